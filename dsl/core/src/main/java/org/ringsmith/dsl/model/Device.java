@@ -1,0 +1,32 @@
+package org.ringsmith.dsl.model;
+
+import java.util.List;
+import java.util.Optional;
+import org.ringsmith.dsl.model.queue.Queues;
+
+/**
+ * One generation of a device, whole: what it inherits and the shared declarations that it uses are in its lists. The
+ * verbs library's are not.
+ *
+ * @param packageName empty if the file names none
+ * @param parent the device that it extends, or empty
+ * @param enums enums and flag sets; the codes of errors are in {@code errors}
+ * @param requests those that it declares or amends
+ */
+public record Device(
+        String packageName,
+        String name,
+        String parent,
+        List<Constant> constants,
+        List<Enumeration> enums,
+        List<ErrorTable> errors,
+        List<Mapping> maps,
+        List<Layout> layouts,
+        List<Requests> requests,
+        Queues queues,
+        Origin origin) {
+
+    public Optional<Layout> layout(String layoutName) {
+        return layouts.stream().filter(l -> l.name().equals(layoutName)).findFirst();
+    }
+}

@@ -1,0 +1,45 @@
+package org.ringsmith.dsl.model;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A table from keys to a value. The first row that matches counts; {@code else} is a last row of wildcards. */
+public record Mapping(String name, List<Variable> keys, ValueType result, List<Row> rows, Origin origin) {
+
+    /**
+     * A key or result.
+     *
+     * @param number unsigned
+     * @param name that of the enum member or request kind, or empty
+     */
+    public record Value(long number, String name) {}
+
+    /** Matches any of its values, or anything if it has none. A family of requests is spelled out. */
+    public record Pattern(List<Value> values) {
+        public boolean isWildcard() {
+            return values.isEmpty();
+        }
+
+        public boolean matches(long key) {
+            return isWildcard() || values.stream().anyMatch(value -> value.number() == key);
+        }
+    }
+
+    /**
+     * One line of the table.
+     *
+     * @param result null for {@code invalid}
+     */
+    public record Row(List<Pattern> patterns, @Nullable Value result, Origin origin) {
+        public boolean matches(long... keys) {
+            return IntStream.range(0, keys.length).allMatch(i -> patterns.get(i).matches(keys[i]));
+        }
+    }
+
+    /** Empty where the table says {@code invalid} or has no row. */
+    public Optional<Value> lookup(long... keyValues) {
+        return rows.stream().filter(row -> row.matches(keyValues)).findFirst().map(Row::result);
+    }
+}

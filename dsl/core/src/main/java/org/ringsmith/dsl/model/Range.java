@@ -1,0 +1,67 @@
+package org.ringsmith.dsl.model;
+
+import java.math.BigInteger;
+
+/** The integers from {@code min} to {@code max}, both included. */
+public record Range(BigInteger min, BigInteger max) {
+    public static final Range BIT = unsigned(1);
+    public static final Range U32 = unsigned(32);
+    public static final Range U64 = unsigned(64);
+
+    public static Range of(long min, long max) {
+        return new Range(BigInteger.valueOf(min), BigInteger.valueOf(max));
+    }
+
+    public static Range exactly(BigInteger value) {
+        return new Range(value, value);
+    }
+
+    public static Range unsigned(int bits) {
+        return new Range(BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
+    }
+
+    public static Range signed(int bits) {
+        BigInteger half = BigInteger.ONE.shiftLeft(bits - 1);
+        return new Range(half.negate(), half.subtract(BigInteger.ONE));
+    }
+
+    /** The number whose unsigned 64-bit pattern is {@code bits}. */
+    public static BigInteger unsignedValue(long bits) {
+        return BigInteger.valueOf(bits).and(U64.max);
+    }
+
+    public boolean contains(BigInteger value) {
+        return min.compareTo(value) <= 0 && value.compareTo(max) <= 0;
+    }
+
+    public boolean contains(Range other) {
+        return contains(other.min) && contains(other.max);
+    }
+
+    public Range union(Range other) {
+        return new Range(min.min(other.min), max.max(other.max));
+    }
+
+    /** May be {@linkplain #isEmpty() empty}. */
+    public Range intersection(Range other) {
+        return new Range(min.max(other.min), max.min(other.max));
+    }
+
+    public boolean isEmpty() {
+        return min.compareTo(max) > 0;
+    }
+
+    public boolean isSingle() {
+        return min.equals(max);
+    }
+
+    /** How many bits the widest value takes, with a sign bit if any is negative. */
+    public int bits() {
+        return Math.max(min.bitLength(), max.bitLength()) + (min.signum() < 0 ? 1 : 0);
+    }
+
+    @Override
+    public String toString() {
+        return min + ".." + max;
+    }
+}

@@ -1,0 +1,20 @@
+package org.ringsmith.dsl.model;
+
+import java.util.List;
+
+/**
+ * What a work queue takes.
+ *
+ * @param builtIn whether this is verbs' {@code Send} or {@code Recv}, amended or not
+ */
+public record Requests(String name, List<Kind> kinds, boolean builtIn, Origin origin) {
+
+    /**
+     * A leaf of the tree of requests.
+     *
+     * @param families those above it, outermost first
+     * @param operands the root's first, its own last
+     * @param builtIn whether the verbs library declares it, so that the runtime's interfaces have methods for it
+     */
+    public record Kind(String name, List<String> families, List<Variable> operands, boolean builtIn, Origin origin) {}
+}

@@ -1,0 +1,119 @@
+package org.ringsmith.dsl.model.queue;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
+
+/**
+ * An exact integer expression. A bool is 0 or 1, and an enum member its code. Every value, intermediate ones too, fits
+ * 64 bits, signed or unsigned, except directly under a {@link Slice} of the low 64 bits.
+ */
+public sealed interface Expr {
+    Literal TRUE = new Literal(BigInteger.ONE, "");
+    Literal FALSE = new Literal(BigInteger.ZERO, "");
+
+    /**
+     * A number.
+     *
+     * @param symbol the enum member or constant that it was written as, or empty
+     */
+    record Literal(BigInteger value, String symbol) implements Expr {}
+
+    /** A value from outside, with its declared range. */
+    record Input(Source source, String name, Range range) implements Expr {}
+
+    enum Source {
+        /** Of the request being written: {@code rkey}, or a payload's {@code data.inline} and {@code data.length}. */
+        OPERAND,
+        /** Of the queue's own context. */
+        CONTEXT,
+        /** Of an action. */
+        PARAMETER,
+        /** An operand of the request that a completion ends, named as for OPERAND; zero if its kind lacks it. */
+        ENDED_OPERAND,
+        /** Of the context of the queue that {@code ends} names. */
+        ENDED_CONTEXT,
+        /** A member of the result, assigned earlier on this path. */
+        RESULT
+    }
+
+    /** The value of a field of the completion entry, with its encoding applied. */
+    record Read(Field field) implements Expr {}
+
+    record Count(Items items) implements Expr {}
+
+    /**
+     * An item at a fixed place; the request is refused if the list is shorter.
+     *
+     * @param member {@code addr}, {@code length} or {@code lkey} of an SGE; empty for an integer
+     */
+    record Element(Items items, int index, String member, Range range) implements Expr {}
+
+    /** The item that a {@code for} or {@code where} has bound to {@code variable}; {@code member} as in Element. */
+    record Item(String variable, String member, Range range) implements Expr {}
+
+    /** A property of one of the queue's own rings; in {@code publish}, as the batch's last entry saw it. */
+    record RingValue(String ring, Property property) implements Expr {}
+
+    enum Property {
+        INDEX,
+        NEXT,
+        SLOT,
+        SPAN,
+        SIZE,
+        TAG
+    }
+
+    /** The owner bit of this entry of the queue's ring of entries. */
+    record Phase(boolean firstLap) implements Expr {}
+
+    /** Whether the batch is one request, and none was refused. */
+    record Alone() implements Expr {}
+
+    /** How often an action has been called before; a counter. */
+    record Calls(String action) implements Expr {}
+
+    record Not(Expr operand) implements Expr {}
+
+    record Binary(Operator operator, Expr left, Expr right) implements Expr {}
+
+    /** Negation is subtraction from 0. Division, remainder and UNITS have a left side >= 0 and a right side >= 1. */
+    enum Operator {
+        ADD,
+        SUBTRACT,
+        MULTIPLY,
+        DIVIDE,
+        REMAINDER,
+        /** Division that rounds up. */
+        UNITS,
+        MIN,
+        MAX,
+        BIT_AND,
+        BIT_OR,
+        BIT_XOR,
+        AND,
+        OR,
+        EQUAL,
+        NOT_EQUAL,
+        LESS,
+        LESS_EQUAL,
+        GREATER,
+        GREATER_EQUAL
+    }
+
+    /** Whether the subject equals one of the values: a pattern of a {@code match}. */
+    record OneOf(Expr subject, List<Literal> values) implements Expr {}
+
+    record Conditional(Expr condition, Expr then, Expr otherwise) implements Expr {}
+
+    /** Bits {@code high} to {@code low}. A counter that is assigned to a field is always wrapped in one. */
+    record Slice(Expr operand, int high, int low) implements Expr {}
+
+    /** The operand; the request or completion is refused where this is evaluated and it lies outside the range. */
+    record Checked(Expr operand, Range range) implements Expr {}
+
+    /** A call of a map or an error table; it refuses as Checked does where the table has no value. */
+    record Lookup(Mapping mapping, List<Expr> arguments) implements Expr {}
+}

@@ -1,0 +1,23 @@
+package org.ringsmith.dsl.model.queue;
+
+import java.util.List;
+import org.ringsmith.dsl.model.Origin;
+
+/** What work queues and completion queues have in common. */
+public sealed interface Queue permits WorkQueue, CompletionQueue {
+    String name();
+
+    Context context();
+
+    /** The ring of entries. */
+    Ring ring();
+
+    List<Region> regions();
+
+    /** The stores that follow a batch that is not empty. */
+    List<Stmt> publish();
+
+    List<Action> actions();
+
+    Origin origin();
+}
