@@ -1,0 +1,62 @@
+package org.ringsmith.runtime;
+
+/**
+ * A verbs completion queue. After {@link #next()} has returned true, each accessor decodes its part of the current
+ * completion. Of a failed one only the request id, QP number, status and vendor error mean anything.
+ */
+public interface CompletionQueue extends CompletionCursor {
+    /** The id that the request was posted with. */
+    long wrId();
+
+    /** The number of the request's QP. */
+    int qpNum();
+
+    /** How the request ended. */
+    WcStatus status();
+
+    /** The device's own error code. */
+    int vendorErr();
+
+    /** What was done. */
+    WcOpcode opcode();
+
+    /** The unsigned number of bytes received or read. */
+    int byteLen();
+
+    /** The {@link WcFlags}. */
+    int flags();
+
+    /** The immediate, as the number whose big-endian bytes were on the wire; 0 without one. */
+    int imm();
+
+    /** The key that the message invalidated; 0 without one. */
+    int invalidatedRkey();
+
+    /** The device's clock at completion; 0 if it gives none. */
+    long timestamp();
+
+    /**
+     * Replaces the list's contents with as many completions as are ready and fit, and publishes.
+     *
+     * @return how many there are
+     * @throws MalformedCompletionException if the first entry makes no sense; a later one waits for the next call
+     */
+    int poll(WcList completions);
+
+    /**
+     * Asks for one completion event.
+     *
+     * @param solicited whether only a solicited or failed completion raises it
+     * @throws UnsupportedOperationException if the description has no action {@code arm}
+     */
+    void arm(boolean solicited);
+
+    /** Notes that a completion event was taken. Some devices want the count when they are armed again. */
+    void event();
+
+    /**
+     * Takes a QP off this queue, once the device has stopped it: its completions that are still in the ring are
+     * dropped, and its number is free for a new QP. Call this from the thread that polls.
+     */
+    void remove(int qpNum);
+}

@@ -1,0 +1,29 @@
+package org.ringsmith.runtime;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Creates one device's verbs queues for code that does not know the device. One is generated for each device that has
+ * a send, a receive and a completion queue.
+ *
+ * <p>Settings are the values of the description's contexts, by name, with 0 and 1 for bools. Those that the device does
+ * not have are ignored, and those that are left out take the description's defaults. Every method throws {@link
+ * IllegalArgumentException} for a setting that is missing or out of range, or a region that is missing or too small.
+ */
+public interface Driver {
+    /** The device's name in its description. */
+    String name();
+
+    /** What a completion queue with these settings needs. */
+    List<RegionSpec> cqRegions(Map<String, Long> settings);
+
+    /** What the two work queues of a QP with these settings need. */
+    List<RegionSpec> qpRegions(Map<String, Long> settings);
+
+    /** Creates a completion queue on a ring that the device has not used yet. */
+    CompletionQueue createCq(Map<String, Long> settings, Regions regions);
+
+    /** Creates a QP's work queues on unused rings. The completion queues are this driver's, and may be the same. */
+    QueuePair createQp(Map<String, Long> settings, CompletionQueue sendCq, CompletionQueue recvCq, Regions regions);
+}

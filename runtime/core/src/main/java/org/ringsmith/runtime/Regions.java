@@ -1,0 +1,67 @@
+package org.ringsmith.runtime;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+
+/** The memory and doorbell calls of a QP or a completion queue, by their names in the description. */
+public final class Regions {
+    private final Map<String, MemorySegment> segments = new HashMap<>();
+    private final Map<String, Doorbell> doorbells = new HashMap<>();
+
+    /** Makes an empty set. */
+    public Regions() {}
+
+    /** Allocates zeroed memory for each ring, record and register. Callbacks are left for the caller to add. */
+    public static Regions allocate(List<RegionSpec> specs, Arena arena) {
+        Regions regions = new Regions();
+        for (RegionSpec spec : specs) {
+            if (spec.kind() != RegionSpec.Kind.CALLBACK) {
+                regions.put(spec.name(), arena.allocate(spec.byteSize(), 64));
+            }
+        }
+        return regions;
+    }
+
+    /** Adds or replaces a ring, record or register, and returns this. */
+    public Regions put(String name, MemorySegment memory) {
+        segments.put(name, memory);
+        return this;
+    }
+
+    /** Adds or replaces a callback, and returns this. */
+    public Regions put(String name, Doorbell doorbell) {
+        doorbells.put(name, doorbell);
+        return this;
+    }
+
+    /**
+     * The memory of that name.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    public MemorySegment segment(String name) {
+        return find(segments, "region", name);
+    }
+
+    /**
+     * The callback of that name.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
+    public Doorbell doorbell(String name) {
+        return find(doorbells, "callback", name);
+    }
+
+    private static <T> T find(Map<String, T> known, String what, String name) {
+        T found = known.get(name);
+        if (found == null) {
+            throw new IllegalArgumentException(
+                    "the " + what + " '" + name + "' is missing; given are " + new TreeSet<>(known.keySet()));
+        }
+        return found;
+    }
+}

@@ -1,0 +1,77 @@
+package org.ringsmith.runtime;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * The send queue of a QP. Each method appends one request and returns a {@link Post} code; {@code flags} are {@link
+ * SendFlags}. An immediate is the number whose big-endian bytes go on the wire. Lengths, keys and addresses are unsigned.
+ *
+ * <p>The forms with one buffer are the fastest. Inline forms copy their bytes into the ring before they return.
+ */
+public interface SendQueue extends WorkQueue {
+    /** Appends a send, with one buffer. */
+    int send(long wrId, int flags, long addr, int length, int lkey);
+
+    /** Appends a send, with a list of buffers. */
+    int send(long wrId, int flags, SgeList sges);
+
+    /** Appends a send, with inline bytes. */
+    int sendInline(long wrId, int flags, MemorySegment from, long offset, int length);
+
+    /** Appends a send with an immediate, with one buffer. */
+    int sendWithImm(long wrId, int flags, int imm, long addr, int length, int lkey);
+
+    /** Appends a send with an immediate, with a list of buffers. */
+    int sendWithImm(long wrId, int flags, int imm, SgeList sges);
+
+    /** Appends a send with an immediate, with inline bytes. */
+    int sendWithImmInline(long wrId, int flags, int imm, MemorySegment from, long offset, int length);
+
+    /** Appends a send that invalidates a key of the peer, with one buffer. */
+    int sendWithInv(long wrId, int flags, int invalidateRkey, long addr, int length, int lkey);
+
+    /** Appends a send that invalidates a key of the peer, with a list of buffers. */
+    int sendWithInv(long wrId, int flags, int invalidateRkey, SgeList sges);
+
+    /** Appends a send that invalidates a key of the peer, with inline bytes. */
+    int sendWithInvInline(long wrId, int flags, int invalidateRkey, MemorySegment from, long offset, int length);
+
+    /** Appends a write, with one buffer. */
+    int rdmaWrite(long wrId, int flags, long remoteAddr, int rkey, long addr, int length, int lkey);
+
+    /** Appends a write, with a list of buffers. */
+    int rdmaWrite(long wrId, int flags, long remoteAddr, int rkey, SgeList sges);
+
+    /** Appends a write, with inline bytes. */
+    int rdmaWriteInline(long wrId, int flags, long remoteAddr, int rkey, MemorySegment from, long offset, int length);
+
+    /** Appends a write with an immediate, with one buffer. */
+    int rdmaWriteWithImm(long wrId, int flags, long remoteAddr, int rkey, int imm, long addr, int length, int lkey);
+
+    /** Appends a write with an immediate, with a list of buffers. */
+    int rdmaWriteWithImm(long wrId, int flags, long remoteAddr, int rkey, int imm, SgeList sges);
+
+    /** Appends a write with an immediate, with inline bytes. */
+    int rdmaWriteWithImmInline(long wrId, int flags, long remoteAddr, int rkey, int imm, MemorySegment from, long offset, int length);
+
+    /** Appends a read, with one buffer. */
+    int rdmaRead(long wrId, int flags, long remoteAddr, int rkey, long addr, int length, int lkey);
+
+    /** Appends a read, with a list of buffers. */
+    int rdmaRead(long wrId, int flags, long remoteAddr, int rkey, SgeList sges);
+
+    /** Appends a fetch-and-add, with one buffer. */
+    int atomicFetchAndAdd(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long addr, int length, int lkey);
+
+    /** Appends a fetch-and-add, with a list of buffers. */
+    int atomicFetchAndAdd(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, SgeList sges);
+
+    /** Appends a compare-and-swap, with one buffer. */
+    int atomicCmpAndSwp(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long swap, long addr, int length, int lkey);
+
+    /** Appends a compare-and-swap, with a list of buffers. */
+    int atomicCmpAndSwp(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long swap, SgeList sges);
+
+    /** Appends the invalidation of a local key. */
+    int localInv(long wrId, int flags, int invalidateRkey);
+}

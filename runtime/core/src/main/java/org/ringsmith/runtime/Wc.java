@@ -1,0 +1,95 @@
+package org.ringsmith.runtime;
+
+import java.util.Objects;
+
+/** One completion of a {@link WcList}. The accessors are those of {@link CompletionQueue}. */
+public final class Wc {
+    private long wrId;
+    private long timestamp;
+    private int qpNum;
+    private int status;
+    private int vendorErr;
+    private int opcode;
+    private int byteLen;
+    private int flags;
+    private int imm;
+    private int invalidatedRkey;
+
+    Wc() {}
+
+    /** Sets what every completion has. The status is a {@link WcStatus#code()}. */
+    public void setOutcome(long wrId, int qpNum, int status, int vendorErr) {
+        this.wrId = wrId;
+        this.qpNum = qpNum;
+        this.status = status;
+        this.vendorErr = vendorErr;
+    }
+
+    /** Sets the rest. The opcode is a {@link WcOpcode#code()}. */
+    public void setDetails(int opcode, int byteLen, int flags, int imm, int invalidatedRkey, long timestamp) {
+        this.opcode = opcode;
+        this.byteLen = byteLen;
+        this.flags = flags;
+        this.imm = imm;
+        this.invalidatedRkey = invalidatedRkey;
+        this.timestamp = timestamp;
+    }
+
+    /** The id that the request was posted with. */
+    public long wrId() {
+        return wrId;
+    }
+
+    /** The number of the request's QP. */
+    public int qpNum() {
+        return qpNum;
+    }
+
+    /** How the request ended. */
+    public WcStatus status() {
+        return Objects.requireNonNull(WcStatus.of(status));
+    }
+
+    /** The device's own error code. */
+    public int vendorErr() {
+        return vendorErr;
+    }
+
+    /** What was done. */
+    public WcOpcode opcode() {
+        return Objects.requireNonNull(WcOpcode.of(opcode));
+    }
+
+    /** The unsigned number of bytes received or read. */
+    public int byteLen() {
+        return byteLen;
+    }
+
+    /** The {@link WcFlags}. */
+    public int flags() {
+        return flags;
+    }
+
+    /** The immediate, as the number whose big-endian bytes were on the wire; 0 without one. */
+    public int imm() {
+        return imm;
+    }
+
+    /** The key that the message invalidated; 0 without one. */
+    public int invalidatedRkey() {
+        return invalidatedRkey;
+    }
+
+    /** The device's clock at completion; 0 if it gives none. */
+    public long timestamp() {
+        return timestamp;
+    }
+
+    @Override
+    public String toString() {
+        String what = status() == WcStatus.SUCCESS
+                ? opcode() + " of " + Integer.toUnsignedString(byteLen) + " bytes"
+                : status() + ", vendor error 0x" + Integer.toHexString(vendorErr);
+        return "request " + Long.toUnsignedString(wrId) + " on QP " + Integer.toUnsignedString(qpNum) + ": " + what;
+    }
+}

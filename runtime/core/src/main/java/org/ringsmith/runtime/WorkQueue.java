@@ -1,0 +1,21 @@
+package org.ringsmith.runtime;
+
+/**
+ * A ring that takes requests. Appending only fills the ring; {@link #publish()} hands the batch to the device.
+ *
+ * <p>One thread may post while another polls the completion queue.
+ */
+public interface WorkQueue {
+    /** Hands all that was appended to the device, with one doorbell. Does nothing if the batch is empty. */
+    void publish();
+
+    /** Forgets all that was appended since the last {@link #publish()}. */
+    void abort();
+
+    /**
+     * Says that the queue's QP is in the error state. If the device does not flush, polling now gives a flush
+     * completion for each request that is outstanding or is published later; if it does, nothing changes here. Any
+     * thread may call this.
+     */
+    void enterError();
+}
