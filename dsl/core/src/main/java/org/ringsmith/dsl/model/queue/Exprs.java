@@ -1,0 +1,212 @@
+package org.ringsmith.dsl.model.queue;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr.Binary;
+import org.ringsmith.dsl.model.queue.Expr.Checked;
+import org.ringsmith.dsl.model.queue.Expr.Conditional;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.Lookup;
+import org.ringsmith.dsl.model.queue.Expr.Not;
+import org.ringsmith.dsl.model.queue.Expr.OneOf;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr.Slice;
+
+/** Builds expressions, folding what is constant. Folding never drops a part that could refuse. */
+public final class Exprs {
+    private Exprs() {}
+
+    public static Literal literal(long value) {
+        return literal(BigInteger.valueOf(value));
+    }
+
+    public static Literal literal(BigInteger value) {
+        return new Literal(value, "");
+    }
+
+    public static Literal literal(Mapping.Value value) {
+        return new Literal(Range.unsignedValue(value.number()), value.name());
+    }
+
+    public static Literal bool(boolean value) {
+        return value ? Expr.TRUE : Expr.FALSE;
+    }
+
+    /** Whether the expression is the literal {@code value}. */
+    public static boolean is(Expr expr, long value) {
+        return expr instanceof Literal literal && literal.value().equals(BigInteger.valueOf(value));
+    }
+
+    public static Expr not(Expr operand) {
+        return switch (operand) {
+            case Literal literal -> bool(literal.value().signum() == 0);
+            case Not not -> not.operand();
+            case Binary(Operator operator, Expr left, Expr right)
+            when isComparison(operator) -> new Binary(negated(operator), left, right);
+            default -> new Not(operand);
+        };
+    }
+
+    public static Expr and(Expr left, Expr right) {
+        return binary(Operator.AND, left, right);
+    }
+
+    public static Expr or(Expr left, Expr right) {
+        return binary(Operator.OR, left, right);
+    }
+
+    public static Expr add(Expr left, Expr right) {
+        return binary(Operator.ADD, left, right);
+    }
+
+    public static Expr multiply(Expr left, Expr right) {
+        return binary(Operator.MULTIPLY, left, right);
+    }
+
+    public static Expr binary(Operator operator, Expr left, Expr right) {
+        if (left instanceof Literal a && right instanceof Literal b && !dividesByZero(operator, b)) {
+            return literal(apply(operator, a.value(), b.value()));
+        }
+        Expr simpler =
+                switch (operator) {
+                    case ADD, BIT_OR, BIT_XOR -> withIdentity(0, left, right);
+                    case SUBTRACT -> is(right, 0) ? left : null;
+                    case MULTIPLY, AND -> withAbsorber(0, 1, left, right);
+                    case OR -> withAbsorber(1, 0, left, right);
+                    case DIVIDE, UNITS -> is(right, 1) ? left : null;
+                    default -> null;
+                };
+        if (simpler == null && operator == Operator.AND && is(left, 0)) {
+            return Expr.FALSE;
+        }
+        if (simpler == null && operator == Operator.OR && is(left, 1)) {
+            return Expr.TRUE;
+        }
+        return simpler != null ? simpler : new Binary(operator, left, right);
+    }
+
+    private static boolean dividesByZero(Operator operator, Literal right) {
+        return right.value().signum() == 0
+                && (operator == Operator.DIVIDE || operator == Operator.REMAINDER || operator == Operator.UNITS);
+    }
+
+    private static @Nullable Expr withIdentity(long identity, Expr left, Expr right) {
+        if (is(left, identity)) {
+            return right;
+        }
+        return is(right, identity) ? left : null;
+    }
+
+    private static @Nullable Expr withAbsorber(long absorber, long identity, Expr left, Expr right) {
+        if ((is(left, absorber) && !canRefuse(right)) || (is(right, absorber) && !canRefuse(left))) {
+            return literal(absorber);
+        }
+        return withIdentity(identity, left, right);
+    }
+
+    /** The operator on exact numbers. */
+    public static BigInteger apply(Operator operator, BigInteger a, BigInteger b) {
+        return switch (operator) {
+            case ADD -> a.add(b);
+            case SUBTRACT -> a.subtract(b);
+            case MULTIPLY -> a.multiply(b);
+            case DIVIDE -> a.divide(b);
+            case REMAINDER -> a.remainder(b);
+            case UNITS -> a.add(b).subtract(BigInteger.ONE).divide(b);
+            case MIN -> a.min(b);
+            case MAX -> a.max(b);
+            case BIT_AND, AND -> a.and(b);
+            case BIT_OR, OR -> a.or(b);
+            case BIT_XOR -> a.xor(b);
+            case EQUAL -> bool(a.compareTo(b) == 0).value();
+            case NOT_EQUAL -> bool(a.compareTo(b) != 0).value();
+            case LESS -> bool(a.compareTo(b) < 0).value();
+            case LESS_EQUAL -> bool(a.compareTo(b) <= 0).value();
+            case GREATER -> bool(a.compareTo(b) > 0).value();
+            case GREATER_EQUAL -> bool(a.compareTo(b) >= 0).value();
+        };
+    }
+
+    public static boolean isComparison(Operator operator) {
+        return switch (operator) {
+            case EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL -> true;
+            default -> false;
+        };
+    }
+
+    /** The comparison that holds exactly when this one does not. */
+    public static Operator negated(Operator comparison) {
+        return switch (comparison) {
+            case EQUAL -> Operator.NOT_EQUAL;
+            case NOT_EQUAL -> Operator.EQUAL;
+            case LESS -> Operator.GREATER_EQUAL;
+            case LESS_EQUAL -> Operator.GREATER;
+            case GREATER -> Operator.LESS_EQUAL;
+            case GREATER_EQUAL -> Operator.LESS;
+            default -> throw new IllegalArgumentException(comparison + " is no comparison");
+        };
+    }
+
+    public static Expr oneOf(Expr subject, List<Literal> values) {
+        if (subject instanceof Literal literal) {
+            return bool(values.stream().anyMatch(value -> value.value().equals(literal.value())));
+        }
+        return values.isEmpty() && !canRefuse(subject) ? Expr.FALSE : new OneOf(subject, List.copyOf(values));
+    }
+
+    public static Expr conditional(Expr condition, Expr then, Expr otherwise) {
+        if (condition instanceof Literal literal) {
+            return literal.value().signum() != 0 ? then : otherwise;
+        }
+        return then.equals(otherwise) && !canRefuse(condition) ? then : new Conditional(condition, then, otherwise);
+    }
+
+    public static Expr slice(Expr operand, int high, int low) {
+        if (operand instanceof Literal literal) {
+            return literal(literal.value()
+                    .shiftRight(low)
+                    .and(Range.unsigned(high - low + 1).max()));
+        }
+        return new Slice(operand, high, low);
+    }
+
+    public static Expr checked(Expr operand, Range range) {
+        return operand instanceof Literal literal && range.contains(literal.value())
+                ? operand
+                : new Checked(operand, range);
+    }
+
+    /** With literal arguments that the table refuses, this stays a {@link Lookup}. */
+    public static Expr lookup(Mapping mapping, List<Expr> arguments) {
+        if (arguments.stream().allMatch(Literal.class::isInstance)) {
+            long[] keys = arguments.stream()
+                    .mapToLong(argument -> ((Literal) argument).value().longValue())
+                    .toArray();
+            Optional<Mapping.Value> value = mapping.lookup(keys);
+            if (value.isPresent()) {
+                return literal(value.get());
+            }
+        }
+        return new Lookup(mapping, List.copyOf(arguments));
+    }
+
+    /** Whether evaluating it might refuse the request or the completion. */
+    public static boolean canRefuse(Expr expr) {
+        return ExprTree.contains(
+                expr,
+                part -> part instanceof Checked
+                        || part instanceof Expr.Element
+                        || (part instanceof Lookup lookup && !isTotal(lookup.mapping())));
+    }
+
+    /** Whether the table has a value even for codes that its keys' enums do not name. */
+    public static boolean isTotal(Mapping mapping) {
+        return mapping.rows().stream().allMatch(row -> row.result() != null)
+                && mapping.rows().stream()
+                        .anyMatch(row -> row.patterns().stream().allMatch(Mapping.Pattern::isWildcard));
+    }
+}
