@@ -1,0 +1,64 @@
+package org.ringsmith.dsl.diff;
+
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.ringsmith.dsl.model.Field;
+
+/** How reports, diagrams and pages speak of a field. */
+public final class FieldText {
+    private FieldText() {}
+
+    /** As in {@code le32} or {@code u8}. */
+    public static String word(Field field) {
+        String order = field.wordSize() == 1 ? "u" : field.order().equals(ByteOrder.BIG_ENDIAN) ? "be" : "le";
+        return order + 8L * field.wordSize();
+    }
+
+    /** As in {@code 15:8} or {@code 3}. */
+    public static String bits(Field field) {
+        return field.bits() == 1 ? "" + field.lowBit() : (field.lowBit() + field.bits() - 1) + ":" + field.lowBit();
+    }
+
+    /** As in {@code [15:8] of le32 at 0x04} or {@code u8[6] at 0x10}. */
+    public static String place(Field field) {
+        String part = field.bits() == 8L * field.wordSize() ? "" : "[" + bits(field) + "] of ";
+        String array = field.count() == 0 ? "" : "[" + field.count() + "]";
+        return part + word(field) + array + " at " + offset(field.wordOffset());
+    }
+
+    /** What the bits stand for, in the language's words; empty for a plain unsigned number. */
+    public static String meaning(Field field) {
+        List<String> parts = new ArrayList<>();
+        if (field.type() != null) {
+            parts.add(field.type().name());
+        }
+        Field.Encoding encoding = field.encoding();
+        if (encoding.signed()) {
+            parts.add("signed");
+        }
+        if (encoding.scale() != 1) {
+            parts.add("scale " + encoding.scale());
+        }
+        if (encoding.bias() != 0) {
+            parts.add("bias " + encoding.bias());
+        }
+        if (field.fixed() != null) {
+            parts.add("= " + number(field.fixed()));
+        }
+        return String.join(" ", parts);
+    }
+
+    public static String offset(long byteOffset) {
+        return (byteOffset < 16 ? "0x0" : "0x") + Long.toHexString(byteOffset);
+    }
+
+    /** An unsigned code: in decimal while it is small, else in hex. */
+    public static String number(long value) {
+        return value >= 0 && value < 32 ? Long.toString(value) : "0x" + Long.toHexString(value);
+    }
+
+    public static String bytes(long count) {
+        return count + (count == 1 ? " byte" : " bytes");
+    }
+}
