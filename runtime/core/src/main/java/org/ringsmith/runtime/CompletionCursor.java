@@ -1,5 +1,7 @@
 package org.ringsmith.runtime;
 
+import java.util.concurrent.TimeUnit;
+
 /** A cursor over a ring of completions, for one thread. */
 public interface CompletionCursor {
     /**
@@ -15,4 +17,31 @@ public interface CompletionCursor {
      * are none.
      */
     void publish();
+
+    /** Waits for the next completion with {@link Backoff#DEFAULT}. See {@link #awaitNext(long, TimeUnit, Backoff)}. */
+    default boolean awaitNext(long timeout, TimeUnit unit) throws InterruptedException {
+        return awaitNext(timeout, unit, Backoff.DEFAULT);
+    }
+
+    /**
+     * Calls {@link #next()} until it finds a completion or the time is up. Before it waits, it publishes the entries
+     * consumed earlier, since the device may need their room.
+     *
+     * @return false if the time is up
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    default boolean awaitNext(long timeout, TimeUnit unit, Backoff backoff) throws InterruptedException {
+        if (next()) {
+            return true;
+        }
+        publish();
+        long startNanos = System.nanoTime();
+        long timeoutNanos = unit.toNanos(timeout);
+        for (long attempt = 0; backoff.idleWithin(attempt, startNanos, timeoutNanos); attempt++) {
+            if (next()) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

@@ -1,5 +1,7 @@
 package org.ringsmith.runtime;
 
+import java.util.concurrent.TimeUnit;
+
 /**
  * A verbs completion queue. After {@link #next()} has returned true, each accessor decodes its part of the current
  * completion. Of a failed one only the request id, QP number, status and vendor error mean anything.
@@ -59,4 +61,28 @@ public interface CompletionQueue extends CompletionCursor {
      * dropped, and its number is free for a new QP. Call this from the thread that polls.
      */
     void remove(int qpNum);
+
+    /** Waits for completions with {@link Backoff#DEFAULT}. See {@link #awaitPoll(WcList, long, TimeUnit, Backoff)}. */
+    default int awaitPoll(WcList completions, long timeout, TimeUnit unit) throws InterruptedException {
+        return awaitPoll(completions, timeout, unit, Backoff.DEFAULT);
+    }
+
+    /**
+     * Calls {@link #poll(WcList)} until it finds a completion or the time is up.
+     *
+     * @return how many there are; 0 if the time is up
+     * @throws InterruptedException if the thread is interrupted while it waits
+     */
+    default int awaitPoll(WcList completions, long timeout, TimeUnit unit, Backoff backoff)
+            throws InterruptedException {
+        int count = poll(completions);
+        if (count == 0) {
+            long startNanos = System.nanoTime();
+            long timeoutNanos = unit.toNanos(timeout);
+            for (long attempt = 0; count == 0 && backoff.idleWithin(attempt, startNanos, timeoutNanos); attempt++) {
+                count = poll(completions);
+            }
+        }
+        return count;
+    }
 }

@@ -74,4 +74,24 @@ public interface SendQueue extends WorkQueue {
 
     /** Appends the invalidation of a local key. */
     int localInv(long wrId, int flags, int invalidateRkey);
+
+    /**
+     * Appends a list's requests in order, up to the first that is refused, and publishes those before it. {@link
+     * SendList#posted()} then tells how far it came, also if this throws.
+     *
+     * @return {@link Post#OK}, or the code of the request that was refused
+     */
+    default int postSend(SendList list) {
+        return list.postTo(this, 0);
+    }
+
+    /** Posts a list from the request at {@code from} on: after {@link Post#FULL}, pass {@link SendList#posted()}. */
+    default int postSend(SendList list, int from) {
+        return list.postTo(this, from);
+    }
+
+    /** Makes a builder for this queue. Keep it: it serves any number of batches. */
+    default SendBuilder newBuilder() {
+        return new SendBuilder(this, null);
+    }
 }

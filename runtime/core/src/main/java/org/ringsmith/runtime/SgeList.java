@@ -32,6 +32,14 @@ public final class SgeList {
         return this;
     }
 
+    /** Appends all the buffers of another list and returns this one. */
+    public SgeList addAll(SgeList other) {
+        for (int i = 0, end = other.count; i < end; i++) {
+            add(other.addrs[i], other.lengths[i], other.lkeys[i]);
+        }
+        return this;
+    }
+
     /** The number of buffers. */
     public int count() {
         return count;

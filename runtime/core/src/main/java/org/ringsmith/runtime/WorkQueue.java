@@ -18,4 +18,12 @@ public interface WorkQueue {
      * thread may call this.
      */
     void enterError();
+
+    /**
+     * Counts a request that the caller has turned down itself as one that this queue refused. Some devices publish a
+     * lone request in another way than one that is left of several.
+     *
+     * @return {@code code}
+     */
+    int refuse(int code);
 }
