@@ -1,0 +1,133 @@
+package org.ringsmith.dsl.decode;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+
+/** Writes one entry. */
+final class EntryPrinter {
+    private EntryPrinter() {}
+
+    /** What happened, in a few words; empty for a layout with no status. */
+    static String outcome(Entry entry) {
+        String status = entry.status().orElse("");
+        String code = entry.code()
+                .map(c -> Values.hex(Range.unsignedValue(c.value())) + " "
+                        + Values.meaning(c.table().codes(), c.value()))
+                .orElse("");
+        return switch (entry.verdict()) {
+            case UNWRITTEN -> "not written by the device";
+            case MALFORMED -> "malformed: a poll would refuse it";
+            case SUCCESS -> status;
+            case OTHER -> code.isEmpty() ? "" : "code " + code;
+            case ERROR, FLUSHED -> code.isEmpty() ? status : status + ", code " + code;
+        };
+    }
+
+    /** Which request it ends, or empty. */
+    static String ends(Entry entry) {
+        Evaluator.Ended ended = entry.poll().ended();
+        if (ended == null || entry.verdict() == Entry.Verdict.UNWRITTEN) {
+            return "";
+        }
+        BigInteger key = ended.key();
+        BigInteger position = ended.position();
+        String queue = ended.queue() + (key == null ? "" : " " + Values.number(key));
+        return switch (ended.mode()) {
+            case OLDEST -> "the oldest request of " + queue;
+            case THROUGH ->
+                (position == null ? "a request" : "the request at index " + Values.number(position)) + " of " + queue;
+            case TAGGED ->
+                (position == null ? "a request" : "the request tagged " + Values.number(position)) + " of " + queue;
+        };
+    }
+
+    static List<String> details(Entry entry) {
+        List<String> lines = new ArrayList<>();
+        String ends = ends(entry);
+        if (!ends.isEmpty()) {
+            lines.add("ends " + ends);
+        }
+        String result = result(entry);
+        if (!result.isEmpty()) {
+            lines.add("gives " + result);
+        }
+        lines.addAll(fields(entry));
+        if (!entry.fields().stream().allMatch(entry::isCertain)) {
+            lines.add("? marks the alternatives of a union that these bytes do not decide");
+        }
+        ReservedBits.of(entry).forEach(bits -> lines.add("reserved bits set: " + bits));
+        return lines;
+    }
+
+    private static String result(Entry entry) {
+        CompletionQueue queue = entry.target().queue();
+        if (queue == null || entry.poll().refused() || entry.verdict() == Entry.Verdict.UNWRITTEN) {
+            return "";
+        }
+        Map<String, BigInteger> results = entry.poll().results();
+        List<String> members = new ArrayList<>();
+        for (Variable member : queue.result().members()) {
+            BigInteger value = results.get(member.name());
+            if (value == null || Entry.isStatus(member.type())) {
+                continue;
+            }
+            if (member.type() instanceof ValueType.Named named) {
+                members.add(member.name() + " " + Values.meaning(named.enumeration(), value.longValue()));
+            } else if (!(member.type() instanceof ValueType.Bool)) {
+                members.add(member.name() + " " + Values.number(value));
+            } else if (value.signum() != 0) {
+                members.add(member.name());
+            }
+        }
+        return String.join(", ", members);
+    }
+
+    private static List<String> fields(Entry entry) {
+        List<List<String>> rows = new ArrayList<>();
+        for (Field field : entry.fields()) {
+            boolean wholeWord = field.bits() == 8 * field.wordSize();
+            rows.add(List.of(
+                    "0x%02x".formatted(field.wordOffset()),
+                    wholeWord ? "" : Values.bitRange(field.lowBit(), field.bits()),
+                    field.path() + (entry.isCertain(field) ? "" : " ?"),
+                    Values.of(field, entry.bytes())));
+        }
+        for (Layout.Split split : entry.target().layout().splits()) {
+            if (entry.fields().containsAll(split.parts())) {
+                BigInteger value = BigInteger.ZERO;
+                for (Field part : split.parts()) {
+                    value = value.shiftLeft(part.bits()).or(Bits.raw(part, entry.bytes()));
+                }
+                rows.add(List.of("", "", split.path(), Values.number(value)));
+            }
+        }
+        return aligned(rows);
+    }
+
+    private static List<String> aligned(List<List<String>> rows) {
+        int[] widths = new int[3];
+        for (List<String> row : rows) {
+            for (int column = 0; column < widths.length; column++) {
+                widths[column] = Math.max(widths[column], row.get(column).length());
+            }
+        }
+        List<String> lines = new ArrayList<>();
+        for (List<String> row : rows) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.length; column++) {
+                String cell = row.get(column);
+                line.append(cell).append(" ".repeat(widths[column] == 0 ? 0 : widths[column] - cell.length() + 2));
+            }
+            lines.add(line.append(row.getLast()).toString());
+        }
+        return lines;
+    }
+}
