@@ -4,8 +4,11 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 
-/** How reports, diagrams and pages speak of a field. */
+/** How reports, diagrams and pages speak of fields, types and numbers. */
 public final class FieldText {
     private FieldText() {}
 
@@ -47,6 +50,26 @@ public final class FieldText {
             parts.add("= " + number(field.fixed()));
         }
         return String.join(" ", parts);
+    }
+
+    /** A type as a description spells it. */
+    public static String type(ValueType type) {
+        return switch (type) {
+            case ValueType.Bool bool -> "bool";
+            case ValueType.Int(Range range) -> range(range);
+            case ValueType.IntList(Range range) -> range(range) + "[]";
+            case ValueType.Named named -> named.enumeration().name();
+            case ValueType.Kind kind -> kind.requests().name();
+            case ValueType.Payload payload -> payload.mayBeInline() ? "Payload" : "Buffers";
+        };
+    }
+
+    private static String range(Range range) {
+        return range.bits() > 1 && range.equals(Range.unsigned(range.bits())) ? "u" + range.bits() : range.toString();
+    }
+
+    public static String value(Mapping.Value value) {
+        return value.name().isEmpty() ? number(value.number()) : value.name();
     }
 
     public static String offset(long byteOffset) {
