@@ -42,7 +42,7 @@ public record Field(
      *
      * @param union tells the unions of the outermost layout apart
      * @param tagPath the field that selects the alternative, or empty if none does
-     * @param tagValues the values of that field that select this alternative
+     * @param tagValues the values of that field that select this alternative; empty for {@code else}
      */
     public record Choice(String union, int alternative, String tagPath, List<Long> tagValues) {}
 

@@ -35,5 +35,12 @@ public sealed interface Member {
     record Union(String name, int byteOffset, int byteSize, List<Member> alternatives, Origin origin)
             implements Member {}
 
+    /**
+     * Members in a row that count as one, as an alternative of a union needs. Their offsets are from the layout's start.
+     *
+     * @param name empty if it has none
+     */
+    record Group(String name, int byteOffset, int byteSize, List<Member> members, Origin origin) implements Member {}
+
     record Reserved(int byteOffset, int byteSize, Origin origin) implements Member {}
 }

@@ -80,11 +80,11 @@ final class XtextParser {
         }
     }
 
-    /** Strings lose their quotes and escapes; all else stays as written. */
+    /** Strings lose their quotes and escapes; names lose the blanks between their parts. */
     private static final class Values implements IValueConverterService {
         @Override
         public Object toValue(String text, String rule, INode node) {
-            return rule.endsWith("STRING") ? Strings.unquote(text) : text;
+            return rule.endsWith("STRING") ? Strings.unquote(text) : text.replace(" ", "");
         }
 
         @Override
