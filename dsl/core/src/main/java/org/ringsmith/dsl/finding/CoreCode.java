@@ -26,6 +26,7 @@ public enum CoreCode implements Code {
     EMPTY(ERROR),
     DUPLICATE_CODE(ERROR),
     MISSING_STATUS(ERROR),
+    MISSING_ELSE(WARNING),
     MISSING_ROW(ERROR),
     DUPLICATE_ROW(ERROR),
     UNREACHABLE_ROW(ERROR),
@@ -41,5 +42,13 @@ public enum CoreCode implements Code {
     @Override
     public Severity severity() {
         return severity;
+    }
+
+    @Override
+    public boolean isAllowable() {
+        return switch (this) {
+            case DUPLICATE_CODE, MISSING_STATUS, MISSING_ELSE, DUPLICATE_ROW, UNREACHABLE_ROW -> true;
+            default -> false;
+        };
     }
 }

@@ -1,47 +1,68 @@
 package org.ringsmith.dsl.syntax;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.emf.common.notify.impl.AdapterImpl;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.util.EcoreUtil;
-import org.eclipse.xtext.nodemodel.INode;
 import org.eclipse.xtext.parser.IParseResult;
+import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.grammar.wqe.Allow;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Span;
 
 /**
  * One file's syntax tree. Text that does not parse is replaced by blanks first, so the tree is always well formed:
  * what the grammar requires is never null, and offsets are those of the source.
  */
 public final class ParsedFile {
+    private static final Pattern WORD = Pattern.compile("\\w+");
+
     private final SourceText source;
-    private final IParseResult result;
-    private final List<Finding> findings = new ArrayList<>();
+    private final Recovery.Outcome outcome;
+    private final List<Span> damaged;
     private final Map<EObject, Origin> origins = new ConcurrentHashMap<>();
 
-    private ParsedFile(SourceText source) {
+    private ParsedFile(SourceText source, Recovery.Outcome outcome) {
         this.source = source;
-        this.result = XtextParser.parse(source.text().replace(SourceText.BYTE_ORDER_MARK, ' '));
-        for (INode error : result.getSyntaxErrors()) {
-            findings.add(Finding.of(
-                    CoreCode.SYNTAX,
-                    source.span(error.getOffset(), error.getLength()),
-                    error.getSyntaxErrorMessage().getMessage()));
-        }
-        tree().eAdapters().add(new Link(this));
+        this.outcome = outcome;
+        tree().eAdapters().add(new Owner(this));
+        this.damaged = outcome.skipped().isEmpty() ? List.of() : Stream.concat(tree().getDeclarations().stream(), tree().getDevices().stream().flatMap(device -> device.getDeclarations().stream()))
+                .map(Syntax::span)
+                .filter(whole -> outcome.skipped().stream().anyMatch(gap -> gap.offset() >= whole.offset() && gap.offset() <= whole.offset() + whole.length() - 1))
+                .toList();
     }
 
     public static ParsedFile parse(String file, String text) {
-        return new ParsedFile(new SourceText(file, text));
+        return parse(file, text, Limits.TOKENS);
+    }
+
+    /** Refuses a file with more tokens than its analysis has room left for. */
+    public static ParsedFile parse(String file, String text, int maxTokens) {
+        if (text.length() > Limits.FILE_BYTES) {
+            return tooLarge(file);
+        }
+        SourceText source = new SourceText(file, text);
+        return new ParsedFile(source, new Recovery(source, maxTokens).run());
+    }
+
+    /** Stands in for a file that is not even read. */
+    public static ParsedFile tooLarge(String file) {
+        SourceText source = new SourceText(file, "");
+        String message = "the file is larger than the limit of " + (Limits.FILE_BYTES >> 20) + " MiB";
+        return new ParsedFile(source, Recovery.refuse(List.of(Finding.of(CoreCode.LIMIT, source.span(0, 0), message)), 0));
     }
 
     public static ParsedFile of(EObject node) {
-        return ((Link) EcoreUtil.getAdapter(EcoreUtil.getRootContainer(node).eAdapters(), Link.class)).file;
+        return ((Owner) EcoreUtil.getAdapter(EcoreUtil.getRootContainer(node).eAdapters(), Owner.class)).file;
     }
 
     public SourceText source() {
@@ -49,33 +70,60 @@ public final class ParsedFile {
     }
 
     public WqeFile tree() {
-        return (WqeFile) result.getRootASTElement();
+        return (WqeFile) outcome.result().getRootASTElement();
     }
 
     /** With Xtext's node model. It holds the whole source only if there are no {@link #findings()}. */
     public IParseResult parseResult() {
-        return result;
+        return outcome.result();
     }
 
     /** Syntax errors and exceeded limits. */
     public List<Finding> findings() {
-        return findings;
+        return outcome.findings();
+    }
+
+    public int tokenCount() {
+        return outcome.tokenCount();
+    }
+
+    /** Every {@code allow} of the file, at any depth. */
+    public List<Allow> allows() {
+        return outcome.allows();
+    }
+
+    /** Whether the parser gave up on it, and left its tree empty. */
+    public boolean isRefused() {
+        return outcome.refused();
+    }
+
+    /** Whether the span lies in a declaration that has lost some text to a syntax error. */
+    public boolean isDamagedAt(Span span) {
+        return !damaged.isEmpty() && damaged.stream().anyMatch(whole -> Syntax.contains(whole, span));
+    }
+
+    /** The words of the text that was skipped, any of which may have been a declaration. */
+    public Set<String> skippedWords() {
+        return outcome.skipped().stream()
+                .flatMap(gap -> WORD.matcher(source.text(gap)).results())
+                .map(java.util.regex.MatchResult::group)
+                .collect(Collectors.toSet());
     }
 
     Origin origin(EObject node) {
         return origins.computeIfAbsent(node, key -> Origins.of(key, source));
     }
 
-    private static final class Link extends AdapterImpl {
+    private static final class Owner extends AdapterImpl {
         private final ParsedFile file;
 
-        Link(ParsedFile file) {
+        Owner(ParsedFile file) {
             this.file = file;
         }
 
         @Override
         public boolean isAdapterForType(Object type) {
-            return type == Link.class;
+            return type == Owner.class;
         }
     }
 }

@@ -52,7 +52,9 @@ public final class Syntax {
     }
 
     private static Span span(SourceText source, INode node) {
-        int offset = node.getOffset();
-        return source.span(offset, Math.max(0, node.getTotalEndOffset() - offset));
+        // Closing braces that the file lacks stand past its end.
+        int end = Math.min(node.getTotalEndOffset(), source.text().length());
+        int offset = Math.min(node.getOffset(), end);
+        return source.span(offset, end - offset);
     }
 }

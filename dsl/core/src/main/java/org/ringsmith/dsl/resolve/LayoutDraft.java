@@ -1,0 +1,110 @@
+package org.ringsmith.dsl.resolve;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.Limits;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.grammar.wqe.MemberDecl;
+import org.ringsmith.dsl.grammar.wqe.SplitDecl;
+import org.ringsmith.dsl.grammar.wqe.UnionDecl;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** The fields of a layout while its members are being placed. Tags and splits are bound once all fields are known. */
+final class LayoutDraft {
+    /** A field that lacks its choices among this layout's own unions. */
+    record Leaf(Field field, List<Place.Branch> branches) {}
+
+    record PendingUnion(String id, UnionDecl decl, Place place) {}
+
+    record PendingSplit(SplitDecl decl, Place place) {}
+
+    /** A split of a nested layout, by the paths of its parts. */
+    record NestedSplit(String path, List<String> parts, Origin origin) {}
+
+    final List<Leaf> leaves = new ArrayList<>();
+    final List<PendingUnion> unions = new ArrayList<>();
+    final List<PendingSplit> splits = new ArrayList<>();
+    final List<NestedSplit> nestedSplits = new ArrayList<>();
+    /** Whether a member is missing or of uncertain size, so that the offsets after it prove nothing. */
+    boolean doubtful;
+
+    private final DeviceScope scope;
+    private final Map<String, Origin> named = new HashMap<>();
+
+    LayoutDraft(DeviceScope scope) {
+        this.scope = scope;
+    }
+
+    /** Takes a name for a member, and says whether it was free. */
+    boolean declare(Place place, @Nullable String name, MemberDecl member) {
+        if (name == null) {
+            return true;
+        }
+        Origin origin = Syntax.origin(member);
+        Origin twin = named.putIfAbsent(place.prefix() + name, origin);
+        if (twin != null) {
+            scope.report(Names.duplicate(name, origin, twin));
+        }
+        return twin == null;
+    }
+
+    /** The member of this layout that a path names, if any. */
+    Optional<Origin> member(String path) {
+        return Optional.ofNullable(named.get(path));
+    }
+
+    /** Notes a union, and returns what tells it from the others. */
+    String union(UnionDecl decl, Place place) {
+        String id = place.prefix() + "#" + unions.size();
+        unions.add(new PendingUnion(id, decl, place));
+        if (decl.getAlternatives().isEmpty()) {
+            scope.error(CoreCode.EMPTY, Syntax.origin(decl).name(), "this union has no alternatives");
+        }
+        return id;
+    }
+
+    void split(SplitDecl decl, Place place) {
+        if (declare(place, decl.getName(), decl)) {
+            splits.add(new PendingSplit(decl, place));
+        }
+    }
+
+    void add(Field field, Place place) {
+        leaves.add(new Leaf(field, place.branches()));
+    }
+
+    /** Claims room for fields, a long path counting as several. */
+    boolean reserve(long fields, int pathChars, Origin origin) {
+        if (scope.session().fields.take(fields * (1 + pathChars / 128))) {
+            return true;
+        }
+        scope.error(CoreCode.LIMIT, origin.name(), "with arrays and nested layouts spelled out, there are more fields than the limit of " + Limits.FIELDS);
+        doubtful = true;
+        return false;
+    }
+
+    /** Copies in the fields and splits of a nested layout. */
+    void addNested(Layout layout, int byteOffset, Place place) {
+        String prefix = place.prefix();
+        for (Field field : layout.fields()) {
+            List<Field.Choice> choices = field.choices().stream()
+                    .map(choice -> new Field.Choice(prefix + choice.union(), choice.alternative(), choice.tagPath().isEmpty() ? "" : prefix + choice.tagPath(), choice.tagValues()))
+                    .toList();
+            add(moved(field, prefix + field.path(), byteOffset + field.wordOffset(), choices), place);
+        }
+        for (Layout.Split split : layout.splits()) {
+            nestedSplits.add(new NestedSplit(prefix + split.path(), split.parts().stream().map(part -> prefix + part.path()).toList(), split.origin()));
+        }
+    }
+
+    static Field moved(Field field, String path, int wordOffset, List<Field.Choice> choices) {
+        return new Field(path, wordOffset, field.wordSize(), field.order(), field.lowBit(), field.bits(), field.count(), field.type(), field.encoding(), field.fixed(), choices, field.origin());
+    }
+}

@@ -1,0 +1,68 @@
+package org.ringsmith.dsl.resolve;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
+import org.ringsmith.dsl.grammar.wqe.WqeFile;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.symbol.Link;
+import org.ringsmith.dsl.syntax.ParsedFile;
+
+/**
+ * One run of the resolver. For each file, imports first, it binds the shared declarations by themselves and then each
+ * device, the older generations first.
+ */
+public final class Resolution {
+    private final Session session;
+    private final Map<Unit, Device> shared = new HashMap<>();
+    private final Map<DeviceDecl, Device> devices = new HashMap<>();
+    private final List<Finding> findings;
+
+    /** Each unit must come after those that it imports. */
+    public Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings) {
+        session = new Session(library, units);
+        loadFindings.forEach(session.findings::add);
+        units.forEach(this::resolve);
+        findings = session.findings.finish();
+    }
+
+    public List<Device> devices(List<Unit> units) {
+        return units.stream()
+                .flatMap(unit -> unit.file().tree().getDevices().stream())
+                .map(devices::get)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public Device shared(Unit unit) {
+        return Objects.requireNonNull(shared.get(unit));
+    }
+
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    public Collection<Link> uses() {
+        return session.uses;
+    }
+
+    public Collection<Link> overrides() {
+        return session.overrides;
+    }
+
+    private void resolve(Unit unit) {
+        WqeFile tree = unit.file().tree();
+        Namespace visible = Namespace.ofFile(session, unit);
+        shared.put(unit, new DeviceScope(session, visible).resolve(tree));
+
+        Generations generations = new Generations(session, unit);
+        for (DeviceDecl device : generations.oldestFirst()) {
+            Namespace names = visible.withDevice(generations.chain(device));
+            devices.put(device, new DeviceScope(session, names).resolve(tree));
+        }
+    }
+}
