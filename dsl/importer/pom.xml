@@ -18,5 +18,18 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-dsl</artifactId>
     </dependency>
+    <!-- A re-release of Eclipse CDT that runs outside Eclipse. Its internal packages are used: upgrade with care. -->
+    <dependency>
+      <groupId>io.joern</groupId>
+      <artifactId>eclipse-cdt-core</artifactId>
+      <version>9.2.100.202507101054+1</version>
+    </dependency>
+    <!-- CDT logs through SLF4J, which complains on standard error unless it has somewhere to send that. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.7</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,6 +22,10 @@ final class Alternatives {
                         .ifPresent(tag -> choose(choice));
             }
         }
+        layout.fields().stream()
+                .flatMap(field -> field.choices().stream())
+                .filter(choice -> !choice.tagPath().isEmpty() && choice.tagValues().isEmpty())
+                .forEach(otherwise -> chosen.putIfAbsent(otherwise.union(), new HashSet<>(Set.of(otherwise.alternative()))));
         for (Set<String> paths : pathsRead) {
             Set<String> decided = Set.copyOf(chosen.keySet());
             layout.fields().stream()

@@ -1,0 +1,181 @@
+package org.ringsmith.importer;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.importer.c.Constant;
+import org.ringsmith.importer.c.Header;
+import org.ringsmith.importer.c.Remark;
+import org.ringsmith.importer.c.Value;
+
+/** Recognizes the masks among a header's macros and enum members. */
+final class MaskFinder {
+    private static final List<String> MASK = List.of("%s_MASK", "%s_MSK", "%s_M", "M_%s");
+    private static final List<String> SHIFT =
+            List.of("%s_SHIFT", "%s_SHFT", "%s_S", "S_%s", "%s_POS", "%s_OFFSET", "%s_LSB");
+    private static final List<String> FLAG = List.of("%s_F", "F_%s");
+    private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS");
+
+    private final Map<String, Constant> byName = new HashMap<>();
+    private final Set<String> used = new HashSet<>();
+    private final List<Mask> masks = new ArrayList<>();
+    private final List<Remark> notes;
+
+    private MaskFinder(List<Remark> notes) {
+        this.notes = notes;
+    }
+
+    /** In the order of their lines. */
+    static List<Mask> find(Header header, List<Remark> notes) {
+        List<Constant> constants = Stream.concat(
+                        header.enums().stream().flatMap(e -> e.members().stream()), header.macros().stream())
+                .toList();
+        MaskFinder finder = new MaskFinder(notes);
+        constants.forEach(constant -> finder.byName.putIfAbsent(constant.name(), constant));
+        constants.forEach(finder::fromMask);
+        constants.forEach(finder::fromShift);
+        constants.forEach(finder::fromSpelling);
+        finder.masks.sort(Comparator.comparingInt(mask -> mask.place().line()));
+        return finder.masks;
+    }
+
+    private void fromMask(Constant mask) {
+        String stem = stem(mask.name(), MASK);
+        if (stem.isEmpty() || used.contains(mask.name())) {
+            return;
+        }
+        Constant shift = partner(stem, SHIFT);
+        Value.Range range = range(mask.value());
+        // A lone `_M` may mean anything, unless it is spelled as a mask.
+        if (shift == null && !mask.name().matches("(?i).*_MA?SK") && mask.value().range() == null) {
+            return;
+        }
+        used.add(mask.name());
+        if (shift != null) {
+            used.add(shift.name());
+        }
+        int by = shift == null ? 0 : bitNumber(shift);
+        if (range == null) {
+            note(mask, "%s (%s) is not one run of bits".formatted(mask.name(), hex(mask)));
+        } else if (shift == null) {
+            add(stem, range, false, List.of(mask));
+        } else if (by >= 0 && (range.low() == by || range.high() < range.low())) {
+            add(stem, range, false, List.of(mask, shift));
+        } else if (by >= 0 && range.low() == 0) {
+            add(stem, new Value.Range(range.high() + by, by, null), false, List.of(mask, shift));
+        } else {
+            note(
+                    mask,
+                    "%s (%s) disagrees with %s (%s)"
+                            .formatted(
+                                    mask.name(),
+                                    hex(mask),
+                                    shift.name(),
+                                    shift.value().number()));
+        }
+    }
+
+    private void fromShift(Constant shift) {
+        String stem = stem(shift.name(), SHIFT);
+        int low = bitNumber(shift);
+        if (stem.isEmpty() || low < 0 || used.contains(shift.name())) {
+            return;
+        }
+        Constant width = partner(stem, WIDTH);
+        Constant top = partner(stem, List.of("%s_MSB"));
+        Constant placed = partner(stem, FLAG) != null ? partner(stem, FLAG) : partner(stem, List.of("%s"));
+        Value.Range range = placed == null ? null : range(placed.value());
+        if (placed != null && range != null && range.low() == low) {
+            add(stem, range, false, List.of(placed, shift));
+        } else if (width != null && bitNumber(width) > 0) {
+            add(stem, new Value.Range(low + bitNumber(width) - 1, low, null), false, List.of(shift, width));
+        } else if (top != null && bitNumber(top) >= 0) {
+            add(stem, new Value.Range(bitNumber(top), low, null), false, List.of(top, shift));
+        } else if (placed != null && range != null && isSpelledAsMask(placed.value())) {
+            used.add(placed.name());
+            note(placed, "%s (%s) disagrees with %s (%d)".formatted(placed.name(), hex(placed), shift.name(), low));
+        } else if (shift.name().matches("(?i).*_SHI?FT") && !isSpelledAsMask(shift.value())) {
+            note(shift, shift.name() + " has no mask, so its width is unknown");
+        }
+    }
+
+    private void fromSpelling(Constant constant) {
+        Value value = constant.value();
+        Value.Range range = range(value);
+        if (range != null && isSpelledAsMask(value) && !used.contains(constant.name())) {
+            add(constant.name(), range, value.range() == null, List.of(constant));
+        }
+    }
+
+    private static boolean isSpelledAsMask(Value value) {
+        return value.range() != null || (value.shifted() && value.number().bitCount() == 1);
+    }
+
+    private void add(String stem, Value.Range range, boolean flag, List<Constant> sources) {
+        List<Constant> all = new ArrayList<>(sources);
+        Constant sameBit = partner(stem, FLAG);
+        if (sameBit != null && !all.contains(sameBit) && range.equals(range(sameBit.value()))) {
+            all.add(sameBit);
+        }
+        all.forEach(source -> used.add(source.name()));
+        masks.add(new Mask(stem, range.high(), range.low(), range.owner(), all, flag));
+    }
+
+    private static Value.@Nullable Range range(Value value) {
+        if (value.range() != null) {
+            return value.range();
+        }
+        BigInteger bits = value.number().mod(BigInteger.ONE.shiftLeft(value.bits()));
+        int low = bits.getLowestSetBit();
+        return low >= 0 && bits.bitCount() == bits.bitLength() - low
+                ? new Value.Range(bits.bitLength() - 1, low, null)
+                : null;
+    }
+
+    /** Negative if it can be none. */
+    private static int bitNumber(Constant constant) {
+        BigInteger number = constant.value().number();
+        return number.signum() < 0 || number.compareTo(BigInteger.valueOf(Long.SIZE)) > 0 ? -1 : number.intValue();
+    }
+
+    /** Empty if the name has none of these forms. */
+    private static String stem(String name, List<String> forms) {
+        for (String form : forms) {
+            String affix = form.replace("%s", "");
+            if (form.startsWith("%s") && (name.endsWith(affix) || name.endsWith(Names.lower(affix)))) {
+                return name.substring(0, name.length() - affix.length());
+            }
+            if (form.endsWith("%s") && name.startsWith(affix)) {
+                return name.substring(affix.length());
+            }
+        }
+        return "";
+    }
+
+    private @Nullable Constant partner(String stem, List<String> forms) {
+        for (String form : forms) {
+            for (String spelling : List.of(form, Names.lower(form))) {
+                Constant partner = byName.get(spelling.replace("%s", stem));
+                if (partner != null && !used.contains(partner.name())) {
+                    return partner;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static String hex(Constant constant) {
+        return "0x" + Long.toHexString(constant.value().number().longValue());
+    }
+
+    private void note(Constant constant, String problem) {
+        notes.add(new Remark(constant.place(), problem + "; kept as a constant"));
+    }
+}

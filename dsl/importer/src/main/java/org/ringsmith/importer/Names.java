@@ -1,0 +1,57 @@
+package org.ringsmith.importer;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The names of one scope. C's are kept wherever the language allows. */
+final class Names {
+    private final Set<String> taken = new HashSet<>();
+
+    /** The name, with an underscore added as often as it is taken. */
+    String claim(String name) {
+        String free = legal(name);
+        while (!taken.add(free)) {
+            free += "_";
+        }
+        return free;
+    }
+
+    /** The first of {@code stem0}, {@code stem1} and so on that is free. */
+    String claimNumbered(String stem) {
+        int number = 0;
+        while (!taken.add(stem + number)) {
+            number++;
+        }
+        return stem + number;
+    }
+
+    static String legal(String name) {
+        String legal = name.replaceAll("\\W", "_");
+        return legal.matches("\\d.*|_|") ? "_" + legal : legal;
+    }
+
+    /** Its parts between underscores, in lower case. */
+    static List<String> parts(String name) {
+        return List.of(lower(name).replaceAll("^_+", "").split("_+", -1));
+    }
+
+    static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    /** The longest start that all share and that ends in an underscore; it leaves something of each. */
+    static String commonPrefix(List<String> names) {
+        String prefix = names.getFirst();
+        for (String name : names) {
+            int length = 0;
+            while (length < Math.min(prefix.length(), name.length() - 1)
+                    && prefix.charAt(length) == name.charAt(length)) {
+                length++;
+            }
+            prefix = prefix.substring(0, length);
+        }
+        return prefix.substring(0, prefix.lastIndexOf('_') + 1);
+    }
+}

@@ -1,0 +1,10 @@
+package org.ringsmith.importer.c;
+
+import java.util.List;
+
+/**
+ * A C enum.
+ *
+ * @param name its tag, else its typedef's name, else empty
+ */
+public record Enumeration(String name, List<Constant> members, Place place, String doc) {}

@@ -1,0 +1,24 @@
+package org.ringsmith.importer.c;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a header declares, in its own order.
+ *
+ * @param file as the places in it name it
+ * @param structs those with a name
+ * @param structsByName these and the included headers', by tag and by typedef
+ * @param comments those that belong to no declaration
+ * @param omissions what could not be read
+ * @param code lists the functions, variables and macros with parameters
+ */
+public record Header(
+        String file,
+        List<Struct> structs,
+        Map<String, Struct> structsByName,
+        List<Enumeration> enums,
+        List<Constant> macros,
+        List<Remark> comments,
+        List<Remark> omissions,
+        List<Remark> code) {}

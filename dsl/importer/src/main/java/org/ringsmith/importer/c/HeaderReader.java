@@ -1,0 +1,200 @@
+package org.ringsmith.importer.c;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTFunctionDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTFunctionDefinition;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorFunctionStyleMacroDefinition;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorIncludeStatement;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorMacroDefinition;
+import org.eclipse.cdt.core.dom.ast.IASTProblem;
+import org.eclipse.cdt.core.dom.ast.IASTProblemDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.eclipse.cdt.core.parser.IProblem;
+import org.ringsmith.importer.c.Definitions.Declared;
+
+/** Reads one header and what it includes. It needs no compiler. */
+public final class HeaderReader {
+    /** The compiler's own headers, for which the prelude stands in. */
+    private static final Set<String> BUILT_IN = Set.of(
+            "stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
+
+    private static final List<Integer> HARMLESS =
+            List.of(IProblem.PREPROCESSOR_INCLUSION_NOT_FOUND, IProblem.PREPROCESSOR_INVALID_MACRO_REDEFN);
+
+    private final String file;
+    private final Scanner scanner;
+    private final IASTTranslationUnit unit;
+    private final Comments comments;
+    private final Definitions definitions;
+    private final Types types = new Types();
+    private final List<Remark> omissions = new ArrayList<>();
+    private final List<Remark> functions = new ArrayList<>();
+    private final List<Remark> functionMacros = new ArrayList<>();
+
+    private HeaderReader(String file, String text, Scanner scanner) {
+        this.file = file;
+        this.scanner = scanner;
+        this.unit = scanner.parse();
+        this.comments = new Comments(unit, text);
+        this.definitions = new Definitions(types, scanner.attributes(), new PackPragmas(unit), comments, omissions);
+    }
+
+    public static Header read(Path header, List<Path> includePath, List<Path> includes, Map<String, String> macros) throws IOException {
+        String text = Includes.read(header);
+        if (text.indexOf('\0') >= 0) {
+            throw new LimitException("it is a binary file, not a C header");
+        }
+        String file = header.toAbsolutePath().normalize().toString();
+        Scanner scanner = Scanner.ofHeader(file, text + "\n", absolute(includePath), absolute(includes), macros);
+        return new HeaderReader(file, text, scanner).read();
+    }
+
+    private static List<String> absolute(List<Path> paths) {
+        return paths.stream().map(path -> path.toAbsolutePath().normalize().toString()).toList();
+    }
+
+    /** Those of the usual folders that this machine has. */
+    public static List<Path> systemFolders() {
+        return Stream.of("local/include", "include/x86_64-linux-gnu", "include/aarch64-linux-gnu", "include")
+                .map(folder -> Path.of("/usr", folder))
+                .filter(Files::isDirectory)
+                .toList();
+    }
+
+    private Header read() {
+        List<IASTPreprocessorMacroDefinition> objectMacros = objectMacros();
+        // Macros stand between the members of structs, and their comments are not the next member's.
+        List<String> docs = objectMacros.stream().map(comments::take).toList();
+        for (IASTDeclaration declaration : unit.getDeclarations()) {
+            read(declaration);
+        }
+        List<Constant> macros =
+                new Macros(scanner.getMacroDefinitions(), omissions).evaluate(objectMacros, docs, types);
+        omissions.removeIf(omission -> !isOwn(omission.place()));
+        listPreprocessorProblems();
+        return new Header(
+                file,
+                definitions.structs().stream()
+                        .filter(struct -> isOwn(struct.place()) && !struct.name().isEmpty())
+                        .toList(),
+                types.structsByName(),
+                definitions.enums().stream().filter(e -> isOwn(e.place())).toList(),
+                macros,
+                comments.untaken(file),
+                omissions,
+                Stream.concat(
+                                summary("functions and variables", functions),
+                                summary("macros with parameters", functionMacros))
+                        .toList());
+    }
+
+    private List<IASTPreprocessorMacroDefinition> objectMacros() {
+        List<IASTPreprocessorMacroDefinition> macros = new ArrayList<>();
+        for (IASTPreprocessorMacroDefinition macro : unit.getMacroDefinitions()) {
+            Place place = Comments.place(macro);
+            if (!isOwn(place) || !macro.isActive()) {
+                continue;
+            }
+            if (macro instanceof IASTPreprocessorFunctionStyleMacroDefinition) {
+                comments.take(macro);
+                functionMacros.add(new Remark(place, macro.getName().toString()));
+            } else if (!macro.getExpansion().isBlank()) {
+                macros.add(macro);
+            }
+        }
+        return macros;
+    }
+
+    private void read(IASTDeclaration declaration) {
+        Place place = Comments.place(declaration);
+        String doc = comments.take(declaration);
+        switch (declaration) {
+            case IASTSimpleDeclaration simple -> {
+                for (Declared declared : definitions.read(simple, doc)) {
+                    declare(simple.getDeclSpecifier(), declared, place);
+                }
+            }
+            case IASTFunctionDefinition function ->
+                functions.add(new Remark(place, function.getDeclarator().getName().toString()));
+            case IASTProblemDeclaration problem ->
+                omissions.add(new Remark(
+                        place,
+                        "left out `" + problem.getRawSignature().lines().findFirst().orElse("").strip()
+                                + "`: it is not valid C; if it uses a macro, define that with -I or -D"));
+            default -> {}
+        }
+        comments.takeLines(place.file(), place.line(), Comments.lastLine(declaration));
+    }
+
+    private void declare(IASTDeclSpecifier specifier, Declared declared, Place place) {
+        if (specifier.getStorageClass() == IASTDeclSpecifier.sc_typedef) {
+            types.defineTypedef(declared.name(), aligned(declared));
+        } else if (declared.name().isEmpty()) {
+            omissions.add(new Remark(place, "left out a declaration that has no name"));
+        } else if (specifier instanceof IASTCompositeTypeSpecifier
+                && declared.type() instanceof Struct struct
+                && looksLikeAttribute(declared)) {
+            struct.fail(declared.name() + " after its brace may change its layout; define that with -I or -D");
+        } else if (specifier instanceof IASTCompositeTypeSpecifier composite
+                && declared.declarator() instanceof IASTFunctionDeclarator
+                && !composite.getName().toString().isEmpty()) {
+            types.struct(false, composite.getName().toString())
+                    .fail(declared.name() + " after its brace may change its layout; define that with -I or -D");
+        } else {
+            functions.add(new Remark(place, declared.name()));
+        }
+    }
+
+    /** An undefined macro after a struct reads as a variable, which a header would hardly define. */
+    private static boolean looksLikeAttribute(Declared declared) {
+        return declared.name().matches("(?i).*(pack|align).*");
+    }
+
+    private CType aligned(Declared typedef) {
+        try {
+            int alignment = types.placement(typedef.attributes()).alignment();
+            return alignment == 0 ? typedef.type() : new CType.Aligned(typedef.type(), alignment);
+        } catch (NotConstantException e) {
+            return new CType.Unknown("the alignment of " + typedef.name() + " is unknown, as " + e.reason());
+        }
+    }
+
+    private void listPreprocessorProblems() {
+        for (IASTPreprocessorIncludeStatement include : unit.getIncludeDirectives()) {
+            Place place = Comments.place(include);
+            String name = include.getName().toString();
+            if (isOwn(place) && include.isActive() && !include.isResolved() && !BUILT_IN.contains(name)) {
+                omissions.add(new Remark(place, name + " was not found; went on without it (-I adds a folder)"));
+            }
+        }
+        for (IASTProblem problem : unit.getPreprocessorProblems()) {
+            Place place = Comments.place(problem);
+            if (isOwn(place) && !HARMLESS.contains(problem.getID())) {
+                omissions.add(new Remark(place, problem.getMessage()));
+            }
+        }
+    }
+
+    private Stream<Remark> summary(String kind, List<Remark> names) {
+        List<Remark> own = names.stream().filter(name -> isOwn(name.place())).toList();
+        String list =
+                own.stream().map(name -> name.text() + ":" + name.place().line()).collect(Collectors.joining(", "));
+        return own.stream().limit(1).map(first -> new Remark(first.place(), "left out " + kind + ": " + list));
+    }
+
+    private boolean isOwn(Place place) {
+        return place.file().equals(file);
+    }
+}

@@ -1,0 +1,87 @@
+package org.ringsmith.importer.c;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.eclipse.cdt.core.index.IIndexFileLocation;
+import org.eclipse.cdt.core.parser.FileContent;
+import org.eclipse.cdt.internal.core.parser.IMacroDictionary;
+import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContent;
+import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContentProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Gives CDT the text of included files. */
+final class Includes extends InternalFileContentProvider {
+    static final String PRELUDE = "/built-in/prelude.h";
+
+    private static final int MAX_FILE_BYTES = 16 << 20;
+    private static final int MAX_INCLUSIONS = 10_000;
+
+    private int inclusions;
+
+    static String read(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) {
+                throw new LimitException(file + " exceeds the limit of " + (MAX_FILE_BYTES >> 20) + " MiB");
+            }
+            int mark = bytes.length < 2 ? 0 : ((bytes[0] & 0xff) << 8) | (bytes[1] & 0xff);
+            boolean wide = mark == 0xfeff || mark == 0xfffe;
+            return new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8)
+                    .replace("\uFEFF", "")
+                    .replace("\r\n", "\n")
+                    .replace('\r', '\n');
+        }
+    }
+
+    static String textOrEmpty(String path) {
+        try {
+            return read(Path.of(path));
+        } catch (IOException | InvalidPathException noFile) {
+            return "";
+        }
+    }
+
+    static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Includes.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public boolean getInclusionExists(String path) {
+        try {
+            return path.equals(PRELUDE) || Files.isRegularFile(Path.of(path));
+        } catch (InvalidPathException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public @Nullable InternalFileContent getContentForInclusion(String path, IMacroDictionary macros) {
+        if (!getInclusionExists(path)) {
+            return null;
+        }
+        if (++inclusions > MAX_INCLUSIONS) {
+            throw new LimitException("it includes files more than " + MAX_INCLUSIONS + " times");
+        }
+        try {
+            String text = path.equals(PRELUDE) ? resource("prelude.h") + resource("masks.h") : read(Path.of(path));
+            return (InternalFileContent) FileContent.create(path, text.toCharArray());
+        } catch (IOException reportedAsMissing) {
+            return null;
+        }
+    }
+
+    @Override
+    public @Nullable InternalFileContent getContentForInclusion(IIndexFileLocation location, String path) {
+        return null;
+    }
+}
