@@ -32,15 +32,16 @@ public final class Tokens {
         List<Token> tokens = new ArrayList<>();
         int end = 0;
         for (ILeafNode leaf : file.parseResult().getRootNode().getLeafNodes()) {
-            if (leaf.getTotalLength() == 0 || isSpace(leaf.getText().charAt(0))) {
+            int offset = leaf.getTotalOffset();
+            String text = leaf.getText();
+            // The parser makes up missing braces, which are not in the source.
+            if (text.isEmpty() || isSpace(text.charAt(0)) || !source.startsWith(text, offset)) {
                 continue;
             }
-            int offset = leaf.getTotalOffset();
             if (!file.findings().isEmpty()) {
                 addUnparsed(source, end, offset, tokens);
             }
             end = offset + leaf.getTotalLength();
-            String text = source.substring(offset, end);
             String rule = leaf.getGrammarElement() instanceof Keyword keyword
                     ? GrammarUtil.containingRule(keyword).getName()
                     : "";
@@ -58,8 +59,9 @@ public final class Tokens {
         }
     }
 
-    private static boolean isSpace(char c) {
-        return Character.isWhitespace(c) || c == '\u00a0';
+    /** Whether the character can stand between tokens. */
+    public static boolean isSpace(char c) {
+        return Character.isWhitespace(c) || c == '\u00a0' || c == '\ufeff';
     }
 
     private static Token.Kind kind(String text, String rule) {
