@@ -1,0 +1,51 @@
+package org.ringsmith.server;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.InputException;
+import org.ringsmith.server.tool.Decoding;
+import org.ringsmith.server.tool.Diagrams;
+import org.ringsmith.server.tool.RingsmithService;
+import org.ringsmith.server.workspace.Workspace;
+
+/** Hands each {@code ringsmith/} request to its feature. */
+final class RingsmithMessages implements RingsmithService {
+    private final Session session;
+
+    RingsmithMessages(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public CompletableFuture<@Nullable DiagramResult> diagram(PlaceParams params) {
+        return session.request(
+                params.textDocument(),
+                (workspace, document) -> Diagrams.near(workspace, document, params.positionOrStart()).orElse(null));
+    }
+
+    @Override
+    public CompletableFuture<Object> decode(DecodeParams params) {
+        return resultOrError(workspace -> Decoding.run(workspace, params));
+    }
+
+    @Override
+    public CompletableFuture<List<String>> devices(@Nullable Object unused) {
+        return session.request(Decoding::deviceNames);
+    }
+
+    private interface Tool {
+        Object run(Workspace workspace) throws InputException;
+    }
+
+    private CompletableFuture<Object> resultOrError(Tool tool) {
+        return session.request(workspace -> {
+            workspace.checkDisk();
+            try {
+                return tool.run(workspace);
+            } catch (InputException e) {
+                return new ErrorResult(String.valueOf(e.getMessage()));
+            }
+        });
+    }
+}

@@ -1,0 +1,72 @@
+package org.ringsmith.server;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.eclipse.lsp4j.CreateFilesParams;
+import org.eclipse.lsp4j.DeleteFilesParams;
+import org.eclipse.lsp4j.DidChangeConfigurationParams;
+import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
+import org.eclipse.lsp4j.DidChangeWorkspaceFoldersParams;
+import org.eclipse.lsp4j.FileCreate;
+import org.eclipse.lsp4j.FileDelete;
+import org.eclipse.lsp4j.FileEvent;
+import org.eclipse.lsp4j.RenameFilesParams;
+import org.eclipse.lsp4j.SymbolInformation;
+import org.eclipse.lsp4j.WorkspaceSymbol;
+import org.eclipse.lsp4j.WorkspaceSymbolParams;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.services.WorkspaceService;
+import org.ringsmith.server.feature.WorkspaceSymbols;
+
+/** Handles the {@code workspace/} messages. */
+final class WorkspaceMessages implements WorkspaceService {
+    private final Session session;
+
+    WorkspaceMessages(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public CompletableFuture<Either<List<? extends SymbolInformation>, List<? extends WorkspaceSymbol>>> symbol(
+            WorkspaceSymbolParams params) {
+        return session.request(workspace -> Either.forRight(WorkspaceSymbols.matching(workspace, params.getQuery())));
+    }
+
+    @Override
+    public void didChangeWatchedFiles(DidChangeWatchedFilesParams params) {
+        changedOnDisk(params.getChanges().stream().map(FileEvent::getUri));
+    }
+
+    @Override
+    public void didCreateFiles(CreateFilesParams params) {
+        changedOnDisk(params.getFiles().stream().map(FileCreate::getUri));
+    }
+
+    @Override
+    public void didDeleteFiles(DeleteFilesParams params) {
+        changedOnDisk(params.getFiles().stream().map(FileDelete::getUri));
+    }
+
+    @Override
+    public void didRenameFiles(RenameFilesParams params) {
+        changedOnDisk(params.getFiles().stream().flatMap(file -> Stream.of(file.getOldUri(), file.getNewUri())));
+    }
+
+    private void changedOnDisk(Stream<String> uris) {
+        session.update(workspace -> uris.forEach(workspace::changedOnDisk));
+    }
+
+    @Override
+    public void didChangeWorkspaceFolders(DidChangeWorkspaceFoldersParams params) {
+        session.update(workspace -> {
+            params.getEvent().getRemoved().forEach(folder -> workspace.removeFolder(folder.getUri()));
+            params.getEvent().getAdded().forEach(folder -> workspace.addFolder(folder.getUri()));
+        });
+    }
+
+    @Override
+    public void didChangeConfiguration(DidChangeConfigurationParams params) {
+        // The one option is read at the start.
+    }
+}

@@ -1,0 +1,5 @@
+/** One class for each editor feature. */
+@NullMarked
+package org.ringsmith.server.feature;
+
+import org.jspecify.annotations.NullMarked;
