@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.resolve.Resolution;
 import org.ringsmith.dsl.symbol.SymbolIndex;
 import org.ringsmith.dsl.syntax.ParsedFile;
@@ -63,6 +64,12 @@ public final class Analysis {
     /** The files that were read or sought in vain. A change to any of them may change the result. */
     public Set<Path> dependencies() {
         return dependencies;
+    }
+
+    /** The empty span just after this one. */
+    public Span endOf(Span span) {
+        ParsedFile file = files.get(span.file());
+        return file == null ? span : file.source().span(span.offset() + span.length(), 0);
     }
 
     public SymbolIndex symbols() {

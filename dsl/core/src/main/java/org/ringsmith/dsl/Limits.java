@@ -18,7 +18,9 @@ public final class Limits {
     public static final int NUMBER_BITS = 1024;
     public static final int LAYOUT_BYTES = 1 << 24;
     public static final int WORD_BITS = 4096;
-    /** With nested layouts and arrays spelled out, in one analysis. */
+    /** With nested layouts and arrays spelled out. */
+    public static final int FIELDS_PER_LAYOUT = 1 << 18;
+    /** The same, in all the layouts of one analysis. */
     public static final int FIELDS = 500_000;
 
     public static final int RANGE_VALUES = 4096;

@@ -24,6 +24,11 @@ public record Explanation(Code code, String markdown) {
         return markdown.split("\n\n", 2)[0].replace('\n', ' ');
     }
 
+    /** The text with a line before each example that says which it is. */
+    public String labelled() {
+        return markdown.replace("\n```wqe error=", "\nBad:\n\n```wqe error=").replace("\n```wqe\n", "\nGood:\n\n```wqe\n");
+    }
+
     /** How the finding is treated, as a phrase. */
     public String standing() {
         return code.severity() + (code.isAllowable() ? ", can be allowed" : "");

@@ -82,10 +82,11 @@ final class LayoutDraft {
 
     /** Claims room for fields, a long path counting as several. */
     boolean reserve(long fields, int pathChars, Origin origin) {
-        if (scope.session().fields.take(fields * (1 + pathChars / 128))) {
+        boolean fits = leaves.size() + fields <= Limits.FIELDS_PER_LAYOUT;
+        if (fits && scope.session().fields.take(fields * (1 + pathChars / 128))) {
             return true;
         }
-        scope.error(CoreCode.LIMIT, origin.name(), "with arrays and nested layouts spelled out, there are more fields than the limit of " + Limits.FIELDS);
+        scope.error(CoreCode.LIMIT, origin.name(), "with arrays and nested layouts spelled out, there are more fields than the limit of " + (fits ? Limits.FIELDS + " in all" : Limits.FIELDS_PER_LAYOUT + " in a layout"));
         doubtful = true;
         return false;
     }
