@@ -24,6 +24,10 @@
       <artifactId>org.eclipse.xtext</artifactId>
       <version>${xtext.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
     <!-- These only generate the parser. As dependencies of the plugin they would escape the BOM. -->
     <dependency>
       <groupId>org.eclipse.emf</groupId>

@@ -3,7 +3,11 @@ package org.ringsmith.dsl.diff;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
@@ -70,6 +74,17 @@ public final class FieldText {
 
     public static String value(Mapping.Value value) {
         return value.name().isEmpty() ? number(value.number()) : value.name();
+    }
+
+    /** When a tagged union's alternative is the one that counts, as in {@code op is READ or WRITE}. */
+    public static String condition(Field.Choice choice, Layout layout) {
+        Optional<Enumeration> type = layout.field(choice.tagPath()).map(Field::type);
+        String values = choice.tagValues().stream()
+                .map(value -> type.flatMap(codes -> codes.member(value))
+                        .map(Enumeration.Member::name)
+                        .orElse(number(value)))
+                .collect(Collectors.joining(" or "));
+        return choice.tagPath() + " is " + (values.isEmpty() ? "anything else" : values);
     }
 
     public static String offset(long byteOffset) {

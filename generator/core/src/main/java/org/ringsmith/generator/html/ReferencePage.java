@@ -84,7 +84,7 @@ public final class ReferencePage {
         // The elements of an array are all alike.
         List<List<String>> rows = layout.fields().stream()
                 .filter(field -> field.path().replace("[0]", "").indexOf('[') < 0)
-                .map(ReferencePage::fieldRow)
+                .map(field -> fieldRow(field, layout))
                 .toList();
         page.table(List.of("Field", "Offset", "Word", "Bits", "Values", "Present if", "Description"), rows);
         for (Layout.Split split : layout.splits()) {
@@ -95,7 +95,7 @@ public final class ReferencePage {
         }
     }
 
-    private static List<String> fieldRow(Field field) {
+    private static List<String> fieldRow(Field field, Layout layout) {
         return List.of(
                 code(field.path()),
                 code(FieldText.offset(field.wordOffset())),
@@ -104,16 +104,12 @@ public final class ReferencePage {
                 values(field),
                 field.choices().stream()
                         .filter(choice -> !choice.tagPath().isEmpty())
-                        .map(choice -> code(choice.tagPath()) + " is " + tagValues(choice))
+                        .map(choice -> escape(FieldText.condition(choice, layout)))
                         .collect(Collectors.joining(" and ")),
                 prose(field.origin().doc()));
     }
 
-    private static String tagValues(Field.Choice choice) {
-        return choice.tagValues().isEmpty()
-                ? "anything else"
-                : choice.tagValues().stream().map(FieldText::number).collect(Collectors.joining(" or "));
-    }
+    
 
     private static String values(Field field) {
         String meaning = FieldText.meaning(field);

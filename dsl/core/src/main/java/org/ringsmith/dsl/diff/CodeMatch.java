@@ -1,0 +1,82 @@
+package org.ringsmith.dsl.diff;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Range;
+
+/** Two versions of an enum, a flag set or an error table's codes. */
+final class CodeMatch {
+    final Enumeration before;
+    final Enumeration after;
+    final Pairing<Enumeration.Member> members;
+    private final Map<Long, Long> newCodes = new HashMap<>();
+    private final Set<Long> addedCodes = new HashSet<>();
+
+    CodeMatch(Enumeration before, Enumeration after) {
+        this.before = before;
+        this.after = after;
+        int oldPrefix = prefixLength(before);
+        int newPrefix = prefixLength(after);
+        members = Pairing.byName(before.members(), after.members(), Enumeration.Member::name)
+                .thenByUnique(old -> old.name().substring(oldPrefix), now -> now.name().substring(newPrefix))
+                .thenByUnique(Enumeration.Member::text, Enumeration.Member::text)
+                .thenBy(Enumeration.Member::value);
+        members.pairs()
+                .forEach(pair ->
+                        newCodes.putIfAbsent(pair.before().value(), pair.after().value()));
+        after.members().forEach(member -> addedCodes.add(member.value()));
+        before.members().forEach(member -> addedCodes.remove(member.value()));
+    }
+
+    /** Of the words that all members start with, as C's names do. */
+    private static int prefixLength(Enumeration codes) {
+        if (codes.members().size() < 2) {
+            return 0;
+        }
+        String prefix = codes.members().getFirst().name();
+        for (Enumeration.Member member : codes.members()) {
+            while (!prefix.isEmpty() && !(prefix.endsWith("_") && member.name().startsWith(prefix))) {
+                prefix = prefix.substring(0, prefix.length() - 1);
+            }
+        }
+        return prefix.length();
+    }
+
+    /** The new number for what an old number meant. One that meant nothing, or whose name is gone, stays. */
+    long translate(long code) {
+        if (before.style() != Enumeration.Style.FLAGS) {
+            return newCodes.getOrDefault(code, code);
+        }
+        long known = 0;
+        long translated = 0;
+        for (Pairing.Pair<Enumeration.Member> pair : members.pairs()) {
+            long flag = pair.before().value();
+            if (flag != 0 && (code & flag) == flag) {
+                known |= flag;
+                translated |= pair.after().value();
+            }
+        }
+        return translated | (code & ~known);
+    }
+
+    /** Whether only the new version names this number. */
+    boolean isNew(long code) {
+        return addedCodes.contains(code);
+    }
+
+    /** Whether each code that is in both versions sets the same bits of memory in the two slots. */
+    boolean keepsCodes(Slot oldSlot, Slot newSlot) {
+        return members.pairs().stream().allMatch(pair -> keeps(pair, oldSlot, newSlot));
+    }
+
+    static boolean keeps(Pairing.Pair<Enumeration.Member> code, Slot oldSlot, Slot newSlot) {
+        return WireBits.keeps(
+                oldSlot,
+                Range.unsignedValue(code.before().value()),
+                newSlot,
+                Range.unsignedValue(code.after().value()));
+    }
+}

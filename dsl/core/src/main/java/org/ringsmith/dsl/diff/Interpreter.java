@@ -1,0 +1,226 @@
+package org.ringsmith.dsl.diff;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** Runs one version of a queue's statements on a sample. */
+final class Interpreter {
+    private final Trial trial;
+    private final Queue queue;
+    private final Evaluator evaluator;
+    private final Outcome outcome = new Outcome();
+    /** The inputs of the conditions that hold here. */
+    private final List<Map.Entry<Expr, BigInteger>> path = new ArrayList<>();
+
+    Interpreter(Trial trial, boolean isNew) {
+        this.trial = trial;
+        queue = isNew ? trial.queue().after : trial.queue().before;
+        evaluator = new Evaluator(trial, isNew);
+    }
+
+    Queue queue() {
+        return queue;
+    }
+
+    /** Does the steps, which may be refused. */
+    Outcome run(Consumer<Interpreter> steps) {
+        try {
+            steps.accept(this);
+        } catch (Refusal refusal) {
+            outcome.refusal = refusal;
+        }
+        path.addAll(evaluator.readings);
+        outcome.lastInputs = path;
+        outcome.lookups = evaluator.lookups;
+        outcome.hasNewCode = evaluator.inputs.hasNewCode();
+        return outcome;
+    }
+
+    /** The checks that creating the queue makes. */
+    void create() {
+        for (Context.Rule rule : queue.context().rules()) {
+            require(rule.condition(), rule.text());
+        }
+        for (Ring ring : QueueMatch.ringsOf(queue)) {
+            BigInteger depth = evaluate(ring.depth()).number();
+            boolean unused = depth.signum() == 0 && !ring.equals(queue.ring());
+            if ((!unused && depth.bitCount() != 1) || evaluate(ring.slotSize()).number().bitCount() != 1) {
+                throw Refusal.explained();
+            }
+        }
+    }
+
+    void note(String fact, @Nullable Expr expr) {
+        if (expr != null) {
+            outcome.facts.put(fact, evaluate(expr));
+        }
+    }
+
+    void noteRings() {
+        for (Ring ring : QueueMatch.ringsOf(queue)) {
+            String name = oldRing(ring.name());
+            note(name + ".depth", ring.depth());
+            note(name + ".slot_size", ring.slotSize());
+            note(name + ".max_entries", ring.maxEntries());
+        }
+    }
+
+    /** Fields may hold the entry's size, so that is found first. */
+    void post(List<Stmt> body) {
+        List<Ring> rings = QueueMatch.ringsOf(queue);
+        rings.forEach(ring -> evaluator.sizes.put(ring.name(), 0L));
+        measure(body, queue.ring().name());
+        execute(body);
+        for (Ring ring : rings) {
+            BigInteger span = evaluator.span(ring);
+            if (span.intValue() > ring.maxSpan()) {
+                throw Refusal.because("the entry takes more than " + ring.maxSpan() + " slots of " + ring.name());
+            }
+            outcome.spans.put(oldRing(ring.name()), span);
+        }
+    }
+
+    private void measure(List<Stmt> body, String ring) {
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.If branch -> measure(evaluator.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
+                case Stmt.Require(Expr condition) when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) ->
+                    require(condition, "");
+                case Stmt.Write write -> evaluator.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
+                case Stmt.Copy copy -> evaluator.sizes.merge(ring, (long) evaluator.items(copy.bytes()).size(), Long::sum);
+                case Stmt.For loop -> evaluator.forEach(loop.variable(), evaluator.items(loop.items()), item -> measure(loop.body(), ring));
+                case Stmt.Into into -> measure(into.body(), into.ring());
+                default -> {}
+            }
+        }
+    }
+
+    void execute(List<Stmt> body) {
+        execute(body, queue.ring().name());
+    }
+
+    private void execute(List<Stmt> body, String ring) {
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.If branch -> branch(branch, ring);
+                case Stmt.Require require -> require(require.condition(), "");
+                case Stmt.Write write -> {
+                    Layout layout = write.layout();
+                    outcome.writes.add(new Outcome.Write(
+                            oldRing(ring), true, 0, layout.byteSize(), layout, assign(write.assignments()), 0, layout.name()));
+                }
+                case Stmt.Copy copy -> copy(copy.bytes(), ring);
+                case Stmt.For loop -> evaluator.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
+                case Stmt.Into into -> execute(into.body(), into.ring());
+                case Stmt.LeaveRest rest -> outcome.leavesRest = true;
+                case Stmt.Store store -> {
+                    Region region = store.region();
+                    outcome.writes.add(new Outcome.Write(
+                            oldRegion(region), false, store.byteOffset(), store.byteSize(), region.layout(), assign(store.assignments()), 0, region.name()));
+                }
+                case Stmt.CopyFirst copy -> {
+                    String text = FieldText.bytes(copy.byteSize()) + " of the entry to " + copy.region().name();
+                    outcome.writes.add(new Outcome.Write(oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
+                }
+                case Stmt.Ends ends -> ends(ends);
+                case Stmt.SetTail tail -> note("tail", tail.slot());
+                case Stmt.SetResult result -> {
+                    Outcome.Value value = evaluate(result.value());
+                    evaluator.results.put(result.member(), value.number());
+                    outcome.results.put(result.member(), value);
+                }
+            }
+        }
+    }
+
+    private void branch(Stmt.If branch, String ring) {
+        int depth = path.size();
+        evaluator.readings.clear();
+        boolean holds = evaluator.holds(branch.condition());
+        path.addAll(evaluator.readings);
+        execute(holds ? branch.then() : branch.otherwise(), ring);
+        path.subList(depth, path.size()).clear();
+    }
+
+    private void require(Expr condition, String text) {
+        evaluator.readings.clear();
+        if (!evaluator.holds(condition)) {
+            String rule = text.isEmpty() ? ExprText.of(condition) : text;
+            throw Refusal.because(Exprs.is(condition, 0) ? "the case is invalid" : "it requires " + rule);
+        }
+    }
+
+    /** Lists are tried at the lengths where {@code take} and {@code skip} begin to matter. */
+    private List<Evaluator.Item> loopItems(Items items) {
+        List<Evaluator.Item> list = evaluator.items(items);
+        if (items instanceof Items.Take take) {
+            evaluator.aim(new Expr.Count(take.source()), BigInteger.valueOf(take.count() + 1L));
+        } else if (items instanceof Items.Skip skip) {
+            evaluator.aim(new Expr.Count(skip.source()), BigInteger.valueOf(skip.count() + 1L));
+        }
+        return list;
+    }
+
+    private void copy(Items bytes, String ring) {
+        List<Evaluator.Item> items = loopItems(bytes);
+        if (!items.isEmpty()) {
+            String payload = evaluator.inputs.oldName(trial.arguments(), bytes.root().path().split("\\.", 2)[0]);
+            int copied = 31 * payload.hashCode() + items.getFirst().index();
+            outcome.writes.add(new Outcome.Write(oldRing(ring), true, 0, items.size(), null, Map.of(), copied, ExprText.of(bytes)));
+        }
+    }
+
+    private void ends(Stmt.Ends ends) {
+        evaluator.inputs.end(ends.queue());
+        String ended = evaluator.inputs.oldName(trial.device().queues, ends.queue());
+        String how = ends.mode().name().toLowerCase(Locale.ROOT);
+        note("ends", new Expr.Literal(BigInteger.valueOf((ended + " " + how).hashCode()), ends.queue() + " " + how));
+        note("ends.key", ends.key());
+        note("ends.position", ends.position());
+    }
+
+    private Map<String, Outcome.Assigned> assign(List<Stmt.Assignment> assignments) {
+        Map<String, Outcome.Assigned> fields = new LinkedHashMap<>();
+        for (Stmt.Assignment assignment : assignments) {
+            if (Exprs.is(assignment.guard(), 1) || evaluator.holds(assignment.guard())) {
+                Field field = assignment.field();
+                fields.put(field.path(), new Outcome.Assigned(field, evaluate(assignment.value())));
+            }
+        }
+        return fields;
+    }
+
+    private Outcome.Value evaluate(Expr expr) {
+        evaluator.readings.clear();
+        BigInteger number = evaluator.value(expr);
+        List<Map.Entry<Expr, BigInteger>> inputs = new ArrayList<>(evaluator.readings);
+        inputs.addAll(path.reversed());
+        return new Outcome.Value(number, expr, inputs);
+    }
+
+    private String oldRing(String ring) {
+        return evaluator.inputs.oldName(trial.queue().rings, ring);
+    }
+
+    private String oldRegion(Region region) {
+        return evaluator.inputs.oldName(trial.queue().regions, region.name());
+    }
+}

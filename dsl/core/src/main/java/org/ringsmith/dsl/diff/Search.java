@@ -1,0 +1,81 @@
+package org.ringsmith.dsl.diff;
+
+import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.Expr;
+
+/**
+ * Chooses inputs for two versions of a queue's statements, as a fuzzer does: a sample that takes a branch in a new way
+ * is kept, and tried again with values that turn its other branches. It is seeded, so a report is repeatable.
+ */
+final class Search {
+    private static final int FRESH_TRIALS = 60;
+    private static final int MAX_HINTED_TRIALS = 4000;
+    private static final int SHAKEN_TRIALS_PER_SAMPLE = 10;
+    private static final int MAX_SHAKEN_TRIALS = 2000;
+
+    private final Random random = new Random(1);
+    private final IdentityHashMap<Expr, BitSet> outcomes = new IdentityHashMap<>();
+    private final List<Sample> kept = new ArrayList<>();
+    private final Deque<Sample> waiting = new ArrayDeque<>();
+    private final Set<Sample.Hint> triedHints = new HashSet<>();
+    private @Nullable Set<Sample.Hint> hints;
+    private boolean foundNews;
+
+    void run(Consumer<Sample> trial) {
+        int hintedLeft = MAX_HINTED_TRIALS;
+        for (int i = 0; i < FRESH_TRIALS + Math.min(SHAKEN_TRIALS_PER_SAMPLE * kept.size(), MAX_SHAKEN_TRIALS); i++) {
+            attempt(i < FRESH_TRIALS ? new Sample(random) : kept.get(i % kept.size()).shaken(), trial);
+            for (; hintedLeft > 0 && !waiting.isEmpty(); hintedLeft--) {
+                attempt(waiting.remove(), trial);
+            }
+        }
+    }
+
+    private void attempt(Sample sample, Consumer<Sample> trial) {
+        foundNews = kept.isEmpty();
+        trial.accept(sample);
+        if (foundNews) {
+            kept.add(sample);
+            Set<Sample.Hint> found = new LinkedHashSet<>();
+            hints = found;
+            trial.accept(sample);
+            hints = null;
+            for (Sample.Hint hint : found) {
+                if (triedHints.add(hint)) {
+                    waiting.addFirst(sample.with(hint));
+                } else if (waiting.size() < MAX_HINTED_TRIALS) {
+                    waiting.addLast(sample.with(hint));
+                }
+            }
+        }
+    }
+
+    /** Notes that an expression came out in one of its ways, numbered from 0. */
+    void took(Expr branch, int outcome) {
+        BitSet seen = outcomes.computeIfAbsent(branch, expr -> new BitSet());
+        foundNews |= !seen.get(outcome);
+        seen.set(outcome);
+    }
+
+    boolean wantsHints() {
+        return hints != null;
+    }
+
+    void hint(String input, BigInteger value) {
+        if (hints != null) {
+            hints.add(new Sample.Hint(input, value));
+        }
+    }
+}
