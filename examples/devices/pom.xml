@@ -23,4 +23,72 @@
       <artifactId>ringsmith-runtime</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.ringsmith</groupId>
+        <artifactId>ringsmith-maven-plugin</artifactId>
+        <version>${project.version}</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <sourceDirectory>${project.basedir}</sourceDirectory>
+          <includes>
+            <include>*/*.wqe</include>
+          </includes>
+          <failOnWarning>true</failOnWarning>
+        </configuration>
+      </plugin>
+      <!-- Hand-written companions stand beside their device's description. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <skipAddSourceIfMissing>true</skipAddSourceIfMissing>
+              <sources>
+                <source>erdma/java</source>
+                <source>hfi1/java</source>
+                <source>hns/java</source>
+                <source>mlx5/java</source>
+                <source>rxe/java</source>
+                <source>xscale/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <parameters>true</parameters>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:all,-processing</arg>
+                <arg>-Xdoclint:all,-missing</arg>
+                <arg>-Werror</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,6 +13,11 @@
   <artifactId>ringsmith-generator</artifactId>
   <description>Turns a resolved model into Java, C, diagrams and pages.</description>
 
+  <properties>
+    <!-- The tests run generated code. -->
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ringsmith</groupId>
@@ -21,6 +26,11 @@
     <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-runtime</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

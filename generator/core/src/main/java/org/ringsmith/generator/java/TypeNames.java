@@ -16,12 +16,13 @@ import org.ringsmith.dsl.model.Mapping;
 
 /** The classes of one device's declarations. They differ by more than case, since each is a file. */
 final class TypeNames {
-    private static final List<String> DEVICE_ROLES = List.of("Driver", "Device", "Simulator", "Loopback");
+    private static final List<String> DEVICE_ROLES = List.of("Driver", "Device", "Simulator", "Loopback", "Constants");
 
     private record Declaration(String kind, String name) {}
 
     private final String packageName;
     private final Map<Declaration, String> names = new HashMap<>();
+    private final Set<String> simpleNames = new HashSet<>();
 
     TypeNames(Device device) {
         packageName = JavaNames.packageName(device);
@@ -45,6 +46,7 @@ final class TypeNames {
                 name += "_";
             }
             names.put(declaration, name);
+            simpleNames.add(name);
         }
     }
 
@@ -60,10 +62,14 @@ final class TypeNames {
         return declared("map", mapping.name());
     }
 
+    boolean declares(String simpleName) {
+        return simpleNames.contains(simpleName);
+    }
+
     /** A name for a nested class that neither equals nor hides one of the package's classes. */
     ClassName nested(ClassName outer, String wanted) {
         String name = wanted;
-        while (names.containsValue(name)) {
+        while (declares(name)) {
             name += "_";
         }
         return outer.nestedClass(name);

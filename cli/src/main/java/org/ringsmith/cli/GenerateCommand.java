@@ -1,0 +1,69 @@
+package org.ringsmith.cli;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.OutputDirectory;
+import org.ringsmith.generator.Target;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "generate", description = "Writes Java classes, a C header or a reference page for each device.")
+@SuppressWarnings("NullAway.Init")
+final class GenerateCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    Inputs inputs;
+
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = Inputs.PATH_HELP)
+    List<String> paths;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "DIR",
+            required = true,
+            description = "Where to write. Files that Ringsmith did not generate are never replaced.")
+    Path output;
+
+    @Option(names = "--target", paramLabel = "TARGET", description = "java (the default), c, c-kernel or html.")
+    String targetId = Target.JAVA.id();
+
+    @Option(names = "--prune", description = "Also remove what earlier runs generated here for other devices.")
+    boolean prune;
+
+    @Override
+    public Integer call() throws InputException, IOException {
+        Target target = Target.named(targetId)
+                .orElseThrow(() -> new ParameterException(
+                        spec.commandLine(),
+                        "No target '" + targetId + "'; choose one of " + String.join(", ", Target.ids())));
+        List<Device> devices = inputs.loadValid(paths).devices();
+        if (devices.isEmpty()) {
+            throw new InputException(String.join(", ", paths)
+                    + ": holds no device; put what you want generated inside 'device NAME { }'");
+        }
+        OutputDirectory directory = new OutputDirectory(output);
+        try {
+            OutputDirectory.Outcome outcome =
+                    prune ? directory.replace(target, devices, "") : directory.write(target, devices);
+            spec.commandLine().getOut().println(output + ": " + outcome.summary());
+            return ExitStatus.OK;
+        } catch (GenerationException e) {
+            PrintWriter err = spec.commandLine().getErr();
+            err.println(e.getMessage());
+            return ExitStatus.ERRORS;
+        }
+    }
+}

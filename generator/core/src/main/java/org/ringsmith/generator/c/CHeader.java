@@ -1,0 +1,74 @@
+package org.ringsmith.generator.c;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.plan.LayoutPlan;
+
+/** Turns a device into one self-contained C header. */
+public final class CHeader {
+    private static final String CONVENTIONS = """
+            A struct shows its words as they lie in memory; its getters and setters convert the byte order.
+            A mask applies to its word in the CPU's order. A setter or encoder that is given a value that
+            does not fit writes nothing and returns false.""";
+
+    private final Device device;
+    private final Flavor flavor;
+    private final CNames names;
+    private final CWords words;
+    private final CText body = new CText();
+    private final Map<String, CLayout> layouts = new LinkedHashMap<>();
+
+    CHeader(Device device, Flavor flavor) {
+        this.device = device;
+        this.flavor = flavor;
+        this.names = new CNames(device);
+        this.words = new CWords(names, flavor);
+    }
+
+    public static GeneratedFile of(Device device, Flavor flavor) {
+        return new CHeader(device, flavor).file();
+    }
+
+    GeneratedFile file() {
+        String guard = names.upper("ringsmith_h");
+        CCodes codes = new CCodes(names, words, body);
+        device.constants().forEach(codes::print);
+        device.enums().forEach(codes::print);
+        device.errors().forEach(codes::print);
+        device.maps().forEach(codes::print);
+        device.layouts().forEach(this::print);
+        CText head = new CText()
+                .comment(GeneratedFile.MARK)
+                .line("")
+                .comment(device.origin().doc(), CONVENTIONS)
+                .line("#ifndef " + guard)
+                .line("#define " + guard)
+                .line("")
+                .line(flavor.includes());
+        String path = device.name() + (flavor == Flavor.KERNEL ? "_kernel.h" : ".h");
+        return new GeneratedFile(path, head + words.helpers() + body + "#endif /* " + guard + " */\n");
+    }
+
+    CNames names() {
+        return names;
+    }
+
+    /** The layouts that {@link #file()} printed, by name. */
+    Map<String, CLayout> layouts() {
+        return layouts;
+    }
+
+    /** C needs a struct before those that nest it, and has no struct of no bytes. */
+    private void print(Layout layout) {
+        if (layout.byteSize() > 0 && !layouts.containsKey(layout.name())) {
+            LayoutPlan plan = new LayoutPlan(layout);
+            plan.children().forEach(child -> print(child.layout()));
+            CLayout printer = new CLayout(names, words, flavor, body, plan);
+            layouts.put(layout.name(), printer);
+            printer.print();
+        }
+    }
+}

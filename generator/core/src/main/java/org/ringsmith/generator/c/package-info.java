@@ -1,0 +1,5 @@
+/** Prints C headers. */
+@NullMarked
+package org.ringsmith.generator.c;
+
+import org.jspecify.annotations.NullMarked;
