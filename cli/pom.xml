@@ -30,6 +30,11 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-language-server</artifactId>
     </dependency>
+    <!-- Compiled for Java 25; only the replay command loads it. -->
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-replay</artifactId>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

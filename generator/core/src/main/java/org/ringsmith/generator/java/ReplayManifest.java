@@ -1,0 +1,83 @@
+package org.ringsmith.generator.java;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+
+/**
+ * Tells the replayer what a trace's names are called in a device's generated Java. It is a tree of maps and lists,
+ * since the replayer knows neither the language nor the generator.
+ */
+public final class ReplayManifest {
+    /** Every send request has these, and its method takes them first. */
+    private static final Set<String> COMMON_OPERANDS = Set.of("wr_id", "signaled", "solicited", "fence");
+
+    private ReplayManifest() {}
+
+    public static Map<String, Object> of(Device device) {
+        Map<String, String> layouts = new HashMap<>();
+        device.layouts()
+                .forEach(layout -> layouts.put(
+                        layout.name(), JavaNames.className(device, layout).reflectionName()));
+        Map<String, Object> settings = new HashMap<>();
+        device.queues().contexts().stream()
+                .flatMap(context -> context.values().stream())
+                .forEach(value -> {
+                    if (value.type() instanceof ValueType.Named named) {
+                        settings.put(value.name(), members(named.enumeration()));
+                    }
+                });
+        Map<String, Object> kinds = new HashMap<>();
+        device.queues().workQueues().stream()
+                .map(queue -> queue.requests())
+                .filter(requests -> requests.builtIn() && requests.name().equals("Send"))
+                .flatMap(requests -> requests.kinds().stream())
+                .filter(kind -> !kind.builtIn())
+                .forEach(kind -> kinds.put(kind.name(), kind(kind)));
+        return Map.of(
+                "device", device.name(),
+                "driver", JavaNames.deviceClass(device, "Driver").reflectionName(),
+                "layouts", layouts,
+                "settings", settings,
+                "kinds", kinds);
+    }
+
+    private static Map<String, Object> kind(Requests.Kind kind) {
+        String payload = "none";
+        List<Object> operands = new ArrayList<>();
+        for (Variable operand : kind.operands()) {
+            if (operand.type() instanceof ValueType.Payload data) {
+                payload = data.mayBeInline() ? "inline" : "buffers";
+            } else if (!COMMON_OPERANDS.contains(operand.name())) {
+                operands.add(operand(operand.name(), operand.type()));
+            }
+        }
+        return Map.of("method", JavaNames.memberName(kind.name()), "payload", payload, "operands", operands);
+    }
+
+    private static Map<String, Object> operand(String name, ValueType type) {
+        if (type instanceof ValueType.Named named) {
+            boolean isSet = named.enumeration().style() == Enumeration.Style.FLAGS;
+            return Map.of("name", name, "type", isSet ? "flags" : "enum", "members", members(named.enumeration()));
+        }
+        if (type instanceof ValueType.Int) {
+            boolean isWide = type.range().max().bitLength() > Integer.SIZE
+                    || type.range().min().bitLength() >= Integer.SIZE;
+            return Map.of("name", name, "type", "int", "bits", isWide ? Long.SIZE : Integer.SIZE);
+        }
+        return Map.of("name", name, "type", type instanceof ValueType.Bool ? "bool" : "list");
+    }
+
+    private static Map<String, String> members(Enumeration enumeration) {
+        Map<String, String> members = new HashMap<>();
+        enumeration.members().forEach(member -> members.put(member.name(), "0x" + Long.toHexString(member.value())));
+        return members;
+    }
+}

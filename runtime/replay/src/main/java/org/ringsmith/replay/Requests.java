@@ -1,0 +1,127 @@
+package org.ringsmith.replay;
+
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.SendBatch;
+import org.ringsmith.runtime.SendFlags;
+import org.ringsmith.runtime.SendRequest;
+import org.ringsmith.runtime.SgeList;
+import org.ringsmith.runtime.WrOpcode;
+
+/** Turns a trace's work requests into calls of a list or a builder. */
+final class Requests {
+    private static final int INLINE = 8;
+    private static final int IP_CSUM = 16;
+    private static final Map<String, Integer> FLAGS = Map.of(
+            "fence", SendFlags.FENCE,
+            "signaled", SendFlags.SIGNALED,
+            "solicited", SendFlags.SOLICITED,
+            "inline", INLINE,
+            "ip_csum", IP_CSUM);
+
+    private final Map<String, OwnKind> ownKinds;
+    private final Map<String, String> opcodes = new HashMap<>();
+
+    Requests(Map<String, OwnKind> ownKinds) {
+        this.ownKinds = ownKinds;
+        for (WrOpcode opcode : WrOpcode.values()) {
+            know(opcode.name().toLowerCase(Locale.ROOT));
+        }
+        List.of("flush", "reg_mr", "rdma_read_with_inv").forEach(this::know);
+        ownKinds.keySet().forEach(this::know);
+    }
+
+    void add(Node wr, SendBatch batch) {
+        long wrId = wr.get("wr_id").unsigned(Long.SIZE);
+        String opcode = wr.get("opcode").among(opcodes);
+        int all = 0;
+        for (Node flag : wr.items("flags")) {
+            all |= flag.among(FLAGS);
+        }
+        int flags = all & ~INLINE;
+        SgeList sges = sges(wr);
+        List<byte[]> pieces = pieces(wr, (all & INLINE) != 0, sges);
+        OwnKind own = ownKinds.get(opcode);
+        if (own != null) {
+            batch.custom(wrId, flags, own.bind(wr, sges, pieces == null ? null : join(pieces)));
+            return;
+        }
+        SendRequest request = start(batch, opcode, wrId, flags, wr);
+        if (request != null && pieces != null) {
+            pieces.forEach(piece -> request.inline(MemorySegment.ofArray(piece), 0, piece.length));
+        } else if (request != null) {
+            request.sges(sges);
+        }
+    }
+
+    static SgeList sges(Node wr) {
+        SgeList sges = new SgeList();
+        for (Node sge : wr.items("sges")) {
+            sges.add(
+                    sge.get("addr").unsigned(Long.SIZE),
+                    (int) sge.get("length").unsigned(Integer.SIZE),
+                    (int) sge.get("lkey").unsigned(Integer.SIZE));
+        }
+        return sges;
+    }
+
+    /** Starts the request, and returns it if it takes data. */
+    private static @Nullable SendRequest start(SendBatch batch, String opcode, long wrId, int flags, Node wr) {
+        long remoteAddr = wr.unsigned("remote_addr", Long.SIZE);
+        int rkey = (int) wr.unsigned("rkey", Integer.SIZE);
+        int invalidateRkey = (int) wr.unsigned("invalidate_rkey", Integer.SIZE);
+        long compareAdd = wr.unsigned("compare_add", Long.SIZE);
+        Node immediate = wr.find("imm");
+        int imm = immediate == null ? 0 : immediate.immediate();
+        return switch (opcode) {
+            case "send" -> batch.send(wrId, flags);
+            case "send_with_imm" -> batch.sendWithImm(wrId, flags, imm);
+            case "send_with_inv" -> batch.sendWithInv(wrId, flags, invalidateRkey);
+            case "rdma_write" -> batch.rdmaWrite(wrId, flags, remoteAddr, rkey);
+            case "rdma_write_with_imm" -> batch.rdmaWriteWithImm(wrId, flags, remoteAddr, rkey, imm);
+            case "rdma_read" -> batch.rdmaRead(wrId, flags, remoteAddr, rkey);
+            case "atomic_fetch_and_add" -> batch.atomicFetchAndAdd(wrId, flags, remoteAddr, rkey, compareAdd);
+            case "atomic_cmp_and_swp" ->
+                batch.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, wr.unsigned("swap", Long.SIZE));
+            case "local_inv" -> {
+                batch.localInv(wrId, flags, invalidateRkey);
+                yield null;
+            }
+            default -> {
+                batch.custom(wrId, flags, (queue, _, _) -> queue.refuse(Post.UNSUPPORTED));
+                yield null;
+            }
+        };
+    }
+
+    /** At least one piece for an inline request, and null for any other. */
+    private static @Nullable List<byte[]> pieces(Node wr, boolean flagged, SgeList sges) {
+        List<byte[]> pieces = wr.items("inline").stream().map(Node::bytes).toList();
+        if (!flagged && !pieces.isEmpty()) {
+            throw wr.error("has \"inline\" bytes but not the flag \"inline\"");
+        }
+        if (flagged && pieces.isEmpty() && sges.count() > 0) {
+            throw wr.error("has the flag \"inline\", so its bytes belong in \"inline\", not in \"sges\"");
+        }
+        if (!flagged) {
+            return null;
+        }
+        return pieces.isEmpty() ? List.of(new byte[0]) : pieces;
+    }
+
+    private static byte[] join(List<byte[]> pieces) {
+        ByteArrayOutputStream joined = new ByteArrayOutputStream();
+        pieces.forEach(joined::writeBytes);
+        return joined.toByteArray();
+    }
+
+    private void know(String opcode) {
+        opcodes.put(opcode, opcode);
+    }
+}
