@@ -1,8 +1,37 @@
 package org.ringsmith.dsl.finding;
 
+import static org.ringsmith.dsl.finding.Severity.ERROR;
+import static org.ringsmith.dsl.finding.Severity.WARNING;
+
 /** The findings about results, contexts and queues. The resource {@code queues.md} explains each. */
 public enum QueueCode implements Code {
-    ;
+    MIXED_ENUMS(ERROR),
+    TRUNCATION(ERROR),
+    BAD_DIVISION(ERROR),
+    AMBIGUOUS_NAME(ERROR),
+    UNSET_FIELD(ERROR),
+    SET_TWICE(ERROR),
+    WRONG_ALTERNATIVE(ERROR),
+    MISSING_OPERAND(ERROR),
+    UNUSED_OPERAND(ERROR),
+    UNSET_RESULT(ERROR),
+    MISSING_ARM(ERROR),
+    UNREACHABLE_ARM(ERROR),
+    INDEX_TOO_NARROW(ERROR),
+    DEPTH_CAPPED(WARNING),
+    COUNTER_MISUSE(ERROR),
+    CIRCULAR_SIZE(ERROR),
+    ENTRY_TOO_LARGE(ERROR),
+    BAD_CONTEXT(ERROR),
+    BAD_RING(ERROR),
+    INCOMPLETE_QUEUE(ERROR),
+    BAD_PHASE(ERROR),
+    BAD_WHEN(ERROR),
+    MISSING_BLANK(ERROR),
+    BAD_ENDS(ERROR),
+    WIDE_REGISTER(ERROR),
+    CANNOT_REFUSE(ERROR),
+    UNSUPPORTED(ERROR);
 
     private final Severity severity;
 

@@ -40,7 +40,13 @@ public sealed interface Expr {
     }
 
     /** The value of a field of the completion entry, with its encoding applied. */
-    record Read(Field field) implements Expr {}
+    record Read(Field field) implements Expr {
+        /** Expressions are keys in the range analysis, and the field's enum would be slow to hash. */
+        @Override
+        public int hashCode() {
+            return field.path().hashCode();
+        }
+    }
 
     record Count(Items items) implements Expr {}
 
@@ -115,5 +121,10 @@ public sealed interface Expr {
     record Checked(Expr operand, Range range) implements Expr {}
 
     /** A call of a map or an error table; it refuses as Checked does where the table has no value. */
-    record Lookup(Mapping mapping, List<Expr> arguments) implements Expr {}
+    record Lookup(Mapping mapping, List<Expr> arguments) implements Expr {
+        @Override
+        public int hashCode() {
+            return 31 * mapping.name().hashCode() + arguments.hashCode();
+        }
+    }
 }

@@ -55,6 +55,9 @@ final class Intervals {
             return Range.exactly(Exprs.apply(operator, a.min(), b.min()));
         }
         Range both = a.union(b);
+        if (operator == Operator.BIT_AND && (a.min().signum() < 0) != (b.min().signum() < 0)) {
+            return new Range(BigInteger.ZERO, a.min().signum() < 0 ? b.max() : a.max());
+        }
         if (both.min().signum() < 0) {
             return Range.signed(both.bits());
         }

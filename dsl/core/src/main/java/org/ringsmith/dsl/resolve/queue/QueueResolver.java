@@ -1,13 +1,198 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.ContextDecl;
+import org.ringsmith.dsl.grammar.wqe.Declaration;
+import org.ringsmith.dsl.grammar.wqe.LetStmt;
+import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
+import org.ringsmith.dsl.grammar.wqe.ResultDecl;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queues;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.Scope;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves and checks a device's results, contexts and queues. */
 public final class QueueResolver {
-    private QueueResolver() {}
+    private final Scope scope;
+    private final Reporter reporter;
+    private final Map<String, ContextParts> contexts = new LinkedHashMap<>();
+    private final Map<String, ResultParts> results = new HashMap<>();
+    private final Map<String, QueueParts> queues = new LinkedHashMap<>();
+    private final Map<QueueParts, WorkQueueResolver> workQueues = new LinkedHashMap<>();
+    private final Map<QueueParts, CompletionQueueResolver> completionQueues = new LinkedHashMap<>();
 
+    private QueueResolver(Scope scope) {
+        this.scope = scope;
+        this.reporter = new Reporter(scope);
+    }
+
+    /** After an error in any of them, there are no queues. */
     public static Queues resolve(Scope scope) {
-        return Queues.NONE;
+        try {
+            return new QueueResolver(scope).run();
+        } catch (Budget.Exceeded reported) {
+            return Queues.NONE;
+        }
+    }
+
+    private Queues run() {
+        scope.names(ContextDecl.class).forEach(this::context);
+        scope.names(ResultDecl.class).forEach(this::result);
+        List<String> names = scope.names(QueueDecl.class);
+        names.forEach(name -> collect(scope.declarations(QueueDecl.class, name)));
+        queues.values().forEach(this::addRules);
+        for (QueueParts queue : queues.values()) {
+            queue.learnFacts();
+            Rings.resolve(queue, reporter);
+        }
+        // Completions come second: they know what the work queues accept.
+        for (QueueParts queue : queues.values()) {
+            if (queue.requests != null) {
+                workQueues.put(queue, new WorkQueueResolver(queue, queue.requests, reporter));
+            }
+        }
+        for (QueueParts queue : queues.values()) {
+            if (queue.result != null) {
+                completionQueues.put(queue, new CompletionQueueResolver(queue, queue.result, reporter));
+            }
+        }
+        if (queues.size() == names.size() && completionQueues.values().stream().noneMatch(CompletionQueueResolver::hasGaps)) {
+            workQueues.forEach((queue, resolver) -> resolver.checkEnding(kept(queue)));
+        }
+        checkRingNames();
+        queues.values().forEach(this::visitUnusedLets);
+        contexts.values().forEach(ContextParts::visitUnusedLets);
+        return toModel();
+    }
+
+    private @Nullable ContextParts context(String name) {
+        List<ContextDecl> declarations = scope.declarations(ContextDecl.class, name);
+        return declarations.isEmpty() ? null : contexts.computeIfAbsent(name, key -> new ContextParts(declarations, reporter));
+    }
+
+    private @Nullable ResultParts result(String name) {
+        List<ResultDecl> declarations = scope.declarations(ResultDecl.class, name);
+        return declarations.isEmpty() ? null : results.computeIfAbsent(name, key -> new ResultParts(declarations, reporter));
+    }
+
+    private void collect(List<QueueDecl> declarations) {
+        if (declarations.isEmpty()) {
+            return;
+        }
+        QueueDecl first = declarations.getFirst();
+        ContextParts context = null;
+        Requests requests = null;
+        ResultParts result = null;
+        boolean hasContext = false;
+        boolean hasRole = false;
+        for (QueueDecl each : declarations) {
+            if (each.getContext() != null) {
+                hasContext = true;
+                context = bind(each, "context", each.getContext(), ContextDecl.class) ? context(each.getContext()) : null;
+            }
+            if (each.getTakes() != null || each.getGives() != null) {
+                hasRole = true;
+                requests = each.getTakes() == null ? null : requests(each);
+                result = each.getGives() != null && bind(each, "gives", each.getGives(), ResultDecl.class) ? result(each.getGives()) : null;
+            }
+        }
+        if (!hasContext || !hasRole) {
+            incomplete(first, hasContext ? "does not say what it takes or gives" : "names no context",
+                    "write 'queue %s of CONTEXT takes REQUESTS', or '... gives RESULT'".formatted(first.getName()));
+        }
+        if (context == null || (requests == null && result == null)) {
+            return;
+        }
+        QueueParts queue = new QueueParts(first, context, requests, result, queues);
+        declarations.forEach(each -> queue.add(each, reporter));
+        if (queue.entry == null) {
+            incomplete(first, "has no 'entry'", "");
+        }
+        if (queue.ringDeclarations.isEmpty()) {
+            incomplete(first, "has no 'ring'", "add 'ring { depth = ...  slot_size = ... }'");
+        } else {
+            queues.put(queue.name, queue);
+        }
+    }
+
+    private boolean bind(QueueDecl queue, String feature, String name, Class<? extends Declaration> kind) {
+        Span span = reporter.span(queue, feature);
+        List<? extends Declaration> declarations = scope.declarations(kind, name);
+        if (declarations.isEmpty()) {
+            reporter.unresolved(name, span, kind);
+        } else {
+            reporter.use(span, Syntax.origin(declarations.getFirst()));
+        }
+        return !declarations.isEmpty();
+    }
+
+    private @Nullable Requests requests(QueueDecl queue) {
+        Span span = reporter.span(queue, "takes");
+        Requests requests = scope.requests(queue.getTakes(), span).orElse(null);
+        if (requests == null) {
+            reporter.unresolved(queue.getTakes(), span, RequestsDecl.class);
+        }
+        return requests;
+    }
+
+    private void incomplete(QueueDecl queue, String fault, String help) {
+        reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.span(queue, "name"), "'" + queue.getName() + "' " + fault, help);
+    }
+
+    private void addRules(QueueParts queue) {
+        Body body = new Body(reporter, Place.CONTEXT, queue, null);
+        queue.requires.forEach(require -> queue.context.addRule(require, body.start()));
+        body.finish(queue.declaration);
+    }
+
+    private Set<String> kept(QueueParts queue) {
+        CompletionQueueResolver ender = queue.ending == null ? null : completionQueues.get(queue.ending.by());
+        return ender == null ? Set.of() : ender.kept();
+    }
+
+    /** The two work queues of a QP get their memory by name, from one set. */
+    private void checkRingNames() {
+        Map<String, Declared> byContext = new HashMap<>();
+        Set<String> roles = new HashSet<>();
+        for (QueueParts queue : workQueues.keySet()) {
+            if (queue.requests != null && queue.requests.builtIn() && roles.add(queue.context.name + " " + queue.requests.name())) {
+                Declared names = byContext.computeIfAbsent(queue.context.name, key -> new Declared(reporter));
+                queue.rings.forEach(ring -> names.add(ring.name(), ring.origin().name()));
+            }
+        }
+    }
+
+    private void visitUnusedLets(QueueParts queue) {
+        boolean takes = queue.requests != null;
+        Env env = new Body(reporter, takes ? Place.ENTRY : Place.COMPLETION, queue, null).start();
+        for (LetStmt let : queue.lets.values()) {
+            Names.visitIfUnused(let, takes ? env : env.withEnded(List.copyOf(workQueues.keySet())));
+        }
+    }
+
+    private Queues toModel() {
+        Map<ContextParts, Context> models = new LinkedHashMap<>();
+        contexts.values().forEach(context -> models.put(context, context.toModel()));
+        List<WorkQueue> work = new ArrayList<>();
+        List<CompletionQueue> completion = new ArrayList<>();
+        if (!reporter.hasFailed()) {
+            workQueues.forEach((queue, resolver) -> work.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
+            completionQueues.forEach((queue, resolver) -> completion.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
+        }
+        return new Queues(List.copyOf(models.values()), List.copyOf(work), List.copyOf(completion));
     }
 }

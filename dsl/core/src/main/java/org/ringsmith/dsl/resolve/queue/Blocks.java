@@ -1,0 +1,57 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.grammar.wqe.ActionDecl;
+import org.ringsmith.dsl.grammar.wqe.BlockStmt;
+import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** Lowers {@code publish} and the actions, which both kinds of queue have. */
+final class Blocks {
+    private Blocks() {}
+
+    static List<Stmt> publish(QueueParts queue, Reporter reporter) {
+        return queue.publish == null
+                ? List.of()
+                : lower(queue.publish.getBody(), new Body(reporter, Place.PUBLISH, queue, null).start());
+    }
+
+    static List<Action> actions(QueueParts queue, Reporter reporter) {
+        return queue.actions.values().stream().map(action -> action(action, queue, reporter)).toList();
+    }
+
+    private static Action action(ActionDecl action, QueueParts queue, Reporter reporter) {
+        Env env = new Body(reporter, Place.ACTION, queue, null).start();
+        Declared names = new Declared(reporter);
+        List<Variable> parameters = new ArrayList<>();
+        for (ParameterDecl parameter : action.getParameters()) {
+            reporter.budget().spend(parameters.size(), action);
+            ValueType type = Declared.scalarType(parameter.getType(), "a parameter", reporter);
+            Origin origin = Syntax.origin(parameter);
+            if (parameter.getDefaultValue() != null) {
+                reporter.report(CoreCode.MISPLACED, reporter.span(parameter.getDefaultValue()), "only a context value can have a default");
+            }
+            Value value = Value.BROKEN;
+            if (names.add(parameter.getName(), parameter) && type != null) {
+                parameters.add(new Variable(parameter.getName(), type, origin));
+                value = Operands.value(parameter.getName(), type, type.range(), Source.PARAMETER);
+            }
+            env = env.bind(parameter.getName(), new Env.Bound(value, origin));
+        }
+        return new Action(action.getName(), List.copyOf(parameters), lower(action.getBody(), env), Syntax.origin(action));
+    }
+
+    private static List<Stmt> lower(BlockStmt block, Env env) {
+        Statements.block(block.getStatements(), env);
+        env.body().finish(block.eContainer());
+        return Step.statements(env.body().steps);
+    }
+}

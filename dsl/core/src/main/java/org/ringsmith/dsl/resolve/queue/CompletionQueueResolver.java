@@ -1,0 +1,105 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** Lowers and checks a queue that gives results. */
+final class CompletionQueueResolver {
+    private final QueueParts queue;
+    private final ResultParts result;
+    private final Reporter reporter;
+    private final Body body;
+    private final List<Stmt> publish;
+    private final List<Action> actions;
+    private @Nullable Readiness readiness;
+
+    CompletionQueueResolver(QueueParts queue, ResultParts result, Reporter reporter) {
+        this.queue = queue;
+        this.result = result;
+        this.reporter = reporter;
+        this.body = new Body(reporter, Place.COMPLETION, queue, null);
+        EntryDecl entry = queue.entry;
+        queue.entryLayout = entry == null ? null : layout(entry);
+        body.hasGaps = queue.entryLayout == null;
+        if (entry != null && entry.getName() != null) {
+            readiness = new Readiness(queue, entry, reporter);
+            lower(entry);
+        }
+        if (queue.flush != null) {
+            reporter.report(CoreCode.MISPLACED, reporter.keyword(queue.flush), "'flush' belongs in the work queue whose requests are flushed");
+        }
+        publish = Blocks.publish(queue, reporter);
+        actions = Blocks.actions(queue, reporter);
+    }
+
+    private @Nullable Layout layout(EntryDecl entry) {
+        if (entry.getName() == null) {
+            reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "a completion's entry needs a name and a layout", "write 'entry cqe: LAYOUT'");
+            return null;
+        }
+        Span span = reporter.span(entry, "layout");
+        Layout layout = reporter.scope().layout(entry.getLayout(), span).orElse(null);
+        if (layout == null) {
+            reporter.unresolved(entry.getLayout(), span, LayoutDecl.class);
+            return null;
+        }
+        Expr slotSize = queue.ring().slotSize();
+        Expr fits = Exprs.binary(Operator.GREATER_EQUAL, slotSize, Exprs.literal(layout.byteSize()));
+        if (body.facts.isFalse(fits)) {
+            reporter.report(QueueCode.ENTRY_TOO_LARGE, span, "'%s' takes %s bytes, but a slot has %s".formatted(layout.name(), layout.byteSize(), body.facts.of(slotSize).max()));
+        } else if (!body.facts.isTrue(fits)) {
+            queue.context.addRule(fits, ExprText.of(fits));
+        }
+        return layout;
+    }
+
+    private void lower(EntryDecl entry) {
+        Statements.block(entry.getBody().getStatements(), body.start());
+        CompletionCheck check = new CompletionCheck(body, result, entry);
+        boolean possible = Paths.walk(body, entry, path -> {
+            if (!body.hasGaps) {
+                check.check(path);
+            }
+        });
+        if (!possible) {
+            reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "'" + queue.name + "' refuses every completion");
+        }
+        body.release();
+    }
+
+    boolean hasGaps() {
+        return body.hasGaps;
+    }
+
+    /** The operands that it reads of the requests that it ends. */
+    Set<String> kept() {
+        return Step.all(body.steps).stream()
+                .flatMap(step -> step.expressions().stream())
+                .flatMap(expr -> OperandCheck.inputs(expr, Source.ENDED_OPERAND).stream())
+                .collect(Collectors.toSet());
+    }
+
+    CompletionQueue toModel(Context context) {
+        Readiness ready = Objects.requireNonNull(readiness);
+        return new CompletionQueue(queue.name, context, result.toModel(), queue.ring(), List.copyOf(queue.regions.values()),
+                Objects.requireNonNull(queue.entryLayout), ready.when, ready.blank, Step.statements(body.steps), publish, actions, queue.origin());
+    }
+}

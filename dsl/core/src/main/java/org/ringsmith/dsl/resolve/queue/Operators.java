@@ -1,0 +1,215 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.math.BigInteger;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.BinaryExpr;
+import org.ringsmith.dsl.grammar.wqe.NameExpr;
+import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.queue.Value.Scalar;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** Lowers unary and binary operators. */
+final class Operators {
+    private static final Map<String, Operator> BY_SIGN = Stream.of(Operator.values())
+            .collect(Collectors.toMap(ExprText::symbol, operator -> operator));
+    private static final Range SIGNED_WORD = Range.signed(Long.SIZE);
+
+    private Operators() {}
+
+    static Value unary(UnaryExpr node, Expected expected, Env env) {
+        if (node.getOperator().equals("!")) {
+            Expr operand = Expressions.condition(node.getOperand(), env);
+            return operand == null ? Value.BROKEN : new Scalar(Exprs.not(operand), Type.BOOL);
+        }
+        boolean complement = node.getOperator().equals("~");
+        Expr operand = Expressions.number(node.getOperand(), complement ? expected.typeOnly() : Expected.NOTHING, env);
+        if (operand == null) {
+            return Value.BROKEN;
+        }
+        Expr result = Exprs.binary(Operator.SUBTRACT, Exprs.literal(complement ? -1 : 0), operand);
+        return withinWord(new Scalar(result, Type.INT), node, expected, env);
+    }
+
+    static Value binary(BinaryExpr node, Expected expected, Env env) {
+        Operator operator = BY_SIGN.get(node.getOperator());
+        if (operator == null) {
+            return shift(node, expected, env);
+        }
+        return switch (operator) {
+            case AND, OR -> logical(operator, node, env);
+            case BIT_AND, BIT_OR, BIT_XOR -> bitwise(operator, node, expected, env);
+            case ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER -> arithmetic(operator, node, expected, env);
+            default -> comparison(operator, node, env);
+        };
+    }
+
+    private static Value logical(Operator operator, BinaryExpr node, Env env) {
+        Expr left = Expressions.condition(node.getLeft(), env);
+        Env rest = left == null ? env.dead() : env.when(operator == Operator.AND ? left : Exprs.not(left));
+        Expr right = Expressions.condition(node.getRight(), rest);
+        if (left != null && Exprs.is(left, operator == Operator.AND ? 0 : 1)) {
+            return new Scalar(left, Type.BOOL);
+        }
+        return left == null || right == null ? Value.BROKEN : new Scalar(Exprs.binary(operator, left, right), Type.BOOL);
+    }
+
+    private record Sides(Value left, Value right) {
+        /** A bare name on either side may be a member of the other side's enum. */
+        static Sides of(BinaryExpr node, Expected expected, Env env) {
+            if (expected.type() == null && node.getLeft() instanceof NameExpr name && !Names.isKnown(name, env)) {
+                Value right = Expressions.lower(node.getRight(), expected, env);
+                return new Sides(Expressions.lower(name, Expected.like(right), env), right);
+            }
+            Value left = Expressions.lower(node.getLeft(), expected, env);
+            Expected ofRight = expected.type() == null ? Expected.like(left) : expected;
+            return new Sides(left, Expressions.lower(node.getRight(), ofRight, env));
+        }
+    }
+
+    private static Value comparison(Operator operator, BinaryExpr node, Env env) {
+        Sides sides = Sides.of(node, Expected.NOTHING, env);
+        if (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL) {
+            Expr sameKind = sameKind(sides.left(), sides.right());
+            sameKind = sameKind == null ? sameKind(sides.right(), sides.left()) : sameKind;
+            if (sameKind != null) {
+                return new Scalar(operator == Operator.EQUAL ? sameKind : Exprs.not(sameKind), Type.BOOL);
+            }
+        }
+        return combine(operator, sides, Type.BOOL, node, env);
+    }
+
+    private static @Nullable Expr sameKind(Value left, Value right) {
+        if (!(left instanceof Scalar(Expr kind, Type.Kind type))) {
+            return null;
+        }
+        return switch (right) {
+            case Value.Family family -> Exprs.oneOf(kind, family.kinds());
+            case Scalar(Expr other, Type.Kind otherType) -> Exprs.binary(Operator.EQUAL, kind, other);
+            default -> null;
+        };
+    }
+
+    private static Value bitwise(Operator operator, BinaryExpr node, Expected expected, Env env) {
+        Sides sides = Sides.of(node, expected.type() instanceof Type.Named || expected.unknown() ? expected.typeOnly() : Expected.NOTHING, env);
+        Type type = Type.INT;
+        if (sides.left() instanceof Scalar a && sides.right() instanceof Scalar b) {
+            if (a.type() instanceof Type.Bool && b.type() instanceof Type.Bool) {
+                type = Type.BOOL;
+            } else if (a.type() instanceof Type.Named named && named.isFlags()
+                    && (operator == Operator.BIT_AND || b.type() instanceof Type.Named)) {
+                type = named;
+            }
+        }
+        Value result = combine(operator, sides, type, node, env);
+        return result instanceof Scalar scalar ? withinWord(scalar, node, expected, env) : result;
+    }
+
+    private static Value arithmetic(Operator operator, BinaryExpr node, Expected expected, Env env) {
+        boolean divides = operator == Operator.DIVIDE || operator == Operator.REMAINDER;
+        Expected inner = expected.wraps() && !divides ? Expected.LOW_BITS : Expected.NOTHING;
+        Sides sides = new Sides(Expressions.lower(node.getLeft(), inner, env), Expressions.lower(node.getRight(), inner, env));
+        if (sides.left() instanceof Scalar a && sides.right() instanceof Scalar b
+                && (a.type() instanceof Type.Counter || b.type() instanceof Type.Counter)) {
+            return Counters.arithmetic(operator, a, b, node, env);
+        }
+        if (divides && sides.left() instanceof Scalar a && sides.right() instanceof Scalar b) {
+            demandDivision(a.expr(), b.expr(), node.getLeft(), node.getRight(), env);
+        }
+        Value result = combine(operator, sides, Type.INT, node, env);
+        return result instanceof Scalar scalar ? withinWord(scalar, node, expected, env) : result;
+    }
+
+    private static Value combine(Operator operator, Sides sides, Type type, BinaryExpr node, Env env) {
+        if (sides.left() instanceof Value.Broken || sides.right() instanceof Value.Broken) {
+            return Value.BROKEN;
+        }
+        Expr left = Expressions.number(sides.left(), node.getLeft(), env);
+        Expr right = Expressions.number(sides.right(), node.getRight(), env);
+        if (left == null || right == null || mixes((Scalar) sides.left(), (Scalar) sides.right(), node, env)) {
+            return Value.BROKEN;
+        }
+        return new Scalar(Exprs.binary(operator, left, right), type);
+    }
+
+    /** A shift is exact too: a product or a quotient. */
+    private static Value shift(BinaryExpr node, Expected expected, Env env) {
+        boolean up = node.getOperator().equals("<<");
+        Value operand = Expressions.lower(node.getLeft(), up && expected.wraps() ? Expected.LOW_BITS : Expected.NOTHING, env);
+        Integer distance = Expressions.constant(node.getRight(), 0, Long.SIZE - 1, "a shift's distance", env);
+        if (distance == null) {
+            return Value.BROKEN;
+        }
+        Expr factor = Exprs.literal(BigInteger.ONE.shiftLeft(distance));
+        if (up && operand instanceof Scalar counter && counter.type() instanceof Type.Counter) {
+            return Counters.arithmetic(Operator.MULTIPLY, counter, new Scalar(factor, Type.INT), node, env);
+        }
+        Expr left = Expressions.number(operand, node.getLeft(), env);
+        if (left == null) {
+            return Value.BROKEN;
+        }
+        if (!up) {
+            demandDivision(left, factor, node.getLeft(), node.getRight(), env);
+        }
+        Expr result = Exprs.binary(up ? Operator.MULTIPLY : Operator.DIVIDE, left, factor);
+        return withinWord(new Scalar(result, Type.INT), node, expected, env);
+    }
+
+    /** Reports values of two different enums, and says whether it did. */
+    static boolean mixes(Scalar a, Scalar b, EObject node, Env env) {
+        if (a.type() instanceof Type.Named left && b.type() instanceof Type.Named right && !left.isSame(right)) {
+            env.fail(QueueCode.MIXED_ENUMS, node, "this mixes %s with %s".formatted(left.describe(), right.describe()),
+                    "translate one into the other with a map");
+            return true;
+        }
+        return false;
+    }
+
+    static void demandDivision(Expr left, Expr right, EObject leftNode, EObject rightNode, Env env) {
+        demandAtLeast(0, left, leftNode, "can be negative, and cannot be divided", env);
+        demandAtLeast(1, right, rightNode, "can be less than 1, and nothing can be divided by it", env);
+    }
+
+    private static void demandAtLeast(int least, Expr value, EObject node, String fault, Env env) {
+        env.demand(facts -> facts.of(value).min().compareTo(BigInteger.valueOf(least)) >= 0
+                ? Optional.empty()
+                : Optional.of(Finding.of(QueueCode.BAD_DIVISION, env.span(node), "'" + Syntax.text(node) + "' " + fault)
+                        .withHelp("bound it by its type, a 'require' or 'max'")));
+    }
+
+    /** Generated code computes in 64 bits, so no step may need more unless the rest is cut off anyway. */
+    static Value withinWord(Scalar value, EObject node, Expected expected, Env env) {
+        if (expected.wraps() && value.expr() instanceof Literal literal && !isWord(Range.exactly(literal.value()))) {
+            return new Scalar(Exprs.slice(literal, Long.SIZE - 1, 0), Type.INT);
+        }
+        if (!expected.wraps()) {
+            env.demand(facts -> {
+                Range range = facts.of(value.expr());
+                if (isWord(range)) {
+                    return Optional.empty();
+                }
+                String text = Syntax.text(node);
+                return Optional.of(Finding.of(QueueCode.TRUNCATION, env.span(node),
+                                "'%s' can take %s bits, but arithmetic has 64".formatted(text, range.bits()))
+                        .withHelp("bound its parts with 'require', or let it wrap on purpose: (" + text + ")[63:0]"));
+            });
+        }
+        return value;
+    }
+
+    private static boolean isWord(Range range) {
+        return Range.U64.contains(range) || SIGNED_WORD.contains(range);
+    }
+}

@@ -1,0 +1,177 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** Follows each way through a body that is not refused, and proves the demands on it. */
+final class Paths {
+    /**
+     * One way through.
+     *
+     * @param facts what its branches and all its requires say, wherever they stand
+     * @param steps those that it passes; a loop counts as one
+     */
+    record Path(Facts facts, List<Step> steps) {
+        /** The conditions that lead here, for a message; empty if there are none. */
+        String describe() {
+            String text = steps.stream()
+                    .filter(Step.Taken.class::isInstance)
+                    .map(step -> ExprText.of(((Step.Taken) step).condition()))
+                    .collect(Collectors.joining(", "));
+            return text.length() > 160 ? "..." + text.substring(text.length() - 157) : text;
+        }
+    }
+
+    private record Trail(Step step, @Nullable Trail before) {}
+
+    private record Todo(List<Step> steps, int next, @Nullable Todo after) {}
+
+    private record State(Facts facts, @Nullable Trail trail, @Nullable Todo todo) {}
+
+    private final Body body;
+    private final EObject node;
+    private final Deque<State> open = new ArrayDeque<>();
+    private final Set<Step> failed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    private Paths(Body body, EObject node) {
+        this.body = body;
+        this.node = node;
+    }
+
+    /** Hands each path to the visitor, and says whether there is any. */
+    static boolean walk(Body body, EObject node, Consumer<Path> visitor) {
+        Paths paths = new Paths(body, node);
+        paths.open.push(new State(body.facts, null, new Todo(body.steps, 0, null)));
+        int count = 0;
+        while (!paths.open.isEmpty()) {
+            Path path = paths.follow(paths.open.pop());
+            if (path == null) {
+                continue;
+            }
+            if (++count > Budget.MAX_PATHS) {
+                throw body.reporter.budget().exceeded(node, "more than " + Budget.MAX_PATHS + " paths lead through this");
+            }
+            body.reporter.budget().spend(path.steps().size(), node);
+            if (!body.lacksFacts) {
+                paths.prove(path.steps(), path.facts(), path);
+            }
+            visitor.accept(path);
+        }
+        return count > 0;
+    }
+
+    /** Goes on to the end, or to a refusal; the other sides of branches are left for later. */
+    private @Nullable Path follow(State state) {
+        Facts facts = state.facts();
+        Trail trail = state.trail();
+        Todo todo = state.todo();
+        while (todo != null && facts.isPossible()) {
+            if (todo.next() == todo.steps().size()) {
+                todo = todo.after();
+                continue;
+            }
+            Step step = todo.steps().get(todo.next());
+            todo = new Todo(todo.steps(), todo.next() + 1, todo.after());
+            body.reporter.budget().spend(2, node);
+            if (step instanceof Step.Branch branch) {
+                Step.Taken other = new Step.Taken(branch, false);
+                open.push(new State(
+                        facts.assuming(other.condition()), new Trail(other, trail), new Todo(branch.otherwise(), 0, todo)));
+                step = new Step.Taken(branch, true);
+                todo = new Todo(branch.then(), 0, todo);
+            } else if (step instanceof Step.Into into) {
+                todo = new Todo(into.body(), 0, todo);
+                continue;
+            }
+            facts = after(step, facts);
+            trail = new Trail(step, trail);
+        }
+        if (!facts.isPossible()) {
+            return null;
+        }
+        List<Step> steps = new ArrayList<>();
+        for (Trail at = trail; at != null; at = at.before()) {
+            steps.add(at.step());
+        }
+        return new Path(facts, steps.reversed());
+    }
+
+    private Facts after(Step step, Facts facts) {
+        if (step instanceof Step.Taken taken) {
+            return facts.assuming(taken.condition());
+        }
+        if (!(step instanceof Step.Emit emit)) {
+            return facts;
+        }
+        QueueParts queue = body.queue;
+        return switch (emit.stmt()) {
+            case Stmt.Require require -> facts.assuming(require.condition());
+            case Stmt.SetResult set when queue != null && queue.result != null ->
+                facts.withValue(queue.result.input(set.member()), set.value());
+            default -> facts;
+        };
+    }
+
+    private void prove(List<Step> steps, Facts facts, Path path) {
+        Facts thorough = null;
+        for (Step step : steps) {
+            if (step instanceof Step.Loop loop) {
+                prove(loop.body(), inside(loop, facts), path);
+            } else if (step instanceof Step.Demand demand && !failed.contains(demand) && test(demand, facts).isPresent()) {
+                thorough = thorough == null ? secondLook(facts, path) : thorough;
+                test(demand, thorough).ifPresent(finding -> {
+                    failed.add(demand);
+                    body.held.add(finding);
+                });
+            }
+        }
+    }
+
+    private static Optional<Finding> test(Step.Demand demand, Facts facts) {
+        Facts guarded = facts.assuming(demand.guard());
+        return guarded.isPossible() ? demand.test().apply(guarded) : Optional.empty();
+    }
+
+    /** What takes longer to find: an early condition may say more in the light of a later one. */
+    private Facts secondLook(Facts first, Path path) {
+        Facts facts = first;
+        for (Step step : path.steps()) {
+            facts = after(step, facts);
+            if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends ends && body.queue != null) {
+                facts = body.queue.sibling(ends.queue()).knownOfRequests(facts, path);
+            }
+        }
+        return body.place == Place.ENTRY && body.queue != null ? EntrySizes.bound(body.queue, path.steps(), facts) : facts;
+    }
+
+    /** Within a loop, its filters and its requires hold of the item. */
+    private Facts inside(Step.Loop loop, Facts outside) {
+        Facts facts = outside;
+        for (Expr filter : loop.expressions()) {
+            facts = facts.assuming(ExprTree.rewrite(
+                    filter,
+                    part -> part instanceof Expr.Item item
+                            ? new Expr.Item(loop.variable(), item.member(), item.range())
+                            : part));
+        }
+        for (Step step : loop.body()) {
+            facts = after(step, facts);
+        }
+        return facts;
+    }
+}

@@ -1,0 +1,157 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.finding.Code;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.Declaration;
+import org.ringsmith.dsl.grammar.wqe.LetStmt;
+import org.ringsmith.dsl.grammar.wqe.NumberExpr;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.resolve.Scope;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** The way to the scope. An entry is lowered once per kind of request, so this drops what is said twice. */
+final class Reporter {
+    private record Site(EObject node, String feature, int index) {}
+
+    private record Use(Span span, Span declaration) {}
+
+    /** What makes two findings one. */
+    record Key(Code code, Span span, String message) {
+        static Key of(Finding finding) {
+            // The ranges in this message differ from path to path, but the fault is the same.
+            String message = finding.code() == QueueCode.TRUNCATION ? "" : finding.message();
+            return new Key(finding.code(), finding.span(), message);
+        }
+    }
+
+    private final Scope scope;
+    private final Map<Site, Span> spans = new HashMap<>();
+    private final Map<NumberExpr, Optional<BigInteger>> numbers = new HashMap<>();
+    private final Set<Use> uses = new HashSet<>();
+    private final Set<Key> reported = new HashSet<>();
+    private final Set<LetStmt> usedLets = new HashSet<>();
+    private final Budget budget = new Budget(this);
+    private boolean failed;
+
+    Reporter(Scope scope) {
+        this.scope = scope;
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    Budget budget() {
+        return budget;
+    }
+
+    Span span(EObject node) {
+        return spans.computeIfAbsent(new Site(node, "", 0), site -> Syntax.span(node));
+    }
+
+    Span span(EObject node, String feature) {
+        return span(node, feature, 0);
+    }
+
+    Span span(EObject node, String feature, int index) {
+        return spans.computeIfAbsent(new Site(node, feature, index), site -> Syntax.span(node, feature, index));
+    }
+
+    /** The keyword that starts the node, which is a better mark than all its lines. */
+    Span keyword(EObject node) {
+        Span whole = span(node);
+        String text = Syntax.source(node).text();
+        int length = 0;
+        while (length < whole.length() && Character.isJavaIdentifierPart(text.charAt(whole.offset() + length))) {
+            length++;
+        }
+        return new Span(whole.file(), whole.offset(), length, whole.line(), whole.column());
+    }
+
+    Optional<BigInteger> number(NumberExpr number) {
+        return numbers.computeIfAbsent(number, scope::evaluate);
+    }
+
+    void use(Span span, Origin declaration) {
+        if (!declaration.name().equals(Span.NONE) && uses.add(new Use(span, declaration.name()))) {
+            scope.use(span, declaration);
+        }
+    }
+
+    void markUsed(LetStmt let) {
+        usedLets.add(let);
+    }
+
+    boolean isUsed(LetStmt let) {
+        return usedLets.contains(let);
+    }
+
+    void report(Finding finding) {
+        failed |= finding.isError();
+        if (reported.add(Key.of(finding))) {
+            scope.report(finding);
+        }
+    }
+
+    void report(Code code, Span span, String message) {
+        report(Finding.of(code, span, message));
+    }
+
+    void report(Code code, Span span, String message, String help) {
+        report(Finding.of(code, span, message).withHelp(help));
+    }
+
+    void duplicate(String name, Span again, Span first) {
+        report(Finding.of(CoreCode.DUPLICATE_NAME, again, "'" + name + "' is declared twice")
+                .withRelated(first, "first declared here"));
+    }
+
+    void unresolved(String name, Span use, String what, Collection<String> candidates) {
+        if (isNewUnresolved(use)) {
+            scope.unresolved(name, use, what, candidates);
+        }
+    }
+
+    void unresolved(String name, Span use, Class<? extends Declaration> kind) {
+        if (isNewUnresolved(use)) {
+            scope.unresolved(name, use, kind);
+        }
+    }
+
+    private boolean isNewUnresolved(Span use) {
+        failed = true;
+        return reported.add(new Key(CoreCode.UNRESOLVED_NAME, use, ""));
+    }
+
+    /** Notes that the queues lack a part, for a reason that is reported elsewhere. */
+    void markFailed() {
+        failed = true;
+    }
+
+    boolean hasFailed() {
+        return failed;
+    }
+
+    /** Lists names as in {@code 'a', 'b' and 'c'}, cut short if they are many. */
+    static String names(Collection<String> names) {
+        List<String> shown = names.stream().limit(names.size() > 6 ? 5 : 6).map(name -> "'" + name + "'").toList();
+        if (shown.size() < names.size()) {
+            return String.join(", ", shown) + " and " + (names.size() - shown.size()) + " more";
+        }
+        return shown.size() < 2
+                ? String.join("", shown)
+                : String.join(", ", shown.subList(0, shown.size() - 1)) + " and " + shown.getLast();
+    }
+}

@@ -1,0 +1,122 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** A lowered statement with its source, or something for the checks alone. */
+sealed interface Step {
+    /**
+     * A statement that holds no others.
+     *
+     * @param ring the ring that it appends to, if it appends
+     * @param sites where each field is assigned, by its path
+     */
+    record Emit(Stmt stmt, EObject node, String ring, Map<String, EObject> sites) implements Step {}
+
+    /** A choice. The nodes are those that lead into each side. */
+    record Branch(Expr condition, List<Step> then, List<Step> otherwise, EObject thenNode, EObject otherwiseNode)
+            implements Step {}
+
+    /** On a path, the side of a branch that it takes. */
+    record Taken(Branch branch, boolean then) implements Step {
+        Expr condition() {
+            return then ? branch.condition() : Exprs.not(branch.condition());
+        }
+
+        EObject node() {
+            return then ? branch.thenNode() : branch.otherwiseNode();
+        }
+    }
+
+    record Loop(String variable, Items items, List<Step> body, EObject node, String ring) implements Step {}
+
+    record Into(String ring, List<Step> body) implements Step {}
+
+    /** Something to prove from all that is known on a path, if {@code guard} can hold there. */
+    record Demand(Expr guard, Function<Facts, Optional<Finding>> test) implements Step {}
+
+    record Ignore(Value value) implements Step {}
+
+    /** The statements of the model. */
+    static List<Stmt> statements(List<Step> steps) {
+        List<Stmt> result = new ArrayList<>();
+        for (Step step : steps) {
+            switch (step) {
+                case Emit emit -> result.add(emit.stmt());
+                case Branch branch -> {
+                    List<Stmt> then = statements(branch.then());
+                    List<Stmt> otherwise = statements(branch.otherwise());
+                    if (!then.isEmpty() || !otherwise.isEmpty() || Exprs.canRefuse(branch.condition())) {
+                        result.add(new Stmt.If(branch.condition(), then, otherwise));
+                    }
+                }
+                case Loop loop -> result.add(new Stmt.For(loop.variable(), loop.items(), statements(loop.body())));
+                case Into into -> result.add(new Stmt.Into(into.ring(), statements(into.body())));
+                default -> {}
+            }
+        }
+        return List.copyOf(result);
+    }
+
+    /** These steps and all that are nested in them, in the order of the text. */
+    static List<Step> all(List<Step> steps) {
+        List<Step> result = new ArrayList<>();
+        collect(steps, result);
+        return result;
+    }
+
+    private static void collect(List<Step> steps, List<Step> result) {
+        for (Step step : steps) {
+            result.add(step);
+            switch (step) {
+                case Branch branch -> {
+                    collect(branch.then(), result);
+                    collect(branch.otherwise(), result);
+                }
+                case Loop loop -> collect(loop.body(), result);
+                case Into into -> collect(into.body(), result);
+                default -> {}
+            }
+        }
+    }
+
+    /** The expressions of this step itself. */
+    default List<Expr> expressions() {
+        return switch (this) {
+            case Emit emit -> ExprTree.expressions(emit.stmt());
+            case Branch branch -> List.of(branch.condition());
+            case Taken taken -> List.of(taken.condition());
+            case Loop loop -> ExprTree.children(new Expr.Count(loop.items()));
+            default -> List.of();
+        };
+    }
+
+    default boolean reads(Predicate<Expr> test) {
+        for (Expr expr : expressions()) {
+            if (ExprTree.contains(expr, test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The ring that this step itself appends to, or empty. */
+    default String appendsTo() {
+        return switch (this) {
+            case Emit emit when emit.stmt() instanceof Stmt.Write || emit.stmt() instanceof Stmt.Copy -> emit.ring();
+            case Loop loop -> loop.ring();
+            default -> "";
+        };
+    }
+}

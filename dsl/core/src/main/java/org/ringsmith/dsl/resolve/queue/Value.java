@@ -1,0 +1,134 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ring;
+
+/** What an expression means. Only a {@link Scalar} or a list reaches the model. */
+sealed interface Value {
+    Value BROKEN = new Broken();
+
+    record Scalar(Expr expr, Type type) implements Value {}
+
+    /** Has no meaning, for a reason that is reported already. */
+    record Broken() implements Value {}
+
+    /** An operand that this kind of request lacks, or a part of one. */
+    record Absent(String operand) implements Value {}
+
+    /** Kinds of request, named by a family. */
+    record Family(List<Literal> kinds) implements Value {}
+
+    record Payload(Source source, String name, boolean mayBeInline) implements Value {
+        /** The sum of up to 2^31 lengths of 32 bits. */
+        static final Range LENGTH = Range.unsigned(63);
+
+        Expr inline() {
+            return mayBeInline ? new Expr.Input(source, name + ".inline", Range.BIT) : Expr.FALSE;
+        }
+
+        Expr length() {
+            return new Expr.Input(source, name + ".length", LENGTH);
+        }
+
+        Listed sges() {
+            return new Listed(new Items.Operand(name + ".sges"), Content.SGES, Range.U64, false);
+        }
+
+        Listed bytes() {
+            return new Listed(new Items.Operand(name + ".bytes"), Content.BYTES, Range.unsigned(8), !mayBeInline);
+        }
+    }
+
+    enum Content {
+        SGES,
+        BYTES,
+        INTEGERS
+    }
+
+    /**
+     * A list.
+     *
+     * @param range of its items, if they are integers
+     * @param empty whether this kind of request never has any
+     */
+    record Listed(Items items, Content content, Range range, boolean empty) implements Value {
+        Expr count() {
+            return empty ? Exprs.literal(0) : new Expr.Count(items);
+        }
+
+        Listed with(Items narrowed) {
+            return new Listed(narrowed, content, range, empty);
+        }
+
+        Value item(String variable) {
+            return pick((member, values) -> new Expr.Item(variable, member, values));
+        }
+
+        Value element(int index) {
+            return pick((member, values) -> new Expr.Element(items, index, member, values));
+        }
+
+        private Value pick(BiFunction<String, Range, Expr> read) {
+            if (content != Content.SGES) {
+                return new Scalar(read.apply("", range), Type.INT);
+            }
+            Map<String, Expr> members = new LinkedHashMap<>();
+            Sge.MEMBERS.forEach(name -> members.put(name, read.apply(name, name.equals("addr") ? Range.U64 : Range.U32)));
+            return new Sge(members);
+        }
+    }
+
+    record Sge(Map<String, Expr> members) implements Value {
+        static final List<String> MEMBERS = List.of("addr", "length", "lkey");
+    }
+
+    /** A ring of this queue or, after {@code ends}, of the ended one. */
+    record RingOf(Ring ring, boolean ended) implements Value {}
+
+    /** What {@code ring.first(n)} gives. */
+    record FirstBytes(int count) implements Value {}
+
+    /** The completion entry. */
+    record Entry(Layout layout) implements Value {}
+
+    /** The request that a completion ends. */
+    record Request() implements Value {}
+
+    record ActionOf(String name) implements Value {}
+
+    /** A context's name, which tells its values from others of the same name. */
+    record ContextOf(ContextParts context, boolean ended) implements Value {}
+
+    /** An enum's name, before one of its members. */
+    record EnumOf(Enumeration enumeration) implements Value {}
+
+    default String describe() {
+        return switch (this) {
+            case Scalar scalar -> scalar.type().describe();
+            case Family family -> "a family of requests";
+            case Payload payload -> "a payload";
+            case Listed list -> "a list of " + (list.content() == Content.SGES ? "SGEs" : list.content().name().toLowerCase(Locale.ROOT));
+            case Sge sge -> "an SGE";
+            case RingOf ring -> "a ring";
+            case FirstBytes bytes -> "the start of an entry";
+            case Entry entry -> "the whole entry";
+            case Request request -> "the whole request";
+            case ActionOf action -> "an action";
+            case ContextOf context -> "a context";
+            case EnumOf enumeration -> "a type";
+            default -> "nothing";
+        };
+    }
+}

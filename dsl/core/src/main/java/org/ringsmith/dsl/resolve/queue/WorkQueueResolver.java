@@ -1,0 +1,206 @@
+package org.ringsmith.dsl.resolve.queue;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
+import org.ringsmith.dsl.grammar.wqe.FlushDecl;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Property;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.resolve.queue.Value.Scalar;
+
+/** Lowers and checks a queue that takes requests. */
+final class WorkQueueResolver {
+    private final QueueParts queue;
+    private final Requests requests;
+    private final Reporter reporter;
+    private final Map<Requests.Kind, Body> accepted = new LinkedHashMap<>();
+    private final KindFindings findings = new KindFindings();
+    private final Map<String, KindFindings> unused = new LinkedHashMap<>();
+    private final List<Stmt> publish;
+    private final List<Action> actions;
+    private final WorkQueue.@Nullable Flush flush;
+    private boolean hasGaps;
+
+    WorkQueueResolver(QueueParts queue, Requests requests, Reporter reporter) {
+        this.queue = queue;
+        this.requests = requests;
+        this.reporter = reporter;
+        checkRequests();
+        EntryDecl entry = queue.entry;
+        if (entry != null) {
+            checkForm(entry);
+            requests.kinds().forEach(kind -> lower(entry, kind));
+            if (accepted.isEmpty() && !requests.kinds().isEmpty()) {
+                reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "'" + queue.name + "' refuses every request");
+            }
+            HeldWord.check(accepted.values(), reporter);
+            findings.report(accepted.size(), reporter);
+        }
+        publish = Blocks.publish(queue, reporter);
+        actions = Blocks.actions(queue, reporter);
+        flush = queue.flush == null ? null : flush(queue.flush);
+    }
+
+    private void checkRequests() {
+        for (Requests.Kind kind : requests.kinds()) {
+            kind.operands().stream()
+                    .filter(operand -> operand.type() instanceof ValueType.Payload)
+                    .skip(1)
+                    .forEach(operand -> reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "a request can have only one payload"));
+            for (Variable operand : kind.operands()) {
+                if (kind.builtIn() && !reporter.scope().isBuiltIn(operand.origin().name())) {
+                    reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "the operands of a verbs request cannot be changed", "add a kind of your own");
+                } else if (operand.type() instanceof ValueType.Kind) {
+                    reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "an operand cannot be a kind of request");
+                }
+            }
+        }
+    }
+
+    private void checkForm(EntryDecl entry) {
+        if (entry.getName() != null || entry.getCondition() != null) {
+            reporter.report(CoreCode.MISPLACED, reporter.keyword(entry), "only a completion queue's entry has a name, a layout and a 'when'");
+        }
+        if (queue.blank != null) {
+            reporter.report(CoreCode.MISPLACED, reporter.keyword(queue.blank), "only a completion queue has a 'blank'");
+        }
+        if (queue.publish == null) {
+            reporter.report(QueueCode.INCOMPLETE_QUEUE, queue.origin().name(), "'" + queue.name + "' has no 'publish'",
+                    "say how the device learns of new entries, or write 'publish {}' if it needs no store");
+        }
+    }
+
+    private void lower(EntryDecl entry, Requests.Kind kind) {
+        Body body = new Body(reporter, Place.ENTRY, queue, kind);
+        Statements.block(entry.getBody().getStatements(), body.start());
+        OperandCheck operands = new OperandCheck(kind, reporter.keyword(entry));
+        boolean possible = Paths.walk(body, entry, path -> {
+            EntrySizes.check(body, queue, path);
+            EntryOrder.checkCopies(body, path);
+            noteAccepted(kind, path.facts());
+            if (!body.hasGaps) {
+                operands.check(path, (operand, finding) -> unused.computeIfAbsent(operand, key -> new KindFindings()).add(finding, kind));
+            }
+        });
+        if (!possible) {
+            return;
+        }
+        EntryOrder.checkSizes(body);
+        accepted.put(kind, body);
+        body.held.forEach(finding -> findings.add(finding, kind));
+        if (body.hasGaps) {
+            hasGaps = true;
+            reporter.markFailed();
+        }
+    }
+
+    private void noteAccepted(Requests.Kind kind, Facts facts) {
+        for (Variable operand : kind.operands()) {
+            Expr value = switch (Operands.of(operand)) {
+                case Scalar scalar -> scalar.expr();
+                case Value.Payload payload -> payload.length();
+                default -> Expr.FALSE;
+            };
+            if (value instanceof Expr.Input input) {
+                queue.accepted.merge(input.name(), facts.of(input), Range::union);
+            }
+        }
+    }
+
+    private WorkQueue.@Nullable Flush flush(FlushDecl node) {
+        Body body = new Body(reporter, Place.FLUSH, queue, null);
+        Expr when = node.getCondition() == null ? Expr.TRUE : Expressions.condition(node.getCondition(), body.start());
+        body.finish(node);
+        List<String> path = node.getError().getSegments();
+        List<Span> spans = FieldNames.spans(node.getError(), reporter);
+        if (path.size() != 2) {
+            reporter.report(CoreCode.TYPE_MISMATCH, reporter.span(node.getError()), "'flush' takes an error with its table, as in 'Status.FLUSHED'");
+            return null;
+        }
+        ErrorTable table = reporter.scope().errors(path.getFirst(), spans.getFirst()).orElse(null);
+        if (table == null) {
+            reporter.unresolved(path.getFirst(), spans.getFirst(), ErrorsDecl.class);
+            return null;
+        }
+        Members.select(new Value.EnumOf(table.codes()), path.getLast(), node, spans.getLast(), body.start());
+        if (!(table.status().result() instanceof ValueType.Named named && named.enumeration().builtIn() && named.enumeration().name().equals("WcStatus"))) {
+            reporter.report(QueueCode.UNSUPPORTED, spans.getFirst(), "'flush' needs an error table that maps to 'WcStatus'");
+        }
+        Enumeration.Member code = table.codes().member(path.getLast()).orElse(null);
+        return code == null || when == null ? null : new WorkQueue.Flush(table, code, when);
+    }
+
+    /**
+     * The checks that wait for the completion queues.
+     *
+     * @param kept the operands that the queue's completions read
+     */
+    void checkEnding(Set<String> kept) {
+        QueueParts.Ending ending = queue.ending;
+        boolean hasTail = queue.ringDeclarations.values().iterator().next().getSettings().stream().anyMatch(s -> s.getName().equals("tail"));
+        if (ending == null && !hasTail) {
+            reporter.report(QueueCode.BAD_ENDS, queue.origin().name(), "nothing frees the slots of '" + queue.name + "'",
+                    "end its requests in a completion queue, or give its ring a 'tail'");
+            return;
+        }
+        if (queue.flush != null && (ending == null || ending.by().result == null || !ending.by().result.isBuiltIn() || !queue.allKindsHave("wr_id"))) {
+            reporter.report(QueueCode.UNSUPPORTED, reporter.keyword(queue.flush),
+                    "'flush' needs requests with a 'wr_id', and a completion queue that ends them and gives 'Wc'");
+        }
+        if (queue.flush != null && ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED) {
+            reporter.report(QueueCode.UNSUPPORTED, reporter.keyword(queue.flush), "a queue that is ended by tag cannot have a 'flush'");
+        }
+        checkTags(ending);
+        Set<String> read = new HashSet<>(kept);
+        if (flush != null) {
+            read.add("wr_id");
+            read.addAll(OperandCheck.inputs(flush.when(), Source.OPERAND));
+        }
+        unused.forEach((operand, each) -> {
+            if (!read.contains(operand) && (queue.flush == null || flush != null)) {
+                each.report(accepted.size(), reporter);
+            }
+        });
+    }
+
+    private void checkTags(QueueParts.@Nullable Ending ending) {
+        boolean tagged = ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED;
+        for (Body body : accepted.values()) {
+            boolean writesTag = Step.all(body.steps).stream()
+                    .anyMatch(step -> step.reads(part -> part instanceof Expr.RingValue value && value.property() == Property.TAG));
+            if (ending != null && tagged && !writesTag && !hasGaps) {
+                reporter.report(QueueCode.BAD_ENDS, reporter.span(ending.node()),
+                        "requests are ended by their tags, but '%s' does not write '%s.tag' in each".formatted(queue.name, queue.ring().name()));
+            } else if (!tagged && writesTag) {
+                reporter.report(QueueCode.BAD_ENDS, queue.origin().name(), "'" + queue.name + "' writes a tag, but no completion ends it with 'tagged'");
+            }
+        }
+    }
+
+    WorkQueue toModel(Context context) {
+        List<WorkQueue.Entry> entries = accepted.entrySet().stream()
+                .map(each -> new WorkQueue.Entry(each.getKey(), Step.statements(each.getValue().steps)))
+                .toList();
+        return new WorkQueue(queue.name, context, requests, queue.ring(), List.copyOf(queue.rings.subList(1, queue.rings.size())),
+                List.copyOf(queue.regions.values()), entries, publish, actions, flush, queue.origin());
+    }
+}
