@@ -7,4 +7,11 @@ package org.ringsmith.runtime;
  * @param sendQueue takes sends, writes, reads and atomics
  * @param recvQueue takes receives
  */
-public record QueuePair(int qpNum, SendQueue sendQueue, RecvQueue recvQueue) {}
+public record QueuePair(int qpNum, SendQueue sendQueue, RecvQueue recvQueue) {
+
+    /** Calls {@link WorkQueue#enterError()} on both queues, so that the receives are flushed before the sends. */
+    public void enterError() {
+        recvQueue.enterError();
+        sendQueue.enterError();
+    }
+}

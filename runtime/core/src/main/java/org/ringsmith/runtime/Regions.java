@@ -11,13 +11,14 @@ import java.util.TreeSet;
 public final class Regions {
     private final Map<String, MemorySegment> segments = new HashMap<>();
     private final Map<String, Doorbell> doorbells = new HashMap<>();
+    private boolean mayCombineWrites = true;
 
     /** Makes an empty set. */
     public Regions() {}
 
     /** Allocates zeroed memory for each ring, record and register. Callbacks are left for the caller to add. */
     public static Regions allocate(List<RegionSpec> specs, Arena arena) {
-        Regions regions = new Regions();
+        Regions regions = new Regions().withoutWriteCombining();
         for (RegionSpec spec : specs) {
             if (spec.kind() != RegionSpec.Kind.CALLBACK) {
                 regions.put(spec.name(), arena.allocate(spec.byteSize(), 64));
@@ -36,6 +37,20 @@ public final class Regions {
     public Regions put(String name, Doorbell doorbell) {
         doorbells.put(name, doorbell);
         return this;
+    }
+
+    /**
+     * Declares that no region is mapped as write-combining memory, and returns this. Queues then leave out the two full
+     * fences around each store to a {@code combining register}.
+     */
+    public Regions withoutWriteCombining() {
+        mayCombineWrites = false;
+        return this;
+    }
+
+    /** False once {@link #withoutWriteCombining()} has been called, as it has for what {@link #allocate} gives. */
+    public boolean mayCombineWrites() {
+        return mayCombineWrites;
     }
 
     /**

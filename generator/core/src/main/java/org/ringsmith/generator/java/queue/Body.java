@@ -1,0 +1,62 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.CodeBlock;
+import java.lang.invoke.VarHandle;
+
+/** The statements of a method, as they are written. A {@link Code} may stand for a {@code $L}. */
+final class Body {
+    private final CodeBlock.Builder code = CodeBlock.builder();
+
+    Body line(String format, Object... arguments) {
+        code.add(Code.atom(Code.Type.INT, format, arguments).text()).add("\n");
+        return this;
+    }
+
+    Body comment(String text) {
+        // JavaPoet would wrap a comment without its slashes.
+        for (String part : text.split("(?<=\\G.{84,96}, )")) {
+            line("// $L", part.strip());
+        }
+        return this;
+    }
+
+    Body open(String format, Object... arguments) {
+        line(format + " {", arguments);
+        code.indent();
+        return this;
+    }
+
+    /** Ends a block and opens the one that goes with it. */
+    Body reopen(String format, Object... arguments) {
+        code.unindent();
+        return open("} " + format, arguments);
+    }
+
+    Body otherwise() {
+        return reopen("else");
+    }
+
+    Body close() {
+        code.unindent();
+        return line("}");
+    }
+
+    /** An {@code if} around one statement. */
+    Body when(Code condition, String format, Object... arguments) {
+        return open("if ($L)", condition).line(format, arguments).close();
+    }
+
+    Body fence(String kind) {
+        return line("$T.$LFence();", VarHandle.class, kind);
+    }
+
+    /** Declares a local for the value, and returns it. */
+    Code local(String name, Code value) {
+        line("$L $L = $L;", value.javaType(), name, value);
+        return Code.atom(value.type(), "$L", name);
+    }
+
+    CodeBlock build() {
+        return code.build();
+    }
+}

@@ -1,0 +1,117 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.java.JavaNames;
+
+/** The class through which code that does not know the device creates its verbs queues. */
+final class DriverClass {
+    private final Device device;
+    private final Ledger send;
+    private final Ledger recv;
+    private final CompletionQueue completions;
+
+    private DriverClass(Device device, Ledger send, Ledger recv, CompletionQueue completions) {
+        this.device = device;
+        this.send = send;
+        this.recv = recv;
+        this.completions = completions;
+    }
+
+    /** Serves the device's first send queue, with the first receive queue that completes on the same kind of queue. */
+    static Optional<DriverClass> of(Device device, Collection<Ledger> ledgers) {
+        return device.queues().completionQueues().stream()
+                .filter(completions -> completions.result().builtIn())
+                .flatMap(completions -> first(ledgers, Verbs::isSend, completions)
+                        .flatMap(send -> first(ledgers, Verbs::isRecv, completions)
+                                .map(recv -> new DriverClass(device, send, recv, completions)))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<Ledger> first(Collection<Ledger> ledgers, Predicate<WorkQueue> role, CompletionQueue completions) {
+        return ledgers.stream()
+                .filter(ledger -> role.test(ledger.queue()))
+                .filter(ledger -> ledger.ender().map(ender -> ender.name().equals(completions.name())).orElse(true))
+                .findFirst();
+    }
+
+    TypeSpec.Builder builder() {
+        ClassName cq = JavaNames.deviceClass(device, completions.name());
+        TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), Verbs.REGION_SPEC);
+        return TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
+                .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+                .addSuperinterface(Verbs.runtime("Driver"))
+                .addJavadoc("Creates the queues of {@code $L} for code that does not know the device.\n", device.name())
+                .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC).addJavadoc("Makes one; it has no state.\n").build())
+                .addMethod(WorkQueueClass.override("name").returns(String.class).addStatement("return $S", device.name()).build())
+                .addMethod(withSettings("cqRegions", specs).addStatement("return $T.regions($L)", cq, context(completions)).build())
+                .addMethod(withSettings("qpRegions", specs)
+                        .addStatement(
+                                "return $T.concat($Z$T.regions($L).stream(),$W$T.regions($L).stream())$Z.distinct()$Z.toList()",
+                                Stream.class,
+                                send.owner().className(),
+                                context(send.queue()),
+                                recv.owner().className(),
+                                context(recv.queue()))
+                        .build())
+                .addMethod(withSettings("createCq", cq)
+                        .addParameter(Verbs.REGIONS, "regions")
+                        .addStatement("return new $T($L, regions)", cq, context(completions))
+                        .build())
+                .addMethod(createQp(cq));
+    }
+
+    private MethodSpec createQp(ClassName cq) {
+        ClassName pair = Verbs.runtime("QueuePair");
+        Body body = new Body()
+                .open("if (!(sendCq instanceof $1T sends && recvCq instanceof $1T receives))", cq)
+                .line("throw new $T($S);", IllegalArgumentException.class, "the completion queues are not those of " + device.name())
+                .close();
+        ContextRecord context = new ContextRecord(device, send.queue().context());
+        body.line("$1T context = $1T.of(settings);", context.className());
+        body.line("$1T sendQueue = new $1T(context, $2Lregions);", send.owner().className(), send.ender().isPresent() ? "sends, " : "");
+        boolean sameContext = recv.queue().context().name().equals(send.queue().context().name());
+        CodeBlock result = CodeBlock.of(
+                "return new $T($L, sendQueue,$Wnew $T($L, $Lregions));",
+                pair,
+                context.key().text(),
+                recv.owner().className(),
+                sameContext ? "context" : context(recv.queue()),
+                recv.ender().isPresent() ? "receives, " : "");
+        if (send.ender().isPresent()) {
+            body.open("try").line("$L", result).reopen("catch ($T refused)", IllegalArgumentException.class);
+            body.line("sends.remove($L);", context.key()).line("throw refused;").close();
+        } else {
+            body.line("$L", result);
+        }
+        return withSettings("createQp", pair)
+                .addParameter(Verbs.runtime("CompletionQueue"), "sendCq")
+                .addParameter(Verbs.runtime("CompletionQueue"), "recvCq")
+                .addParameter(Verbs.REGIONS, "regions")
+                .addCode(body.build())
+                .build();
+    }
+
+    private static MethodSpec.Builder withSettings(String name, TypeName result) {
+        return WorkQueueClass.override(name).returns(result).addParameter(ContextRecord.SETTINGS_MAP, "settings");
+    }
+
+    private CodeBlock context(Queue queue) {
+        return CodeBlock.of("$T.of(settings)", new ContextRecord(device, queue.context()).className());
+    }
+}

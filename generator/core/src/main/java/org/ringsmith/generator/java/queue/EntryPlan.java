@@ -1,0 +1,123 @@
+package org.ringsmith.generator.java.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr.Property;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/**
+ * What one method does to append a request, in order: checks, sizes, the checks that need those, and stores.
+ *
+ * @param guard what a lone buffer must meet, or the list form takes over
+ * @param extents of the rings that the entry may append to, the ring of entries first
+ * @param ranges what is known once all checks have passed
+ */
+record EntryPlan(
+        Expr guard,
+        List<Check> checks,
+        List<Extent> extents,
+        List<Check> lateChecks,
+        List<Step> steps,
+        Ranges ranges) {
+
+    /**
+     * A condition that the request must meet, with what is known just before it.
+     *
+     * @param loop if not null, it must hold for each item of this loop
+     */
+    record Check(Expr condition, Stmt.@Nullable For loop, Ranges ranges) {}
+
+    record Extent(Ring ring, Expr size, Expr span, Ranges ranges) {}
+
+    boolean alwaysRefuses() {
+        return Stream.concat(checks.stream(), lateChecks.stream())
+                .anyMatch(check -> check.loop() == null && Exprs.is(check.condition(), 0));
+    }
+
+    static EntryPlan of(WorkQueue queue, FormBody form) {
+        Expr guard = form.guard();
+        List<Stmt> body = form.body();
+        Checker checker = new Checker(Geometry.ranges(queue).assuming(guard));
+        List<Expr> conditions = Refusals.of(body);
+        conditions.stream().filter(condition -> !Refusals.isLate(condition)).forEach(checker::require);
+        List<Check> checks = checker.take();
+
+        List<Extent> extents = new ArrayList<>();
+        new StepPlanner(queue, checker.ranges).measure(body).forEach((ring, size) -> {
+            Extent extent = checker.measure(ring, size, ring.equals(queue.ring()));
+            if (ring.equals(queue.ring()) || !Exprs.is(extent.size(), 0)) {
+                extents.add(extent);
+            }
+        });
+        conditions.stream().filter(Refusals::isLate).forEach(checker::require);
+        checker.requireInLoops(body, Expr.TRUE);
+        List<Step> steps = new StepPlanner(queue, checker.ranges).plan(body);
+        return new EntryPlan(guard, checks, extents, checker.take(), steps, checker.ranges);
+    }
+
+    /** Keeps the conditions that earlier ones do not already imply. */
+    private static final class Checker {
+        private final List<Check> checks = new ArrayList<>();
+        private Ranges ranges;
+
+        Checker(Ranges ranges) {
+            this.ranges = ranges;
+        }
+
+        void require(Expr condition) {
+            Expr simplified = Simplifier.simplify(condition, ranges);
+            Refusals.conjuncts(simplified).forEach(part -> {
+                checks.add(new Check(part, null, ranges));
+                ranges = ranges.assuming(part);
+            });
+            ranges = ranges.assuming(condition);
+        }
+
+        Extent measure(Ring ring, Expr bytes, boolean holdsEntries) {
+            Ranges before = ranges;
+            Expr size = Simplifier.simplify(bytes, ranges);
+            Expr sizeValue = Geometry.value(ring, Property.SIZE);
+            require(Exprs.binary(
+                    Operator.LESS_EQUAL, size, Exprs.multiply(Exprs.literal(ring.maxSpan()), ring.slotSize())));
+            ranges = ranges.with(sizeValue, ranges.of(size));
+            Expr slots = Exprs.binary(Operator.UNITS, sizeValue, ring.slotSize());
+            if (holdsEntries) {
+                slots = ring.maxSpan() == 1 ? Expr.TRUE : Exprs.binary(Operator.MAX, slots, Expr.TRUE);
+            }
+            Expr span = Simplifier.simplify(slots, ranges);
+            ranges = ranges.with(Geometry.value(ring, Property.SPAN), ranges.of(span));
+            return new Extent(ring, size, span, before);
+        }
+
+        void requireInLoops(List<Stmt> body, Expr path) {
+            for (Stmt stmt : body) {
+                if (stmt instanceof Stmt.If branch) {
+                    requireInLoops(branch.then(), Exprs.and(path, branch.condition()));
+                    requireInLoops(branch.otherwise(), Exprs.and(path, Exprs.not(branch.condition())));
+                } else if (stmt instanceof Stmt.Into into) {
+                    requireInLoops(into.body(), path);
+                } else if (stmt instanceof Stmt.For loop) {
+                    Expr all = Refusals.of(loop.body()).stream().reduce(Expr.TRUE, Exprs::and);
+                    Expr condition = Simplifier.simplify(Exprs.or(Exprs.not(path), all), ranges);
+                    if (!Exprs.is(condition, 1)) {
+                        checks.add(new Check(condition, loop, ranges));
+                    }
+                }
+            }
+        }
+
+        List<Check> take() {
+            List<Check> taken = List.copyOf(checks);
+            checks.clear();
+            return taken;
+        }
+    }
+}

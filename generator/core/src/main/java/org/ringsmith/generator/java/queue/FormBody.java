@@ -1,0 +1,131 @@
+package org.ringsmith.generator.java.queue;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/**
+ * An entry's statements for one form of its payload. With one buffer, the loops over SGEs are unrolled.
+ *
+ * @param guard what that one buffer must meet to pass every {@code where}; if it does not, the list form takes over
+ */
+record FormBody(List<Stmt> body, Expr guard) {
+
+    static FormBody of(WorkQueue.Entry entry, Form form) {
+        Optional<Variable> payload = Verbs.payload(entry.kind());
+        if (payload.isEmpty()) {
+            return new FormBody(entry.body(), Expr.TRUE);
+        }
+        Specializer specializer = new Specializer(payload.get().name(), form);
+        List<Stmt> body = specializer.unroll(Statements.rewrite(entry.body(), specializer::replace));
+        return new FormBody(body, specializer.guards.stream().reduce(Expr.TRUE, Exprs::and));
+    }
+
+    FormBody rewrite(UnaryOperator<Expr> change) {
+        return new FormBody(Statements.rewrite(body, change), ExprTree.rewrite(guard, change));
+    }
+
+    /** A member of the one buffer. Names that start with # are the generator's own. */
+    static Expr buffer(String member) {
+        return new Expr.Input(Source.OPERAND, "#" + member, member.equals("addr") ? Range.U64 : Range.U32);
+    }
+
+    /** What the payload's parts are in this form; other expressions stay. */
+    static Expr specialize(Expr expr, Requests.Kind kind, Form form) {
+        return Verbs.payload(kind)
+                .map(payload -> ExprTree.rewrite(expr, new Specializer(payload.name(), form)::replace))
+                .orElse(expr);
+    }
+
+    private static final class Specializer {
+        private final String payload;
+        private final Form form;
+        private final Set<Expr> guards = new LinkedHashSet<>();
+
+        Specializer(String payload, Form form) {
+            this.payload = payload;
+            this.form = form;
+        }
+
+        Expr replace(Expr expr) {
+            return switch (expr) {
+                case Expr.Input input when isPart(input, "inline") -> Exprs.bool(form == Form.INLINE);
+                case Expr.Input input when isPart(input, "length") && form == Form.ONE_BUFFER -> buffer("length");
+                case Expr.Input input
+                when isPart(input, "length") && form == Form.INLINE ->
+                    new Expr.Count(new Items.Operand(payload + ".bytes"));
+                case Expr.Count count when fixedCount(count.items()) >= 0 -> Exprs.literal(fixedCount(count.items()));
+                case Expr.Element element
+                when fixedCount(element.items()) >= 0 ->
+                    element.index() < fixedCount(element.items())
+                            ? buffer(element.member())
+                            : new Expr.Checked(Expr.FALSE, Range.of(1, 1));
+                default -> expr;
+            };
+        }
+
+        private boolean isPart(Expr.Input input, String part) {
+            return input.source() == Source.OPERAND && input.name().equals(payload + "." + part);
+        }
+
+        /** The list's length if the form fixes it, at 0 or 1; else -1. */
+        private int fixedCount(Items items) {
+            return switch (items) {
+                case Items.Operand(String path) when path.equals(payload + ".bytes") -> form == Form.INLINE ? -1 : 0;
+                case Items.Operand(String path)
+                when path.equals(payload + ".sges") && form != Form.LIST -> form == Form.INLINE ? 0 : 1;
+                case Items.Operand other -> -1;
+                case Items.Where where -> {
+                    int count = fixedCount(where.source());
+                    if (count == 1) {
+                        guards.add(ExprTree.rewrite(where.condition(), asBuffer(where.variable())));
+                    }
+                    yield count;
+                }
+                case Items.Take take -> Math.min(fixedCount(take.source()), take.count());
+                case Items.Skip skip -> {
+                    int count = fixedCount(skip.source());
+                    yield count < 0 ? count : Math.max(0, count - skip.count());
+                }
+            };
+        }
+
+        private static UnaryOperator<Expr> asBuffer(String variable) {
+            return expr ->
+                    expr instanceof Expr.Item item && item.variable().equals(variable) ? buffer(item.member()) : expr;
+        }
+
+        List<Stmt> unroll(List<Stmt> body) {
+            List<Stmt> result = new ArrayList<>();
+            for (Stmt stmt : body) {
+                switch (stmt) {
+                    case Stmt.If branch ->
+                        result.add(new Stmt.If(branch.condition(), unroll(branch.then()), unroll(branch.otherwise())));
+                    case Stmt.Into into -> result.add(new Stmt.Into(into.ring(), unroll(into.body())));
+                    case Stmt.For loop
+                    when fixedCount(loop.items()) >= 0 -> {
+                        if (fixedCount(loop.items()) == 1) {
+                            result.addAll(Statements.rewrite(loop.body(), asBuffer(loop.variable())));
+                        }
+                    }
+                    case Stmt.Copy copy when fixedCount(copy.bytes()) == 0 -> {}
+                    default -> result.add(stmt);
+                }
+            }
+            return result;
+        }
+    }
+}

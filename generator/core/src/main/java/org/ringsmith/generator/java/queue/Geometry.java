@@ -1,0 +1,66 @@
+package org.ringsmith.generator.java.queue;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/** What is known of a ring before its queue is created. */
+final class Geometry {
+    /** Larger windows would save few checks more. */
+    private static final int WIDEST_WINDOW = 256;
+
+    private Geometry() {}
+
+    static List<Ring> rings(Queue queue) {
+        return queue instanceof WorkQueue work
+                ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream()).toList()
+                : List.of(queue.ring());
+    }
+
+    /** The declared ranges, and what the context's rules add. */
+    static Ranges ranges(Queue queue) {
+        Ranges ranges = new Ranges(rings(queue));
+        for (Context.Rule rule : queue.context().rules()) {
+            ranges = ranges.assuming(rule.condition());
+        }
+        return ranges;
+    }
+
+    /** The least power of two that a slot can be. */
+    static int leastSlot(Ring ring) {
+        BigInteger least = new Ranges(List.of()).of(ring.slotSize()).min().max(BigInteger.ONE);
+        return 1 << Math.min(least.subtract(BigInteger.ONE).bitLength(), 30);
+    }
+
+    /** So many bytes, at a multiple of it, always lie in one slot. */
+    static int window(Ring ring) {
+        return Math.min(leastSlot(ring), WIDEST_WINDOW);
+    }
+
+    /** A power of two, up to {@code limit}, that divides the offset whatever its value. */
+    static int alignment(Expr offset, int limit) {
+        int found =
+                switch (offset) {
+                    case Expr.Literal literal ->
+                        Integer.lowestOneBit(literal.value().intValue() | limit);
+                    case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+                    when operator == Expr.Operator.ADD -> Math.min(alignment(left, limit), alignment(right, limit));
+                    case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+                    when operator == Expr.Operator.MULTIPLY -> alignment(left, limit) * alignment(right, limit);
+                    case Expr.Conditional choice ->
+                        Math.min(alignment(choice.then(), limit), alignment(choice.otherwise(), limit));
+                    default -> 1;
+                };
+        return Math.min(found, limit);
+    }
+
+    static Expr value(Ring ring, Expr.Property property) {
+        return new Expr.RingValue(ring.name(), property);
+    }
+}

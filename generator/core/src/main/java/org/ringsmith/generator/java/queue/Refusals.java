@@ -1,0 +1,111 @@
+package org.ringsmith.generator.java.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** Gathers the conditions under which statements do not refuse, so that all can be tested before the first store. */
+final class Refusals {
+    private Refusals() {}
+
+    /** Each of these must hold, and may be evaluated only if those before it do. The bodies of loops are left out. */
+    static List<Expr> of(List<Stmt> body) {
+        List<Expr> conditions = new ArrayList<>();
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.If branch -> {
+                    conditions.add(of(branch.condition()));
+                    conditions.addAll(either(branch.condition(), of(branch.then()), of(branch.otherwise())));
+                }
+                case Stmt.Require require -> {
+                    conditions.add(of(require.condition()));
+                    conditions.add(require.condition());
+                }
+                case Stmt.Write write ->
+                    write.assignments()
+                            .forEach(assignment -> conditions.add(
+                                    of(Exprs.conditional(assignment.guard(), assignment.value(), Expr.FALSE))));
+                case Stmt.Into into -> conditions.addAll(of(into.body()));
+                default -> ExprTree.expressions(stmt).forEach(expr -> conditions.add(of(expr)));
+            }
+        }
+        return conditions.stream().flatMap(Refusals::conjuncts).distinct().toList();
+    }
+
+    /** What depends on an entry's size, or on the request that a completion ends, is known later, and so kept apart. */
+    private static List<Expr> either(Expr condition, List<Expr> then, List<Expr> otherwise) {
+        return Stream.of(false, true)
+                .map(late -> Simplifier.chooseTruth(condition, all(then, late), all(otherwise, late)))
+                .toList();
+    }
+
+    private static Expr all(List<Expr> conditions, boolean late) {
+        return conditions.stream().filter(c -> isLate(c) == late).reduce(Expr.TRUE, Exprs::and);
+    }
+
+    static boolean isLate(Expr condition) {
+        return ExprTree.contains(condition, part -> switch (part) {
+            case Expr.RingValue value ->
+                value.property() == Expr.Property.SIZE
+                        || value.property() == Expr.Property.SPAN
+                        || value.property() == Expr.Property.NEXT;
+            case Expr.Input input ->
+                input.source() == Expr.Source.ENDED_OPERAND || input.source() == Expr.Source.ENDED_CONTEXT;
+            default -> false;
+        });
+    }
+
+    static Stream<Expr> conjuncts(Expr condition) {
+        if (condition instanceof Expr.Binary(Operator operator, Expr left, Expr right) && operator == Operator.AND) {
+            return Stream.concat(conjuncts(left), conjuncts(right));
+        }
+        return Exprs.is(condition, 1) ? Stream.empty() : Stream.of(condition);
+    }
+
+    /** The condition under which evaluating the expression does not refuse. */
+    static Expr of(Expr expr) {
+        if (!Exprs.canRefuse(expr)) {
+            return Expr.TRUE;
+        }
+        return switch (expr) {
+            case Expr.Conditional choice ->
+                Exprs.and(
+                        of(choice.condition()),
+                        Simplifier.chooseTruth(choice.condition(), of(choice.then()), of(choice.otherwise())));
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.AND || operator == Operator.OR ->
+                Exprs.and(of(left), Exprs.or(operator == Operator.AND ? Exprs.not(left) : left, of(right)));
+            case Expr.Checked checked -> Exprs.and(of(checked.operand()), within(checked.operand(), checked.range()));
+            case Expr.Element element ->
+                Exprs.binary(Operator.GREATER, new Expr.Count(element.items()), Exprs.literal(element.index()));
+            case Expr.Lookup lookup -> Exprs.and(ofChildren(expr), hasValue(lookup));
+            default -> ofChildren(expr);
+        };
+    }
+
+    static Expr within(Expr value, Range range) {
+        return Exprs.and(
+                Exprs.binary(Operator.GREATER_EQUAL, value, Exprs.literal(range.min())),
+                Exprs.binary(Operator.LESS_EQUAL, value, Exprs.literal(range.max())));
+    }
+
+    private static Expr ofChildren(Expr expr) {
+        return ExprTree.children(expr).stream().map(Refusals::of).reduce(Expr.TRUE, Exprs::and);
+    }
+
+    private static Expr hasValue(Expr.Lookup lookup) {
+        Expr chain = Expr.FALSE;
+        for (Mapping.Row row : Simplifier.byResult(lookup.mapping()).reversed()) {
+            chain = Simplifier.chooseTruth(
+                    Simplifier.matches(row, lookup.arguments()), Exprs.bool(row.result() != null), chain);
+        }
+        return chain;
+    }
+}

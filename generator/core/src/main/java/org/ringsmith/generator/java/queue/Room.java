@@ -1,0 +1,126 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import java.util.stream.IntStream;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.java.queue.Code.Type;
+
+/**
+ * How a work queue knows that a request fits. Its methods compare with one cached {@code limit}; only past that do they
+ * look at what the polling thread, or the device, has freed.
+ */
+final class Room {
+    private final Ledger ledger;
+    private final QueueClass owner;
+    private final Ring ring;
+
+    Room(Ledger ledger) {
+        this.ledger = ledger;
+        this.owner = ledger.owner();
+        this.ring = ledger.queue().ring();
+    }
+
+    void declare() {
+        owner.state(TypeName.LONG, "limit", "Requests that end at or before this index are known to fit.");
+        if (ledger.ender().isPresent()) {
+            owner.state(TypeName.LONG, "tail", "Where the oldest outstanding request starts. The polling thread moves it.");
+            owner.state(TypeName.BOOLEAN, "removed", "");
+        }
+        if (ledger.countsEntries()) {
+            owner.state(TypeName.LONG, "entries", "How many requests have been appended.", Modifier.PRIVATE);
+        }
+        if (ledger.isTagged()) {
+            owner.state(TypeName.LONG, "completed", "How many tags have come back. The polling thread counts them.");
+            owner.initialized(
+                    ArrayTypeName.of(TypeName.INT),
+                    "freeTags",
+                    () -> CodeBlock.of("$T.range(0, $L).toArray()", IntStream.class, ledger.arrayLength(ring.depth())),
+                    Modifier.FINAL);
+        }
+        ClassName sideRing = Verbs.support("SideRing");
+        for (Ring side : ledger.queue().sideRings()) {
+            owner.state(TypeName.LONG, owner.name("next " + side.name()), "", Modifier.PRIVATE);
+            owner.fixed(sideRing, owner.name("room " + side.name()), () -> CodeBlock.of("new $T($L)", sideRing, owner.ofContext(side.depth()).text()));
+        }
+    }
+
+    void addMethods(RegionPrinter regions) {
+        addMakeRoom();
+        Body body = new Body();
+        Ring.Index index = ring.deviceIndex();
+        if (ledger.ender().isPresent() || index == null) {
+            body.line("long freed = tail;").fence("acquire").line("return freed;");
+        } else {
+            body.local("slot", regions.deviceIndex(index).asLong());
+            body.fence("acquire").line("return published - ((published - slot) & $L);", owner.mask(ring));
+        }
+        owner.add(
+                MethodSpec.methodBuilder("freed")
+                        .addModifiers(Modifier.PRIVATE)
+                        .addJavadoc("The index before which all slots are free.\n")
+                        .returns(long.class),
+                body);
+    }
+
+    private void addMakeRoom() {
+        Expr slots = ledger.ender().isPresent() ? ring.depth() : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
+        Expr entries = ring.maxEntries() == null ? slots : Exprs.binary(Expr.Operator.MIN, slots, ring.maxEntries());
+        ExprPrinter printer = owner.printer((expr, self) -> null);
+        Code capacity = printer.number(printer.simplify(ledger.countsEntries() || slots.equals(ring.maxEntries()) ? slots : entries));
+        Body body = new Body();
+        body.open("if ($Lspan > $L)", ledger.ender().isPresent() ? "removed || " : "", capacity)
+                .line("return $T.INVALID;", Verbs.POST)
+                .close();
+        if (!ledger.countsEntries()) {
+            body.line("limit = freed() + $L;", capacity.atLeast(Code.Binding.PRODUCT));
+            body.line("return next + span <= limit ? $1T.OK : $1T.FULL;", Verbs.POST);
+        } else {
+            Ledger.View table = ledger.inside();
+            if (ledger.isTagged()) {
+                body.line("long done = completed;").line("long freed = freed();");
+            } else {
+                body.line("long freed = freed();");
+                body.line("long done = freed == next ? entries : $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "freed")), Ledger.ORDINAL));
+            }
+            body.line("long left = $L - (entries - done);", printer.number(printer.simplify(entries)));
+            body.line("long end = freed + $L;", capacity.atLeast(Code.Binding.PRODUCT));
+            body.comment("Each request takes a slot or more, so this one limit keeps their number in bounds too.");
+            body.line("limit = $T.min(end, next + left);", Math.class);
+            body.line("return left > 0 && next + span <= end ? $1T.OK : $1T.FULL;", Verbs.POST);
+        }
+        owner.add(MethodSpec.methodBuilder("makeRoom").addModifiers(Modifier.PRIVATE).returns(int.class).addParameter(long.class, "span"), body);
+    }
+
+    /** Undoes all since the last publish, but for {@code next} itself. */
+    void rollBack(Body body) {
+        Ledger.View table = ledger.inside();
+        Code index = Code.atom(Type.LONG, "index");
+        if (ledger.isTagged()) {
+            body.open("for (long index = next; index > published; )").line("entries--;");
+            Code row = body.local("row", table.row(Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", table.mask())));
+            body.line("$L = 0;", table.cell(row, Ledger.AFTER));
+            body.line("index -= $L;", ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1)).close();
+        } else if (ledger.has(Ledger.AFTER)) {
+            body.comment("No completion may name these requests.");
+            body.open("for (long index = published; index < next; index++)");
+            body.line("$L = 0;", table.cell(table.rowOfIndex(index), Ledger.AFTER)).close();
+        }
+        if (ledger.has(Ledger.ORDINAL)) {
+            body.open("if (next != published)");
+            body.line("entries = $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "published")), Ledger.ORDINAL)).close();
+        }
+        if (ledger.countsEntries()) {
+            body.line("limit = 0;");
+        }
+        for (Ring side : ledger.queue().sideRings()) {
+            body.line("$1L = $2L.release(published, $1L);", owner.name("next " + side.name()), owner.name("room " + side.name()));
+        }
+    }
+}

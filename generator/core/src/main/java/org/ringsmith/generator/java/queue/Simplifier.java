@@ -1,0 +1,201 @@
+package org.ringsmith.generator.java.queue;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Binary;
+import org.ringsmith.dsl.model.queue.Expr.Conditional;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.OneOf;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ranges;
+
+/**
+ * Removes from an expression what the known ranges decide, and spells out its tables. The result never refuses: see
+ * {@link Refusals} for that part.
+ */
+final class Simplifier {
+    private Simplifier() {}
+
+    static Expr simplify(Expr expr, Ranges ranges) {
+        if (expr instanceof Literal) {
+            return expr;
+        }
+        Expr simpler =
+                switch (expr) {
+                    // A list keeps its filters as they are written, so that it is one list wherever it is named.
+                    case Expr.Count count -> count;
+                    case Expr.Element element -> element;
+                    case Expr.Lookup lookup -> simplify(spelledOut(lookup), ranges);
+                    case Conditional choice -> conditional(choice, ranges);
+                    case Binary(Operator operator, Expr left, Expr right)
+                    when operator == Operator.AND || operator == Operator.OR -> logical(operator, left, right, ranges);
+                    default -> reduce(ExprTree.mapChildren(expr, child -> simplify(child, ranges)), ranges);
+                };
+        Range range = ranges.of(simpler);
+        return range.isSingle() && !(simpler instanceof Literal) ? Exprs.literal(range.min()) : simpler;
+    }
+
+    private static Expr logical(Operator operator, Expr left, Expr right, Ranges ranges) {
+        Expr first = simplify(left, ranges);
+        Expr second = simplify(right, ranges.assuming(operator == Operator.AND ? first : Exprs.not(first)));
+        return operator == Operator.AND ? Exprs.and(first, second) : or(first, second);
+    }
+
+    private static Expr conditional(Conditional choice, Ranges ranges) {
+        Expr condition = simplify(choice.condition(), ranges);
+        if (condition instanceof Literal) {
+            return simplify(Exprs.is(condition, 0) ? choice.otherwise() : choice.then(), ranges);
+        }
+        return choose(
+                condition,
+                simplify(choice.then(), ranges.assuming(condition)),
+                simplify(choice.otherwise(), ranges.assuming(Exprs.not(condition))));
+    }
+
+    private static Expr reduce(Expr expr, Ranges ranges) {
+        return switch (expr) {
+            case Expr.Slice(Expr operand, int high, int low)
+            when low == 0 && Range.unsigned(high + 1).contains(ranges.of(operand)) -> operand;
+            case Expr.Checked(Expr operand, Range range) when range.contains(ranges.of(operand)) -> operand;
+            case Binary(Operator operator, Conditional choice, Literal literal)
+            when Exprs.isComparison(operator) && hasLiteralArm(choice) ->
+                simplify(intoArms(choice, arm -> Exprs.binary(operator, arm, literal)), ranges);
+            case OneOf(Conditional choice, List<Literal> values)
+            when hasLiteralArm(choice) -> simplify(intoArms(choice, arm -> Exprs.oneOf(arm, values)), ranges);
+            case Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.MIN || operator == Operator.MAX -> {
+                Range a = ranges.of(left);
+                Range b = ranges.of(right);
+                if (a.max().compareTo(b.min()) <= 0) {
+                    yield operator == Operator.MIN ? left : right;
+                }
+                if (b.max().compareTo(a.min()) <= 0) {
+                    yield operator == Operator.MIN ? right : left;
+                }
+                yield expr;
+            }
+            default -> expr;
+        };
+    }
+
+    private static boolean hasLiteralArm(Conditional choice) {
+        return choice.then() instanceof Literal || choice.otherwise() instanceof Literal;
+    }
+
+    private static Expr intoArms(Expr expr, UnaryOperator<Expr> test) {
+        return expr instanceof Conditional choice
+                ? chooseTruth(choice.condition(), intoArms(choice.then(), test), intoArms(choice.otherwise(), test))
+                : test.apply(expr);
+    }
+
+    /** A conditional whose arms are truths, as plain logic where one of them is constant. */
+    static Expr chooseTruth(Expr condition, Expr then, Expr otherwise) {
+        if (then instanceof Literal) {
+            return Exprs.is(then, 0) ? Exprs.and(Exprs.not(condition), otherwise) : or(condition, otherwise);
+        }
+        if (otherwise instanceof Literal) {
+            return Exprs.is(otherwise, 0) ? Exprs.and(condition, then) : or(Exprs.not(condition), then);
+        }
+        return Exprs.conditional(condition, then, otherwise);
+    }
+
+    /** A conditional, with neighbouring arms of the same value joined. */
+    static Expr choose(Expr condition, Expr then, Expr otherwise) {
+        if (otherwise instanceof Conditional next && next.then().equals(then)) {
+            return Exprs.conditional(or(condition, next.condition()), then, next.otherwise());
+        }
+        return Exprs.conditional(condition, then, otherwise);
+    }
+
+    private static Expr or(Expr left, Expr right) {
+        OneOf first = asOneOf(left);
+        OneOf second = asOneOf(right);
+        if (first != null && second != null && first.subject().equals(second.subject())) {
+            Map<BigInteger, Literal> values = new LinkedHashMap<>();
+            Stream.concat(first.values().stream(), second.values().stream())
+                    .forEach(value -> values.putIfAbsent(value.value(), value));
+            return new OneOf(first.subject(), List.copyOf(values.values()));
+        }
+        return Exprs.or(left, right);
+    }
+
+    static @Nullable OneOf asOneOf(Expr condition) {
+        return switch (condition) {
+            case OneOf oneOf -> oneOf;
+            case Binary(Operator operator, Expr subject, Literal value)
+            when operator == Operator.EQUAL -> new OneOf(subject, List.of(value));
+            default -> null;
+        };
+    }
+
+    /** The table as a chain of conditionals. Its last value also stands for the keys that it refuses. */
+    private static Expr spelledOut(Expr.Lookup lookup) {
+        Expr chain = null;
+        for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
+            if (row.result() != null) {
+                Literal value = Exprs.literal(row.result());
+                chain = chain == null ? value : choose(matches(row, lookup.arguments()), value, chain);
+            }
+        }
+        return chain == null ? Expr.FALSE : chain;
+    }
+
+    /** With one key, rows of the same result become one, which keeps the chain of a long error table short. */
+    static List<Mapping.Row> byResult(Mapping mapping) {
+        if (mapping.keys().size() != 1) {
+            return mapping.rows();
+        }
+        Set<Long> seen = new HashSet<>();
+        Map<Optional<Mapping.Value>, List<Mapping.Value>> keys = new LinkedHashMap<>();
+        Mapping.Row fallback = null;
+        for (Mapping.Row row : mapping.rows()) {
+            if (row.patterns().getFirst().isWildcard()) {
+                fallback = row;
+                break;
+            }
+            for (Mapping.Value key : row.patterns().getFirst().values()) {
+                if (seen.add(key.number())) {
+                    keys.computeIfAbsent(Optional.ofNullable(row.result()), result -> new ArrayList<>())
+                            .add(key);
+                }
+            }
+        }
+        if (fallback != null) {
+            keys.remove(Optional.ofNullable(fallback.result()));
+        }
+        List<Mapping.Row> rows = new ArrayList<>();
+        keys.forEach((result, values) ->
+                rows.add(new Mapping.Row(List.of(new Mapping.Pattern(values)), result.orElse(null), Origin.NONE)));
+        if (fallback != null) {
+            rows.add(fallback);
+        }
+        return rows;
+    }
+
+    static Expr matches(Mapping.Row row, List<Expr> arguments) {
+        Expr all = Expr.TRUE;
+        for (int i = 0; i < arguments.size(); i++) {
+            Mapping.Pattern pattern = row.patterns().get(i);
+            if (!pattern.isWildcard()) {
+                List<Literal> values = pattern.values().stream().map(Exprs::literal).toList();
+                all = Exprs.and(all, Exprs.oneOf(arguments.get(i), values));
+            }
+        }
+        return all;
+    }
+}

@@ -1,0 +1,34 @@
+package org.ringsmith.generator.java.queue;
+
+import java.util.List;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.model.queue.Ring;
+
+/** Something that appending an entry does to a ring. Offsets are in bytes from where the entry starts in that ring. */
+sealed interface Step {
+
+    /**
+     * Stores words at {@code base} plus their own offsets.
+     *
+     * @param window a power of two; so many bytes, at a multiple of it from {@code base}, never cross the ring's end
+     */
+    record Run(Ring ring, Expr base, int window, List<Word> words, Ranges ranges) implements Step {}
+
+    /** Keeps the word with the owner bit for {@code publish}, as it is in a batch and as it is alone. */
+    record Hold(Word inBatch, Word alone, Ranges ranges) implements Step {}
+
+    record Branch(Expr condition, List<Step> then, List<Step> otherwise, Ranges ranges) implements Step {}
+
+    record Loop(String variable, Items items, List<Step> body) implements Step {
+        /** The number of the item, from 0. */
+        static final Expr POSITION = new Expr.Input(Expr.Source.OPERAND, "#position", Range.of(0, Integer.MAX_VALUE));
+    }
+
+    record Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) implements Step {}
+
+    /** Zeroes the end of the last slot. */
+    record Zero(Ring ring, Expr offset, Expr length, Ranges ranges) implements Step {}
+}

@@ -1,0 +1,238 @@
+package org.ringsmith.generator.java.queue;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr.Property;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/** Lays an entry's writes end to end in its rings, and joins neighbouring writes into runs of stores. */
+final class StepPlanner {
+    private final WorkQueue queue;
+    private final Ranges ranges;
+    private final Map<Ring, Expr> offsets;
+    private final Map<Ring, Expr> leavesRest;
+    private final List<Step> steps = new ArrayList<>();
+    private Ring ring;
+    private WordPlanner pending = new WordPlanner();
+    private int pendingSize;
+    private @Nullable Word held;
+
+    StepPlanner(WorkQueue queue, Ranges ranges) {
+        this(queue, ranges, queue.ring(), Map.of(), Map.of());
+    }
+
+    private StepPlanner(WorkQueue queue, Ranges ranges, Ring ring, Map<Ring, Expr> offsets, Map<Ring, Expr> leavesRest) {
+        this.queue = queue;
+        this.ranges = ranges;
+        this.ring = ring;
+        this.offsets = new HashMap<>(offsets);
+        this.leavesRest = new HashMap<>(leavesRest);
+    }
+
+    /** Plans the whole entry, up to the zeros at the end of its last slots. */
+    List<Step> plan(List<Stmt> body) {
+        walk(body);
+        padWithZeros();
+        flush();
+        Geometry.rings(queue).forEach(this::zeroRest);
+        return steps;
+    }
+
+    /** How many bytes the entry appends to each ring. */
+    Map<Ring, Expr> measure(List<Stmt> body) {
+        walk(body);
+        flush();
+        Map<Ring, Expr> sizes = new LinkedHashMap<>();
+        Geometry.rings(queue).forEach(each -> sizes.put(each, offset(each)));
+        return sizes;
+    }
+
+    private Expr offset(Ring of) {
+        return offsets.getOrDefault(of, Expr.FALSE);
+    }
+
+    private Expr leavesRest(Ring of) {
+        return leavesRest.getOrDefault(of, Expr.FALSE);
+    }
+
+    private void walk(List<Stmt> body) {
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.Write write -> write(write);
+                case Stmt.If branch -> branch(branch);
+                case Stmt.For loop -> loop(loop);
+                case Stmt.Copy copy -> {
+                    flush();
+                    steps.add(new Step.Copy(ring, offset(ring), copy.bytes(), ranges));
+                    advance(new Expr.Count(copy.bytes()));
+                }
+                case Stmt.Into into -> into(into);
+                case Stmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
+                default -> {}
+            }
+        }
+    }
+
+    private void write(Stmt.Write write) {
+        int at = runStart() + pendingSize;
+        pending.add(at, write.assignments(), ranges);
+        pendingSize += write.layout().byteSize();
+        heldField(write).ifPresent(field -> {
+            Word inBatch = heldWord(write, field, false);
+            held = inBatch;
+            steps.add(new Step.Hold(inBatch, heldWord(write, field, true), ranges));
+        });
+    }
+
+    /** A field of the word that is stored only when the entry is published. */
+    static Optional<Field> heldField(Stmt.Write write) {
+        return write.assignments().stream()
+                .filter(assignment -> Stream.of(assignment.value(), assignment.guard())
+                        .flatMap(ExprTree::parts)
+                        .anyMatch(part -> part instanceof Expr.Phase || part instanceof Expr.Alone))
+                .map(Stmt.Assignment::field)
+                .findFirst();
+    }
+
+    private Word heldWord(Stmt.Write write, Field field, boolean alone) {
+        Stmt.Write decided = (Stmt.Write)
+                Statements.rewrite(List.of(write), Statements.replacing(new Expr.Alone(), Exprs.bool(alone)))
+                        .getFirst();
+        return new WordPlanner()
+                .add(0, decided.assignments(), ranges)
+                .word(field.wordOffset(), field.wordSize(), field.order());
+    }
+
+    private void into(Stmt.Into into) {
+        if (appendsNothing(into.body())) {
+            return;
+        }
+        flush();
+        Ring outer = ring;
+        ring = queue.sideRings().stream()
+                .filter(side -> side.name().equals(into.ring()))
+                .findFirst()
+                .orElseThrow();
+        walk(into.body());
+        flush();
+        ring = outer;
+    }
+
+    private static boolean appendsNothing(List<Stmt> body) {
+        return ExprTree.statements(body)
+                .noneMatch(s -> s instanceof Stmt.Write || s instanceof Stmt.Copy || s instanceof Stmt.LeaveRest);
+    }
+
+    private void branch(Stmt.If branch) {
+        Expr condition = Simplifier.simplify(branch.condition(), ranges);
+        if (condition instanceof Expr.Literal) {
+            walk(Exprs.is(condition, 0) ? branch.otherwise() : branch.then());
+            return;
+        }
+        if (appendsNothing(List.of(branch))) {
+            return;
+        }
+        flush();
+        StepPlanner then = nested(ranges.assuming(condition), branch.then());
+        StepPlanner otherwise = nested(ranges.assuming(Exprs.not(condition)), branch.otherwise());
+        for (Ring each : Geometry.rings(queue)) {
+            offsets.put(each, Exprs.conditional(condition, then.offset(each), otherwise.offset(each)));
+            leavesRest.put(each, Simplifier.chooseTruth(condition, then.leavesRest(each), otherwise.leavesRest(each)));
+        }
+        steps.add(new Step.Branch(condition, then.steps, otherwise.steps, ranges));
+    }
+
+    private StepPlanner nested(Ranges known, List<Stmt> body) {
+        StepPlanner inner = new StepPlanner(queue, known, ring, offsets, leavesRest);
+        inner.walk(body);
+        inner.flush();
+        return inner;
+    }
+
+    private void loop(Stmt.For loop) {
+        Expr stride = Exprs.literal(ExprTree.statements(loop.body())
+                .mapToInt(stmt -> stmt instanceof Stmt.Write write ? write.layout().byteSize() : 0)
+                .sum());
+        Expr count = Simplifier.simplify(new Expr.Count(loop.items()), ranges);
+        if (Exprs.is(stride, 0) || Exprs.is(count, 0)) {
+            return;
+        }
+        flush();
+        Expr start = offset(ring);
+        advance(Exprs.multiply(Step.Loop.POSITION, stride));
+        Ranges inside = ranges.with(Step.Loop.POSITION, new Range(BigInteger.ZERO, ranges.of(count).max()));
+        for (Expr checked : Refusals.of(loop.body())) {
+            inside = inside.assuming(checked);
+        }
+        steps.add(new Step.Loop(loop.variable(), loop.items(), nested(inside, loop.body()).steps));
+        offsets.put(ring, start);
+        advance(Exprs.multiply(count, stride));
+    }
+
+    private void advance(Expr bytes) {
+        offsets.put(ring, Exprs.add(offset(ring), bytes));
+    }
+
+    /** While the offset is constant, words count from the entry's start, which is aligned to a whole slot. */
+    private int runStart() {
+        return offset(ring) instanceof Expr.Literal literal ? literal.value().intValueExact() : 0;
+    }
+
+    private void flush() {
+        if (pendingSize == 0) {
+            return;
+        }
+        Expr base = offset(ring) instanceof Expr.Literal ? Expr.FALSE : offset(ring);
+        int window = Geometry.alignment(base, Geometry.window(ring));
+        int from = runStart();
+        int to = from + pendingSize;
+        List<Word> words = new ArrayList<>();
+        if (held != null) {
+            words.addAll(pending.words(from, held.byteOffset(), window));
+            from = held.byteOffset() + held.byteSize();
+        }
+        words.addAll(pending.words(from, to, window));
+        steps.add(new Step.Run(ring, base, window, words, ranges));
+        advance(Exprs.literal(pendingSize));
+        pending = new WordPlanner();
+        pendingSize = 0;
+        held = null;
+    }
+
+    /** Where the entry's size is constant, the zeros up to the next window join its last run. */
+    private void padWithZeros() {
+        if (offset(ring) instanceof Expr.Literal && Exprs.is(leavesRest(ring), 0)) {
+            int window = Geometry.window(ring);
+            int size = Math.max(runStart() + pendingSize, 1);
+            pendingSize = Math.ceilDiv(size, window) * window - runStart();
+        }
+    }
+
+    private void zeroRest(Ring of) {
+        Expr written = offset(of) instanceof Expr.Literal ? offset(of) : Geometry.value(of, Property.SIZE);
+        Expr end = Exprs.multiply(Geometry.value(of, Property.SPAN), of.slotSize());
+        Expr length = Simplifier.simplify(Exprs.binary(Operator.SUBTRACT, end, written), ranges);
+        Expr wanted = Simplifier.simplify(Exprs.not(leavesRest(of)), ranges);
+        if (Exprs.is(length, 0) || Exprs.is(wanted, 0)) {
+            return;
+        }
+        Step zero = new Step.Zero(of, written, length, ranges);
+        steps.add(Exprs.is(wanted, 1) ? zero : new Step.Branch(wanted, List.of(zero), List.of(), ranges));
+    }
+}

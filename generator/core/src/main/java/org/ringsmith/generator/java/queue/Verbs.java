@@ -1,0 +1,62 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.ClassName;
+import java.util.List;
+import java.util.Optional;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.java.JavaNames;
+
+/** What the generator knows of the verbs library, and of the runtime's types for it. */
+final class Verbs {
+    static final ClassName POST = runtime("Post");
+    static final ClassName SGE_LIST = runtime("SgeList");
+    static final ClassName REGIONS = runtime("Regions");
+    static final ClassName REGION_SPEC = runtime("RegionSpec");
+    static final ClassName RINGS = support("Rings");
+    static final ClassName KEYED_QUEUE = support("KeyedQueue");
+    static final ClassName SETTINGS = support("Settings");
+    static final ClassName MEMORY_SEGMENT = foreign("MemorySegment");
+
+    /** The bools of a send that travel in one {@code int flags}, each at its bit's place in this list. */
+    static final List<String> SEND_FLAGS = List.of("fence", "signaled", "solicited");
+
+    private Verbs() {}
+
+    static ClassName runtime(String name) {
+        return ClassName.get(JavaNames.RUNTIME_PACKAGE, name);
+    }
+
+    /** Named, not referred to: the generator is built for a release in which these are previews. */
+    static ClassName foreign(String name) {
+        return ClassName.get("java.lang.foreign", name);
+    }
+
+    static ClassName support(String name) {
+        return ClassName.get(JavaNames.RUNTIME_PACKAGE + ".support", name);
+    }
+
+    static boolean isSend(WorkQueue queue) {
+        return queue.requests().builtIn() && queue.requests().name().equals("Send");
+    }
+
+    static boolean isRecv(WorkQueue queue) {
+        return queue.requests().builtIn() && queue.requests().name().equals("Recv");
+    }
+
+    static Optional<Variable> payload(Requests.Kind kind) {
+        return kind.operands().stream()
+                .filter(operand -> operand.type() instanceof ValueType.Payload)
+                .findFirst();
+    }
+
+    static List<Form> forms(Requests.Kind kind) {
+        return payload(kind)
+                .map(payload -> ((ValueType.Payload) payload.type()).mayBeInline()
+                        ? List.of(Form.ONE_BUFFER, Form.LIST, Form.INLINE)
+                        : List.of(Form.ONE_BUFFER, Form.LIST))
+                .orElse(List.of(Form.PLAIN));
+    }
+}

@@ -1,0 +1,89 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.CodeBlock;
+import java.util.ArrayList;
+import java.util.List;
+import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.java.queue.Code.Type;
+
+/** Spells the value of a planned word, and the statement that stores it. */
+final class WordPrinter {
+    private final QueueClass owner;
+    private final ExprPrinter printer;
+
+    WordPrinter(QueueClass owner, ExprPrinter printer) {
+        this.owner = owner;
+        this.printer = printer;
+    }
+
+    /** Stores the word in the window that starts at {@code windowStart}. */
+    void store(Body body, String segment, Code windowStart, int window, Word word) {
+        if (!word.contents().isEmpty()) {
+            body.comment(String.join(", ", word.contents()));
+        }
+        store(body, segment, windowStart, window, word, value(word));
+    }
+
+    /** Stores a value that was assembled earlier. */
+    void store(Body body, String segment, Code windowStart, int window, Word word, Code value) {
+        Code narrowed =
+                switch (word.byteSize()) {
+                    case 1 -> value.cast(Type.INT, "byte");
+                    case 2 -> value.cast(Type.INT, "short");
+                    default -> value;
+                };
+        body.line(
+                "$L.set($L, $L, $LL,$W$L);",
+                owner.handle(window, word.byteSize(), word.order()),
+                segment,
+                windowStart.asLong(),
+                word.byteOffset() % window / word.byteSize(),
+                narrowed);
+    }
+
+    /** A {@code long} for a word of 8 bytes, else an {@code int}. */
+    Code value(Word word) {
+        Type type = word.byteSize() == Long.BYTES ? Type.LONG : Type.INT;
+        List<Code> parts = new ArrayList<>();
+        if (word.constant() != 0) {
+            parts.add(Code.bits(word.constant(), type));
+        }
+        word.terms().forEach(term -> parts.add(term(term, word.byteSize())));
+        if (!word.swapped().isEmpty()) {
+            Code joined = join(word.swapped().stream().map(term -> term(term, word.byteSize())).toList(), type);
+            parts.add(
+                    switch (word.byteSize()) {
+                        case 2 -> Code.atom(type, "$T.reverseBytes($L)", Short.class, joined.cast(type, "short"));
+                        case 4 -> Code.atom(type, "$T.reverseBytes($L)", Integer.class, joined);
+                        default -> Code.atom(type, "$T.reverseBytes($L)", Long.class, joined);
+                    });
+        }
+        return join(parts, type);
+    }
+
+    private static Code join(List<Code> parts, Type type) {
+        Code joined;
+        if (parts.size() <= 1) {
+            joined = parts.isEmpty() ? Code.number(0) : parts.getFirst();
+        } else {
+            CodeBlock text = parts.stream().map(part -> part.atLeast(Binding.SHIFT)).collect(CodeBlock.joining("$W| "));
+            boolean wide = parts.stream().anyMatch(part -> part.type() == Type.LONG);
+            joined = Code.of(wide ? Type.LONG : Type.INT, Binding.BITS, "$L", text);
+        }
+        return type == Type.LONG ? joined.asLong() : joined;
+    }
+
+    private Code term(Word.Term term, int byteSize) {
+        int room = 8 * byteSize - term.shift();
+        Code value = printer.number(term.value()).lowBits(term.lowBit() + room);
+        if (term.lowBit() >= Integer.SIZE) {
+            value = value.asLong();
+        }
+        value = value.shifted(">>>", term.lowBit());
+        if (byteSize < Long.BYTES) {
+            return value.asInt().shifted("<<", term.shift());
+        }
+        int bits = printer.ranges().of(term.value()).bits() - term.lowBit();
+        return (term.shift() + bits >= Integer.SIZE ? value.asLong() : value).shifted("<<", term.shift());
+    }
+}

@@ -1,0 +1,79 @@
+package org.ringsmith.runtime.support;
+
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A work queue that completions find by its key.
+ *
+ * <p>The static methods keep such queues in an open-addressed table. It is a plain array, so that a look-up needs no
+ * cast, and it may be read while one thread changes it.
+ */
+public abstract class KeyedQueue {
+    private static final int SLOTS_PER_QUEUE = 4;
+
+    private final int key;
+
+    /** Makes one with the key of its context. */
+    protected KeyedQueue(int key) {
+        this.key = key;
+    }
+
+    /** The queue with that key, or null. */
+    public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q[] table, int key) {
+        Q first = table[home(table, key)];
+        return first == null || keyOf(first) == key ? first : table[slotFor(table, key)];
+    }
+
+    /**
+     * Adds a queue to a table, or to a larger copy of it, and returns that table.
+     *
+     * @param count how many queues the table holds
+     * @throws IllegalArgumentException if the key is taken
+     */
+    public static <Q extends KeyedQueue> @Nullable Q[] add(@Nullable Q[] table, int count, Q queue) {
+        if (find(table, keyOf(queue)) != null) {
+            throw new IllegalArgumentException("the completion queue already serves a queue with the number "
+                    + Integer.toUnsignedString(keyOf(queue)) + "; remove that one first");
+        }
+        @Nullable Q[] target = (count + 1) * SLOTS_PER_QUEUE > table.length ? copy(table, 2 * table.length, null) : table;
+        VarHandle.releaseFence();
+        target[slotFor(target, keyOf(queue))] = queue;
+        return target;
+    }
+
+    /** A copy of the table that lacks the queue. */
+    public static <Q extends KeyedQueue> @Nullable Q[] without(@Nullable Q[] table, Q queue) {
+        return copy(table, table.length, queue);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static <Q extends KeyedQueue> @Nullable Q[] copy(@Nullable Q[] table, int length, @Nullable Q omitted) {
+        @Nullable Q[] copy = Arrays.copyOf(table, length);
+        Arrays.fill(copy, null);
+        for (Q queue : table) {
+            if (queue != null && queue != omitted) {
+                copy[slotFor(copy, keyOf(queue))] = queue;
+            }
+        }
+        return copy;
+    }
+
+    private static int slotFor(@Nullable KeyedQueue[] table, int key) {
+        int slot = home(table, key);
+        for (KeyedQueue queue = table[slot]; queue != null && queue.key != key; queue = table[slot]) {
+            slot = (slot + 1) & (table.length - 1);
+        }
+        return slot;
+    }
+
+    /** Fibonacci hashing: queue numbers often come in runs or strides. */
+    private static int home(@Nullable KeyedQueue[] table, int key) {
+        return (int) ((Integer.toUnsignedLong(key * 0x9e3779b9) * table.length) >>> 32);
+    }
+
+    private static int keyOf(KeyedQueue queue) {
+        return queue.key;
+    }
+}
