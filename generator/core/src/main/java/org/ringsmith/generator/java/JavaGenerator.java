@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.java.queue.QueueGenerator;
 import org.ringsmith.generator.plan.LayoutPlan;
 
 /** Turns a device into Java source files. */
@@ -39,7 +40,7 @@ public final class JavaGenerator {
         if (!device.constants().isEmpty()) {
             others.add(CodeClasses.constants(device));
         }
-        //QUEUES
+        others.addAll(QueueGenerator.generate(device));
         String packageName = JavaNames.packageName(device);
         List<GeneratedFile> files = new ArrayList<>();
         layouts.forEach(type -> files.add(file(packageName, type, withWordTypes(print(packageName, type, types)))));
