@@ -40,7 +40,7 @@ final class ConstantWriter {
             if (isType) {
                 used.add(e);
             }
-            return isType ? declarations.claim(e.name()) : "";
+            return isType ? declarations.claimType(e.name()) : "";
         });
     }
 

@@ -63,7 +63,7 @@ final class Drafts {
             return refuse(struct, "it exceeds the limit of " + Limits.FIELDS_PER_LAYOUT + " fields");
         }
         Draft draft = add(new Draft(
-                declarations.claim(name), name, size, members, names, struct.place(), struct.lastLine(), struct.doc()));
+                declarations.claimType(name), name, size, members, names, struct.place(), struct.lastLine(), struct.doc()));
         fieldCounts.put(draft, fields);
         return Optional.of(draft);
     }
@@ -71,7 +71,7 @@ final class Drafts {
     /** A layout of one word that no struct declares. */
     Draft ofWord(String name, Word word) {
         return add(new Draft(
-                declarations.claim(name),
+                declarations.claimType(name),
                 name,
                 word.byteSize(),
                 new ArrayList<>(List.of(word)),

@@ -22,9 +22,6 @@ import org.ringsmith.importer.c.Struct;
 public final class HeaderImporter {
     private static final String NAME = "[A-Za-z_]\\w*";
 
-    /** The language's own types, which a declaration must not hide. */
-    private static final List<String> BUILT_IN = List.of("bool", "u8", "le16", "le32", "le64", "be16", "be32", "be64");
-
     private final Path path;
     private final Header header;
     private final ImportOptions options;
@@ -36,7 +33,6 @@ public final class HeaderImporter {
         this.path = path;
         this.header = header;
         this.options = options;
-        BUILT_IN.forEach(declarations::claim);
     }
 
     public static ImportResult importHeader(Path header, ImportOptions options) throws ImportException {

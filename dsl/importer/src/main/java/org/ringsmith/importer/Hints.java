@@ -31,6 +31,7 @@ final class Hints {
     }
 
     private final List<Candidate> candidates = new ArrayList<>();
+    private final Set<String> suggested = new HashSet<>();
     private final List<Mask> allMasks;
 
     Hints(List<Draft> drafts, List<Mask> allMasks) {
@@ -57,6 +58,7 @@ final class Hints {
         List<String> options = new ArrayList<>();
         for (List<Mask> family : families(untied)) {
             List<String> targets = targets(family);
+            targets.forEach(target -> suggested.addAll(List.of(target.split(",", -1))));
             for (int from = 0, to = 1; from < family.size(); from = to++) {
                 while (to < family.size() && targets.get(to).equals(targets.get(from))) {
                     to++;
@@ -168,7 +170,7 @@ final class Hints {
                 boolean named = parts.containsAll(withoutVendor(candidate, parts));
                 boolean credible = isTelling(guess)
                         || (named && (guess.wordScore() > 0 || !mask.flag()))
-                        || (familySize > 1 && !mask.flag() && fits(candidate, familyTop));
+                        || (familySize > 1 && !mask.flag() && fits(candidate, familyTop) && !suggested.contains(candidate.target()));
                 best = better && credible ? guess : best;
             }
         }

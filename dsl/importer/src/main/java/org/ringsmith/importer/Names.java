@@ -18,6 +18,11 @@ final class Names {
         return free;
     }
 
+    /** As {@link #claim}, for a name that could be taken for one of the language's own types. */
+    String claimType(String name) {
+        return claim(name.matches("(le|be|u)\\d+|bool") ? name + "_" : name);
+    }
+
     /** The first of {@code stem0}, {@code stem1} and so on that is free. */
     String claimNumbered(String stem) {
         int number = 0;

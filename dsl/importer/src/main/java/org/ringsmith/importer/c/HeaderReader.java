@@ -120,6 +120,10 @@ public final class HeaderReader {
     private void read(IASTDeclaration declaration) {
         Place place = Comments.place(declaration);
         String doc = comments.take(declaration);
+        if (scanner.isUnclosed(declaration)) {
+            omissions.add(new Remark(place, "left out the rest of the file: a brace here is never closed"));
+            return;
+        }
         switch (declaration) {
             case IASTSimpleDeclaration simple -> {
                 for (Declared declared : definitions.read(simple, doc)) {

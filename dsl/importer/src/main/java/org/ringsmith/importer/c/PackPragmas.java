@@ -14,7 +14,7 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 
 /** The greatest alignment that {@code #pragma pack} allows at each offset; 0 for any. */
 final class PackPragmas {
-    private static final Pattern PACK = Pattern.compile("\\s*\"?\\s*pack\\s*\\(([^)]*)\\)");
+    private static final Pattern PACK = Pattern.compile("\\s*(?:_Pragma\\s*\\()?\\s*\"?\\s*pack\\s*\\(([^)]*)\\)");
 
     private record Saved(String label, int limit) {}
 

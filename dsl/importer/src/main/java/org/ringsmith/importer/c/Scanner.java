@@ -3,7 +3,10 @@ package org.ringsmith.importer.c;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.eclipse.cdt.core.dom.parser.c.GCCParserExtensionConfiguration;
 import org.eclipse.cdt.core.dom.parser.c.GCCScannerExtensionConfiguration;
@@ -27,6 +30,7 @@ final class Scanner extends CPreprocessor {
     private static final int GCC_VERSION = 120_200;
 
     private final Attributes attributes = new Attributes();
+    private final NavigableSet<Integer> openBraces = new TreeSet<>();
     private int previousType;
     private int nesting;
 
@@ -66,6 +70,11 @@ final class Scanner extends CPreprocessor {
         return attributes;
     }
 
+    /** Whether the file ends within it, which the parser lets pass. */
+    boolean isUnclosed(IASTNode node) {
+        return !openBraces.subSet(Attributes.start(node), Attributes.end(node)).isEmpty();
+    }
+
     @Override
     public IToken nextToken() throws EndOfFileException {
         List<Attributes.Attribute> found = new ArrayList<>();
@@ -85,6 +94,11 @@ final class Scanner extends CPreprocessor {
             case IToken.tLPAREN, IToken.tLBRACE, IToken.tLBRACKET -> nesting++;
             case IToken.tRPAREN, IToken.tRBRACE, IToken.tRBRACKET -> nesting = Math.max(0, nesting - 1);
             default -> {}
+        }
+        if (previousType == IToken.tLBRACE) {
+            openBraces.add(token.getOffset());
+        } else if (previousType == IToken.tRBRACE) {
+            openBraces.pollLast();
         }
         if (nesting > MAX_NESTING) {
             throw new LimitException("its brackets nest deeper than the limit of " + MAX_NESTING);

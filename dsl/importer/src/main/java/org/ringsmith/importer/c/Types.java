@@ -186,6 +186,10 @@ final class Types {
         if (argument.isEmpty()) {
             return GREATEST_ALIGNMENT;
         }
+        CType named = typedefs.get(argument);
+        if (named != null && named.problem().isEmpty()) {
+            return named.alignment();
+        }
         if (argument.matches("[1248]|16|32|64")) {
             return Integer.parseInt(argument);
         }

@@ -1,0 +1,237 @@
+package org.ringsmith.importer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MasksTest {
+    private static final String CQE = "struct acme_cqe { __be32 hdr; __le32 data[2]; };\n";
+
+    @TempDir
+    Path folder;
+
+    private Imported imported(String header, String... masks) throws Exception {
+        return Imported.of(folder, header, new ImportOptions().masks(List.of(masks)));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            #define X_MASK GENMASK(11, 4)                    | 11:4
+            #define X GENMASK_ULL(11, 4)                     | 11:4
+            #define X BIT(31)                                | 31:31
+            #define X (1 << 31)                              | 31:31
+            #define X_MASK 0xff0                             | 11:4
+            #define X_MASK (~0xfU)                           | 31:4
+            #define X_S 4~~#define X_M 0xff                  | 11:4
+            #define X_SHIFT 4~~#define X_MASK 0xff0          | 11:4
+            #define X_S 4~~#define X_M (0xffU << X_S)        | 11:4
+            #define X_MASK GENMASK(7, 0)~~#define X_SHIFT 4  | 11:4
+            #define S_X 4~~#define M_X 0xff                  | 11:4
+            enum e { X_MASK = 0xff, X_SHIFT = 0x04 };        | 11:4
+            enum { X_SHIFT = 4, X_MASK = 0xff << X_SHIFT };  | 11:4
+            #define X_S 9~~#define X_V(x) ((x) << X_S)~~#define X_F X_V(1U) | 9:9
+            #define X_SHIFT 4~~#define X_WIDTH 8             | 11:4
+            #define X_MSB 11~~#define X_LSB 4                | 11:4
+            #define X 11, 4                                  | 11:4
+            """)
+    void aMacroThatNamesItsWordBecomesAField(String macros, String bits) throws Exception {
+        Imported imported = imported(CQE + macros.replace("~~", "\n").replace("X", "ACME_CQE_HDR_KIND"));
+        assertThat(imported.passingCheck().fields("acme_cqe"))
+                .containsExactly("hdr.kind be32@0[" + bits + "]", "data le32@4 x2");
+        assertThat(imported.constants()).isEmpty();
+    }
+
+    @Test
+    void anOverlapSurvivesForTheChecks() throws Exception {
+        String header = CQE + """
+                #define ACME_CQE_HDR_QUEUE GENMASK(17, 0)
+                #define ACME_CQE_HDR_URGENT BIT(2)
+                #define ACME_CQE_HDR_HASH GENMASK(9, 6)
+                """;
+        assertThat(imported(header).findings())
+                .hasSize(2)
+                .allMatch(finding -> finding.startsWith("overlap") && finding.contains("queue"));
+        assertThat(Imported.of(folder, header, new ImportOptions().overlapsAsUnions(true))
+                        .passingCheck()
+                        .fields("acme_cqe"))
+                .startsWith("hdr.queue be32@0[17:0]", "hdr.urgent be32@0[2:2]", "hdr.hash be32@0[9:6]");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'GENMASK(4, 6)', reversed-range", "'GENMASK_ULL(35, 28)', outside-word"})
+    void aBadRangeSurvivesForTheChecks(String mask, String code) throws Exception {
+        assertThat(imported(CQE + "#define ACME_CQE_HDR_MODE " + mask).findings())
+                .singleElement()
+                .asString()
+                .startsWith(code);
+    }
+
+    @Test
+    void masksThatMakeNoSenseAreReportedAndNotGuessed() throws Exception {
+        Imported imported = imported(CQE + """
+                #define ACME_CQE_HDR_HIGH_MASK 0x300
+                #define ACME_CQE_HDR_HIGH_SHIFT 12
+                #define ACME_CQE_HDR_ODD_MASK 0x5
+                #define ACME_CQE_HDR_VALID_SHIFT 26
+                """);
+        assertThat(imported.fields("acme_cqe")).startsWith("hdr be32@0");
+        assertThat(imported.constants()).hasSize(4);
+        assertThat(imported.notes())
+                .containsExactly(
+                        "2: ACME_CQE_HDR_HIGH_MASK (0x300) disagrees with ACME_CQE_HDR_HIGH_SHIFT (12); kept as a constant",
+                        "4: ACME_CQE_HDR_ODD_MASK (0x5) is not one run of bits; kept as a constant",
+                        "5: ACME_CQE_HDR_VALID_SHIFT has no mask, so its width is unknown; kept as a constant");
+    }
+
+    @Test
+    void untiedMasksGetOptionsThatWorkAsPrinted() throws Exception {
+        String header = """
+                struct acme_tx {
+                    /* 3:0 op_type, 4 has_imm */
+                    u8 ctrl1;
+                    /* 0 phase */
+                    u8 ctrl2;
+                };
+                #define ACME_TX_OP_TYPE_MASK GENMASK(3, 0)
+                #define ACME_TX_HAS_IMM_MASK BIT(4)
+                #define ACME_TX_PHASE_MASK BIT(0)
+
+                struct acme_rx {
+                    __le16 length;
+                    u8 state;
+                #define ACME_RX_TOGGLE_MASK 0x1 /* flips each lap */
+                #define ACME_RX_TOGGLE_SHIFT 7
+                    u8 status;
+                };
+                struct acme_read_sqe { __le64 hdr; };
+                struct acme_send_sqe { __le64 hdr; };
+                #define ACME_SQE_HDR_QPN GENMASK_ULL(51, 32)
+                #define ACME_SQE_HDR_INDEX GENMASK_ULL(15, 0)
+
+                #define BELL_QUEUE GENMASK_ULL(55, 32)
+                #define BELL_HEAD GENMASK_ULL(15, 0)
+                """;
+        Imported first = imported(header).passingCheck();
+        assertThat(first.fields("acme_tx")).containsExactly("ctrl1 le8@0", "ctrl2 le8@1");
+        assertThat(first.result().likelyMasks())
+                .containsExactly(
+                        "ACME_TX_OP_TYPE_MASK..ACME_TX_HAS_IMM_MASK=acme_tx.ctrl1",
+                        "ACME_TX_PHASE_MASK=acme_tx.ctrl2",
+                        "ACME_RX_=acme_rx.state",
+                        "ACME_SQE_HDR_=acme_read_sqe.hdr,acme_send_sqe.hdr",
+                        "BELL_=le64");
+
+        Imported tied = imported(header, first.result().likelyMasks().toArray(String[]::new));
+        assertThat(tied.passingCheck().notes()).isEmpty();
+        assertThat(tied.fields("acme_tx"))
+                .containsExactly("ctrl1.op_type le8@0[3:0]", "ctrl1.has_imm le8@0[4:4]", "ctrl2.phase le8@1[0:0]");
+        assertThat(tied.fields("acme_send_sqe")).containsExactly("hdr.qpn le64@0[51:32]", "hdr.index le64@0[15:0]");
+        assertThat(tied.fields("bell")).containsExactly("word.queue le64@0[55:32]", "word.head le64@0[15:0]");
+        assertThat(tied.layout("acme_rx").fields())
+                .extracting(field -> field.name() + ":" + field.origin().doc())
+                .containsExactly("length:", "toggle:flips each lap", "status:");
+    }
+
+    @Test
+    void theLongerPrefixWinsAndElementsCanBeNamed() throws Exception {
+        Imported imported = imported(
+                CQE + "#define C_KIND GENMASK(3, 0)\n#define C_DATA_TAG GENMASK(7, 0)\n",
+                "C_=acme_cqe.hdr",
+                "C_DATA_=acme_cqe.data[1]");
+        assertThat(imported.passingCheck().fields("acme_cqe"))
+                .containsExactly("hdr.kind be32@0[3:0]", "data_0 le32@4", "data_1.tag le32@8[7:0]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            C_                   | write PREFIX=struct.member
+            D_=acme_cqe.hdr      | no mask's name starts with D_
+            C_=acme_wqe.hdr      | no struct acme_wqe
+            C_=acme_cqe.head     | it has hdr, data
+            C_=acme_cqe.data     | name one, as in data[0]
+            C_=acme_cqe          | neither struct.member
+            C_A..C_B=le32        | C_A is no mask
+            """)
+    void aBadOptionIsExplained(String option, String message) {
+        assertThatThrownBy(() -> imported(CQE + "#define C_KIND GENMASK(3, 0)\n", option))
+                .isInstanceOf(ImportException.class)
+                .hasMessageContaining(message);
+    }
+
+    private static final String LOCATED = """
+            struct acme_wqe { __le32 byte_4; __le32 byte_8; u8 mac[4]; __le32 byte_16; __le32 rest[2]; };
+            #define WQE_LOC(h, l) FIELD_LOC(struct acme_wqe, h, l)
+            #define WQE_OPCODE WQE_LOC(4, 0)
+            #define WQE_QPN WQE_LOC(55, 32)
+            #define WQE_DMAC WQE_LOC(111, 64)
+            #define WQE_VLAN WQE_LOC(123, 112)
+            #define WQE_LAST WQE_LOC(191, 191)
+            """;
+
+    @Test
+    void locationsCountFromTheStructsStart() throws Exception {
+        List<String> fields = imported(LOCATED).passingCheck().fields("acme_wqe");
+        assertThat(fields)
+                .containsExactly(
+                        "byte_4.opcode le32@0[4:0]",
+                        "byte_8.qpn le32@4[23:0]",
+                        "mac le8@8 x4",
+                        "byte_16 le32@12",
+                        "dw2.dmac le64@8[47:0]",
+                        "dw2.vlan le64@8[59:48]",
+                        "rest_0 le32@16",
+                        "rest_1.last le32@20[31:31]");
+        String ownDefinition = "#define FIELD_LOC(t, h, l) t, h, l + BUILD_ASSERT_OR_ZERO((h) / 32 == (l) / 32)\n";
+        assertThat(imported(ownDefinition + LOCATED).fields("acme_wqe")).isEqualTo(fields);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'6, 4', overlap", "'113, 113', overlap", "'34, 30', overlap", "'199, 192', size-mismatch"})
+    void aBadLocationSurvivesForTheChecks(String ends, String code) throws Exception {
+        assertThat(imported(LOCATED + "#define WQE_NEW WQE_LOC(" + ends + ")").findings())
+                .singleElement()
+                .asString()
+                .startsWith(code);
+    }
+
+    @Test
+    void bitStructsCountBitsFromTheTop() throws Exception {
+        Imported imported = imported("""
+                struct acme_pair_bits { u8 a[0x10]; u8 b[0x10]; };
+                union acme_any_bits { struct acme_pair_bits pair; u8 reserved_at_0[0x40]; };
+                struct acme_cmd_bits {
+                    u8 opcode[0x10];
+                    u8 reserved_at_10[0xf];
+                    u8 force[0x1];
+                    u8 reserved_at_28[0x8];
+                    u8 qpn[0x18];
+                    u8 address[0x40];
+                    u8 gid[0x80];
+                    u8 keys[2][0x20];
+                    union acme_any_bits any;
+                    u8 pages[][0x40];
+                };
+                """);
+        assertThat(imported.passingCheck().layout("acme_cmd_bits").byteSize()).isEqualTo(48);
+        assertThat(imported.fields("acme_cmd_bits"))
+                .containsExactly(
+                        "dw0.opcode be32@0[31:16]",
+                        "dw0.force be32@0[0:0]",
+                        "dw1.qpn be32@4[23:0]",
+                        "address be64@8",
+                        "gid le8@16 x16",
+                        "keys be32@32 x2",
+                        "any.pair.dw0.a be32@40[31:16]",
+                        "any.pair.dw0.b be32@40[15:0]");
+        assertThat(imported.notes())
+                .containsExactly(
+                        "7: reserved_at_28 lies at bit 0x20, not where its name says",
+                        "13: left out the flexible array pages: it takes no bytes");
+    }
+}
