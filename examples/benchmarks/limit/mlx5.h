@@ -1,0 +1,140 @@
+/* The benchmark's requests and completions for mlx5, with a doorbell that is not write-combining. */
+#include "queues.h"
+
+enum { SQ_DEPTH = 2048, SQ_SLOT = 64, RQ_SLOT = 16, CQE_SIZE = 64, MAX_SEND_WR = 1024 };
+
+INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lkey)
+{
+	put64(at, htobe64((uint64_t)length << 32 | lkey));
+	put64(at + 8, htobe64(addr));
+}
+
+/* Writes the control segment of a request of one slot, takes the slot, and returns what follows. */
+INLINE uint8_t *append(struct work_queue *q, uint64_t wr_id, uint64_t opcode, uint64_t units, int flags)
+{
+	uint64_t index = q->last = q->next++;
+	uint64_t mode = (flags & FENCE) << 7 | ((flags | q->sig_all) & SIGNALED) << 2 | (flags & SOLICITED) >> 1;
+	uint8_t *entry = q->ring + (index & q->mask) * 64;
+	q->requests[index & q->mask] = (struct request){ wr_id, index + 1, q->entries++ };
+	put64(entry, htobe64((index & 0xffff) << 40 | opcode << 32 | q->qpn << 8 | units));
+	put64(entry + 8, htobe64(mode << 32));
+	return entry + 16;
+}
+
+INLINE void put_remote(uint8_t *at, uint64_t remote, uint32_t rkey)
+{
+	put64(at, htobe64(remote));
+	put64(at + 8, htobe64((uint64_t)rkey << 32));
+}
+
+INLINE int rdma_write(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey, uint64_t addr,
+		      uint32_t length, uint32_t lkey)
+{
+	if (unlikely(length == 0 || q->max_sge < 1))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *rest = append(q, wr_id, 0x08, 3, flags);
+	put_remote(rest, remote, rkey);
+	put_segment(rest + 16, addr, length, lkey);
+	memset(rest + 32, 0, 16);
+	return OK;
+}
+
+INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const uint8_t *bytes)
+{
+	if (unlikely(q->max_inline < 32))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *rest = append(q, wr_id, 0x0a, 4, flags);
+	put32(rest, htobe32(1u << 31 | 32));
+	memcpy(rest + 4, bytes, 32);
+	memset(rest + 36, 0, 12);
+	return OK;
+}
+
+INLINE int compare_and_swap(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey,
+			    uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
+{
+	if (unlikely(q->max_sge < 1))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *rest = append(q, wr_id, 0x11, 4, flags);
+	put_remote(rest, remote, rkey);
+	put64(rest + 16, htobe64(swap));
+	put64(rest + 24, htobe64(compare));
+	put_segment(rest + 32, addr, 8, lkey);
+	return OK;
+}
+
+INLINE int receive(struct work_queue *q, uint64_t wr_id, uint64_t addr, uint32_t length, uint32_t lkey)
+{
+	if (unlikely(length == 0 || q->max_sge < 1))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint64_t slot = q->next++ & q->mask;
+	uint8_t *entry = q->ring + slot * q->slot_size;
+	put_segment(entry, addr, length, lkey);
+	if (q->slot_size > 16)
+		put_segment(entry + 16, 0, 0, 0x100);
+	q->wr_ids[slot] = wr_id;
+	return OK;
+}
+
+INLINE void publish_receives(struct work_queue *q)
+{
+	if (!close_batch(q))
+		return;
+	release();
+	*(volatile uint32_t *)q->record = htobe32(q->next & 0xffff);
+}
+
+INLINE void publish_sends(struct work_queue *q)
+{
+	if (!close_batch(q))
+		return;
+	release();
+	*(volatile uint32_t *)q->record = htobe32(q->next & 0xffff);
+	release();
+	uint64_t first_bytes;
+	memcpy(&first_bytes, q->ring + (q->last & q->mask) * 64, 8);
+	*(volatile uint64_t *)q->doorbell = first_bytes;
+}
+
+INLINE int next_completion(struct completion_queue *cq, struct completion *out)
+{
+	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
+	uint32_t last = be32toh(get32(cqe + 60)), kind = last >> 4 & 0xf;
+	acquire();
+	if (kind == 15 || (last & 1) != (cq->next >> cq->lap_shift & 1))
+		return EMPTY;
+	cq->next++;
+	uint32_t word = be32toh(get32(cqe + 56)), opcode = word >> 24, qpn = word & 0xffffff;
+	bool failed = kind >= 13, is_send = kind == 0 || kind == 13;
+	if (unlikely(!failed && (kind > 4 || (last & 0xc) || (is_send && (opcode > 18 || !(0x70f02 >> opcode & 1))))))
+		return MALFORMED;
+	/* No case of the benchmark fails, so the table of syndromes would never be read. */
+	out->status = failed ? GENERAL_ERR : 0;
+	out->byte_len = !failed && !is_send ? be32toh(get32(cqe + 44)) : 0;
+	return is_send ? end_through(find(cq->sends, qpn), last >> 16, true, out) :
+			 end_oldest(find(cq->receives, qpn), out);
+}
+
+INLINE void publish_completions(struct completion_queue *cq)
+{
+	if (cq->published == cq->next)
+		return;
+	cq->published = cq->next;
+	release();
+	*(volatile uint32_t *)cq->record = htobe32(cq->next & 0xffffff);
+}
+
+static void write_cqe(uint8_t *cqe, uint32_t lap, uint32_t qpn, uint32_t length, uint16_t index, bool is_receive)
+{
+	put32(cqe + 44, htobe32(length));
+	put32(cqe + 56, htobe32((is_receive ? 0 : 0x08 << 24) | qpn));
+	put32(cqe + 60, htobe32((uint32_t)index << 16 | (is_receive ? 0x20 : 0) | (lap & 1)));
+}

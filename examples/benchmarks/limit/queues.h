@@ -1,0 +1,128 @@
+/*
+ * What the three limits share: the state of a queue, and the parts of posting and polling that no device changes.
+ * They keep what the generated Java keeps and refuse what it refuses, with nothing left general.
+ */
+#ifndef QUEUES_H
+#define QUEUES_H
+
+#include <endian.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+
+enum { OK = 0, FULL = 12, INVALID = 22 };
+enum { FENCE = 1, SIGNALED = 2, SOLICITED = 4 };
+enum { EMPTY, FOUND, MALFORMED };
+enum { GENERAL_ERR = 21, TABLE_SIZE = 4 };
+
+struct request {
+	uint64_t wr_id, after, ordinal;
+};
+
+struct work_queue {
+	uint8_t *ring;
+	volatile void *record, *doorbell;
+	uint64_t mask, next, published, limit, tail, entries, last;
+	uint32_t qpn, sig_all, max_sge, max_inline, max_entries, lap_shift, slot_size;
+	struct request *requests; /* where requests span slots */
+	uint64_t *wr_ids;         /* where they do not */
+	uint32_t *held;
+};
+
+struct completion_queue {
+	uint8_t *ring;
+	volatile void *record;
+	uint64_t mask, next, published;
+	uint32_t lap_shift;
+	struct work_queue *sends[TABLE_SIZE], *receives[TABLE_SIZE];
+};
+
+struct completion {
+	uint64_t wr_id;
+	uint32_t status, byte_len;
+};
+
+INLINE void release(void)
+{
+	__atomic_thread_fence(__ATOMIC_RELEASE);
+}
+
+INLINE void acquire(void)
+{
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+}
+
+INLINE void put64(uint8_t *at, uint64_t word)
+{
+	memcpy(at, &word, sizeof(word));
+}
+
+INLINE void put32(uint8_t *at, uint32_t word)
+{
+	memcpy(at, &word, sizeof(word));
+}
+
+INLINE uint32_t get32(const uint8_t *at)
+{
+	return *(const volatile uint32_t *)at;
+}
+
+static __attribute__((noinline)) bool make_room(struct work_queue *q, uint64_t span)
+{
+	uint64_t freed = __atomic_load_n(&q->tail, __ATOMIC_ACQUIRE), end = freed + q->mask + 1;
+	uint64_t left = end - q->next;
+	if (q->max_entries)
+		left = q->max_entries - (freed == q->next ? 0 : q->entries - q->requests[freed & q->mask].ordinal);
+	q->limit = end < q->next + left ? end : q->next + left;
+	return left > 0 && q->next + span <= end;
+}
+
+INLINE bool is_full(struct work_queue *q, uint64_t span)
+{
+	return unlikely(q->next + span > q->limit) && !make_room(q, span);
+}
+
+/* Whether there is a batch to tell the device of. */
+INLINE bool close_batch(struct work_queue *q)
+{
+	if (q->published == q->next)
+		return false;
+	q->published = q->next;
+	return true;
+}
+
+INLINE struct work_queue *find(struct work_queue **table, uint32_t qpn)
+{
+	struct work_queue *q = table[qpn % TABLE_SIZE];
+	return q && q->qpn == qpn ? q : NULL;
+}
+
+INLINE int retire(struct work_queue *q, uint64_t after, uint64_t wr_id, struct completion *out)
+{
+	if (unlikely(after > q->published))
+		return MALFORMED;
+	out->wr_id = wr_id;
+	__atomic_store_n(&q->tail, after, __ATOMIC_RELEASE);
+	return FOUND;
+}
+
+INLINE int end_oldest(struct work_queue *q, struct completion *out)
+{
+	return unlikely(!q) ? MALFORMED : retire(q, q->tail + 1, q->wr_ids[q->tail & q->mask], out);
+}
+
+INLINE int end_through(struct work_queue *q, uint64_t slot, bool spans_slots, struct completion *out)
+{
+	if (unlikely(!q))
+		return MALFORMED;
+	uint64_t first = q->tail + ((slot - q->tail) & q->mask);
+	if (!spans_slots)
+		return retire(q, first + 1, q->wr_ids[first & q->mask], out);
+	const struct request *request = &q->requests[first & q->mask];
+	return unlikely(request->after <= first) ? MALFORMED : retire(q, request->after, request->wr_id, out);
+}
+
+#endif
