@@ -22,6 +22,16 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-generator</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-replay</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
-import org.ringsmith.runtime.QueuePair;
 
 /** One run of a trace on a device's generated classes. Every method throws {@link TraceException} for a bad trace. */
 public final class Replayer {
@@ -72,7 +71,10 @@ public final class Replayer {
                 memory.write(step);
                 yield new JsonObject();
             }
-            case QP_ERROR -> enterError(queues.qp(step));
+            case QP_ERROR -> {
+                queues.qp(step).enterError();
+                yield new JsonObject();
+            }
             case ENCODE -> Codecs.encode(classes.layout(step.get("layout")), step);
             case DECODE -> Codecs.decode(classes.layout(step.get("layout")), step);
         };
@@ -85,13 +87,6 @@ public final class Replayer {
             throw step.error("arms a completion queue whose description has no action 'arm'");
         }
         return withMemory(new JsonObject());
-    }
-
-    private static JsonObject enterError(QueuePair qp) {
-        // Drivers flush a QP's receives before its sends.
-        qp.recvQueue().enterError();
-        qp.sendQueue().enterError();
-        return new JsonObject();
     }
 
     private JsonObject withMemory(JsonObject result) {

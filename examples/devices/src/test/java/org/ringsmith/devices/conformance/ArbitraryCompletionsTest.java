@@ -1,0 +1,170 @@
+package org.ringsmith.devices.conformance;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.ringsmith.devices.conformance.Card.Outcome;
+import org.ringsmith.devices.conformance.Polling.Done;
+import org.ringsmith.runtime.MalformedCompletionException;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.Regions;
+import org.ringsmith.devices.nvme.NvmeCq;
+import org.ringsmith.devices.nvme.NvmeSq;
+import org.ringsmith.devices.nvme.NvmeCompletionQueue;
+import org.ringsmith.devices.nvme.NvmeSubmissionQueue;
+import org.ringsmith.runtime.SendFlags;
+
+/**
+ * Whatever a card writes, a poll gives a completion, nothing, or the one defined error. Each region is a segment of
+ * just its size, so an access outside it would throw another.
+ */
+@Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class ArbitraryCompletionsTest {
+    private static final int SEEDS = 200;
+    private static final int ENTRIES = 24;
+    private static final String MALFORMED = "malformed";
+
+    /** Pure noise is seldom even new, so most entries are good ones with this share of their bytes replaced. */
+    private static final double[] NOISE = {1, 0.3, 0.1, 0.03};
+
+    @ParameterizedTest
+    @EnumSource
+    void anyBytesGiveTheSameDefinedOutcomeLazilyAndInBulk(Card card) {
+        List<Object> all = new ArrayList<>();
+        for (int seed = 0; seed < SEEDS; seed++) {
+            List<Object> outcomes = run(card, seed, Polling.LAZY);
+            assertThat(run(card, seed, Polling.BULK)).as("seed %d", seed).isEqualTo(outcomes);
+            all.addAll(outcomes);
+        }
+        assertThat(all).contains(MALFORMED).hasAtLeastOneElementOfType(Done.class);
+    }
+
+    @Test
+    void wildIndicesInARingsHeaderGiveDefinedOutcomes() {
+        SplittableRandom random = new SplittableRandom(1);
+        Rig rig = new Rig(Card.RXE);
+        Rig.Qp qp = rig.qp(5);
+        for (int round = 0; round < 2_000; round++) {
+            int index = random.nextInt() >> random.nextInt(32);
+            qp.shared.segment("sq_header").set(JAVA_INT, Rig.RXE_CONSUMER, index);
+            qp.shared.segment("rq_header").set(JAVA_INT, Rig.RXE_CONSUMER, index);
+            rig.shared.segment("header").set(JAVA_INT, Rig.RXE_PRODUCER, index);
+
+            assertThat(Posting.LIST.offer(qp, Wr.sends(0, 70)).code()).isEqualTo(Post.FULL);
+            assertThat(Posting.LIST.offerReceives(qp, Wr.sends(0, 70)).code()).isEqualTo(Post.FULL);
+            assertThat(drain(rig, Polling.values()[round % 2], Rig.DEPTH)).hasSizeLessThanOrEqualTo(Rig.DEPTH);
+        }
+    }
+
+    @Test
+    void anyBytesGiveADefinedOutcomeWhereRequestsAreTagged() {
+        List<Object> all = new ArrayList<>();
+        for (int seed = 0; seed < SEEDS; seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            NvmeCq cqContext = new NvmeCq(1, 2 * Rig.DEPTH);
+            NvmeSq sqContext = new NvmeSq(1, 8);
+            Regions regions = Regions.allocate(NvmeCompletionQueue.regions(cqContext), Arena.ofAuto());
+            var cq = new NvmeCompletionQueue(cqContext, regions);
+            var sq = new NvmeSubmissionQueue(sqContext, cq, Regions.allocate(NvmeSubmissionQueue.regions(sqContext), Arena.ofAuto()));
+            Set<Long> outstanding = new HashSet<>();
+            for (long i = 0; i < Rig.DEPTH; i++) {
+                if (sq.flush(i, 1) == Post.OK) {
+                    outstanding.add(i);
+                }
+                sq.publish();
+                ByteBuffer good = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN);
+                good.putInt(8, 1 << 16 | random.nextInt(8)).putInt(12, random.nextInt(8));
+                byte[] cqe = garble(good.array(), random);
+                cqe[14] |= 1;
+                regions.segment("ring").asSlice(16 * i).copyFrom(MemorySegment.ofArray(cqe));
+                try {
+                    assertThat(cq.next() && outstanding.remove(cq.cookie())).as("seed %d", seed).isTrue();
+                    all.add(cq.outcome());
+                } catch (MalformedCompletionException e) {
+                    all.add(MALFORMED);
+                }
+                assertThat(outstanding).hasSizeLessThanOrEqualTo(8);
+            }
+        }
+        assertThat(all).contains(MALFORMED, org.ringsmith.devices.nvme.Outcome.OK).doesNotContainNull();
+    }
+
+    private static List<Object> run(Card card, int seed, Polling way) {
+        SplittableRandom random = new SplittableRandom(seed);
+        Rig rig = new Rig(card);
+        List<Rig.Qp> qps = List.of(rig.qp(5), rig.qp(6));
+        for (Rig.Qp qp : qps) {
+            long base = 100L * qp.pair.qpNum();
+            for (int i = 0; i < ENTRIES; i++) {
+                qp.sq.send(base + i, SendFlags.SIGNALED, 1, 8, 1);
+                qp.rq.recv(base + 50 + i, 1, 8, 1);
+            }
+            qp.sq.publish();
+            qp.rq.publish();
+        }
+        Map<String, String> doorbells = qps.getFirst().shared.doorbells();
+        List<Object> outcomes = new ArrayList<>();
+        for (int i = 0; i < ENTRIES; i++) {
+            Outcome outcome = Outcome.values()[random.nextInt(3)];
+            byte[] good = card.cqe(new Card.Event(5 + random.nextInt(2), random.nextBoolean(), i, i, outcome, 8), 0);
+            MemorySegment entry = rig.write(garble(good, random));
+            if (random.nextInt(40) == 0) {
+                rig.cq.remove(6);
+            }
+            if (!outcomes.addAll(drain(rig, way, ENTRIES))) {
+                // It did not look new, and would hide all that follow.
+                entry.copyFrom(MemorySegment.ofArray(good));
+                outcomes.addAll(drain(rig, way, ENTRIES));
+            }
+        }
+        assertThat(outcomes).as("seed %d", seed).hasSizeLessThanOrEqualTo(ENTRIES);
+        assertThat(qps.getFirst().shared.doorbells()).isEqualTo(doorbells);
+        if (card.tracksRequests()) {
+            assertThat(outcomes.stream().filter(Done.class::isInstance).map(Done.class::cast))
+                    .as("seed %d", seed)
+                    .allMatch(done -> done.id() / 100 == done.qpn() && done.id() % 50 < ENTRIES)
+                    .extracting(Done::id)
+                    .doesNotHaveDuplicates();
+        }
+        return outcomes;
+    }
+
+    private static byte[] garble(byte[] good, SplittableRandom random) {
+        double noise = NOISE[random.nextInt(NOISE.length)];
+        byte[] bytes = good.clone();
+        for (int at = 0; at < bytes.length; at++) {
+            if (random.nextDouble() < noise) {
+                bytes[at] = (byte) random.nextInt();
+            }
+        }
+        return bytes;
+    }
+
+    private static List<Object> drain(Rig rig, Polling way, int limit) {
+        List<Object> outcomes = new ArrayList<>();
+        while (outcomes.size() <= limit) {
+            try {
+                way.drain(rig.cq, outcomes::add);
+                break;
+            } catch (MalformedCompletionException e) {
+                assertThat(e.getMessage()).isNotBlank();
+                outcomes.add(MALFORMED);
+            }
+        }
+        return outcomes;
+    }
+}
