@@ -4,7 +4,7 @@ package org.ringsmith.dsl;
 public final class Limits {
     public static final int FILE_BYTES = 16 << 20;
     /** In all the files of one analysis together, which bounds the memory of their syntax trees. */
-    public static final int TOKENS = 1_500_000;
+    public static final int TOKENS = 2_000_000;
 
     public static final int NAME_CHARS = 255;
     public static final int BRACKET_DEPTH = 32;

@@ -69,9 +69,9 @@ final class Recovery {
 
     private void apply(SyntaxError.Repair repair, StringBuilder text) {
         int length = repair.to() - repair.from();
-        text.replace(repair.from(), repair.to(), " ".repeat(Math.max(0, length - repair.brace().length())) + repair.brace());
+        text.replace(repair.from(), repair.to(), " ".repeat(Math.max(0, length - repair.replacement().length())) + repair.replacement());
         int end = Math.min(repair.to(), source.text().length());
-        if (repair.brace().isEmpty() && repair.from() < end) {
+        if (repair.replacement().isEmpty() && repair.from() < end) {
             skipped.add(source.span(repair.from(), end - repair.from()));
         }
     }

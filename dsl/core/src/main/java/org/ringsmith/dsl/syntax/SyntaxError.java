@@ -14,8 +14,8 @@ import org.ringsmith.dsl.model.Span;
 
 /** Words one syntax error, and finds the least change after which parsing can go on. */
 final class SyntaxError {
-    /** The text between two offsets becomes blanks, of which the last may be a brace. */
-    record Repair(Finding finding, int from, int to, String brace) {}
+    /** The text between two offsets becomes blanks, of which the last give way to the replacement. */
+    record Repair(Finding finding, int from, int to, String replacement) {}
 
     /** An open brace, and the first token of the item that it belongs to. */
     private record Level(int item, int brace) {}
@@ -35,9 +35,8 @@ final class SyntaxError {
         this.source = source;
         this.text = text;
         this.tokens = attempt.tokens;
-        this.error = indexAt(attempt.errorOffset);
-        this.stop = Math.min(error, indexAt(attempt.stopOffset));
-        for (int i = 0; i < error; i++) {
+        int offender = indexAt(attempt.errorOffset);
+        for (int i = 0; i < offender; i++) {
             if (attempt.itemStarts.get(start(i))) {
                 item = i;
             }
@@ -48,7 +47,15 @@ final class SyntaxError {
                 item = open.removeLast().item();
             }
         }
+        this.error = borrowsFromItsLine(offender) ? firstOnLine(offender) : offender;
+        this.stop = Math.min(error, indexAt(attempt.stopOffset));
         this.expectation = expectationAt(error);
+    }
+
+    /** Whether an unfinished item has taken the first words of the next line, which is sound by itself. */
+    private boolean borrowsFromItsLine(int offender) {
+        int first = offender < tokens.size() ? firstOnLine(offender) : offender;
+        return first > item && first < offender && !isBetweenItems(first) && expectationAt(item).allows(text.substring(start(first), end(offender)));
     }
 
     Repair repair() {
@@ -127,9 +134,20 @@ final class SyntaxError {
     private Repair skip() {
         int first = stop > item && !isBetweenItems(stop) ? item : stop;
         if (first < error && (error == tokens.size() || (source.startsLine(clamp(start(error))) && !is(error, "{")))) {
-            return new Repair(describe(first, true), start(first), end(error - 1), "");
+            return new Repair(describe(true), start(first), end(error - 1), "");
         }
-        Finding finding = describe(first, false);
+        Finding finding = describe(false);
+        for (int suspect : List.of(error, Math.max(first, error - 1))) {
+            String keyword = expectationAt(suspect).keywordLike(token(suspect)).orElse(null);
+            if (keyword != null) {
+                finding = finding.withHelp("did you mean '" + keyword + "'?").withFix(Fix.replace("Change to '" + keyword + "'", span(suspect), keyword));
+                int from = suspect == 0 ? 0 : end(suspect - 1);
+                if (end(suspect) - from > keyword.length() || (suspect == 0 && end(suspect) >= keyword.length())) {
+                    return new Repair(finding, from, end(suspect), keyword);
+                }
+                break;
+            }
+        }
         int line = lineOf(error);
         int last = error;
         int depth = 0;
@@ -152,7 +170,7 @@ final class SyntaxError {
         return expectationAt(index).allows(open.isEmpty() ? "" : "}");
     }
 
-    private Finding describe(int first, boolean cutShort) {
+    private Finding describe(boolean cutShort) {
         String offender = error < tokens.size() ? text.substring(start(error), end(error)) : "";
         if (offender.startsWith("/*")) {
             return Finding.of(CoreCode.SYNTAX, source.span(start(error), 2), "this comment has no closing '*/'");
@@ -161,16 +179,9 @@ final class SyntaxError {
             return Finding.of(CoreCode.SYNTAX, span(error), "this string has no closing '\"' on its line");
         }
         String expected = expectation.describe();
-        Finding finding = cutShort
+        return cutShort
                 ? Finding.of(CoreCode.SYNTAX, span(error - 1), "expected " + expected + " after " + found(error - 1))
                 : Finding.of(CoreCode.SYNTAX, span(error), "expected " + expected + ", but found " + found(error));
-        for (int suspect : List.of(error, Math.max(first, error - 1))) {
-            Optional<String> keyword = suspect < tokens.size() ? expectationAt(suspect).keywordLike(token(suspect)) : Optional.empty();
-            if (keyword.isPresent()) {
-                return finding.withHelp("did you mean '" + keyword.get() + "'?").withFix(Fix.replace("Change to '" + keyword.get() + "'", span(suspect), keyword.get()));
-            }
-        }
-        return finding;
     }
 
     /** From the heads of the open blocks and the current item alone, so that trying a token costs little. */
