@@ -39,7 +39,7 @@ class LimitsTest {
                 input("generations", () -> "device d0 { }" + repeat(100, i -> "device d%s extends d%s { }".formatted(i + 1, i))),
                 input("wide pattern", () -> "map M(a: u64) -> u8 { 0..0xffff_ffff -> 1  else -> 0 }"),
                 input("many cases", () -> "map M(a: u8, b: u8, c: u8, d: u8) -> u8 { 0..200, 0..200, 0..200, 0..200 -> 1  else -> 0 }"),
-                input("many overlaps", () -> "layout L { w: le64 {" + repeat(5000, i -> "[63:0] f" + i) + "} }"),
+                input("many findings", () -> "layout L { w: le64 {" + repeat(5000, i -> "[63:0] f") + "} }"),
                 input("many syntax errors", () -> "?\n".repeat(1000)),
                 input("many tokens", () -> "enum E {" + " a".repeat(Limits.TOKENS) + "}"),
                 input("large file", () -> " ".repeat(Limits.FILE_BYTES + 1)));

@@ -103,7 +103,7 @@ class MapsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
-            amend requests Send { send(extra: u8) }  ; misplaced: the operands of the built-in 'send' cannot change
+            amend requests Recv { recv(extra: u8) }  ; misplaced: the operands of the built-in 'recv' cannot change
             amend requests Send { rdma_read }        ; duplicate-name: 'rdma_read' is declared twice
             amend requests Sned { a }                ; unresolved-name: there is no earlier set of requests called 'Sned'
             requests R(a: u8) { k(a: u8) }           ; duplicate-name: 'a' is declared twice

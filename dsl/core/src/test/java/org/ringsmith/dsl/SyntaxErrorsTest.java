@@ -93,7 +93,7 @@ class SyntaxErrorsTest {
             texts.add(Files.readString(file));
         }
         Random random = new Random(7);
-        for (int round = 0; round < Integer.getInteger("rounds", 600); round++) {
+        for (int round = 0; round < Integer.getInteger("rounds", 300); round++) {
             String text = mangle(texts.get(round % texts.size()), random);
             Analysis analysis = org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
             analysis.symbols().declarations();

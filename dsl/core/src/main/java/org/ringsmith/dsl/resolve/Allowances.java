@@ -32,9 +32,8 @@ final class Allowances {
     Allowances(List<ParsedFile> files, Consumer<Finding> report) {
         for (ParsedFile file : files) {
             for (Allow allow : file.allows()) {
-                Optional<Finding> fault = fault(allow);
-                fault.ifPresent(report);
-                if (fault.isEmpty()) {
+                fault(allow).ifPresent(report);
+                if (Code.byId(allow.getCode()).filter(Code::isAllowable).isPresent()) {
                     Span span = allow.eContainer() instanceof WqeFile
                             ? file.source().span(0, file.source().text().length())
                             : Syntax.span(holder(allow));

@@ -17,7 +17,8 @@ import org.ringsmith.dsl.syntax.Syntax;
 
 /** Finds members of one layout or group that claim the same bytes. */
 final class ByteOverlaps {
-    private static final int MAX_REPORTED = 100;
+    /** In one word or layout. Pairs grow as the square of the fields, and a hundred tell enough. */
+    static final int MAX_REPORTED = 100;
 
     /** A member, and which of the layout's leaves are its own. */
     record Placed(MemberDecl decl, Member member, String prefix, int firstLeaf, int leafEnd) {

@@ -188,6 +188,11 @@ final class DeviceScope implements Scope {
     }
 
     @Override
+    public void override(Origin later, Origin earlier) {
+        session.overrides.add(new Link(later.name(), earlier.name()));
+    }
+
+    @Override
     public void report(Finding finding) {
         session.findings.add(finding, () -> Blame.place(finding, names.chain(), underWay));
     }

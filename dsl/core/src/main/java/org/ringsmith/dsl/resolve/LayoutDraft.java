@@ -37,6 +37,7 @@ final class LayoutDraft {
 
     private final DeviceScope scope;
     private final Map<String, Origin> named = new HashMap<>();
+    private boolean full;
 
     LayoutDraft(DeviceScope scope) {
         this.scope = scope;
@@ -82,13 +83,22 @@ final class LayoutDraft {
 
     /** Claims room for fields, a long path counting as several. */
     boolean reserve(long fields, int pathChars, Origin origin) {
+        if (full) {
+            doubtful = true;
+            return false;
+        }
         boolean fits = leaves.size() + fields <= Limits.FIELDS_PER_LAYOUT;
         if (fits && scope.session().fields.take(fields * (1 + pathChars / 128))) {
             return true;
         }
         scope.error(CoreCode.LIMIT, origin.name(), "with arrays and nested layouts spelled out, there are more fields than the limit of " + (fits ? Limits.FIELDS + " in all" : Limits.FIELDS_PER_LAYOUT + " in a layout"));
         doubtful = true;
+        full = true;
         return false;
+    }
+
+    boolean isFull() {
+        return full;
     }
 
     /** Copies in the fields and splits of a nested layout. */

@@ -197,11 +197,11 @@ final class LayoutResolver {
         ByteOrder byteOrder = order.equals("be") && wordSize > 1 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         if (field.isWord()) {
             refuseModifiers(field, "a word with bit fields");
-            for (int i = 0; i < copies; i++) {
+            if (!draft.reserve(count, place.prefix().length(), origin)) {
+                return null;
+            }
+            for (int i = 0; i < copies && !draft.isFull(); i++) {
                 Place element = place.within(elementName(field, count, i));
-                if (!draft.reserve(1, element.prefix().length(), origin)) {
-                    return null;
-                }
                 new WordResolver(scope, draft, field, new FieldTraits.Word(offset + i * wordSize, wordSize, byteOrder)).resolve(element);
             }
         } else if (draft.reserve(1, place.prefix().length(), origin)) {

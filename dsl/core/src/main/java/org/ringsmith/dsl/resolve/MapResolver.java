@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
@@ -74,7 +75,7 @@ final class MapResolver {
             scope.error(CoreCode.LIMIT, origin.name(), "checking '%s' takes more than the limit of %s steps".formatted(decl.getName(), Limits.MAP_STEPS));
             return;
         }
-        Map<List<Long>, Integer> cases = new HashMap<>();
+        Map<Long, Integer> cases = new HashMap<>();
         int firstElse = -1;
         for (int i = 0; i < rows.size(); i++) {
             boolean isElse = rowDecls.get(i).getGuard().isOtherwise();
@@ -93,13 +94,13 @@ final class MapResolver {
         }
     }
 
-    private void checkRow(int index, Coverage coverage, Map<List<Long>, Integer> cases) {
+    private void checkRow(int index, Coverage coverage, Map<Long, Integer> cases) {
         List<Mapping.Pattern> patterns = rows.get(index).patterns();
         List<PatternDecl> written = rowDecls.get(index).getGuard().getPatterns();
         boolean dead = !coverage.isReachable(index);
         if (patterns.size() == 1 && isSpelledOut(written.getFirst(), patterns.getFirst())) {
             for (Mapping.Value value : patterns.getFirst().values()) {
-                Integer first = cases.putIfAbsent(List.of(value.number()), index);
+                Integer first = cases.putIfAbsent(value.number(), index);
                 if (first != null) {
                     String name = value.name().isEmpty() ? Long.toUnsignedString(value.number()) : value.name();
                     reportRow(CoreCode.DUPLICATE_ROW, index, "'" + name + "' has a row already", first, dead);
@@ -120,7 +121,8 @@ final class MapResolver {
 
     /** Whether each value is named by itself, and not by a range or a family that may overlap others on purpose. */
     private static boolean isSpelledOut(PatternDecl written, Mapping.Pattern pattern) {
-        return written.getChoices().size() == pattern.values().size();
+        return written.getChoices().size() == pattern.values().size()
+                && IntStream.range(0, pattern.values().size()).allMatch(i -> Syntax.text(written.getChoices().get(i)).endsWith(pattern.values().get(i).name()));
     }
 
     private void reportRow(CoreCode code, int index, String message, int earlier, boolean removable) {

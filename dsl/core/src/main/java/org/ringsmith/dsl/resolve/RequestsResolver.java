@@ -18,7 +18,6 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
-import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Merges a tree of requests with its amendments, and lists its leaves. */
@@ -76,7 +75,8 @@ final class RequestsResolver {
             Origin twin = named.putIfAbsent(kind.getName(), origin);
             Node child = nodes.get(kind.getName());
             if (twin == null && child != null && (!node.children.contains(child) || child.family != kind.isFamily())) {
-                twin = child.origin;
+                scope.report(Names.duplicate(kind.getName(), origin, child.origin).withHelp("to amend it, write it where the first one stands in the tree"));
+                continue;
             }
             if (twin != null) {
                 scope.report(Names.duplicate(kind.getName(), origin, twin));
@@ -88,7 +88,7 @@ final class RequestsResolver {
                 nodes.put(child.name, child);
                 node.children.add(child);
             } else {
-                scope.session().overrides.add(new Link(origin.name(), child.origin.name()));
+                scope.override(origin, child.origin);
             }
             merge(child, kind.getParameters(), kind.getKinds(), named);
         }
@@ -103,7 +103,7 @@ final class RequestsResolver {
             } else if (operand.type() instanceof ValueType.Kind) {
                 scope.error(CoreCode.TYPE_MISMATCH, operand.origin().name(), "an operand cannot be a request");
             } else {
-                node.operands.put(operand.name(), operand);
+                Optional.ofNullable(node.operands.put(operand.name(), operand)).ifPresent(earlier -> scope.override(operand.origin(), earlier.origin()));
             }
         }
     }

@@ -60,6 +60,9 @@ public interface Scope {
     /** Records that a name stands for a declaration. Declarations themselves are found in the syntax tree. */
     void use(Span use, Origin declaration);
 
+    /** Records that a member replaces an inherited one, so that a rename takes both. */
+    void override(Origin later, Origin earlier);
+
     /** Takes a finding. Repeats from later generations are dropped, and {@code allow} is applied. */
     void report(Finding finding);
 

@@ -10,7 +10,6 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.Fix;
@@ -73,7 +72,7 @@ final class WordResolver {
         for (Bits bits : fields) {
             for (int bit = bits.low(); bit <= bits.high(); bit++) {
                 Bits owner = owners[bit];
-                if (owner != null && clashes.size() < Limits.FINDINGS) {
+                if (owner != null && clashes.size() < ByteOverlaps.MAX_REPORTED) {
                     clashes.add(new Clash(bits, owner));
                 }
             }
@@ -111,6 +110,7 @@ final class WordResolver {
     private Optional<Bits> field(BitFieldDecl field, Place place) {
         Origin origin = Syntax.origin(field);
         if (!draft.reserve(1, place.prefix().length(), origin)) {
+            scope.excuse(field.getName());
             return Optional.empty();
         }
         boolean fresh = draft.declare(place, field.getName(), field);
