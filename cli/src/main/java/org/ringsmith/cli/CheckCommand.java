@@ -45,7 +45,8 @@ final class CheckCommand implements Callable<Integer> {
             case TEXT -> {
                 Inputs.print(analysis, out);
                 if (analysis.findings().isEmpty()) {
-                    String devices = analysis.devices().stream().map(Device::name).collect(Collectors.joining(", "));
+                    String devices =
+                            analysis.devices().stream().map(Device::name).collect(Collectors.joining(", "));
                     out.println(devices.isEmpty() ? "no findings" : devices + ": no findings");
                 }
             }
@@ -65,10 +66,19 @@ final class CheckCommand implements Callable<Integer> {
                 diagnostic.put("help", finding.help());
             }
             return diagnostic
-                    .put("related", finding.related(), related -> place(related.span(), analysis).put("message", related.message()))
-                    .put("fixes", finding.fixes(), fix -> new Json()
-                            .put("title", fix.title())
-                            .put("edits", fix.edits(), edit -> place(edit.span(), analysis).put("text", edit.text())));
+                    .put(
+                            "related",
+                            finding.related(),
+                            related -> place(related.span(), analysis).put("message", related.message()))
+                    .put(
+                            "fixes",
+                            finding.fixes(),
+                            fix -> new Json()
+                                    .put("title", fix.title())
+                                    .put(
+                                            "edits",
+                                            fix.edits(),
+                                            edit -> place(edit.span(), analysis).put("text", edit.text())));
         });
     }
 

@@ -42,7 +42,9 @@ final class DescribeCommand implements Callable<Integer> {
         Analysis analysis = inputs.loadValid(paths);
         PrintWriter out = spec.commandLine().getOut();
         List<Device> devices = analysis.devices().isEmpty()
-                ? analysis.shared().stream().filter(file -> !file.layouts().isEmpty()).toList()
+                ? analysis.shared().stream()
+                        .filter(file -> !file.layouts().isEmpty())
+                        .toList()
                 : analysis.devices();
         if (format == Format.JSON) {
             Json.print(new Json().put("devices", devices, DescribeCommand::json), out);
@@ -53,10 +55,15 @@ final class DescribeCommand implements Callable<Integer> {
     }
 
     private static Json json(Device device) {
-        return new Json().put("name", device.name()).put("layouts", device.layouts(), layout -> new Json()
-                .put("name", layout.name())
-                .put("size", layout.byteSize())
-                .put("fields", layout.fields(), DescribeCommand::json));
+        return new Json()
+                .put("name", device.name())
+                .put(
+                        "layouts",
+                        device.layouts(),
+                        layout -> new Json()
+                                .put("name", layout.name())
+                                .put("size", layout.byteSize())
+                                .put("fields", layout.fields(), DescribeCommand::json));
     }
 
     private static Json json(Field field) {
@@ -72,7 +79,8 @@ final class DescribeCommand implements Callable<Integer> {
         for (Layout layout : device.layouts()) {
             StringBuilder table = new StringBuilder("  layout " + layout.name() + " size " + layout.byteSize() + "\n");
             for (Field field : layout.fields()) {
-                table.append("    0x%04x  %-9s %-9s %s%s\n".formatted(field.wordOffset(), word(field), bits(field), field.path(), traits(field)));
+                table.append("    0x%04x  %-9s %-9s %s%s\n"
+                        .formatted(field.wordOffset(), word(field), bits(field), field.path(), traits(field)));
             }
             out.print(table);
         }

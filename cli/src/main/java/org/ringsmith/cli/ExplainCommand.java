@@ -19,14 +19,20 @@ final class ExplainCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(paramLabel = "CODE", arity = "0..1", description = "Such as 'overlap'. Without one, all codes are listed.")
-    @Nullable String id;
+    @Parameters(
+            paramLabel = "CODE",
+            arity = "0..1",
+            description = "Such as 'overlap'. Without one, all codes are listed.")
+    @Nullable
+    String id;
 
     @Override
     public Integer call() throws InputException {
         PrintWriter out = spec.commandLine().getOut();
         if (id == null) {
-            Code.all().forEach(code -> out.printf("%-22s %s%n", code.id(), Explanation.of(code).summary()));
+            Code.all()
+                    .forEach(code -> out.printf(
+                            "%-22s %s%n", code.id(), Explanation.of(code).summary()));
             return ExitStatus.OK;
         }
         String wanted = id.toLowerCase(Locale.ROOT).replace('_', '-');

@@ -29,9 +29,13 @@ final class Inputs {
     }
 
     @Spec(Spec.Target.MIXEE)
-    @Nullable CommandSpec command;
+    @Nullable
+    CommandSpec command;
 
-    @Option(names = {"-I", "--import-path"}, paramLabel = "DIR", description = "A folder or jar in which imports are sought.")
+    @Option(
+            names = {"-I", "--import-path"},
+            paramLabel = "DIR",
+            description = "A folder or jar in which imports are sought.")
     List<Path> importPath = new ArrayList<>();
 
     List<Path> importPath() throws InputException {
@@ -78,7 +82,8 @@ final class Inputs {
         }
         if (devices.size() > 1) {
             String names = devices.stream().map(Device::name).collect(Collectors.joining(", "));
-            throw new InputException("%s: holds several devices (%s); pick one, as in %s:%s".formatted(path, names, path, devices.getFirst().name()));
+            throw new InputException("%s: holds several devices (%s); pick one, as in %s:%s"
+                    .formatted(path, names, path, devices.getFirst().name()));
         }
         return devices.getFirst();
     }

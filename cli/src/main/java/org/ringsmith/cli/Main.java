@@ -38,13 +38,15 @@ public final class Main {
             Exit status: 0 fine or only warnings, 1 errors found, 2 bad usage or unreadable input.
             """;
 
-    static final List<String> COMMANDS = List.of("check", "generate", "describe", "replay", "diff", "decode", "import", "fmt", "explain", "lsp");
+    static final List<String> COMMANDS =
+            List.of("check", "generate", "describe", "replay", "diff", "decode", "import", "fmt", "explain", "lsp");
 
     private Main() {}
 
     public static void main(String[] args) {
         Locale.setDefault(Locale.ROOT);
-        PrintWriter out = new PrintWriter(new java.io.FileOutputStream(java.io.FileDescriptor.out), true, StandardCharsets.UTF_8);
+        PrintWriter out =
+                new PrintWriter(new java.io.FileOutputStream(java.io.FileDescriptor.out), true, StandardCharsets.UTF_8);
         System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), args));
     }
 
@@ -70,7 +72,8 @@ public final class Main {
         return Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unreleased");
     }
 
-    private static int dispatch(PrintWriter out, PrintWriter err, List<String> args) throws ReflectiveOperationException {
+    private static int dispatch(PrintWriter out, PrintWriter err, List<String> args)
+            throws ReflectiveOperationException {
         if (args.isEmpty()) {
             err.print(USAGE);
             return ExitStatus.USAGE;
@@ -88,11 +91,16 @@ public final class Main {
             return ExitStatus.OK;
         }
         if (!COMMANDS.contains(name)) {
-            String hint = Spelling.nearest(name, COMMANDS).map(near -> "did you mean '" + near + "'?").orElse("see 'ringsmith --help'");
+            String hint = Spelling.nearest(name, COMMANDS)
+                    .map(near -> "did you mean '" + near + "'?")
+                    .orElse("see 'ringsmith --help'");
             err.println("ringsmith: there is no command '" + name + "'; " + hint);
             return ExitStatus.USAGE;
         }
-        return commandLine(name).setOut(out).setErr(err).execute(args.subList(1, args.size()).toArray(String[]::new));
+        return commandLine(name)
+                .setOut(out)
+                .setErr(err)
+                .execute(args.subList(1, args.size()).toArray(String[]::new));
     }
 
     private static CommandLine commandLine(String name) throws ClassNotFoundException {
@@ -100,7 +108,10 @@ public final class Main {
         CommandLine command = new CommandLine(Class.forName(Main.class.getPackageName() + "." + className));
         CommandSpec spec = command.getCommandSpec().name("ringsmith " + name);
         if (spec.findOption("--help") == null) {
-            spec.addOption(CommandLine.Model.OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+            spec.addOption(CommandLine.Model.OptionSpec.builder("-h", "--help")
+                    .usageHelp(true)
+                    .description("Show this help.")
+                    .build());
         }
         return command.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
@@ -123,7 +134,8 @@ public final class Main {
         String message = switch (failure) {
             case NoSuchFileException e -> e.getFile() + ": no such file or folder";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
-            case java.nio.file.FileAlreadyExistsException e when e.getReason() == null -> e.getFile() + ": a file is in the way";
+            case java.nio.file.FileAlreadyExistsException e
+            when e.getReason() == null -> e.getFile() + ": a file is in the way";
             case IOException e -> e.getMessage();
             case InputException e -> e.getMessage();
             case InvalidPathException e -> e.getMessage();

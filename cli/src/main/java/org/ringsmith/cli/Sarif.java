@@ -22,7 +22,10 @@ final class Sarif {
     }
 
     Json log() {
-        Json driver = new Json().put("name", "ringsmith").put("version", Main.version()).put("rules", rules, Sarif::rule);
+        Json driver = new Json()
+                .put("name", "ringsmith")
+                .put("version", Main.version())
+                .put("rules", rules, Sarif::rule);
         Json run = new Json()
                 .put("tool", new Json().put("driver", driver))
                 .put("columnKind", "utf16CodeUnits")
@@ -39,7 +42,9 @@ final class Sarif {
                 .put("id", code.id())
                 .put("shortDescription", text(explanation.summary()))
                 .put("help", text(explanation.markdown()).put("markdown", explanation.markdown()))
-                .put("defaultConfiguration", new Json().put("level", code.severity().toString()));
+                .put(
+                        "defaultConfiguration",
+                        new Json().put("level", code.severity().toString()));
     }
 
     private Json result(Finding finding) {
@@ -47,21 +52,36 @@ final class Sarif {
                 .put("ruleId", finding.code().id())
                 .put("ruleIndex", rules.indexOf(finding.code()))
                 .put("level", finding.severity().toString())
-                .put("message", text(finding.help().isEmpty() ? finding.message() : finding.message() + "; " + finding.help()))
+                .put(
+                        "message",
+                        text(finding.help().isEmpty() ? finding.message() : finding.message() + "; " + finding.help()))
                 .put("locations", List.of(finding.span()), this::location)
-                .put("relatedLocations", finding.related(), related -> location(related.span()).put("message", text(related.message())))
+                .put(
+                        "relatedLocations",
+                        finding.related(),
+                        related -> location(related.span()).put("message", text(related.message())))
                 .put("fixes", finding.fixes(), this::fix);
     }
 
     private Json fix(Fix fix) {
         Json change = new Json()
                 .put("artifactLocation", artifact(fix.edits().getFirst().span()))
-                .put("replacements", fix.edits(), edit -> new Json().put("deletedRegion", region(edit.span())).put("insertedContent", text(edit.text())));
-        return new Json().put("description", text(fix.title())).put("artifactChanges", List.of(change), Function.identity());
+                .put(
+                        "replacements",
+                        fix.edits(),
+                        edit -> new Json()
+                                .put("deletedRegion", region(edit.span()))
+                                .put("insertedContent", text(edit.text())));
+        return new Json()
+                .put("description", text(fix.title()))
+                .put("artifactChanges", List.of(change), Function.identity());
     }
 
     private Json location(Span span) {
-        return new Json().put("physicalLocation", new Json().put("artifactLocation", artifact(span)).put("region", region(span)));
+        return new Json()
+                .put(
+                        "physicalLocation",
+                        new Json().put("artifactLocation", artifact(span)).put("region", region(span)));
     }
 
     private Json region(Span span) {
@@ -76,7 +96,10 @@ final class Sarif {
     /** Relative to the working directory where it can be, as services match files against their checkout. */
     private static Json artifact(Span span) {
         URI file = Path.of(span.file()).toAbsolutePath().normalize().toUri();
-        return new Json().put("uri", Path.of("").toAbsolutePath().toUri().relativize(file).toASCIIString());
+        return new Json()
+                .put(
+                        "uri",
+                        Path.of("").toAbsolutePath().toUri().relativize(file).toASCIIString());
     }
 
     private static Json text(String text) {

@@ -47,21 +47,33 @@ class CheckCommandTest {
     }
 
     @Test
+    void theManualShowsRealOutput() throws IOException {
+        Path file = write(OVERLAP.replace("\t", "    "));
+        assertThat(manual()).contains(Cli.run("check", file).out().replace(file.toString(), "acme.wqe"));
+    }
+
+    @Test
     void jsonHasPlacesAndFixes() throws IOException {
         Path file = write(OVERLAP);
         JsonObject finding = first(json(Cli.run("check", file, "--format", "json")), "diagnostics");
-        assertThat(Stream.of("file", "line", "column", "end_column", "severity", "code").map(key -> finding.get(key).getAsString()))
+        assertThat(Stream.of("file", "line", "column", "end_column", "severity", "code")
+                        .map(key -> finding.get(key).getAsString()))
                 .containsExactly(file.toString(), "3", "30", "36", "error", "overlap");
         assertThat(first(finding, "related").get("column").getAsInt()).isEqualTo(19);
-        assertThat(first(first(finding, "fixes"), "edits").get("text").getAsString()).isEqualTo("18");
+        assertThat(first(first(finding, "fixes"), "edits").get("text").getAsString())
+                .isEqualTo("18");
     }
 
     @Test
     void sarifNamesItsRulesAndEscapesItsUris() throws IOException {
         JsonObject run = first(json(Cli.run("check", write(OVERLAP), "--format", "sarif")), "runs");
-        assertThat(first(run.getAsJsonObject("tool").getAsJsonObject("driver"), "rules").get("id").getAsString()).isEqualTo("overlap");
+        assertThat(first(run.getAsJsonObject("tool").getAsJsonObject("driver"), "rules")
+                        .get("id")
+                        .getAsString())
+                .isEqualTo("overlap");
         JsonObject place = first(first(run, "results"), "locations").getAsJsonObject("physicalLocation");
-        assertThat(place.getAsJsonObject("artifactLocation").get("uri").getAsString()).endsWith("/a%20b.wqe");
+        assertThat(place.getAsJsonObject("artifactLocation").get("uri").getAsString())
+                .endsWith("/a%20b.wqe");
         assertThat(place.getAsJsonObject("region").get("startLine").getAsInt()).isEqualTo(3);
     }
 
@@ -74,7 +86,11 @@ class CheckCommandTest {
 
     @Test
     void theBundledDevicesHaveNoFindings() {
-        assertThat(Descriptions.bundledNames()).isNotEmpty().allSatisfy(name -> assertThat(Cli.run("check", name).out()).startsWith(name).endsWith(": no findings\n"));
+        assertThat(Descriptions.bundledNames())
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(Cli.run("check", name).out())
+                        .startsWith(name)
+                        .endsWith(": no findings\n"));
     }
 
     @Test
@@ -88,8 +104,10 @@ class CheckCommandTest {
 
     @Test
     void describeListsLeaves() throws IOException {
-        Path file = write("device acme { layout S { k: be32 }  layout L { w: be16 { [11:4] a }  union { t: u8[2] }  s: S[2] } }");
-        JsonArray layouts = first(json(Cli.run("describe", file, "--format", "json")), "devices").getAsJsonArray("layouts");
+        Path file = write(
+                "device acme { layout S { k: be32 }  layout L { w: be16 { [11:4] a }  union { t: u8[2] }  s: S[2] } }");
+        JsonArray layouts = first(json(Cli.run("describe", file, "--format", "json")), "devices")
+                .getAsJsonArray("layouts");
         assertThat(layouts.get(1)).isEqualTo(JsonParser.parseString("""
                 {"name": "L", "size": 12, "fields": [
                   {"path": "w.a", "bit_offset": 4, "bits": 8, "order": "be"},
@@ -97,7 +115,8 @@ class CheckCommandTest {
                   {"path": "s[0].k", "bit_offset": 32, "bits": 32, "order": "be"},
                   {"path": "s[1].k", "bit_offset": 64, "bits": 32, "order": "be"}]}
                 """));
-        assertThat(Cli.run("describe", file).out()).contains("  layout L size 12\n    0x0000  be16      [11:4]    w.a\n");
+        assertThat(Cli.run("describe", file).out())
+                .contains("  layout L size 12\n    0x0000  be16      [11:4]    w.a\n");
     }
 
     @Test
@@ -110,7 +129,9 @@ class CheckCommandTest {
 
     @Test
     void explainGivesBothExamples() {
-        assertThat(Cli.run("explain", "SIZE_MISMATCH").out()).startsWith("size-mismatch (error)\n").containsSubsequence("Bad:", "layout", "Good:", "reserved 7");
+        assertThat(Cli.run("explain", "SIZE_MISMATCH").out())
+                .startsWith("size-mismatch (error)\n")
+                .containsSubsequence("Bad:", "layout", "Good:", "reserved 7");
         assertThat(Cli.run("explain").out().lines()).hasSameSizeAs(Code.all());
     }
 
@@ -140,9 +161,16 @@ class CheckCommandTest {
     void theManualNamesEveryOptionOfEveryCommand(String command) throws IOException {
         Cli help = Cli.run(command, "--help");
         assertThat(help.out()).startsWith("Usage: ringsmith " + command);
-        String manual = Files.readString(Path.of(System.getProperty("ringsmith.root"), "docs/commands.md"));
+        String manual = manual();
         assertThat(manual).contains("\n## " + command + "\n");
-        Pattern.compile("--[a-z-]+").matcher(help.out()).results().forEach(option -> assertThat(manual).contains(option.group()));
+        Pattern.compile("--[a-z-]+")
+                .matcher(help.out())
+                .results()
+                .forEach(option -> assertThat(manual).contains(option.group()));
+    }
+
+    private static String manual() throws IOException {
+        return Files.readString(Path.of(System.getProperty("ringsmith.root"), "docs/commands.md"));
     }
 
     private Path write(String text) throws IOException {

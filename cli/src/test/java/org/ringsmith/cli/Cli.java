@@ -10,7 +10,10 @@ record Cli(int status, String out, String err) {
     static Cli run(Object... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Main.run(new PrintWriter(out), new PrintWriter(err), Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        int status = Main.run(
+                new PrintWriter(out),
+                new PrintWriter(err),
+                Stream.of(args).map(String::valueOf).toArray(String[]::new));
         return new Cli(status, out.toString(), err.toString());
     }
 }

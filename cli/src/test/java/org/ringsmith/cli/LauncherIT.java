@@ -59,7 +59,8 @@ class LauncherIT {
         Files.delete(archive);
         Files.writeString(archive, "damaged");
         String bundled = Descriptions.bundledNames().getFirst();
-        assertThat(start("check", bundled, "--format", "json").call()).isEqualTo(new Cli(0, "{\n  \"diagnostics\": []\n}\n", ""));
+        assertThat(start("check", bundled, "--format", "json").call())
+                .isEqualTo(new Cli(0, "{\n  \"diagnostics\": []\n}\n", ""));
     }
 
     @Test
@@ -72,17 +73,24 @@ class LauncherIT {
     }
 
     private void script(String commands) throws IOException {
-        Path build = Files.writeString(checkout.resolve("build"), "#!/bin/sh\ncd \"$(dirname \"$0\")\"\n" + commands + "\n");
+        Path build =
+                Files.writeString(checkout.resolve("build"), "#!/bin/sh\ncd \"$(dirname \"$0\")\"\n" + commands + "\n");
         assertThat(build.toFile().setExecutable(true)).isTrue();
     }
 
     private Callable<Cli> start(String... args) throws IOException {
         Path out = folder.resolve("out" + ++runs);
         Path err = folder.resolve("err" + runs);
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(Stream.of(folder.resolve("rs").toString()), Stream.of(args)).toList());
-        builder.environment().put("JAR", ROOT.resolve("cli/target/ringsmith.jar").toString());
+        ProcessBuilder builder =
+                new ProcessBuilder(Stream.concat(Stream.of(folder.resolve("rs").toString()), Stream.of(args))
+                        .toList());
+        builder.environment()
+                .put("JAR", ROOT.resolve("cli/target/ringsmith.jar").toString());
         builder.environment().remove("JAVA_TOOL_OPTIONS");
-        Process process = builder.directory(folder.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile()).start();
+        Process process = builder.directory(folder.toFile())
+                .redirectOutput(out.toFile())
+                .redirectError(err.toFile())
+                .start();
         return () -> {
             try {
                 assertThat(process.waitFor(2, TimeUnit.MINUTES)).isTrue();

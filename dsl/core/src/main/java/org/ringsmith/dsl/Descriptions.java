@@ -40,7 +40,8 @@ public final class Descriptions {
     /** An import that is not beside its file is sought in each folder or jar of the import path. */
     public Descriptions(Sources sources, List<Path> importPath) {
         this.sources = sources;
-        this.importFolders = importPath.stream().flatMap(Descriptions::foldersOf).toList();
+        this.importFolders =
+                importPath.stream().flatMap(Descriptions::foldersOf).toList();
     }
 
     private static Stream<Path> foldersOf(Path entry) {
@@ -104,7 +105,9 @@ public final class Descriptions {
         List<Device> named = all.stream()
                 .filter(device -> name.isEmpty() || device.name().equals(name))
                 .toList();
-        if (!name.isEmpty() && named.isEmpty() && units.stream().allMatch(unit -> unit.file().findings().isEmpty())) {
+        if (!name.isEmpty()
+                && named.isEmpty()
+                && units.stream().allMatch(unit -> unit.file().findings().isEmpty())) {
             String names = all.stream().map(Device::name).collect(Collectors.joining(", "));
             throw new InputException(spec + ": no device '" + name + "'" + (all.isEmpty() ? "" : "; it has " + names));
         }
@@ -137,7 +140,9 @@ public final class Descriptions {
             return Optional.of(ParsedFile.tooLarge(file.toString()));
         }
         ParsedFile known = cache.get(file);
-        if (known != null && !known.isRefused() && text.equals(Optional.of(known.source().text()))) {
+        if (known != null
+                && !known.isRefused()
+                && text.equals(Optional.of(known.source().text()))) {
             return Optional.of(known);
         }
         cache.remove(file);
@@ -151,7 +156,8 @@ public final class Descriptions {
 
         private static ParsedFile read() {
             try {
-                return ParsedFile.parse(LIBRARY, Bundled.resource("org/ringsmith/dsl/verbs.wqe").orElseThrow());
+                return ParsedFile.parse(
+                        LIBRARY, Bundled.resource("org/ringsmith/dsl/verbs.wqe").orElseThrow());
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

@@ -121,7 +121,10 @@ final class FileLoader {
                     return unit;
                 }
             }
-            return fail(CoreCode.UNRESOLVED_IMPORT, span, "'" + name + "' is neither beside this file nor on the import path");
+            return fail(
+                    CoreCode.UNRESOLVED_IMPORT,
+                    span,
+                    "'" + name + "' is neither beside this file nor on the import path");
         } catch (IOException e) {
             return fail(CoreCode.UNRESOLVED_IMPORT, span, "'" + name + "' cannot be read: " + reason(e));
         } catch (InvalidPathException e) {
@@ -130,7 +133,9 @@ final class FileLoader {
     }
 
     private List<Path> candidates(String name, Path from) {
-        return Stream.concat(Stream.of(from.resolveSibling(name)), importFolders.stream().map(folder -> folder.resolve(name)))
+        return Stream.concat(
+                        Stream.of(from.resolveSibling(name)),
+                        importFolders.stream().map(folder -> folder.resolve(name)))
                 .map(Path::normalize)
                 .toList();
     }

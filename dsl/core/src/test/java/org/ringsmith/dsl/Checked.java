@@ -25,7 +25,9 @@ final class Checked {
     }
 
     static List<String> messages(Analysis analysis) {
-        return analysis.findings().stream().map(finding -> finding.code().id() + ": " + finding.message()).toList();
+        return analysis.findings().stream()
+                .map(finding -> finding.code().id() + ": " + finding.message())
+                .toList();
     }
 
     static Finding onlyFinding(String text) {

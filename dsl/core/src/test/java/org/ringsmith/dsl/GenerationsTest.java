@@ -24,20 +24,25 @@ class GenerationsTest {
 
     @Test
     void aNameIsReplacedThroughoutTheLaterGenerationOnly() {
-        Analysis analysis = Descriptions.ofText("device two extends one { layout Sge { low: le32  high: le32 } }\n" + BASE);
+        Analysis analysis =
+                Descriptions.ofText("device two extends one { layout Sge { low: le32  high: le32 } }\n" + BASE);
         assertThat(analysis.findings()).isEmpty();
         assertThat(analysis.devices())
-                .extracting(device -> device.name() + "<" + device.parent() + " " + device.layout("Wqe").orElseThrow().fields().get(1).path())
+                .extracting(device -> device.name() + "<" + device.parent() + " "
+                        + device.layout("Wqe").orElseThrow().fields().get(1).path())
                 .containsExactly("two<one sge.low", "one< sge.addr");
     }
 
     @Test
     void anInheritedOverlapIsReportedAtTheReplacement() {
-        String text = BASE + "device two extends one {\n layout Tag { t: le16 }\n layout Sge { addr: le64  length: le32 }\n}\ndevice three extends two { }";
+        String text = BASE
+                + "device two extends one {\n layout Tag { t: le16 }\n layout Sge { addr: le64  length: le32 }\n}\ndevice three extends two { }";
         Finding finding = Checked.onlyFinding(text);
         assertThat(finding.message()).isEqualTo("in 'two', 'key' overlaps 'sge.length' in bytes 16..19");
         assertThat(finding.span().line()).isEqualTo(14);
-        assertThat(finding.related()).extracting(related -> Checked.textAt(text, related.span())).containsExactly("key", "sge", "length");
+        assertThat(finding.related())
+                .extracting(related -> Checked.textAt(text, related.span()))
+                .containsExactly("key", "sge", "length");
         assertThat(finding.fixes()).isEmpty();
     }
 
@@ -56,21 +61,34 @@ class GenerationsTest {
 
     @Test
     void aBadBaseIsOneFinding() {
-        assertThat(Checked.messages("device a extends b { }  device b extends a { }")).containsExactly("cycle: 'b' depends on itself: b -> a -> b");
-        assertThat(Checked.messages("device a extends nil { layout L { s: Sge } }")).containsExactly("unresolved-name: there is no device called 'nil'");
+        assertThat(Checked.messages("device a extends b { }  device b extends a { }"))
+                .containsExactly("cycle: 'b' depends on itself: b -> a -> b");
+        assertThat(Checked.messages("device a extends nil { layout L { s: Sge } }"))
+                .containsExactly("unresolved-name: there is no device called 'nil'");
     }
 
     @Test
     void aDeviceMayTakeANameOfTheVerbsLibrary() {
-        Device device = Checked.device("device d { layout WcStatus { a: u8 }  errors E { A = 1 -> success  else -> invalid } }");
+        Device device = Checked.device(
+                "device d { layout WcStatus { a: u8 }  errors E { A = 1 -> success  else -> invalid } }");
         assertThat(device.errors().getFirst().status().result().range().max()).isEqualTo(23);
     }
 
     @Test
     void aUseLinksToTheDeclarationOfEachGeneration() {
-        SymbolIndex symbols = Descriptions.ofText(BASE + "device two extends one { layout Sge { addr: be64 } }").symbols();
-        assertThat(symbols.uses()).filteredOn(link -> link.from().line() == 7 && !link.from().file().equals(Descriptions.LIBRARY)).extracting(link -> link.to().line()).containsExactly(4, 12);
-        assertThat(symbols.overrides()).extracting(link -> link.from().line() + ">" + link.to().line()).containsExactly("12>4");
-        assertThat(symbols.declarations()).filteredOn(symbol -> symbol.name().equals("addr")).extracting(symbol -> symbol.parent().parent().name()).containsExactly("one", "two");
+        SymbolIndex symbols = Descriptions.ofText(BASE + "device two extends one { layout Sge { addr: be64 } }")
+                .symbols();
+        assertThat(symbols.uses())
+                .filteredOn(
+                        link -> link.from().line() == 7 && !link.from().file().equals(Descriptions.LIBRARY))
+                .extracting(link -> link.to().line())
+                .containsExactly(4, 12);
+        assertThat(symbols.overrides())
+                .extracting(link -> link.from().line() + ">" + link.to().line())
+                .containsExactly("12>4");
+        assertThat(symbols.declarations())
+                .filteredOn(symbol -> symbol.name().equals("addr"))
+                .extracting(symbol -> symbol.parent().parent().name())
+                .containsExactly("one", "two");
     }
 }

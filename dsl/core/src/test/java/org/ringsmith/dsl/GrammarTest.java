@@ -62,9 +62,11 @@ class GrammarTest {
     @ParameterizedTest
     @MethodSource("keywords")
     void everyKeywordIsAlsoAName(String keyword) {
-        assertThat(ParsedFile.parse("a", EVERY_PLACE.replace("NAME", keyword)).findings()).isEmpty();
+        assertThat(ParsedFile.parse("a", EVERY_PLACE.replace("NAME", keyword)).findings())
+                .isEmpty();
         if (!Set.of("if", "else", "true", "false", "invalid").contains(keyword)) {
-            assertThat(ParsedFile.parse("a", AS_VALUE.replace("NAME", keyword)).findings()).isEmpty();
+            assertThat(ParsedFile.parse("a", AS_VALUE.replace("NAME", keyword)).findings())
+                    .isEmpty();
         }
     }
 
@@ -84,7 +86,11 @@ class GrammarTest {
             WcStatus.general_err;21
             """)
     void constantsAreExact(String expression, String value) {
-        assertThat(Checked.device("device d { const C = " + expression + " }").constants().getFirst().value()).isEqualTo(value);
+        assertThat(Checked.device("device d { const C = " + expression + " }")
+                        .constants()
+                        .getFirst()
+                        .value())
+                .isEqualTo(value);
     }
 
     @Test
@@ -107,8 +113,10 @@ class GrammarTest {
 
     @Test
     void stringsHaveTwoEscapes() {
-        Device device = Checked.device("device d { errors E { A = 1 \"a \\\"b\\\" \\\\ \\u c\" -> success  else -> invalid } }");
-        assertThat(device.errors().getFirst().codes().members().getFirst().text()).isEqualTo("a \"b\" \\ \\u c");
+        Device device = Checked.device(
+                "device d { errors E { A = 1 \"a \\\"b\\\" \\\\ \\u c\" -> success  else -> invalid } }");
+        assertThat(device.errors().getFirst().codes().members().getFirst().text())
+                .isEqualTo("a \"b\" \\ \\u c");
     }
 
     @ParameterizedTest
@@ -116,7 +124,8 @@ class GrammarTest {
     void lineEndsAndByteOrderMarksDoNotMoveFindings(String newline) {
         String text = "\uFEFFconst A = B // x\n/// Doc.\n\tconst C = D".replace("\n", newline);
         assertThat(Descriptions.ofText(text).findings())
-                .extracting(finding -> finding.span().line() + ":" + finding.span().column() + Checked.textAt(text, finding.span()))
+                .extracting(finding ->
+                        finding.span().line() + ":" + finding.span().column() + Checked.textAt(text, finding.span()))
                 .containsExactly("1:11B", "3:12D");
     }
 }

@@ -43,13 +43,29 @@ class LayoutsTest {
     @Test
     void placesEveryLeaf() {
         assertThat(all.fields())
-                .extracting(f -> "%s %s+%s %s@%s x%s".formatted(f.path(), f.wordOffset(), f.wordSize(), f.bits(), f.lowBit(), f.count()))
+                .extracting(f -> "%s %s+%s %s@%s x%s"
+                        .formatted(f.path(), f.wordOffset(), f.wordSize(), f.bits(), f.lowBit(), f.count()))
                 .containsExactly(
-                        "hdr.kind 0+4 3@0 x0", "hdr.access 0+4 4@4 x0", "hdr.delta 0+4 8@8 x0", "hdr.small 0+4 8@16 x0",
-                        "hdr.a 0+4 4@16 x0", "hdr.b 0+4 4@20 x0", "extra.imm 4+4 32@0 x0", "extra.x 4+1 8@0 x0",
-                        "extra.y 5+1 8@0 x0", "sge[0].low 16+2 16@0 x0", "sge[0].high 18+2 16@0 x0", "sge[0].key 20+4 32@0 x0",
-                        "sge[1].low 24+2 16@0 x0", "sge[1].high 26+2 16@0 x0", "sge[1].key 28+4 32@0 x0", "tag 32+1 8@0 x8",
-                        "wide.middle 40+16 64@32 x0", "gid 56+16 128@0 x0", "pair[0].n 72+2 4@0 x0", "pair[1].n 74+2 4@0 x0");
+                        "hdr.kind 0+4 3@0 x0",
+                        "hdr.access 0+4 4@4 x0",
+                        "hdr.delta 0+4 8@8 x0",
+                        "hdr.small 0+4 8@16 x0",
+                        "hdr.a 0+4 4@16 x0",
+                        "hdr.b 0+4 4@20 x0",
+                        "extra.imm 4+4 32@0 x0",
+                        "extra.x 4+1 8@0 x0",
+                        "extra.y 5+1 8@0 x0",
+                        "sge[0].low 16+2 16@0 x0",
+                        "sge[0].high 18+2 16@0 x0",
+                        "sge[0].key 20+4 32@0 x0",
+                        "sge[1].low 24+2 16@0 x0",
+                        "sge[1].high 26+2 16@0 x0",
+                        "sge[1].key 28+4 32@0 x0",
+                        "tag 32+1 8@0 x8",
+                        "wide.middle 40+16 64@32 x0",
+                        "gid 56+16 128@0 x0",
+                        "pair[0].n 72+2 4@0 x0",
+                        "pair[1].n 74+2 4@0 x0");
     }
 
     @Test
@@ -61,7 +77,8 @@ class LayoutsTest {
 
     @Test
     void tagsSelectAlternatives() {
-        assertThat(Stream.of("hdr.small", "hdr.b", "extra.imm", "extra.y").map(path -> field(path).choices().getFirst()))
+        assertThat(Stream.of("hdr.small", "hdr.b", "extra.imm", "extra.y")
+                        .map(path -> field(path).choices().getFirst()))
                 .extracting(choice -> choice.tagPath() + choice.tagValues())
                 .containsExactly("hdr.kind[0]", "hdr.kind[]", "hdr.kind[0, 1]", "hdr.kind[5]");
         assertThat(field("hdr.a").isAlternativeTo(field("hdr.small"))).isTrue();
@@ -73,7 +90,11 @@ class LayoutsTest {
     void nestedLayoutsBringTheirSplitsAndUnions() {
         assertThat(all.splits()).extracting(Layout.Split::path).containsExactly("sge[0].addr", "sge[1].addr");
         assertThat(all.splits().getLast().parts()).containsExactly(field("sge[1].high"), field("sge[1].low"));
-        List<Field> fields = Checked.device("device d { layout U { t: u8  union by t { 1 -> a: u8  2 -> b: u8 } }  layout L { u: U[2] } }").layouts().getLast().fields();
+        List<Field> fields = Checked.device(
+                        "device d { layout U { t: u8  union by t { 1 -> a: u8  2 -> b: u8 } }  layout L { u: U[2] } }")
+                .layouts()
+                .getLast()
+                .fields();
         assertThat(fields.get(5).choices().getFirst().tagPath()).isEqualTo("u[1].t");
         assertThat(fields.get(1).isAlternativeTo(fields.get(5))).isFalse();
     }
@@ -81,7 +102,9 @@ class LayoutsTest {
     @Test
     void eachFieldInsideAnotherIsAnOverlap() {
         assertThat(Checked.messages("layout L { w: le32 { [17:0] queue  [2] urgent  [9:6] hash } }"))
-                .containsExactly("overlap: 'urgent' overlaps 'queue' in bit [2] of 'w'", "overlap: 'hash' overlaps 'queue' in bits [9:6] of 'w'");
+                .containsExactly(
+                        "overlap: 'urgent' overlaps 'queue' in bit [2] of 'w'",
+                        "overlap: 'hash' overlaps 'queue' in bits [9:6] of 'w'");
     }
 
     @ParameterizedTest
@@ -118,12 +141,14 @@ class LayoutsTest {
             a: Nothing  b: u8  c: u8 @ 0                             | unresolved-name: there is no word or layout called 'Nothing'
             """)
     void reportsOneFault(String members, String message) {
-        assertThat(Checked.messages("layout Sge { addr: le32  key: le32 }  layout L { " + members + " }")).containsExactly(message);
+        assertThat(Checked.messages("layout Sge { addr: le32  key: le32 }  layout L { " + members + " }"))
+                .containsExactly(message);
     }
 
     @Test
     void aWrongSizeIsReportedOnlyWhereItIs() {
-        assertThat(Checked.messages("layout A size 48 { a: le64  reserved 48 }  layout B size 49 { a: A  b: u8  c: u8 @ 56 }"))
+        assertThat(Checked.messages(
+                        "layout A size 48 { a: le64  reserved 48 }  layout B size 49 { a: A  b: u8  c: u8 @ 56 }"))
                 .containsExactly("size-mismatch: 'A' has size 48, but its members take 56 bytes");
     }
 

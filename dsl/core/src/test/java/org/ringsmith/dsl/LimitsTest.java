@@ -26,19 +26,37 @@ class LimitsTest {
                 input("huge offset", () -> "layout L { a: u8 @ 1 << 80 }"),
                 input("huge word", () -> "layout L { a: le80000 }"),
                 input("huge number", () -> "const A = 1 << 1000  const B = A * A"),
-                input("doubling layouts", () -> "layout L0 { union { a: u8  b: u8 } }" + repeat(60, i -> "layout L%s { union { a: L%s  b: L%<s } }".formatted(i + 1, i))),
-                input("layouts nested upwards", () -> "layout L0 { a: u8 }" + repeat(5000, i -> "layout L%s { a: L%s }".formatted(i + 1, i))),
-                input("layouts nested downwards", () -> repeat(5000, i -> "layout L%s { a: L%s }".formatted(i, i + 1)) + "layout L5000 { a: u8 }"),
-                input("deep constants", () -> repeat(60, i -> "const C%s = C%s".formatted(i, i + 1) + " + 1".repeat(250)) + "const C60 = 1"),
+                input(
+                        "doubling layouts",
+                        () -> "layout L0 { union { a: u8  b: u8 } }"
+                                + repeat(60, i -> "layout L%s { union { a: L%s  b: L%<s } }".formatted(i + 1, i))),
+                input(
+                        "layouts nested upwards",
+                        () -> "layout L0 { a: u8 }" + repeat(5000, i -> "layout L%s { a: L%s }".formatted(i + 1, i))),
+                input(
+                        "layouts nested downwards",
+                        () -> repeat(5000, i -> "layout L%s { a: L%s }".formatted(i, i + 1))
+                                + "layout L5000 { a: u8 }"),
+                input(
+                        "deep constants",
+                        () -> repeat(60, i -> "const C%s = C%s".formatted(i, i + 1) + " + 1".repeat(250))
+                                + "const C60 = 1"),
                 input("parentheses", () -> "const A = " + "(".repeat(100_000)),
                 input("unions", () -> "layout L { " + "union { ".repeat(100_000)),
                 input("signs", () -> "const A = " + "- ".repeat(100_000) + "1"),
                 input("sums", () -> "const A = 1" + " + 1".repeat(100_000)),
-                input("else if", () -> "device d { queue Q { entry { " + "if a { } else ".repeat(100_000) + "{ } } } }"),
+                input(
+                        "else if",
+                        () -> "device d { queue Q { entry { " + "if a { } else ".repeat(100_000) + "{ } } } }"),
                 input("long name", () -> "const " + "a".repeat(100_000) + " = 1"),
-                input("generations", () -> "device d0 { }" + repeat(100, i -> "device d%s extends d%s { }".formatted(i + 1, i))),
+                input(
+                        "generations",
+                        () -> "device d0 { }" + repeat(100, i -> "device d%s extends d%s { }".formatted(i + 1, i))),
                 input("wide pattern", () -> "map M(a: u64) -> u8 { 0..0xffff_ffff -> 1  else -> 0 }"),
-                input("many cases", () -> "map M(a: u8, b: u8, c: u8, d: u8) -> u8 { 0..200, 0..200, 0..200, 0..200 -> 1  else -> 0 }"),
+                input(
+                        "many cases",
+                        () ->
+                                "map M(a: u8, b: u8, c: u8, d: u8) -> u8 { 0..200, 0..200, 0..200, 0..200 -> 1  else -> 0 }"),
                 input("many findings", () -> "layout L { w: le64 {" + repeat(5000, i -> "[63:0] f") + "} }"),
                 input("many syntax errors", () -> "?\n".repeat(1000)),
                 input("many tokens", () -> "enum E {" + " a".repeat(Limits.TOKENS) + "}"),
@@ -48,7 +66,9 @@ class LimitsTest {
     @ParameterizedTest
     @MethodSource("absurd")
     void refusesAbsurdInput(Supplier<String> text) {
-        assertThat(Descriptions.ofText(text.get()).findings()).extracting(Finding::code).contains(CoreCode.LIMIT);
+        assertThat(Descriptions.ofText(text.get()).findings())
+                .extracting(Finding::code)
+                .contains(CoreCode.LIMIT);
     }
 
     @Test
@@ -61,8 +81,10 @@ class LimitsTest {
     @Test
     void acceptsWhatIsAtALimit() {
         int depth = Limits.BRACKET_DEPTH;
-        assertThat(Checked.messages("const A = " + "(".repeat(depth) + "1" + " + 1".repeat(Limits.OPERATORS) + ")".repeat(depth)
-                        + "layout Big { a: u8[" + Limits.LAYOUT_BYTES + "] }  layout L0 { a: le" + Limits.WORD_BITS + " }"
+        assertThat(Checked.messages("const A = " + "(".repeat(depth) + "1" + " + 1".repeat(Limits.OPERATORS)
+                        + ")".repeat(depth)
+                        + "layout Big { a: u8[" + Limits.LAYOUT_BYTES + "] }  layout L0 { a: le" + Limits.WORD_BITS
+                        + " }"
                         + repeat(Limits.REFERENCE_DEPTH - 1, i -> "layout L%s { a: L%s }".formatted(i + 1, i))))
                 .isEmpty();
     }

@@ -35,7 +35,9 @@ class LoadingTest {
         Device device = analysis.device("user").orElseThrow();
         assertThat(device.layouts()).extracting(Layout::name).containsExactly("Sge", "L");
         assertThat(device.constants()).extracting(Constant::name).containsExactly("N");
-        assertThat(analysis.shared().getFirst().layouts()).extracting(Layout::name).containsExactly("Sge", "Spare");
+        assertThat(analysis.shared().getFirst().layouts())
+                .extracting(Layout::name)
+                .containsExactly("Sge", "Spare");
     }
 
     @Test
@@ -46,12 +48,21 @@ class LoadingTest {
 
     @Test
     void aFileImportedTwiceCountsOnce() {
-        assertThat(Descriptions.ofTexts(Map.of("common.wqe", SHARED, "in/b.wqe", "import \"../common.wqe\"", "user.wqe", "import \"in/b.wqe\" " + USER)).findings()).isEmpty();
+        assertThat(Descriptions.ofTexts(Map.of(
+                                "common.wqe",
+                                SHARED,
+                                "in/b.wqe",
+                                "import \"../common.wqe\"",
+                                "user.wqe",
+                                "import \"in/b.wqe\" " + USER))
+                        .findings())
+                .isEmpty();
     }
 
     @Test
     void importsMayNotGoRound() {
-        assertThat(Checked.messages(Descriptions.ofTexts(Map.of("a.wqe", "import \"b.wqe\"", "b.wqe", "import \"a.wqe\""))))
+        assertThat(Checked.messages(
+                        Descriptions.ofTexts(Map.of("a.wqe", "import \"b.wqe\"", "b.wqe", "import \"a.wqe\""))))
                 .containsExactly("cycle: importing 'a.wqe' leads back to this file");
     }
 
@@ -66,12 +77,14 @@ class LoadingTest {
     void importsComeFromJars() throws Exception {
         Path jar = folder.resolve("a lib.jar");
         try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
-            for (Map.Entry<String, String> file : Map.of("common.wqe", "import \"in/b.wqe\"", "in/b.wqe", SHARED).entrySet()) {
+            for (Map.Entry<String, String> file : Map.of("common.wqe", "import \"in/b.wqe\"", "in/b.wqe", SHARED)
+                    .entrySet()) {
                 zip.putNextEntry(new ZipEntry("META-INF/ringsmith/" + file.getKey()));
                 zip.write(file.getValue().getBytes(StandardCharsets.UTF_8));
             }
         }
-        Analysis analysis = new Descriptions(Sources.DISK, List.of(jar)).load(write("user.wqe", USER).toString());
+        Analysis analysis = new Descriptions(Sources.DISK, List.of(jar))
+                .load(write("user.wqe", USER).toString());
         assertThat(analysis.findings()).isEmpty();
         assertThat(analysis.devices().getFirst().layouts().getLast().byteSize()).isEqualTo(2);
     }
@@ -94,16 +107,28 @@ class LoadingTest {
         write("a.wqe", "device a { }  device a_next extends a { }");
         write("deep/b.wqe", "device b { }");
         write(".hidden/c.wqe", "device c { }");
-        assertThat(new Descriptions().load(folder.toString()).devices()).extracting(Device::name).containsExactly("a", "a_next", "b");
-        assertThat(new Descriptions().load(folder + ":a-next").devices()).extracting(Device::name).containsExactly("a_next");
-        assertThatThrownBy(() -> new Descriptions().load(folder + ":z")).isInstanceOf(InputException.class).hasMessageEndingWith("no device 'z'; it has a, a_next, b");
+        assertThat(new Descriptions().load(folder.toString()).devices())
+                .extracting(Device::name)
+                .containsExactly("a", "a_next", "b");
+        assertThat(new Descriptions().load(folder + ":a-next").devices())
+                .extracting(Device::name)
+                .containsExactly("a_next");
+        assertThatThrownBy(() -> new Descriptions().load(folder + ":z"))
+                .isInstanceOf(InputException.class)
+                .hasMessageEndingWith("no device 'z'; it has a, a_next, b");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-8", "UTF-16", "x-UTF-16LE-BOM", "ISO-8859-1"})
     void readsTheEncodingsThatEditorsSave(String charset) throws Exception {
         Path file = Files.writeString(folder.resolve("a.wqe"), "/// 5 µs\ndevice a { }", Charset.forName(charset));
-        assertThat(new Descriptions().load(file.toString()).devices().getFirst().origin().doc()).isEqualTo("5 µs");
+        assertThat(new Descriptions()
+                        .load(file.toString())
+                        .devices()
+                        .getFirst()
+                        .origin()
+                        .doc())
+                .isEqualTo("5 µs");
     }
 
     private Path write(String name, String text) throws IOException {

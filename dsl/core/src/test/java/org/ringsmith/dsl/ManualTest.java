@@ -44,7 +44,9 @@ class ManualTest {
     Stream<DynamicTest> everyBlockOfTheManualHolds() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
         try (Stream<Path> docs = Files.walk(Checked.root().resolve("docs"))) {
-            for (Path page : Stream.concat(docs, Stream.of(Checked.root().resolve("README.md"))).sorted().toList()) {
+            for (Path page : Stream.concat(docs, Stream.of(Checked.root().resolve("README.md")))
+                    .sorted()
+                    .toList()) {
                 if (page.toString().endsWith(".md") && Files.exists(page) && !page.endsWith("diagnostics.md")) {
                     tests.addAll(blocks(page.getFileName().toString(), Files.readString(page)));
                 }
@@ -58,7 +60,8 @@ class ManualTest {
     Stream<DynamicTest> everyCodeHasABadAndAGoodExample() {
         return Code.all().stream().flatMap(code -> {
             String text = Explanation.of(code).markdown();
-            DynamicTest both = DynamicTest.dynamicTest(code.id(), () -> assertThat(text).contains("```wqe error=" + code.id() + "\n", "```wqe\n"));
+            DynamicTest both = DynamicTest.dynamicTest(
+                    code.id(), () -> assertThat(text).contains("```wqe error=" + code.id() + "\n", "```wqe\n"));
             return Stream.concat(Stream.of(both), blocks(code.id(), text).stream());
         });
     }
@@ -67,8 +70,13 @@ class ManualTest {
     void theDiagnosticsPageIsUpToDate() throws IOException {
         StringBuilder page = new StringBuilder(HEAD);
         List<Explanation> all = Code.all().stream().map(Explanation::of).toList();
-        all.forEach(each -> page.append("| [`%s`](#%<s) | %s | %s |\n".formatted(each.code().id(), each.standing(), each.summary().replace("|", "\\|"))));
-        all.forEach(each -> page.append("\n## ").append(each.code().id()).append("\n\n").append(each.labelled()).append('\n'));
+        all.forEach(each -> page.append("| [`%s`](#%<s) | %s | %s |\n"
+                .formatted(each.code().id(), each.standing(), each.summary().replace("|", "\\|"))));
+        all.forEach(each -> page.append("\n## ")
+                .append(each.code().id())
+                .append("\n\n")
+                .append(each.labelled())
+                .append('\n'));
         Path file = Checked.root().resolve("docs/diagnostics.md");
         if (Boolean.getBoolean("accept")) {
             Files.writeString(file, page);
@@ -85,7 +93,8 @@ class ManualTest {
             files.put(file, block.group(2));
             Map<Path, String> visible = Map.copyOf(files);
             if (!mark.equals("fragment")) {
-                String name = page + ":" + (markdown.substring(0, block.start()).lines().count() + 1);
+                String name = page + ":"
+                        + (markdown.substring(0, block.start()).lines().count() + 1);
                 tests.add(DynamicTest.dynamicTest(name, () -> check(name, mark, file, visible)));
             }
         }
@@ -94,9 +103,14 @@ class ManualTest {
 
     private static void check(String name, String mark, Path file, Map<Path, String> files) {
         assertThat(mark).as(name).matches("|error=[a-z-]+|file=\\S+");
-        List<Finding> findings = new Descriptions(path -> Optional.ofNullable(files.get(path)), List.of()).analyze(List.of(file)).findings();
+        List<Finding> findings = new Descriptions(path -> Optional.ofNullable(files.get(path)), List.of())
+                .analyze(List.of(file))
+                .findings();
         if (mark.startsWith("error=")) {
-            assertThat(findings).as(name).isNotEmpty().allMatch(finding -> mark.equals("error=" + finding.code().id()));
+            assertThat(findings)
+                    .as(name)
+                    .isNotEmpty()
+                    .allMatch(finding -> mark.equals("error=" + finding.code().id()));
         } else {
             assertThat(findings).as(name).isEmpty();
         }

@@ -46,14 +46,15 @@ class MapsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "(op: Op) -> u8 { A | B | C -> 1  else -> invalid }",
-        "(n: u2) -> bool { 0 -> true  1..3 -> false }",
-        "(k: Send) -> u8 { send -> 1  sends -> 2  rdma_read -> 3  writes | reads -> 4  else -> 0 }",
-        "(k: Send) -> u8 { rdma_read -> 3  reads | local_inv -> 4  else -> 0 }",
-        "(op: Op, b: bool) -> u8 { A, _ -> 1  _, true -> 2  _, false -> 3 }",
-        "(op: Op) -> u8 { allow unreachable-row \"kept for the next card\"  else -> 1  A -> 2 }"
-    })
+    @ValueSource(
+            strings = {
+                "(op: Op) -> u8 { A | B | C -> 1  else -> invalid }",
+                "(n: u2) -> bool { 0 -> true  1..3 -> false }",
+                "(k: Send) -> u8 { send -> 1  sends -> 2  rdma_read -> 3  writes | reads -> 4  else -> 0 }",
+                "(k: Send) -> u8 { rdma_read -> 3  reads | local_inv -> 4  else -> 0 }",
+                "(op: Op, b: bool) -> u8 { A, _ -> 1  _, true -> 2  _, false -> 3 }",
+                "(op: Op) -> u8 { allow unreachable-row \"kept for the next card\"  else -> 1  A -> 2 }"
+            })
     void acceptsWholeMaps(String map) {
         assertThat(Checked.messages(OP + "map M" + map)).isEmpty();
     }
@@ -69,17 +70,29 @@ class MapsTest {
                     .collect(Collectors.joining());
             Analysis analysis = Descriptions.ofText("device d { map M(a: 0..2, b: 0..2) -> u8 {\n" + rows + "} }");
             Mapping map = analysis.devices().getFirst().maps().getFirst();
-            Set<Long> hit = IntStream.range(0, 9).mapToObj(key -> map.lookup(key / 3, key % 3).map(Mapping.Value::number).orElse(-1L)).collect(Collectors.toSet());
-            List<Long> dead = LongStream.range(0, map.rows().size()).filter(row -> !hit.contains(row)).boxed().toList();
-            assertThat(analysis.findings().stream().map(finding -> finding.span().line() - 2L))
+            Set<Long> hit = IntStream.range(0, 9)
+                    .mapToObj(key -> map.lookup(key / 3, key % 3)
+                            .map(Mapping.Value::number)
+                            .orElse(-1L))
+                    .collect(Collectors.toSet());
+            List<Long> dead = LongStream.range(0, map.rows().size())
+                    .filter(row -> !hit.contains(row))
+                    .boxed()
+                    .toList();
+            assertThat(analysis.findings().stream()
+                            .map(finding -> finding.span().line() - 2L))
                     .as(rows)
-                    .containsExactlyElementsOf(Stream.concat(Stream.of(-1L).filter(hit::contains), dead.stream()).toList());
+                    .containsExactlyElementsOf(Stream.concat(Stream.of(-1L).filter(hit::contains), dead.stream())
+                            .toList());
         }
     }
 
     @Test
     void anUndeclaredErrorGetsTheElseStatus() {
-        Mapping status = Checked.device("device d { errors E { else -> fatal_err  OK = 0 -> success } }").errors().getFirst().status();
+        Mapping status = Checked.device("device d { errors E { else -> fatal_err  OK = 0 -> success } }")
+                .errors()
+                .getFirst()
+                .status();
         assertThat(status.lookup(0).orElseThrow().name()).isEqualTo("success");
         assertThat(status.lookup(0x77).orElseThrow().name()).isEqualTo("fatal_err");
     }
@@ -93,8 +106,14 @@ class MapsTest {
 
     @Test
     void amendedRequestsInheritTheirFamilysOperands() {
-        Requests send = Checked.device("device d { amend requests Send { reads { read_inv(key: u32) }  reg(pages: u64[]) } }").requests().getFirst();
-        Requests.Kind added = send.kinds().stream().filter(kind -> !kind.builtIn()).findFirst().orElseThrow();
+        Requests send = Checked.device(
+                        "device d { amend requests Send { reads { read_inv(key: u32) }  reg(pages: u64[]) } }")
+                .requests()
+                .getFirst();
+        Requests.Kind added = send.kinds().stream()
+                .filter(kind -> !kind.builtIn())
+                .findFirst()
+                .orElseThrow();
         assertThat(send.builtIn()).isTrue();
         assertThat(added.families()).containsExactly("reads");
         assertThat(added.operands()).extracting(Variable::name).endsWith("remote_addr", "rkey", "data", "key");

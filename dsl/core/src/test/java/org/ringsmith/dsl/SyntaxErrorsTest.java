@@ -70,35 +70,46 @@ class SyntaxErrorsTest {
     void oneSlipGivesOneErrorAndHidesNothing(String right, String wrong, int line, String message) {
         String text = TEXT.replace(right.replace('~', '\n'), wrong.replace('~', '\n'));
         assertThat(Descriptions.ofText(text).findings())
-                .extracting(finding -> finding.code() == CoreCode.SYNTAX ? finding.span().line() + " " + finding.message() : finding.code().id())
+                .extracting(finding -> finding.code() == CoreCode.SYNTAX
+                        ? finding.span().line() + " " + finding.message()
+                        : finding.code().id())
                 .containsExactly(line + " " + message, "overlap");
     }
 
     @Test
     void theBrokenLayoutIsStillChecked() {
         assertThat(Checked.messages("layout L size 8 {\n  a le32\n  w: le32 { [3:0] x  [2] y }\n  b:\n}"))
-                .containsExactly("syntax: expected ':', but found 'le32'", "overlap: 'y' overlaps 'x' in bit [2] of 'w'", "syntax: expected a type after ':'");
+                .containsExactly(
+                        "syntax: expected ':', but found 'le32'",
+                        "overlap: 'y' overlaps 'x' in bit [2] of 'w'",
+                        "syntax: expected a type after ':'");
     }
 
     @Test
     void anOpenCommentIsOneError() {
-        assertThat(Checked.messages("device d {\n  layout L {\n    a: u8 /* open\n  }\n}\n")).containsExactly("syntax: this comment has no closing '*/'");
+        assertThat(Checked.messages("device d {\n  layout L {\n    a: u8 /* open\n  }\n}\n"))
+                .containsExactly("syntax: this comment has no closing '*/'");
     }
 
     /** Cuts, drops and swaps pieces of the example devices, as typing does. */
     @Test
     void mangledTextNeverThrows() throws Exception {
         List<String> texts = new ArrayList<>(List.of(TEXT, LayoutsTest.EVERYTHING));
-        for (Path file : PathSpec.parse(Checked.root().resolve("examples/devices").toString()).files()) {
+        for (Path file : PathSpec.parse(
+                        Checked.root().resolve("examples/devices").toString())
+                .files()) {
             texts.add(Files.readString(file));
         }
         Random random = new Random(7);
         for (int round = 0; round < Integer.getInteger("rounds", 300); round++) {
             String text = mangle(texts.get(round % texts.size()), random);
-            Analysis analysis = org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
+            Analysis analysis =
+                    org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
             analysis.symbols().declarations();
             for (Finding finding : analysis.findings()) {
-                assertThat(FindingPrinter.text(finding, analysis)).as(text).doesNotContain("too many syntax errors", "something else");
+                assertThat(FindingPrinter.text(finding, analysis))
+                        .as(text)
+                        .doesNotContain("too many syntax errors", "something else");
                 finding.fixes().forEach(fix -> assertThat(fix.applyTo(text)).isNotEqualTo(text));
             }
         }
@@ -113,7 +124,13 @@ class SyntaxErrorsTest {
                 case 0 -> pieces.remove(at);
                 case 1 -> pieces.subList(at + 1, pieces.size()).clear();
                 case 2 -> pieces.set(at, old + "{}[](\"@=,".charAt(random.nextInt(9)));
-                case 3 -> pieces.set(at, old.matches("\\d.*") ? List.of("0", "64", "(-1)", "0x1_0000_0000").get(random.nextInt(4)) : old);
+                case 3 ->
+                    pieces.set(
+                            at,
+                            old.matches("\\d.*")
+                                    ? List.of("0", "64", "(-1)", "0x1_0000_0000")
+                                            .get(random.nextInt(4))
+                                    : old);
                 default -> pieces.set(at, pieces.get(random.nextInt(pieces.size())));
             }
         }

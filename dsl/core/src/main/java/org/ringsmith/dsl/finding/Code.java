@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 /** A kind of finding. Its {@link #id()} is public and never changes. */
 public sealed interface Code permits CoreCode, QueueCode {
     static List<Code> all() {
-        return Stream.<Code>concat(Stream.of(CoreCode.values()), Stream.of(QueueCode.values())).toList();
+        return Stream.<Code>concat(Stream.of(CoreCode.values()), Stream.of(QueueCode.values()))
+                .toList();
     }
 
     static Optional<Code> byId(String id) {

@@ -26,7 +26,8 @@ public record Explanation(Code code, String markdown) {
 
     /** The text with a line before each example that says which it is. */
     public String labelled() {
-        return markdown.replace("\n```wqe error=", "\nBad:\n\n```wqe error=").replace("\n```wqe\n", "\nGood:\n\n```wqe\n");
+        return markdown.replace("\n```wqe error=", "\nBad:\n\n```wqe error=")
+                .replace("\n```wqe\n", "\nGood:\n\n```wqe\n");
     }
 
     /** How the finding is treated, as a phrase. */
@@ -39,10 +40,15 @@ public record Explanation(Code code, String markdown) {
         for (String resource : resources) {
             try (InputStream in = Explanation.class.getResourceAsStream(resource)) {
                 String text = in == null ? "" : new String(in.readAllBytes(), StandardCharsets.UTF_8);
-                Pattern.compile("(?m)^## ").splitAsStream("\n" + text.replace("\r\n", "\n")).skip(1).forEach(section -> {
-                    int headingEnd = section.indexOf('\n');
-                    texts.put(section.substring(0, headingEnd), section.substring(headingEnd).strip());
-                });
+                Pattern.compile("(?m)^## ")
+                        .splitAsStream("\n" + text.replace("\r\n", "\n"))
+                        .skip(1)
+                        .forEach(section -> {
+                            int headingEnd = section.indexOf('\n');
+                            texts.put(
+                                    section.substring(0, headingEnd),
+                                    section.substring(headingEnd).strip());
+                        });
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }

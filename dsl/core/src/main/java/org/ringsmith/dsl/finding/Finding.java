@@ -45,6 +45,7 @@ public record Finding(Code code, Span span, String message, String help, List<Re
 
     @Override
     public String toString() {
-        return "%s:%s:%s: %s[%s]: %s".formatted(span.file(), span.line(), span.column(), severity(), code.id(), message);
+        return "%s:%s:%s: %s[%s]: %s"
+                .formatted(span.file(), span.line(), span.column(), severity(), code.id(), message);
     }
 }

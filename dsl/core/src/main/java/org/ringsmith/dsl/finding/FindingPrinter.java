@@ -23,7 +23,8 @@ public final class FindingPrinter {
         for (Finding.Related related : finding.related()) {
             Span span = related.span();
             if (!span.file().equals(finding.span().file())) {
-                out.append(printable("  in %s:%s:%s".formatted(span.file(), span.line(), span.column()))).append('\n');
+                out.append(printable("  in %s:%s:%s".formatted(span.file(), span.line(), span.column())))
+                        .append('\n');
             }
             excerpt(out, span, '-', " " + related.message(), analysis);
         }
@@ -31,7 +32,8 @@ public final class FindingPrinter {
             out.append("  help: ").append(printable(finding.help())).append('\n');
         } else if (!finding.fixes().isEmpty()) {
             String fixes = finding.fixes().stream()
-                    .map(fix -> Character.toLowerCase(fix.title().charAt(0)) + fix.title().substring(1))
+                    .map(fix -> Character.toLowerCase(fix.title().charAt(0))
+                            + fix.title().substring(1))
                     .collect(Collectors.joining(", or "));
             out.append("  help: ").append(printable(fixes)).append('\n');
         }
@@ -42,7 +44,9 @@ public final class FindingPrinter {
     public static String summary(List<Finding> findings) {
         StringJoiner counts = new StringJoiner(", ");
         for (Severity severity : Severity.values()) {
-            long count = findings.stream().filter(finding -> finding.severity() == severity).count();
+            long count = findings.stream()
+                    .filter(finding -> finding.severity() == severity)
+                    .count();
             if (count > 0) {
                 counts.add(count + " " + severity + (count == 1 ? "" : "s"));
             }
@@ -68,7 +72,9 @@ public final class FindingPrinter {
         String number = " ".repeat(Math.max(1, 5 - String.valueOf(span.line()).length())) + span.line();
         out.append((number + " | " + before + marked + after).stripTrailing()).append('\n');
         out.append(" ".repeat(number.length())).append(" | ").append(" ".repeat(width(before)));
-        out.append(String.valueOf(mark).repeat(Math.max(1, width(marked)))).append(printable(label)).append('\n');
+        out.append(String.valueOf(mark).repeat(Math.max(1, width(marked))))
+                .append(printable(label))
+                .append('\n');
     }
 
     private static int width(String text) {

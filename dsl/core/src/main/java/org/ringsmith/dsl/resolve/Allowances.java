@@ -37,7 +37,9 @@ final class Allowances {
                     Span span = allow.eContainer() instanceof WqeFile
                             ? file.source().span(0, file.source().text().length())
                             : Syntax.span(holder(allow));
-                    byFileAndCode.computeIfAbsent(span.file() + ":" + allow.getCode(), key -> new ArrayList<>()).add(new Extent(span, allow));
+                    byFileAndCode
+                            .computeIfAbsent(span.file() + ":" + allow.getCode(), key -> new ArrayList<>())
+                            .add(new Extent(span, allow));
                     unused.add(allow);
                 }
             }
@@ -46,16 +48,23 @@ final class Allowances {
 
     /** Whether the finding is allowed. The innermost allowance counts as used. */
     boolean allow(Finding finding) {
-        Optional<Extent> innermost = byFileAndCode.getOrDefault(finding.span().file() + ":" + finding.code().id(), List.of()).stream()
-                .filter(extent -> Syntax.contains(extent.span(), finding.span()))
-                .min(Comparator.comparingInt(extent -> extent.span().length()));
+        Optional<Extent> innermost =
+                byFileAndCode
+                        .getOrDefault(
+                                finding.span().file() + ":" + finding.code().id(), List.of())
+                        .stream()
+                        .filter(extent -> Syntax.contains(extent.span(), finding.span()))
+                        .min(Comparator.comparingInt(extent -> extent.span().length()));
         innermost.ifPresent(extent -> unused.remove(extent.allow()));
         return innermost.isPresent();
     }
 
     List<Finding> unused() {
         return unused.stream()
-                .map(allow -> Finding.of(CoreCode.UNUSED_ALLOW, Syntax.span(allow, "code"), "nothing here gives '" + allow.getCode() + "'")
+                .map(allow -> Finding.of(
+                                CoreCode.UNUSED_ALLOW,
+                                Syntax.span(allow, "code"),
+                                "nothing here gives '" + allow.getCode() + "'")
                         .withFix(new Fix("Remove the 'allow'", List.of(Edits.remove(allow)))))
                 .toList();
     }
@@ -70,12 +79,20 @@ final class Allowances {
         Span span = Syntax.span(allow, "code");
         Code code = Code.byId(allow.getCode()).orElse(null);
         if (code == null) {
-            Finding unknown = Names.unknown(allow.getCode(), span, "code", Code.all().stream().map(Code::id).toList());
-            return Optional.of(new Finding(CoreCode.BAD_ALLOW, span, unknown.message(), unknown.help(), List.of(), unknown.fixes()));
+            Finding unknown = Names.unknown(
+                    allow.getCode(),
+                    span,
+                    "code",
+                    Code.all().stream().map(Code::id).toList());
+            return Optional.of(new Finding(
+                    CoreCode.BAD_ALLOW, span, unknown.message(), unknown.help(), List.of(), unknown.fixes()));
         }
         if (!code.isAllowable()) {
             return Optional.of(Finding.of(CoreCode.BAD_ALLOW, span, "'" + code.id() + "' cannot be allowed")
-                    .withHelp(code == CoreCode.OVERLAP ? "put fields that share bits on purpose in a 'union'" : "see 'ringsmith explain " + code.id() + "'"));
+                    .withHelp(
+                            code == CoreCode.OVERLAP
+                                    ? "put fields that share bits on purpose in a 'union'"
+                                    : "see 'ringsmith explain " + code.id() + "'"));
         }
         if (allow.getReason().isBlank()) {
             return Optional.of(Finding.of(CoreCode.BAD_ALLOW, Syntax.span(allow, "reason"), "the reason is empty"));

@@ -12,14 +12,19 @@ import org.ringsmith.dsl.model.Span;
  */
 final class Binding {
     /** What a name meant; nothing if it was unknown or of the wrong kind. */
-    record Dependency(Class<? extends Declaration> kind, String name, Span use, @Nullable Binding target) {}
+    record Dependency(
+            Class<? extends Declaration> kind,
+            String name,
+            Span use,
+            @Nullable Binding target) {}
 
     /** The declaration in force, then its amendments. */
     final List<Declaration> declarations;
 
     final List<Dependency> dependencies = new ArrayList<>();
     /** The model's record; null while it is being resolved, and if it is broken. */
-    @Nullable Object value;
+    @Nullable
+    Object value;
 
     boolean finished;
     /** How many layouts deep it is. */

@@ -31,13 +31,20 @@ final class Blame {
             return finding;
         }
         String message = "in '" + chain.getLast().getName() + "', " + finding.message();
-        Optional<Span> culprit = underWay.isEmpty() ? Optional.empty() : culprit(finding, underWay.getLast(), device.whole());
+        Optional<Span> culprit =
+                underWay.isEmpty() ? Optional.empty() : culprit(finding, underWay.getLast(), device.whole());
         if (culprit.isEmpty() && finding.span().file().equals(device.name().file())) {
-            boolean shared = chain.stream().noneMatch(older -> Syntax.contains(Syntax.origin(older).whole(), finding.span()));
-            return shared ? finding : new Finding(finding.code(), finding.span(), message, finding.help(), finding.related(), List.of())
-                    .withRelated(device.name(), "inherited by this device");
+            boolean shared = chain.stream()
+                    .noneMatch(older -> Syntax.contains(Syntax.origin(older).whole(), finding.span()));
+            return shared
+                    ? finding
+                    : new Finding(finding.code(), finding.span(), message, finding.help(), finding.related(), List.of())
+                            .withRelated(device.name(), "inherited by this device");
         }
-        Span span = culprit.or(() -> finding.related().stream().map(Finding.Related::span).filter(other -> Syntax.contains(device.whole(), other)).findFirst())
+        Span span = culprit.or(() -> finding.related().stream()
+                        .map(Finding.Related::span)
+                        .filter(other -> Syntax.contains(device.whole(), other))
+                        .findFirst())
                 .orElse(device.name());
         List<Finding.Related> related = Stream.concat(
                         Stream.of(new Finding.Related(finding.span(), "the inherited text that no longer fits")),
@@ -66,7 +73,8 @@ final class Blame {
             if (Syntax.contains(device, name)) {
                 return Optional.of(name);
             }
-            next.dependencies.forEach(used -> Optional.ofNullable(used.target()).filter(seen::add).ifPresent(open::add));
+            next.dependencies.forEach(
+                    used -> Optional.ofNullable(used.target()).filter(seen::add).ifPresent(open::add));
         }
         return Optional.empty();
     }

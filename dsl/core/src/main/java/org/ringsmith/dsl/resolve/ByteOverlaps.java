@@ -54,7 +54,8 @@ final class ByteOverlaps {
         List<Integer> open = new ArrayList<>();
         int reported = 0;
         for (int index : byStart) {
-            open.removeIf(other -> siblings.get(other).end() <= siblings.get(index).start());
+            open.removeIf(
+                    other -> siblings.get(other).end() <= siblings.get(index).start());
             for (int other : open) {
                 if (reported++ == MAX_REPORTED || scope.session().findings.isFull()) {
                     return;
@@ -71,8 +72,13 @@ final class ByteOverlaps {
         int from = Math.max(earlier.start(), later.start());
         int to = Math.min(earlier.end(), later.end());
         String other = name(earlier, from, to);
-        Finding finding = Finding.of(CoreCode.OVERLAP, later.member().origin().name(), "%s overlaps %s in %s".formatted(name(later, from, to), other, bytes(from, to)))
-                .withRelated(earlier.member().origin().name(), name(earlier) + " takes " + bytes(earlier.start(), earlier.end()));
+        Finding finding = Finding.of(
+                        CoreCode.OVERLAP,
+                        later.member().origin().name(),
+                        "%s overlaps %s in %s".formatted(name(later, from, to), other, bytes(from, to)))
+                .withRelated(
+                        earlier.member().origin().name(),
+                        name(earlier) + " takes " + bytes(earlier.start(), earlier.end()));
         Optional<Field> inner = earlier.member() instanceof Member.Word ? Optional.empty() : leafAt(earlier, from, to);
         if (inner.isPresent()) {
             finding = finding.withRelated(inner.get().origin().name(), other + " is declared here");
@@ -80,13 +86,15 @@ final class ByteOverlaps {
         Optional<Expression> pin = LayoutResolver.pin(later.decl());
         if (pin.isPresent()) {
             String offset = (Syntax.text(pin.get()).startsWith("0x") ? "0x%x" : "%s").formatted(freeOffset(laterIndex));
-            finding = finding.withFix(Fix.replace("Move to the free bytes at " + offset, Syntax.span(pin.get()), offset));
+            finding =
+                    finding.withFix(Fix.replace("Move to the free bytes at " + offset, Syntax.span(pin.get()), offset));
         }
         if (laterIndex == earlierIndex + 1) {
             int start = Math.min(earlier.start(), later.start());
             boolean follows = LayoutResolver.pin(earlier.decl()).isEmpty();
             if (!follows || start == earlier.start()) {
-                finding = finding.withFix(Edits.wrapInUnion(earlier.decl(), later.decl(), follows ? "union" : "union @ " + start));
+                finding = finding.withFix(
+                        Edits.wrapInUnion(earlier.decl(), later.decl(), follows ? "union" : "union @ " + start));
             }
         }
         scope.report(finding);
@@ -95,12 +103,14 @@ final class ByteOverlaps {
     /** The first offset, from where it is now, at which a member and those that follow it unpinned are in nobody's way. */
     private int freeOffset(int index) {
         int end = index + 1;
-        while (end < siblings.size() && LayoutResolver.pin(siblings.get(end).decl()).isEmpty()) {
+        while (end < siblings.size()
+                && LayoutResolver.pin(siblings.get(end).decl()).isEmpty()) {
             end++;
         }
         int offset = siblings.get(index).start();
         int length = siblings.get(end - 1).end() - offset;
-        List<Placed> others = Stream.concat(siblings.subList(0, index).stream(), siblings.subList(end, siblings.size()).stream())
+        List<Placed> others = Stream.concat(
+                        siblings.subList(0, index).stream(), siblings.subList(end, siblings.size()).stream())
                 .sorted(Comparator.comparingInt(Placed::start))
                 .toList();
         for (Placed other : others) {
@@ -130,7 +140,9 @@ final class ByteOverlaps {
         if (!name.isEmpty()) {
             return "'" + placed.prefix() + name + "'";
         }
-        return placed.member() instanceof Member.Reserved ? "the reserved run" : placed.member() instanceof Member.Union ? "the union" : "the group";
+        return placed.member() instanceof Member.Reserved
+                ? "the reserved run"
+                : placed.member() instanceof Member.Union ? "the union" : "the group";
     }
 
     private Optional<Field> leafAt(Placed placed, int from, int to) {

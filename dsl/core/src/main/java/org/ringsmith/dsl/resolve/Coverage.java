@@ -67,7 +67,8 @@ final class Coverage {
         }
         if (matching.isEmpty() && column > 0) {
             if (needed && missing.size() < MAX_MISSING) {
-                missing.add(Stream.concat(path.stream(), Collections.nCopies(keys.size() - column, "_").stream()).toList());
+                missing.add(Stream.concat(path.stream(), Collections.nCopies(keys.size() - column, "_").stream())
+                        .toList());
             }
         } else if (!matching.isEmpty() && takesAll(matching.getFirst(), column)) {
             reachable.set(matching.getFirst());
@@ -93,18 +94,23 @@ final class Coverage {
                 wildcards.add(row);
             }
             for (Mapping.Value value : pattern.values()) {
-                byValue.computeIfAbsent(value.number(), key -> new ArrayList<>()).add(row);
-                names.putIfAbsent(value.number(), value.name().isEmpty() ? Long.toUnsignedString(value.number()) : value.name());
+                byValue.computeIfAbsent(value.number(), key -> new ArrayList<>())
+                        .add(row);
+                names.putIfAbsent(
+                        value.number(), value.name().isEmpty() ? Long.toUnsignedString(value.number()) : value.name());
             }
         }
         for (Map.Entry<Long, List<Integer>> value : byValue.entrySet()) {
             if (gaveUp) {
                 return;
             }
-            List<Integer> both = Stream.concat(value.getValue().stream(), wildcards.stream()).sorted().toList();
+            List<Integer> both = Stream.concat(value.getValue().stream(), wildcards.stream())
+                    .sorted()
+                    .toList();
             descend(Objects.requireNonNull(names.get(value.getKey())), both, needed);
         }
-        boolean isEnum = type instanceof ValueType.Named named && named.enumeration().style() != Enumeration.Style.FLAGS;
+        boolean isEnum =
+                type instanceof ValueType.Named named && named.enumeration().style() != Enumeration.Style.FLAGS;
         Range range = type.range();
         if (isEnum || range.max().subtract(range.min()).compareTo(BigInteger.valueOf(byValue.size())) >= 0) {
             descend("_", wildcards, needed && !isEnum);
@@ -124,7 +130,10 @@ final class Coverage {
             names.put(0L, "false");
             names.put(1L, "true");
         } else if (type instanceof ValueType.Kind kind) {
-            kind.requests().kinds().forEach(each -> names.put((long) names.size(), written(kind.requests().name(), each.name())));
+            kind.requests()
+                    .kinds()
+                    .forEach(each -> names.put(
+                            (long) names.size(), written(kind.requests().name(), each.name())));
         } else if (type instanceof ValueType.Named(Enumeration codes) && codes.style() != Enumeration.Style.FLAGS) {
             codes.members().forEach(member -> names.putIfAbsent(member.value(), written(codes.name(), member.name())));
         }

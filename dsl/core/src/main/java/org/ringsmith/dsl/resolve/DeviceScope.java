@@ -62,14 +62,18 @@ final class DeviceScope implements Scope {
         String packageName = file.getPackageName() == null ? "" : Syntax.dotted(file.getPackageName());
         List<DeviceDecl> chain = names.chain();
         Set<String> own = chain.isEmpty()
-                ? file.getDeclarations().stream().map(Declaration::getName).filter(names.own()::contains).collect(Collectors.toCollection(LinkedHashSet::new))
+                ? file.getDeclarations().stream()
+                        .map(Declaration::getName)
+                        .filter(names.own()::contains)
+                        .collect(Collectors.toCollection(LinkedHashSet::new))
                 : names.own();
         own.forEach(name -> bind(names.find(name)));
         Queues queues = chain.isEmpty() ? Queues.NONE : QueueResolver.resolve(this);
         List<Object> values = Stream.concat(bound.keySet().stream().filter(name -> !own.contains(name)), own.stream())
                 .map(bound::get)
                 .filter(Objects::nonNull)
-                .<Object>mapMulti((binding, sink) -> Optional.ofNullable(binding.value).ifPresent(sink))
+                .<Object>mapMulti(
+                        (binding, sink) -> Optional.ofNullable(binding.value).ifPresent(sink))
                 .toList();
         return new Device(
                 packageName,
@@ -127,12 +131,17 @@ final class DeviceScope implements Scope {
 
     @Override
     public List<String> names(Class<? extends Declaration> kind) {
-        return names.own().stream().filter(name -> kind.isInstance(names.find(name).getFirst())).toList();
+        return names.own().stream()
+                .filter(name -> kind.isInstance(names.find(name).getFirst()))
+                .toList();
     }
 
     @Override
     public <T extends Declaration> List<T> declarations(Class<T> kind, String name) {
-        return names.find(name).stream().filter(kind::isInstance).map(kind::cast).toList();
+        return names.find(name).stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     @Override
@@ -147,7 +156,9 @@ final class DeviceScope implements Scope {
 
     @Override
     public Optional<Enumeration> enumeration(String name, Span use) {
-        return lookUp(EnumDecl.class, name, use).map(Enumeration.class::cast).or(() -> errors(name, use).map(ErrorTable::codes));
+        return lookUp(EnumDecl.class, name, use)
+                .map(Enumeration.class::cast)
+                .or(() -> errors(name, use).map(ErrorTable::codes));
     }
 
     @Override
@@ -199,7 +210,12 @@ final class DeviceScope implements Scope {
 
     @Override
     public void unresolved(String name, Span use, Class<? extends Declaration> kind) {
-        unresolved(name, use, Names.noun(kind), decl -> kind.isInstance(decl) || (kind == EnumDecl.class && decl instanceof ErrorsDecl), List.of());
+        unresolved(
+                name,
+                use,
+                Names.noun(kind),
+                decl -> kind.isInstance(decl) || (kind == EnumDecl.class && decl instanceof ErrorsDecl),
+                List.of());
     }
 
     /** Reports that the name is neither a declaration that fits nor one of the built-in names. */
@@ -207,11 +223,23 @@ final class DeviceScope implements Scope {
         Declaration other = declaration(name).orElse(null);
         if (other == null) {
             if (!names.isIncomplete() && !session.findings.isFull()) {
-                unresolved(name, use, what, Stream.concat(builtIn.stream(), names.all().filter(fits).map(Declaration::getName).limit(Names.MAX_COMPARED)).toList());
+                unresolved(
+                        name,
+                        use,
+                        what,
+                        Stream.concat(
+                                        builtIn.stream(),
+                                        names.all()
+                                                .filter(fits)
+                                                .map(Declaration::getName)
+                                                .limit(Names.MAX_COMPARED))
+                                .toList());
             }
         } else if (!fits.test(other)) {
-            String message = "'%s' is %s, not %s".formatted(name, Names.withArticle(Names.noun(other.getClass())), Names.withArticle(what));
-            report(Finding.of(CoreCode.TYPE_MISMATCH, use, message).withRelated(Syntax.origin(other).name(), "declared here"));
+            String message = "'%s' is %s, not %s"
+                    .formatted(name, Names.withArticle(Names.noun(other.getClass())), Names.withArticle(what));
+            report(Finding.of(CoreCode.TYPE_MISMATCH, use, message)
+                    .withRelated(Syntax.origin(other).name(), "declared here"));
         }
     }
 
@@ -269,7 +297,11 @@ final class DeviceScope implements Scope {
         underWay.add(binding);
         List<Binding> earlier = session.bindings.computeIfAbsent(latest, key -> new ArrayList<>());
         // The first is how its own device sees it; the last is most likely how the parent generation does.
-        Optional<Binding> same = earlier.isEmpty() ? Optional.empty() : Stream.of(earlier.getLast(), earlier.getFirst()).filter(old -> stillHolds(old, declarations)).findFirst();
+        Optional<Binding> same = earlier.isEmpty()
+                ? Optional.empty()
+                : Stream.of(earlier.getLast(), earlier.getFirst())
+                        .filter(old -> stillHolds(old, declarations))
+                        .findFirst();
         if (same.isPresent()) {
             binding = same.get();
             bound.put(latest.getName(), binding);
@@ -284,25 +316,37 @@ final class DeviceScope implements Scope {
 
     private boolean stillHolds(Binding old, List<Declaration> declarations) {
         return old.declarations.equals(declarations)
-                && old.dependencies.stream().allMatch(used -> target(used.kind(), used.name(), used.use()) == used.target());
+                && old.dependencies.stream()
+                        .allMatch(used -> target(used.kind(), used.name(), used.use()) == used.target());
     }
 
     private @Nullable Object build(Binding binding) {
         return switch (binding.latest()) {
-            case ConstDecl decl -> evaluate(decl.getValue()).map(value -> new Constant(decl.getName(), value, Syntax.origin(decl))).orElse(null);
+            case ConstDecl decl ->
+                evaluate(decl.getValue())
+                        .map(value -> new Constant(decl.getName(), value, Syntax.origin(decl)))
+                        .orElse(null);
             case EnumDecl decl -> new EnumResolver(this).resolve(decl);
             case ErrorsDecl decl -> new EnumResolver(this).resolve(decl);
             case MapDecl decl -> new MapResolver(this, decl).resolve();
             case LayoutDecl decl -> withinDepth(binding, new LayoutResolver(this, decl).resolve());
-            case RequestsDecl decl -> new RequestsResolver(this).resolve(declarations(RequestsDecl.class, decl.getName()));
+            case RequestsDecl decl ->
+                new RequestsResolver(this).resolve(declarations(RequestsDecl.class, decl.getName()));
             default -> null;
         };
     }
 
     private @Nullable Layout withinDepth(Binding binding, Layout layout) {
-        int depth = 1 + binding.dependencies.stream().mapToInt(used -> used.target() == null ? 0 : used.target().depth).max().orElse(0);
+        int depth = 1
+                + binding.dependencies.stream()
+                        .mapToInt(used -> used.target() == null ? 0 : used.target().depth)
+                        .max()
+                        .orElse(0);
         if (depth > Limits.REFERENCE_DEPTH) {
-            error(CoreCode.LIMIT, layout.origin().name(), "layouts are nested deeper than the limit of " + Limits.REFERENCE_DEPTH);
+            error(
+                    CoreCode.LIMIT,
+                    layout.origin().name(),
+                    "layouts are nested deeper than the limit of " + Limits.REFERENCE_DEPTH);
             return null;
         }
         binding.depth = depth;

@@ -27,7 +27,8 @@ final class Edits {
         int line = source.lineAt(brace);
         String above = source.indent(line - 1);
         String indent = above.length() > source.indent(line).length() ? above : source.indent(line) + STEP;
-        String text = items.stream().map(item -> indent + item + source.newline()).collect(Collectors.joining());
+        String text =
+                items.stream().map(item -> indent + item + source.newline()).collect(Collectors.joining());
         return new Fix.Edit(source.span(source.lineStart(line), 0), text);
     }
 
@@ -42,12 +43,17 @@ final class Edits {
         Optional<Span> secondLines = lines(second);
         String title = "Wrap both in a union";
         if (firstLines.isEmpty() || secondLines.isEmpty()) {
-            String both = header + " { " + source.text(Syntax.span(first)) + STEP + source.text(Syntax.span(second)) + " }";
-            return new Fix(title, List.of(new Fix.Edit(Syntax.span(first), both), new Fix.Edit(Syntax.span(second), "")));
+            String both =
+                    header + " { " + source.text(Syntax.span(first)) + STEP + source.text(Syntax.span(second)) + " }";
+            return new Fix(
+                    title, List.of(new Fix.Edit(Syntax.span(first), both), new Fix.Edit(Syntax.span(second), "")));
         }
         String indent = source.indent(firstLines.get().line());
         String newline = source.newline();
-        String body = (source.text(firstLines.get()) + source.text(secondLines.get())).lines().map(line -> STEP + line + newline).collect(Collectors.joining());
+        String body = (source.text(firstLines.get()) + source.text(secondLines.get()))
+                .lines()
+                .map(line -> STEP + line + newline)
+                .collect(Collectors.joining());
         String union = indent + header + " {" + newline + body + indent + "}" + newline;
         return new Fix(title, List.of(new Fix.Edit(firstLines.get(), union), new Fix.Edit(secondLines.get(), "")));
     }
@@ -66,8 +72,12 @@ final class Edits {
         SourceText source = Syntax.source(node);
         Span span = Syntax.span(node);
         int last = source.lineAt(end(span));
-        String rest = source.text().substring(end(span), Math.max(end(span), source.lineEnd(last))).strip();
-        if (!source.startsLine(span.offset()) || last == source.lineCount() || !(rest.isEmpty() || rest.startsWith("//"))) {
+        String rest = source.text()
+                .substring(end(span), Math.max(end(span), source.lineEnd(last)))
+                .strip();
+        if (!source.startsLine(span.offset())
+                || last == source.lineCount()
+                || !(rest.isEmpty() || rest.startsWith("//"))) {
             return Optional.empty();
         }
         int first = span.line();

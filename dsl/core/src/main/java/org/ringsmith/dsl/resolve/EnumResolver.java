@@ -47,12 +47,17 @@ final class EnumResolver {
         for (EnumMemberDecl member : decl.getMembers()) {
             Optional<BigInteger> value = member.getValue() == null ? next : evaluate(member.getValue());
             add(member.getName(), value, "", Syntax.origin(member));
-            next = value.map(last -> decl.isFlags() ? BigInteger.ONE.shiftLeft(last.bitLength()) : last.add(BigInteger.ONE));
+            next = value.map(
+                    last -> decl.isFlags() ? BigInteger.ONE.shiftLeft(last.bitLength()) : last.add(BigInteger.ONE));
         }
-        return finish(decl, decl.isFlags() ? Enumeration.Style.FLAGS : Enumeration.Style.ENUM, decl.getMembers().isEmpty());
+        return finish(
+                decl,
+                decl.isFlags() ? Enumeration.Style.FLAGS : Enumeration.Style.ENUM,
+                decl.getMembers().isEmpty());
     }
 
-    @Nullable ErrorTable resolve(ErrorsDecl decl) {
+    @Nullable
+    ErrorTable resolve(ErrorsDecl decl) {
         Enumeration statuses = statusType(decl).orElse(null);
         List<Mapping.Row> rows = new ArrayList<>();
         ErrorRow otherwise = null;
@@ -69,13 +74,21 @@ final class EnumResolver {
                         .withRelated(Syntax.span(otherwise), "the first 'else'"));
             }
         }
-        Enumeration codes = finish(decl, Enumeration.Style.ERRORS, decl.getRows().stream().allMatch(ErrorRow::isOtherwise));
+        Enumeration codes =
+                finish(decl, Enumeration.Style.ERRORS, decl.getRows().stream().allMatch(ErrorRow::isOtherwise));
         if (statuses == null) {
             return null;
         }
         (otherwise != null ? row(otherwise, List.of(), statuses) : fallback(decl, statuses)).ifPresent(rows::add);
         Variable key = new Variable("code", new ValueType.Named(codes), Origin.NONE);
-        return new ErrorTable(codes, new Mapping(decl.getName(), List.of(key), new ValueType.Named(statuses), List.copyOf(rows), codes.origin()));
+        return new ErrorTable(
+                codes,
+                new Mapping(
+                        decl.getName(),
+                        List.of(key),
+                        new ValueType.Named(statuses),
+                        List.copyOf(rows),
+                        codes.origin()));
     }
 
     private Optional<Enumeration> statusType(ErrorsDecl decl) {
@@ -96,10 +109,17 @@ final class EnumResolver {
             return Optional.empty();
         }
         if (status == null) {
-            Finding finding = Finding.of(CoreCode.MISSING_STATUS, Syntax.origin(row).name(), "error '%s' (0x%x) has no status".formatted(row.getName(), codes.getFirst().number()))
+            Finding finding = Finding.of(
+                            CoreCode.MISSING_STATUS,
+                            Syntax.origin(row).name(),
+                            "error '%s' (0x%x) has no status"
+                                    .formatted(row.getName(), codes.getFirst().number()))
                     .withHelp("add '->' and a member of '" + statuses.name() + "'");
             Span end = Syntax.source(row).span(Edits.end(Syntax.span(row)), 0);
-            scope.report(isVerbs(statuses) ? finding.withFix(Fix.replace("Map it to " + VERBS_FALLBACK, end, " -> " + VERBS_FALLBACK)) : finding);
+            scope.report(
+                    isVerbs(statuses)
+                            ? finding.withFix(Fix.replace("Map it to " + VERBS_FALLBACK, end, " -> " + VERBS_FALLBACK))
+                            : finding);
             return Optional.empty();
         }
         List<Mapping.Pattern> patterns = List.of(new Mapping.Pattern(codes));
@@ -108,7 +128,10 @@ final class EnumResolver {
             return Optional.of(new Mapping.Row(patterns, null, Syntax.origin(row)));
         }
         if (segments.size() > 2 || (segments.size() == 2 && !segments.getFirst().equals(statuses.name()))) {
-            scope.error(CoreCode.TYPE_MISMATCH, Syntax.span(status), "expected a member of '%s', not '%s'".formatted(statuses.name(), Syntax.dotted(status)));
+            scope.error(
+                    CoreCode.TYPE_MISMATCH,
+                    Syntax.span(status),
+                    "expected a member of '%s', not '%s'".formatted(statuses.name(), Syntax.dotted(status)));
             return Optional.empty();
         }
         if (segments.size() == 2) {
@@ -123,9 +146,14 @@ final class EnumResolver {
         Optional<Enumeration.Member> general = statuses.member(VERBS_FALLBACK).filter(member -> isVerbs(statuses));
         String status = general.isPresent() ? VERBS_FALLBACK : "invalid";
         String row = "else -> " + status;
-        scope.report(Finding.of(CoreCode.MISSING_ELSE, Syntax.origin(decl).name(), "'%s' has no 'else', so a code that it does not list counts as %s".formatted(decl.getName(), status))
+        scope.report(Finding.of(
+                        CoreCode.MISSING_ELSE,
+                        Syntax.origin(decl).name(),
+                        "'%s' has no 'else', so a code that it does not list counts as %s"
+                                .formatted(decl.getName(), status))
                 .withFix(new Fix("Add '" + row + "'", List.of(Edits.append(decl, List.of(row))))));
-        return Optional.of(new Mapping.Row(List.of(new Mapping.Pattern(List.of())), general.map(Values::of).orElse(null), Syntax.origin(decl)));
+        return Optional.of(new Mapping.Row(
+                List.of(new Mapping.Pattern(List.of())), general.map(Values::of).orElse(null), Syntax.origin(decl)));
     }
 
     private static boolean isVerbs(Enumeration statuses) {
@@ -133,10 +161,13 @@ final class EnumResolver {
     }
 
     private Optional<BigInteger> evaluate(Expression value) {
-        return scope.evaluator().evaluate(value, name -> Optional.ofNullable(byName.get(name.getName())).map(earlier -> {
-            scope.use(Syntax.span(name), earlier.origin());
-            return Range.unsignedValue(earlier.value());
-        }));
+        return scope.evaluator()
+                .evaluate(
+                        value,
+                        name -> Optional.ofNullable(byName.get(name.getName())).map(earlier -> {
+                            scope.use(Syntax.span(name), earlier.origin());
+                            return Range.unsignedValue(earlier.value());
+                        }));
     }
 
     private Optional<Enumeration.Member> add(String name, Optional<BigInteger> value, String text, Origin origin) {
@@ -146,7 +177,10 @@ final class EnumResolver {
             return Optional.empty();
         }
         if (value.isEmpty() || !Range.U64.contains(value.get())) {
-            value.ifPresent(number -> scope.error(CoreCode.OUT_OF_RANGE, origin.name(), "'%s' is %s, but a code is unsigned and has at most 64 bits".formatted(name, number)));
+            value.ifPresent(number -> scope.error(
+                    CoreCode.OUT_OF_RANGE,
+                    origin.name(),
+                    "'%s' is %s, but a code is unsigned and has at most 64 bits".formatted(name, number)));
             scope.excuse(name);
             return Optional.empty();
         }
@@ -154,7 +188,11 @@ final class EnumResolver {
         byName.put(name, member);
         Enumeration.Member first = byValue.putIfAbsent(member.value(), member);
         if (first != null) {
-            scope.report(Finding.of(CoreCode.DUPLICATE_CODE, origin.name(), "'%s' and '%s' both have the code %s".formatted(name, first.name(), Values.show(value.get())))
+            scope.report(Finding.of(
+                            CoreCode.DUPLICATE_CODE,
+                            origin.name(),
+                            "'%s' and '%s' both have the code %s"
+                                    .formatted(name, first.name(), Values.show(value.get())))
                     .withRelated(first.origin().name(), "'" + first.name() + "' has it first"));
         }
         return Optional.of(member);
@@ -165,6 +203,7 @@ final class EnumResolver {
         if (empty) {
             scope.error(CoreCode.EMPTY, origin.name(), "'" + decl.getName() + "' has no members");
         }
-        return new Enumeration(decl.getName(), style, List.copyOf(byName.values()), scope.isBuiltIn(origin.name()), origin);
+        return new Enumeration(
+                decl.getName(), style, List.copyOf(byName.values()), scope.isBuiltIn(origin.name()), origin);
     }
 }

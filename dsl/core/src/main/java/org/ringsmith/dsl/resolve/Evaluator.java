@@ -29,7 +29,8 @@ import org.ringsmith.dsl.syntax.Syntax;
 
 /** Computes constant expressions exactly. A truth value is 0 or 1. */
 final class Evaluator {
-    private static final Pattern NUMBER = Pattern.compile("0[xX]_*([0-9a-fA-F][0-9a-fA-F_]*)|0[bB]_*([01][01_]*)|([0-9][0-9_]*)");
+    private static final Pattern NUMBER =
+            Pattern.compile("0[xX]_*([0-9a-fA-F][0-9a-fA-F_]*)|0[bB]_*([01][01_]*)|([0-9][0-9_]*)");
     /** Expressions add up through the constants that they name, and must not exhaust the stack. */
     private static final int MAX_DEPTH = 2 * Limits.OPERATORS;
 
@@ -56,7 +57,10 @@ final class Evaluator {
         Optional<BigInteger> value = evaluate(expression);
         if (value.isPresent() && !Range.of(min, max).contains(value.get())) {
             String bound = value.get().compareTo(BigInteger.valueOf(min)) < 0 ? "at least " + min : "at most " + max;
-            scope.error(CoreCode.OUT_OF_RANGE, Syntax.span(expression), what + " must be " + bound + ", not " + value.get());
+            scope.error(
+                    CoreCode.OUT_OF_RANGE,
+                    Syntax.span(expression),
+                    what + " must be " + bound + ", not " + value.get());
             return Optional.empty();
         }
         return value.map(BigInteger::longValue);
@@ -64,7 +68,10 @@ final class Evaluator {
 
     Optional<BigInteger> evaluate(Expression expression, Locals locals) {
         if (depth >= MAX_DEPTH) {
-            return fail(CoreCode.LIMIT, expression, "with the constants that it names, this is nested deeper than the limit of " + MAX_DEPTH);
+            return fail(
+                    CoreCode.LIMIT,
+                    expression,
+                    "with the constants that it names, this is nested deeper than the limit of " + MAX_DEPTH);
         }
         depth++;
         Optional<BigInteger> value = compute(expression, locals);
@@ -78,9 +85,13 @@ final class Evaluator {
             case BoolExpr bool -> Optional.of(truth(bool.isValue()));
             case ParenExpr paren -> evaluate(paren.getInner(), locals);
             case NameExpr name -> locals.find(name).or(() -> constant(name));
-            case MemberExpr member when member.getTarget() instanceof NameExpr type ->
-                enumeration(type).flatMap(codes -> Values.member(scope, codes, member.getName(), Syntax.span(member, "name"))).map(found -> Range.unsignedValue(found.value()));
-            case UnaryExpr unary -> evaluate(unary.getOperand(), locals).map(operand -> unary(unary.getOperator(), operand));
+            case MemberExpr member
+            when member.getTarget() instanceof NameExpr type ->
+                enumeration(type)
+                        .flatMap(codes -> Values.member(scope, codes, member.getName(), Syntax.span(member, "name")))
+                        .map(found -> Range.unsignedValue(found.value()));
+            case UnaryExpr unary ->
+                evaluate(unary.getOperand(), locals).map(operand -> unary(unary.getOperator(), operand));
             case BinaryExpr binary -> {
                 Optional<BigInteger> left = evaluate(binary.getLeft(), locals);
                 Optional<BigInteger> right = evaluate(binary.getRight(), locals);
@@ -89,10 +100,12 @@ final class Evaluator {
             case ConditionalExpr choice -> {
                 Optional<BigInteger> whenTrue = evaluate(choice.getWhenTrue(), locals);
                 Optional<BigInteger> whenFalse = evaluate(choice.getWhenFalse(), locals);
-                yield evaluate(choice.getCondition(), locals).flatMap(condition -> condition.signum() != 0 ? whenTrue : whenFalse);
+                yield evaluate(choice.getCondition(), locals)
+                        .flatMap(condition -> condition.signum() != 0 ? whenTrue : whenFalse);
             }
             case IndexExpr slice -> slice(slice, locals);
-            case CallExpr call when call.getTarget() == null && call.getArguments().size() == 2 -> call(call, locals);
+            case CallExpr call
+            when call.getTarget() == null && call.getArguments().size() == 2 -> call(call, locals);
             default -> notConstant(expression);
         };
     }
@@ -140,8 +153,11 @@ final class Evaluator {
         if ((operator.equals("/") || operator.equals("%")) && right.signum() == 0) {
             return fail(CoreCode.BAD_CONSTANT, binary, "division by zero");
         }
-        if ((operator.equals("<<") || operator.equals(">>")) && !Range.of(0, Limits.NUMBER_BITS).contains(right)) {
-            return right.signum() < 0 ? fail(CoreCode.BAD_CONSTANT, binary, "a shift by " + right + " bits") : tooLarge(binary);
+        if ((operator.equals("<<") || operator.equals(">>"))
+                && !Range.of(0, Limits.NUMBER_BITS).contains(right)) {
+            return right.signum() < 0
+                    ? fail(CoreCode.BAD_CONSTANT, binary, "a shift by " + right + " bits")
+                    : tooLarge(binary);
         }
         int order = left.compareTo(right);
         BigInteger value = switch (operator) {
@@ -171,8 +187,11 @@ final class Evaluator {
     private Optional<BigInteger> slice(IndexExpr slice, Locals locals) {
         Optional<BigInteger> value = evaluate(slice.getTarget(), locals);
         Optional<Long> high = evaluate(slice.getIndex(), "a bit number", 0, Limits.NUMBER_BITS);
-        Optional<Long> low = slice.getLow() == null || high.isEmpty() ? high : evaluate(slice.getLow(), "the low bit", 0, high.get());
-        return value.flatMap(whole -> high.flatMap(top -> low.map(bottom -> whole.and(Range.unsigned(top.intValue() + 1).max()).shiftRight(bottom.intValue()))));
+        Optional<Long> low = slice.getLow() == null || high.isEmpty()
+                ? high
+                : evaluate(slice.getLow(), "the low bit", 0, high.get());
+        return value.flatMap(whole -> high.flatMap(top -> low.map(
+                bottom -> whole.and(Range.unsigned(top.intValue() + 1).max()).shiftRight(bottom.intValue()))));
     }
 
     private Optional<BigInteger> call(CallExpr call, Locals locals) {
@@ -187,9 +206,13 @@ final class Evaluator {
         return switch (call.getName()) {
             case "min" -> Optional.of(a.min(b));
             case "max" -> Optional.of(a.max(b));
-            default -> a.signum() < 0 || b.signum() <= 0
-                    ? fail(CoreCode.BAD_CONSTANT, call, "'units' needs a count of at least 0 and a size of at least 1")
-                    : Optional.of(a.add(b).subtract(BigInteger.ONE).divide(b));
+            default ->
+                a.signum() < 0 || b.signum() <= 0
+                        ? fail(
+                                CoreCode.BAD_CONSTANT,
+                                call,
+                                "'units' needs a count of at least 0 and a size of at least 1")
+                        : Optional.of(a.add(b).subtract(BigInteger.ONE).divide(b));
         };
     }
 
@@ -198,7 +221,8 @@ final class Evaluator {
     }
 
     private Optional<BigInteger> tooLarge(Expression expression) {
-        return fail(CoreCode.LIMIT, expression, "this number is wider than the limit of " + Limits.NUMBER_BITS + " bits");
+        return fail(
+                CoreCode.LIMIT, expression, "this number is wider than the limit of " + Limits.NUMBER_BITS + " bits");
     }
 
     private Optional<BigInteger> fail(CoreCode code, Expression expression, String message) {

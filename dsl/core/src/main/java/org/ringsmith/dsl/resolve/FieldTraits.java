@@ -48,7 +48,19 @@ final class FieldTraits {
     }
 
     Field field(Place place, Word word, int lowBit) {
-        return new Field(place.prefix() + name, word.byteOffset(), word.byteSize(), word.order(), lowBit, bits, count, type, encoding, fixed, List.of(), origin);
+        return new Field(
+                place.prefix() + name,
+                word.byteOffset(),
+                word.byteSize(),
+                word.order(),
+                lowBit,
+                bits,
+                count,
+                type,
+                encoding,
+                fixed,
+                List.of(),
+                origin);
     }
 
     void type(String typeName, Span use) {
@@ -81,7 +93,9 @@ final class FieldTraits {
         }
         Optional.ofNullable(given.get("as")).ifPresent(this::typeAs);
         encode(given);
-        Optional.ofNullable(given.get("=")).filter(modifier -> !typeIsUnknown).ifPresent(modifier -> fix(modifier.getValue()));
+        Optional.ofNullable(given.get("="))
+                .filter(modifier -> !typeIsUnknown)
+                .ifPresent(modifier -> fix(modifier.getValue()));
         return this;
     }
 
@@ -99,50 +113,82 @@ final class FieldTraits {
         Enumeration.Member widest = scope.session().widestOf(codes).orElse(null);
         int needed = widest == null ? 0 : Long.SIZE - Long.numberOfLeadingZeros(widest.value());
         if (widest != null && needed > bits) {
-            String message = "'%s' has %s bits, but '%s' needs %s: '%s' is %s".formatted(name, bits, codes.name(), needed, widest.name(), Values.show(Range.unsignedValue(widest.value())));
-            scope.report(Finding.of(CoreCode.TOO_WIDE, use, message).withRelated(widest.origin().name(), "the widest member"));
+            String message = "'%s' has %s bits, but '%s' needs %s: '%s' is %s"
+                    .formatted(
+                            name,
+                            bits,
+                            codes.name(),
+                            needed,
+                            widest.name(),
+                            Values.show(Range.unsignedValue(widest.value())));
+            scope.report(Finding.of(CoreCode.TOO_WIDE, use, message)
+                    .withRelated(widest.origin().name(), "the widest member"));
         }
     }
 
     private void encode(Map<String, Modifier> given) {
-        List<Modifier> numeric = Stream.of("signed", "scale", "bias").map(given::get).filter(Objects::nonNull).toList();
+        List<Modifier> numeric = Stream.of("signed", "scale", "bias")
+                .map(given::get)
+                .filter(Objects::nonNull)
+                .toList();
         if (type != null) {
             numeric.forEach(modifier -> misplaced(modifier, "is for numbers, and '" + name + "' holds an enum"));
         } else if (!numeric.isEmpty()) {
-            encoding = new Field.Encoding(given.containsKey("signed"), number(given.get("scale"), 1, 1), number(given.get("bias"), Long.MIN_VALUE, 0));
+            encoding = new Field.Encoding(
+                    given.containsKey("signed"),
+                    number(given.get("scale"), 1, 1),
+                    number(given.get("bias"), Long.MIN_VALUE, 0));
             Range range = range();
             if (range.bits() > Long.SIZE) {
-                scope.error(CoreCode.TOO_WIDE, origin.name(), "the values of '%s' take %s bits, but a value has at most 64".formatted(name, range.bits()));
+                scope.error(
+                        CoreCode.TOO_WIDE,
+                        origin.name(),
+                        "the values of '%s' take %s bits, but a value has at most 64".formatted(name, range.bits()));
                 encoding = Field.Encoding.PLAIN;
             }
         }
     }
 
     private long number(@Nullable Modifier modifier, long min, long fallback) {
-        return modifier == null ? fallback : scope.evaluator().evaluate(modifier.getValue(), "the " + modifier.getKeyword(), min, Long.MAX_VALUE).orElse(fallback);
+        return modifier == null
+                ? fallback
+                : scope.evaluator()
+                        .evaluate(modifier.getValue(), "the " + modifier.getKeyword(), min, Long.MAX_VALUE)
+                        .orElse(fallback);
     }
 
     private void fix(Expression expression) {
         if (type != null) {
-            fixed = Values.of(scope, expression, new ValueType.Named(type)).map(Mapping.Value::number).orElse(null);
+            fixed = Values.of(scope, expression, new ValueType.Named(type))
+                    .map(Mapping.Value::number)
+                    .orElse(null);
             return;
         }
         BigInteger value = scope.evaluate(expression).orElse(null);
         if (value == null) {
             return;
         }
-        BigInteger[] rawAndRest = value.subtract(BigInteger.valueOf(encoding.bias())).divideAndRemainder(BigInteger.valueOf(encoding.scale()));
+        BigInteger[] rawAndRest = value.subtract(BigInteger.valueOf(encoding.bias()))
+                .divideAndRemainder(BigInteger.valueOf(encoding.scale()));
         if (!range().contains(value)) {
-            scope.error(CoreCode.TOO_WIDE, Syntax.span(expression), "%s does not fit in '%s', whose %s bits hold %s".formatted(Values.show(value), name, bits, range()));
+            scope.error(
+                    CoreCode.TOO_WIDE,
+                    Syntax.span(expression),
+                    "%s does not fit in '%s', whose %s bits hold %s"
+                            .formatted(Values.show(value), name, bits, range()));
         } else if (rawAndRest[1].signum() != 0) {
-            scope.error(CoreCode.OUT_OF_RANGE, Syntax.span(expression), "'%s' counts in steps of %s and cannot hold %s".formatted(name, encoding.scale(), value));
+            scope.error(
+                    CoreCode.OUT_OF_RANGE,
+                    Syntax.span(expression),
+                    "'%s' counts in steps of %s and cannot hold %s".formatted(name, encoding.scale(), value));
         } else {
             fixed = rawAndRest[0].and(Range.unsigned(bits).max()).longValue();
         }
     }
 
     private Range range() {
-        return field(Place.TOP, new Word(0, Long.BYTES, ByteOrder.LITTLE_ENDIAN), 0).range();
+        return field(Place.TOP, new Word(0, Long.BYTES, ByteOrder.LITTLE_ENDIAN), 0)
+                .range();
     }
 
     private void misplaced(Modifier modifier, String why) {

@@ -20,9 +20,20 @@ import org.ringsmith.dsl.syntax.ParsedFile;
 final class FindingSink {
     /** Leaving text out cannot cause these, so they stand even in a declaration with a syntax error. */
     private static final Set<Code> SURE = Set.of(
-            CoreCode.BAD_NUMBER, CoreCode.LIMIT, CoreCode.UNRESOLVED_NAME, CoreCode.DUPLICATE_NAME, CoreCode.CYCLE,
-            CoreCode.OVERLAP, CoreCode.REVERSED_RANGE, CoreCode.OUTSIDE_WORD, CoreCode.TOO_WIDE, CoreCode.TYPE_MISMATCH,
-            CoreCode.DUPLICATE_CODE, CoreCode.DUPLICATE_ROW, CoreCode.OUT_OF_RANGE, CoreCode.BAD_CONSTANT);
+            CoreCode.BAD_NUMBER,
+            CoreCode.LIMIT,
+            CoreCode.UNRESOLVED_NAME,
+            CoreCode.DUPLICATE_NAME,
+            CoreCode.CYCLE,
+            CoreCode.OVERLAP,
+            CoreCode.REVERSED_RANGE,
+            CoreCode.OUTSIDE_WORD,
+            CoreCode.TOO_WIDE,
+            CoreCode.TYPE_MISMATCH,
+            CoreCode.DUPLICATE_CODE,
+            CoreCode.DUPLICATE_ROW,
+            CoreCode.OUT_OF_RANGE,
+            CoreCode.BAD_CONSTANT);
 
     private record Key(Code code, Span span, String message) {}
 
@@ -48,7 +59,10 @@ final class FindingSink {
 
     /** Takes a finding as it was made, and a way to put it where it belongs. */
     void add(Finding finding, Supplier<Finding> placed) {
-        if (overflowed || !seen.add(new Key(finding.code(), finding.span(), finding.message())) || mayFollowFromSyntax(finding) || allowances.allow(finding)) {
+        if (overflowed
+                || !seen.add(new Key(finding.code(), finding.span(), finding.message()))
+                || mayFollowFromSyntax(finding)
+                || allowances.allow(finding)) {
             return;
         }
         Finding moved = placed.get();
@@ -77,10 +91,14 @@ final class FindingSink {
         }
         Map<String, Integer> order = new HashMap<>();
         files.keySet().forEach(file -> order.put(file, order.size()));
-        findings.sort(Comparator.<Finding>comparingInt(finding -> order.getOrDefault(finding.span().file(), -1))
+        findings.sort(Comparator.<Finding>comparingInt(
+                        finding -> order.getOrDefault(finding.span().file(), -1))
                 .thenComparingInt(finding -> finding.span().offset()));
         if (overflowed) {
-            findings.add(Finding.of(CoreCode.LIMIT, findings.getLast().span(), "stopped at the limit of " + Limits.FINDINGS + " findings"));
+            findings.add(Finding.of(
+                    CoreCode.LIMIT,
+                    findings.getLast().span(),
+                    "stopped at the limit of " + Limits.FINDINGS + " findings"));
         }
         return List.copyOf(findings);
     }

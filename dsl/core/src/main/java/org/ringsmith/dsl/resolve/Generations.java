@@ -26,7 +26,8 @@ final class Generations {
             for (DeviceDecl device : seen.file().tree().getDevices()) {
                 DeviceDecl first = visible.putIfAbsent(device.getName(), device);
                 if (first != null) {
-                    session.findings.add(Names.duplicate(device.getName(), Syntax.origin(device), Syntax.origin(first)));
+                    session.findings.add(
+                            Names.duplicate(device.getName(), Syntax.origin(device), Syntax.origin(first)));
                 } else if (seen == unit) {
                     own.add(device);
                 }
@@ -71,7 +72,10 @@ final class Generations {
         session.uses.add(new Link(use, Syntax.origin(base).name()));
         List<DeviceDecl> above = chain(base);
         if (above.contains(device)) {
-            session.findings.add(Names.cycle(use, device.getName(), above.reversed().stream().map(DeviceDecl::getName).toList()));
+            session.findings.add(Names.cycle(
+                    use,
+                    device.getName(),
+                    above.reversed().stream().map(DeviceDecl::getName).toList()));
         } else {
             session.bases.put(device, base);
         }

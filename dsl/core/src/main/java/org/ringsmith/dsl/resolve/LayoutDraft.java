@@ -91,7 +91,11 @@ final class LayoutDraft {
         if (fits && scope.session().fields.take(fields * (1 + pathChars / 128))) {
             return true;
         }
-        scope.error(CoreCode.LIMIT, origin.name(), "with arrays and nested layouts spelled out, there are more fields than the limit of " + (fits ? Limits.FIELDS + " in all" : Limits.FIELDS_PER_LAYOUT + " in a layout"));
+        scope.error(
+                CoreCode.LIMIT,
+                origin.name(),
+                "with arrays and nested layouts spelled out, there are more fields than the limit of "
+                        + (fits ? Limits.FIELDS + " in all" : Limits.FIELDS_PER_LAYOUT + " in a layout"));
         doubtful = true;
         full = true;
         return false;
@@ -106,16 +110,35 @@ final class LayoutDraft {
         String prefix = place.prefix();
         for (Field field : layout.fields()) {
             List<Field.Choice> choices = field.choices().stream()
-                    .map(choice -> new Field.Choice(prefix + choice.union(), choice.alternative(), choice.tagPath().isEmpty() ? "" : prefix + choice.tagPath(), choice.tagValues()))
+                    .map(choice -> new Field.Choice(
+                            prefix + choice.union(),
+                            choice.alternative(),
+                            choice.tagPath().isEmpty() ? "" : prefix + choice.tagPath(),
+                            choice.tagValues()))
                     .toList();
             add(moved(field, prefix + field.path(), byteOffset + field.wordOffset(), choices), place);
         }
         for (Layout.Split split : layout.splits()) {
-            nestedSplits.add(new NestedSplit(prefix + split.path(), split.parts().stream().map(part -> prefix + part.path()).toList(), split.origin()));
+            nestedSplits.add(new NestedSplit(
+                    prefix + split.path(),
+                    split.parts().stream().map(part -> prefix + part.path()).toList(),
+                    split.origin()));
         }
     }
 
     static Field moved(Field field, String path, int wordOffset, List<Field.Choice> choices) {
-        return new Field(path, wordOffset, field.wordSize(), field.order(), field.lowBit(), field.bits(), field.count(), field.type(), field.encoding(), field.fixed(), choices, field.origin());
+        return new Field(
+                path,
+                wordOffset,
+                field.wordSize(),
+                field.order(),
+                field.lowBit(),
+                field.bits(),
+                field.count(),
+                field.type(),
+                field.encoding(),
+                field.fixed(),
+                choices,
+                field.origin());
     }
 }

@@ -41,7 +41,8 @@ final class LayoutLinker {
         if (!draft.unions.isEmpty() || !draft.splits.isEmpty() || !draft.nestedSplits.isEmpty()) {
             for (int i = 0; i < draft.leaves.size(); i++) {
                 byPath.put(leaf(i).path(), i);
-                byName.computeIfAbsent(leaf(i).name(), name -> new ArrayList<>()).add(i);
+                byName.computeIfAbsent(leaf(i).name(), name -> new ArrayList<>())
+                        .add(i);
             }
         }
         draft.unions.forEach(this::bindTag);
@@ -57,12 +58,20 @@ final class LayoutLinker {
         Set<String> taken = new HashSet<>();
         for (LayoutDraft.NestedSplit nested : draft.nestedSplits) {
             if (byPath.keySet().containsAll(nested.parts())) {
-                splits.add(new Layout.Split(nested.path(), nested.parts().stream().map(byPath::get).map(fields::get).toList(), nested.origin()));
+                splits.add(new Layout.Split(
+                        nested.path(),
+                        nested.parts().stream()
+                                .map(byPath::get)
+                                .map(fields::get)
+                                .toList(),
+                        nested.origin()));
                 taken.addAll(nested.parts());
             }
         }
         for (LayoutDraft.PendingSplit split : draft.splits) {
-            split(split, taken).ifPresentOrElse(splits::add, () -> scope.excuse(split.decl().getName()));
+            split(split, taken)
+                    .ifPresentOrElse(
+                            splits::add, () -> scope.excuse(split.decl().getName()));
         }
         return List.copyOf(splits);
     }
@@ -73,22 +82,35 @@ final class LayoutLinker {
             return field;
         }
         Stream<Field.Choice> own = leaf.branches().stream()
-                .map(branch -> choices.computeIfAbsent(branch, untagged -> new Field.Choice(branch.union(), branch.index(), "", List.of())));
-        return LayoutDraft.moved(field, field.path(), field.wordOffset(), Stream.concat(own, field.choices().stream()).toList());
+                .map(branch -> choices.computeIfAbsent(
+                        branch, untagged -> new Field.Choice(branch.union(), branch.index(), "", List.of())));
+        return LayoutDraft.moved(
+                field,
+                field.path(),
+                field.wordOffset(),
+                Stream.concat(own, field.choices().stream()).toList());
     }
 
     private void bindTag(LayoutDraft.PendingUnion union) {
         UnionDecl decl = union.decl();
         for (AlternativeDecl alternative : decl.getAlternatives()) {
             if (alternative.getMember() instanceof SplitDecl split) {
-                scope.error(CoreCode.MISPLACED, Syntax.origin(split).name(), "a split is no alternative: put it in a 'group' with its parts");
+                scope.error(
+                        CoreCode.MISPLACED,
+                        Syntax.origin(split).name(),
+                        "a split is no alternative: put it in a 'group' with its parts");
             } else if ((alternative.getGuard() == null) != (decl.getTag() == null)) {
-                scope.error(CoreCode.BAD_TAG, Syntax.origin(alternative).name(), decl.getTag() == null
-                        ? "this alternative has a pattern, but its union names no tag with 'by'"
-                        : "this alternative needs the values of the tag that select it, and '->'");
+                scope.error(
+                        CoreCode.BAD_TAG,
+                        Syntax.origin(alternative).name(),
+                        decl.getTag() == null
+                                ? "this alternative has a pattern, but its union names no tag with 'by'"
+                                : "this alternative needs the values of the tag that select it, and '->'");
             }
         }
-        Integer tag = decl.getTag() == null ? null : find(decl.getTag(), union.place()).orElse(null);
+        Integer tag = decl.getTag() == null
+                ? null
+                : find(decl.getTag(), union.place()).orElse(null);
         if (tag != null && canSelect(draft.leaves.get(tag), union)) {
             bindGuards(union, leaf(tag));
         }
@@ -100,12 +122,16 @@ final class LayoutLinker {
             fault = "is not a plain number or enum";
         } else if (tag.branches().stream().anyMatch(branch -> branch.union().equals(union.id()))) {
             fault = "lies inside the union that it selects";
-        } else if (!union.place().branches().containsAll(tag.branches()) || !tag.field().choices().isEmpty()) {
+        } else if (!union.place().branches().containsAll(tag.branches())
+                || !tag.field().choices().isEmpty()) {
             fault = "lies in an alternative of another union, so it is not always there";
         } else {
             return true;
         }
-        scope.report(Finding.of(CoreCode.BAD_TAG, Syntax.span(union.decl().getTag()), "the tag '" + tag.field().name() + "' " + fault)
+        scope.report(Finding.of(
+                        CoreCode.BAD_TAG,
+                        Syntax.span(union.decl().getTag()),
+                        "the tag '" + tag.field().name() + "' " + fault)
                 .withRelated(tag.field().origin().name(), "declared here"));
         return false;
     }
@@ -116,14 +142,27 @@ final class LayoutLinker {
         List<AlternativeDecl> alternatives = union.decl().getAlternatives();
         for (int i = 0; i < alternatives.size(); i++) {
             Guard guard = alternatives.get(i).getGuard();
-            List<Mapping.Pattern> patterns = guard == null ? null : new PatternResolver(scope).resolve(guard, List.of(type)).orElse(null);
+            List<Mapping.Pattern> patterns = guard == null
+                    ? null
+                    : new PatternResolver(scope).resolve(guard, List.of(type)).orElse(null);
             if (guard == null || patterns == null) {
                 continue;
             }
-            List<Long> values = patterns.getFirst().values().stream().map(Mapping.Value::number).toList();
-            List<Optional<Long>> keys = values.isEmpty() ? List.of(Optional.empty()) : values.stream().map(Optional::of).toList();
-            keys.stream().map(key -> selected.putIfAbsent(key, guard)).filter(Objects::nonNull).distinct().toList().forEach(first ->
-                    scope.report(Finding.of(CoreCode.BAD_TAG, Syntax.span(guard), "one value of '" + tag.name() + "' selects two alternatives")
+            List<Long> values = patterns.getFirst().values().stream()
+                    .map(Mapping.Value::number)
+                    .toList();
+            List<Optional<Long>> keys = values.isEmpty()
+                    ? List.of(Optional.empty())
+                    : values.stream().map(Optional::of).toList();
+            keys.stream()
+                    .map(key -> selected.putIfAbsent(key, guard))
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .toList()
+                    .forEach(first -> scope.report(Finding.of(
+                                    CoreCode.BAD_TAG,
+                                    Syntax.span(guard),
+                                    "one value of '" + tag.name() + "' selects two alternatives")
                             .withRelated(Syntax.span(first), "the other one")));
             choices.put(new Place.Branch(union.id(), i), new Field.Choice(union.id(), i, tag.path(), values));
         }
@@ -133,16 +172,23 @@ final class LayoutLinker {
         SplitDecl decl = split.decl();
         List<Field> parts = new ArrayList<>();
         for (Path path : decl.getParts()) {
-            find(path, split.place()).map(fields::get).ifPresent(part -> partFault(part, parts, taken).ifPresentOrElse(
-                    fault -> scope.error(CoreCode.BAD_SPLIT, Syntax.span(path), "'" + part.name() + "' " + fault),
-                    () -> parts.add(part)));
+            find(path, split.place())
+                    .map(fields::get)
+                    .ifPresent(part -> partFault(part, parts, taken)
+                            .ifPresentOrElse(
+                                    fault -> scope.error(
+                                            CoreCode.BAD_SPLIT, Syntax.span(path), "'" + part.name() + "' " + fault),
+                                    () -> parts.add(part)));
         }
         Origin origin = Syntax.origin(decl);
         int bits = parts.stream().mapToInt(Field::bits).sum();
         if (decl.getParts().size() < 2) {
             scope.error(CoreCode.BAD_SPLIT, origin.name(), "a split needs two parts or more");
         } else if (bits > Long.SIZE) {
-            scope.error(CoreCode.TOO_WIDE, origin.name(), "the parts of '%s' have %s bits, but a value has at most 64".formatted(decl.getName(), bits));
+            scope.error(
+                    CoreCode.TOO_WIDE,
+                    origin.name(),
+                    "the parts of '%s' have %s bits, but a value has at most 64".formatted(decl.getName(), bits));
         } else if (parts.size() == decl.getParts().size()) {
             return Optional.of(new Layout.Split(split.place().prefix() + decl.getName(), List.copyOf(parts), origin));
         }
@@ -150,13 +196,20 @@ final class LayoutLinker {
     }
 
     private static Optional<String> partFault(Field part, List<Field> earlier, Set<String> taken) {
-        if (!part.isScalar() || part.type() != null || part.fixed() != null || !part.encoding().equals(Field.Encoding.PLAIN)) {
+        if (!part.isScalar()
+                || part.type() != null
+                || part.fixed() != null
+                || !part.encoding().equals(Field.Encoding.PLAIN)) {
             return Optional.of("is not plain bits, so it cannot be part of a split");
         }
         if (!taken.add(part.path())) {
             return Optional.of("is part of a split already");
         }
-        return earlier.stream().limit(Long.SIZE).filter(part::isAlternativeTo).findFirst().map(other -> "and '" + other.name() + "' are alternatives, so they are never there together");
+        return earlier.stream()
+                .limit(Long.SIZE)
+                .filter(part::isAlternativeTo)
+                .findFirst()
+                .map(other -> "and '" + other.name() + "' are alternatives, so they are never there together");
     }
 
     /** A path from where it is written or any level above, else the end of exactly one field's path. */
@@ -168,18 +221,31 @@ final class LayoutLinker {
             prefix = prefix.substring(0, prefix.lastIndexOf('.', prefix.length() - 2) + 1);
             found = byPath.get(prefix + written);
         }
-        List<Integer> matches = found != null ? List.of(found) : byName.getOrDefault(path.getSegments().getLast(), List.of()).stream()
-                .filter(index -> leaf(index).path().endsWith("." + written))
-                .limit(2)
-                .toList();
+        List<Integer> matches = found != null
+                ? List.of(found)
+                : byName.getOrDefault(path.getSegments().getLast(), List.of()).stream()
+                        .filter(index -> leaf(index).path().endsWith("." + written))
+                        .limit(2)
+                        .toList();
         if (matches.size() == 1) {
             recordUses(path, leaf(matches.getFirst()));
             return Optional.of(matches.getFirst());
         }
         if (matches.isEmpty()) {
-            scope.unresolved(written, Syntax.span(path), "field of '" + layoutName + "'", path.getSegments().size() == 1 ? byName.keySet() : byPath.keySet());
+            scope.unresolved(
+                    written,
+                    Syntax.span(path),
+                    "field of '" + layoutName + "'",
+                    path.getSegments().size() == 1 ? byName.keySet() : byPath.keySet());
         } else {
-            scope.error(CoreCode.UNRESOLVED_NAME, Syntax.span(path), "'%s' could be '%s' or '%s': write more of its path".formatted(written, leaf(matches.get(0)).path(), leaf(matches.get(1)).path()));
+            scope.error(
+                    CoreCode.UNRESOLVED_NAME,
+                    Syntax.span(path),
+                    "'%s' could be '%s' or '%s': write more of its path"
+                            .formatted(
+                                    written,
+                                    leaf(matches.get(0)).path(),
+                                    leaf(matches.get(1)).path()));
         }
         return Optional.empty();
     }

@@ -58,7 +58,8 @@ final class LayoutResolver {
         sequences.forEach(siblings -> ByteOverlaps.check(scope, siblings, draft.leaves));
         int byteSize = checkSize(used);
         LayoutLinker linker = new LayoutLinker(scope, decl.getName(), draft);
-        Layout layout = new Layout(decl.getName(), byteSize, members, linker.fields(), linker.splits(), Syntax.origin(decl));
+        Layout layout =
+                new Layout(decl.getName(), byteSize, members, linker.fields(), linker.splits(), Syntax.origin(decl));
         if (draft.doubtful || ParsedFile.of(decl).isDamagedAt(layout.origin().name())) {
             scope.session().doubtful.add(layout);
         }
@@ -66,21 +67,29 @@ final class LayoutResolver {
     }
 
     private int checkSize(int used) {
-        int declared = decl.getSize() == null ? used : bytes(decl.getSize(), "a size", 0).orElse(used);
+        int declared = decl.getSize() == null
+                ? used
+                : bytes(decl.getSize(), "a size", 0).orElse(used);
         if (draft.doubtful) {
             return Math.max(declared, used);
         }
         if (declared != used) {
             Span span = Syntax.span(decl.getSize());
-            Finding finding = Finding.of(CoreCode.SIZE_MISMATCH, span, "'%s' has size %s, but its members take %s bytes".formatted(decl.getName(), declared, used));
+            Finding finding = Finding.of(
+                    CoreCode.SIZE_MISMATCH,
+                    span,
+                    "'%s' has size %s, but its members take %s bytes".formatted(decl.getName(), declared, used));
             if (used > 0) {
                 String size = (Syntax.text(decl.getSize()).startsWith("0x") ? "0x%x" : "%s").formatted(used);
-                ByteOverlaps.Placed last = Collections.max(sequences.getLast(), Comparator.comparingInt(ByteOverlaps.Placed::end));
-                finding = finding.withRelated(last.member().origin().name(), "this ends at byte " + used).withFix(Fix.replace("Change the size to " + size, span, size));
+                ByteOverlaps.Placed last =
+                        Collections.max(sequences.getLast(), Comparator.comparingInt(ByteOverlaps.Placed::end));
+                finding = finding.withRelated(last.member().origin().name(), "this ends at byte " + used)
+                        .withFix(Fix.replace("Change the size to " + size, span, size));
             }
             if (declared > used && (used == 0 || sequences.getLast().getLast().end() == used)) {
                 String padding = "reserved " + (declared - used);
-                finding = finding.withFix(new Fix("Add '" + padding + "' at the end", List.of(Edits.append(decl, List.of(padding)))));
+                finding = finding.withFix(
+                        new Fix("Add '" + padding + "' at the end", List.of(Edits.append(decl, List.of(padding)))));
             }
             scope.report(finding);
             draft.doubtful = true;
@@ -107,7 +116,8 @@ final class LayoutResolver {
                 placed.add(result);
                 next = result.byteOffset() + result.byteSize();
                 if (nextIsSure) {
-                    siblings.add(new ByteOverlaps.Placed(member, result, place.prefix(), firstLeaf, draft.leaves.size()));
+                    siblings.add(
+                            new ByteOverlaps.Placed(member, result, place.prefix(), firstLeaf, draft.leaves.size()));
                 }
             }
         }
@@ -122,7 +132,8 @@ final class LayoutResolver {
             return null;
         }
         pins(member).skip(1).forEach(pin -> scope.error(CoreCode.MISPLACED, Syntax.span(pin), "'@' is given twice"));
-        int offset = pin(member).flatMap(pin -> bytes(pin, "an offset here", floor)).orElse(next);
+        int offset =
+                pin(member).flatMap(pin -> bytes(pin, "an offset here", floor)).orElse(next);
         Origin origin = Syntax.origin(member);
         Member placed = switch (member) {
             case FieldDecl field -> field(field, offset, place);
@@ -130,10 +141,21 @@ final class LayoutResolver {
             case GroupDecl group -> {
                 draft.declare(place, group.getName(), group);
                 List<Member> members = sequence(group.getMembers(), offset, place.within(group.getName()));
-                yield new Member.Group(Objects.requireNonNullElse(group.getName(), ""), offset, end(members, offset) - offset, members, origin);
+                yield new Member.Group(
+                        Objects.requireNonNullElse(group.getName(), ""),
+                        offset,
+                        end(members, offset) - offset,
+                        members,
+                        origin);
             }
-            case ReservedDecl reserved -> bytes(reserved.getSize(), "a size", 0).filter(size -> fits(offset, size, origin)).map(size -> new Member.Reserved(offset, size, origin)).orElse(null);
-            default -> throw new IllegalStateException("the grammar has no such member: " + member.eClass().getName());
+            case ReservedDecl reserved ->
+                bytes(reserved.getSize(), "a size", 0)
+                        .filter(size -> fits(offset, size, origin))
+                        .map(size -> new Member.Reserved(offset, size, origin))
+                        .orElse(null);
+            default ->
+                throw new IllegalStateException(
+                        "the grammar has no such member: " + member.eClass().getName());
         };
         draft.doubtful |= placed == null;
         return placed;
@@ -144,12 +166,21 @@ final class LayoutResolver {
         String id = draft.union(union, place);
         List<Member> alternatives = new ArrayList<>();
         for (int i = 0; i < union.getAlternatives().size(); i++) {
-            Member alternative = member(union.getAlternatives().get(i).getMember(), offset, offset, place.within(union.getName()).inAlternative(id, i));
+            Member alternative = member(
+                    union.getAlternatives().get(i).getMember(),
+                    offset,
+                    offset,
+                    place.within(union.getName()).inAlternative(id, i));
             if (alternative != null) {
                 alternatives.add(alternative);
             }
         }
-        return new Member.Union(Objects.requireNonNullElse(union.getName(), ""), offset, end(alternatives, offset) - offset, List.copyOf(alternatives), Syntax.origin(union));
+        return new Member.Union(
+                Objects.requireNonNullElse(union.getName(), ""),
+                offset,
+                end(alternatives, offset) - offset,
+                List.copyOf(alternatives),
+                Syntax.origin(union));
     }
 
     private @Nullable Member field(FieldDecl field, int offset, Place place) {
@@ -162,7 +193,9 @@ final class LayoutResolver {
             scope.error(CoreCode.TYPE_MISMATCH, Syntax.span(type), "expected a word such as 'le32', or a layout");
         } else if (count.isPresent()) {
             Matcher word = WORD.matcher(type.getName());
-            member = word.matches() ? word(field, word.group(1), Integer.parseInt(word.group(2)), offset, count.get(), place) : nested(field, offset, count.get(), place);
+            member = word.matches()
+                    ? word(field, word.group(1), Integer.parseInt(word.group(2)), offset, count.get(), place)
+                    : nested(field, offset, count.get(), place);
         }
         if (member == null) {
             excuse(field);
@@ -175,8 +208,10 @@ final class LayoutResolver {
     private @Nullable Member word(FieldDecl field, String order, int bits, int offset, int count, Place place) {
         Span span = Syntax.span(field.getType(), "name");
         if (bits % Byte.SIZE != 0) {
-            scope.report(Finding.of(CoreCode.TYPE_MISMATCH, span, "a word is whole bytes, and " + bits + " bits are not")
-                    .withHelp("make it a bit field of a word, as in 'w: le32 { [" + (bits - 1) + ":0] " + field.getName() + " }'"));
+            scope.report(
+                    Finding.of(CoreCode.TYPE_MISMATCH, span, "a word is whole bytes, and " + bits + " bits are not")
+                            .withHelp("make it a bit field of a word, as in 'w: le32 { [" + (bits - 1) + ":0] "
+                                    + field.getName() + " }'"));
             return null;
         }
         if (bits > Limits.WORD_BITS) {
@@ -184,7 +219,10 @@ final class LayoutResolver {
             return null;
         }
         if (order.equals("u") && bits > Byte.SIZE) {
-            scope.report(Finding.of(CoreCode.TYPE_MISMATCH, span, "'u%1$s' has no byte order: write 'le%1$s' or 'be%1$s'".formatted(bits))
+            scope.report(Finding.of(
+                            CoreCode.TYPE_MISMATCH,
+                            span,
+                            "'u%1$s' has no byte order: write 'le%1$s' or 'be%1$s'".formatted(bits))
                     .withFix(Fix.replace("Change to 'le" + bits + "'", span, "le" + bits))
                     .withFix(Fix.replace("Change to 'be" + bits + "'", span, "be" + bits)));
         }
@@ -202,10 +240,12 @@ final class LayoutResolver {
             }
             for (int i = 0; i < copies && !draft.isFull(); i++) {
                 Place element = place.within(elementName(field, count, i));
-                new WordResolver(scope, draft, field, new FieldTraits.Word(offset + i * wordSize, wordSize, byteOrder)).resolve(element);
+                new WordResolver(scope, draft, field, new FieldTraits.Word(offset + i * wordSize, wordSize, byteOrder))
+                        .resolve(element);
             }
         } else if (draft.reserve(1, place.prefix().length(), origin)) {
-            FieldTraits traits = new FieldTraits(scope, field.getName(), bits, count, origin).with(field.getModifiers());
+            FieldTraits traits =
+                    new FieldTraits(scope, field.getName(), bits, count, origin).with(field.getModifiers());
             draft.add(traits.field(place, new FieldTraits.Word(offset, wordSize, byteOrder), 0), place);
         }
         return new Member.Word(field.getName(), offset, wordSize * copies, byteOrder, count, origin);
@@ -216,8 +256,13 @@ final class LayoutResolver {
         Span use = Syntax.span(field.getType(), "name");
         Layout layout = scope.layout(name, use).orElse(null);
         if (layout == null) {
-            if (scope.declaration(name).filter(other -> other instanceof EnumDecl || other instanceof ErrorsDecl).isPresent()) {
-                scope.report(Finding.of(CoreCode.TYPE_MISMATCH, use, "the enum '" + name + "' has no size or byte order of its own")
+            if (scope.declaration(name)
+                    .filter(other -> other instanceof EnumDecl || other instanceof ErrorsDecl)
+                    .isPresent()) {
+                scope.report(Finding.of(
+                                CoreCode.TYPE_MISMATCH,
+                                use,
+                                "the enum '" + name + "' has no size or byte order of its own")
                         .withHelp("give it a word, as in '" + field.getName() + ": u8 as " + name + "'"));
             } else {
                 scope.unresolved(name, use, "word or layout", LayoutDecl.class::isInstance, WORDS);
@@ -230,8 +275,20 @@ final class LayoutResolver {
         }
         Origin origin = Syntax.origin(field);
         int copies = Math.max(count, 1);
-        int pathChars = place.prefix().length() + field.getName().length() + layout.fields().stream().mapToInt(leaf -> leaf.path().length() * (1 + leaf.choices().size()) + 64 * leaf.choices().size()).max().orElse(0);
-        if (!fits(offset, (long) layout.byteSize() * copies, origin) || !draft.reserve((long) copies * (layout.fields().size() + layout.splits().size()), pathChars, origin)) {
+        int pathChars = place.prefix().length()
+                + field.getName().length()
+                + layout.fields().stream()
+                        .mapToInt(leaf ->
+                                leaf.path().length() * (1 + leaf.choices().size())
+                                        + 64 * leaf.choices().size())
+                        .max()
+                        .orElse(0);
+        if (!fits(offset, (long) layout.byteSize() * copies, origin)
+                || !draft.reserve(
+                        (long) copies
+                                * (layout.fields().size() + layout.splits().size()),
+                        pathChars,
+                        origin)) {
             return null;
         }
         draft.doubtful |= scope.session().doubtful.contains(layout);
@@ -260,7 +317,9 @@ final class LayoutResolver {
         if (value.isPresent() && value.get().compareTo(BigInteger.valueOf(Limits.LAYOUT_BYTES)) > 0) {
             tooLarge(Syntax.span(expression));
         } else if (value.isPresent()) {
-            bytes = scope.evaluator().evaluate(expression, what, min, Limits.LAYOUT_BYTES).map(Long::intValue);
+            bytes = scope.evaluator()
+                    .evaluate(expression, what, min, Limits.LAYOUT_BYTES)
+                    .map(Long::intValue);
         }
         draft.doubtful |= bytes.isEmpty();
         return bytes;
@@ -275,13 +334,19 @@ final class LayoutResolver {
     }
 
     private void tooLarge(Span span) {
-        scope.error(CoreCode.LIMIT, span, "this makes '%s' larger than the limit of %s bytes".formatted(decl.getName(), Limits.LAYOUT_BYTES));
+        scope.error(
+                CoreCode.LIMIT,
+                span,
+                "this makes '%s' larger than the limit of %s bytes".formatted(decl.getName(), Limits.LAYOUT_BYTES));
     }
 
     private void refuseModifiers(FieldDecl field, String what) {
         field.getModifiers().stream()
                 .filter(modifier -> !modifier.getKeyword().equals("@"))
-                .forEach(modifier -> scope.error(CoreCode.MISPLACED, Syntax.span(modifier), "'" + modifier.getKeyword() + "' is for a single field, not for " + what));
+                .forEach(modifier -> scope.error(
+                        CoreCode.MISPLACED,
+                        Syntax.span(modifier),
+                        "'" + modifier.getKeyword() + "' is for a single field, not for " + what));
     }
 
     private void excuse(FieldDecl field) {
@@ -309,6 +374,9 @@ final class LayoutResolver {
     }
 
     private static int end(List<Member> members, int start) {
-        return members.stream().mapToInt(member -> member.byteOffset() + member.byteSize()).max().orElse(start);
+        return members.stream()
+                .mapToInt(member -> member.byteOffset() + member.byteSize())
+                .max()
+                .orElse(start);
     }
 }

@@ -36,22 +36,28 @@ final class MapResolver {
         this.decl = decl;
     }
 
-    @Nullable Mapping resolve() {
+    @Nullable
+    Mapping resolve() {
         Origin origin = Syntax.origin(decl);
         if (decl.getParameters().size() > Limits.MAP_KEYS) {
             scope.error(CoreCode.LIMIT, origin.name(), "more keys than the limit of " + Limits.MAP_KEYS);
             return null;
         }
         List<Variable> keys = Parameters.resolve(scope, decl.getParameters()).stream()
-                .filter(key -> key.type() instanceof ValueType.Kind || isScalar(key.type(), key.origin().name()))
+                .filter(key -> key.type() instanceof ValueType.Kind
+                        || isScalar(key.type(), key.origin().name()))
                 .toList();
-        ValueType result = scope.type(decl.getResultType()).filter(type -> isScalar(type, Syntax.span(decl.getResultType()))).orElse(null);
+        ValueType result = scope.type(decl.getResultType())
+                .filter(type -> isScalar(type, Syntax.span(decl.getResultType())))
+                .orElse(null);
         if (result == null || keys.size() < decl.getParameters().size()) {
             return null;
         }
         List<ValueType> types = keys.stream().map(Variable::type).toList();
         for (MapRowDecl row : decl.getRows()) {
-            Mapping.Value value = row.getValue() instanceof InvalidExpr ? null : Values.of(scope, row.getValue(), result).orElse(null);
+            Mapping.Value value = row.getValue() instanceof InvalidExpr
+                    ? null
+                    : Values.of(scope, row.getValue(), result).orElse(null);
             new PatternResolver(scope).resolve(row.getGuard(), types).ifPresent(patterns -> {
                 rows.add(new Mapping.Row(patterns, value, Syntax.origin(row)));
                 rowDecls.add(row);
@@ -65,14 +71,20 @@ final class MapResolver {
         if (type instanceof ValueType.Int || type instanceof ValueType.Bool || type instanceof ValueType.Named) {
             return true;
         }
-        scope.error(CoreCode.TYPE_MISMATCH, span, "a map goes from enums, integers, bools or requests to an enum, an integer or a bool");
+        scope.error(
+                CoreCode.TYPE_MISMATCH,
+                span,
+                "a map goes from enums, integers, bools or requests to an enum, an integer or a bool");
         return false;
     }
 
     private void check(List<ValueType> types, Origin origin) {
         Coverage coverage = new Coverage(types, rows, scope.session().mapSteps);
         if (coverage.gaveUp()) {
-            scope.error(CoreCode.LIMIT, origin.name(), "checking '%s' takes more than the limit of %s steps".formatted(decl.getName(), Limits.MAP_STEPS));
+            scope.error(
+                    CoreCode.LIMIT,
+                    origin.name(),
+                    "checking '%s' takes more than the limit of %s steps".formatted(decl.getName(), Limits.MAP_STEPS));
             return;
         }
         Map<Long, Integer> cases = new HashMap<>();
@@ -114,7 +126,12 @@ final class MapResolver {
             if (rows.get(earlier).patterns().equals(patterns)) {
                 reportRow(CoreCode.DUPLICATE_ROW, index, "'" + guard + "' has a row already", earlier, true);
             } else {
-                reportRow(CoreCode.UNREACHABLE_ROW, index, "the row for '" + guard + "' is never reached: earlier rows take all its cases", earlier, true);
+                reportRow(
+                        CoreCode.UNREACHABLE_ROW,
+                        index,
+                        "the row for '" + guard + "' is never reached: earlier rows take all its cases",
+                        earlier,
+                        true);
             }
         }
     }
@@ -122,27 +139,40 @@ final class MapResolver {
     /** Whether each value is named by itself, and not by a range or a family that may overlap others on purpose. */
     private static boolean isSpelledOut(PatternDecl written, Mapping.Pattern pattern) {
         return written.getChoices().size() == pattern.values().size()
-                && IntStream.range(0, pattern.values().size()).allMatch(i -> Syntax.text(written.getChoices().get(i)).endsWith(pattern.values().get(i).name()));
+                && IntStream.range(0, pattern.values().size())
+                        .allMatch(i -> Syntax.text(written.getChoices().get(i))
+                                .endsWith(pattern.values().get(i).name()));
     }
 
     private void reportRow(CoreCode code, int index, String message, int earlier, boolean removable) {
         Finding finding = Finding.of(code, Syntax.span(rowDecls.get(index)), message)
                 .withRelated(Syntax.span(rowDecls.get(earlier)), "this row comes first");
-        scope.report(removable ? finding.withFix(new Fix("Remove the row", List.of(Edits.remove(rowDecls.get(index))))) : finding);
+        scope.report(
+                removable
+                        ? finding.withFix(new Fix("Remove the row", List.of(Edits.remove(rowDecls.get(index)))))
+                        : finding);
     }
 
     private void reportMissing(List<List<String>> missing, Origin origin) {
-        List<String> guards = missing.stream().map(cells -> String.join(", ", cells)).toList();
+        List<String> guards =
+                missing.stream().map(cells -> String.join(", ", cells)).toList();
         String named = missing.stream()
                 .limit(CASES_NAMED)
                 .map(cells -> cells.size() == 1 ? "'" + cells.getFirst() + "'" : "(" + String.join(", ", cells) + ")")
                 .collect(Collectors.joining(", "));
         boolean onlyOthers = missing.stream().allMatch(cells -> cells.stream().allMatch("_"::equals));
-        String message = "'" + decl.getName() + "' has no row for " + (onlyOthers ? "the other values" : named + (missing.size() > CASES_NAMED ? " and more" : ""));
-        Finding finding = Finding.of(CoreCode.MISSING_ROW, origin.name(), message).withHelp("add the rows, or 'else -> invalid' to refuse these cases");
+        String message = "'" + decl.getName() + "' has no row for "
+                + (onlyOthers ? "the other values" : named + (missing.size() > CASES_NAMED ? " and more" : ""));
+        Finding finding = Finding.of(CoreCode.MISSING_ROW, origin.name(), message)
+                .withHelp("add the rows, or 'else -> invalid' to refuse these cases");
         if (!onlyOthers && missing.size() < Coverage.MAX_MISSING) {
-            finding = finding.withFix(new Fix("Add the missing rows", List.of(Edits.append(decl, guards.stream().map(guard -> guard + " -> invalid").toList()))));
+            finding = finding.withFix(new Fix(
+                    "Add the missing rows",
+                    List.of(Edits.append(
+                            decl,
+                            guards.stream().map(guard -> guard + " -> invalid").toList()))));
         }
-        scope.report(finding.withFix(new Fix("Add 'else -> invalid'", List.of(Edits.append(decl, List.of("else -> invalid"))))));
+        scope.report(finding.withFix(
+                new Fix("Add 'else -> invalid'", List.of(Edits.append(decl, List.of("else -> invalid"))))));
     }
 }

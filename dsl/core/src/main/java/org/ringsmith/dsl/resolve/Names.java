@@ -25,7 +25,10 @@ final class Names {
     }
 
     static Finding cycle(Span use, String start, List<String> steps) {
-        return Finding.of(CoreCode.CYCLE, use, "'" + start + "' depends on itself: " + start + " -> " + String.join(" -> ", steps));
+        return Finding.of(
+                CoreCode.CYCLE,
+                use,
+                "'" + start + "' depends on itself: " + start + " -> " + String.join(" -> ", steps));
     }
 
     static Finding unknown(String name, Span use, String what, Collection<String> candidates) {

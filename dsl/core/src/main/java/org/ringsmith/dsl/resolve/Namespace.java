@@ -46,7 +46,8 @@ final class Namespace {
             for (Declaration decl : visible.file().tree().getDeclarations()) {
                 if (decl instanceof QueueDecl || isAmendment(decl)) {
                     String what = isAmendment(decl) ? "'amend'" : "a queue";
-                    session.findings.add(Finding.of(CoreCode.MISPLACED, Syntax.origin(decl).name(), what + " belongs inside a device"));
+                    session.findings.add(Finding.of(
+                            CoreCode.MISPLACED, Syntax.origin(decl).name(), what + " belongs inside a device"));
                 } else {
                     shared.add(decl);
                 }
@@ -86,7 +87,9 @@ final class Namespace {
     /** Every declaration in force, the nearest first. */
     Stream<Declaration> all() {
         Stream<Declaration> own = entries.values().stream().map(List::getFirst);
-        return outer == null ? own : Stream.concat(own, outer.all().filter(decl -> !entries.containsKey(decl.getName())));
+        return outer == null
+                ? own
+                : Stream.concat(own, outer.all().filter(decl -> !entries.containsKey(decl.getName())));
     }
 
     private void declare(List<Declaration> declarations) {
@@ -102,16 +105,21 @@ final class Namespace {
             if (!isAmendment(decl)) {
                 entries.put(decl.getName(), List.of(decl));
             } else if (sameKind) {
-                entries.put(decl.getName(), Stream.concat(earlier.stream(), Stream.of(decl)).toList());
+                entries.put(
+                        decl.getName(),
+                        Stream.concat(earlier.stream(), Stream.of(decl)).toList());
             } else if (!incomplete) {
                 List<String> candidates = all().filter(other -> other.eClass().equals(decl.eClass()))
                         .map(Declaration::getName)
                         .toList();
                 String what = "earlier " + Names.noun(decl.getClass());
-                session.findings.add(Names.unknown(decl.getName(), Syntax.origin(decl).name(), what, candidates));
+                session.findings.add(
+                        Names.unknown(decl.getName(), Syntax.origin(decl).name(), what, candidates));
             }
             if (sameKind) {
-                session.overrides.add(new Link(Syntax.origin(decl).name(), Syntax.origin(earlier.getLast()).name()));
+                session.overrides.add(new Link(
+                        Syntax.origin(decl).name(),
+                        Syntax.origin(earlier.getLast()).name()));
             }
         }
     }

@@ -22,14 +22,18 @@ final class Parameters {
             Origin origin = Syntax.origin(parameter);
             Origin twin = named.putIfAbsent(parameter.getName(), origin);
             if (parameter.getDefaultValue() != null) {
-                scope.error(CoreCode.MISPLACED, Syntax.span(parameter.getDefaultValue()), "only a value of a context can have a default");
+                scope.error(
+                        CoreCode.MISPLACED,
+                        Syntax.span(parameter.getDefaultValue()),
+                        "only a value of a context can have a default");
             }
             if (twin != null) {
                 scope.report(Names.duplicate(parameter.getName(), origin, twin));
             } else {
-                scope.type(parameter.getType()).ifPresentOrElse(
-                        type -> variables.add(new Variable(parameter.getName(), type, origin)),
-                        () -> scope.excuse(parameter.getName()));
+                scope.type(parameter.getType())
+                        .ifPresentOrElse(
+                                type -> variables.add(new Variable(parameter.getName(), type, origin)),
+                                () -> scope.excuse(parameter.getName()));
             }
         }
         return List.copyOf(variables);

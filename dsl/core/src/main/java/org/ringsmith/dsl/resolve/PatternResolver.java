@@ -38,7 +38,11 @@ final class PatternResolver {
             return Optional.of(Collections.nCopies(keys.size(), new Mapping.Pattern(List.of())));
         }
         if (guard.getPatterns().size() != keys.size()) {
-            scope.error(CoreCode.TYPE_MISMATCH, Syntax.span(guard), "expected as many patterns as keys (%s), not %s".formatted(keys.size(), guard.getPatterns().size()));
+            scope.error(
+                    CoreCode.TYPE_MISMATCH,
+                    Syntax.span(guard),
+                    "expected as many patterns as keys (%s), not %s"
+                            .formatted(keys.size(), guard.getPatterns().size()));
             return Optional.empty();
         }
         List<Mapping.Pattern> patterns = new ArrayList<>();
@@ -58,7 +62,9 @@ final class PatternResolver {
             sound &= choice.isAny() || !chosen.isEmpty();
             chosen.forEach(value -> values.putIfAbsent(value.number(), value));
         }
-        return sound ? Optional.of(new Mapping.Pattern(any ? List.of() : List.copyOf(values.values()))) : Optional.empty();
+        return sound
+                ? Optional.of(new Mapping.Pattern(any ? List.of() : List.copyOf(values.values())))
+                : Optional.empty();
     }
 
     /** Empty once a fault is reported. */
@@ -87,19 +93,28 @@ final class PatternResolver {
             return List.of();
         }
         long steps = last.number() - first.number();
-        if (Long.compareUnsigned(steps, Limits.RANGE_VALUES) >= 0 || !scope.session().mapSteps.take(steps)) {
-            scope.report(Finding.of(CoreCode.LIMIT, Syntax.span(choice), "ranges in patterns are limited to %s values each and %s in all".formatted(Limits.RANGE_VALUES, Limits.MAP_STEPS))
+        if (Long.compareUnsigned(steps, Limits.RANGE_VALUES) >= 0
+                || !scope.session().mapSteps.take(steps)) {
+            scope.report(Finding.of(
+                            CoreCode.LIMIT,
+                            Syntax.span(choice),
+                            "ranges in patterns are limited to %s values each and %s in all"
+                                    .formatted(Limits.RANGE_VALUES, Limits.MAP_STEPS))
                     .withHelp("leave the widest range to 'else'"));
             return List.of();
         }
-        return LongStream.rangeClosed(0, steps).mapToObj(i -> new Mapping.Value(first.number() + i, "")).toList();
+        return LongStream.rangeClosed(0, steps)
+                .mapToObj(i -> new Mapping.Value(first.number() + i, ""))
+                .toList();
     }
 
     private List<Mapping.Value> kinds(Expression expression, Requests requests) {
         String name;
         if (expression instanceof NameExpr bare) {
             name = bare.getName();
-        } else if (expression instanceof MemberExpr member && member.getTarget() instanceof NameExpr qualifier && qualifier.getName().equals(requests.name())) {
+        } else if (expression instanceof MemberExpr member
+                && member.getTarget() instanceof NameExpr qualifier
+                && qualifier.getName().equals(requests.name())) {
             scope.requests(requests.name(), Syntax.span(qualifier));
             name = member.getName();
         } else {
@@ -109,11 +124,18 @@ final class PatternResolver {
         Span use = Syntax.span(expression, "name");
         List<Requests.Kind> kinds = requests.kinds();
         List<Mapping.Value> matched = IntStream.range(0, kinds.size())
-                .filter(i -> kinds.get(i).name().equals(name) || kinds.get(i).families().contains(name))
+                .filter(i -> kinds.get(i).name().equals(name)
+                        || kinds.get(i).families().contains(name))
                 .mapToObj(i -> new Mapping.Value(i, kinds.get(i).name()))
                 .toList();
         if (matched.isEmpty()) {
-            scope.unresolved(name, use, "request of '" + requests.name() + "'", kinds.stream().flatMap(kind -> Stream.concat(Stream.of(kind.name()), kind.families().stream())).toList());
+            scope.unresolved(
+                    name,
+                    use,
+                    "request of '" + requests.name() + "'",
+                    kinds.stream()
+                            .flatMap(kind -> Stream.concat(Stream.of(kind.name()), kind.families().stream()))
+                            .toList());
         }
         RequestsResolver.origin(scope, requests, name).ifPresent(origin -> scope.use(use, origin));
         return matched;

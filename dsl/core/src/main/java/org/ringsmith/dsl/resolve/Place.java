@@ -22,6 +22,9 @@ record Place(String prefix, List<Branch> branches) {
     }
 
     Place inAlternative(String union, int index) {
-        return new Place(prefix, Stream.concat(branches.stream(), Stream.of(new Branch(union, index))).toList());
+        return new Place(
+                prefix,
+                Stream.concat(branches.stream(), Stream.of(new Branch(union, index)))
+                        .toList());
     }
 }

@@ -56,7 +56,8 @@ final class RequestsResolver {
         return Stream.concat(Stream.of(kind), kind.getKinds().stream().flatMap(RequestsResolver::withDescendants));
     }
 
-    @Nullable Requests resolve(List<RequestsDecl> declarations) {
+    @Nullable
+    Requests resolve(List<RequestsDecl> declarations) {
         RequestsDecl first = declarations.getFirst();
         Node root = new Node(first.getName(), Syntax.origin(first));
         root.family = true;
@@ -65,7 +66,13 @@ final class RequestsResolver {
         }
         List<Requests.Kind> kinds = new ArrayList<>();
         flatten(root, List.of(), Map.of(), kinds);
-        return kinds.isEmpty() ? null : new Requests(root.name, List.copyOf(kinds), scope.isBuiltIn(root.origin.name()), Syntax.origin(declarations.getLast()));
+        return kinds.isEmpty()
+                ? null
+                : new Requests(
+                        root.name,
+                        List.copyOf(kinds),
+                        scope.isBuiltIn(root.origin.name()),
+                        Syntax.origin(declarations.getLast()));
     }
 
     private void merge(Node node, List<ParameterDecl> parameters, List<KindDecl> kinds, Map<String, Origin> named) {
@@ -75,7 +82,8 @@ final class RequestsResolver {
             Origin twin = named.putIfAbsent(kind.getName(), origin);
             Node child = nodes.get(kind.getName());
             if (twin == null && child != null && (!node.children.contains(child) || child.family != kind.isFamily())) {
-                scope.report(Names.duplicate(kind.getName(), origin, child.origin).withHelp("to amend it, write it where the first one stands in the tree"));
+                scope.report(Names.duplicate(kind.getName(), origin, child.origin)
+                        .withHelp("to amend it, write it where the first one stands in the tree"));
                 continue;
             }
             if (twin != null) {
@@ -96,14 +104,19 @@ final class RequestsResolver {
 
     private void mergeOperands(Node node, List<ParameterDecl> parameters) {
         for (Variable operand : Parameters.resolve(scope, parameters)) {
-            if (scope.isBuiltIn(node.origin.name()) && !scope.isBuiltIn(operand.origin().name())) {
-                scope.report(Finding.of(CoreCode.MISPLACED, operand.origin().name(), "the operands of the built-in '" + node.name + "' cannot change")
+            if (scope.isBuiltIn(node.origin.name())
+                    && !scope.isBuiltIn(operand.origin().name())) {
+                scope.report(Finding.of(
+                                CoreCode.MISPLACED,
+                                operand.origin().name(),
+                                "the operands of the built-in '" + node.name + "' cannot change")
                         .withHelp("add a kind of your own, with this operand"));
                 scope.excuse(operand.name());
             } else if (operand.type() instanceof ValueType.Kind) {
                 scope.error(CoreCode.TYPE_MISMATCH, operand.origin().name(), "an operand cannot be a request");
             } else {
-                Optional.ofNullable(node.operands.put(operand.name(), operand)).ifPresent(earlier -> scope.override(operand.origin(), earlier.origin()));
+                Optional.ofNullable(node.operands.put(operand.name(), operand))
+                        .ifPresent(earlier -> scope.override(operand.origin(), earlier.origin()));
             }
         }
     }
@@ -117,14 +130,23 @@ final class RequestsResolver {
             }
         }
         if (!node.family) {
-            kinds.add(new Requests.Kind(node.name, families.subList(1, families.size()), List.copyOf(operands.values()), scope.isBuiltIn(node.origin.name()), node.origin));
+            kinds.add(new Requests.Kind(
+                    node.name,
+                    families.subList(1, families.size()),
+                    List.copyOf(operands.values()),
+                    scope.isBuiltIn(node.origin.name()),
+                    node.origin));
         } else if (node.children.isEmpty()) {
             scope.error(CoreCode.EMPTY, node.origin.name(), "'" + node.name + "' has no kinds of request");
         }
-        List<String> path = Stream.concat(families.stream(), Stream.of(node.name)).toList();
+        List<String> path =
+                Stream.concat(families.stream(), Stream.of(node.name)).toList();
         for (Node child : node.children) {
             if (!scope.session().fields.take(1L + operands.size())) {
-                scope.error(CoreCode.LIMIT, node.origin.name(), "more operands and fields than the limit of " + Limits.FIELDS);
+                scope.error(
+                        CoreCode.LIMIT,
+                        node.origin.name(),
+                        "more operands and fields than the limit of " + Limits.FIELDS);
                 return;
             }
             flatten(child, path, operands, kinds);

@@ -53,7 +53,8 @@ final class Session {
     }
 
     Optional<Enumeration.Member> widestOf(Enumeration codes) {
-        return widest.computeIfAbsent(codes, key -> codes.members().stream().max((a, b) -> Long.compareUnsigned(a.value(), b.value())));
+        return widest.computeIfAbsent(
+                codes, key -> codes.members().stream().max((a, b) -> Long.compareUnsigned(a.value(), b.value())));
     }
 
     /** Work that absurd input could multiply. */

@@ -27,14 +27,18 @@ final class TypeResolver {
     }
 
     Optional<ValueType> resolve(TypeRef ref) {
-        Optional<ValueType> element = ref.getName() == null ? range(ref) : named(ref.getName(), Syntax.span(ref, "name"));
+        Optional<ValueType> element =
+                ref.getName() == null ? range(ref) : named(ref.getName(), Syntax.span(ref, "name"));
         if (!ref.isArray() || element.isEmpty()) {
             return element;
         }
         if (ref.getLength() == null && element.get() instanceof ValueType.Int integer) {
             return Optional.of(new ValueType.IntList(integer.range()));
         }
-        scope.error(CoreCode.TYPE_MISMATCH, Syntax.span(ref), "a list holds integers and has no fixed length, as in 'u64[]'");
+        scope.error(
+                CoreCode.TYPE_MISMATCH,
+                Syntax.span(ref),
+                "a list holds integers and has no fixed length, as in 'u64[]'");
         return Optional.empty();
     }
 
@@ -50,14 +54,19 @@ final class TypeResolver {
             return Optional.empty();
         }
         if (range.bits() > Long.SIZE) {
-            scope.error(CoreCode.TOO_WIDE, Syntax.span(ref), "this range takes " + range.bits() + " bits, but a value has at most 64");
+            scope.error(
+                    CoreCode.TOO_WIDE,
+                    Syntax.span(ref),
+                    "this range takes " + range.bits() + " bits, but a value has at most 64");
             return Optional.empty();
         }
         return Optional.of(new ValueType.Int(range));
     }
 
     private Optional<ValueType> named(String name, Span use) {
-        Optional<ValueType> declared = scope.enumeration(name, use).<ValueType>map(ValueType.Named::new).or(() -> scope.requests(name, use).map(ValueType.Kind::new));
+        Optional<ValueType> declared = scope.enumeration(name, use)
+                .<ValueType>map(ValueType.Named::new)
+                .or(() -> scope.requests(name, use).map(ValueType.Kind::new));
         if (declared.isPresent()) {
             return declared;
         }
@@ -65,17 +74,24 @@ final class TypeResolver {
         if (integer.matches()) {
             int bits = Integer.parseInt(integer.group(2));
             if (bits > Long.SIZE) {
-                scope.error(CoreCode.TOO_WIDE, use, "'" + name + "' takes " + bits + " bits, but a value has at most 64");
+                scope.error(
+                        CoreCode.TOO_WIDE, use, "'" + name + "' takes " + bits + " bits, but a value has at most 64");
                 return Optional.empty();
             }
-            return Optional.of(new ValueType.Int(integer.group(1).equals("u") ? Range.unsigned(bits) : Range.signed(bits)));
+            return Optional.of(
+                    new ValueType.Int(integer.group(1).equals("u") ? Range.unsigned(bits) : Range.signed(bits)));
         }
         return switch (name) {
             case "bool" -> Optional.of(new ValueType.Bool());
             case "Payload" -> Optional.of(new ValueType.Payload(true));
             case "Buffers" -> Optional.of(new ValueType.Payload(false));
             default -> {
-                scope.unresolved(name, use, "type of value", decl -> decl instanceof EnumDecl || decl instanceof ErrorsDecl || decl instanceof RequestsDecl, BUILT_IN);
+                scope.unresolved(
+                        name,
+                        use,
+                        "type of value",
+                        decl -> decl instanceof EnumDecl || decl instanceof ErrorsDecl || decl instanceof RequestsDecl,
+                        BUILT_IN);
                 yield Optional.empty();
             }
         };

@@ -60,7 +60,11 @@ final class Values {
                 .filter(decl -> !decl.getName().equals(codes.name()) && declares(decl, name))
                 .findFirst();
         if (owner.isPresent() && candidates.stream().noneMatch(name::equalsIgnoreCase)) {
-            scope.report(Finding.of(CoreCode.TYPE_MISMATCH, use, "'%s' is a member of '%s', not of '%s'".formatted(name, owner.get().getName(), codes.name()))
+            scope.report(Finding.of(
+                            CoreCode.TYPE_MISMATCH,
+                            use,
+                            "'%s' is a member of '%s', not of '%s'"
+                                    .formatted(name, owner.get().getName(), codes.name()))
                     .withRelated(codes.origin().name(), "'" + codes.name() + "' is expected"));
         } else {
             scope.unresolved(name, use, "member of '" + codes.name() + "'", candidates);
@@ -72,7 +76,10 @@ final class Values {
     static Finding reversed(Expression first, Expression last) {
         Span span = Edits.between(Syntax.source(first), Syntax.span(first), Syntax.span(last));
         String right = Syntax.text(last) + ".." + Syntax.text(first);
-        return Finding.of(CoreCode.REVERSED_RANGE, span, "this range is empty: the lower bound comes first, as in " + right)
+        return Finding.of(
+                        CoreCode.REVERSED_RANGE,
+                        span,
+                        "this range is empty: the lower bound comes first, as in " + right)
                 .withFix(Fix.replace("Change to " + right, span, right));
     }
 
@@ -93,12 +100,18 @@ final class Values {
         Enumeration codes = type.enumeration();
         boolean flags = codes.style() == Enumeration.Style.FLAGS;
         return switch (expression) {
-            case NameExpr name -> member(scope, codes, name.getName(), Syntax.span(name)).map(Values::of);
-            case MemberExpr member when member.getTarget() instanceof NameExpr qualifier ->
-                scope.evaluator().enumeration(qualifier).flatMap(other -> other.name().equals(codes.name())
-                        ? member(scope, codes, member.getName(), Syntax.span(member, "name")).map(Values::of)
-                        : mismatch(scope, expression, "a member of '" + codes.name() + "'"));
-            case BinaryExpr union when flags && union.getOperator().equals("|") -> {
+            case NameExpr name ->
+                member(scope, codes, name.getName(), Syntax.span(name)).map(Values::of);
+            case MemberExpr member
+            when member.getTarget() instanceof NameExpr qualifier ->
+                scope.evaluator()
+                        .enumeration(qualifier)
+                        .flatMap(other -> other.name().equals(codes.name())
+                                ? member(scope, codes, member.getName(), Syntax.span(member, "name"))
+                                        .map(Values::of)
+                                : mismatch(scope, expression, "a member of '" + codes.name() + "'"));
+            case BinaryExpr union
+            when flags && union.getOperator().equals("|") -> {
                 Optional<Mapping.Value> left = of(scope, union.getLeft(), type);
                 Optional<Mapping.Value> right = of(scope, union.getRight(), type);
                 yield left.flatMap(a -> right.map(b -> new Mapping.Value(a.number() | b.number(), "")));
@@ -113,13 +126,17 @@ final class Values {
     }
 
     static <T> Optional<T> mismatch(DeviceScope scope, Expression expression, String expected) {
-        scope.error(CoreCode.TYPE_MISMATCH, Syntax.span(expression), "expected " + expected + ", not '" + Syntax.text(expression) + "'");
+        scope.error(
+                CoreCode.TYPE_MISMATCH,
+                Syntax.span(expression),
+                "expected " + expected + ", not '" + Syntax.text(expression) + "'");
         return Optional.empty();
     }
 
     private static boolean declares(Declaration decl, String name) {
         return switch (decl) {
-            case EnumDecl codes -> codes.getMembers().stream().anyMatch(member -> member.getName().equals(name));
+            case EnumDecl codes ->
+                codes.getMembers().stream().anyMatch(member -> member.getName().equals(name));
             case ErrorsDecl errors -> errors.getRows().stream().anyMatch(row -> name.equals(row.getName()));
             default -> false;
         };

@@ -99,10 +99,14 @@ final class WordResolver {
                 draft.declare(place, union.getName(), union);
                 String id = draft.union(union, place);
                 for (int i = 0; i < union.getAlternatives().size(); i++) {
-                    fields.addAll(member(union.getAlternatives().get(i).getMember(), place.within(union.getName()).inAlternative(id, i)));
+                    fields.addAll(member(
+                            union.getAlternatives().get(i).getMember(),
+                            place.within(union.getName()).inAlternative(id, i)));
                 }
             }
-            default -> throw new IllegalStateException("the grammar has no such member: " + member.eClass().getName());
+            default ->
+                throw new IllegalStateException(
+                        "the grammar has no such member: " + member.eClass().getName());
         }
         return fields;
     }
@@ -140,17 +144,33 @@ final class WordResolver {
         BigInteger low = first.get().min(second.get());
         if (!high.equals(first.get())) {
             String right = Syntax.text(field.getLow()) + ":" + Syntax.text(field.getHigh());
-            scope.report(Finding.of(CoreCode.REVERSED_RANGE, rangeSpan(field), "'%s' is written [%s:%s], but the high bit comes first: [%s:%s]".formatted(field.getName(), low, high, high, low))
+            scope.report(Finding.of(
+                            CoreCode.REVERSED_RANGE,
+                            rangeSpan(field),
+                            "'%s' is written [%s:%s], but the high bit comes first: [%s:%s]"
+                                    .formatted(field.getName(), low, high, high, low))
                     .withFix(Fix.replace("Change to [" + right + "]", rangeSpan(field), right)));
         }
         if (low.signum() < 0 || high.compareTo(BigInteger.valueOf(wordBits)) >= 0) {
-            scope.report(Finding.of(CoreCode.OUTSIDE_WORD, rangeSpan(field), "'%s' reaches bit %s, but '%s' has only the %s bits [%s:0]".formatted(field.getName(), low.signum() < 0 ? low : high, decl.getName(), wordBits, wordBits - 1))
+            scope.report(Finding.of(
+                            CoreCode.OUTSIDE_WORD,
+                            rangeSpan(field),
+                            "'%s' reaches bit %s, but '%s' has only the %s bits [%s:0]"
+                                    .formatted(
+                                            field.getName(),
+                                            low.signum() < 0 ? low : high,
+                                            decl.getName(),
+                                            wordBits,
+                                            wordBits - 1))
                     .withRelated(Syntax.span(decl.getType()), "the word"));
             return Optional.empty();
         }
         Bits bits = new Bits(field, high.intValue(), low.intValue());
         if (bits.width() > Long.SIZE) {
-            scope.error(CoreCode.TOO_WIDE, rangeSpan(field), "'%s' has %s bits, but a bit field has at most 64".formatted(field.getName(), bits.width()));
+            scope.error(
+                    CoreCode.TOO_WIDE,
+                    rangeSpan(field),
+                    "'%s' has %s bits, but a bit field has at most 64".formatted(field.getName(), bits.width()));
             return Optional.empty();
         }
         return Optional.of(bits);
@@ -162,12 +182,26 @@ final class WordResolver {
         int high = Math.min(later.high(), earlier.high());
         int low = Math.max(later.low(), earlier.low());
         String other = earlier.decl().getName();
-        Finding finding = Finding.of(CoreCode.OVERLAP, Syntax.origin(later.decl()).name(), "'%s' overlaps '%s' in %s [%s] of '%s'".formatted(later.decl().getName(), other, high == low ? "bit" : "bits", written(high, low), decl.getName()))
-                .withRelated(Syntax.origin(earlier.decl()).name(), "'" + other + "' takes [" + written(earlier.high(), earlier.low()) + "]");
+        Finding finding = Finding.of(
+                        CoreCode.OVERLAP,
+                        Syntax.origin(later.decl()).name(),
+                        "'%s' overlaps '%s' in %s [%s] of '%s'"
+                                .formatted(
+                                        later.decl().getName(),
+                                        other,
+                                        high == low ? "bit" : "bits",
+                                        written(high, low),
+                                        decl.getName()))
+                .withRelated(
+                        Syntax.origin(earlier.decl()).name(),
+                        "'" + other + "' takes [" + written(earlier.high(), earlier.low()) + "]");
         OptionalInt free = nearestFree(later, all);
         if (free.isPresent()) {
             String range = written(free.getAsInt() + later.width() - 1, free.getAsInt());
-            finding = finding.withFix(Fix.replace("Move '%s' to the free bits [%s]".formatted(later.decl().getName(), range), rangeSpan(later.decl()), range));
+            finding = finding.withFix(Fix.replace(
+                    "Move '%s' to the free bits [%s]".formatted(later.decl().getName(), range),
+                    rangeSpan(later.decl()),
+                    range));
         }
         if (later.decl().eContainer() == earlier.decl().eContainer()) {
             finding = finding.withFix(Edits.wrapInUnion(earlier.decl(), later.decl(), "union"));

@@ -8,7 +8,8 @@ import org.ringsmith.dsl.model.Origin;
  *
  * @param parent the nearest declaration around it
  */
-public record Symbol(String name, Kind kind, Origin origin, @Nullable Symbol parent) {
+public record Symbol(
+        String name, Kind kind, Origin origin, @Nullable Symbol parent) {
     public enum Kind {
         DEVICE,
         CONSTANT,

@@ -58,7 +58,9 @@ public final class SymbolIndex {
 
     public synchronized List<Symbol> declarations() {
         if (declarations == null) {
-            declarations = files.stream().flatMap(file -> declarationsOf(file).stream()).toList();
+            declarations = files.stream()
+                    .flatMap(file -> declarationsOf(file).stream())
+                    .toList();
         }
         return declarations;
     }

@@ -30,7 +30,8 @@ final class Attempt {
     private static final int MAX_RULE_DEPTH = 20 * Limits.BRACKET_DEPTH;
 
     /** Null if the text has an error. */
-    @Nullable IParseResult result;
+    @Nullable
+    IParseResult result;
     /** The message if a limit was passed, or empty. */
     String limit = "";
     /** The offset of the first token that fits nowhere; the text's length for its end. */

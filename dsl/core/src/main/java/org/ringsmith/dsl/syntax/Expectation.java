@@ -37,13 +37,18 @@ final class Expectation {
     boolean allows(String next) {
         String text = prefix + "\n" + next;
         Attempt attempt = new Attempt(text, Integer.MAX_VALUE);
-        return attempt.result != null || (!next.isEmpty() && attempt.limit.isEmpty() && attempt.errorOffset == text.length());
+        return attempt.result != null
+                || (!next.isEmpty() && attempt.limit.isEmpty() && attempt.errorOffset == text.length());
     }
 
     String describe() {
         boolean closable = allows("}");
         if (closable || allows("")) {
-            String items = LISTS.stream().filter(list -> allows(list.getKey())).map(Map.Entry::getValue).findFirst().orElse("a name");
+            String items = LISTS.stream()
+                    .filter(list -> allows(list.getKey()))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse("a name");
             return closable ? items + ", or '}'" : items;
         }
         List<String> expected = new ArrayList<>();
@@ -57,7 +62,9 @@ final class Expectation {
         if (allows("\"\"")) {
             expected.add("a string");
         }
-        SIGNS.stream().filter(sign -> !(value && sign.equals("(")) && allows(sign)).forEach(sign -> expected.add("'" + sign + "'"));
+        SIGNS.stream()
+                .filter(sign -> !(value && sign.equals("(")) && allows(sign))
+                .forEach(sign -> expected.add("'" + sign + "'"));
         if (!name) {
             KEYWORDS.stream().filter(this::allows).limit(4).forEach(keyword -> expected.add("'" + keyword + "'"));
         }
@@ -72,6 +79,9 @@ final class Expectation {
         if (KEYWORDS.contains(word) || word.length() < 3) {
             return Optional.empty();
         }
-        return Spelling.nearest(word, KEYWORDS).filter(keyword -> allows("x") ? allows(keyword + " x") || allows(keyword + " 0") || allows(keyword + " {") : allows(keyword));
+        return Spelling.nearest(word, KEYWORDS)
+                .filter(keyword -> allows("x")
+                        ? allows(keyword + " x") || allows(keyword + " 0") || allows(keyword + " {")
+                        : allows(keyword));
     }
 }

@@ -27,12 +27,16 @@ final class Grammar {
     private Grammar() {}
 
     private static WqeGrammarAccess load() {
-        Map<String, EPackage> packages = Map.of(XtextPackage.eNS_URI, XtextPackage.eINSTANCE, WqePackage.eNS_URI, WqePackage.eINSTANCE);
+        Map<String, EPackage> packages =
+                Map.of(XtextPackage.eNS_URI, XtextPackage.eINSTANCE, WqePackage.eNS_URI, WqePackage.eINSTANCE);
         return new WqeGrammarAccess(new GrammarProvider("org.ringsmith.dsl.grammar.Wqe", () -> {
             XtextResourceSet resources = new XtextResourceSet();
             resources.setClasspathURIContext(Grammar.class.getClassLoader());
             resources.getPackageRegistry().putAll(packages);
-            resources.getResourceFactoryRegistry().getExtensionToFactoryMap().put("xtextbin", new BinaryGrammarResourceFactoryImpl());
+            resources
+                    .getResourceFactoryRegistry()
+                    .getExtensionToFactoryMap()
+                    .put("xtextbin", new BinaryGrammarResourceFactoryImpl());
             return resources;
         }));
     }
@@ -45,11 +49,27 @@ final class Grammar {
     }
 
     private static Set<EObject> items() {
-        Set<String> lists = Set.of("imports", "devices", "declarations", "allows", "members", "rows", "alternatives", "kinds", "thenMembers", "elseMembers", "requires", "lets", "settings", "statements", "arms");
+        Set<String> lists = Set.of(
+                "imports",
+                "devices",
+                "declarations",
+                "allows",
+                "members",
+                "rows",
+                "alternatives",
+                "kinds",
+                "thenMembers",
+                "elseMembers",
+                "requires",
+                "lets",
+                "settings",
+                "statements",
+                "arms");
         Set<EObject> items = new HashSet<>();
         for (Assignment assignment : GrammarUtil.containedAssignments(ACCESS.getGrammar())) {
             boolean inContext = GrammarUtil.containingRule(assignment).equals(ACCESS.getContextDeclRule());
-            if ((lists.contains(assignment.getFeature()) || (inContext && assignment.getFeature().equals("parameters")))
+            if ((lists.contains(assignment.getFeature())
+                            || (inContext && assignment.getFeature().equals("parameters")))
                     && assignment.getTerminal() instanceof RuleCall call
                     && !call.getRule().equals(ACCESS.getResultIfRule())) {
                 items.add(call);

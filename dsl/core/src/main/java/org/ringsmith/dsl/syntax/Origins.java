@@ -17,7 +17,8 @@ final class Origins {
     static Origin of(EObject node, SourceText source) {
         Span whole = Syntax.span(node);
         EStructuralFeature feature = node.eClass().getEStructuralFeature("name");
-        Span name = feature != null && node.eGet(feature) != null ? Syntax.span(node, "name") : firstWord(whole, source);
+        Span name =
+                feature != null && node.eGet(feature) != null ? Syntax.span(node, "name") : firstWord(whole, source);
         int start = node.eContainer() instanceof AlternativeDecl alternative
                 ? Syntax.span(alternative).offset()
                 : whole.offset();
@@ -26,7 +27,8 @@ final class Origins {
 
     private static Span firstWord(Span whole, SourceText source) {
         int length = 0;
-        while (length < whole.length() && Character.isJavaIdentifierPart(source.text().charAt(whole.offset() + length))) {
+        while (length < whole.length()
+                && Character.isJavaIdentifierPart(source.text().charAt(whole.offset() + length))) {
             length++;
         }
         return length == 0 ? whole : source.span(whole.offset(), length);

@@ -35,10 +35,16 @@ public final class ParsedFile {
         this.source = source;
         this.outcome = outcome;
         tree().eAdapters().add(new Owner(this));
-        this.damaged = outcome.skipped().isEmpty() ? List.of() : Stream.concat(tree().getDeclarations().stream(), tree().getDevices().stream().flatMap(device -> device.getDeclarations().stream()))
-                .map(Syntax::span)
-                .filter(whole -> outcome.skipped().stream().anyMatch(gap -> gap.offset() >= whole.offset() && gap.offset() <= whole.offset() + whole.length() - 1))
-                .toList();
+        this.damaged = outcome.skipped().isEmpty()
+                ? List.of()
+                : Stream.concat(
+                                tree().getDeclarations().stream(),
+                                tree().getDevices().stream().flatMap(device -> device.getDeclarations().stream()))
+                        .map(Syntax::span)
+                        .filter(whole -> outcome.skipped().stream()
+                                .anyMatch(gap -> gap.offset() >= whole.offset()
+                                        && gap.offset() <= whole.offset() + whole.length() - 1))
+                        .toList();
     }
 
     public static ParsedFile parse(String file, String text) {
@@ -58,7 +64,8 @@ public final class ParsedFile {
     public static ParsedFile tooLarge(String file) {
         SourceText source = new SourceText(file, "");
         String message = "the file is larger than the limit of " + (Limits.FILE_BYTES >> 20) + " MiB";
-        return new ParsedFile(source, Recovery.refuse(List.of(Finding.of(CoreCode.LIMIT, source.span(0, 0), message)), 0));
+        return new ParsedFile(
+                source, Recovery.refuse(List.of(Finding.of(CoreCode.LIMIT, source.span(0, 0), message)), 0));
     }
 
     public static ParsedFile of(EObject node) {

@@ -18,7 +18,13 @@ final class Recovery {
     /** Bounds the time that a large file with many errors takes. */
     private static final int MAX_TOKENS_PARSED = 3 * Limits.TOKENS;
 
-    record Outcome(IParseResult result, List<Finding> findings, List<Span> skipped, List<Allow> allows, int tokenCount, boolean refused) {}
+    record Outcome(
+            IParseResult result,
+            List<Finding> findings,
+            List<Span> skipped,
+            List<Allow> allows,
+            int tokenCount,
+            boolean refused) {}
 
     private final SourceText source;
     private final int maxTokens;
@@ -31,7 +37,13 @@ final class Recovery {
     }
 
     static Outcome refuse(List<Finding> findings, int tokenCount) {
-        return new Outcome(Objects.requireNonNull(new Attempt("", 0).result), List.copyOf(findings), List.of(), List.of(), tokenCount, true);
+        return new Outcome(
+                Objects.requireNonNull(new Attempt("", 0).result),
+                List.copyOf(findings),
+                List.of(),
+                List.of(),
+                tokenCount,
+                true);
     }
 
     Outcome run() {
@@ -43,13 +55,22 @@ final class Recovery {
         for (int repairs = 0; ; repairs++) {
             Attempt attempt = new Attempt(text.toString(), maxTokens);
             if (attempt.result != null) {
-                return new Outcome(attempt.result, List.copyOf(findings), List.copyOf(skipped), List.copyOf(attempt.allows), attempt.tokens.size(), false);
+                return new Outcome(
+                        attempt.result,
+                        List.copyOf(findings),
+                        List.copyOf(skipped),
+                        List.copyOf(attempt.allows),
+                        attempt.tokens.size(),
+                        false);
             }
             tokensParsed += attempt.tokens.size();
             if (!attempt.limit.isEmpty() || repairs == Limits.SYNTAX_ERRORS || tokensParsed > MAX_TOKENS_PARSED) {
                 int offset = Math.min(attempt.errorOffset, source.text().length());
                 String message = attempt.limit.isEmpty() ? "too many syntax errors to go on" : attempt.limit;
-                findings.add(Finding.of(CoreCode.LIMIT, source.span(offset, Math.min(1, source.text().length() - offset)), message));
+                findings.add(Finding.of(
+                        CoreCode.LIMIT,
+                        source.span(offset, Math.min(1, source.text().length() - offset)),
+                        message));
                 return refuse(findings, attempt.tokens.size());
             }
             SyntaxError.Repair repair = new SyntaxError(source, text.toString(), attempt).repair();
@@ -69,7 +90,10 @@ final class Recovery {
 
     private void apply(SyntaxError.Repair repair, StringBuilder text) {
         int length = repair.to() - repair.from();
-        text.replace(repair.from(), repair.to(), " ".repeat(Math.max(0, length - repair.replacement().length())) + repair.replacement());
+        text.replace(
+                repair.from(),
+                repair.to(),
+                " ".repeat(Math.max(0, length - repair.replacement().length())) + repair.replacement());
         int end = Math.min(repair.to(), source.text().length());
         if (repair.replacement().isEmpty() && repair.from() < end) {
             skipped.add(source.span(repair.from(), end - repair.from()));

@@ -15,7 +15,8 @@ public final class SourceText {
     public SourceText(String file, String text) {
         this.file = file;
         this.text = text;
-        IntStream.Builder starts = IntStream.builder().add(!text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? 1 : 0);
+        IntStream.Builder starts =
+                IntStream.builder().add(!text.isEmpty() && text.charAt(0) == BYTE_ORDER_MARK ? 1 : 0);
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == '\n' || (c == '\r' && !text.startsWith("\n", i + 1))) {

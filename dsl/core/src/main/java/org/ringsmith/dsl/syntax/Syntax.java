@@ -27,7 +27,8 @@ public final class Syntax {
 
     /** The span of one element of a list, such as a segment of a path. */
     public static Span span(EObject node, String feature, int index) {
-        List<INode> found = NodeModelUtils.findNodesForFeature(node, node.eClass().getEStructuralFeature(feature));
+        List<INode> found =
+                NodeModelUtils.findNodesForFeature(node, node.eClass().getEStructuralFeature(feature));
         return index < found.size() ? span(source(node), found.get(index)) : span(node);
     }
 

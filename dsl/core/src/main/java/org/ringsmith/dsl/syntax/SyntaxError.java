@@ -55,11 +55,16 @@ final class SyntaxError {
     /** Whether an unfinished item has taken the first words of the next line, which is sound by itself. */
     private boolean borrowsFromItsLine(int offender) {
         int first = offender < tokens.size() ? firstOnLine(offender) : offender;
-        return first > item && first < offender && !isBetweenItems(first) && expectationAt(item).allows(text.substring(start(first), end(offender)));
+        return first > item
+                && first < offender
+                && !isBetweenItems(first)
+                && expectationAt(item).allows(text.substring(start(first), end(offender)));
     }
 
     Repair repair() {
-        int balance = IntStream.range(0, tokens.size()).map(i -> is(i, "{") ? 1 : is(i, "}") ? -1 : 0).sum();
+        int balance = IntStream.range(0, tokens.size())
+                .map(i -> is(i, "{") ? 1 : is(i, "}") ? -1 : 0)
+                .sum();
         return (balance > 0 ? closeBrace() : balance < 0 ? openBrace().or(this::dropBrace) : Optional.<Repair>empty())
                 .or(this::dropSeparator)
                 .orElseGet(this::skip);
@@ -72,19 +77,24 @@ final class SyntaxError {
         }
         Level level = open.getLast();
         int at = error == tokens.size() ? error : firstOnLine(error);
-        boolean outdented = at == tokens.size() || (at > level.brace() && indent(at) <= indent(level.item()) && start(at) > end(at - 1));
+        boolean outdented = at == tokens.size()
+                || (at > level.brace() && indent(at) <= indent(level.item()) && start(at) > end(at - 1));
         if (!outdented || at < item || !expectationAt(at).allows("}")) {
             return Optional.empty();
         }
-        Finding finding = Finding.of(CoreCode.SYNTAX, span(at == tokens.size() ? level.brace() : at), at == tokens.size()
-                ? "expected '}' before the end of the file, to close this '{'"
-                : "expected '}' before " + found(at));
+        Finding finding = Finding.of(
+                CoreCode.SYNTAX,
+                span(at == tokens.size() ? level.brace() : at),
+                at == tokens.size()
+                        ? "expected '}' before the end of the file, to close this '{'"
+                        : "expected '}' before " + found(at));
         if (at < tokens.size()) {
             finding = finding.withRelated(span(level.brace()), "this '{' is still open");
         }
-        return Optional.of(at == tokens.size()
-                ? new Repair(finding, text.length(), text.length(), "\n}")
-                : new Repair(finding, end(at - 1), start(at), "}"));
+        return Optional.of(
+                at == tokens.size()
+                        ? new Repair(finding, text.length(), text.length(), "\n}")
+                        : new Repair(finding, end(at - 1), start(at), "}"));
     }
 
     private Optional<Repair> openBrace() {
@@ -106,7 +116,10 @@ final class SyntaxError {
         for (int i = 0; i < error; i++) {
             if (is(i, "{")) {
                 opened.push(i);
-            } else if (is(i, "}") && !opened.isEmpty() && indent(opened.pop()) < indent(i) && (source.startsLine(clamp(start(i))) || is(i - 1, "}"))) {
+            } else if (is(i, "}")
+                    && !opened.isEmpty()
+                    && indent(opened.pop()) < indent(i)
+                    && (source.startsLine(clamp(start(i))) || is(i - 1, "}"))) {
                 spare = i;
                 break;
             }
@@ -117,16 +130,21 @@ final class SyntaxError {
     private Optional<Repair> dropSeparator() {
         boolean betweenItems = expectation.allows("}") || (open.isEmpty() && expectation.allows(""));
         if ((is(error, ";") || is(error, ",")) && betweenItems) {
-            return Optional.of(remove(error, "unexpected " + found(error) + ": only blanks or line ends separate members"));
+            return Optional.of(
+                    remove(error, "unexpected " + found(error) + ": only blanks or line ends separate members"));
         }
-        if (is(error - 1, ",") && error - 1 > item && expectationAt(error - 1).allows("}") && (is(error, "}") || source.startsLine(clamp(start(error))))) {
+        if (is(error - 1, ",")
+                && error - 1 > item
+                && expectationAt(error - 1).allows("}")
+                && (is(error, "}") || source.startsLine(clamp(start(error))))) {
             return Optional.of(remove(error - 1, "unexpected ',': only blanks or line ends separate members"));
         }
         return Optional.empty();
     }
 
     private Repair remove(int index, String message) {
-        Finding finding = Finding.of(CoreCode.SYNTAX, span(index), message).withFix(Fix.replace("Remove " + found(index), span(index), ""));
+        Finding finding = Finding.of(CoreCode.SYNTAX, span(index), message)
+                .withFix(Fix.replace("Remove " + found(index), span(index), ""));
         return new Repair(finding, start(index), end(index), "");
     }
 
@@ -140,7 +158,8 @@ final class SyntaxError {
         for (int suspect : List.of(error, Math.max(first, error - 1))) {
             String keyword = expectationAt(suspect).keywordLike(token(suspect)).orElse(null);
             if (keyword != null) {
-                finding = finding.withHelp("did you mean '" + keyword + "'?").withFix(Fix.replace("Change to '" + keyword + "'", span(suspect), keyword));
+                finding = finding.withHelp("did you mean '" + keyword + "'?")
+                        .withFix(Fix.replace("Change to '" + keyword + "'", span(suspect), keyword));
                 int from = suspect == 0 ? 0 : end(suspect - 1);
                 if (end(suspect) - from > keyword.length() || (suspect == 0 && end(suspect) >= keyword.length())) {
                     return new Repair(finding, from, end(suspect), keyword);
@@ -221,7 +240,10 @@ final class SyntaxError {
     }
 
     private boolean is(int index, String sign) {
-        return index >= 0 && index < tokens.size() && end(index) - start(index) == sign.length() && text.startsWith(sign, start(index));
+        return index >= 0
+                && index < tokens.size()
+                && end(index) - start(index) == sign.length()
+                && text.startsWith(sign, start(index));
     }
 
     private String token(int index) {
