@@ -6,6 +6,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.InputException;
@@ -78,10 +79,21 @@ final class DecodeCommand implements Callable<Integer> {
         return ExitStatus.OK;
     }
 
-    /** A file of shared layouts serves too. */
+    /** Of several, the one named like its file. A file of shared layouts serves too. */
     private Device device(Analysis analysis) throws InputException {
         if (analysis.devices().isEmpty() && analysis.shared().size() == 1) {
             return analysis.shared().getFirst();
+        }
+        String fileName = path.replaceFirst(".*[/\\\\]", "").replaceFirst("\\.wqe$", "");
+        Device namesake = analysis.device(fileName).orElse(null);
+        if (namesake != null && analysis.devices().size() > 1) {
+            String others = analysis.devices().stream()
+                    .map(Device::name)
+                    .filter(name -> !name.equals(fileName))
+                    .map(name -> path + ":" + name)
+                    .collect(Collectors.joining(" or "));
+            spec.commandLine().getErr().println("Decoding as " + fileName + "; for another device, give " + others + ".");
+            return namesake;
         }
         return Inputs.onlyDevice(analysis, path);
     }

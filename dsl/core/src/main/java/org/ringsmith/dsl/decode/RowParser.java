@@ -46,7 +46,7 @@ final class RowParser {
     }
 
     private @Nullable Row row() {
-        if (!tokens.isEmpty() && tokens.stream().allMatch(Token::isData) && !startsWithBareOffset()) {
+        if (!tokens.isEmpty() && tokens.stream().allMatch(Token::isData) && (tokens.size() == 1 || offsetBefore(1).isEmpty())) {
             return row(0, tokens.size(), null);
         }
         for (int from = 0; from < tokens.size(); ) {
@@ -170,7 +170,7 @@ final class RowParser {
         Token offset = tokens.get(index);
         Token data = tokens.get(index + 1);
         int width = offset.digits().length();
-        if (width < 4 || width > 8 || width == data.digits().length() || !offset.text().endsWith("0")) {
+        if (width < 4 || width > 8 || width == data.digits().length() || (width != 7 && !offset.text().endsWith("0"))) {
             return false;
         }
         boolean apart = data.start() - offset.end() > 1 || text.charAt(offset.end()) == '\t';

@@ -48,7 +48,7 @@ public final class HeaderReader {
         this.scanner = scanner;
         this.unit = scanner.parse();
         this.comments = new Comments(unit, text);
-        this.definitions = new Definitions(types, scanner.attributes(), new PackPragmas(unit), comments, omissions);
+        this.definitions = new Definitions(types, scanner.attributes(), new PackPragmas(unit, scanner.pragmaOperators()), comments, omissions);
     }
 
     public static Header read(Path header, List<Path> includePath, List<Path> includes, Map<String, String> macros) throws IOException {

@@ -1,7 +1,7 @@
 package org.ringsmith.importer.c;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
+import java.util.Map;
 import java.util.Deque;
 import java.util.List;
 import java.util.NavigableMap;
@@ -14,7 +14,7 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 
 /** The greatest alignment that {@code #pragma pack} allows at each offset; 0 for any. */
 final class PackPragmas {
-    private static final Pattern PACK = Pattern.compile("\\s*(?:_Pragma\\s*\\()?\\s*\"?\\s*pack\\s*\\(([^)]*)\\)");
+    private static final Pattern PACK = Pattern.compile("\\s*\"?\\s*pack\\s*\\(([^)]*)\\)");
 
     private record Saved(String label, int limit) {}
 
@@ -22,19 +22,21 @@ final class PackPragmas {
     private final Deque<Saved> stack = new ArrayDeque<>();
     private int limit;
 
-    PackPragmas(IASTTranslationUnit unit) {
-        limits.put(Integer.MIN_VALUE, 0);
+    PackPragmas(IASTTranslationUnit unit, Map<Integer, String> operators) {
+        Map<Integer, String> pragmas = new TreeMap<>(operators);
         for (IASTPreprocessorStatement statement : unit.getAllPreprocessorStatements()) {
             if (statement.isActive() && statement instanceof IASTPreprocessorPragmaStatement pragma) {
-                Matcher pack = PACK.matcher(new String(pragma.getMessage()));
-                if (pack.lookingAt()) {
-                    apply(Arrays.stream(pack.group(1).split(",", -1))
-                            .map(String::strip)
-                            .toList());
-                    limits.put(Attributes.start(pragma), limit);
-                }
+                pragmas.put(Attributes.start(pragma), new String(pragma.getMessage()));
             }
         }
+        limits.put(Integer.MIN_VALUE, 0);
+        pragmas.forEach((offset, text) -> {
+            Matcher pack = PACK.matcher(text);
+            if (pack.lookingAt()) {
+                apply(List.of(pack.group(1).replaceAll("\\s", "").split(",", -1)));
+                limits.put(offset, limit);
+            }
+        });
     }
 
     private void apply(List<String> arguments) {

@@ -2,7 +2,9 @@ package org.ringsmith.importer.c;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -22,15 +24,18 @@ import org.eclipse.cdt.internal.core.dom.parser.c.GNUCSourceParser;
 import org.eclipse.cdt.internal.core.parser.scanner.CPreprocessor;
 
 /**
- * CDT's preprocessor, with attributes taken out of the stream of tokens. CDT's parser drops them in several of the
+ * CDT's preprocessor, with attributes and {@code _Pragma} taken out of the stream of tokens. CDT's parser drops them in several of the
  * places where gcc honours them.
  */
 final class Scanner extends CPreprocessor {
     private static final int MAX_NESTING = 100;
+    private static final String PRAGMA = "__ringsmith_pragma";
+    private static final Set<String> TAKEN_OUT = Set.of("_Alignas", PRAGMA);
     private static final int GCC_VERSION = 120_200;
 
     private final Attributes attributes = new Attributes();
     private final NavigableSet<Integer> openBraces = new TreeSet<>();
+    private final Map<Integer, String> pragmaOperators = new HashMap<>();
     private int previousType;
     private int nesting;
 
@@ -70,6 +75,11 @@ final class Scanner extends CPreprocessor {
         return attributes;
     }
 
+    /** The argument of each {@code _Pragma}, by its offset. */
+    Map<Integer, String> pragmaOperators() {
+        return pragmaOperators;
+    }
+
     /** Whether the file ends within it, which the parser lets pass. */
     boolean isUnclosed(IASTNode node) {
         return !openBraces.subSet(Attributes.start(node), Attributes.end(node)).isEmpty();
@@ -79,10 +89,12 @@ final class Scanner extends CPreprocessor {
     public IToken nextToken() throws EndOfFileException {
         List<Attributes.Attribute> found = new ArrayList<>();
         IToken token = super.nextToken();
-        while (token.getType() == IGCCToken.t__attribute__ || token.getImage().equals("_Alignas")) {
+        while (token.getType() == IGCCToken.t__attribute__ || TAKEN_OUT.contains(token.getImage())) {
             List<String> tokens = parenthesized();
             if (token.getType() == IGCCToken.t__attribute__) {
                 found.addAll(Attributes.parse(tokens));
+            } else if (token.getImage().equals(PRAGMA)) {
+                pragmaOperators.put(token.getOffset(), String.join("", tokens));
             } else {
                 found.add(new Attributes.Attribute("_Alignas", String.join(" ", tokens)));
             }

@@ -27,6 +27,7 @@
 #define __BYTE_ORDER 1234
 #define __LITTLE_ENDIAN_BITFIELD
 #define __extension__
+#define _Pragma(text) __ringsmith_pragma(text)
 #define _Static_assert(...)
 #define static_assert(...)
 #define offsetof(type, member) __ringsmith_offset(((type *) 0)->member)

@@ -1,0 +1,72 @@
+package org.ringsmith.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DecodeCommandTest {
+    @TempDir
+    Path folder;
+
+    private Path description;
+
+    @BeforeEach
+    void writeDescription() throws IOException {
+        description = Files.writeString(folder.resolve("a.wqe"), "device acme { layout Pair { a: le16  b: le16 } }");
+    }
+
+    @Test
+    void theWordOrderCanBeGiven() {
+        assertThat(Cli.run("decode", description, "--hex", "01000200").out()).containsPattern("a +1\n.*b +2\n");
+        assertThat(Cli.run("decode", description, "Pair", "--hex", "00020001", "--word-order", "le").out())
+                .containsPattern("a +1\n.*b +2\n");
+    }
+
+    @Test
+    void aFileThatLooksLikeTextCanBeReadAsBytes() throws IOException {
+        Path dump = Files.writeString(folder.resolve("dump"), "1234");
+        assertThat(Cli.run("decode", description, "--file", dump).status()).isEqualTo(2);
+        assertThat(Cli.run("decode", description, "--file", dump, "--binary").out()).contains("0x3231", "0x3433");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"erdma", "hns", "mlx5"})
+    void theStatusesAreThoseThatTheProviderPolled(String device) throws IOException {
+        Path trace = Path.of(System.getProperty("ringsmith.root"), "examples/devices", device, "traces/errors.json");
+        String written = "";
+        int polls = 0;
+        for (JsonElement element : JsonParser.parseString(Files.readString(trace)).getAsJsonObject().getAsJsonArray("steps")) {
+            JsonObject step = element.getAsJsonObject();
+            if (step.get("do").getAsString().equals("device_write") && step.get("offset").getAsInt() == 0) {
+                written = step.get("hex").getAsString();
+            } else if (step.get("do").getAsString().equals("poll_cq") && polls++ == 0) {
+                List<String> expected = step.getAsJsonObject("expect").getAsJsonArray("wcs").asList().stream()
+                        .map(wc -> wc.getAsJsonObject().get("status").getAsString())
+                        .toList();
+                assertThat(Pattern.compile("slot \\d+: (\\w+)").matcher(Cli.run("decode", device, "--hex", written).out()).results().map(status -> status.group(1)))
+                        .containsExactlyInAnyOrderElementsOf(expected);
+            }
+        }
+        assertThat(polls).isPositive();
+    }
+
+    @Test
+    void inputWithNoEntryIsUnreadable() {
+        Cli run = Cli.run("decode", description, "--hex", "0100");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).contains("has 2 bytes, but Pair takes 4");
+    }
+}
