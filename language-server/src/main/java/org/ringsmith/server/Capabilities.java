@@ -52,7 +52,8 @@ final class Capabilities {
         server.setDocumentRangeFormattingProvider(true);
         server.setCodeActionProvider(new CodeActionOptions(List.of(CodeActionKind.QuickFix)));
         server.setWorkspace(workspace());
-        return new InitializeResult(server, new ServerInfo("Ringsmith", Main.class.getPackage().getImplementationVersion()));
+        return new InitializeResult(
+                server, new ServerInfo("Ringsmith", Main.class.getPackage().getImplementationVersion()));
     }
 
     private static WorkspaceServerCapabilities workspace() {

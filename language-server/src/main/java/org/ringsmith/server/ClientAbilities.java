@@ -50,7 +50,8 @@ final class ClientAbilities {
         return entries.asList().stream()
                 .filter(JsonElement::isJsonPrimitive)
                 .map(JsonElement::getAsString)
-                .map(entry -> Uris.file(entry).orElseGet(() -> base.resolve(entry).normalize()))
+                .map(entry ->
+                        Uris.file(entry).orElseGet(() -> base.resolve(entry).normalize()))
                 .toList();
     }
 

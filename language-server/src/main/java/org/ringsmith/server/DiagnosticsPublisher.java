@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
 import org.eclipse.lsp4j.services.LanguageClient;
@@ -22,7 +21,7 @@ final class DiagnosticsPublisher {
     private final Workspace workspace;
     private final LanguageClient client;
     private final Runnable onIndirectChange;
-    /** The analysis of each root whose findings were last sent. */
+    /** The up-to-date analyses whose findings have been sent, by their roots. */
     private final Map<Path, Analysis> reported = new HashMap<>();
 
     private final Map<Path, PublishDiagnosticsParams> sent = new HashMap<>();
@@ -30,8 +29,9 @@ final class DiagnosticsPublisher {
     private final Set<Path> failed = new HashSet<>();
 
     private @Nullable Path edited;
+    private boolean hasOutdatedFindings;
 
-    /** The callback runs when an open file is analysed again though it was not the one edited. */
+    /** The callback runs when an open file may have changed its meaning without being edited. */
     DiagnosticsPublisher(Workspace workspace, LanguageClient client, Runnable onIndirectChange) {
         this.workspace = workspace;
         this.client = client;
@@ -41,43 +41,47 @@ final class DiagnosticsPublisher {
     void putFirst(Path path) {
         edited = path;
         failed.remove(path);
-        sent.remove(path);
+        // Some clients send no versions, and an edit is answered all the same.
+        sent.computeIfPresent(path, (file, last) -> new PublishDiagnosticsParams());
     }
 
     /** Returns whether there was something to do. */
     boolean step() {
         Set<Path> roots = workspace.roots();
-        Optional<Path> next = Stream.concat(Stream.ofNullable(edited).filter(roots::contains), roots.stream())
-                .filter(root -> !failed.contains(root) && !isReported(root))
-                .findFirst();
+        roots.removeAll(failed);
+        hasOutdatedFindings |= reported.entrySet()
+                .removeIf(entry -> !roots.contains(entry.getKey())
+                        || !workspace.finishedAnalysis(entry.getKey()).equals(Optional.of(entry.getValue())));
+        Optional<Path> next = Optional.ofNullable(edited)
+                .filter(root -> roots.contains(root) && !reported.containsKey(root))
+                // A request may have had a file analysed.
+                .or(() -> roots.stream()
+                        .filter(root -> !reported.containsKey(root)
+                                && workspace.finishedAnalysis(root).isPresent())
+                        .findFirst())
+                .or(() -> workspace.uncovered(roots));
         if (next.isPresent()) {
             report(next.get(), roots);
-            return true;
-        }
-        if (reported.keySet().retainAll(roots)) {
+        } else if (hasOutdatedFindings) {
+            // This clears the files that no analysis holds any more.
+            hasOutdatedFindings = false;
             List.copyOf(sent.keySet()).forEach(file -> publish(file, roots));
         }
-        return false;
-    }
-
-    private boolean isReported(Path root) {
-        return workspace.finishedAnalysis(root).filter(analysis -> analysis.equals(reported.get(root))).isPresent();
+        return next.isPresent();
     }
 
     private void report(Path root, Set<Path> roots) {
         failed.add(root);
         Analysis analysis = workspace.analysis(root);
-        failed.remove(root);
-        Analysis before = reported.put(root, analysis);
-
         Set<Path> files = new LinkedHashSet<>(List.of(root));
-        Stream.concat(Stream.ofNullable(before), Stream.of(analysis))
-                .flatMap(each -> each.findings().stream())
-                .forEach(finding -> workspace.pathOf(finding.span().file()).ifPresent(files::add));
-        files.stream()
-                .filter(file -> !roots.contains(file) || isReported(file))
-                .forEach(file -> publish(file, roots));
-        if (before != null && !root.equals(edited) && workspace.version(root).isPresent()) {
+        analysis.files().keySet().forEach(name -> workspace.pathOf(name).ifPresent(files::add));
+        files.forEach(file -> publish(file, roots));
+        reported.put(root, analysis);
+        failed.remove(root);
+        if (!root.equals(edited)
+                && files.stream()
+                        .anyMatch(file ->
+                                !file.equals(edited) && workspace.version(file).isPresent())) {
             onIndirectChange.run();
         }
     }

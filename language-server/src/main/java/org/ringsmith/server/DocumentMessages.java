@@ -80,7 +80,8 @@ final class DocumentMessages implements TextDocumentService {
         VersionedTextDocumentIdentifier document = params.getTextDocument();
         int version = Objects.requireNonNullElse(document.getVersion(), 0);
         session.edit(
-                document.getUri(), workspace -> workspace.change(document.getUri(), version, params.getContentChanges()));
+                document.getUri(),
+                workspace -> workspace.change(document.getUri(), version, params.getContentChanges()));
     }
 
     @Override
@@ -98,21 +99,29 @@ final class DocumentMessages implements TextDocumentService {
         return session.request(
                 params.getTextDocument(),
                 (workspace, document) -> Either.forLeft(Completions.at(
-                        workspace, document, params.getPosition(), session.abilities().takesSnippets())));
+                        workspace,
+                        document,
+                        params.getPosition(),
+                        session.abilities().takesSnippets())));
     }
 
     @Override
     public CompletableFuture<@Nullable Hover> hover(HoverParams params) {
         return session.request(
                 params.getTextDocument(),
-                (workspace, document) -> Hovers.at(workspace, document, params.getPosition(), session.abilities().wantsMarkdown())
+                (workspace, document) -> Hovers.at(
+                                workspace,
+                                document,
+                                params.getPosition(),
+                                session.abilities().wantsMarkdown())
                         .orElse(null));
     }
 
     @Override
     public CompletableFuture<List<InlayHint>> inlayHint(InlayHintParams params) {
         return session.request(
-                params.getTextDocument(), (workspace, document) -> InlayHints.in(workspace, document, params.getRange()));
+                params.getTextDocument(),
+                (workspace, document) -> InlayHints.in(workspace, document, params.getRange()));
     }
 
     @Override
@@ -128,7 +137,10 @@ final class DocumentMessages implements TextDocumentService {
         return session.request(
                 params.getTextDocument(),
                 (workspace, document) -> References.at(
-                        workspace, document, params.getPosition(), params.getContext().isIncludeDeclaration()));
+                        workspace,
+                        document,
+                        params.getPosition(),
+                        params.getContext().isIncludeDeclaration()));
     }
 
     @Override
@@ -156,10 +168,13 @@ final class DocumentMessages implements TextDocumentService {
     }
 
     @Override
-    public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(DocumentSymbolParams params) {
-        return session.request(params.getTextDocument(), (workspace, document) -> Outline.of(workspace, document).stream()
-                .map(Either::<SymbolInformation, DocumentSymbol>forRight)
-                .toList());
+    public CompletableFuture<List<Either<SymbolInformation, DocumentSymbol>>> documentSymbol(
+            DocumentSymbolParams params) {
+        return session.request(
+                params.getTextDocument(),
+                (workspace, document) -> Outline.of(workspace, document).stream()
+                        .map(Either::<SymbolInformation, DocumentSymbol>forRight)
+                        .toList());
     }
 
     @Override
@@ -179,13 +194,16 @@ final class DocumentMessages implements TextDocumentService {
 
     @Override
     public CompletableFuture<List<? extends TextEdit>> rangeFormatting(DocumentRangeFormattingParams params) {
-        return session.request(params.getTextDocument(), (workspace, document) -> Formatting.of(document, params.getRange()));
+        return session.request(
+                params.getTextDocument(), (workspace, document) -> Formatting.of(document, params.getRange()));
     }
 
     @Override
     public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
-        return session.request(params.getTextDocument(), (workspace, document) -> QuickFixes.in(workspace, document, params).stream()
-                .map(Either::<Command, CodeAction>forRight)
-                .toList());
+        return session.request(
+                params.getTextDocument(),
+                (workspace, document) -> QuickFixes.in(workspace, document, params).stream()
+                        .map(Either::<Command, CodeAction>forRight)
+                        .toList());
     }
 }

@@ -4,8 +4,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.server.tool.Comparison;
 import org.ringsmith.server.tool.Decoding;
 import org.ringsmith.server.tool.Diagrams;
+import org.ringsmith.server.tool.Generation;
+import org.ringsmith.server.tool.JavaPreview;
 import org.ringsmith.server.tool.RingsmithService;
 import org.ringsmith.server.workspace.Workspace;
 
@@ -21,7 +24,23 @@ final class RingsmithMessages implements RingsmithService {
     public CompletableFuture<@Nullable DiagramResult> diagram(PlaceParams params) {
         return session.request(
                 params.textDocument(),
-                (workspace, document) -> Diagrams.near(workspace, document, params.positionOrStart()).orElse(null));
+                (workspace, document) -> Diagrams.near(workspace, document, params.positionOrStart())
+                        .orElse(null));
+    }
+
+    @Override
+    public CompletableFuture<Object> javaPreview(PlaceParams params) {
+        return resultOrError(workspace -> JavaPreview.at(workspace, params));
+    }
+
+    @Override
+    public CompletableFuture<Object> generate(GenerateParams params) {
+        return resultOrError(workspace -> Generation.run(workspace, params));
+    }
+
+    @Override
+    public CompletableFuture<Object> diff(DiffParams params) {
+        return resultOrError(workspace -> Comparison.run(workspace, params));
     }
 
     @Override

@@ -49,7 +49,8 @@ final class Session {
             ClientAbilities abilities = new ClientAbilities(params);
             Workspace workspace = new Workspace(abilities.importPath());
             abilities.folders().forEach(workspace::addFolder);
-            running = new Running(workspace, abilities, new DiagnosticsPublisher(workspace, client(), this::refreshViews));
+            running = new Running(
+                    workspace, abilities, new DiagnosticsPublisher(workspace, client(), this::refreshViews));
             return Capabilities.announce();
         });
     }

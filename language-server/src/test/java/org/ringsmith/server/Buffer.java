@@ -56,7 +56,9 @@ final class Buffer {
     }
 
     private Buffer send(TextDocumentContentChangeEvent change) {
-        editor.documents().didChange(new DidChangeTextDocumentParams(new VersionedTextDocumentIdentifier(uri, version), List.of(change)));
+        editor.documents()
+                .didChange(new DidChangeTextDocumentParams(
+                        new VersionedTextDocumentIdentifier(uri, version), List.of(change)));
         return this;
     }
 
@@ -111,9 +113,12 @@ final class Buffer {
     static String apply(String text, List<? extends TextEdit> edits) {
         StringBuilder result = new StringBuilder(text);
         edits.stream()
-                .sorted(Comparator.comparingInt(edit -> -offset(text, edit.getRange().getStart())))
+                .sorted(Comparator.comparingInt(
+                        edit -> -offset(text, edit.getRange().getStart())))
                 .forEach(edit -> result.replace(
-                        offset(text, edit.getRange().getStart()), offset(text, edit.getRange().getEnd()), edit.getNewText()));
+                        offset(text, edit.getRange().getStart()),
+                        offset(text, edit.getRange().getEnd()),
+                        edit.getNewText()));
         return result.toString();
     }
 }

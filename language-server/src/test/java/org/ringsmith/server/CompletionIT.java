@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 
 class CompletionIT extends SharedServer {
     private static List<CompletionItem> items(Buffer buffer) {
-        return await(documents().completion(new CompletionParams(buffer.id(), buffer.cursor()))).getLeft();
+        return await(documents().completion(new CompletionParams(buffer.id(), buffer.cursor())))
+                .getLeft();
     }
 
     private List<String> labels(String text) {
@@ -31,7 +32,8 @@ class CompletionIT extends SharedServer {
 
     @Test
     void offersTheNextFreeBitsFirst() {
-        assertThat(labels(word("[7:4] a\n¦\n[TOP:16] b"))).startsWith("[8]", "[9:8]", "[11:8]", "[15:8]", "[3:0]", "union");
+        assertThat(labels(word("[7:4] a\n¦\n[TOP:16] b")))
+                .startsWith("[8]", "[9:8]", "[11:8]", "[15:8]", "[3:0]", "union");
         assertThat(labels(word("[7:0] a\n[¦\n[TOP:10] b"))).startsWith("[8]", "[9:8]", "TOP");
         assertThat(labels(word("¦"))).startsWith("[0]").contains("[31:0]");
         assertThat(labels("layout A { w: u8 { [3:0] a  [¦ } }")).startsWith("[4]", "[5:4]", "[7:4]");
@@ -46,31 +48,42 @@ class CompletionIT extends SharedServer {
     @Test
     void freeBitsReplaceTheBracketsThatWereTyped() {
         Buffer buffer = open(word("[7:0] a\n[¦]"));
-        assertThat(Buffer.apply(buffer.text(), List.of(items(buffer).getFirst().getTextEdit().getLeft())))
+        assertThat(Buffer.apply(
+                        buffer.text(),
+                        List.of(items(buffer).getFirst().getTextEdit().getLeft())))
                 .isEqualTo(word("[7:0] a\n[8] ${1:name}"));
     }
 
     @Test
     void offersTypesAndOffsetsInLayouts() {
         String others = "enum E { X }\nlayout Sge { a: le64 }\n";
-        assertThat(labels(others + "layout A {\n  f: ¦\n  g: u8\n}")).contains("le32", "be64", "Sge").doesNotContain("A", "E");
+        assertThat(labels(others + "layout A {\n  f: ¦\n  g: u8\n}"))
+                .contains("le32", "be64", "Sge")
+                .doesNotContain("A", "E");
         assertThat(labels(others + "layout A {\n  f: S¦\n}")).contains("Sge");
-        assertThat(labels(others + "layout A { w: u8 { [1:0] f: ¦ } }")).contains("E", "WcStatus").doesNotContain("Sge", "le32");
+        assertThat(labels(others + "layout A { w: u8 { [1:0] f: ¦ } }"))
+                .contains("E", "WcStatus")
+                .doesNotContain("Sge", "le32");
         assertThat(labels(others + "layout A {\n  s: Sge\n  f: u8 @ ¦\n}")).startsWith("0x08");
-        assertThat(labels(others + "layout A {\n  t: u8 as E\n  union by t {\n    ¦\n  }\n}")).containsExactly("X", "else");
+        assertThat(labels(others + "layout A {\n  t: u8 as E\n  union by t {\n    ¦\n  }\n}"))
+                .containsExactly("X", "else");
     }
 
     @Test
     void offersKeywordsByPlace() {
         assertThat(labels("¦")).contains("device", "import", "layout").doesNotContain("queue");
-        assertThat(labels("device a {\n  lay¦\n}")).contains("layout", "queue", "amend").doesNotContain("device");
+        assertThat(labels("device a {\n  lay¦\n}"))
+                .contains("layout", "queue", "amend")
+                .doesNotContain("device");
         assertThat(labels("device a {}\ndevice b ¦")).containsExactly("extends");
         assertThat(labels("device a {}\ndevice b extends ¦")).containsExactly("a");
     }
 
     @Test
     void seesImportsAndAncestorsButNoOtherDevice() throws IOException {
-        save("base.wqe", "layout Shared { a: u8 }\ndevice base { layout Old { a: u8 } }\ndevice other { layout Alien { a: u8 } }");
+        save(
+                "base.wqe",
+                "layout Shared { a: u8 }\ndevice base { layout Old { a: u8 } }\ndevice other { layout Alien { a: u8 } }");
         assertThat(labels("import \"base.wqe\"\ndevice next extends base {\n  layout A {\n    f: ¦\n  }\n}"))
                 .contains("Shared", "Old")
                 .doesNotContain("Alien");
@@ -79,7 +92,9 @@ class CompletionIT extends SharedServer {
 
     @Test
     void offersTheValuesOfTables() {
-        assertThat(inQueues("rdma_read  -> READ", "¦")).contains("rdma_read", "atomics", "else").doesNotContain("READ");
+        assertThat(inQueues("rdma_read  -> READ", "¦"))
+                .contains("rdma_read", "atomics", "else")
+                .doesNotContain("READ");
         assertThat(inQueues("rdma_read  -> READ", "rdma_read -> ¦")).containsExactly("WRITE", "READ", "invalid");
         assertThat(inQueues("\"no error\" -> success", "\"no error\" -> ¦")).startsWith("success", "loc_len_err");
     }
@@ -96,7 +111,8 @@ class CompletionIT extends SharedServer {
                 .startsWith("WRITE", "READ")
                 .contains("Code", "kind", "remote_addr", "qpn", "sq", "SLOT")
                 .doesNotContain("piece", "cqn");
-        assertThat(inQueues("WRITE -> opcode = rdma_write", "WRITE -> opcode = ¦")).startsWith("send", "rdma_write");
+        assertThat(inQueues("WRITE -> opcode = rdma_write", "WRITE -> opcode = ¦"))
+                .startsWith("send", "rdma_write");
         assertThat(inQueues("READ  -> opcode = rdma_read", "¦")).containsExactly("WRITE", "READ", "else");
     }
 
@@ -110,10 +126,12 @@ class CompletionIT extends SharedServer {
 
     @Test
     void offersThePartsOfAQueue() {
-        assertThat(inQueues("register doorbell: Doorbell", "register doorbell: ¦")).contains("Doorbell");
+        assertThat(inQueues("register doorbell: Doorbell", "register doorbell: ¦"))
+                .contains("Doorbell");
         assertThat(inQueues("slot_size = SLOT", "¦")).startsWith("slot_size").doesNotContain("depth");
         assertThat(inQueues("ignore solicited, fence", "write ¦")).contains("Header", "Sge");
-        assertThat(inQueues("ends SendQueue(cqe.qpn) through cqe.index", "ends ¦")).containsExactly("SendQueue");
+        assertThat(inQueues("ends SendQueue(cqe.qpn) through cqe.index", "ends ¦"))
+                .containsExactly("SendQueue");
         assertThat(inQueues("vendor_err = 0", "¦")).contains("vendor_err", "ends");
     }
 

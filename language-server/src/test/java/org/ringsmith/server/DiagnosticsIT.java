@@ -26,14 +26,16 @@ class DiagnosticsIT extends SharedServer {
         Buffer buffer = open(Fixtures.OVERLAP.replace("[11:4]", "[15:8]"));
         assertThat(buffer.diagnostics()).isEmpty();
 
-        assertThat(buffer.replace("[15:8]", "[11:4]").diagnostics()).singleElement().satisfies(overlap -> {
-            assertThat(overlap.getCode().getLeft()).isEqualTo("overlap");
-            assertThat(overlap.getSeverity()).isEqualTo(DiagnosticSeverity.Error);
-            assertThat(overlap.getRange().getStart().getLine()).isEqualTo(4);
-            Location other = overlap.getRelatedInformation().getFirst().getLocation();
-            assertThat(other.getUri()).isEqualTo(buffer.uri);
-            assertThat(other.getRange().getStart().getLine()).isEqualTo(3);
-        });
+        assertThat(buffer.replace("[15:8]", "[11:4]").diagnostics())
+                .singleElement()
+                .satisfies(overlap -> {
+                    assertThat(overlap.getCode().getLeft()).isEqualTo("overlap");
+                    assertThat(overlap.getSeverity()).isEqualTo(DiagnosticSeverity.Error);
+                    assertThat(overlap.getRange().getStart().getLine()).isEqualTo(4);
+                    Location other = overlap.getRelatedInformation().getFirst().getLocation();
+                    assertThat(other.getUri()).isEqualTo(buffer.uri);
+                    assertThat(other.getRange().getStart().getLine()).isEqualTo(3);
+                });
         assertThat(buffer.replace("[11:4]", "[11:8]").diagnostics()).isEmpty();
     }
 
@@ -62,7 +64,8 @@ class DiagnosticsIT extends SharedServer {
         Files.delete(folder.resolve("lib/common.wqe"));
         watched("lib/common.wqe", FileChangeType.Deleted);
         EDITOR.awaitCodes(common);
-        EDITOR.diagnostics(user.uri, latest -> Editor.codes(latest.getDiagnostics()).contains("unresolved-import"));
+        EDITOR.diagnostics(
+                user.uri, latest -> Editor.codes(latest.getDiagnostics()).contains("unresolved-import"));
 
         save("lib/common.wqe", "layout Sge { addr: le64 }");
         EDITOR.awaitCodes(user.uri);
@@ -97,8 +100,12 @@ class DiagnosticsIT extends SharedServer {
         }
         changeFolders(List.of(new WorkspaceFolder(uri(""), "again")), List.of());
         EDITOR.awaitCodes(uri("z.wqe"), "overlap");
-        assertThat(symbols("acme")).extracting(symbol -> symbol.getLocation().getLeft().getUri()).containsExactly(uri("z.wqe"));
-        assertThat(EDITOR.urisWithDiagnostics()).filteredOn(uri -> uri.startsWith(uri(""))).containsExactly(uri("z.wqe"));
+        assertThat(symbols("acme"))
+                .extracting(symbol -> symbol.getLocation().getLeft().getUri())
+                .containsExactly(uri("z.wqe"));
+        assertThat(EDITOR.urisWithDiagnostics())
+                .filteredOn(uri -> uri.startsWith(uri("")))
+                .containsExactly(uri("z.wqe"));
     }
 
     @Test
@@ -118,7 +125,12 @@ class DiagnosticsIT extends SharedServer {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"file://DIRmy%20dir/a%2Bb%5B1%5D.wqe", "file:DIRmy dir/a+b[1].wqe", "file://localhostDIRmy%20dir/./%61+b%5b1%5d.wqe"})
+    @ValueSource(
+            strings = {
+                "file://DIRmy%20dir/a%2Bb%5B1%5D.wqe",
+                "file:DIRmy dir/a+b[1].wqe",
+                "file://localhostDIRmy%20dir/./%61+b%5b1%5d.wqe"
+            })
     void everySpellingOfAUriIsOneFile(String spelling) throws IOException {
         save("my dir/a+b[1].wqe", "layout Sge { addr: le64 }");
         String user = save("user.wqe", USER.replace("lib/common.wqe", "my dir/a+b[1].wqe"));
@@ -128,11 +140,22 @@ class DiagnosticsIT extends SharedServer {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"untitled:Untitled-1", "file://DIRgr%C3%BC%C3%9Fe.wqe", "file://DIR描述 100%.wqe", "git:/a.wqe?%7B%7D"})
+    @ValueSource(
+            strings = {
+                "untitled:Untitled-1",
+                "file://DIRgr%C3%BC%C3%9Fe.wqe",
+                "file://DIR描述 100%.wqe",
+                "git:/a.wqe?%7B%7D"
+            })
     void checksDocumentsWithOddNamesOrNoFile(String spelling) {
         Buffer buffer = openUri(spelling.replace("DIR", folder.toUri().getRawPath()), Fixtures.OVERLAP);
-        assertThat(buffer.diagnostics()).singleElement().satisfies(overlap ->
-                assertThat(overlap.getRelatedInformation().getFirst().getLocation().getUri()).isEqualTo(buffer.uri));
+        assertThat(buffer.diagnostics())
+                .singleElement()
+                .satisfies(overlap -> assertThat(overlap.getRelatedInformation()
+                                .getFirst()
+                                .getLocation()
+                                .getUri())
+                        .isEqualTo(buffer.uri));
         buffer.close();
         EDITOR.awaitCodes(buffer.uri);
     }

@@ -1,6 +1,7 @@
 package org.ringsmith.server;
 
 import com.google.gson.Gson;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +47,7 @@ final class Editor implements LanguageClient, AutoCloseable {
     /** The server's requests, with Ringsmith's own as plain JSON. */
     interface Server extends LanguageServer {
         @JsonRequest("ringsmith/diagram")
-        CompletableFuture<JsonObject> diagram(Map<String, Object> params);
+        CompletableFuture<JsonElement> diagram(Map<String, Object> params);
 
         @JsonRequest("ringsmith/javaPreview")
         CompletableFuture<JsonObject> javaPreview(Map<String, Object> params);
@@ -68,13 +69,19 @@ final class Editor implements LanguageClient, AutoCloseable {
     final Server server;
     final List<Registration> registrations = new CopyOnWriteArrayList<>();
     private final Path log;
-    private final ExecutorService reader = Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
+    private final ExecutorService reader =
+            Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
     private final Map<String, PublishDiagnosticsParams> diagnostics = new HashMap<>();
 
     Editor() throws IOException {
         log = Files.createTempFile("ringsmith-server", ".log");
         process = new ProcessBuilder(
-                        JAVA.toString(), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-jar", JAR.toString())
+                        JAVA.toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-Xmx512m",
+                        "-jar",
+                        JAR.toString())
                 .redirectError(log.toFile())
                 .start();
         Launcher<Server> launcher = new Launcher.Builder<Server>()
@@ -91,7 +98,8 @@ final class Editor implements LanguageClient, AutoCloseable {
     /** The parameters are JSON, with single quotes. */
     InitializeResult initialize(String params) {
         Gson gson = new org.eclipse.lsp4j.jsonrpc.json.MessageJsonHandler(Map.of()).getGson();
-        InitializeResult result = await(server.initialize(gson.fromJson(params.replace('\'', '"'), InitializeParams.class)));
+        InitializeResult result =
+                await(server.initialize(gson.fromJson(params.replace('\'', '"'), InitializeParams.class)));
         server.initialized(new InitializedParams());
         return result;
     }
@@ -101,9 +109,9 @@ final class Editor implements LanguageClient, AutoCloseable {
             return answer.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof RuntimeException refusal) {
- throw refusal;
-}
-throw new AssertionError(e);
+                throw refusal;
+            }
+            throw new AssertionError(e);
         } catch (InterruptedException | TimeoutException e) {
             throw new AssertionError("the server did not answer", e);
         }
@@ -122,7 +130,8 @@ throw new AssertionError(e);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!diagnostics.containsKey(uri) || !test.test(diagnostics.get(uri))) {
             if (System.nanoTime() > deadline || !process.isAlive()) {
-                throw new AssertionError("the diagnostics of " + uri + " stayed " + diagnostics.get(uri) + "\n" + log());
+                throw new AssertionError(
+                        "the diagnostics of " + uri + " stayed " + diagnostics.get(uri) + "\n" + log());
             }
             try {
                 wait(200);
@@ -138,7 +147,9 @@ throw new AssertionError(e);
     }
 
     static List<String> codes(List<Diagnostic> diagnostics) {
-        return diagnostics.stream().map(diagnostic -> diagnostic.getCode().getLeft()).toList();
+        return diagnostics.stream()
+                .map(diagnostic -> diagnostic.getCode().getLeft())
+                .toList();
     }
 
     synchronized Set<String> urisWithDiagnostics() {

@@ -56,15 +56,18 @@ class HoverIT extends SharedServer {
 
     @Test
     void aWordShowsItsFreeBits() {
-        assertThat(hover("layout A { ¦w: le16 { [3:0] a  [8] b } }")).contains("free    [7:4] [15:9]", ".......# ....####");
+        assertThat(hover("layout A { ¦w: le16 { [3:0] a  [8] b } }"))
+                .contains("free    [7:4] [15:9]", ".......# ....####");
     }
 
     @Test
     void aUseShowsWhatItNames() {
-        assertThat(hover(Fixtures.queues("write Sge", "write S¦ge"))).contains("layout Sge size 16", "16 bytes", "0x0c  le32    key");
+        assertThat(hover(Fixtures.queues("write Sge", "write S¦ge")))
+                .contains("layout Sge size 16", "16 bytes", "0x0c  le32    key");
         assertThat(hover(Fixtures.queues("cqe.owner", "cqe.ow¦ner"))).contains("mask    0x80000000");
         assertThat(hover(Fixtures.queues("= SLOT }", "= SL¦OT }"))).contains("32 (0x20)");
-        assertThat(hover(Fixtures.queues("gives Wc", "gives W¦c"))).contains("result Wc", "What a completion queue gives.");
+        assertThat(hover(Fixtures.queues("gives Wc", "gives W¦c")))
+                .contains("result Wc", "What a completion queue gives.");
     }
 
     @Test
@@ -81,7 +84,8 @@ class HoverIT extends SharedServer {
 
     @Test
     void docCommentsStayText() {
-        assertThat(hover("/// <img src=x> a*b [c](d) `x<y`\nconst ¦A = 1")).contains("\\<img src=x\\> a\\*b \\[c\\](d) `x<y`");
+        assertThat(hover("/// <img src=x> a*b [c](d) `x<y`\nconst ¦A = 1"))
+                .contains("\\<img src=x\\> a\\*b \\[c\\](d) `x<y`");
     }
 
     @Test

@@ -21,7 +21,8 @@ class LifeCycleIT {
     Path folder;
 
     private static int exitStatus(Editor editor) throws InterruptedException {
-        assertThat(editor.process.waitFor(Editor.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+        assertThat(editor.process.waitFor(Editor.PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                .isTrue();
         return editor.process.exitValue();
     }
 
@@ -30,18 +31,27 @@ class LifeCycleIT {
         Files.writeString(folder.resolve("common.wqe"), "layout Sge { addr: le64 }");
         Files.writeString(folder.resolve("unrelated.wqe"), Fixtures.OVERLAP);
         try (Editor editor = new Editor()) {
-            assertThatThrownBy(() -> Editor.await(editor.server.devices(Map.of()))).hasMessageContaining("initialize");
-            assertThat(editor.initialize("{'capabilities': {}}").getServerInfo().getName()).isEqualTo("Ringsmith");
-            Buffer buffer = new Buffer(editor, folder.resolve("a.wqe").toUri().toString(),
-                    "import \"common.wqe\"\n/// <b>\nlayout A { s: Sge  w: u8 { [3:0] a¦  } }".replace("[3:0] a¦", "[3:0] ¦a"));
+            assertThatThrownBy(() -> Editor.await(editor.server.devices(Map.of())))
+                    .hasMessageContaining("initialize");
+            assertThat(editor.initialize("{'capabilities': {}}").getServerInfo().getName())
+                    .isEqualTo("Ringsmith");
+            Buffer buffer = new Buffer(
+                    editor,
+                    folder.resolve("a.wqe").toUri().toString(),
+                    "import \"common.wqe\"\n/// <b>\nlayout A { s: Sge  w: u8 { [3:0] a¦  } }"
+                            .replace("[3:0] a¦", "[3:0] ¦a"));
             assertThat(buffer.diagnostics()).isEmpty();
-            MarkupContent hover = Editor.await(editor.documents().hover(new HoverParams(buffer.id(), buffer.cursor()))).getContents().getRight();
+            MarkupContent hover = Editor.await(editor.documents().hover(new HoverParams(buffer.id(), buffer.cursor())))
+                    .getContents()
+                    .getRight();
             assertThat(hover.getKind()).isEqualTo("plaintext");
             assertThat(hover.getValue()).contains("offset  0x08", "....####").doesNotContain("```");
             buffer.set("layout A { w: u8 {\n¦\n} }");
-            assertThat(Editor.await(editor.documents().completion(new CompletionParams(buffer.id(), buffer.cursor()))).getLeft())
+            assertThat(Editor.await(editor.documents().completion(new CompletionParams(buffer.id(), buffer.cursor())))
+                            .getLeft())
                     .first()
-                    .satisfies(item -> assertThat(item.getTextEdit().getLeft().getNewText()).isEqualTo("[0]"));
+                    .satisfies(item -> assertThat(item.getTextEdit().getLeft().getNewText())
+                            .isEqualTo("[0]"));
             assertThat(editor.urisWithDiagnostics()).containsExactly(buffer.uri);
             assertThat(editor.registrations).isEmpty();
 
@@ -63,7 +73,9 @@ class LifeCycleIT {
                      'capabilities': {'workspace': {'didChangeWatchedFiles': {'dynamicRegistration': true}}}}""".formatted(folder.toUri()));
             editor.awaitCodes(file.toUri().toString(), "size-mismatch");
             Editor.await(editor.workspace().symbol(new WorkspaceSymbolParams("")));
-            assertThat(editor.registrations).extracting(Registration::getMethod).containsExactly("workspace/didChangeWatchedFiles");
+            assertThat(editor.registrations)
+                    .extracting(Registration::getMethod)
+                    .containsExactly("workspace/didChangeWatchedFiles");
 
             editor.process.getOutputStream().close();
             assertThat(exitStatus(editor)).isZero();

@@ -44,33 +44,46 @@ class NavigationIT extends SharedServer {
             """;
 
     private static List<? extends Location> definitions(Buffer buffer) {
-        return await(documents().definition(new DefinitionParams(buffer.id(), buffer.cursor()))).getLeft();
+        return await(documents().definition(new DefinitionParams(buffer.id(), buffer.cursor())))
+                .getLeft();
     }
 
     private static List<? extends Location> references(Buffer buffer, boolean withDeclarations) {
-        return await(documents().references(new ReferenceParams(buffer.id(), buffer.cursor(), new ReferenceContext(withDeclarations))));
+        return await(documents()
+                .references(new ReferenceParams(buffer.id(), buffer.cursor(), new ReferenceContext(withDeclarations))));
     }
 
     private static Map<String, List<TextEdit>> rename(Buffer buffer, String name) {
-        return await(documents().rename(new RenameParams(buffer.id(), buffer.cursor(), name))).getChanges();
+        return await(documents().rename(new RenameParams(buffer.id(), buffer.cursor(), name)))
+                .getChanges();
     }
 
     private static String place(Location location) {
-        return location.getUri().replaceFirst(".*/", "") + ":" + (location.getRange().getStart().getLine() + 1);
+        return location.getUri().replaceFirst(".*/", "") + ":"
+                + (location.getRange().getStart().getLine() + 1);
     }
 
     @Test
     void definitionCrossesFilesAndFollowsGenerations() throws IOException {
         save("base.wqe", BASE);
-        assertThat(definitions(open(NEXT.replace("extends base", "extends ba¦se")))).extracting(NavigationIT::place).containsExactly("base.wqe:1");
-        assertThat(definitions(open(NEXT.replace("first: Sge", "first: Sge¦")))).extracting(NavigationIT::place).containsExactly("main.wqe:3");
-        assertThat(definitions(open(NEXT.replace("layout Sge", "layout ¦Sge")))).extracting(NavigationIT::place).containsExactly("base.wqe:2");
-        assertThat(definitions(open(NEXT.replace("base.wqe", "ba¦se.wqe")))).extracting(NavigationIT::place).containsExactly("base.wqe:1");
+        assertThat(definitions(open(NEXT.replace("extends base", "extends ba¦se"))))
+                .extracting(NavigationIT::place)
+                .containsExactly("base.wqe:1");
+        assertThat(definitions(open(NEXT.replace("first: Sge", "first: Sge¦"))))
+                .extracting(NavigationIT::place)
+                .containsExactly("main.wqe:3");
+        assertThat(definitions(open(NEXT.replace("layout Sge", "layout ¦Sge"))))
+                .extracting(NavigationIT::place)
+                .containsExactly("base.wqe:2");
+        assertThat(definitions(open(NEXT.replace("base.wqe", "ba¦se.wqe"))))
+                .extracting(NavigationIT::place)
+                .containsExactly("base.wqe:1");
     }
 
     @Test
     void aBuiltInNameIsDefinedInARealFile() throws IOException {
-        Location location = definitions(open(Fixtures.queues("-> general_err", "-> gene¦ral_err"))).getFirst();
+        Location location = definitions(open(Fixtures.queues("-> general_err", "-> gene¦ral_err")))
+                .getFirst();
         List<String> lines = Files.readAllLines(Path.of(URI.create(location.getUri())));
         assertThat(lines.get(location.getRange().getStart().getLine())).contains("general_err");
     }
@@ -79,14 +92,13 @@ class NavigationIT extends SharedServer {
     void referencesReachClosedFiles() throws IOException {
         save("next.wqe", NEXT);
         Buffer base = open("base.wqe", BASE.replace("layout Sge", "layout S¦ge"));
-        assertThat(references(base, false))
-                .extracting(NavigationIT::place)
-                .containsExactly("base.wqe:3", "next.wqe:4");
+        assertThat(references(base, false)).extracting(NavigationIT::place).containsExactly("base.wqe:3", "next.wqe:4");
         assertThat(references(base, true))
                 .extracting(NavigationIT::place)
                 .containsExactly("base.wqe:2", "base.wqe:3", "next.wqe:3", "next.wqe:4");
-        List<? extends DocumentHighlight> highlights = await(documents().documentHighlight(new DocumentHighlightParams(base.id(), base.cursor())));
-assertThat(highlights)
+        List<? extends DocumentHighlight> highlights =
+                await(documents().documentHighlight(new DocumentHighlightParams(base.id(), base.cursor())));
+        assertThat(highlights)
                 .extracting(DocumentHighlight::getKind)
                 .containsExactly(DocumentHighlightKind.Write, DocumentHighlightKind.Read);
     }
@@ -96,7 +108,8 @@ assertThat(highlights)
         // No watcher has reported this file.
         Files.writeString(folder.resolve("next.wqe"), NEXT);
         Buffer base = open("base.wqe", BASE.replace("sge: Sge", "sge: S¦ge"));
-        assertThat(await(documents().prepareRename(new PrepareRenameParams(base.id(), base.cursor()))).getFirst())
+        assertThat(await(documents().prepareRename(new PrepareRenameParams(base.id(), base.cursor())))
+                        .getFirst())
                 .satisfies(range -> assertThat(base.text(range)).isEqualTo("Sge"));
         Map<String, List<TextEdit>> changes = rename(base, "Segment");
         assertThat(Buffer.apply(BASE, changes.get(base.uri))).isEqualTo(BASE.replace("Sge", "Segment"));
@@ -116,7 +129,8 @@ assertThat(highlights)
     void renamesAFieldWhereQueuesWriteIt() {
         Buffer buffer = open(Fixtures.queues("[16] signaled", "[16] sig¦naled"));
         assertThat(Buffer.apply(buffer.text(), rename(buffer, "notify").get(buffer.uri)))
-                .isEqualTo(Fixtures.QUEUES.replace("[16] signaled", "[16] notify").replace("signaled = ", "notify = "));
+                .isEqualTo(
+                        Fixtures.QUEUES.replace("[16] signaled", "[16] notify").replace("signaled = ", "notify = "));
     }
 
     @ParameterizedTest
@@ -124,7 +138,6 @@ assertThat(highlights)
             layout Sge   | layout ¦Sge   | 9lives   | not a name
             layout Sge   | layout ¦Sge   | a b      | not a name
             layout Sge   | layout ¦Sge   | Header   | would cause an error
-            layout Sge   | layout ¦Sge   | le32     | 'le32'
             [16] signal  | [16] ¦signal  | index    | 'index'
             const SLOT   | const ¦SLOT   | true     | 'true'
             const SLOT   | const ¦SLOT   | depth    | 'depth'
@@ -133,7 +146,9 @@ assertThat(highlights)
             """)
     void refusesARenameThatWouldBreakSomething(String part, String marked, String name, String reason) {
         Buffer buffer = open(Fixtures.queues(part, marked));
-        assertThatThrownBy(() -> rename(buffer, name)).isInstanceOf(ResponseErrorException.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> rename(buffer, name))
+                .isInstanceOf(ResponseErrorException.class)
+                .hasMessageContaining(reason);
     }
 
     @Test
@@ -141,6 +156,12 @@ assertThat(highlights)
         save("base.wqe", BASE);
         Buffer next = open(NEXT.replace("Pair", "¦Pair"));
         assertThatThrownBy(() -> rename(next, "Other")).hasMessageContaining("'Other' is taken");
+    }
+
+    @Test
+    void refusesANameThatIsABuiltInType() {
+        Buffer buffer = open("layout ¦Key { value: le32 }\nlayout Wqe { key: Key }");
+        assertThatThrownBy(() -> rename(buffer, "be32")).hasMessageContaining("'be32'");
     }
 
     @Test
@@ -154,9 +175,11 @@ assertThat(highlights)
     void findsSymbolsInTheWholeWorkspace() throws IOException {
         save("base.wqe", BASE);
         save("next.wqe", NEXT);
-        assertThat(symbols("PR")).extracting(WorkspaceSymbol::getName, WorkspaceSymbol::getContainerName, WorkspaceSymbol::getKind)
+        assertThat(symbols("PR"))
+                .extracting(WorkspaceSymbol::getName, WorkspaceSymbol::getContainerName, WorkspaceSymbol::getKind)
                 .containsExactly(tuple("Pair", "next", SymbolKind.Struct));
-        assertThat(symbols("sge")).extracting(symbol -> place(symbol.getLocation().getLeft()))
+        assertThat(symbols("sge"))
+                .extracting(symbol -> place(symbol.getLocation().getLeft()))
                 .containsExactly("base.wqe:2", "next.wqe:3", "base.wqe:3");
     }
 }

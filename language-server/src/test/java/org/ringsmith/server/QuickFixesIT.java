@@ -13,7 +13,8 @@ import org.junit.jupiter.api.Test;
 
 class QuickFixesIT extends SharedServer {
     private static List<CodeAction> actions(Buffer buffer, Range range) {
-        return await(documents().codeAction(new CodeActionParams(buffer.id(), range, new CodeActionContext(List.of())))).stream()
+        return await(documents().codeAction(new CodeActionParams(buffer.id(), range, new CodeActionContext(List.of()))))
+                .stream()
                 .map(Either::getRight)
                 .toList();
     }
@@ -21,9 +22,13 @@ class QuickFixesIT extends SharedServer {
     /** Applies the fix with this word in its title, which must leave the text clean. */
     private String fixed(String text, String titleWord) {
         Buffer buffer = open(text);
-        List<CodeAction> actions = actions(buffer, buffer.diagnostics().getFirst().getRange());
+        List<CodeAction> actions =
+                actions(buffer, buffer.diagnostics().getFirst().getRange());
         assertThat(actions).extracting(CodeAction::getTitle).anyMatch(title -> title.contains(titleWord));
-        CodeAction action = actions.stream().filter(each -> each.getTitle().contains(titleWord)).findFirst().orElseThrow();
+        CodeAction action = actions.stream()
+                .filter(each -> each.getTitle().contains(titleWord))
+                .findFirst()
+                .orElseThrow();
         assertThat(action.getKind()).isEqualTo("quickfix");
         assertThat(action.getDiagnostics()).containsExactly(buffer.diagnostics().getFirst());
         buffer.set(Buffer.apply(buffer.text(), action.getEdit().getChanges().get(buffer.uri)));
@@ -48,7 +53,8 @@ class QuickFixesIT extends SharedServer {
 
     @Test
     void addsMissingRows() {
-        assertThat(fixed("enum E { A  B  C }\nmap M(e: E) -> u8 {\n  A -> 1\n}\n", "row")).containsSubsequence("A", "B ->", "C ->");
+        assertThat(fixed("enum E { A  B  C }\nmap M(e: E) -> u8 {\n  A -> 1\n}\n", "row"))
+                .containsSubsequence("A", "B ->", "C ->");
     }
 
     @Test
@@ -56,6 +62,7 @@ class QuickFixesIT extends SharedServer {
         Buffer buffer = open(Fixtures.OVERLAP);
         assertThat(actions(buffer, buffer.range("acme"))).isEmpty();
         CodeActionContext imports = new CodeActionContext(List.of(), List.of(CodeActionKind.SourceOrganizeImports));
-        assertThat(await(documents().codeAction(new CodeActionParams(buffer.id(), buffer.whole(), imports)))).isEmpty();
+        assertThat(await(documents().codeAction(new CodeActionParams(buffer.id(), buffer.whole(), imports))))
+                .isEmpty();
     }
 }

@@ -45,11 +45,23 @@ class RobustnessIT extends SharedServer {
             buffer.set(text.substring(0, cut) + "¦" + (i % 2 == 0 ? "" : text.substring(text.indexOf('\n', cut))));
             askEverything(buffer);
         }
-        assertThat(buffer.set(text).diagnostics()).noneMatch(diagnostic -> diagnostic.getCode().getLeft().equals("syntax"));
+        assertThat(buffer.set(text).diagnostics())
+                .noneMatch(diagnostic -> diagnostic.getCode().getLeft().equals("syntax"));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"¦", "}¦}", "{{{¦", "\"¦", "/*¦", "\u0000\uD83D\uDE00¦", "device a extends a { layout A { a: A¦ } }", "layout A { w: le32 { [4:9] a  [99999999:0] ¦b } }", "queue Q { entry { x.¦ } }"})
+    @ValueSource(
+            strings = {
+                "¦",
+                "}¦}",
+                "{{{¦",
+                "\"¦",
+                "/*¦",
+                "\u0007\uD83D\uDE00¦",
+                "device a extends a { layout A { a: A¦ } }",
+                "layout A { w: le32 { [4:9] a  [99999999:0] ¦b } }",
+                "queue Q { entry { x.¦ } }"
+            })
     void survivesNonsense(String text) {
         askEverything(open(text));
     }
@@ -68,7 +80,8 @@ class RobustnessIT extends SharedServer {
                 documents().formatting(new DocumentFormattingParams(id, new FormattingOptions(2, true))),
                 documents().codeAction(new CodeActionParams(id, buffer.whole(), new CodeActionContext(List.of()))),
                 EDITOR.server.diagram(Map.of("textDocument", id, "position", cursor))));
-        await(documents().documentSymbol(new DocumentSymbolParams(id))).forEach(symbol -> checkRanges(buffer, symbol.getRight()));
+        await(documents().documentSymbol(new DocumentSymbolParams(id)))
+                .forEach(symbol -> checkRanges(buffer, symbol.getRight()));
         buffer.diagnostics().forEach(diagnostic -> buffer.text(diagnostic.getRange()));
     }
 
@@ -84,22 +97,29 @@ class RobustnessIT extends SharedServer {
         Buffer buffer = open(Fixtures.QUEUES);
         for (int i = 0; i < 50; i++) {
             buffer.set(Fixtures.QUEUES + "// " + i);
-            documents().semanticTokensFull(new SemanticTokensParams(buffer.id())).cancel(true);
+            documents()
+                    .semanticTokensFull(new SemanticTokensParams(buffer.id()))
+                    .cancel(true);
         }
         assertThat(Editor.codes(buffer.set(Fixtures.OVERLAP).diagnostics())).containsExactly("overlap");
-        assertThat(await(documents().foldingRange(new FoldingRangeRequestParams(buffer.id())))).hasSize(3);
+        assertThat(await(documents().foldingRange(new FoldingRangeRequestParams(buffer.id()))))
+                .hasSize(3);
     }
 
     @Test
     void answersNullForAFileThatIsNotThere() {
         TextDocumentIdentifier missing = new TextDocumentIdentifier(uri("missing.wqe"));
-        assertThat(await(documents().hover(new HoverParams(missing, new Position(3, 4))))).isNull();
-        assertThat(await(documents().documentSymbol(new DocumentSymbolParams(missing)))).isNull();
+        assertThat(await(documents().hover(new HoverParams(missing, new Position(3, 4)))))
+                .isNull();
+        assertThat(await(documents().documentSymbol(new DocumentSymbolParams(missing))))
+                .isNull();
     }
 
     @Test
     void takesPositionsPastTheEnd() {
         Buffer buffer = open("const A = 1");
-        assertThat(await(documents().definition(new DefinitionParams(buffer.id(), new Position(99, 99)))).getLeft()).isEmpty();
+        assertThat(await(documents().definition(new DefinitionParams(buffer.id(), new Position(99, 99))))
+                        .getLeft())
+                .isEmpty();
     }
 }

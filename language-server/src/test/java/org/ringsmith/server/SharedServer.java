@@ -63,15 +63,23 @@ abstract class SharedServer {
     }
 
     static void changeFolders(List<WorkspaceFolder> added, List<WorkspaceFolder> removed) {
-        EDITOR.workspace().didChangeWorkspaceFolders(new DidChangeWorkspaceFoldersParams(new WorkspaceFoldersChangeEvent(added, removed)));
+        EDITOR.workspace()
+                .didChangeWorkspaceFolders(
+                        new DidChangeWorkspaceFoldersParams(new WorkspaceFoldersChangeEvent(added, removed)));
     }
 
     static List<? extends WorkspaceSymbol> symbols(String query) {
         var answer = await(EDITOR.workspace().symbol(new WorkspaceSymbolParams(query)));
         // An empty list does not tell which of the two forms it has.
-        return answer.isRight() ? answer.getRight() : answer.getLeft().stream()
-                .map(symbol -> new WorkspaceSymbol(symbol.getName(), symbol.getKind(), Either.forLeft(symbol.getLocation()), symbol.getContainerName()))
-                .toList();
+        return answer.isRight()
+                ? answer.getRight()
+                : answer.getLeft().stream()
+                        .map(symbol -> new WorkspaceSymbol(
+                                symbol.getName(),
+                                symbol.getKind(),
+                                Either.forLeft(symbol.getLocation()),
+                                symbol.getContainerName()))
+                        .toList();
     }
 
     static <T> T await(CompletableFuture<T> answer) {
@@ -108,12 +116,15 @@ abstract class SharedServer {
     }
 
     void watched(String name, FileChangeType type) {
-        EDITOR.workspace().didChangeWatchedFiles(new DidChangeWatchedFilesParams(List.of(new FileEvent(uri(name), type))));
+        EDITOR.workspace()
+                .didChangeWatchedFiles(new DidChangeWatchedFilesParams(List.of(new FileEvent(uri(name), type))));
     }
 
     static List<Path> examples() throws IOException {
         try (Stream<Path> files = Files.find(
-                Editor.ROOT.resolve("examples/devices"), 2, (path, attributes) -> path.toString().endsWith(".wqe"))) {
+                Editor.ROOT.resolve("examples/devices"),
+                2,
+                (path, attributes) -> path.toString().endsWith(".wqe"))) {
             return files.sorted().toList();
         }
     }

@@ -27,33 +27,40 @@ class ViewsIT extends SharedServer {
     private static List<String> outline(List<DocumentSymbol> symbols, String indent) {
         return symbols.stream()
                 .flatMap(symbol -> Stream.concat(
-                        Stream.of(indent + symbol.getName() + " " + symbol.getKind() + " " + Objects.toString(symbol.getDetail(), "-")),
+                        Stream.of(indent + symbol.getName() + " " + symbol.getKind() + " "
+                                + Objects.toString(symbol.getDetail(), "-")),
                         outline(symbol.getChildren(), indent + "  ").stream()))
                 .toList();
     }
 
     @Test
     void theOutlineNestsAndGivesPlaces() {
-        Buffer buffer = open("device acme {\n  enum Op { READ = 3 }\n  layout Wqe { key: le32  hdr: be16 { [7:4] op } }\n}");
+        Buffer buffer =
+                open("device acme {\n  enum Op { READ = 3 }\n  layout Wqe { key: le32  hdr: be16 { [7:4] op } }\n}");
         List<DocumentSymbol> roots = await(documents().documentSymbol(new DocumentSymbolParams(buffer.id()))).stream()
                 .map(Either::getRight)
                 .toList();
-        assertThat(outline(roots, "")).containsExactly(
-                "acme Module -",
-                "  Op Enum -",
-                "    READ EnumMember 3",
-                "  Wqe Struct 6 bytes",
-                "    key Field le32 at 0x00",
-                "    hdr Field 2 bytes at 0x04",
-                "      op Field [7:4] of be16 at 0x04");
+        assertThat(outline(roots, ""))
+                .containsExactly(
+                        "acme Module -",
+                        "  Op Enum -",
+                        "    READ EnumMember 3",
+                        "  Wqe Struct 6 bytes",
+                        "    key Field le32 at 0x00",
+                        "    hdr Field 2 bytes at 0x04",
+                        "      op Field [7:4] of be16 at 0x04");
         assertThat(roots.getFirst().getRange()).isEqualTo(buffer.whole());
         assertThat(roots.getFirst().getSelectionRange()).isEqualTo(buffer.range("acme"));
     }
 
     private static String withHints(Buffer buffer, Range range) {
-        return Buffer.apply(buffer.text(), await(documents().inlayHint(new InlayHintParams(buffer.id(), range))).stream()
-                .map(hint -> new TextEdit(new Range(hint.getPosition(), hint.getPosition()), "«" + hint.getLabel().getLeft() + "»"))
-                .toList());
+        return Buffer.apply(
+                buffer.text(),
+                await(documents().inlayHint(new InlayHintParams(buffer.id(), range))).stream()
+                        .map(hint -> new TextEdit(
+                                new Range(hint.getPosition(), hint.getPosition()),
+                                "«" + hint.getLabel().getLeft() + "»"))
+                        .toList());
     }
 
     @Test
@@ -76,7 +83,9 @@ class ViewsIT extends SharedServer {
                 """;
         Buffer buffer = open(hinted.replaceAll("«.*?»", ""));
         assertThat(withHints(buffer, buffer.whole())).isEqualTo(hinted);
-        assertThat(withHints(buffer, buffer.range("reserved 4"))).containsOnlyOnce("«").contains("«0x04»reserved");
+        assertThat(withHints(buffer, buffer.range("reserved 4")))
+                .containsOnlyOnce("«")
+                .contains("«0x04»reserved");
     }
 
     @Test
@@ -86,7 +95,8 @@ class ViewsIT extends SharedServer {
                 lines */ enum Op { READ = 1 }
                 layout Wqe size 4 { size: le32 as Op }
                 layout ? "open""");
-        List<Integer> data = await(documents().semanticTokensFull(new SemanticTokensParams(buffer.id()))).getData();
+        List<Integer> data = await(documents().semanticTokensFull(new SemanticTokensParams(buffer.id())))
+                .getData();
         List<String> types = org.ringsmith.server.feature.Colours.legend().getTokenTypes();
         List<String> tokens = new ArrayList<>();
         int line = 0;
@@ -97,9 +107,22 @@ class ViewsIT extends SharedServer {
             Range range = new Range(new Position(line, column), new Position(line, column + data.get(i + 2)));
             tokens.add(buffer.text(range) + "=" + types.get(data.get(i + 3)));
         }
-        assertThat(tokens).startsWith(
-                "/* two=comment", "lines */=comment", "enum=keyword", "Op=enum", "READ=enumMember", "1=number",
-                "layout=keyword", "Wqe=struct", "size=keyword", "4=number", "size=property", "le32=type", "as=keyword", "Op=enum");
+        assertThat(tokens)
+                .startsWith(
+                        "/* two=comment",
+                        "lines */=comment",
+                        "enum=keyword",
+                        "Op=enum",
+                        "READ=enumMember",
+                        "1=number",
+                        "layout=keyword",
+                        "Wqe=struct",
+                        "size=keyword",
+                        "4=number",
+                        "size=property",
+                        "le32=type",
+                        "as=keyword",
+                        "Op=enum");
     }
 
     @Test
@@ -118,17 +141,22 @@ class ViewsIT extends SharedServer {
     void formattingChangesOnlyWhiteSpace() {
         Buffer buffer = open("enum E{\r\nA=1\r\n\tLONGER =2 // Kept.\r\n}");
         List<? extends TextEdit> edits = format(buffer);
-        assertThat(edits).allSatisfy(edit -> assertThat(buffer.text(edit.getRange()) + edit.getNewText()).isBlank());
+        assertThat(edits)
+                .allSatisfy(edit -> assertThat(buffer.text(edit.getRange()) + edit.getNewText())
+                        .isBlank());
         buffer.set(Buffer.apply(buffer.text(), edits));
-        assertThat(buffer.text()).isEqualTo("enum E {\r\n  A      = 1\r\n  LONGER = 2" + " ".repeat(37) + "// Kept.\r\n}\r\n");
+        assertThat(buffer.text())
+                .isEqualTo("enum E {\r\n  A      = 1\r\n  LONGER = 2" + " ".repeat(37) + "// Kept.\r\n}\r\n");
         assertThat(format(buffer)).isEmpty();
     }
 
     @Test
     void formatsASelection() {
         Buffer buffer = open("const A=1\n\nconst B=2\n\nconst C=3\n");
-        var params = new DocumentRangeFormattingParams(buffer.id(), new FormattingOptions(2, true), buffer.range("B=2\n"));
-        assertThat(Buffer.apply(buffer.text(), await(documents().rangeFormatting(params)))).isEqualTo("const A=1\n\nconst B = 2\n\nconst C=3\n");
+        var params =
+                new DocumentRangeFormattingParams(buffer.id(), new FormattingOptions(2, true), buffer.range("B=2\n"));
+        assertThat(Buffer.apply(buffer.text(), await(documents().rangeFormatting(params))))
+                .isEqualTo("const A=1\n\nconst B = 2\n\nconst C=3\n");
     }
 
     @Test

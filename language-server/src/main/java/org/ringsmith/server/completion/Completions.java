@@ -36,7 +36,8 @@ public final class Completions {
         } else if (cursor.lead().size() == 1 && cursor.firstWord().equals("allow")) {
             Stream.<Code>concat(Stream.of(CoreCode.values()), Stream.of(QueueCode.values()))
                     .filter(Code::isAllowable)
-                    .forEach(code -> proposals.add(code.id(), CompletionItemKind.Value, code.severity().toString()));
+                    .forEach(code -> proposals.add(
+                            code.id(), CompletionItemKind.Value, code.severity().toString()));
         } else {
             EObject block = cursor.block();
             Visible visible = new Visible(cursor, block);
@@ -54,7 +55,9 @@ public final class Completions {
     /** Whether the offset lies inside a comment or a string, which may lack its end. */
     private static boolean isInText(Token token, int offset) {
         String text = token.text();
-        boolean isClosed = token.isComment() ? text.startsWith("/*") && text.endsWith("*/") : text.length() > 1 && text.endsWith("\"");
+        boolean isClosed = token.isComment()
+                ? text.startsWith("/*") && text.endsWith("*/")
+                : text.length() > 1 && text.endsWith("\"");
         return (token.isComment() || token.kind() == Token.Kind.STRING) && offset <= token.end() - (isClosed ? 1 : 0);
     }
 
@@ -64,7 +67,8 @@ public final class Completions {
         for (Path other : workspace.roots()) {
             if (!other.equals(self) && Files.exists(other) && Objects.equals(other.getRoot(), self.getRoot())) {
                 String name = folder.relativize(other).toString().replace('\\', '/');
-                proposals.replace(proposals.add(name, CompletionItemKind.File, ""), string.offset() + 1, cursor.offset(), name);
+                proposals.replace(
+                        proposals.add(name, CompletionItemKind.File, ""), string.offset() + 1, cursor.offset(), name);
             }
         }
     }

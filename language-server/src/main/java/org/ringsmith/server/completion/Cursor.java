@@ -56,7 +56,9 @@ final class Cursor {
             boolean endsMember = inOneLineBlock
                     && next - token.end() > 1
                     && (token.kind() == Token.Kind.NAME || token.kind() == Token.Kind.NUMBER || token.is(")"))
-                    && (start == line.size() || line.get(start).isWord() || line.get(start).is("["));
+                    && (start == line.size()
+                            || line.get(start).isWord()
+                            || line.get(start).is("["));
             if (token.is("{") || token.is("}") || endsMember) {
                 break;
             }
@@ -79,7 +81,9 @@ final class Cursor {
             int end = stop.map(Token::offset).orElse(lineEnd);
             text.replace(start, end, " ".repeat(end - start));
         }
-        int unclosed = document.tokens().stream().mapToInt(token -> token.is("{") ? 1 : token.is("}") ? -1 : 0).sum();
+        int unclosed = document.tokens().stream()
+                .mapToInt(token -> token.is("{") ? 1 : token.is("}") ? -1 : 0)
+                .sum();
         return text.append('\n').repeat('}', Math.max(0, unclosed)).toString();
     }
 

@@ -42,7 +42,10 @@ final class DeclarationProposals {
             memberKeywords(block);
         } else if (cursor.lastIndexOf("=") >= 0 || cursor.firstWord().equals("require")) {
             if (block instanceof ContextDecl context) {
-                proposals.nodes(visible.inside(context.getName(), ParameterDecl.class), CompletionItemKind.Property, context.getName());
+                proposals.nodes(
+                        visible.inside(context.getName(), ParameterDecl.class),
+                        CompletionItemKind.Property,
+                        context.getName());
             }
             visible.offerConstants(proposals);
         }
@@ -107,10 +110,13 @@ final class DeclarationProposals {
 
     private void afterClause() {
         switch (cursor.before(1)) {
-            case "extends" -> proposals.nodes(
-                    visible.devices().stream().filter(device -> !device.getName().equals(cursor.before(2))).toList(),
-                    CompletionItemKind.Module,
-                    "device");
+            case "extends" ->
+                proposals.nodes(
+                        visible.devices().stream()
+                                .filter(device -> !device.getName().equals(cursor.before(2)))
+                                .toList(),
+                        CompletionItemKind.Module,
+                        "device");
             case "of" -> named("context");
             case "takes" -> named("requests");
             case "gives" -> named("result");
@@ -118,7 +124,8 @@ final class DeclarationProposals {
             default -> {
                 if (cursor.before(2).equals("of")) {
                     proposals.keywords("takes", "gives");
-                } else if (cursor.firstWord().equals("const") || cursor.before(1).equals("size")) {
+                } else if (cursor.firstWord().equals("const")
+                        || cursor.before(1).equals("size")) {
                     visible.offerConstants(proposals);
                 }
             }
@@ -126,13 +133,12 @@ final class DeclarationProposals {
     }
 
     private void named(String keyword) {
-        Class<? extends Declaration> kind =
-                switch (keyword) {
-                    case "queue" -> QueueDecl.class;
-                    case "context" -> ContextDecl.class;
-                    case "requests" -> RequestsDecl.class;
-                    default -> ResultDecl.class;
-                };
+        Class<? extends Declaration> kind = switch (keyword) {
+            case "queue" -> QueueDecl.class;
+            case "context" -> ContextDecl.class;
+            case "requests" -> RequestsDecl.class;
+            default -> ResultDecl.class;
+        };
         proposals.nodes(visible.all(kind), CompletionItemKind.Class, keyword);
     }
 

@@ -57,9 +57,12 @@ final class LayoutProposals {
         } else if (inBrackets) {
             visible.offerConstants(proposals);
         } else if (last.equals(":") && word == null) {
-            proposals.words(CompletionItemKind.TypeParameter, "word", "le32", "le64", "le16", "be32", "be64", "be16", "u8");
+            proposals.words(
+                    CompletionItemKind.TypeParameter, "word", "le32", "le64", "le16", "be32", "be64", "be16", "u8");
             proposals.nodes(
-                    visible.all(LayoutDecl.class).stream().filter(other -> !EcoreUtil2.isAncestor(other, block)).toList(),
+                    visible.all(LayoutDecl.class).stream()
+                            .filter(other -> !EcoreUtil2.isAncestor(other, block))
+                            .toList(),
                     CompletionItemKind.Struct,
                     "layout");
         } else if (last.equals(":") || last.equals("as")) {
@@ -82,7 +85,9 @@ final class LayoutProposals {
     }
 
     private void memberStart(EObject block, @Nullable FieldDecl word) {
-        if (block instanceof UnionDecl union && union.getTag() != null && cursor.lead().isEmpty()) {
+        if (block instanceof UnionDecl union
+                && union.getTag() != null
+                && cursor.lead().isEmpty()) {
             String tag = Syntax.dotted(union.getTag());
             layout.stream()
                     .flatMap(whole -> whole.fields().stream())
@@ -102,7 +107,8 @@ final class LayoutProposals {
 
     /** First the gap that follows the field above the cursor, in several widths; then the other gaps, whole. */
     private void freeBits(FieldDecl word, int start) {
-        Matcher type = WORD_TYPE.matcher(Objects.requireNonNullElse(word.getType().getName(), ""));
+        Matcher type =
+                WORD_TYPE.matcher(Objects.requireNonNullElse(word.getType().getName(), ""));
         if (!type.matches()) {
             return;
         }
@@ -110,17 +116,21 @@ final class LayoutProposals {
                 .filter(field -> !field.origin().whole().equals(Syntax.span(word)))
                 .filter(field -> field.origin().whole().offset() != start)
                 .toList();
-        List<Field> above = fields.stream().filter(field -> field.origin().whole().offset() < start).toList();
+        List<Field> above = fields.stream()
+                .filter(field -> field.origin().whole().offset() < start)
+                .toList();
         int wordBits = Integer.parseInt(type.group(1));
         // Some datasheets, and the descriptions made from them, go from the highest bit down.
         boolean descending = above.size() > 1
                 ? above.getLast().lowBit() < above.get(above.size() - 2).lowBit()
-                : above.size() == 1 && above.getLast().lowBit() + above.getLast().bits() == wordBits;
+                : above.size() == 1
+                        && above.getLast().lowBit() + above.getLast().bits() == wordBits;
         int from = above.isEmpty() ? 0 : above.getLast().lowBit();
         List<WordBits.Run> free = WordBits.free(WordBits.of(fields), wordBits);
-        List<WordBits.Run> gaps = (descending ? free.reversed() : free).stream()
-                .sorted(Comparator.comparing(gap -> descending ? gap.low() > from : gap.low() < from))
-                .toList();
+        List<WordBits.Run> gaps = (descending ? free.reversed() : free)
+                .stream()
+                        .sorted(Comparator.comparing(gap -> descending ? gap.low() > from : gap.low() < from))
+                        .toList();
         if (!gaps.isEmpty()) {
             WordBits.Run next = gaps.getFirst();
             USUAL_WIDTHS.stream()
@@ -135,11 +145,14 @@ final class LayoutProposals {
 
     private void bits(WordBits.Run run, int start) {
         CompletionItem item = proposals.add(
-                run.toString(), CompletionItemKind.Value, run.width() + (run.width() == 1 ? " free bit" : " free bits"));
+                run.toString(),
+                CompletionItemKind.Value,
+                run.width() + (run.width() == 1 ? " free bit" : " free bits"));
         String text = cursor.document().text().content();
         // The editor may have closed the bracket already.
         int end = cursor.offset() + (text.startsWith("]", cursor.offset()) ? 1 : 0);
-        String rest = text.substring(end, cursor.document().text().lineEnd(cursor.document().text().line(end)));
+        String rest = text.substring(
+                end, cursor.document().text().lineEnd(cursor.document().text().line(end)));
         if (snippets && rest.isBlank()) {
             item.setInsertTextFormat(InsertTextFormat.Snippet);
             proposals.replace(item, start, end, run + " ${1:name}");

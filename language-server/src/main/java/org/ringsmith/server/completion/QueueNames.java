@@ -46,15 +46,19 @@ final class QueueNames {
     }
 
     /** A clause of the queue's heading, which an amendment need not repeat. */
-    @Nullable String clause(Function<QueueDecl, @Nullable String> which) {
+    @Nullable
+    String clause(Function<QueueDecl, @Nullable String> which) {
         return visible.parts(queue).stream()
-                .flatMap(part -> part instanceof QueueDecl heading ? Stream.ofNullable(which.apply(heading)) : Stream.empty())
+                .flatMap(part ->
+                        part instanceof QueueDecl heading ? Stream.ofNullable(which.apply(heading)) : Stream.empty())
                 .findFirst()
                 .orElse(null);
     }
 
     <T extends EObject> List<T> members(Class<T> kind) {
-        return visible.inside(queue, kind).stream().filter(node -> node.eContainer() instanceof QueueDecl).toList();
+        return visible.inside(queue, kind).stream()
+                .filter(node -> node.eContainer() instanceof QueueDecl)
+                .toList();
     }
 
     /** The lets and loop variables in force, the innermost first. */
@@ -63,7 +67,8 @@ final class QueueNames {
         for (EObject outer = block; outer != null; outer = outer.eContainer()) {
             if (outer instanceof BlockStmt body) {
                 body.getStatements().stream()
-                        .filter(statement -> statement instanceof LetStmt && Syntax.span(statement).offset() < offset)
+                        .filter(statement -> statement instanceof LetStmt
+                                && Syntax.span(statement).offset() < offset)
                         .forEach(locals::add);
             } else if (outer instanceof ForStmt) {
                 locals.add(outer);
@@ -91,8 +96,9 @@ final class QueueNames {
             proposals.nodes(locals(), CompletionItemKind.Variable, "");
             proposals.nodes(members(EntryDecl.class), CompletionItemKind.Variable, "entry");
         }
-        parameters().forEach(parameter ->
-                proposals.nodes(List.of(parameter), CompletionItemKind.Property, Syntax.text(parameter.getType())));
+        parameters()
+                .forEach(parameter -> proposals.nodes(
+                        List.of(parameter), CompletionItemKind.Property, Syntax.text(parameter.getType())));
         if (block instanceof RingDecl) {
             proposals.nodes(members(RegionDecl.class), CompletionItemKind.Variable, "region");
         } else {
@@ -105,33 +111,45 @@ final class QueueNames {
             }
             proposals.nodes(visible.all(MapDecl.class), CompletionItemKind.Function, "map");
             proposals.nodes(visible.all(ErrorsDecl.class), CompletionItemKind.Function, "errors");
-            proposals.words(CompletionItemKind.Function, "built in", "has", "checked", "min", "units");
+            proposals.words(
+                    CompletionItemKind.Function, "built in", "has", "checked", "min", "max", "units", "power_of_two");
         }
         visible.offerConstants(proposals);
         proposals.keywords("true", "false");
     }
 
     List<String> rings() {
-        return members(RingDecl.class).stream().map(ring -> Objects.requireNonNullElse(ring.getName(), "ring")).toList();
+        return members(RingDecl.class).stream()
+                .map(ring -> Objects.requireNonNullElse(ring.getName(), "ring"))
+                .toList();
     }
 
     /** What may follow the path and a dot. */
     void offerMembers(List<String> path) {
         String last = path.getLast();
-        Optional<EObject> local = locals().stream().filter(node -> Visible.name(node).equals(last)).findFirst();
+        Optional<EObject> local = locals().stream()
+                .filter(node -> Visible.name(node).equals(last))
+                .findFirst();
         String type = typeOf(path).orElse("");
         if (rings().contains(last)) {
             builtIn("index", "next", "slot", "span", "size", "tag", "first", "phase");
-        } else if (members(ActionDecl.class).stream().anyMatch(action -> action.getName().equals(last))) {
+        } else if (members(ActionDecl.class).stream()
+                .anyMatch(action -> action.getName().equals(last))) {
             builtIn("calls");
         } else if (last.equals("request")) {
-            visible.all(QueueDecl.class).forEach(other ->
-                    proposals.nodes(visible.inside(other.getTakes(), ParameterDecl.class), CompletionItemKind.Property, "operand"));
+            visible.all(QueueDecl.class)
+                    .forEach(other -> proposals.nodes(
+                            visible.inside(other.getTakes(), ParameterDecl.class),
+                            CompletionItemKind.Property,
+                            "operand"));
         } else if (type.equals("Payload") || type.equals("Buffers") || path.equals(List.of("request", "data"))) {
             builtIn("sges", "length", "inline", "bytes");
-        } else if (local.filter(node -> !(node instanceof LetStmt let) || let.getValue() instanceof IndexExpr).isPresent()) {
+        } else if (local.filter(node -> !(node instanceof LetStmt let) || let.getValue() instanceof IndexExpr)
+                .isPresent()) {
             builtIn("addr", "length", "lkey");
-        } else if (local.isPresent() || type.endsWith("[]") || (path.size() > 1 && Set.of("sges", "bytes").contains(last))) {
+        } else if (local.isPresent()
+                || type.endsWith("[]")
+                || (path.size() > 1 && Set.of("sges", "bytes").contains(last))) {
             builtIn("count", "take", "skip");
         } else {
             visible.offerValues(last, proposals);
@@ -147,26 +165,38 @@ final class QueueNames {
     List<Field> fieldsUnder(List<String> path) {
         String head = path.getFirst();
         String layout = Stream.concat(
-                        members(RegionDecl.class).stream().filter(region -> region.getName().equals(head)).map(RegionDecl::getLayout),
-                        members(EntryDecl.class).stream().filter(entry -> head.equals(entry.getName())).map(EntryDecl::getLayout))
+                        members(RegionDecl.class).stream()
+                                .filter(region -> region.getName().equals(head))
+                                .map(RegionDecl::getLayout),
+                        members(EntryDecl.class).stream()
+                                .filter(entry -> head.equals(entry.getName()))
+                                .map(EntryDecl::getLayout))
                 .findFirst()
                 .orElse(head);
         String part = path.stream().skip(1).map(name -> "." + name).collect(Collectors.joining()) + ".";
-        return visible.fields(layout).stream().filter(field -> ("." + field.path() + ".").contains(part)).toList();
+        return visible.fields(layout).stream()
+                .filter(field -> ("." + field.path() + ".").contains(part))
+                .toList();
     }
 
     /** The name of the type of the value that the path names, where its declaration tells. */
     Optional<String> typeOf(List<String> path) {
         if (path.size() != 1) {
-            return path.isEmpty() ? Optional.empty() : fieldsUnder(path).stream().findFirst().map(QueueNames::typeOf);
+            return path.isEmpty()
+                    ? Optional.empty()
+                    : fieldsUnder(path).stream().findFirst().map(QueueNames::typeOf);
         }
         String name = path.getFirst();
         if (name.equals("kind")) {
             return Optional.ofNullable(clause(QueueDecl::getTakes));
         }
         return Stream.concat(
-                        parameters().stream().filter(parameter -> parameter.getName().equals(name)).map(ParameterDecl::getType),
-                        results().stream().filter(fields -> fields.getNames().contains(name)).map(ResultFields::getType))
+                        parameters().stream()
+                                .filter(parameter -> parameter.getName().equals(name))
+                                .map(ParameterDecl::getType),
+                        results().stream()
+                                .filter(fields -> fields.getNames().contains(name))
+                                .map(ResultFields::getType))
                 .findFirst()
                 .map(Syntax::text);
     }

@@ -67,21 +67,27 @@ final class QueueProposals {
 
     private void statementStart() {
         if (block instanceof QueueDecl) {
-            proposals.keywords("ring", "record", "register", "combining", "callback", "entry", "publish", "action", "let");
+            proposals.keywords(
+                    "ring", "record", "register", "combining", "callback", "entry", "publish", "action", "let");
             proposals.keywords(names.clause(QueueDecl::getGives) == null ? "flush" : "blank");
         } else if (block instanceof RingDecl ring) {
             Stream.of("depth", "slot_size", "max_span", "max_entries", "tail", "head")
-                    .filter(name -> ring.getSettings().stream().noneMatch(setting -> setting.getName().equals(name)))
+                    .filter(name -> ring.getSettings().stream()
+                            .noneMatch(setting -> setting.getName().equals(name)))
                     .forEach(name -> proposals.add(name, CompletionItemKind.Property, "ring"));
         } else if (writtenFields().isPresent()) {
             unsetFields(writtenFields().get());
             proposals.keywords("if", "match");
-        } else if (names.clause(QueueDecl::getGives) != null && EcoreUtil2.getContainerOfType(block, EntryDecl.class) != null) {
-            names.results().forEach(fields -> fields.getNames()
-                    .forEach(name -> proposals.add(name, CompletionItemKind.Field, Syntax.text(fields.getType()))));
+        } else if (names.clause(QueueDecl::getGives) != null
+                && EcoreUtil2.getContainerOfType(block, EntryDecl.class) != null) {
+            names.results()
+                    .forEach(fields -> fields.getNames()
+                            .forEach(name ->
+                                    proposals.add(name, CompletionItemKind.Field, Syntax.text(fields.getType()))));
             proposals.keywords("ends", "if", "match", "let", "require", "invalid");
         } else {
-            proposals.keywords("write", "if", "match", "for", "let", "require", "copy", "into", "leave", "ignore", "invalid");
+            proposals.keywords(
+                    "write", "if", "match", "for", "let", "require", "copy", "into", "leave", "ignore", "invalid");
         }
     }
 
@@ -148,10 +154,13 @@ final class QueueProposals {
     private void secondWord(String first) {
         switch (first) {
             case "into" -> names.rings().forEach(ring -> proposals.add(ring, CompletionItemKind.Variable, "ring"));
-            case "ends" -> proposals.nodes(
-                    visible.all(QueueDecl.class).stream().filter(queue -> queue.getTakes() != null).toList(),
-                    CompletionItemKind.Class,
-                    "queue");
+            case "ends" ->
+                proposals.nodes(
+                        visible.all(QueueDecl.class).stream()
+                                .filter(queue -> queue.getTakes() != null)
+                                .toList(),
+                        CompletionItemKind.Class,
+                        "queue");
             case "flush" -> proposals.nodes(visible.all(ErrorsDecl.class), CompletionItemKind.Enum, "errors");
             case "leave" -> proposals.keywords("rest");
             case "combining" -> proposals.keywords("register");

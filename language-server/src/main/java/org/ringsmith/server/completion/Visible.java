@@ -38,7 +38,7 @@ final class Visible {
     Visible(Cursor cursor, EObject block) {
         this.models = new Models(cursor.analysis(), cursor.span());
         List<WqeFile> files = cursor.analysis().files().values().stream()
-.sorted(Comparator.comparing(file -> !file.equals(Descriptions.library())))
+                .sorted(Comparator.comparing(file -> !file.equals(Descriptions.library())))
                 .map(ParsedFile::tree)
                 .toList();
         files.forEach(file -> devices.addAll(file.getDevices()));
@@ -48,7 +48,10 @@ final class Visible {
         while (device != null && !chain.contains(device)) {
             chain.addFirst(device);
             String base = device.getBase();
-            device = devices.stream().filter(other -> other.getName().equals(base)).findFirst().orElse(null);
+            device = devices.stream()
+                    .filter(other -> other.getName().equals(base))
+                    .findFirst()
+                    .orElse(null);
         }
         chain.forEach(generation -> generation.getDeclarations().forEach(this::declare));
     }
@@ -77,7 +80,12 @@ final class Visible {
 
     /** The nearest first. */
     <T extends Declaration> List<T> all(Class<T> kind) {
-        return byName.values().stream().map(List::getFirst).filter(kind::isInstance).map(kind::cast).toList().reversed();
+        return byName.values().stream()
+                .map(List::getFirst)
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList()
+                .reversed();
     }
 
     List<Declaration> parts(@Nullable String name) {
@@ -86,7 +94,9 @@ final class Visible {
 
     /** The nodes of a kind anywhere inside a declaration and its amendments. */
     <T extends EObject> List<T> inside(@Nullable String name, Class<T> kind) {
-        return parts(name).stream().flatMap(part -> EcoreUtil2.getAllContentsOfType(part, kind).stream()).toList();
+        return parts(name).stream()
+                .flatMap(part -> EcoreUtil2.getAllContentsOfType(part, kind).stream())
+                .toList();
     }
 
     Models models() {
@@ -94,7 +104,11 @@ final class Visible {
     }
 
     List<Field> fields(@Nullable String layoutName) {
-        return models.layouts().filter(layout -> layout.name().equals(layoutName)).findFirst().map(Layout::fields).orElse(List.of());
+        return models.layouts()
+                .filter(layout -> layout.name().equals(layoutName))
+                .findFirst()
+                .map(Layout::fields)
+                .orElse(List.of());
     }
 
     /** Offers the values of an enum, a flag set, an error table, a tree of requests or {@code bool}. */

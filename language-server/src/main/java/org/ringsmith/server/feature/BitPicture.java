@@ -33,7 +33,9 @@ final class BitPicture {
         StringBuilder numbers = new StringBuilder("bit ");
         StringBuilder bits = new StringBuilder("    ");
         StringBuilder addresses = new StringBuilder("byte");
-        for (int index = Math.min(sample.wordSize(), (row + 1) * BYTES_PER_ROW) - 1; index >= row * BYTES_PER_ROW; index--) {
+        for (int index = Math.min(sample.wordSize(), (row + 1) * BYTES_PER_ROW) - 1;
+                index >= row * BYTES_PER_ROW;
+                index--) {
             numbers.append(String.format(Locale.ROOT, " %-4d%4d", 8 * index + 7, 8 * index));
             bits.append(' ');
             for (int bit = 8 * index + 7; bit >= 8 * index; bit--) {

@@ -37,7 +37,9 @@ public final class Colours {
             SemanticTokenTypes.Parameter,
             SemanticTokenTypes.Variable);
     private static final List<String> MODIFIERS = List.of(
-            SemanticTokenModifiers.Declaration, SemanticTokenModifiers.DefaultLibrary, SemanticTokenModifiers.Documentation);
+            SemanticTokenModifiers.Declaration,
+            SemanticTokenModifiers.DefaultLibrary,
+            SemanticTokenModifiers.Documentation);
     private static final int DECLARATION = 1;
     private static final int BUILT_IN = 2;
     private static final int DOCUMENTATION = 4;
@@ -80,7 +82,10 @@ public final class Colours {
         if (!declarations.isEmpty()) {
             Symbol symbol = declarations.getFirst();
             boolean isBuiltIn = symbol.origin().name().file().equals(Descriptions.LIBRARY);
-            add(token, Kinds.colour(symbol), (names.isDeclaration(span) ? DECLARATION : 0) | (isBuiltIn ? BUILT_IN : 0));
+            add(
+                    token,
+                    Kinds.colour(symbol),
+                    (names.isDeclaration(span) ? DECLARATION : 0) | (isBuiltIn ? BUILT_IN : 0));
         } else if (BUILT_IN_TYPE.matcher(token.text()).matches()) {
             add(token, SemanticTokenTypes.Type, BUILT_IN);
         }

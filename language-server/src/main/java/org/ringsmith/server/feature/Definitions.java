@@ -25,7 +25,8 @@ public final class Definitions {
         Span cursor = document.at(position);
         List<Span> targets = names.at(cursor)
                 .map(name -> targets(analysis, names, name))
-                .orElseGet(() -> importedFile(analysis, document, cursor).stream().toList());
+                .orElseGet(
+                        () -> importedFile(analysis, document, cursor).stream().toList());
         return targets.stream()
                 .flatMap(target -> workspace.location(target).stream())
                 .toList();
@@ -42,7 +43,8 @@ public final class Definitions {
     /** The one beside the importing file, or else the one that was found on the import path. */
     private static Optional<ParsedFile> fileNamed(Analysis analysis, Path from, String name) {
         try {
-            return Optional.ofNullable(analysis.files().get(from.resolveSibling(name).normalize().toString()))
+            return Optional.ofNullable(analysis.files()
+                            .get(from.resolveSibling(name).normalize().toString()))
                     .or(() -> analysis.dependencies().stream()
                             .filter(path -> path.endsWith(name) && !path.equals(from))
                             .flatMap(path -> Stream.ofNullable(analysis.files().get(path.toString())))
@@ -55,7 +57,9 @@ public final class Definitions {
     private static List<Span> targets(Analysis analysis, Names names, Span name) {
         List<Span> targets = Stream.concat(
                         names.targets(name).stream(),
-                        analysis.symbols().overrides().stream().filter(link -> link.from().equals(name)).map(Link::to))
+                        analysis.symbols().overrides().stream()
+                                .filter(link -> link.from().equals(name))
+                                .map(Link::to))
                 .distinct()
                 .toList();
         return targets.isEmpty() ? List.of(name) : targets;

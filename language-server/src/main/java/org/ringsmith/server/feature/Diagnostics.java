@@ -29,7 +29,8 @@ public final class Diagnostics {
         for (Path root : roots) {
             workspace.finishedAnalysis(root).stream()
                     .flatMap(analysis -> analysis.findings().stream())
-                    .filter(finding -> workspace.pathOf(finding.span().file()).orElse(root).equals(file))
+                    .filter(finding ->
+                            workspace.pathOf(finding.span().file()).orElse(root).equals(file))
                     .forEach(findings::add);
         }
         return findings;
@@ -38,7 +39,9 @@ public final class Diagnostics {
     /** A finding in the library or a jar is shown at the top of the file that brought it about. */
     public static Diagnostic of(Workspace workspace, Path file, Finding finding) {
         List<Finding.Related> related = new ArrayList<>(finding.related());
-        Optional<Document> document = workspace.document(finding.span()).filter(holder -> holder.path().equals(file));
+        Optional<Document> document = workspace
+                .document(finding.span())
+                .filter(holder -> holder.path().equals(file));
         if (document.isEmpty()) {
             related.addFirst(new Finding.Related(finding.span(), "found here"));
         }

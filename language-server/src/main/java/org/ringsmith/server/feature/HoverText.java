@@ -40,18 +40,21 @@ final class HoverText {
     private static String escape(String text) {
         return CODE_SPAN_OR_MARKUP
                 .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(found.group().length() > 1 ? found.group() : "\\" + found.group()));
+                .replaceAll(found ->
+                        Matcher.quoteReplacement(found.group().length() > 1 ? found.group() : "\\" + found.group()));
     }
 
     /** Lines of two or more cells, aligned. */
     void table(List<List<String>> rows) {
         Map<Integer, Integer> widths = new HashMap<>();
-        rows.forEach(row -> IntStream.range(0, row.size()).forEach(i -> widths.merge(i, row.get(i).length(), Math::max)));
+        rows.forEach(row -> IntStream.range(0, row.size())
+                .forEach(i -> widths.merge(i, row.get(i).length(), Math::max)));
         List<String> lines = new ArrayList<>();
         for (List<String> row : rows) {
             StringBuilder line = new StringBuilder();
             for (int i = 0; i < row.size(); i++) {
-                line.append(row.get(i)).repeat(' ', widths.getOrDefault(i, 0) - row.get(i).length() + 2);
+                line.append(row.get(i))
+                        .repeat(' ', widths.getOrDefault(i, 0) - row.get(i).length() + 2);
             }
             lines.add(line.toString().stripTrailing());
         }
@@ -61,6 +64,7 @@ final class HoverText {
     }
 
     MarkupContent content() {
-        return new MarkupContent(markdown ? MarkupKind.MARKDOWN : MarkupKind.PLAINTEXT, String.join("\n\n", paragraphs));
+        return new MarkupContent(
+                markdown ? MarkupKind.MARKDOWN : MarkupKind.PLAINTEXT, String.join("\n\n", paragraphs));
     }
 }

@@ -27,11 +27,13 @@ public final class Hovers {
         Analysis analysis = workspace.analysis(document.path());
         Names names = new Names(analysis);
         Span cursor = document.at(position);
-        return names.at(cursor).or(() -> names.memberAround(cursor)).flatMap(name -> names.declarations(name).stream()
-                .findFirst()
-                .map(symbol -> {
+        return names.at(cursor)
+                .or(() -> names.memberAround(cursor))
+                .flatMap(name -> names.declarations(name).stream().findFirst().map(symbol -> {
                     HoverText text = new HoverText(markdown);
-                    workspace.document(symbol.origin().whole()).ifPresent(holder -> text.block("wqe", heading(holder, symbol.origin())));
+                    workspace
+                            .document(symbol.origin().whole())
+                            .ifPresent(holder -> text.block("wqe", heading(holder, symbol.origin())));
                     text.prose(symbol.origin().doc());
                     describe(new Models(analysis, cursor), symbol.origin().name(), text);
                     return new Hover(text.content(), Syntax.contains(name, cursor) ? document.range(name) : null);
@@ -71,7 +73,8 @@ public final class Hovers {
             List<List<String>> rows = new ArrayList<>();
             codes.members().stream()
                     .limit(MAX_MEMBERS)
-                    .forEach(member -> rows.add(List.of(member.name(), FieldText.number(member.value()), member.text())));
+                    .forEach(member ->
+                            rows.add(List.of(member.name(), FieldText.number(member.value()), member.text())));
             if (codes.members().size() > MAX_MEMBERS) {
                 rows.add(List.of("...", codes.members().size() - MAX_MEMBERS + " more"));
             }

@@ -39,8 +39,12 @@ public final class InlayHints {
         int end = Math.max(start, document.text().offset(range.getEnd()));
         InlayHints result = new InlayHints(document, document.parsed().source().span(start, end - start));
         for (Device device : new Models(workspace.analysis(document.path()), Span.NONE).devices()) {
-            device.layouts().stream().filter(layout -> result.shows(device, layout.origin())).forEach(result::addLayout);
-            device.enums().stream().filter(codes -> result.shows(device, codes.origin())).forEach(result::addValues);
+            device.layouts().stream()
+                    .filter(layout -> result.shows(device, layout.origin()))
+                    .forEach(result::addLayout);
+            device.enums().stream()
+                    .filter(codes -> result.shows(device, codes.origin()))
+                    .forEach(result::addValues);
         }
         result.hints.sort(Comparator.comparingInt(hint -> document.text().offset(hint.getPosition())));
         return result.hints;
@@ -56,23 +60,32 @@ public final class InlayHints {
 
     private void addLayout(Layout layout) {
         Span name = layout.origin().name();
-        if (!STATED_SIZE.matcher(document.text().content()).region(Spans.end(name), document.text().content().length()).lookingAt()) {
+        if (!STATED_SIZE
+                .matcher(document.text().content())
+                .region(Spans.end(name), document.text().content().length())
+                .lookingAt()) {
             String size = "size " + layout.byteSize();
-            after(name, size).ifPresent(hint -> hint.setTextEdits(
-                    List.of(new TextEdit(new Range(hint.getPosition(), hint.getPosition()), " " + size))));
+            after(name, size)
+                    .ifPresent(hint -> hint.setTextEdits(
+                            List.of(new TextEdit(new Range(hint.getPosition(), hint.getPosition()), " " + size))));
         }
         // Offsets of one width keep the columns aligned.
-        String format = "0x%0" + Math.max(2, Integer.toHexString(Math.max(0, layout.byteSize() - 1)).length()) + "x";
+        String format = "0x%0"
+                + Math.max(
+                        2,
+                        Integer.toHexString(Math.max(0, layout.byteSize() - 1)).length()) + "x";
         for (Member member : Models.members(layout)) {
             Span whole = member.origin().whole();
-            add(whole.offset(), String.format(format, member.byteOffset())).ifPresent(hint -> hint.setPaddingRight(true));
+            add(whole.offset(), String.format(format, member.byteOffset()))
+                    .ifPresent(hint -> hint.setPaddingRight(true));
             if (hasUnstatedSize(member)) {
                 after(whole, FieldText.bytes(member.byteSize()));
             }
         }
         for (Field field : Models.fieldsIn(layout, layout.origin().whole())) {
             Span whole = field.origin().whole();
-            if (field.bits() > 1 && document.text().content().startsWith("[", whole.offset())
+            if (field.bits() > 1
+                    && document.text().content().startsWith("[", whole.offset())
                     && document.parsed().source().startsLine(whole.offset())) {
                 after(whole, field.bits() + " bits");
             }

@@ -16,7 +16,9 @@ final class Kinds {
     /** Whether it is a helper within a queue or a map's heading, which no list of declarations shows. */
     static boolean isLocal(Symbol symbol) {
         return symbol.kind() == Symbol.Kind.VARIABLE
-                || (symbol.kind() == Symbol.Kind.PARAMETER && symbol.parent() != null && symbol.parent().kind() == Symbol.Kind.MAP);
+                || (symbol.kind() == Symbol.Kind.PARAMETER
+                        && symbol.parent() != null
+                        && symbol.parent().kind() == Symbol.Kind.MAP);
     }
 
     static SymbolKind outline(Symbol symbol) {

@@ -27,7 +27,9 @@ final class LayoutHovers {
 
     /** Describes what is declared with the name at this span. */
     void describe(Span name) {
-        Optional<Field> field = layout.fields().stream().filter(each -> each.origin().name().equals(name)).findFirst();
+        Optional<Field> field = layout.fields().stream()
+                .filter(each -> each.origin().name().equals(name))
+                .findFirst();
         if (layout.origin().name().equals(name)) {
             layout();
         } else if (field.isPresent()) {
@@ -36,7 +38,9 @@ final class LayoutHovers {
             Models.members(layout).stream()
                     .filter(member -> member.origin().name().equals(name))
                     .forEach(this::member);
-            layout.splits().stream().filter(split -> split.origin().name().equals(name)).forEach(this::split);
+            layout.splits().stream()
+                    .filter(split -> split.origin().name().equals(name))
+                    .forEach(this::split);
         }
     }
 
@@ -60,12 +64,17 @@ final class LayoutHovers {
         List<List<String>> facts = new ArrayList<>();
         facts.add(offset(field.wordOffset()));
         if (field.count() > 0) {
-            facts.add(List.of("size", field.count() + " x " + FieldText.word(field) + ", " + FieldText.bytes(field.totalBits() / 8)));
+            facts.add(List.of(
+                    "size",
+                    field.count() + " x " + FieldText.word(field) + ", " + FieldText.bytes(field.totalBits() / 8)));
         } else {
-            facts.add(List.of("bits", "[" + FieldText.bits(field) + "] of " + FieldText.word(field) + ", " + field.bits() + " wide"));
+            facts.add(List.of(
+                    "bits",
+                    "[" + FieldText.bits(field) + "] of " + FieldText.word(field) + ", " + field.bits() + " wide"));
         }
         if (field.wordSize() <= MAX_MASK_BYTES) {
-            BigInteger mask = org.ringsmith.dsl.model.Range.unsigned(field.bits()).max().shiftLeft(field.lowBit());
+            BigInteger mask =
+                    org.ringsmith.dsl.model.Range.unsigned(field.bits()).max().shiftLeft(field.lowBit());
             facts.add(List.of("mask", String.format("0x%0" + 2 * field.wordSize() + "x", mask)));
         }
         if (field.bits() <= Long.SIZE) {
@@ -87,7 +96,9 @@ final class LayoutHovers {
     private void member(Member member) {
         List<List<String>> facts = new ArrayList<>(
                 List.of(offset(member.byteOffset()), List.of("size", FieldText.bytes(member.byteSize()))));
-        List<Field> fields = member instanceof Member.Word ? Models.fieldsIn(layout, member.origin().whole()) : List.of();
+        List<Field> fields = member instanceof Member.Word
+                ? Models.fieldsIn(layout, member.origin().whole())
+                : List.of();
         if (fields.isEmpty()) {
             text.table(facts);
             return;
@@ -95,7 +106,10 @@ final class LayoutHovers {
         BitSet taken = WordBits.of(fields);
         List<WordBits.Run> free = WordBits.free(taken, 8 * fields.getFirst().wordSize());
         facts.add(List.of(
-                "free", free.isEmpty() ? "none" : free.stream().map(WordBits.Run::toString).collect(Collectors.joining(" "))));
+                "free",
+                free.isEmpty()
+                        ? "none"
+                        : free.stream().map(WordBits.Run::toString).collect(Collectors.joining(" "))));
         text.table(facts);
         text.block("text", BitPicture.of(fields.getFirst(), taken, taken));
     }

@@ -22,7 +22,8 @@ public final class Models {
     /** Generations may resolve one text differently, so the device around the place is asked first. */
     public Models(Analysis analysis, Span place) {
         this.devices = Stream.concat(analysis.shared().stream(), analysis.devices().stream())
-                .sorted(Comparator.comparing(device -> device.name().isEmpty() || !Syntax.contains(device.origin().whole(), place)))
+                .sorted(Comparator.comparing(device -> device.name().isEmpty()
+                        || !Syntax.contains(device.origin().whole(), place)))
                 .toList();
     }
 
@@ -36,12 +37,15 @@ public final class Models {
     }
 
     public Optional<Layout> layoutAround(Span span) {
-        return layouts().filter(layout -> Syntax.contains(layout.origin().whole(), span)).findFirst();
+        return layouts()
+                .filter(layout -> Syntax.contains(layout.origin().whole(), span))
+                .findFirst();
     }
 
     Stream<Enumeration> enumerations() {
         return devices.stream()
-                .flatMap(device -> Stream.concat(device.enums().stream(), device.errors().stream().map(ErrorTable::codes)));
+                .flatMap(device -> Stream.concat(
+                        device.enums().stream(), device.errors().stream().map(ErrorTable::codes)));
     }
 
     Stream<Constant> constants() {
@@ -64,6 +68,8 @@ public final class Models {
 
     /** The fields that are written inside a span, such as a word's declaration. */
     public static List<Field> fieldsIn(Layout layout, Span span) {
-        return layout.fields().stream().filter(field -> Syntax.contains(span, field.origin().name())).toList();
+        return layout.fields().stream()
+                .filter(field -> Syntax.contains(span, field.origin().name()))
+                .toList();
     }
 }

@@ -21,8 +21,11 @@ final class Names {
 
     Names(Analysis analysis) {
         SymbolIndex index = analysis.symbols();
-        index.declarations().forEach(symbol -> symbols.putIfAbsent(symbol.origin().name(), symbol));
-        index.uses().forEach(use -> targets.computeIfAbsent(use.from(), from -> new LinkedHashSet<>()).add(use.to()));
+        index.declarations()
+                .forEach(symbol -> symbols.putIfAbsent(symbol.origin().name(), symbol));
+        index.uses()
+                .forEach(use -> targets.computeIfAbsent(use.from(), from -> new LinkedHashSet<>())
+                        .add(use.to()));
     }
 
     /** The use or declared name that the cursor touches. */
@@ -35,7 +38,8 @@ final class Names {
     /** The name of the field or code in whose declaration the cursor stands, such as on its range of bits. */
     Optional<Span> memberAround(Span cursor) {
         return symbols.values().stream()
-                .filter(symbol -> Kinds.isLeaf(symbol) && Syntax.contains(symbol.origin().whole(), cursor))
+                .filter(symbol ->
+                        Kinds.isLeaf(symbol) && Syntax.contains(symbol.origin().whole(), cursor))
                 .map(symbol -> symbol.origin().name())
                 .max(Spans.ORDER);
     }
@@ -45,7 +49,9 @@ final class Names {
         Symbol declared = symbols.get(name);
         return declared != null
                 ? List.of(declared)
-                : targets(name).stream().flatMap(target -> Stream.ofNullable(symbols.get(target))).toList();
+                : targets(name).stream()
+                        .flatMap(target -> Stream.ofNullable(symbols.get(target)))
+                        .toList();
     }
 
     Set<Span> targets(Span use) {

@@ -39,15 +39,16 @@ final class Occurrences {
 
     /** Those of every file in the workspace, and of the document. */
     static Occurrences inWorkspace(Workspace workspace, Document document) {
-        return new Occurrences(Stream.concat(Stream.of(document.path()), workspace.roots().stream())
-                .distinct()
-                .map(workspace::analysis)
-                .toList());
+        return new Occurrences(
+                Stream.concat(Stream.of(workspace.analysis(document.path())), workspace.coveringAnalyses().stream())
+                        .distinct()
+                        .toList());
     }
 
     private void declare(Symbol symbol) {
         if (symbols.putIfAbsent(symbol.origin().name(), symbol) == null && symbol.parent() != null) {
-            children.computeIfAbsent(symbol.parent().origin().name(), parent -> new ArrayList<>()).add(symbol);
+            children.computeIfAbsent(symbol.parent().origin().name(), parent -> new ArrayList<>())
+                    .add(symbol);
         }
     }
 

@@ -26,10 +26,15 @@ public final class Outline {
             Origin origin = symbol.origin();
             if (document.holds(origin.name()) && !Kinds.isLocal(symbol)) {
                 DocumentSymbol entry = new DocumentSymbol(
-                        symbol.name(), Kinds.outline(symbol), document.range(origin.whole()), document.range(origin.name()));
+                        symbol.name(),
+                        Kinds.outline(symbol),
+                        document.range(origin.whole()),
+                        document.range(origin.name()));
                 entry.setDetail(details.get(origin.name()));
                 entry.setChildren(new ArrayList<>());
-                DocumentSymbol parent = symbol.parent() == null ? null : entries.get(symbol.parent().origin().name());
+                DocumentSymbol parent = symbol.parent() == null
+                        ? null
+                        : entries.get(symbol.parent().origin().name());
                 (parent == null ? roots : parent.getChildren()).add(entry);
                 entries.put(origin.name(), entry);
             }
@@ -44,9 +49,10 @@ public final class Outline {
             if (details.putIfAbsent(layout.origin().name(), FieldText.bytes(layout.byteSize())) == null) {
                 Models.fieldsIn(layout, layout.origin().whole())
                         .forEach(field -> details.putIfAbsent(field.origin().name(), FieldText.place(field)));
-                Models.members(layout).forEach(member -> details.putIfAbsent(
-                        member.origin().name(),
-                        FieldText.bytes(member.byteSize()) + " at " + FieldText.offset(member.byteOffset())));
+                Models.members(layout)
+                        .forEach(member -> details.putIfAbsent(
+                                member.origin().name(),
+                                FieldText.bytes(member.byteSize()) + " at " + FieldText.offset(member.byteOffset())));
             }
         });
         models.enumerations()

@@ -21,7 +21,8 @@ public final class QuickFixes {
     private QuickFixes() {}
 
     public static List<CodeAction> in(Workspace workspace, Document document, CodeActionParams params) {
-        List<String> only = params.getContext() == null ? null : params.getContext().getOnly();
+        List<String> only =
+                params.getContext() == null ? null : params.getContext().getOnly();
         if (only != null && only.stream().noneMatch(CodeActionKind.QuickFix::startsWith)) {
             return List.of();
         }
@@ -32,10 +33,12 @@ public final class QuickFixes {
                 .filter(finding -> document.holds(finding.span()))
                 .filter(finding -> {
                     Range range = document.range(finding.span());
-                    return range.getStart().getLine() <= lastLine && firstLine <= range.getEnd().getLine();
+                    return range.getStart().getLine() <= lastLine
+                            && firstLine <= range.getEnd().getLine();
                 })
                 .sorted(Comparator.comparingInt(finding -> Spans.distance(finding.span(), cursor)))
-                .flatMap(finding -> finding.fixes().stream().flatMap(fix -> action(workspace, document, finding, fix).stream()))
+                .flatMap(finding ->
+                        finding.fixes().stream().flatMap(fix -> action(workspace, document, finding, fix).stream()))
                 .toList();
     }
 

@@ -15,14 +15,16 @@ import org.ringsmith.server.workspace.Workspace;
 public final class References {
     private References() {}
 
-    public static List<Location> at(Workspace workspace, Document document, Position position, boolean withDeclarations) {
+    public static List<Location> at(
+            Workspace workspace, Document document, Position position, boolean withDeclarations) {
         Optional<Span> name = new Names(workspace.analysis(document.path())).at(document.at(position));
         if (name.isEmpty()) {
             return List.of();
         }
         Occurrences occurrences = Occurrences.inWorkspace(workspace, document);
         return occurrences.of(name.get()).stream()
-                .filter(span -> withDeclarations || occurrences.declaration(span).isEmpty())
+                .filter(span ->
+                        withDeclarations || occurrences.declaration(span).isEmpty())
                 .flatMap(span -> workspace.location(span).stream())
                 .toList();
     }
@@ -39,7 +41,9 @@ public final class References {
                 .filter(document::holds)
                 .map(span -> new DocumentHighlight(
                         document.range(span),
-                        occurrences.declaration(span).isPresent() ? DocumentHighlightKind.Write : DocumentHighlightKind.Read))
+                        occurrences.declaration(span).isPresent()
+                                ? DocumentHighlightKind.Write
+                                : DocumentHighlightKind.Read))
                 .toList();
     }
 }

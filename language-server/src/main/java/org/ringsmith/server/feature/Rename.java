@@ -47,7 +47,9 @@ public final class Rename {
 
     public static Range prepare(Workspace workspace, Document document, Position position) {
         Span name = nameAt(workspace, document, position);
-        new Occurrences(List.of(workspace.analysis(document.path()))).of(name).forEach(span -> editable(workspace, span));
+        new Occurrences(List.of(workspace.analysis(document.path())))
+                .of(name)
+                .forEach(span -> editable(workspace, span));
         return document.range(name);
     }
 
@@ -63,7 +65,9 @@ public final class Rename {
     private static Span nameAt(Workspace workspace, Document document, Position position) {
         return new Names(workspace.analysis(document.path()))
                 .at(document.at(position))
-                .filter(span -> document.tokenAt(span.offset()).filter(token -> token.kind() == Token.Kind.NAME).isPresent())
+                .filter(span -> document.tokenAt(span.offset())
+                        .filter(token -> token.kind() == Token.Kind.NAME)
+                        .isPresent())
                 .orElseThrow(() -> refusal("there is no declared name here"));
     }
 
@@ -81,27 +85,32 @@ public final class Rename {
             Document document = editable(workspace, spans.getFirst());
             edits.put(
                     workspace.uri(document.path()),
-                    spans.stream().map(span -> new TextEdit(document.range(span), newName)).toList());
-            Fix fix = new Fix("", spans.stream().map(span -> new Fix.Edit(span, newName)).toList());
+                    spans.stream()
+                            .map(span -> new TextEdit(document.range(span), newName))
+                            .toList());
+            Fix fix = new Fix(
+                    "", spans.stream().map(span -> new Fix.Edit(span, newName)).toList());
             texts.put(document.path(), fix.applyTo(document.text().content()));
         }
         Set<Path> roots = new LinkedHashSet<>(List.of(origin.path()));
         roots.addAll(workspace.roots());
         for (Path root : roots) {
-            Analysis before = workspace.analysis(root);
-            if (!Collections.disjoint(before.files().keySet(), places.keySet())) {
-                workspace.document(root).ifPresent(this::checkReadable);
-                compare(before, workspace.analysisWith(texts, root));
-            }
+            workspace
+                    .finishedAnalysis(root)
+                    .filter(before -> !Collections.disjoint(before.files().keySet(), places.keySet()))
+                    .ifPresent(before -> {
+                        before.files().values().forEach(this::checkReadable);
+                        compare(before, workspace.analysisWith(texts, root));
+                    });
         }
         return new WorkspaceEdit(edits);
     }
 
     /** A use in text that does not parse would be missed. */
-    private void checkReadable(Document document) {
-        ParsedFile file = document.parsed();
+    private void checkReadable(ParsedFile file) {
         if (file.isRefused() || file.skippedWords().contains(oldName)) {
-            throw refusal("mend the syntax error at " + place(file.findings().getFirst().span()) + " first");
+            throw refusal("mend the syntax error at "
+                    + place(file.findings().getFirst().span()) + " first");
         }
     }
 
@@ -111,10 +120,13 @@ public final class Rename {
                 .collect(Collectors.toSet());
         for (Finding finding : after.findings()) {
             if (finding.isError() && !known.contains(finding.code().id() + " " + key(finding.span()))) {
-                throw refusal("'" + newName + "' would cause an error at " + place(finding.span()) + ": " + finding.message());
+                throw refusal("'" + newName + "' would cause an error at " + place(finding.span()) + ": "
+                        + finding.message());
             }
         }
-        Set<String> meanings = links(before).map(link -> moved(link.from()) + " " + moved(link.to())).collect(Collectors.toSet());
+        Set<String> meanings = links(before)
+                .map(link -> moved(link.from()) + " " + moved(link.to()))
+                .collect(Collectors.toSet());
         Set<String> bound = links(before).map(link -> moved(link.from())).collect(Collectors.toSet());
         // A name that was unknown may come to be known; a declaration may not come to replace another.
         Stream.concat(
@@ -127,9 +139,13 @@ public final class Rename {
                             + " would come to mean the one at " + place(link.to()));
                 });
         Set<String> stillBound = links(after).map(link -> key(link.from())).collect(Collectors.toSet());
-        links(before).map(Link::from).filter(use -> !stillBound.contains(moved(use))).findFirst().ifPresent(use -> {
-            throw refusal("'" + newName + "' has a meaning of its own at " + place(use));
-        });
+        links(before)
+                .map(Link::from)
+                .filter(use -> !stillBound.contains(moved(use)))
+                .findFirst()
+                .ifPresent(use -> {
+                    throw refusal("'" + newName + "' has a meaning of its own at " + place(use));
+                });
     }
 
     private static Stream<Link> links(Analysis analysis) {

@@ -1,6 +1,5 @@
 package org.ringsmith.server.feature;
 
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -10,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.eclipse.lsp4j.WorkspaceSymbol;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.symbol.Symbol;
 import org.ringsmith.server.workspace.Workspace;
@@ -23,16 +23,19 @@ public final class WorkspaceSymbols {
     public static List<WorkspaceSymbol> matching(Workspace workspace, String query) {
         String wanted = query.strip().toLowerCase(Locale.ROOT);
         Map<Span, Symbol> found = new LinkedHashMap<>();
-        for (Path root : workspace.roots()) {
-            for (Symbol symbol : workspace.analysis(root).symbols().declarations()) {
+        for (Analysis analysis : workspace.coveringAnalyses()) {
+            for (Symbol symbol : analysis.symbols().declarations()) {
                 Span name = symbol.origin().name();
-                if (!Kinds.isLocal(symbol) && holdsInOrder(lowerCase(symbol), wanted) && workspace.pathOf(name.file()).isPresent()) {
+                if (!Kinds.isLocal(symbol)
+                        && holdsInOrder(lowerCase(symbol), wanted)
+                        && workspace.pathOf(name.file()).isPresent()) {
                     found.putIfAbsent(name, symbol);
                 }
             }
         }
         return found.values().stream()
-                .sorted(Comparator.comparing((Symbol symbol) -> !lowerCase(symbol).equals(wanted))
+                .sorted(Comparator.comparing(
+                                (Symbol symbol) -> !lowerCase(symbol).equals(wanted))
                         .thenComparing(symbol -> !lowerCase(symbol).contains(wanted))
                         .thenComparing(Kinds::isLeaf))
                 .limit(MAX_RESULTS)

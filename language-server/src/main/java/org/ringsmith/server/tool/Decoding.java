@@ -23,7 +23,9 @@ public final class Decoding {
     public static DecodeResult run(Workspace workspace, DecodeParams params) throws InputException {
         try {
             return new DecodeResult(DumpDecoder.decode(
-                    device(workspace, params), Objects.requireNonNullElse(params.text(), ""), DecodeOptions.forLayout(params.layout())));
+                    device(workspace, params),
+                    Objects.requireNonNullElse(params.text(), ""),
+                    DecodeOptions.forLayout(params.layout())));
         } catch (DecodeException e) {
             throw new InputException(String.valueOf(e.getMessage()));
         }
@@ -39,30 +41,40 @@ public final class Decoding {
                 : List.of(Inputs.valid(workspace, Inputs.document(workspace, params.textDocument())));
         String name = params.device();
         if (name == null) {
-            List<Device> devices = analyses.stream().flatMap(analysis -> analysis.devices().stream()).toList();
+            List<Device> devices = analyses.stream()
+                    .flatMap(analysis -> analysis.devices().stream())
+                    .toList();
             if (devices.size() != 1) {
                 throw new InputException("choose a device: "
                         + String.join(", ", devices.isEmpty() ? deviceNames(workspace) : names(analyses)));
             }
             return devices.getFirst();
         }
-        for (Analysis analysis : Stream.concat(analyses.stream(), analyses(workspace).stream()).toList()) {
+        for (Analysis analysis :
+                Stream.concat(analyses.stream(), analyses(workspace).stream()).toList()) {
             Optional<Device> device = analysis.device(name);
             if (device.isPresent()) {
                 Inputs.valid(analysis);
                 return device.get();
             }
         }
-        throw new InputException("there is no device '" + name + "'; choose from " + String.join(", ", deviceNames(workspace)));
+        throw new InputException(
+                "there is no device '" + name + "'; choose from " + String.join(", ", deviceNames(workspace)));
     }
 
     /** The workspace's come first, so that a user's own copy of a bundled device counts. */
     private static List<Analysis> analyses(Workspace workspace) {
-        return Stream.concat(workspace.roots().stream().map(workspace::analysis), Bundled.ANALYSES.stream()).toList();
+        return Stream.concat(workspace.roots().stream().map(workspace::analysis), Bundled.ANALYSES.stream())
+                .toList();
     }
 
     private static List<String> names(List<Analysis> analyses) {
-        return analyses.stream().flatMap(analysis -> analysis.devices().stream()).map(Device::name).distinct().sorted().toList();
+        return analyses.stream()
+                .flatMap(analysis -> analysis.devices().stream())
+                .map(Device::name)
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Loaded when first needed. */

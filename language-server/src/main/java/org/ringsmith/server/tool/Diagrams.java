@@ -28,8 +28,10 @@ public final class Diagrams {
         return new Models(workspace.analysis(document.path()), cursor)
                 .devices().stream()
                         .flatMap(device -> device.layouts().stream().map(layout -> new Candidate(device, layout)))
-                        .filter(candidate -> document.holds(candidate.layout().origin().whole()))
-                        .min(Comparator.comparingInt(candidate -> Spans.distance(candidate.layout().origin().whole(), cursor)))
+                        .filter(candidate ->
+                                document.holds(candidate.layout().origin().whole()))
+                        .min(Comparator.comparingInt(candidate ->
+                                Spans.distance(candidate.layout().origin().whole(), cursor)))
                         .map(nearest -> draw(workspace, nearest));
     }
 
@@ -55,6 +57,8 @@ public final class Diagrams {
                 shape.text().isEmpty() ? null : shape.text(),
                 shape.rotated() ? Boolean.TRUE : null,
                 shape.tooltip().isEmpty() ? null : shape.tooltip(),
-                Optional.ofNullable(shape.field()).flatMap(field -> workspace.location(field.origin().name())).orElse(null));
+                Optional.ofNullable(shape.field())
+                        .flatMap(field -> workspace.location(field.origin().name()))
+                        .orElse(null));
     }
 }

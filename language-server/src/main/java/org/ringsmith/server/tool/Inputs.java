@@ -33,13 +33,18 @@ final class Inputs {
     }
 
     static Analysis valid(Analysis analysis) throws InputException {
-        List<Finding> errors = analysis.findings().stream().filter(Finding::isError).toList();
+        List<Finding> errors =
+                analysis.findings().stream().filter(Finding::isError).toList();
         if (!errors.isEmpty()) {
             throw new InputException(errors.stream()
                     .limit(SHOWN_ERRORS)
-                    .map(error -> error.span().file().replaceFirst(".*[/\\\\]", "") + ":" + error.span().line() + ": " + error.message())
+                    .map(error -> error.span().file().replaceFirst(".*[/\\\\]", "") + ":"
+                            + error.span().line() + ": " + error.message())
                     .collect(Collectors.joining(
-                            "\n", "the description has " + (errors.size() == 1 ? "an error" : errors.size() + " errors") + ":\n", "")));
+                            "\n",
+                            "the description has " + (errors.size() == 1 ? "an error" : errors.size() + " errors")
+                                    + ":\n",
+                            "")));
         }
         return analysis;
     }

@@ -16,20 +16,36 @@ public interface RingsmithService {
     CompletableFuture<@Nullable DiagramResult> diagram(PlaceParams params);
 
     @JsonRequest
+    CompletableFuture<Object> javaPreview(PlaceParams params);
+
+    @JsonRequest
+    CompletableFuture<Object> generate(GenerateParams params);
+
+    @JsonRequest
+    CompletableFuture<Object> diff(DiffParams params);
+
+    @JsonRequest
     CompletableFuture<Object> decode(DecodeParams params);
 
     @JsonRequest
     CompletableFuture<List<String>> devices(@Nullable Object unused);
 
-    record PlaceParams(TextDocumentIdentifier textDocument, @Nullable Position position) {
+    record PlaceParams(
+            TextDocumentIdentifier textDocument, @Nullable Position position) {
         public Position positionOrStart() {
             return position == null ? new Position(0, 0) : position;
         }
     }
 
-    record GenerateParams(@Nullable List<String> uris, @Nullable String outputDirectory, @Nullable String target) {}
+    record GenerateParams(
+            @Nullable List<String> uris,
+            @Nullable String outputDirectory,
+            @Nullable String target) {}
 
-    record DiffParams(TextDocumentIdentifier textDocument, @Nullable String otherUri, @Nullable String gitRef) {}
+    record DiffParams(
+            TextDocumentIdentifier textDocument,
+            @Nullable String otherUri,
+            @Nullable String gitRef) {}
 
     record DecodeParams(
             @Nullable String text,

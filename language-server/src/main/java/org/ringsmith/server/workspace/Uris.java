@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
 
 /** Turns the many ways in which clients spell a document's URI into one path, and answers in their spelling. */
 public final class Uris {
-    private static final Pattern FILE_URI = Pattern.compile("file:(?://([^/]*))?(/.*)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern FILE_URI =
+            Pattern.compile("file:(?://([^/]*))?(/.*)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern UNESCAPED = Pattern.compile("%(?![0-9a-fA-F]{2})|[^%/A-Za-z0-9._~:-]+");
     /** Documents that are no files are given paths here, each in a folder of its own so that it can import nothing. */
     private static final Path NOWHERE = Path.of("/ringsmith-unsaved").toAbsolutePath();
@@ -24,7 +25,8 @@ public final class Uris {
     public Path path(String uri) {
         return file(uri)
                 .orElseGet(() -> unsaved.computeIfAbsent(uri, key -> {
-                    Path path = NOWHERE.resolve(Integer.toString(unsaved.size())).resolve("untitled.wqe");
+                    Path path =
+                            NOWHERE.resolve(Integer.toString(unsaved.size())).resolve("untitled.wqe");
                     spellings.put(path, uri);
                     return path;
                 }));

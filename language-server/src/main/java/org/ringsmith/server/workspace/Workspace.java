@@ -3,6 +3,7 @@ package org.ringsmith.server.workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.ringsmith.dsl.Analysis;
@@ -19,7 +21,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.syntax.ParsedFile;
 
 /**
- * The open files and those in the workspace's folders. Each is analysed on its own with what it imports, so files that
+ * The open files and those in the workspace's folders. Each is analysed with only what it imports, so files that
  * do not import each other never clash, and an edit costs only the files that depend on it.
  */
 public final class Workspace {
@@ -35,6 +37,9 @@ public final class Workspace {
     private final Set<Path> inFolders = new LinkedHashSet<>();
     /** Only those that are up to date. */
     private final Map<Path, Analysis> analyses = new HashMap<>();
+
+    /** How many files each one's last analysis held. */
+    private final Map<Path, Integer> fileCounts = new HashMap<>();
 
     private final Map<String, Path> pathsByName = new HashMap<>();
     private final Map<String, ParsedFile> parsedByName = new HashMap<>();
@@ -111,7 +116,8 @@ public final class Workspace {
     public void changedOnDisk(String uri) {
         Uris.file(uri).ifPresent(changed -> {
             texts.dropSaved(path -> path.startsWith(changed)).forEach(this::forget);
-            List<Path> before = inFolders.stream().filter(path -> path.startsWith(changed)).toList();
+            List<Path> before =
+                    inFolders.stream().filter(path -> path.startsWith(changed)).toList();
             before.forEach(inFolders::remove);
             before.forEach(this::invalidate);
             if (folders.covers(changed)) {
@@ -180,8 +186,34 @@ public final class Workspace {
             analysis = descriptions.analyze(List.of(root));
             analyses.put(root, analysis);
             parsedByName.putAll(analysis.files());
+            fileCounts.put(root, analysis.files().size());
+            analysis.dependencies().forEach(imported -> fileCounts.putIfAbsent(imported, 0));
         }
         return analysis;
+    }
+
+    /**
+     * Analyses that between them hold every root. A file that another imports needs none of its own, so those that
+     * imported the most last time are made first.
+     */
+    public List<Analysis> coveringAnalyses() {
+        Set<Path> roots = roots();
+        for (Optional<Path> next = uncovered(roots); next.isPresent(); next = uncovered(roots)) {
+            analysis(next.get());
+            roots.remove(next.get());
+        }
+        return roots().stream().flatMap(root -> finishedAnalysis(root).stream()).toList();
+    }
+
+    /** The most useful file to analyse next, of those that no root's up-to-date analysis holds. */
+    public Optional<Path> uncovered(Set<Path> candidates) {
+        Set<String> covered = roots().stream()
+                .flatMap(root -> finishedAnalysis(root).stream())
+                .flatMap(analysis -> analysis.files().keySet().stream())
+                .collect(Collectors.toSet());
+        return candidates.stream()
+                .filter(root -> !analyses.containsKey(root) && !covered.contains(root.toString()))
+                .max(Comparator.comparing(root -> fileCounts.getOrDefault(root, Integer.MAX_VALUE)));
     }
 
     /** The files as one description, as the command line would see them. */

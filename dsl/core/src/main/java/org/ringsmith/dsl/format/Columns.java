@@ -19,7 +19,8 @@ final class Columns {
     private Columns(List<Line> lines) {
         this.lines = lines;
         this.rows = lines.stream().map(Row::of).toList();
-        this.texts = new ArrayList<>(rows.stream().map(row -> String.join("", row.cells())).toList());
+        this.texts = new ArrayList<>(
+                rows.stream().map(row -> String.join("", row.cells())).toList());
     }
 
     /** The code of each line, without its indent. */
@@ -45,8 +46,8 @@ final class Columns {
         Map<String, List<Integer>> tables = new HashMap<>();
         for (int i = from; i < to; i++) {
             Row row = rows.get(i);
-            boolean hasWideCell = row.cells().subList(0, row.cells().size() - 1).stream()
-                    .anyMatch(cell -> width(cell) > WIDEST_CELL);
+            boolean hasWideCell =
+                    row.cells().subList(0, row.cells().size() - 1).stream().anyMatch(cell -> width(cell) > WIDEST_CELL);
             if (!row.table().isEmpty() && !hasWideCell) {
                 tables.computeIfAbsent(row.table(), table -> new ArrayList<>()).add(i);
             }

@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param code its tokens, without the comment that ends it
  * @param comment the comment that ends it or is all of it
  */
-record Line(int indent, boolean followsBlank, List<Token> code, @Nullable Token comment) {}
+record Line(
+        int indent,
+        boolean followsBlank,
+        List<Token> code,
+        @Nullable Token comment) {}

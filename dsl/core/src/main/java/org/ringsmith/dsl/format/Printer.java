@@ -19,7 +19,9 @@ final class Printer {
         int commentColumn = COMMENT_COLUMN;
         for (int i = 0; i < lines.size(); i++) {
             Line line = lines.get(i);
-            out.append(line.followsBlank() ? "\n" : "").repeat(' ', line.indent()).append(code.get(i));
+            out.append(line.followsBlank() ? "\n" : "")
+                    .repeat(' ', line.indent())
+                    .append(code.get(i));
             Token comment = line.comment();
             if (comment != null && line.code().isEmpty()) {
                 out.append(reindent(comment.text(), line.indent()));

@@ -59,7 +59,9 @@ record Row(String table, List<String> cells, boolean endsInBlock) {
 
     static Row of(Line line) {
         List<Token> code = line.code();
-        Shape shape = code.isEmpty() || !isOneItem(code) ? Shape.NONE : shape(code.getFirst().item(), code);
+        Shape shape = code.isEmpty() || !isOneItem(code)
+                ? Shape.NONE
+                : shape(code.getFirst().item(), code);
         Set<String> before = new HashSet<>(shape.before());
         Set<String> after = new HashSet<>(shape.after());
         List<String> cells = new ArrayList<>();
@@ -130,7 +132,9 @@ record Row(String table, List<String> cells, boolean endsInBlock) {
         } else if (item instanceof MapRowDecl || item instanceof AlternativeDecl) {
             return Shape.before("row", "->");
         } else if (item instanceof MatchArm arm) {
-            return arm.getBlock() == null ? Shape.before("row", "->") : Shape.before("row", "->").andBlock();
+            return arm.getBlock() == null
+                    ? Shape.before("row", "->")
+                    : Shape.before("row", "->").andBlock();
         }
         return code.getLast().is("}") ? oneLineBlock(item, keyword) : Shape.NONE;
     }

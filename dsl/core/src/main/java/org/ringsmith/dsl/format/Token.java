@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param rule the grammar rule that a keyword or sign belongs to, or empty
  * @param item the declaration, row or statement of a block or file that starts here, if one does
  */
-public record Token(Kind kind, String text, int offset, String rule, @Nullable EObject item) {
+public record Token(
+        Kind kind,
+        String text,
+        int offset,
+        String rule,
+        @Nullable EObject item) {
 
     public enum Kind {
         /** A word that is used as a keyword here. */

@@ -45,7 +45,8 @@ public final class Tokens {
             String rule = leaf.getGrammarElement() instanceof Keyword keyword
                     ? GrammarUtil.containingRule(keyword).getName()
                     : "";
-            boolean isElseIf = text.equals("if") && !tokens.isEmpty() && tokens.getLast().is("else");
+            boolean isElseIf =
+                    text.equals("if") && !tokens.isEmpty() && tokens.getLast().is("else");
             tokens.add(new Token(kind(text, rule), text, offset, rule, isElseIf ? null : items.get(offset)));
         }
         addUnparsed(source, end, source.length(), tokens);
@@ -80,12 +81,12 @@ public final class Tokens {
 
     private static Map<Integer, EObject> itemsByOffset(WqeFile tree) {
         Map<Integer, EObject> items = new HashMap<>();
-            tree.eAllContents().forEachRemaining(element -> {
-                INode node = isItem(element) ? NodeModelUtils.getNode(element) : null;
-                if (node != null && node.getLength() > 0) {
-                    items.putIfAbsent(node.getOffset(), element);
-                }
-            });
+        tree.eAllContents().forEachRemaining(element -> {
+            INode node = isItem(element) ? NodeModelUtils.getNode(element) : null;
+            if (node != null && node.getLength() > 0) {
+                items.putIfAbsent(node.getOffset(), element);
+            }
+        });
         return items;
     }
 

@@ -2,6 +2,11 @@ package org.ringsmith.dsl.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -176,6 +181,15 @@ class FormatterTest {
     @Test
     void keepsLineEndsAndTheByteOrderMark() {
         formats("\uFEFFenum E {\r\nA=1\n/* a\r\n b */\r\n}", "\uFEFFenum E {\r\n  A = 1\r\n  /* a\r\n b */\r\n}\r\n");
+    }
+
+    @Test
+    void theManualsExampleIsRight() throws IOException {
+        String manual = Files.readString(Path.of(System.getProperty("ringsmith.root"), "docs/editors.md"));
+        Matcher pair = Pattern.compile("(?s)```wqe\n(.*?)```\n\ninto\n\n```wqe\n(.*?)```")
+                .matcher(manual);
+        assertThat(pair.find()).isTrue();
+        formats(pair.group(1), pair.group(2));
     }
 
     @Test

@@ -1,0 +1,209 @@
+#!/usr/bin/env python3
+"""Measures the time from an edit to its diagnostics, over the protocol, against the packaged language server.
+
+The clock stops when every file that the edit affects has its new diagnostics, and each answer is checked: an edit that
+breaks the description must bring an error, and the edit that mends it must clear it. Exits with 1 if a median misses
+its target.
+"""
+
+import argparse
+import json
+import os
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+JAR = ROOT / "language-server/target/ringsmith-language-server.jar"
+# As the editors start it.
+FLAGS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+
+FILES = 20
+LAYOUTS_PER_FILE = 50
+FIELDS_PER_LAYOUT = 20
+ERROR = 1
+PATIENCE_SECONDS = 60
+
+
+class Server:
+    def __init__(self, java, folder):
+        self.process = subprocess.Popen([java, *FLAGS, "-jar", JAR], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.version = 0
+        self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
+        self.send({"method": "initialized", "params": {}})
+
+    def send(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.flush()
+
+    def receive(self):
+        signal.alarm(PATIENCE_SECONDS)
+        length = None
+        while header := self.process.stdout.readline().strip():
+            if header.startswith(b"Content-Length:"):
+                length = int(header.split(b":")[1])
+        if length is None:
+            sys.exit("the server has stopped")
+        return json.loads(self.process.stdout.read(length))
+
+    def request(self, method, params):
+        self.send({"id": 1, "method": method, "params": params})
+        while self.receive().get("id") != 1:
+            pass
+
+    def settle(self):
+        """A search of all symbols is answered only when every file is analysed."""
+        self.request("workspace/symbol", {"query": "?"})
+
+    def open(self, file):
+        document = {"uri": file.as_uri(), "languageId": "wqe", "version": self.version, "text": file.read_text()}
+        self.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        self.settle()
+
+    def edit(self, file, text, affected, broken):
+        """Returns the milliseconds until the file has new diagnostics, and those affected have errors or have none."""
+        self.version += 1
+        document = {"uri": file.as_uri(), "version": self.version}
+        faulty = {other.as_uri() for other in affected}
+        waiting = faulty | {file.as_uri()}
+        start = time.perf_counter()
+        self.send({
+            "method": "textDocument/didChange",
+            "params": {"textDocument": document, "contentChanges": [{"text": text}]},
+        })
+        while waiting:
+            params = self.receive()["params"]
+            is_edited = params["uri"] == document["uri"]
+            if is_edited and params["version"] != self.version:
+                continue
+            expects_error = broken and params["uri"] in faulty
+            if any(found["severity"] == ERROR for found in params["diagnostics"]) == expects_error:
+                waiting.discard(params["uri"])
+            elif is_edited:
+                sys.exit(f"unexpected diagnostics: {params}")
+        return 1000 * (time.perf_counter() - start)
+
+    def cpu_milliseconds(self):
+        """Of all its threads, on Linux."""
+        try:
+            fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
+        except OSError:
+            return float("nan")
+        return 1000 * (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def close(self):
+        self.process.stdin.close()
+        self.process.wait()
+
+
+def layout(name, first_member):
+    """FIELDS_PER_LAYOUT fields in 24 bytes, after the given member."""
+    lines = [f"layout {name} size {32 if first_member else 24} {{", *first_member]
+    for word in range(4):
+        lines.append(f"  word{word}: le32 {{")
+        lines += [f"    [{8 * part + 7}:{8 * part}] field{word}_{part}" for part in range(4)]
+        lines.append("  }")
+    lines += [f"  value{index}: le16" for index in range(FIELDS_PER_LAYOUT - 16)]
+    return "\n".join([*lines, "}", ""])
+
+
+def write_large_description(folder):
+    """One common file, eighteen parts that import it, and a device that imports and uses them all."""
+    def layouts(prefix, shared):
+        return "".join(
+            layout(f"{prefix}_{index}", [f"  shared: {shared}"] if index == 0 and shared else [])
+            for index in range(LAYOUTS_PER_FILE))
+
+    def tag(name):
+        return f"layout {name} size 8 {{ tag: le64 }}\n"
+
+    common = folder / "common.wqe"
+    common.write_text(tag("Tag") + layouts("Common", None))
+    parts = [folder / f"part{number}.wqe" for number in range(FILES - 2)]
+    for number, part in enumerate(parts):
+        part.write_text('import "common.wqe"\n' + tag(f"Tag{number}") + layouts(f"Part{number}", "Tag"))
+    device = folder / "device.wqe"
+    imports = "".join(f'import "{part.name}"\n' for part in parts)
+    tags = ["Own", *(f"Tag{number}" for number in range(len(parts)))]
+    uses = "".join(f"layout Holds{name} size 8 {{ tag: {name} }}\n" for name in tags)
+    device.write_text(f"{imports}device large {{\n{tag('Own')}{uses}{layouts('Own', 'Tag')}}}\n")
+    return common, parts, device
+
+
+def measure(server, label, file, broken_text, affected, target, rounds):
+    """Breaks and mends the file in turn, and prints the slower of the two medians. No round is left out as warm-up."""
+    text = file.read_text()
+    assert broken_text != text
+    server.open(file)
+    breaking, mending = [], []
+    cpu = server.cpu_milliseconds()
+    for _ in range(rounds):
+        breaking.append(server.edit(file, broken_text, affected, True))
+        mending.append(server.edit(file, text, affected, False))
+    cpu = (server.cpu_milliseconds() - cpu) / (2 * rounds)
+    server.settle()
+    median = max(statistics.median(breaking), statistics.median(mending))
+    print(f"{label:<52}{median:>8.0f}{max(breaking + mending):>8.0f}{cpu:>8.0f}{target:>8}", flush=True)
+    return median < target
+
+
+def measure_example(java, rounds):
+    example = max(ROOT.glob("examples/devices/*/*.wqe"), key=lambda file: file.stat().st_size)
+    text = example.read_text()
+    label = f"{example.name}, {len(text.splitlines())} lines"
+    wrong_size = re.sub(r"(layout \w+ +size )", r"\g<1>1 + ", text, count=1)
+    last_assignment = text.rindex(" = ")
+    half_typed = text[:last_assignment] + " = (" + text[text.index("\n", last_assignment):]
+    server = Server(java, example.parent)
+    met = [
+        measure(server, f"{label}: a wrong size", example, wrong_size, [example], 50, rounds),
+        measure(server, f"{label}: a half-typed line", example, half_typed, [example], 50, rounds),
+    ]
+    server.close()
+    return met
+
+
+def widened(file):
+    """The file's first layout grows, so that those which hold it no longer have their stated sizes."""
+    return file.read_text().replace("size 8 { tag: le64 }", "size 16 { tag: le128 }", 1)
+
+
+def measure_large(java, rounds):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name).resolve()
+        common, parts, device = write_large_description(folder)
+        server = Server(java, folder)
+        met = [
+            measure(server, f"20,000 fields: {label}", file, widened(file), affected, 500, rounds)
+            for label, file, affected in [
+                ("the file that imports all", device, [device]),
+                ("a file that one imports", parts[0], [device]),
+                ("the file that all import", common, [*parts, device]),
+            ]
+        ]
+        server.close()
+        return met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    default_java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
+    parser.add_argument("--java", default=default_java, help="Java 21 or later; by default that of JAVA_HOME")
+    parser.add_argument("--rounds", type=int, default=30, help="how often each edit is made and undone")
+    options = parser.parse_args()
+    if not JAR.exists():
+        sys.exit("build the server first: ./build -pl language-server -am package -DskipTests")
+    signal.signal(signal.SIGALRM, lambda *_: sys.exit("the expected diagnostics did not come"))
+    print(f"{'Milliseconds from edit to diagnostics':<52}{'median':>8}{'worst':>8}{'CPU':>8}{'target':>8}")
+    met = measure_example(options.java, options.rounds) + measure_large(options.java, options.rounds)
+    sys.exit(0 if all(met) else 1)
+
+
+if __name__ == "__main__":
+    main()
