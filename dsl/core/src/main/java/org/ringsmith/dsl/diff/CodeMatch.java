@@ -2,8 +2,10 @@ package org.ringsmith.dsl.diff;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Range;
 
@@ -22,13 +24,22 @@ final class CodeMatch {
         int newPrefix = prefixLength(after);
         members = Pairing.byName(before.members(), after.members(), Enumeration.Member::name)
                 .thenByUnique(old -> old.name().substring(oldPrefix), now -> now.name().substring(newPrefix))
-                .thenByUnique(Enumeration.Member::text, Enumeration.Member::text)
-                .thenBy(Enumeration.Member::value);
+                .thenByUnique(Enumeration.Member::text, Enumeration.Member::text);
+        int shift = commonShift(members.pairs());
+        members.thenByUnique(old -> "" + (old.value() << shift), now -> "" + now.value()).thenBy(Enumeration.Member::value);
         members.pairs()
                 .forEach(pair ->
                         newCodes.putIfAbsent(pair.before().value(), pair.after().value()));
         after.members().forEach(member -> addedCodes.add(member.value()));
         before.members().forEach(member -> addedCodes.remove(member.value()));
+    }
+
+    /** How far up all these codes went together, as they do to follow a field that grows downwards; else 0. */
+    private static int commonShift(List<Pairing.Pair<Enumeration.Member>> codes) {
+        return IntStream.range(0, Long.SIZE)
+                .filter(shift -> codes.stream().allMatch(code -> code.before().value() << shift == code.after().value()))
+                .findFirst()
+                .orElse(0);
     }
 
     /** Of the words that all members start with, as C's names do. */
@@ -65,6 +76,11 @@ final class CodeMatch {
     /** Whether only the new version names this number. */
     boolean isNew(long code) {
         return addedCodes.contains(code);
+    }
+
+    /** Whether a renumbered code has taken this number, which had no name. */
+    boolean isTakenByOldCode(long code) {
+        return isNew(code) && newCodes.containsValue(code);
     }
 
     /** Whether each code that is in both versions sets the same bits of memory in the two slots. */

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Origin;
 
 /** Fields that are in one version only: added, removed, split or merged. */
@@ -17,10 +18,7 @@ final class FieldAdditions implements Rule {
         match.layoutMatches().forEach(layout -> new Comparison(match, layout, changes).run());
     }
 
-    /** Whether it puts a 1 in every entry, whatever the user says. */
-    static boolean isAlwaysSet(Slot slot) {
-        return slot.fixed() != null && slot.fixed() != 0 && slot.first().choices().isEmpty();
-    }
+    
 
     private static final class Comparison {
         private final DeviceMatch match;
@@ -111,6 +109,14 @@ final class FieldAdditions implements Rule {
             }
         }
 
+        /** Whether it puts a 1 in entries that the old version could write: not so in an alternative that is new. */
+        private boolean isAlwaysSet(Slot slot) {
+            List<Field.Choice> choices = slot.first().choices();
+            return slot.isFixedAndNotZero()
+                    && (choices.isEmpty()
+                            || layout.leaves().values().stream().anyMatch(old -> old.after().choices().containsAll(choices)));
+        }
+
         /** A nested layout that is new in all its fields is one change. */
         private void addedIn(Nest nest, List<Slot> allAdded, Footprint used) {
             Set<String> member = Set.of(nest.path());
@@ -137,7 +143,7 @@ final class FieldAdditions implements Rule {
                             .filter(old -> old.getValue().meets(bits))
                             .map(Map.Entry::getKey)
                             .toList();
-            boolean alwaysSet = slots.stream().anyMatch(FieldAdditions::isAlwaysSet);
+            boolean alwaysSet = slots.stream().anyMatch(this::isAlwaysSet);
             String where;
             if (!former.isEmpty()) {
                 where = ", in bits that were " + Changes.listed(former);
@@ -149,7 +155,7 @@ final class FieldAdditions implements Rule {
                 where = bits.runs().lastKey() >= 8L * layout.before.byteSize() ? ", past the old end" : ", in reserved bits";
             }
             boolean keepsSource = slots.stream().allMatch(slot -> JavaTypes.canBeAdded(slot, layout.after));
-            changes.add(ChangeKind.FIELD_ADDED, prefix + path, former.isEmpty() && !alwaysSet, keepsSource, origin, what + where);
+            changes.add(ChangeKind.FIELD_ADDED, prefix + path, former.isEmpty() && !alwaysSet, keepsSource, origin, what + where + (keepsSource ? "" : "; encode and Value take it too"));
         }
     }
 }

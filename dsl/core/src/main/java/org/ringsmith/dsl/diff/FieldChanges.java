@@ -37,7 +37,7 @@ final class FieldChanges implements Rule {
                 place();
             }
             if (old.count() != now.count() && !WireBits.isSameBytes(old, now)) {
-                boolean kept = old.elements() <= now.elements() ? !FieldAdditions.isAlwaysSet(now) : old.isAlwaysZero();
+                boolean kept = old.elements() <= now.elements() ? !now.isFixedAndNotZero() : old.isAlwaysZero();
                 add(ChangeKind.ARRAY_RESIZED, kept, "had " + length(old) + ", has " + length(now));
             }
             if (!old.encoding().equals(now.encoding())) {
@@ -81,7 +81,7 @@ final class FieldChanges implements Rule {
             if (now.bits() > old.bits() && (kept || now.footprint().covers(old.footprint()))) {
                 add(ChangeKind.FIELD_WIDENED, kept, "widened " + places + whyWidening(kept));
             } else if (now.bits() < old.bits() && old.footprint().covers(now.footprint())) {
-                add(ChangeKind.FIELD_NARROWED, kept, "narrowed " + places);
+                add(ChangeKind.FIELD_NARROWED, kept, "narrowed " + places + (kept || old.memoryBit(0, 0) == now.memoryBit(0, 0) ? "" : "; old values get other bits"));
             } else if (isReordered()) {
                 String words = "was " + FieldText.word(old.first()) + ", is " + FieldText.word(now.first());
                 add(ChangeKind.BYTE_ORDER_CHANGED, kept, "changed its byte order: " + words);

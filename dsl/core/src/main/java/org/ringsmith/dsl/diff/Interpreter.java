@@ -56,6 +56,9 @@ final class Interpreter {
 
     /** The checks that creating the queue makes. */
     void create() {
+        for (Context.Value value : queue.context().values()) {
+            evaluate(new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range()));
+        }
         for (Context.Rule rule : queue.context().rules()) {
             require(rule.condition(), rule.text());
         }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,6 +24,9 @@ import org.ringsmith.dsl.model.Layout;
  * count as this layout's, so that inlining a layout or extracting one only renames them.
  */
 final class LayoutMatch {
+    private static final Pattern LOW = Pattern.compile("(?i)(^|_)(l|lo|low|lower|lsb)($|_)");
+    private static final Pattern HIGH = Pattern.compile("(?i)(^|_)(h|hi|high|upper|msb)($|_)");
+
     /** One value that is now several fields on the same bits, or the reverse. */
     record Regrouping(Slot whole, List<Slot> parts, boolean merged) {}
 
@@ -31,7 +35,8 @@ final class LayoutMatch {
     final Pairing<Nest> nests;
     final Pairing<Slot> slots;
     final List<Regrouping> regroupings = new ArrayList<>();
-    private final DeviceMatch device;
+    private final List<Pairing.Pair<Field>> crossings = new ArrayList<>();
+private final DeviceMatch device;
     private @Nullable Map<String, Pairing.Pair<Field>> leavesByNewPath;
  private @Nullable Set<String> outOfTurn;
 
@@ -50,6 +55,8 @@ final class LayoutMatch {
                 Nest::byteOffset,
                 sameLayout.and((old, now) -> !newPaths.contains(old.path()) && !oldPaths.contains(now.path())));
         BiPredicate<Slot, Slot> bothFixedOrFree = (old, now) -> (old.fixed() == null) == (now.fixed() == null);
+        // A part that has given its bits to the whole is not the whole under a new name.
+        BiPredicate<Slot, Slot> widened = (old, now) -> !isPartOf(old, now) && FieldChanges.keepsBits(device, old, now);
         slots = Pairing.byName(ownSlots(before, Pairing.Pair::before), ownSlots(after, Pairing.Pair::after), Slot::path)
                 .thenBy(slot -> List.of(slot.name(), slot.footprint()))
                 .thenByUnique(Slot::name, Slot::name)
@@ -58,15 +65,13 @@ final class LayoutMatch {
                         (old, now) -> typeName(old).equals(typeName(now)) && WireBits.keepsNumbers(old, now))
                 .thenBy(Slot::footprint, WireBits::keepsNumbers)
                 .thenBy(Slot::footprint, bothFixedOrFree)
-                .thenBy(slot -> slot.memoryBit(0, 0), bothFixedOrFree.and(LayoutMatch::isWidened));
+                .thenBy(slot -> slot.memoryBit(0, 0), bothFixedOrFree.and(widened))
+ .thenBy(slot -> slot.memoryBit(0, slot.bits() - 1), bothFixedOrFree.and(widened));
         findRegroupings(slots.removed(), slots.added(), false);
         findRegroupings(slots.added(), slots.removed(), true);
     }
 
-    /** A part that has given its bits to the whole is not the whole under a new name. */
-    private static boolean isWidened(Slot old, Slot now) {
-        return !isPartOf(old, now) && WireBits.keepsNumbers(old, now);
-    }
+    
 
     private static String typeName(Slot slot) {
         return slot.type() == null ? "" : slot.type().name();
@@ -112,8 +117,11 @@ final class LayoutMatch {
         if (!words.contains("_" + whole.name() + "_") || !isPlain(part) || !isPlain(whole)) {
             return false;
         }
+        boolean saysLow = LOW.matcher(part.name()).find();
+        boolean saysHigh = HIGH.matcher(part.name()).find();
         return part.bits() < whole.bits()
                 && IntStream.rangeClosed(0, whole.bits() - part.bits())
+                        .filter(low -> low == 0 ? !saysHigh : !saysLow)
                         .anyMatch(low -> IntStream.range(0, part.bits())
                                 .allMatch(bit -> part.memoryBit(0, bit) == whole.memoryBit(0, low + bit)));
     }
@@ -173,7 +181,24 @@ final class LayoutMatch {
                 }
             }
         }
+        Set<String> taken = leaves.values().stream().map(leaf -> leaf.before().path()).collect(Collectors.toSet());
+        Pairing.of(
+                        before.fields().stream().filter(field -> !taken.contains(field.path())).toList(),
+                        after.fields().stream().filter(field -> !leaves.containsKey(field.path())).toList(),
+                        Field::path)
+                .thenByUnique(Field::name, Field::name)
+                .pairs()
+                .forEach(pair -> {
+                    crossings.add(pair);
+                    leaves.put(pair.after().path(), pair);
+                });
         return leaves;
+    }
+
+    /** The fields that have left a nested layout, or entered one, and are still in this one. */
+    List<Pairing.Pair<Field>> crossings() {
+        leaves();
+        return crossings;
     }
 
     private static Map<String, Field> byPath(Layout layout) {

@@ -79,7 +79,10 @@ final class OutcomeDiff {
         } else {
             compareWrites();
             compareFacts();
-            compareResults();
+ // All that is read of the ended request follows from which one it is.
+ if (found.stream().noneMatch(difference -> difference.subject().equals("ends"))) {
+ compareResults();
+ }
         }
         return found;
     }
@@ -189,18 +192,30 @@ final class OutcomeDiff {
             Outcome.Value is = now.facts.get(fact);
             if (was == null || is == null || !was.number().equals(is.number())) {
                 add(ChangeKind.QUEUE_READ_CHANGED, fact, was, is);
-            }
+ if (fact.equals("ends")) {
+ return;
+ }
+ }
         }
     }
 
+    /** Where one member's value differs, as a status does, those that only one version sets follow from that. */
     private void compareResults() {
+        int before = found.size();
+        compareResults(true);
+        if (found.size() == before) {
+            compareResults(false);
+        }
+    }
+
+    private void compareResults(boolean setInBoth) {
         for (Pairing.Pair<Variable> member : trial.queue().results.pairs()) {
             Outcome.Value was = old.results.get(member.before().name());
             Outcome.Value is = now.results.get(member.after().name());
             BigInteger expected = was == null
                     ? BigInteger.ZERO
                     : match.translate(was.number(), member.before().type(), member.after().type());
-            if (!expected.equals(is == null ? BigInteger.ZERO : is.number()) && !isRenumberedCode(was, is)) {
+            if (setInBoth == (was != null && is != null) && !expected.equals(is == null ? BigInteger.ZERO : is.number()) && !isRenumberedCode(was, is)) {
                 add(ChangeKind.QUEUE_READ_CHANGED, member.before().name(), was, is);
             }
         }

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.diff;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,9 +38,10 @@ final class QueueBehaviour implements Rule {
                         match.before.errors().stream().map(ErrorTable::name))
                 .filter(changes::breaksWire)
                 .collect(Collectors.toSet());
-        for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
+        Set<Place> reported = new HashSet<>();
+for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
             if (!Alike.equal(pair.before(), pair.after())) {
-                new Comparison(match, match.queue(pair), brokenMaps).run(changes);
+                new Comparison(match, match.queue(pair), brokenMaps).run(changes, reported);
             }
         }
     }
@@ -55,6 +57,7 @@ final class QueueBehaviour implements Rule {
         private final Set<String> brokenMaps;
         private final boolean isSetUpAlike;
         private final Map<Place, Found> found = new LinkedHashMap<>();
+ private List<Sample> contexts = List.of();
 
         Comparison(DeviceMatch match, QueueMatch queue, Set<String> brokenMaps) {
             this.match = match;
@@ -64,9 +67,11 @@ final class QueueBehaviour implements Rule {
                     && Alike.equal(QueueMatch.ringsOf(queue.before), QueueMatch.ringsOf(queue.after));
         }
 
-        void run(Changes changes) {
-            if (!isSetUpAlike) {
-                compareCreation();
+        void run(Changes changes, Set<Place> reported) {
+            compareCreation();
+            if (contexts.isEmpty() && !changes.breaksWire(queue.before.context().name())) {
+                String text = "has changed, and no context was found from which both versions can be created";
+                add(new Place(ChangeKind.QUEUE_RESTRICTED, queue.before.name()), "", new OutcomeDiff.Difference(ChangeKind.QUEUE_RESTRICTED, "", text, List.of()));
             }
             for (Pairing.Pair<WorkQueue.Entry> entry : queue.entries.pairs()) {
                 Requests.Kind kind = entry.before().kind();
@@ -87,7 +92,12 @@ final class QueueBehaviour implements Rule {
                 Pairing<Variable> parameters = Signatures.pair(old.parameters(), action.after().parameters());
                 compare(old.name(), "", parameters, old, action.after(), (run, each) -> run.execute(each.body()));
             }
-            found.forEach((place, what) -> report(place, what, changes));
+            // Queues that share a context would each report its rules.
+            found.forEach((place, what) -> {
+                if (reported.add(place)) {
+                    report(place, what, changes);
+                }
+            });
         }
 
         private static List<Stmt> blank(CompletionQueue queue) {
@@ -100,7 +110,7 @@ final class QueueBehaviour implements Rule {
                 run.create();
                 run.noteRings();
             };
-            search(NO_ARGUMENTS, creation, creation, difference -> {
+            contexts = search(NO_ARGUMENTS, creation, creation, difference -> {
                 boolean isRing = !difference.subject().isEmpty();
                 if (!isRing) {
                     add(new Place(difference.kind(), context), "", difference);
@@ -161,18 +171,24 @@ final class QueueBehaviour implements Rule {
             }
         }
 
-        private void search(
+        /** Returns the samples that both versions accepted. */
+ private List<Sample> search(
                 Pairing<Variable> arguments,
                 Consumer<Interpreter> old,
                 Consumer<Interpreter> now,
                 Consumer<OutcomeDiff.Difference> sink) {
             Search search = new Search();
-            search.run(sample -> {
+            List<Sample> accepted = new ArrayList<>();
+ search.run(contexts, sample -> {
                 Trial trial = new Trial(match, queue, arguments, brokenMaps, search, sample);
                 Outcome was = new Interpreter(trial, false).run(old);
                 Outcome is = new Interpreter(trial, true).run(now);
                 new OutcomeDiff(trial, was, is).find().forEach(sink);
-            });
+ if (was.refusal == null && is.refusal == null) {
+ accepted.add(sample);
+ }
+ });
+ return accepted;
         }
 
         private void add(Place place, String request, OutcomeDiff.Difference difference) {
@@ -194,8 +210,8 @@ final class QueueBehaviour implements Rule {
             boolean all = requests.size() > 1 && requests.size() == queue.entries.pairs().size();
             String message = what.first().text()
                     + (example.isEmpty() ? "" : " (example: " + String.join(", ", example) + ")")
-                    + (requests.isEmpty() ? "" : "; in " + (all ? "every request" : Changes.listed(requests)));
-            boolean isContext = !place.path().startsWith(queue.before.name() + ".");
+                    + (requests.isEmpty() || queue.entries.pairs().size() == 1 ? "" : "; in " + (all ? "every request" : Changes.listed(requests)));
+            boolean isContext = !(place.path() + ".").startsWith(queue.before.name() + ".");
             Origin origin = isContext ? queue.after.context().origin() : queue.after.origin();
             changes.add(place.kind(), place.path(), place.kind() == ChangeKind.QUEUE_EXTENDED, true, origin, message);
         }

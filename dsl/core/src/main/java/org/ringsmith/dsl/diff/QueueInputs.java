@@ -68,7 +68,7 @@ final class QueueInputs {
     Reading input(Expr.Input input) {
         QueueMatch other = ended;
         return switch (input.source()) {
-            case CONTEXT -> variable("context ", trial.queue().context, input);
+            case CONTEXT -> variable(Sample.CONTEXT, trial.queue().context, input);
             case OPERAND, PARAMETER -> variable("", trial.arguments(), input);
             case ENDED_CONTEXT, ENDED_OPERAND -> {
                 if (other == null) {
@@ -97,9 +97,7 @@ final class QueueInputs {
                     ? Reading.constant(BigInteger.ZERO)
                     : free(name, input.range());
         }
-        BigInteger value = trial.sample().get(name, random -> isRingSize(old.get(), input)
-                ? Sample.drawSize(type.range(), random)
-                : Sample.draw(type, random));
+        BigInteger value = trial.sample().get(name, random -> draw(old.get(), input, random));
         if (!isNew) {
             return new Reading(value, other -> hint(name, other, type));
         }
@@ -128,6 +126,21 @@ final class QueueInputs {
         }
     }
 
+    private BigInteger draw(Variable old, Expr.Input input, Random random) {
+        // Defaults are the likeliest way through a context's rules.
+        Optional<Expr> fallback = isNew || !random.nextBoolean() ? Optional.empty() : fallback(trial.queue().before, input);
+        return fallback.map(evaluate)
+                .filter(old.type().range()::contains)
+                .orElseGet(() -> isRingSize(old, input) ? Sample.drawSize(old.type().range(), random) : Sample.draw(old.type(), random));
+    }
+
+    private static Optional<Expr> fallback(Queue queue, Expr.Input input) {
+        return queue.context().values().stream()
+                .filter(value -> input.source() == Expr.Source.CONTEXT && value.name().equals(input.name()))
+                .findFirst()
+                .map(Context.Value::fallback);
+    }
+
     private boolean isRingSize(Variable old, Expr.Input input) {
         return input.source() == Expr.Source.CONTEXT
                 && QueueMatch.ringsOf(trial.queue().before).stream()
@@ -138,14 +151,7 @@ final class QueueInputs {
 
     /** What an old caller is taken to give for a new input: its default, or else the value nearest to 0. */
     private BigInteger unsaid(Expr.Input input) {
-        if (input.source() == Expr.Source.CONTEXT) {
-            for (Context.Value value : trial.queue().after.context().values()) {
-                if (value.name().equals(input.name()) && value.fallback() != null) {
-                    return evaluate.apply(value.fallback());
-                }
-            }
-        }
-        return BigInteger.ZERO.max(input.range().min()).min(input.range().max());
+        return fallback(trial.queue().after, input).map(evaluate).orElse(BigInteger.ZERO.max(input.range().min()).min(input.range().max()));
     }
 
     /** An input that both versions call the same. */
@@ -203,7 +209,10 @@ final class QueueInputs {
         BigInteger value = WireBits.decode(Slot.of(source), rawOf(entry, source));
         if (isNew && isSameLayout && source.type() != null && field.type() != null) {
             CodeMatch codes = trial.device().codes(source.type(), field.type());
-            hasNewCode |= codes.isNew(value.longValue());
+            if (codes.isTakenByOldCode(value.longValue())) {
+ throw Refusal.explained();
+}
+hasNewCode |= codes.isNew(value.longValue());
             value = trial.device().translate(value, source.type(), field.type());
         }
         return new Reading(value, other -> WireBits.encode(Slot.of(source), other)

@@ -15,6 +15,9 @@ import org.ringsmith.dsl.model.ValueType;
  * Each is drawn when it is first read.
  */
 final class Sample {
+    /** What the names of the queue's context values start with. */
+    static final String CONTEXT = "context ";
+
     /** A value to try instead. */
     record Hint(String input, BigInteger value) {}
 
@@ -31,7 +34,13 @@ final class Sample {
     }
 
     BigInteger get(String input, Function<Random, BigInteger> draw) {
-        return values.computeIfAbsent(input, name -> draw.apply(random));
+        BigInteger value = values.get(input);
+        if (value == null) {
+            // Drawing one input may read others.
+            value = draw.apply(random);
+            values.put(input, value);
+        }
+        return value;
     }
 
     Sample with(Hint hint) {
@@ -40,11 +49,19 @@ final class Sample {
         return copy;
     }
 
-    /** A copy in which a few inputs, or now and then many, are drawn again. */
+    /** A copy with just the context. */
+    Sample context(Random next) {
+        Sample copy = new Sample(new LinkedHashMap<>(values), next);
+        copy.values.keySet().removeIf(name -> !name.startsWith(CONTEXT));
+        return copy;
+    }
+
+    /** A copy in which a few inputs, or now and then many, are drawn again. The context, with its rules, mostly stays. */
     Sample shaken() {
         Sample copy = new Sample(new LinkedHashMap<>(values), random);
         int oneIn = random.nextInt(4) == 0 ? 2 : Math.max(2, values.size() / 2);
-        copy.values.keySet().removeIf(name -> random.nextInt(oneIn) == 0);
+        boolean contextToo = random.nextInt(4) == 0 || values.keySet().stream().allMatch(name -> name.startsWith(CONTEXT));
+        copy.values.keySet().removeIf(name -> (contextToo || !name.startsWith(CONTEXT)) && random.nextInt(oneIn) == 0);
         return copy;
     }
 

@@ -20,7 +20,7 @@ import org.ringsmith.dsl.model.queue.Expr;
  * is kept, and tried again with values that turn its other branches. It is seeded, so a report is repeatable.
  */
 final class Search {
-    private static final int FRESH_TRIALS = 60;
+    private static final int FRESH_TRIALS = 100;
     private static final int MAX_HINTED_TRIALS = 4000;
     private static final int SHAKEN_TRIALS_PER_SAMPLE = 10;
     private static final int MAX_SHAKEN_TRIALS = 2000;
@@ -33,10 +33,15 @@ final class Search {
     private @Nullable Set<Sample.Hint> hints;
     private boolean foundNews;
 
-    void run(Consumer<Sample> trial) {
+    /** {@code contexts} are samples from which both versions can create the queue; none while those are sought. */
+    void run(List<Sample> contexts, Consumer<Sample> trial) {
         int hintedLeft = MAX_HINTED_TRIALS;
         for (int i = 0; i < FRESH_TRIALS + Math.min(SHAKEN_TRIALS_PER_SAMPLE * kept.size(), MAX_SHAKEN_TRIALS); i++) {
-            attempt(i < FRESH_TRIALS ? new Sample(random) : kept.get(i % kept.size()).shaken(), trial);
+            if (i >= FRESH_TRIALS) {
+                attempt(kept.get(i % kept.size()).shaken(), trial);
+            } else {
+                attempt(contexts.isEmpty() ? new Sample(random) : contexts.get(random.nextInt(contexts.size())).context(random), trial);
+            }
             for (; hintedLeft > 0 && !waiting.isEmpty(); hintedLeft--) {
                 attempt(waiting.remove(), trial);
             }

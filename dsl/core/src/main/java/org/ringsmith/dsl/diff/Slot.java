@@ -62,6 +62,10 @@ record Slot(
         return fixed != null && fixed == 0;
     }
 
+    boolean isFixedAndNotZero() {
+        return fixed != null && fixed != 0;
+    }
+
     /** As {@link Field#memoryBit}. */
     long memoryBit(int element, int bit) {
         int rest = bit;

@@ -97,7 +97,8 @@ final class UnionChanges implements Rule {
                     gained |= is && !was;
                 }
                 gained |= sameTag.isEmpty()
-                        || now.tagValues().size() > sameTag.getFirst().tagValues().size();
+                        || now.tagValues().size() > sameTag.getFirst().tagValues().size()
+                        || now.tagValues().isEmpty() != sameTag.getFirst().tagValues().isEmpty();
             }
             if (lost || gained) {
                 String message = "was present " + when(olds, layout.before) + ", is present " + when(news, layout.after);

@@ -82,9 +82,9 @@ final class Painter {
 
     private int paintRow(Strip.Row row) {
         int height = ROW_HEIGHT;
-        long taken = 0;
+        
         for (Piece piece : row.pieces()) {
-            taken |= piece.mask();
+            
             for (Run run : runs(row, piece.mask())) {
                 if (isRotated(piece, run)) {
                     String name = shorten(lastPart(piece.name()), MAX_ROTATED_CHARS);
@@ -92,7 +92,7 @@ final class Painter {
                 }
             }
         }
-        for (Run gap : runs(row, row.extent() & ~taken)) {
+        for (Run gap : runs(row, row.gaps())) {
             box(Role.GAP, gap, height, "reserved", null);
             int width = gap.length() * BIT_WIDTH;
             if (capacity(Role.GAP, width) >= "reserved".length()) {

@@ -9,10 +9,10 @@ sealed interface Strip {
     /**
      * A few bytes, read as one word. Masks have a bit for each bit of memory, from the row's first byte.
      *
-     * @param extent the bits that this line speaks for; those that no piece takes are gaps
+     * @param gaps the bits that are drawn as reserved
      * @param prefix what stands before the offset: "or" for another alternative of a union
      */
-    record Row(long byteOffset, ByteOrder order, List<Piece> pieces, long extent, String prefix) implements Strip {}
+    record Row(long byteOffset, ByteOrder order, List<Piece> pieces, long gaps, String prefix) implements Strip {}
 
     /** Bytes that are not drawn bit by bit. {@code text} is empty where they are reserved. */
     record Fold(long byteOffset, long byteSize, String text) implements Strip {}

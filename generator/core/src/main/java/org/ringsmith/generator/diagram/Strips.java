@@ -212,7 +212,8 @@ final class Strips {
         List<Piece> all = rows.getOrDefault(row, List.of());
         List<Piece> waiting =
                 all.stream().filter(piece -> lanes.of(piece.field()) == lane).toList();
-        long extent = lane == 0 ? insideLayout(row) : bitsOfSameUnions(all, waiting);
+        long gaps = lane == 0 ? insideLayout(row) : bitsOfSameUnions(all, waiting);
+        gaps &= ~waiting.stream().mapToLong(Piece::mask).reduce(0, (a, b) -> a | b);
         String prefix = lane == 0 ? "" : "or";
         // Fields that overlap go on lines of their own, so that all their names can be read.
         do {
@@ -228,9 +229,9 @@ final class Strips {
                 }
             }
             ByteOrder order = orderOf(waiting.stream().map(Piece::field).toList(), orderOfRow(all));
-            strips.add(new Strip.Row(row * rowBytes, order, line, extent, prefix));
+            strips.add(new Strip.Row(row * rowBytes, order, line, gaps, prefix));
             waiting = later;
-            extent = 0;
+            gaps = 0;
             prefix = "and";
         } while (!waiting.isEmpty());
     }
