@@ -46,7 +46,8 @@ final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InputException {
         int feature = Runtime.version().feature();
-        if (feature < JAVA_NEEDED || ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
+        if (feature < JAVA_NEEDED
+                || ModuleLayer.boot().findModule("jdk.compiler").isEmpty()) {
             throw new InputException("replay compiles and runs the generated code, which needs a JDK " + JAVA_NEEDED
                     + " or later; this is Java " + feature + (feature < JAVA_NEEDED ? "" : " without a compiler")
                     + ". Install one, set JAVA_HOME to it, and run this again with its java.");

@@ -37,9 +37,13 @@ final class TraceRunner {
     int run(Path file, boolean check) {
         try {
             Trace trace = Trace.read(file);
-            List<Device> named = devices.stream().filter(each -> each.name().equals(trace.device())).toList();
+            List<Device> named = devices.stream()
+                    .filter(each -> each.name().equals(trace.device()))
+                    .toList();
             if (named.size() != 1) {
-                return refuse(file.toString(), "the trace is for the device " + trace.device() + ", but PATH has " + choice(named));
+                return refuse(
+                        file.toString(),
+                        "the trace is for the device " + trace.device() + ", but PATH has " + choice(named));
             }
             DeviceClasses classes = compiled.computeIfAbsent(trace.device(), name -> compile(named.getFirst()));
             if (check) {
@@ -61,7 +65,9 @@ final class TraceRunner {
         if (!named.isEmpty()) {
             return "several of that name; name one file";
         }
-        return devices.isEmpty() ? "no device" : "only " + devices.stream().map(Device::name).collect(Collectors.joining(", "));
+        return devices.isEmpty()
+                ? "no device"
+                : "only " + devices.stream().map(Device::name).collect(Collectors.joining(", "));
     }
 
     private static DeviceClasses compile(Device device) {

@@ -32,25 +32,47 @@ class ReplayCommandTest {
         assertThat(run.out())
                 .startsWith(good + ": ok, 2 steps")
                 .contains(wrong + ": steps[0] (post_recv qp0): qp0.rq[24] (byte 24 of the entry at 0) is 0x41");
-        assertThat(run.err()).isEqualToIgnoringNewLines(unchecked + ": warning: no step has an \"expect\", so nothing was compared");
+        assertThat(run.err())
+                .isEqualToIgnoringNewLines(unchecked + ": warning: no step has an \"expect\", so nothing was compared");
     }
 
     @Test
     void aTraceThatCannotBeRunIsNamedWithItsStepAndTheOthersStillRun() throws IOException {
         String[][] cases = {
             {"\"erdma\"", "\"other\"", ": error: the trace is for the device other, but PATH has only erdma"},
-            {"\"qp0.rq\": 512", "\"qp0.rq\": 511", ": error: regions gives \"qp0.rq\" 511 bytes; the description needs 512"},
+            {
+                "\"qp0.rq\": 512",
+                "\"qp0.rq\": 511",
+                ": error: regions gives \"qp0.rq\" 511 bytes; the description needs 512"
+            },
             {"\"cq0.db\"", "\"cq0.bell\"", ": error: regions lacks \"cq0.db\""},
             {"\"qp0.rq\": 512", "\"qp0.rq\": 2000000000", ": error: regions add up to more than 512 MiB"},
             {"\"sq_depth\": 64", "\"sq_depth\": 48", ": error: qps.qp0 cannot be created: "},
             {"\"rc\"", "\"ud\"", ": error: qps.qp0.type is \"ud\"; expected one of rc"},
-            {"\"send_cq\": \"cq0\"", "\"send_cq\": \"cq1\"", ": error: qps.qp0.send_cq is \"cq1\"; expected one of cq0"},
-            {"\"length\": 64", "\"length\": -1", ":8: error: steps[0].wrs[0].sges[0].length is -1; expected a number from 0"},
+            {"\"send_cq\": \"cq0\"", "\"send_cq\": \"cq1\"", ": error: qps.qp0.send_cq is \"cq1\"; expected one of cq0"
+            },
+            {
+                "\"length\": 64",
+                "\"length\": -1",
+                ":8: error: steps[0].wrs[0].sges[0].length is -1; expected a number from 0"
+            },
             {"post_recv", "post_send", ":8: error: steps[0].wrs[0] lacks \"opcode\""},
             {"poll_cq", "poll", ":13: error: steps[1].do is \"poll\"; expected one of arm_cq, "},
-            {"\"poll_cq\"", "\"decode\", \"layout\": \"Cqe\", \"hex\": \"00\"", ":13: error: steps[1].hex has 1 bytes, but Cqe has 32"},
-            {"\"poll_cq\"", "\"encode\", \"layout\": \"Sge\", \"fields\": {\"kee\": 1}", ":13: error: steps[1].fields.kee cannot be set: "},
-            {"\"poll_cq\"", "\"device_write\", \"region\": \"cq0.db\", \"offset\": 8, \"hex\": \"00\"", ":13: error: steps[1] writes 1 bytes at 8, but cq0.db has 8"},
+            {
+                "\"poll_cq\"",
+                "\"decode\", \"layout\": \"Cqe\", \"hex\": \"00\"",
+                ":13: error: steps[1].hex has 1 bytes, but Cqe has 32"
+            },
+            {
+                "\"poll_cq\"",
+                "\"encode\", \"layout\": \"Sge\", \"fields\": {\"kee\": 1}",
+                ":13: error: steps[1].fields.kee cannot be set: "
+            },
+            {
+                "\"poll_cq\"",
+                "\"device_write\", \"region\": \"cq0.db\", \"offset\": 8, \"hex\": \"00\"",
+                ":13: error: steps[1] writes 1 bytes at 8, but cq0.db has 8"
+            },
             {"\"max\": 4,", "\"max\": 4", ":13: error: not valid JSON: "}
         };
         List<String> arguments = new ArrayList<>(List.of("replay", ERDMA));
@@ -67,7 +89,10 @@ class ReplayCommandTest {
         for (int i = 0; i < cases.length; i++) {
             assertThat(errors.get(i)).startsWith(arguments.get(2 + i) + cases[i][2]);
         }
-        assertThat(run.out().lines()).singleElement().asString().startsWith("{\"steps\":[{\"posted\":1,\"error\":null,");
+        assertThat(run.out().lines())
+                .singleElement()
+                .asString()
+                .startsWith("{\"steps\":[{\"posted\":1,\"error\":null,");
     }
 
     @Test
@@ -117,6 +142,7 @@ class ReplayCommandTest {
     }
 
     private String write(String trace) throws IOException {
-        return Files.writeString(folder.resolve("trace " + files++ + ".json"), trace).toString();
+        return Files.writeString(folder.resolve("trace " + files++ + ".json"), trace)
+                .toString();
     }
 }

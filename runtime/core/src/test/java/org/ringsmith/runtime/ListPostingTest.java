@@ -57,7 +57,14 @@ class ListPostingTest {
         queue.send.postSend(sends);
         queue.calls.clear();
 
-        sends.get(0).wrId(1).flags(2).remote(3, 4).compareAdd(5).swap(6).clearData().sge(7, 8, 9);
+        sends.get(0)
+                .wrId(1)
+                .flags(2)
+                .remote(3, 4)
+                .compareAdd(5)
+                .swap(6)
+                .clearData()
+                .sge(7, 8, 9);
         message[1] = 7;
         receives.get(0).wrId(5).clearData().sge(6, 7, 8);
         queue.send.postSend(sends);
@@ -65,7 +72,11 @@ class ListPostingTest {
 
         assertThat(queue.calls)
                 .containsExactly(
-                        "atomicCmpAndSwp 1 2 3 4 5 6 7 8 9", "sendInline 9 0 x0107", "publish", "recv 5 6 7 8", "publish");
+                        "atomicCmpAndSwp 1 2 3 4 5 6 7 8 9",
+                        "sendInline 9 0 x0107",
+                        "publish",
+                        "recv 5 6 7 8",
+                        "publish");
     }
 
     @Test

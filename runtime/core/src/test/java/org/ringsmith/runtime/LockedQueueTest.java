@@ -46,7 +46,8 @@ class LockedQueueTest {
 
         posters.stream().map(LockedQueueTest::repeatOnAThread).toList().forEach(CompletableFuture::join);
 
-        List<String> calls = queue.calls.stream().filter(call -> !call.equals("abort")).toList();
+        List<String> calls =
+                queue.calls.stream().filter(call -> !call.equals("abort")).toList();
         assertThat(calls).hasSize(3 * 3 * BATCHES);
         for (int at = 0; at < calls.size(); at += 3) {
             assertThat(calls.subList(at, at + 3)).containsExactly(calls.get(at), calls.get(at), "publish");

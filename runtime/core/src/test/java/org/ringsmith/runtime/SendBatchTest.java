@@ -27,7 +27,8 @@ class SendBatchTest {
             new Kind("rdmaRead", " 1 2 3 4", false, b -> b.rdmaRead(1, 2, 3, 4)),
             new Kind("atomicFetchAndAdd", " 1 2 3 4 5", false, b -> b.atomicFetchAndAdd(1, 2, 3, 4, 5)),
             new Kind("atomicCmpAndSwp", " 1 2 3 4 5 6", false, b -> b.atomicCmpAndSwp(1, 2, 3, 4, 5, 6)));
-    private static final MemorySegment BYTES = MemorySegment.ofArray(HexFormat.of().parseHex("a0a1a2a3a4a5"));
+    private static final MemorySegment BYTES =
+            MemorySegment.ofArray(HexFormat.of().parseHex("a0a1a2a3a4a5"));
     private static final String REFUSED = "refuse " + Post.INVALID;
 
     private final RecordingQueue queue = new RecordingQueue();
@@ -57,7 +58,8 @@ class SendBatchTest {
 
     @Test
     void inlinePiecesAreJoinedInOrder() {
-        assertThat(firstCall(b -> b.send(1, 0).inline(BYTES, 4, 2).inline(BYTES, 6, 0).inline(BYTES, 0, 3)))
+        assertThat(firstCall(b ->
+                        b.send(1, 0).inline(BYTES, 4, 2).inline(BYTES, 6, 0).inline(BYTES, 0, 3)))
                 .isEqualTo("sendInline 1 0 xa4a5a0a1a2");
         assertThat(firstCall(b -> b.send(1, 0).inline(BYTES, 0, 0))).isEqualTo("sendInline 1 0 x");
         assertThat(firstCall(b -> {
@@ -74,7 +76,9 @@ class SendBatchTest {
         MemorySegment large = MemorySegment.ofArray(new byte[InlinePieces.MAX_JOINED_BYTES]);
         assertThat(List.<Consumer<SendBatch>>of(
                         b -> b.send(1, 0).sge(1, 1, 1).inline(BYTES, 0, 1),
-                        b -> b.send(1, 0).inline(large, 0, (int) large.byteSize()).inline(BYTES, 0, 1),
+                        b -> b.send(1, 0)
+                                .inline(large, 0, (int) large.byteSize())
+                                .inline(BYTES, 0, 1),
                         b -> b.localInv(1, 0, 3).sge(1, 1, 1),
                         b -> b.localInv(1, 0, 3).sge(1, 1, 1).sge(1, 1, 1),
                         b -> b.custom(1, 0, (_, _, _) -> Post.OK).inline(BYTES, 0, 1)))

@@ -57,7 +57,8 @@ final class Comparison {
             return faults;
         }
         if (result.has("malformed")) {
-            faults.add("the poll met a malformed entry: " + result.get("malformed").getAsString());
+            faults.add(
+                    "the poll met a malformed entry: " + result.get("malformed").getAsString());
         }
         String subject = Stream.of("do", "qp", "cq", "region", "layout")
                 .map(step::find)

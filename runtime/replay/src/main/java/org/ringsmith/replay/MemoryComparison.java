@@ -24,7 +24,11 @@ final class MemoryComparison {
     void store(Node entry) {
         byte[] bytes = entry.get("hex").bytes();
         System.arraycopy(
-                bytes, 0, entry.get("region").among(regions), entry.get("offset").count(), bytes.length);
+                bytes,
+                0,
+                entry.get("region").among(regions),
+                entry.get("offset").count(),
+                bytes.length);
     }
 
     /**
@@ -58,7 +62,8 @@ final class MemoryComparison {
             byte[] now = regions.getOrDefault(name, old);
             int at = Arrays.mismatch(old, now);
             if (at >= 0) {
-                faults.add("%s[%d] changed from %#04x to %#04x, expected no change".formatted(name, at, old[at], now[at]));
+                faults.add(
+                        "%s[%d] changed from %#04x to %#04x, expected no change".formatted(name, at, old[at], now[at]));
             }
         });
         return faults;

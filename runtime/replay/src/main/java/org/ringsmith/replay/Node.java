@@ -37,7 +37,8 @@ final class Node {
     }
 
     /** The member of that name, unless it is absent or null. */
-    @Nullable Node find(String key) {
+    @Nullable
+    Node find(String key) {
         if (!json.isJsonObject()) {
             throw expected("an object");
         }

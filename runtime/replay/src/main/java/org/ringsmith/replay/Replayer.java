@@ -62,10 +62,13 @@ public final class Replayer {
     private JsonObject run(Node step) {
         return switch (Verb.of(step)) {
             case POST_SEND ->
-                withMemory(poster.send(queues.qp(step).sendQueue(), step.get("wrs").items()));
+                withMemory(
+                        poster.send(queues.qp(step).sendQueue(), step.get("wrs").items()));
             case POST_RECV ->
-                withMemory(poster.receive(queues.qp(step).recvQueue(), step.get("wrs").items()));
-            case POLL_CQ -> withMemory(poller.poll(queues.cq(step), step.get("max").count()));
+                withMemory(poster.receive(
+                        queues.qp(step).recvQueue(), step.get("wrs").items()));
+            case POLL_CQ ->
+                withMemory(poller.poll(queues.cq(step), step.get("max").count()));
             case ARM_CQ -> arm(step);
             case DEVICE_WRITE -> {
                 memory.write(step);

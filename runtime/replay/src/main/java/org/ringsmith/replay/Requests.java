@@ -64,9 +64,8 @@ final class Requests {
         SgeList sges = new SgeList();
         for (Node sge : wr.items("sges")) {
             sges.add(
-                    sge.get("addr").unsigned(Long.SIZE),
-                    (int) sge.get("length").unsigned(Integer.SIZE),
-                    (int) sge.get("lkey").unsigned(Integer.SIZE));
+                    sge.get("addr").unsigned(Long.SIZE), (int) sge.get("length").unsigned(Integer.SIZE), (int)
+                            sge.get("lkey").unsigned(Integer.SIZE));
         }
         return sges;
     }

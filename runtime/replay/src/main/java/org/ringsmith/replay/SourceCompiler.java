@@ -61,7 +61,8 @@ public final class SourceCompiler {
                 .map(file -> SimpleJavaFileObject.forSource(uri(file.getKey()), file.getValue()))
                 .toList();
         StringWriter messages = new StringWriter();
-        try (StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
+        try (StandardJavaFileManager files =
+                compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8)) {
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of(runtimeLocation()));
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
             List<String> options = List.of("-proc:none", "-nowarn", "-Xmaxerrs", "5");

@@ -107,7 +107,8 @@ public final class Trace {
     private static JsonObject readHeader(JsonReader reader) {
         try {
             if (reader.peek() != JsonToken.BEGIN_OBJECT) {
-                throw new TraceException(1, "not a trace: expected a JSON object with \"format\", \"device\" and \"steps\"");
+                throw new TraceException(
+                        1, "not a trace: expected a JSON object with \"format\", \"device\" and \"steps\"");
             }
             JsonObject header = new JsonObject();
             reader.beginObject();
@@ -134,7 +135,8 @@ public final class Trace {
     private static JsonReader open(byte[] bytes) {
         // Windows PowerShell redirects to UTF-16. The reader itself skips the byte order mark of UTF-8.
         boolean wide = bytes.length >= 2 && (bytes[0] == -1 && bytes[1] == -2 || bytes[0] == -2 && bytes[1] == -1);
-        JsonReader reader = new JsonReader(new InputStreamReader(new ByteArrayInputStream(bytes), wide ? UTF_16 : UTF_8));
+        JsonReader reader =
+                new JsonReader(new InputStreamReader(new ByteArrayInputStream(bytes), wide ? UTF_16 : UTF_8));
         reader.setStrictness(Strictness.STRICT);
         reader.setNestingLimit(32);
         return reader;

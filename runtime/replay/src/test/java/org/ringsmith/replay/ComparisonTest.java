@@ -37,9 +37,12 @@ class ComparisonTest {
 
     @Test
     void onlyMaskedBitsCountAndFreeBytesMayHoldAnything() {
-        String expect = "{memory: [{region: ring, offset: 4, hex: '1200f0', mask: 'ff00f0'}, {region: db, offset: 0, free: 2}]}";
+        String expect =
+                "{memory: [{region: ring, offset: 4, hex: '1200f0', mask: 'ff00f0'}, {region: db, offset: 0, free: 2}]}";
 
-        assertThat(faults(expect, "{memory: [{region: ring, offset: 4, hex: '1277ff'}, {region: db, offset: 0, hex: '5555'}]}"))
+        assertThat(faults(
+                        expect,
+                        "{memory: [{region: ring, offset: 4, hex: '1277ff'}, {region: db, offset: 0, hex: '5555'}]}"))
                 .isEmpty();
         assertThat(faults(expect, "{memory: [{region: ring, offset: 6, hex: '7f'}]}"))
                 .containsExactly("""
@@ -51,7 +54,9 @@ class ComparisonTest {
 
     @Test
     void aStoreThatNoEntryCoversIsAFaultAndSoIsAMissingOne() {
-        assertThat(faults("{memory: [{region: db, offset: 0, free: 2}]}", "{memory: [{region: db, offset: 1, hex: '0185'}]}"))
+        assertThat(faults(
+                        "{memory: [{region: db, offset: 0, free: 2}]}",
+                        "{memory: [{region: db, offset: 1, hex: '0185'}]}"))
                 .containsExactly("steps[0] (poll_cq cq0): db[2] changed from 0x00 to 0x85, expected no change");
         assertThat(faults("{memory: [{region: ring, offset: 0, hex: '01'}]}", "{memory: []}"))
                 .singleElement()
@@ -61,10 +66,10 @@ class ComparisonTest {
 
     @Test
     void whatTheDeviceWroteStaysInMemory() {
-        comparison.faults(
-                node("{do: device_write, region: db, offset: 1, hex: 'ab'}"), new JsonObject());
+        comparison.faults(node("{do: device_write, region: db, offset: 1, hex: 'ab'}"), new JsonObject());
 
-        assertThat(faults("{memory: [{region: db, offset: 0, hex: '00ab'}]}", "{memory: []}")).isEmpty();
+        assertThat(faults("{memory: [{region: db, offset: 0, hex: '00ab'}]}", "{memory: []}"))
+                .isEmpty();
     }
 
     @Test

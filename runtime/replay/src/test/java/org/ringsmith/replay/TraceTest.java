@@ -33,7 +33,8 @@ class TraceTest {
             List<Integer> numbers = new ArrayList<>();
 
             assertThatExceptionOfType(TraceException.class)
-                    .isThrownBy(() -> trace.forEachStep(step -> numbers.add(step.get("n").count())))
+                    .isThrownBy(() ->
+                            trace.forEachStep(step -> numbers.add(step.get("n").count())))
                     .withMessageStartingWith("steps[2].n is \"x\"; expected a whole number")
                     .matches(e -> e.line() == 4);
             assertThat(numbers).containsExactly(1, 255);

@@ -7,11 +7,11 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -19,13 +19,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ringsmith.devices.conformance.Card.Outcome;
 import org.ringsmith.devices.conformance.Polling.Done;
+import org.ringsmith.devices.nvme.NvmeCompletionQueue;
+import org.ringsmith.devices.nvme.NvmeCq;
+import org.ringsmith.devices.nvme.NvmeSq;
+import org.ringsmith.devices.nvme.NvmeSubmissionQueue;
 import org.ringsmith.runtime.MalformedCompletionException;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.Regions;
-import org.ringsmith.devices.nvme.NvmeCq;
-import org.ringsmith.devices.nvme.NvmeSq;
-import org.ringsmith.devices.nvme.NvmeCompletionQueue;
-import org.ringsmith.devices.nvme.NvmeSubmissionQueue;
 import org.ringsmith.runtime.SendFlags;
 
 /**
@@ -79,7 +79,8 @@ class ArbitraryCompletionsTest {
             NvmeSq sqContext = new NvmeSq(1, 8);
             Regions regions = Regions.allocate(NvmeCompletionQueue.regions(cqContext), Arena.ofAuto());
             var cq = new NvmeCompletionQueue(cqContext, regions);
-            var sq = new NvmeSubmissionQueue(sqContext, cq, Regions.allocate(NvmeSubmissionQueue.regions(sqContext), Arena.ofAuto()));
+            var sq = new NvmeSubmissionQueue(
+                    sqContext, cq, Regions.allocate(NvmeSubmissionQueue.regions(sqContext), Arena.ofAuto()));
             Set<Long> outstanding = new HashSet<>();
             for (long i = 0; i < Rig.DEPTH; i++) {
                 if (sq.flush(i, 1) == Post.OK) {
@@ -92,7 +93,9 @@ class ArbitraryCompletionsTest {
                 cqe[14] |= 1;
                 regions.segment("ring").asSlice(16 * i).copyFrom(MemorySegment.ofArray(cqe));
                 try {
-                    assertThat(cq.next() && outstanding.remove(cq.cookie())).as("seed %d", seed).isTrue();
+                    assertThat(cq.next() && outstanding.remove(cq.cookie()))
+                            .as("seed %d", seed)
+                            .isTrue();
                     all.add(cq.outcome());
                 } catch (MalformedCompletionException e) {
                     all.add(MALFORMED);
@@ -100,7 +103,9 @@ class ArbitraryCompletionsTest {
                 assertThat(outstanding).hasSizeLessThanOrEqualTo(8);
             }
         }
-        assertThat(all).contains(MALFORMED, org.ringsmith.devices.nvme.Outcome.OK).doesNotContainNull();
+        assertThat(all)
+                .contains(MALFORMED, org.ringsmith.devices.nvme.Outcome.OK)
+                .doesNotContainNull();
     }
 
     private static List<Object> run(Card card, int seed, Polling way) {

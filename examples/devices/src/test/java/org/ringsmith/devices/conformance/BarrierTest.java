@@ -43,7 +43,8 @@ class BarrierTest {
         List<Wr> sends = List.of(Wr.send(0, 8), Wr.send(1, 1, 2, 3), Wr.send(2).inline("0102"));
         Set<String> rings = qp.shared.snapshot(true).keySet();
 
-        for (Runnable post : List.<Runnable>of(() -> form.post(qp, sends), () -> form.postReceives(qp, Wr.sends(0, 2)))) {
+        for (Runnable post :
+                List.<Runnable>of(() -> form.post(qp, sends), () -> form.postReceives(qp, Wr.sends(0, 2)))) {
             List<String> order = order(post, () -> contents(qp.shared));
 
             // "r" is a store to a ring, "d" one to a doorbell, and "|" a fence.

@@ -66,55 +66,52 @@ enum Card {
     byte[] cqe(Event e, int lap) {
         int oddLap = lap & 1;
         int evenLap = 1 - oddLap;
-        ByteBuffer cqe =
-                switch (this) {
-                    case ACME ->
-                        ByteBuffer.allocate(16)
-                                .putInt(evenLap << 31 | e.pick(0, 1, 3) << 24 | e.qpn)
-                                .putInt(12, e.length)
-                                .order(LITTLE_ENDIAN)
-                                .putInt(e.slot << 16 | e.ifFailed(1))
-                                .putInt(IMM);
-                    case ERDMA ->
-                        ByteBuffer.allocate(32)
-                                .putInt(evenLap << 31 | e.pick(2, 4, 12) << 16 | e.pick(0, 1, 1) << 8 | e.ifFailed(1))
-                                .putInt(e.slot & 0xffff)
-                                .putInt(e.qpn)
-                                .putInt(Integer.reverseBytes(IMM))
-                                .putInt(e.length);
-                    case HNS, HNS_HIP09 ->
-                        little(this == HNS ? 32 : 64)
-                                .putInt(e.slot << 16 | e.ifFailed(1) << 8 | evenLap << 7 | e.pick(0, 0x41, 0x42))
-                                .putInt(IMM)
-                                .putInt(12, e.qpn)
-                                .putInt(16, e.length);
-                    case MLX5 ->
-                        ByteBuffer.allocate(64)
-                                .putInt(36, IMM)
-                                .putInt(44, e.length)
-                                .putInt(52, e.ifFailed(1))
-                                .putInt(56, e.pick(0x0a, 0, 0) << 24 | e.qpn)
-                                .putInt(60, e.slot << 16 | mlx5Kind(e) << 4 | oddLap);
-                    case RXE ->
-                        little(128)
-                                .putLong(e.wrId)
-                                .putInt(e.ifFailed(1))
-                                .putInt(e.pick(0, 128, 128))
-                                .putInt(20, e.length)
-                                .putInt(28, e.qpn)
-                                .putInt(36, e.pick(0, 0, 2))
-                                .order(BIG_ENDIAN)
-                                .putInt(24, IMM);
-                    case XSCALE_ANDES, XSCALE_DIAMOND, XSCALE_DIAMOND_NEXT ->
-                        little(32)
-                                .putInt(e.pick(0, 4, 12) << 24
-                                        | e.qpn << 8
-                                        | e.ifFailed(this == XSCALE_ANDES ? 0xc6 : 0xc5))
-                                .putInt(IMM)
-                                .putInt(e.length)
-                                .putShort(22, (short) (e.slot * Rig.XSCALE_SEGMENTS))
-                                .putInt(28, oddLap << 31);
-                };
+        ByteBuffer cqe = switch (this) {
+            case ACME ->
+                ByteBuffer.allocate(16)
+                        .putInt(evenLap << 31 | e.pick(0, 1, 3) << 24 | e.qpn)
+                        .putInt(12, e.length)
+                        .order(LITTLE_ENDIAN)
+                        .putInt(e.slot << 16 | e.ifFailed(1))
+                        .putInt(IMM);
+            case ERDMA ->
+                ByteBuffer.allocate(32)
+                        .putInt(evenLap << 31 | e.pick(2, 4, 12) << 16 | e.pick(0, 1, 1) << 8 | e.ifFailed(1))
+                        .putInt(e.slot & 0xffff)
+                        .putInt(e.qpn)
+                        .putInt(Integer.reverseBytes(IMM))
+                        .putInt(e.length);
+            case HNS, HNS_HIP09 ->
+                little(this == HNS ? 32 : 64)
+                        .putInt(e.slot << 16 | e.ifFailed(1) << 8 | evenLap << 7 | e.pick(0, 0x41, 0x42))
+                        .putInt(IMM)
+                        .putInt(12, e.qpn)
+                        .putInt(16, e.length);
+            case MLX5 ->
+                ByteBuffer.allocate(64)
+                        .putInt(36, IMM)
+                        .putInt(44, e.length)
+                        .putInt(52, e.ifFailed(1))
+                        .putInt(56, e.pick(0x0a, 0, 0) << 24 | e.qpn)
+                        .putInt(60, e.slot << 16 | mlx5Kind(e) << 4 | oddLap);
+            case RXE ->
+                little(128)
+                        .putLong(e.wrId)
+                        .putInt(e.ifFailed(1))
+                        .putInt(e.pick(0, 128, 128))
+                        .putInt(20, e.length)
+                        .putInt(28, e.qpn)
+                        .putInt(36, e.pick(0, 0, 2))
+                        .order(BIG_ENDIAN)
+                        .putInt(24, IMM);
+            case XSCALE_ANDES, XSCALE_DIAMOND, XSCALE_DIAMOND_NEXT ->
+                little(32)
+                        .putInt(e.pick(0, 4, 12) << 24 | e.qpn << 8 | e.ifFailed(this == XSCALE_ANDES ? 0xc6 : 0xc5))
+                        .putInt(IMM)
+                        .putInt(e.length)
+                        .putShort(22, (short) (e.slot * Rig.XSCALE_SEGMENTS))
+                        .putInt(28, oddLap << 31);
+        };
         return cqe.array();
     }
 

@@ -76,7 +76,8 @@ class CreationTest {
         Regions regions = new Rig.Shared(driver.qpRegions(Rig.SETTINGS), Arena.ofAuto()).regions;
         Rig foreign = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA);
 
-        assertThatIllegalArgumentException().isThrownBy(() -> driver.createQp(Rig.SETTINGS, foreign.cq, foreign.cq, regions));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> driver.createQp(Rig.SETTINGS, foreign.cq, foreign.cq, regions));
         if (card.tracksRequests()) {
             assertThatIllegalArgumentException().isThrownBy(() -> rig.qp(5));
         }
@@ -98,7 +99,8 @@ class CreationTest {
 
         for (Posting form : List.of(Posting.DIRECT, Posting.DIRECT_SGE_LIST, Posting.LIST)) {
             assertThatIllegalStateException().isThrownBy(() -> form.post(qp, Wr.send(0, 8)));
-            assertThatIllegalStateException().isThrownBy(() -> form.post(qp, Wr.send(0).inline("01")));
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> form.post(qp, Wr.send(0).inline("01")));
         }
         assertThatIllegalStateException().isThrownBy(qp.rq::publish);
         assertThatIllegalStateException().isThrownBy(closed.cq::next);
@@ -117,7 +119,8 @@ class CreationTest {
         assertThatIllegalStateException().isThrownBy(() -> qp.sq.sendInline(1, 0, freed, 0, 16));
         assertThatThrownBy(() -> qp.sq.sendInline(2, 0, MemorySegment.ofArray(new byte[16]), 9, 8))
                 .isInstanceOf(IndexOutOfBoundsException.class);
-        assertThat(qp.sq.sendInline(3, 0, MemorySegment.ofArray(new byte[16]), 0, -1)).isEqualTo(Post.INVALID);
+        assertThat(qp.sq.sendInline(3, 0, MemorySegment.ofArray(new byte[16]), 0, -1))
+                .isEqualTo(Post.INVALID);
         qp.sq.publish();
 
         assertThat(qp.shared.doorbells()).isEqualTo(doorbells);
@@ -136,7 +139,8 @@ class CreationTest {
         Arena arena = Arena.ofAuto();
         for (RegionSpec spec : specs) {
             long size = spec.byteSize();
-            List<RegionSpec> others = specs.stream().filter(other -> !other.equals(spec)).toList();
+            List<RegionSpec> others =
+                    specs.stream().filter(other -> !other.equals(spec)).toList();
             assertThatIllegalArgumentException()
                     .as("without %s", spec)
                     .isThrownBy(() -> creation.accept(new Rig.Shared(others, arena).regions))
@@ -151,7 +155,8 @@ class CreationTest {
                     MemorySegment.ofArray(new byte[(int) size]))) {
                 assertThatIllegalArgumentException()
                         .as("%s as %s", spec, unfit)
-                        .isThrownBy(() -> creation.accept(new Rig.Shared(others, arena).regions.put(spec.name(), unfit)))
+                        .isThrownBy(
+                                () -> creation.accept(new Rig.Shared(others, arena).regions.put(spec.name(), unfit)))
                         .withMessageContaining(spec.name());
             }
         }

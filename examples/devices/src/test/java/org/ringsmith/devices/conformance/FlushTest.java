@@ -44,7 +44,12 @@ class FlushTest {
     @Test
     void realEntriesComeFirstThenReceivesThenSignaledSends() {
         Rig.Qp other = rig.qp(6);
-        Posting.LIST.post(qp, Wr.send(0, 8), Wr.send(1, 8).withFlags(0), Wr.send(2, 8), Wr.send(3, 8).withFlags(0));
+        Posting.LIST.post(
+                qp,
+                Wr.send(0, 8),
+                Wr.send(1, 8).withFlags(0),
+                Wr.send(2, 8),
+                Wr.send(3, 8).withFlags(0));
         Posting.LIST.postReceives(qp, Wr.sends(10, 14));
         Posting.LIST.post(other, Wr.sends(20, 22));
         qp.sent(0);

@@ -21,8 +21,9 @@ import org.ringsmith.replay.Trace;
 /** Holds the generated code against the real rdma-core providers. */
 class OracleIT {
     private static final Path ORACLE = Catalog.ROOT.resolve("examples/oracle");
-    private static final String PROBE = "command -v make && python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'"
-            + " && echo '#include <infiniband/verbs.h>' | cc -E - >/dev/null && test -e /etc/libibverbs.d/erdma.driver";
+    private static final String PROBE =
+            "command -v make && python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'"
+                    + " && echo '#include <infiniband/verbs.h>' | cc -E - >/dev/null && test -e /etc/libibverbs.d/erdma.driver";
 
     @TempDir
     static Path build;

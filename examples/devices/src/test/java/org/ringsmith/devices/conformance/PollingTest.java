@@ -77,7 +77,8 @@ class PollingTest {
     @Test
     void manyQpsShareACq() {
         // Numbers that are alike in their low bits, for a table that hashes badly.
-        List<Rig.Qp> qps = LongStream.range(0, 15).mapToObj(i -> rig.qp(64 * (int) i)).toList();
+        List<Rig.Qp> qps =
+                LongStream.range(0, 15).mapToObj(i -> rig.qp(64 * (int) i)).toList();
         for (Rig.Qp each : qps) {
             Posting.LIST.post(each, Wr.send(each.pair.qpNum() + 1, 8));
             Posting.LIST.postReceives(each, List.of(Wr.send(each.pair.qpNum() + 2, 8)));
@@ -147,7 +148,8 @@ class PollingTest {
             }
             qp.sent(first + batch - 1);
 
-            LongStream ids = LongStream.concat(LongStream.range(first, first + batch), LongStream.of(first + batch - 1));
+            LongStream ids =
+                    LongStream.concat(LongStream.range(first, first + batch), LongStream.of(first + batch - 1));
             assertThat(way.ids(rig.cq)).isEqualTo(ids.boxed().toList());
         }
     }

@@ -98,12 +98,11 @@ enum Posting {
     }
 
     private static void add(Wr wr, SendBatch batch) {
-        SendRequest request =
-                switch (wr.kind()) {
-                    case SEND -> batch.send(wr.id(), wr.flags());
-                    case WRITE -> batch.rdmaWrite(wr.id(), wr.flags(), REMOTE_ADDR, RKEY);
-                    case FETCH_AND_ADD -> batch.atomicFetchAndAdd(wr.id(), wr.flags(), REMOTE_ADDR, RKEY, ADDEND);
-                };
+        SendRequest request = switch (wr.kind()) {
+            case SEND -> batch.send(wr.id(), wr.flags());
+            case WRITE -> batch.rdmaWrite(wr.id(), wr.flags(), REMOTE_ADDR, RKEY);
+            case FETCH_AND_ADD -> batch.atomicFetchAndAdd(wr.id(), wr.flags(), REMOTE_ADDR, RKEY, ADDEND);
+        };
         request.sges(wr.sges());
         for (String piece : wr.pieces()) {
             request.inline(MemorySegment.ofArray(HexFormat.of().parseHex(piece)), 0, piece.length() / 2);

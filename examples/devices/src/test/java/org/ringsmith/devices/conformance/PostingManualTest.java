@@ -48,8 +48,11 @@ class PostingManualTest {
         SendBuilder builder = sendQueue.newBuilder();
         try (SendBuilder batch = builder.start()) {
             batch.rdmaRead(5, SendFlags.SIGNALED, remoteAddr, rkey).sge(addr, 64, lkey);
-            batch.custom(6, SendFlags.SIGNALED, (queue, wrId, flags) ->
-                    ((ErdmaSendQueue) queue).rdmaReadWithInv(wrId, flags, remoteAddr, rkey, rkey, addr, 64, lkey));
+            batch.custom(
+                    6,
+                    SendFlags.SIGNALED,
+                    (queue, wrId, flags) -> ((ErdmaSendQueue) queue)
+                            .rdmaReadWithInv(wrId, flags, remoteAddr, rkey, rkey, addr, 64, lkey));
             code = batch.complete();
         }
         assertThat(code).isEqualTo(Post.OK);

@@ -41,7 +41,9 @@ class PostingTest {
         int capacity = card.sendCapacity;
         for (int first = 0; first < 3 * capacity; first += capacity) {
             int end = first + capacity;
-            form.post(qp, Wr.sends(first, end - 2).stream().map(wr -> wr.withFlags(0)).toList());
+            form.post(
+                    qp,
+                    Wr.sends(first, end - 2).stream().map(wr -> wr.withFlags(0)).toList());
 
             assertThat(form.offer(qp, Wr.sends(end - 2, end + 3))).isEqualTo(new Result(2, Post.FULL));
 

@@ -155,7 +155,9 @@ class RequestBytesTest {
         form.post(
                 qp,
                 Wr.send(0, 5, 11, 2),
-                Wr.send(1).inline("0102030405", "060708090a0b0c0d0e0f10", "1112").as(Kind.WRITE));
+                Wr.send(1)
+                        .inline("0102030405", "060708090a0b0c0d0e0f10", "1112")
+                        .as(Kind.WRITE));
 
         assertSlots(0, "91030200 12000000" + sge(0, 5) + sge(1, 11) + sge(2, 2));
         assertSlots(2, "d2000200 12000000" + REMOTE + "1200000000000000 0102030405060708090a0b0c0d0e0f101112");
@@ -219,7 +221,12 @@ class RequestBytesTest {
         form.post(qp, Wr.sends(0, 6));
         qp.sent(5);
         Polling.BULK.drain(rig.cq);
-        form.post(qp, Wr.send(6, 8).withFlags(0), Wr.send(7, 8).withFlags(0), Wr.send(8, 8).withFlags(0), Wr.send(9, 8));
+        form.post(
+                qp,
+                Wr.send(6, 8).withFlags(0),
+                Wr.send(7, 8).withFlags(0),
+                Wr.send(8, 8).withFlags(0),
+                Wr.send(9, 8));
 
         qp.sent(9);
 

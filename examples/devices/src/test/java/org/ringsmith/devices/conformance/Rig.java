@@ -112,7 +112,8 @@ final class Rig {
         }
 
         String hex(String name, long offset, long length) {
-            return HexFormat.of().formatHex(segment(name).asSlice(offset, length).toArray(JAVA_BYTE));
+            return HexFormat.of()
+                    .formatHex(segment(name).asSlice(offset, length).toArray(JAVA_BYTE));
         }
 
         /** The contents of the rings, or of all else. */

@@ -28,7 +28,8 @@ class TidRdmaTest {
 
     @Test
     void aWriteRequestIsBuiltAsTheDriverBuildsItAtAnyOffset() {
-        MemorySegment buffer = MemorySegment.ofArray(new byte[3 + NewWriteReq.SIZE + 1]).fill((byte) 0xff);
+        MemorySegment buffer =
+                MemorySegment.ofArray(new byte[3 + NewWriteReq.SIZE + 1]).fill((byte) 0xff);
 
         encodeWriteReq(buffer, 3, 32);
 
@@ -37,7 +38,9 @@ class TidRdmaTest {
 
     @Test
     void aJobKeyThatDoesNotFitWritesNothing() {
-        assertThatIllegalArgumentException().isThrownBy(() -> encodeWriteReq(packet, 0, 0x100)).withMessageContaining("jkey");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> encodeWriteReq(packet, 0, 0x100))
+                .withMessageContaining("jkey");
 
         assertThat(hex(packet)).isEqualTo(WRITE_REQ);
     }
@@ -56,7 +59,8 @@ class TidRdmaTest {
     void theOpcodePicksOneHeader(int opcode, String member, String layout) {
         packet.set(JAVA_BYTE, 0, (byte) opcode);
 
-        assertThat(headers(Packet.decode(packet, 0)).map(header -> header.getClass().getEnclosingClass().getSimpleName()))
+        assertThat(headers(Packet.decode(packet, 0))
+                        .map(header -> header.getClass().getEnclosingClass().getSimpleName()))
                 .containsExactly(layout);
         assertThat(Packet.dump(packet, 0).lines().filter(line -> line.contains("verbs_qp")))
                 .singleElement()
@@ -85,11 +89,26 @@ class TidRdmaTest {
     }
 
     private static void encodeWriteReq(MemorySegment to, long offset, int jkey) {
-        NewWriteReq.encode(to, offset, 0x8001, false, 0x800003, false, false, false, 0x100, jkey, 0x7f1122334000L, 0xaabbccdd, 1 << 20, 0x1234);
+        NewWriteReq.encode(
+                to,
+                offset,
+                0x8001,
+                false,
+                0x800003,
+                false,
+                false,
+                false,
+                0x100,
+                jkey,
+                0x7f1122334000L,
+                0xaabbccdd,
+                1 << 20,
+                0x1234);
     }
 
     private static Stream<Record> headers(Packet.Value p) {
-        return Stream.<Record>of(p.wReq(), p.wRsp(), p.wData(), p.rReq(), p.rRsp(), p.resync(), p.ack()).filter(Objects::nonNull);
+        return Stream.<Record>of(p.wReq(), p.wRsp(), p.wData(), p.rReq(), p.rRsp(), p.resync(), p.ack())
+                .filter(Objects::nonNull);
     }
 
     private static String hex(MemorySegment bytes) {
