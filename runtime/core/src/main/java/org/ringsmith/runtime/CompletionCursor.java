@@ -13,8 +13,8 @@ public interface CompletionCursor {
     boolean next();
 
     /**
-     * Gives the entries consumed so far back to the device, the current one too: read it first. Does nothing if there
-     * are none.
+     * Gives the entries consumed so far back to the device. Does nothing if there are none. The current completion can
+     * still be read.
      */
     void publish();
 

@@ -50,6 +50,10 @@ public enum WcStatus {
 
     /** The constant with that code, or null if there is none. */
     public static @Nullable WcStatus of(int code) {
+        // As a constant, the usual answer lets the compiler drop the caller's test of it.
+        if (code == 0) {
+            return SUCCESS;
+        }
         return code >= 0 && code < BY_CODE.length ? BY_CODE[code] : null;
     }
 }

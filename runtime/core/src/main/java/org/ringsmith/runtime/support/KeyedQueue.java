@@ -57,6 +57,7 @@ public abstract class KeyedQueue {
                 copy[slotFor(copy, keyOf(queue))] = queue;
             }
         }
+        VarHandle.releaseFence();
         return copy;
     }
 
@@ -68,9 +69,9 @@ public abstract class KeyedQueue {
         return slot;
     }
 
-    /** Fibonacci hashing: queue numbers often come in runs or strides. */
+    /** Queue numbers come in runs or in strides, and this spreads both without collisions. */
     private static int home(@Nullable KeyedQueue[] table, int key) {
-        return (int) ((Integer.toUnsignedLong(key * 0x9e3779b9) * table.length) >>> 32);
+        return (key ^ (key >>> 8)) & (table.length - 1);
     }
 
     private static int keyOf(KeyedQueue queue) {

@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import com.palantir.javapoet.MethodSpec;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
@@ -21,14 +22,16 @@ final class Accessors {
     private final Result result;
     private final CompletionPlan plan;
     private final SoftwareFlush flush;
-    private final ExprPrinter printer;
+    private final EntryWords current;
+    private final ExprPrinter.Leaves ended;
 
-    Accessors(QueueClass owner, CompletionPlan plan, SoftwareFlush flush, ExprPrinter printer) {
+    Accessors(QueueClass owner, CompletionPlan plan, SoftwareFlush flush, EntryWords current, ExprPrinter.Leaves ended) {
         this.owner = owner;
         this.result = ((CompletionQueue) owner.queue()).result();
         this.plan = plan;
         this.flush = flush;
-        this.printer = printer;
+        this.current = current;
+        this.ended = ended;
     }
 
     void add() {
@@ -57,26 +60,23 @@ final class Accessors {
                         .addJavadoc("@return $L\n", JavaValues.describe(member.name(), member.type(), member.origin()));
         method.returns(owner.values().type(member.type()));
         Expr value = value(member.name());
+        Body body = new Body();
+        if (flush.isNeeded() && (!Exprs.is(value, 0) || SoftwareFlush.sets(member.name()))) {
+            body.open("if (flushed)").line("return $L;", flush.value(member.name())).close();
+        }
+        ExprPrinter printer = current.printer(Stream.of(value), body, ended);
         if (member.type() instanceof ValueType.Bool) {
-            owner.add(method, returning(member.name(), printer.bool(value)));
+            owner.add(method, body.line("return $L;", printer.bool(value)));
         } else if (result.builtIn() && owner.values().enumClass(member.type()).isPresent()) {
             // The bulk form wants the code, without a trip through the enum.
             String code = owner.methodName(name + "Code");
             owner.add(method, new Body().line("return $L;", owner.values().write(Code.atom(Type.INT, "$L()", code), member.type())));
             owner.add(
                     MethodSpec.methodBuilder(code).addModifiers(Modifier.PRIVATE).returns(int.class),
-                    returning(member.name(), printer.number(value).asInt()));
+                    body.line("return $L;", printer.number(value).asInt()));
         } else {
-            owner.add(method, returning(member.name(), owner.values().write(printer.number(value), member.type())));
+            owner.add(method, body.line("return $L;", owner.values().write(printer.number(value), member.type())));
         }
-    }
-
-    private Body returning(String member, Code value) {
-        Body body = new Body();
-        if (flush.isNeeded() && !value.equals(flush.value(member))) {
-            body.open("if (flushed)").line("return $L;", flush.value(member)).close();
-        }
-        return body.line("return $L;", value);
     }
 
     private void addFlags() {
@@ -84,11 +84,12 @@ final class Accessors {
         if (flush.isNeeded()) {
             body.open("if (flushed)").line("return 0;").close();
         }
+        ExprPrinter printer = current.printer(WC_FLAGS.stream().map(this::value), body, ended);
         body.line("int flags = 0;");
         WC_FLAGS.stream()
                 .filter(flag -> !Exprs.is(value(flag), 0))
                 .forEach(flag -> body.when(
-                        printer.bool(printer.simplify(Exprs.binary(Expr.Operator.NOT_EQUAL, value(flag), Expr.FALSE))),
+                        printer.bool(value(flag)),
                         "flags |= $T.$L;",
                         Verbs.runtime("WcFlags"),
                         JavaNames.constantName(flag)));

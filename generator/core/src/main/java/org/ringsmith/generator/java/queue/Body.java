@@ -2,10 +2,14 @@ package org.ringsmith.generator.java.queue;
 
 import com.palantir.javapoet.CodeBlock;
 import java.lang.invoke.VarHandle;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** The statements of a method, as they are written. A {@link Code} may stand for a {@code $L}. */
 final class Body {
     private final CodeBlock.Builder code = CodeBlock.builder();
+    private final Map<String, Code.Type> locals = new LinkedHashMap<>();
 
     Body line(String format, Object... arguments) {
         code.add(Code.atom(Code.Type.INT, format, arguments).text()).add("\n");
@@ -53,7 +57,22 @@ final class Body {
     /** Declares a local for the value, and returns it. */
     Code local(String name, Code value) {
         line("$L $L = $L;", value.javaType(), name, value);
+        locals.put(name, value.type());
         return Code.atom(value.type(), "$L", name);
+    }
+
+    Body add(Body more) {
+        code.add(more.build());
+        return this;
+    }
+
+    Map<String, Code.Type> locals() {
+        return locals;
+    }
+
+    /** The names and numbers in the code, outside comments. */
+    List<String> words() {
+        return List.of(build().toString().replaceAll("//.*|/\\*.*?\\*/|\\b(\\w+\\.)+(?=[A-Z])", "").split("\\W+", -1));
     }
 
     CodeBlock build() {

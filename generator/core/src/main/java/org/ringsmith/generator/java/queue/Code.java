@@ -4,6 +4,7 @@ import com.palantir.javapoet.CodeBlock;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
 
 /**
  * A Java expression with an exact value.
@@ -65,7 +66,11 @@ record Code(CodeBlock text, Binding binding, Type type, @Nullable Code loose, in
         }
         Code mask = bits(-1L >>> -bits, bits < Integer.SIZE && raw.type == Type.INT ? Type.INT : Type.LONG);
         Code exact = raw.operate("&", Binding.BITS, bits == 1 ? number(1) : mask);
-        return new Code(exact.text, exact.binding, exact.type, raw, bits);
+        return exact.orLoosely(raw, bits);
+    }
+
+    Code orLoosely(Code cheaper, int rightBits) {
+        return new Code(text, binding, type, cheaper, rightBits);
     }
 
     /** The cheapest expression that is right in that many low bits. */
@@ -89,6 +94,9 @@ record Code(CodeBlock text, Binding binding, Type type, @Nullable Code loose, in
         if (own == Binding.OR) {
             ofLeft = binding == Binding.OR ? own : Binding.BITS;
             tighter = right.binding == Binding.OR ? own : Binding.BITS;
+        }
+        if (own == Binding.AND) {
+            tighter = own;
         }
         Type result =
                 switch (own) {
@@ -123,6 +131,11 @@ record Code(CodeBlock text, Binding binding, Type type, @Nullable Code loose, in
     Code asInt() {
         Code low = lowBits(Integer.SIZE);
         return low.type == Type.INT ? low : low.cast(Type.INT, "int");
+    }
+
+    /** As an {@code int} if that holds the range. */
+    Code narrowed(Range range) {
+        return type == Type.LONG && ExprPrinter.JAVA_INT.contains(range) ? cast(Type.INT, "int") : this;
     }
 
     Code commented(String comment) {

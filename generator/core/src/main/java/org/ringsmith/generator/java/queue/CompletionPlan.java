@@ -69,13 +69,17 @@ record CompletionPlan(
                 .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
                 .distinct()
                 .toList();
+        Ranges checked = ranges;
+        for (Expr check : checks) {
+            checked = checked.assuming(check);
+        }
         Map<String, Expr> results = new LinkedHashMap<>();
         for (Variable member : queue.result().members()) {
             Expr value = valueOf(body, Expr.FALSE, stmt -> stmt instanceof Stmt.SetResult set
                             && set.member().equals(member.name())
                     ? set.value()
                     : null);
-            results.put(member.name(), Simplifier.simplify(value, ranges));
+            results.put(member.name(), Simplifier.simplify(value, checked));
         }
         List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
         Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof Stmt.SetTail set ? set.slot() : null);
@@ -119,7 +123,7 @@ record CompletionPlan(
         return then.equals(otherwise) ? then : new Choice(condition, then, otherwise);
     }
 
-    /** What the last of the statements that {@code assigned} picks gives, over all paths that do not refuse. */
+    /** What the last of the statements that {@code assigned} picks gives, over all paths. */
     private static Expr valueOf(List<Stmt> body, Expr before, Function<Stmt, @Nullable Expr> assigned) {
         Expr value = before;
         for (Stmt stmt : body) {
@@ -135,14 +139,7 @@ record CompletionPlan(
     }
 
     private static Expr merge(Stmt.If branch, Expr then, Expr otherwise) {
-        if (alwaysRefuses(branch.then()) || alwaysRefuses(branch.otherwise())) {
-            return alwaysRefuses(branch.then()) ? otherwise : then;
-        }
         return then.equals(otherwise) ? then : Simplifier.choose(branch.condition(), then, otherwise);
-    }
-
-    private static boolean alwaysRefuses(List<Stmt> body) {
-        return body.stream().anyMatch(stmt -> stmt instanceof Stmt.Require require && Exprs.is(require.condition(), 0));
     }
 
     /** Replaces each read of a result by its value, and requires a result that is an enum to be one of its members. */

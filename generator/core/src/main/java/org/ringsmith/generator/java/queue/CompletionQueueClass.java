@@ -35,25 +35,17 @@ final class CompletionQueueClass {
         if (expr instanceof Expr.RingValue value && value.property() == Expr.Property.NEXT) {
             return Code.atom(Type.LONG, "next");
         }
-        return expr instanceof Expr.RingValue || expr instanceof Expr.Phase
-                ? new EntryWords(owner, Code.atom(Type.LONG, "current")).printer(current(), (part, self) -> null).number(expr)
-                : null;
-    }
-
-    private static Code current() {
-        return Code.of(Type.LONG, Code.Binding.SUM, "next - 1");
+        return EntryWords.position(owner, expr, EntryWords.CURRENT);
     }
 
     TypeSpec build() {
         owner.segment(queue.ring());
         owner.state(TypeName.LONG, "next", "The index of the next entry. Indices never wrap.", Modifier.PRIVATE);
-        owner.state(TypeName.LONG, "current", "The current entry's offset in the ring.", Modifier.PRIVATE);
         regions.declare();
         SoftwareFlush flush = new SoftwareFlush(owner, endings.served());
         NextMethod cursor = new NextMethod(owner, plan, endings, flush, regions);
-        ExprPrinter printer = cursor.addNext()
-                .printer(current(), (expr, self) -> Endings.isEnded(expr) ? endings.field((Expr.Input) expr) : null);
-        new Accessors(owner, plan, flush, printer).add();
+        ExprPrinter.Leaves ended = (expr, self) -> Endings.isEnded(expr) ? endings.field((Expr.Input) expr) : null;
+        new Accessors(owner, plan, flush, cursor.addNext(), ended).add();
         addPublish();
         addActions();
         cursor.addRemove();
@@ -116,16 +108,17 @@ final class CompletionQueueClass {
 
     private void addMalformed() {
         ClassName exception = Verbs.runtime("MalformedCompletionException");
-        owner.add(
+        owner.addHelper(
                 MethodSpec.methodBuilder("malformed").addModifiers(Modifier.PRIVATE).returns(exception).addParameter(String.class, "cause"),
                 new Body().line(
-                        "return new $T($W$S + (next - 1) + $S + cause + $S$W+ $T.dump($L, current));",
+                        "return new $T($W$S + (next - 1) + $S + cause + $S$W+ $T.dump($L, $L));",
                         exception,
                         "completion ",
                         " is malformed: ",
                         "\n",
                         JavaNames.className(owner.device(), queue.entry()),
-                        owner.segment(queue.ring())));
+                        owner.segment(queue.ring()),
+                        owner.offset(queue.ring(), owner.slot(queue.ring(), EntryWords.CURRENT))));
     }
 
     private Body blank() {

@@ -46,13 +46,13 @@ final class ConditionPrinter {
             when operator == Operator.OR -> print(left).operate("||", Binding.OR, given(Exprs.not(left), right));
             case Binary binary when isTest(binary) -> comparison(binary.operator(), binary.left(), binary.right());
             case Expr.OneOf oneOf -> oneOf(oneOf, true);
+            case Expr.Conditional choice
+            when choice.then() instanceof Literal || choice.otherwise() instanceof Literal ->
+                print(Simplifier.chooseTruth(choice.condition(), choice.then(), choice.otherwise()));
             case Expr.Conditional choice ->
-                Code.of(
-                        Type.BOOLEAN,
-                        Binding.TERNARY,
-                        "$L$W? $L$W: $L",
-                        print(choice.condition()).atLeast(Binding.OR),
-                        given(choice.condition(), choice.then()).atLeast(Binding.OR),
+                ExprPrinter.ternary(
+                        print(choice.condition()),
+                        given(choice.condition(), choice.then()),
                         given(Exprs.not(choice.condition()), choice.otherwise()));
             default -> comparison(Operator.NOT_EQUAL, expr, Expr.FALSE);
         };
@@ -84,6 +84,14 @@ final class ConditionPrinter {
         Code first = printer.number(left);
         Code second = printer.number(right);
         String symbol = ExprText.symbol(operator);
+        if (left instanceof Literal && !(right instanceof Literal)) {
+            return comparison(mirrored(operator), right, left);
+        }
+        if (Exprs.is(right, 0) && (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL)) {
+            // An unsigned int is zero whatever its sign.
+            Code tested = a.bits() == Integer.SIZE && a.min().signum() >= 0 ? first.asInt() : first;
+            return tested.operate(symbol, Binding.COMPARISON, second);
+        }
         if (ExprPrinter.JAVA_LONG.contains(a.union(b))) {
             return first.operate(symbol, Binding.COMPARISON, second);
         }
@@ -103,6 +111,16 @@ final class ConditionPrinter {
         return ifNegative.signum() != 0
                 ? signed.operate("<", Binding.COMPARISON, Code.number(0)).operate("||", Binding.OR, unsigned)
                 : signed.operate(">=", Binding.COMPARISON, Code.number(0)).operate("&&", Binding.AND, unsigned);
+    }
+
+    private static Operator mirrored(Operator comparison) {
+        return switch (comparison) {
+            case LESS -> Operator.GREATER;
+            case LESS_EQUAL -> Operator.GREATER_EQUAL;
+            case GREATER -> Operator.LESS;
+            case GREATER_EQUAL -> Operator.LESS_EQUAL;
+            default -> comparison;
+        };
     }
 
     private Code oneOf(Expr.OneOf oneOf, boolean wanted) {

@@ -99,8 +99,7 @@ final class Endings {
                 ArrayTypeName.of(type),
                 owner.reserve("queues " + ledger.queue().name(), ledger.queue().name() + "s"),
                 () -> CodeBlock.of("new $T[4]", type),
-                Modifier.PRIVATE,
-                Modifier.VOLATILE);
+                Modifier.PRIVATE);
     }
 
     private String count(Ledger ledger) {
@@ -123,7 +122,10 @@ final class Endings {
         for (Ledger ledger : served) {
             body.open("if ($T.find($L, $L) instanceof $T queue)", Verbs.KEYED_QUEUE, table(ledger), number, ledger.owner().className());
             body.line("$1L = $2T.without($1L, queue);", table(ledger), Verbs.KEYED_QUEUE).line("$L--;", count(ledger));
-            body.line("queue.removed = true;").line("queue.limit = 0;");
+            body.line("queue.removed = true;");
+            if (!ledger.isTagged()) {
+                body.line("queue.capacity = 0;");
+            }
             if (ledger.queue().flush() != null) {
                 body.line("failed.remove(queue);");
             }
@@ -131,21 +133,40 @@ final class Endings {
         }
     }
 
-    /** Prints the part of {@code next()} that follows the checks. */
-    void print(CompletionPlan.Ending ending, EntryWords words, Ranges ranges, Body body) {
-        Code index = Code.atom(Type.LONG, "index");
+    /** Whether an entry can turn out to be one that polling passes over. */
+    boolean maySkip() {
+        return served.stream().anyMatch(ledger -> ledger.queue().flush() != null);
+    }
+
+    /** The conditions that choose between the endings. */
+    static Stream<Expr> conditions(CompletionPlan.Ending ending) {
+        return ending instanceof CompletionPlan.Choice choice
+                ? Stream.concat(Stream.of(choice.condition()), Stream.concat(conditions(choice.then()), conditions(choice.otherwise())))
+                : Stream.empty();
+    }
+
+    /** Prints the choice of an ending. Each is a method of its own, which keeps all small enough to be inlined. */
+    void print(CompletionPlan.Ending ending, EntryWords current, ExprPrinter printer, Body body) {
+        Ranges ranges = printer.ranges();
         switch (ending) {
             case CompletionPlan.Choice choice -> {
-                body.open("if ($L)", words.printer(index, (expr, printer) -> null).knowing(ranges).bool(choice.condition()));
-                print(choice.then(), words, ranges.assuming(choice.condition()), body);
-                print(choice.otherwise(), words, ranges.assuming(Exprs.not(choice.condition())), body.otherwise());
+                body.open("if ($L)", printer.bool(choice.condition()));
+                print(choice.then(), current, printer.knowing(ranges.assuming(choice.condition())), body);
+                print(choice.otherwise(), current, printer.knowing(ranges.assuming(Exprs.not(choice.condition()))), body.otherwise());
                 body.close();
             }
-            case CompletionPlan.Retire retire -> {
-                Ledger ledger = ledger(retire);
-                retire(retire, words.printer(index, (expr, printer) -> ofRequest(expr, ledger)).knowing(ranges), body);
-            }
+            case CompletionPlan.Retire retire -> body.line(maySkip() ? "return $L();" : "$L();", addMethod(retire, current, ranges));
         }
+    }
+
+    private String addMethod(CompletionPlan.Retire retire, EntryWords current, Ranges ranges) {
+        Ledger ledger = ledger(retire);
+        Body body = new Body();
+        retire(retire, current.printer(retire.parts(), body, (expr, printer) -> ofRequest(expr, ledger)).knowing(ranges), body);
+        String name = owner.methodName("retire_from_" + ledger.queue().name());
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE);
+        owner.addHelper(maySkip() ? method.returns(boolean.class) : method, maySkip() ? body.line("return true;") : body);
+        return name;
     }
 
     private static @Nullable Code ofRequest(Expr expr, Ledger ledger) {
@@ -166,7 +187,8 @@ final class Endings {
         body.line("$T queue =$W$T.find($L, $L);", ledger.owner().className(), Verbs.KEYED_QUEUE, table(ledger), printer.number(retire.ends().key()).asInt());
         body.open("if (queue == null)").line("throw malformed($S);", "no " + ledger.queue().name() + " here has its number").close();
         if (ledger.queue().flush() != null) {
-            body.open("if (queue.flushing)").line("continue;").close();
+            body.comment("The software flush has reported its request already, or will.");
+            body.open("if (queue.flushing)").line("return false;").close();
         }
         Code position = printer.number(retire.ends().position());
         if (ledger.isTagged()) {

@@ -71,6 +71,7 @@ final class ExprPrinter {
         return switch (expr) {
             case Literal literal -> literal(literal);
             case Expr.Checked checked -> number(checked.operand());
+            case Expr.Lookup lookup -> number(simplify(Tables.spelledOut(lookup)));
             case Expr.Slice slice -> slice(number(slice.operand()), ranges.of(slice.operand()), slice.high(), slice.low());
             case Expr.Conditional choice -> conditional(choice);
             case Binary(Operator operator, Expr left, Expr right)
@@ -184,11 +185,21 @@ final class ExprPrinter {
         }
         Code then = knowing(ranges.assuming(choice.condition())).number(choice.then());
         Code otherwise = knowing(ranges.assuming(Exprs.not(choice.condition()))).number(choice.otherwise());
+        Code condition = bool(choice.condition());
+        Code exact = ternary(condition, then, otherwise);
+        boolean intWillDo = then.lowBits(Integer.SIZE).type() == Type.INT && otherwise.lowBits(Integer.SIZE).type() == Type.INT;
+        return exact.type() == Type.LONG && intWillDo
+                ? exact.orLoosely(ternary(condition, then.asInt(), otherwise.asInt()), Integer.SIZE)
+                : exact;
+    }
+
+    /** Only the last operand may be a choice itself without parentheses. */
+    static Code ternary(Code condition, Code then, Code otherwise) {
         return Code.of(
                 then.type() == otherwise.type() ? then.type() : Type.LONG,
                 Binding.TERNARY,
                 "$L$W? $L$W: $L",
-                bool(choice.condition()).atLeast(Binding.OR),
+                condition.atLeast(Binding.OR),
                 then.atLeast(Binding.OR),
                 otherwise);
     }
@@ -203,11 +214,14 @@ final class ExprPrinter {
                     .filter(value -> ranges.of(subject).contains(value.value()) && seen.add(value.value()))
                     .map(value -> Code.atom(Type.INT, "$L", value.value()).commented(value.symbol()).text())
                     .toList();
-            if (!labels.isEmpty()) {
+            if (!labels.isEmpty() && !arm.then().equals(fallback)) {
                 Code value = knowing(ranges.assuming(arm.condition())).number(arm.then());
                 type = value.type() == Type.LONG ? Type.LONG : type;
                 cases.add("case $L -> $L;\n", CodeBlock.join(labels, ",$W"), value.text());
             }
+        }
+        if (cases.isEmpty()) {
+            return otherwise;
         }
         return Code.of(
                 type, Binding.UNARY, "switch ($L) {\n$>$Ldefault -> $L;\n$<}", number(subject).asInt(), cases.build(), otherwise);

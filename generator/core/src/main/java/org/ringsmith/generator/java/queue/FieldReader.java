@@ -1,8 +1,15 @@
 package org.ringsmith.generator.java.queue;
 
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Field;
@@ -16,11 +23,23 @@ final class FieldReader {
     private final String segment;
     private final int widest;
     private final int window;
+    private final Map<Field, Load> shared = new HashMap<>();
 
     /** One load of 1, 2, 4 or 8 aligned bytes. */
     record Load(int byteOffset, int byteSize, ByteOrder order) {
         Type type() {
             return byteSize == Long.BYTES ? Type.LONG : Type.INT;
+        }
+
+        /** As a description spells it. */
+        String typeName() {
+            return (byteSize == 1 ? "u" : order.equals(ByteOrder.BIG_ENDIAN) ? "be" : "le") + 8 * byteSize;
+        }
+
+        /** Where a bit of memory is in the loaded number. */
+        int position(long memoryBit) {
+            int inWord = (int) (memoryBit / 8) - byteOffset;
+            return 8 * (order.equals(ByteOrder.BIG_ENDIAN) ? byteSize - 1 - inWord : inWord) + (int) (memoryBit % 8);
         }
     }
 
@@ -37,16 +56,51 @@ final class FieldReader {
         this.window = window;
     }
 
-    /** The field's word if that is one aligned load; else its bytes, least significant first. */
-    List<Load> loads(Field field) {
-        int size = field.wordSize();
-        if (Integer.bitCount(size) == 1 && size <= widest && field.wordOffset() % size == 0) {
-            return List.of(new Load(field.wordOffset(), size, field.order()));
+    /** Lets these fields share a load wherever they lie in one aligned word and agree in their byte order. */
+    void share(List<Field> fields) {
+        List<Field> byWidth = fields.stream().sorted(Comparator.comparing(FieldReader::isWithinByte)).toList();
+        Map<Load, List<Field>> groups = new LinkedHashMap<>();
+        for (Field field : byWidth) {
+            covering(List.of(field), field.order()).ifPresent(own -> {
+                Load chunk = new Load(own.byteOffset() / widest * widest, widest, field.order());
+                Load key = groups.keySet().stream()
+                        .filter(other -> isWithinByte(field) && other.byteOffset() == chunk.byteOffset())
+                        .findFirst()
+                        .orElse(chunk);
+                groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(field);
+            });
         }
-        return IntStream.range(0, field.bits())
-                .mapToObj(bit -> new Load((int) (field.memoryBit(bit) / 8), 1, ByteOrder.LITTLE_ENDIAN))
-                .distinct()
-                .toList();
+        groups.forEach((chunk, group) -> group.forEach(field -> shared.put(field, covering(group, chunk.order()).orElseThrow())));
+    }
+
+    private static int byteOf(Field field, int valueBit) {
+        return (int) (field.memoryBit(valueBit) / 8);
+    }
+
+    private static boolean isWithinByte(Field field) {
+        return byteOf(field, 0) == byteOf(field, field.bits() - 1);
+    }
+
+    /** The narrowest aligned load that holds all these fields. */
+    private Optional<Load> covering(List<Field> fields, ByteOrder order) {
+        IntSummaryStatistics bytes = fields.stream()
+                .flatMapToInt(field -> IntStream.of(byteOf(field, 0), byteOf(field, field.bits() - 1)))
+                .summaryStatistics();
+        return IntStream.of(1, 2, 4, 8)
+                .filter(size -> size <= widest && bytes.getMin() / size == bytes.getMax() / size)
+                .mapToObj(size -> new Load(bytes.getMin() / size * size, size, size == 1 ? ByteOrder.LITTLE_ENDIAN : order))
+                .findFirst();
+    }
+
+    /** The one load that holds the field; or else its bytes, least significant first. */
+    List<Load> loads(Field field) {
+        return Optional.ofNullable(shared.get(field))
+                .or(() -> covering(List.of(field), field.order()))
+                .map(List::of)
+                .orElseGet(() -> IntStream.range(0, field.bits())
+                        .mapToObj(bit -> new Load(byteOf(field, bit), 1, ByteOrder.LITTLE_ENDIAN))
+                        .distinct()
+                        .toList());
     }
 
     /** The load from the layout at {@code start}, as Java gives it: with its sign extended. */
@@ -73,7 +127,7 @@ final class FieldReader {
         int done = 0;
         for (Load load : loads) {
             int wordBits = 8 * load.byteSize();
-            int low = done == 0 ? field.lowBit() % wordBits : 0;
+            int low = load.position(field.memoryBit(done));
             int bits = Math.min(field.bits() - done, wordBits - low);
             Code word = Code.unsigned(loaded.apply(load), wordBits);
             Code part = ExprPrinter.slice(word, Range.unsigned(wordBits), low + bits - 1, low);

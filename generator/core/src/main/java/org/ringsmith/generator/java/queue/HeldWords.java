@@ -82,12 +82,10 @@ final class HeldWords {
         Field field = field().orElseThrow();
         Word word = new Word(field.wordOffset(), field.wordSize(), field.order(), 0, List.of(), List.of(), List.of());
         Body earlier = new Body();
-        Code index = Code.atom(Type.LONG, "index");
-        earlier.open("for (long index = first; index < end; $L)", ring.maxSpan() == 1
-                ? CodeBlock.of("index++")
-                : CodeBlock.of("index += heldSpans[$L]", owner.slot(ring, index).asInt().text()));
-        Code slot = earlier.local("slot", owner.slot(ring, index));
-        store(earlier, slot, word, Code.atom(type(), "held[(int) slot]"));
+        String step = ring.maxSpan() == 1 ? "i++" : "i += heldSpans[((int) first + i) & (held.length - 1)]";
+        earlier.open("for (int i = 0; i < (int) (end - first); $L)", step);
+        Code slot = earlier.local("slot", Code.atom(Type.INT, "((int) first + i) & (held.length - 1)"));
+        store(earlier, slot.asLong(), word, Code.atom(type(), "held[slot]"));
         owner.add(
                 MethodSpec.methodBuilder("storeHeld")
                         .addModifiers(Modifier.PRIVATE)

@@ -38,34 +38,45 @@ final class NextMethod {
     /** Adds {@code next()}, and returns the entry as it leaves it for the accessors. */
     EntryWords addNext() {
         Body body = new Body().open("while (true)").line("long index = next;");
-        EntryWords words = new EntryWords(owner, body.local("at", offset()));
-        ExprPrinter printer = words.printer(INDEX, (expr, self) -> null);
-        requireReady(words, printer, body, flush.isNeeded() ? "return nextFlushed();" : "return false;");
-        body.line("next = index + 1;").line("current = at;");
+        EntryWords words = new EntryWords(owner, INDEX, body.local("at", offset()));
+        requireReady(words, body, flush.isNeeded() ? "return nextFlushed();" : "return false;");
+        CompletionPlan.Ending ending = plan.ending();
+        EntryWords current = words.keep(
+                Stream.of(plan.checks().stream(), plan.results().values().stream(), ending == null ? Stream.<Expr>empty() : ending.parts())
+                        .flatMap(exprs -> exprs),
+                body);
+        body.line("next = index + 1;");
         if (flush.isNeeded()) {
             body.line("flushed = false;");
         }
         if (plan.key() != null) {
             body.open("if (index < dropUntil && dropped.get($L))", owner.slot(queue.ring(), INDEX).asInt()).line("continue;").close();
         }
-        CompletionPlan.Ending ending = plan.ending();
-        words.load(Stream.concat(plan.checks().stream(), ending == null ? Stream.empty() : ending.parts()), body);
-        plan.checks().forEach(check -> refuseUnless(check, printer, body));
-
-        // What the checks have seen is kept, so that the accessors agree with them whatever the device does next.
-        EntryWords kept = new EntryWords(owner, Code.atom(Type.LONG, "current"));
-        words.needs(plan.results().values().stream()).forEach((load, name) -> {
-            if (words.isLoaded(load)) {
-                owner.state(load.type() == Type.LONG ? TypeName.LONG : TypeName.INT, name, "", Modifier.PRIVATE);
-                body.line("this.$1L = $1L;", name);
-                kept.assume(load, name);
-            }
-        });
-        if (ending != null) {
-            endings.print(ending, words, plan.ranges(), body);
+        if (endings.maySkip()) {
+            body.open("if (accept())").line("return true;").close();
+        } else {
+            body.line("accept();").line("return true;");
         }
-        owner.add(WorkQueueClass.override("next").returns(boolean.class), body.line("return true;").close());
-        return kept;
+        owner.add(WorkQueueClass.override("next").returns(boolean.class), body.close());
+        addAccept(current);
+        return current;
+    }
+
+    private void addAccept(EntryWords current) {
+        CompletionPlan.Ending ending = plan.ending();
+        Body body = new Body();
+        Stream<Expr> read = Stream.concat(plan.checks().stream(), ending == null ? Stream.empty() : Endings.conditions(ending));
+        ExprPrinter printer = current.printer(read, body, (expr, self) -> null);
+        plan.checks().forEach(check -> refuseUnless(check, printer, body));
+        if (ending != null) {
+            endings.print(ending, current, printer, body);
+        }
+        owner.addHelper(
+                MethodSpec.methodBuilder("accept")
+                        .addModifiers(Modifier.PRIVATE)
+                        .addJavadoc("Checks the current entry, and only then frees the requests that it ends.\n")
+                        .returns(endings.maySkip() ? TypeName.BOOLEAN : TypeName.VOID),
+                body);
     }
 
     private Code offset() {
@@ -73,7 +84,7 @@ final class NextMethod {
     }
 
     /** Leaves unless the entry at {@code index} is new. The fence also keeps a spinning caller from caching the word. */
-    private void requireReady(EntryWords words, ExprPrinter printer, Body body, String leave) {
+    private void requireReady(EntryWords words, Body body, String leave) {
         Ring.Index head = queue.ring().deviceIndex();
         if (head != null) {
             owner.state(TypeName.LONG, "available", "The index up to which entries are known to be new.", Modifier.PRIVATE);
@@ -82,8 +93,9 @@ final class NextMethod {
             body.fence("acquire").open("if (index == available)").line(leave).close().close();
         }
         if (queue.when() != null) {
-            Expr ready = printer.simplify(queue.when());
-            words.load(Stream.of(ready), body);
+            Expr ready = Simplifier.simplify(queue.when(), plan.ranges());
+            words.loadFirst(ready, body);
+            ExprPrinter printer = words.printer((expr, self) -> null);
             body.fence("acquire").when(printer.bool(Exprs.not(ready)), leave);
         }
     }
@@ -104,9 +116,9 @@ final class NextMethod {
         Body body = new Body();
         endings.detach(body, "number");
         body.open("for (long index = next; index <= next + $L; index++)", owner.mask(queue.ring()));
-        EntryWords words = new EntryWords(owner, body.local("at", offset()));
-        ExprPrinter printer = words.printer(INDEX, (expr, self) -> null);
-        requireReady(words, printer, body, "break;");
+        EntryWords words = new EntryWords(owner, INDEX, body.local("at", offset()));
+        ExprPrinter printer = words.printer((expr, self) -> null);
+        requireReady(words, body, "break;");
         body.local("slot", owner.slot(queue.ring(), INDEX).asInt());
         body.line("boolean earlier = index < dropUntil && dropped.get(slot);");
         body.line("dropped.set(slot, earlier || $L == number);", printer.number(key).asInt().atLeast(Code.Binding.SUM));

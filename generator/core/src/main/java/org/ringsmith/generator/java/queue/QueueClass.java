@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -22,6 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.queue.Context;
@@ -39,9 +41,9 @@ import org.ringsmith.generator.java.queue.Code.Type;
 final class QueueClass {
     /** Fields and parameters that the printers name themselves. */
     private static final List<String> OWN_NAMES = List.of(
-            "context", "regions", "cq", "next", "published", "limit", "tail", "table", "entries", "completed", "freeTags",
+            "context", "regions", "cq", "next", "published", "capacity", "tail", "table", "entries", "completed", "freeTags",
             "refused", "removed", "failed", "flushing", "flushed", "last", "lastSize", "held", "heldSpans", "lone",
-            "combining", "current", "available", "dropped", "dropUntil", "lapShift");
+            "combining", "available", "dropped", "dropUntil", "lapShift");
 
     /** Locals of the methods that have no parameters from the description, which fields must leave to them. */
     private static final List<String> OWN_LOCALS = List.of(
@@ -54,10 +56,12 @@ final class QueueClass {
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, FieldSpec> constants = new TreeMap<>();
     private final Map<String, FieldSpec> fields = new LinkedHashMap<>();
+    private final Map<String, String> tables = new HashMap<>();
     private final Body initializers = new Body();
     private final List<MethodSpec> methods = new ArrayList<>();
+    private final List<MethodSpec> helpers = new ArrayList<>();
     private final NameScope methodNames = new NameScope(
-            "publish", "abort", "enterError", "refuse", "next", "poll", "remove", "makeRoom", "freed", "storeHeld", "attach",
+            "publish", "abort", "enterError", "refuse", "next", "poll", "remove", "makeRoom", "freed", "storeHeld", "attach", "accept",
             "postSend", "postRecv", "newBuilder", "awaitNext", "awaitPoll", "regions", "malformed", "nextFlushed",
             "startFlush");
 
@@ -124,6 +128,11 @@ final class QueueClass {
         methods.add(method.addCode(body.build()).build());
     }
 
+    /** Adds a method that goes after all the others. */
+    void addHelper(MethodSpec.Builder method, Body body) {
+        helpers.add(method.addCode(body.build()).build());
+    }
+
     void constant(TypeName type, String name, CodeBlock value, Modifier... access) {
         constants.putIfAbsent(
                 name,
@@ -165,7 +174,7 @@ final class QueueClass {
     /** The handle for words of that size and order in windows of that size. */
     String handle(int window, int wordSize, ByteOrder order) {
         boolean big = wordSize > 1 && order.equals(ByteOrder.BIG_ENDIAN);
-        String name = (wordSize == 1 ? "U" : big ? "BE" : "LE") + 8 * wordSize + "_OF_" + window;
+        String name = new FieldReader.Load(0, wordSize, order).typeName().toUpperCase(Locale.ROOT) + "_OF_" + window;
         constant(
                 ClassName.get(VarHandle.class),
                 name,
@@ -197,12 +206,19 @@ final class QueueClass {
         return new ExprPrinter(
                 (expr, printer) -> {
                     Code known = leaves.code(expr, printer);
-                    return known == null && expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT
-                            ? contextValue(input.name())
-                            : known;
+                    return known != null ? known : ownLeaf(expr, printer);
                 },
                 Geometry.ranges(queue),
                 powersOfTwo);
+    }
+
+    private @Nullable Code ownLeaf(Expr expr, ExprPrinter printer) {
+        if (expr instanceof Expr.Lookup lookup) {
+            String method = tables.computeIfAbsent(lookup.mapping().name(), unused -> Tables.addMethod(this, lookup.mapping()));
+            CodeBlock keys = lookup.arguments().stream().map(key -> printer.number(key).text()).collect(CodeBlock.joining(", "));
+            return Code.atom(Type.INT, "$L($L)", method, keys);
+        }
+        return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT ? contextValue(input.name()) : null;
     }
 
     Code ofContext(Expr expr) {
@@ -269,6 +285,7 @@ final class QueueClass {
                         .toList())
                 .addMethod(constructor.build())
                 .addMethods(methods)
+.addMethods(helpers)
                 .build();
     }
 

@@ -3,7 +3,6 @@ package org.ringsmith.generator.java.queue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -85,7 +84,7 @@ final class Refusals {
             case Expr.Checked checked -> Exprs.and(of(checked.operand()), within(checked.operand(), checked.range()));
             case Expr.Element element ->
                 Exprs.binary(Operator.GREATER, new Expr.Count(element.items()), Exprs.literal(element.index()));
-            case Expr.Lookup lookup -> Exprs.and(ofChildren(expr), hasValue(lookup));
+            case Expr.Lookup lookup -> Exprs.and(ofChildren(expr), Tables.hasValue(lookup));
             default -> ofChildren(expr);
         };
     }
@@ -98,14 +97,5 @@ final class Refusals {
 
     private static Expr ofChildren(Expr expr) {
         return ExprTree.children(expr).stream().map(Refusals::of).reduce(Expr.TRUE, Exprs::and);
-    }
-
-    private static Expr hasValue(Expr.Lookup lookup) {
-        Expr chain = Expr.FALSE;
-        for (Mapping.Row row : Simplifier.byResult(lookup.mapping()).reversed()) {
-            chain = Simplifier.chooseTruth(
-                    Simplifier.matches(row, lookup.arguments()), Exprs.bool(row.result() != null), chain);
-        }
-        return chain;
     }
 }

@@ -2,10 +2,12 @@ package org.ringsmith.generator.java.queue;
 
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
@@ -25,6 +27,12 @@ import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The straight-line method that appends one form of one kind of request. */
 final class RequestMethod {
+    /**
+     * HotSpot inlines no method of more than 325 bytes. With the bookkeeping that follows the stores, this many names and
+     * numbers stay below that.
+     */
+    private static final int MOST_WORDS = 105;
+
     private final Ledger ledger;
     private final QueueClass owner;
     private final WorkQueue queue;
@@ -77,10 +85,27 @@ final class RequestMethod {
         known.put(value(Property.NEXT), body.local(locals.claim("after"), index.operate("+", Binding.SUM, span)));
         plan.lateChecks().forEach(this::check);
         reserve(plan, span);
-        new StepPrinter(owner, body, locals, printer.knowing(plan.ranges()), lists, known).print(plan);
+        Body stores = new Body();
+        new StepPrinter(owner, stores, locals, printer.knowing(plan.ranges()), lists, known).print(plan);
+        boolean tooLong = form != Form.LIST && body.words().size() + stores.words().size() > MOST_WORDS;
+        body.add(tooLong ? callOf(stores) : stores);
         remember(printer.knowing(plan.ranges()), span);
         advance(plan);
         owner.add(header(), body.line("return $T.OK;", Verbs.POST));
+    }
+
+    /** Moves the stores to a method of their own. */
+    private Body callOf(Body stores) {
+        Set<String> used = Set.copyOf(stores.words());
+        Map<String, TypeName> arguments = new LinkedHashMap<>();
+        body.locals().forEach((local, type) -> arguments.put(local, type == Type.LONG ? TypeName.LONG : TypeName.INT));
+        signature.parameters().forEach(parameter -> arguments.put(parameter.name(), parameter.type()));
+        arguments.keySet().retainAll(used);
+        String helper = owner.methodName("store_" + name);
+        MethodSpec.Builder method = MethodSpec.methodBuilder(helper).addModifiers(Modifier.PRIVATE);
+        arguments.forEach((argument, type) -> method.addParameter(type, argument));
+        owner.addHelper(method, stores);
+        return new Body().line("$L($L);", helper, String.join(", ", arguments.keySet()));
     }
 
     private MethodSpec.Builder header() {
@@ -160,8 +185,14 @@ final class RequestMethod {
 
     private void reserve(EntryPlan plan, Code span) {
         String room = locals.claim("room");
-        body.open("if ($L > limit)", printer.number(value(Property.NEXT)));
-        refuseUnlessOk(room, CodeBlock.of("makeRoom($L)", span.text()));
+        CodeBlock makeRoom = CodeBlock.of("makeRoom($L)", span.text());
+        if (ledger.isTagged()) {
+            // A tag comes from the polling thread, so the fence in makeRoom is always needed.
+            refuseUnlessOk(locals.claim("free"), makeRoom);
+        } else {
+            body.open("if ($L - tail > capacity)", printer.number(value(Property.NEXT)));
+            refuseUnlessOk(room, makeRoom).close();
+        }
         for (EntryPlan.Extent side : sideExtents(plan)) {
             Code slots = printer.number(Geometry.value(side.ring(), Property.SPAN));
             body.open("if ($L != 0)", slots);
@@ -170,7 +201,7 @@ final class RequestMethod {
                     owner.name("room " + side.ring().name()),
                     printer.number(value(Property.INDEX)).text(),
                     owner.name("next " + side.ring().name()),
-                    slots.text()));
+                    slots.text())).close();
         }
         if (ledger.isTagged()) {
             known.put(value(Property.TAG), body.local(
@@ -178,11 +209,10 @@ final class RequestMethod {
         }
     }
 
-    private void refuseUnlessOk(String room, CodeBlock call) {
-        body.line("int $L = $L;", room, call)
+    private Body refuseUnlessOk(String room, CodeBlock call) {
+        return body.line("int $L = $L;", room, call)
                 .open("if ($L != $T.OK)", room, Verbs.POST)
                 .line("return $L;", noted(CodeBlock.of("$L", room)))
-                .close()
                 .close();
     }
 

@@ -13,8 +13,10 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.java.queue.Code.Type;
 
 /**
- * How a work queue knows that a request fits. Its methods compare with one cached {@code limit}; only past that do they
- * look at what the polling thread, or the device, has freed.
+ * How a work queue knows that a request fits. Its methods make one comparison with a plain read of {@code tail}: a stale
+ * value only errs towards "full", and stores that depend on a branch cannot overtake the load that decides it. A fence
+ * there would make the compiler check the ring's segment again for each request of a batch. Only when that comparison
+ * fails does {@code makeRoom} fence and count exactly.
  */
 final class Room {
     private final Ledger ledger;
@@ -28,9 +30,12 @@ final class Room {
     }
 
     void declare() {
-        owner.state(TypeName.LONG, "limit", "Requests that end at or before this index are known to fit.");
+        if (!ledger.isTagged()) {
+            owner.initialized(TypeName.LONG, "capacity", () -> owner.ofContext(mostEntries()).text());
+        }
+        String mover = ledger.ender().isPresent() ? "The polling thread moves it." : "It follows the device's index.";
+        owner.state(TypeName.LONG, "tail", "Where the oldest outstanding request starts. " + mover);
         if (ledger.ender().isPresent()) {
-            owner.state(TypeName.LONG, "tail", "Where the oldest outstanding request starts. The polling thread moves it.");
             owner.state(TypeName.BOOLEAN, "removed", "");
         }
         if (ledger.countsEntries()) {
@@ -59,7 +64,8 @@ final class Room {
             body.line("long freed = tail;").fence("acquire").line("return freed;");
         } else {
             body.local("slot", regions.deviceIndex(index).asLong());
-            body.fence("acquire").line("return published - ((published - slot) & $L);", owner.mask(ring));
+            body.fence("acquire").line("tail = published - ((published - slot) & $L);", owner.mask(ring));
+            body.line("return tail;");
         }
         owner.add(
                 MethodSpec.methodBuilder("freed")
@@ -69,18 +75,25 @@ final class Room {
                 body);
     }
 
+    /** An index that the device keeps could not tell a full ring from an empty one. */
+    private Expr mostSlots() {
+        return ledger.ender().isPresent() ? ring.depth() : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
+    }
+
+    private Expr mostEntries() {
+        Expr stated = ring.maxEntries();
+        return stated == null || stated.equals(mostSlots()) ? mostSlots() : Exprs.binary(Expr.Operator.MIN, mostSlots(), stated);
+    }
+
     private void addMakeRoom() {
-        Expr slots = ledger.ender().isPresent() ? ring.depth() : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
-        Expr entries = ring.maxEntries() == null ? slots : Exprs.binary(Expr.Operator.MIN, slots, ring.maxEntries());
         ExprPrinter printer = owner.printer((expr, self) -> null);
-        Code capacity = printer.number(printer.simplify(ledger.countsEntries() || slots.equals(ring.maxEntries()) ? slots : entries));
+        Code slots = ledger.countsEntries() ? printer.number(printer.simplify(mostSlots())) : Code.atom(Type.LONG, "capacity");
         Body body = new Body();
-        body.open("if ($Lspan > $L)", ledger.ender().isPresent() ? "removed || " : "", capacity)
+        body.open("if ($Lspan > $L)", ledger.ender().isPresent() ? "removed || " : "", slots)
                 .line("return $T.INVALID;", Verbs.POST)
                 .close();
         if (!ledger.countsEntries()) {
-            body.line("limit = freed() + $L;", capacity.atLeast(Code.Binding.PRODUCT));
-            body.line("return next + span <= limit ? $1T.OK : $1T.FULL;", Verbs.POST);
+            body.line("return next + span - freed() <= capacity ? $1T.OK : $1T.FULL;", Verbs.POST);
         } else {
             Ledger.View table = ledger.inside();
             if (ledger.isTagged()) {
@@ -89,11 +102,11 @@ final class Room {
                 body.line("long freed = freed();");
                 body.line("long done = freed == next ? entries : $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "freed")), Ledger.ORDINAL));
             }
-            body.line("long left = $L - (entries - done);", printer.number(printer.simplify(entries)));
-            body.line("long end = freed + $L;", capacity.atLeast(Code.Binding.PRODUCT));
-            body.comment("Each request takes a slot or more, so this one limit keeps their number in bounds too.");
-            body.line("limit = $T.min(end, next + left);", Math.class);
-            body.line("return left > 0 && next + span <= end ? $1T.OK : $1T.FULL;", Verbs.POST);
+            body.line(
+                    "return next + span - freed <= $1L && entries - done < $2L$W? $3T.OK : $3T.FULL;",
+                    slots,
+                    printer.number(printer.simplify(mostEntries())),
+                    Verbs.POST);
         }
         owner.add(MethodSpec.methodBuilder("makeRoom").addModifiers(Modifier.PRIVATE).returns(int.class).addParameter(long.class, "span"), body);
     }
@@ -115,9 +128,6 @@ final class Room {
         if (ledger.has(Ledger.ORDINAL)) {
             body.open("if (next != published)");
             body.line("entries = $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "published")), Ledger.ORDINAL)).close();
-        }
-        if (ledger.countsEntries()) {
-            body.line("limit = 0;");
         }
         for (Ring side : ledger.queue().sideRings()) {
             body.line("$1L = $2L.release(published, $1L);", owner.name("next " + side.name()), owner.name("room " + side.name()));

@@ -1,18 +1,13 @@
 package org.ringsmith.generator.java.queue;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.Mapping;
-import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Binary;
@@ -25,7 +20,7 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 
 /**
- * Removes from an expression what the known ranges decide, and spells out its tables. The result never refuses: see
+ * Removes from an expression what the known ranges decide, and spells out its simple tables. The result never refuses: see
  * {@link Refusals} for that part.
  */
 final class Simplifier {
@@ -40,7 +35,10 @@ final class Simplifier {
                     // A list keeps its filters as they are written, so that it is one list wherever it is named.
                     case Expr.Count count -> count;
                     case Expr.Element element -> element;
-                    case Expr.Lookup lookup -> simplify(spelledOut(lookup), ranges);
+                    case Expr.Lookup lookup
+                    when Tables.isCalled(lookup) ->
+                        ExprTree.mapChildren(Tables.completed(lookup), argument -> simplify(argument, ranges));
+                    case Expr.Lookup lookup -> simplify(Tables.spelledOut(lookup), ranges);
                     case Conditional choice -> conditional(choice, ranges);
                     case Binary(Operator operator, Expr left, Expr right)
                     when operator == Operator.AND || operator == Operator.OR -> logical(operator, left, right, ranges);
@@ -75,6 +73,8 @@ final class Simplifier {
             case Binary(Operator operator, Conditional choice, Literal literal)
             when Exprs.isComparison(operator) && hasLiteralArm(choice) ->
                 simplify(intoArms(choice, arm -> Exprs.binary(operator, arm, literal)), ranges);
+            case Binary(Operator operator, Expr truth, Literal zero)
+            when operator == Operator.NOT_EQUAL && Exprs.is(zero, 0) && isTest(truth) -> truth;
             case OneOf(Conditional choice, List<Literal> values)
             when hasLiteralArm(choice) -> simplify(intoArms(choice, arm -> Exprs.oneOf(arm, values)), ranges);
             case Binary(Operator operator, Expr left, Expr right)
@@ -93,6 +93,10 @@ final class Simplifier {
         };
     }
 
+    private static boolean isTest(Expr expr) {
+        return expr instanceof OneOf || (expr instanceof Binary binary && ConditionPrinter.isTest(binary));
+    }
+
     private static boolean hasLiteralArm(Conditional choice) {
         return choice.then() instanceof Literal || choice.otherwise() instanceof Literal;
     }
@@ -106,7 +110,10 @@ final class Simplifier {
     /** A conditional whose arms are truths, as plain logic where one of them is constant. */
     static Expr chooseTruth(Expr condition, Expr then, Expr otherwise) {
         if (then instanceof Literal) {
-            return Exprs.is(then, 0) ? Exprs.and(Exprs.not(condition), otherwise) : or(condition, otherwise);
+            if (!Exprs.is(then, 0)) {
+                return or(condition, otherwise);
+            }
+            return areExclusive(condition, otherwise) ? otherwise : Exprs.and(Exprs.not(condition), otherwise);
         }
         if (otherwise instanceof Literal) {
             return Exprs.is(otherwise, 0) ? Exprs.and(condition, then) : or(Exprs.not(condition), then);
@@ -119,7 +126,26 @@ final class Simplifier {
         if (otherwise instanceof Conditional next && next.then().equals(then)) {
             return Exprs.conditional(or(condition, next.condition()), then, next.otherwise());
         }
+        if (otherwise instanceof Conditional next
+                && next.otherwise().equals(then)
+                && areExclusive(condition, next.condition())) {
+            return next;
+        }
         return Exprs.conditional(condition, then, otherwise);
+    }
+
+    private static boolean areExclusive(Expr left, Expr right) {
+        OneOf first = asOneOf(left);
+        return first != null
+                && Refusals.conjuncts(right)
+                        .map(Simplifier::asOneOf)
+                        .anyMatch(second -> second != null
+                                && first.subject().equals(second.subject())
+                                && Collections.disjoint(numbers(first), numbers(second)));
+    }
+
+    private static List<BigInteger> numbers(OneOf oneOf) {
+        return oneOf.values().stream().map(Literal::value).toList();
     }
 
     private static Expr or(Expr left, Expr right) {
@@ -131,7 +157,8 @@ final class Simplifier {
                     .forEach(value -> values.putIfAbsent(value.value(), value));
             return new OneOf(first.subject(), List.copyOf(values.values()));
         }
-        return Exprs.or(left, right);
+        Expr leading = right instanceof Binary(Operator operator, Expr head, Expr rest) && operator == Operator.OR ? head : right;
+        return areExclusive(left, Exprs.not(leading)) ? right : Exprs.or(left, right);
     }
 
     static @Nullable OneOf asOneOf(Expr condition) {
@@ -141,61 +168,5 @@ final class Simplifier {
             when operator == Operator.EQUAL -> new OneOf(subject, List.of(value));
             default -> null;
         };
-    }
-
-    /** The table as a chain of conditionals. Its last value also stands for the keys that it refuses. */
-    private static Expr spelledOut(Expr.Lookup lookup) {
-        Expr chain = null;
-        for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
-            if (row.result() != null) {
-                Literal value = Exprs.literal(row.result());
-                chain = chain == null ? value : choose(matches(row, lookup.arguments()), value, chain);
-            }
-        }
-        return chain == null ? Expr.FALSE : chain;
-    }
-
-    /** With one key, rows of the same result become one, which keeps the chain of a long error table short. */
-    static List<Mapping.Row> byResult(Mapping mapping) {
-        if (mapping.keys().size() != 1) {
-            return mapping.rows();
-        }
-        Set<Long> seen = new HashSet<>();
-        Map<Optional<Mapping.Value>, List<Mapping.Value>> keys = new LinkedHashMap<>();
-        Mapping.Row fallback = null;
-        for (Mapping.Row row : mapping.rows()) {
-            if (row.patterns().getFirst().isWildcard()) {
-                fallback = row;
-                break;
-            }
-            for (Mapping.Value key : row.patterns().getFirst().values()) {
-                if (seen.add(key.number())) {
-                    keys.computeIfAbsent(Optional.ofNullable(row.result()), result -> new ArrayList<>())
-                            .add(key);
-                }
-            }
-        }
-        if (fallback != null) {
-            keys.remove(Optional.ofNullable(fallback.result()));
-        }
-        List<Mapping.Row> rows = new ArrayList<>();
-        keys.forEach((result, values) ->
-                rows.add(new Mapping.Row(List.of(new Mapping.Pattern(values)), result.orElse(null), Origin.NONE)));
-        if (fallback != null) {
-            rows.add(fallback);
-        }
-        return rows;
-    }
-
-    static Expr matches(Mapping.Row row, List<Expr> arguments) {
-        Expr all = Expr.TRUE;
-        for (int i = 0; i < arguments.size(); i++) {
-            Mapping.Pattern pattern = row.patterns().get(i);
-            if (!pattern.isWildcard()) {
-                List<Literal> values = pattern.values().stream().map(Exprs::literal).toList();
-                all = Exprs.and(all, Exprs.oneOf(arguments.get(i), values));
-            }
-        }
-        return all;
     }
 }

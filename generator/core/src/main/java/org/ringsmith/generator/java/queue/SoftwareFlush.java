@@ -34,9 +34,13 @@ final class SoftwareFlush {
         return !flushed.isEmpty();
     }
 
+    static boolean sets(String member) {
+        return MEMBERS.contains(member);
+    }
+
     /** A result's value in a made-up completion. */
     Code value(String member) {
-        if (!MEMBERS.contains(member)) {
+        if (!sets(member)) {
             return Code.number(0);
         }
         boolean wide = member.equals("wr_id");

@@ -91,6 +91,10 @@ final class WordPlanner {
     private record Part(Placed placed, int offset, int size, int lowBit, int highBit) {
 
         static Optional<Part> of(Placed placed, int offset, int size) {
+            int wordStart = placed.layoutOffset() + placed.field().wordOffset();
+            if (wordStart >= offset + size || wordStart + placed.field().wordSize() <= offset) {
+                return Optional.empty();
+            }
             int[] bits = IntStream.range(0, placed.field().bits())
                     .filter(bit -> byteOf(placed, bit) >= offset && byteOf(placed, bit) < offset + size)
                     .toArray();

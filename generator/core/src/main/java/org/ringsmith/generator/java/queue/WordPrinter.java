@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import com.palantir.javapoet.CodeBlock;
 import java.util.ArrayList;
 import java.util.List;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.queue.Code.Binding;
 import org.ringsmith.generator.java.queue.Code.Type;
 
@@ -74,6 +75,15 @@ final class WordPrinter {
     }
 
     private Code term(Word.Term term, int byteSize) {
+        if (term.value() instanceof Expr.Slice(Expr whole, int high, int low)
+                && term.lowBit() == 0
+                && low > 0
+                && low <= term.shift()
+                && term.shift() + high - low < Integer.SIZE - 1) {
+            // Masked where they are, the bits need only one shift.
+            Code mask = Code.bits((1L << (high + 1)) - (1L << low), Type.INT);
+            return printer.number(whole).asInt().operate("&", Binding.BITS, mask).shifted("<<", term.shift() - low);
+        }
         int room = 8 * byteSize - term.shift();
         Code value = printer.number(term.value()).lowBits(term.lowBit() + room);
         if (term.lowBit() >= Integer.SIZE) {

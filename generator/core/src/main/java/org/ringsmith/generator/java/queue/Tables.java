@@ -1,0 +1,146 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.MethodSpec;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.JavaNames;
+
+/** Calls of maps and error tables, as conditions and values that never refuse. */
+final class Tables {
+    private Tables() {}
+
+    /** Whether the table stays a call. Spelled out, one of several keys would bury whatever tests its value. */
+    static boolean isCalled(Expr.Lookup lookup) {
+        return lookup.arguments().stream().filter(argument -> !(argument instanceof Literal)).count() > 1
+                && lookup.mapping().result().range().bits() < Integer.SIZE - 1;
+    }
+
+    /** The same call of a table that gives one more than its type's greatest value where it would refuse. */
+    static Expr.Lookup completed(Expr.Lookup lookup) {
+        Mapping mapping = lookup.mapping();
+        if (Exprs.isTotal(mapping)) {
+            return lookup;
+        }
+        List<Mapping.Row> rows = new ArrayList<>();
+        mapping.rows().forEach(row -> rows.add(new Mapping.Row(row.patterns(), Objects.requireNonNullElse(row.result(), none(mapping)), row.origin())));
+        rows.add(new Mapping.Row(Collections.nCopies(mapping.keys().size(), new Mapping.Pattern(List.of())), none(mapping), Origin.NONE));
+        return new Expr.Lookup(new Mapping(mapping.name(), mapping.keys(), mapping.result(), rows, mapping.origin()), lookup.arguments());
+    }
+
+    private static Mapping.Value none(Mapping mapping) {
+        return new Mapping.Value(mapping.result().range().max().longValue() + 1, "invalid");
+    }
+
+    static Expr hasValue(Expr.Lookup lookup) {
+        if (Exprs.isTotal(lookup.mapping())) {
+            return Expr.TRUE;
+        }
+        if (isCalled(lookup)) {
+            return Exprs.binary(Expr.Operator.NOT_EQUAL, completed(lookup), Exprs.literal(none(lookup.mapping())));
+        }
+        Expr chain = Expr.FALSE;
+        for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
+            chain = Simplifier.chooseTruth(matches(row, lookup.arguments()), Exprs.bool(row.result() != null), chain);
+        }
+        return chain;
+    }
+
+    /** Adds the method for a completed table, and returns its name. */
+    static String addMethod(QueueClass owner, Mapping mapping) {
+        String name = owner.methodName(mapping.name());
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE, Modifier.STATIC).returns(int.class);
+        NameScope scope = new NameScope();
+        Map<Expr, Code> keys = new LinkedHashMap<>();
+        for (Variable key : mapping.keys()) {
+            String parameter = scope.claim(JavaNames.memberName(key.name()));
+            method.addParameter(long.class, parameter);
+            keys.put(new Expr.Input(Expr.Source.PARAMETER, key.name(), Range.U64), Code.atom(Code.Type.LONG, "$L", parameter));
+        }
+        ExprPrinter printer = new ExprPrinter((expr, self) -> keys.get(expr), new Ranges(List.of()), Set.of());
+        Body body = new Body();
+        for (Mapping.Row row : mapping.rows()) {
+            Expr matches = matches(row, List.copyOf(keys.keySet()));
+            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result())));
+            if (Exprs.is(matches, 1)) {
+                body.line("return $L;", value);
+                break;
+            }
+            body.when(printer.bool(matches), "return $L;", value);
+        }
+        owner.addHelper(method, body);
+        return name;
+    }
+
+    /** The table as a chain of conditionals. Its last value also stands for the keys that it refuses. */
+    static Expr spelledOut(Expr.Lookup lookup) {
+        Expr chain = null;
+        for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
+            if (row.result() != null) {
+                Literal value = Exprs.literal(row.result());
+                chain = chain == null ? value : Simplifier.choose(matches(row, lookup.arguments()), value, chain);
+            }
+        }
+        return chain == null ? Expr.FALSE : chain;
+    }
+
+    /** With one key, rows of the same result become one, which keeps the chain of a long error table short. */
+    private static List<Mapping.Row> byResult(Mapping mapping) {
+        if (mapping.keys().size() != 1) {
+            return mapping.rows();
+        }
+        Set<Long> seen = new HashSet<>();
+        Map<Optional<Mapping.Value>, List<Mapping.Value>> keys = new LinkedHashMap<>();
+        Mapping.Row fallback = null;
+        for (Mapping.Row row : mapping.rows()) {
+            if (row.patterns().getFirst().isWildcard()) {
+                fallback = row;
+                break;
+            }
+            for (Mapping.Value key : row.patterns().getFirst().values()) {
+                if (seen.add(key.number())) {
+                    keys.computeIfAbsent(Optional.ofNullable(row.result()), result -> new ArrayList<>())
+                            .add(key);
+                }
+            }
+        }
+        if (fallback != null) {
+            keys.remove(Optional.ofNullable(fallback.result()));
+        }
+        List<Mapping.Row> rows = new ArrayList<>();
+        keys.forEach((result, values) ->
+                rows.add(new Mapping.Row(List.of(new Mapping.Pattern(values)), result.orElse(null), Origin.NONE)));
+        if (fallback != null) {
+            rows.add(fallback);
+        }
+        return rows;
+    }
+
+    private static Expr matches(Mapping.Row row, List<Expr> arguments) {
+        Expr all = Expr.TRUE;
+        for (int i = 0; i < arguments.size(); i++) {
+            Mapping.Pattern pattern = row.patterns().get(i);
+            if (!pattern.isWildcard()) {
+                List<Literal> values = pattern.values().stream().map(Exprs::literal).toList();
+                all = Exprs.and(all, Exprs.oneOf(arguments.get(i), values));
+            }
+        }
+        return all;
+    }
+}
