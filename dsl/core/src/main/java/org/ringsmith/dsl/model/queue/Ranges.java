@@ -113,7 +113,8 @@ public final class Ranges {
         return both.isEmpty() ? limit : both;
     }
 
-    private Range derive(Expr expr) {
+    /** The range that follows from the parts alone, whatever is assumed of the whole. */
+    public Range derive(Expr expr) {
         return switch (expr) {
             case Expr.Literal literal -> Range.exactly(literal.value());
             case Expr.Input input -> input.range();

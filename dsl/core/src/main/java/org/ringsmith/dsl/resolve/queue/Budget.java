@@ -14,6 +14,7 @@ final class Budget {
     static final int MAX_CONDITION_NESTING = 3;
     static final int MAX_ARMS = 256;
     static final int MAX_SUBJECTS = 8;
+    static final int MAX_RULES = 64;
     static final int MAX_PATHS = 4_096;
     private static final long MAX_WORK = 2_000_000;
 

@@ -17,7 +17,6 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
@@ -65,8 +64,6 @@ final class CompletionQueueResolver {
         Expr fits = Exprs.binary(Operator.GREATER_EQUAL, slotSize, Exprs.literal(layout.byteSize()));
         if (body.facts.isFalse(fits)) {
             reporter.report(QueueCode.ENTRY_TOO_LARGE, span, "'%s' takes %s bytes, but a slot has %s".formatted(layout.name(), layout.byteSize(), body.facts.of(slotSize).max()));
-        } else if (!body.facts.isTrue(fits)) {
-            queue.context.addRule(fits, ExprText.of(fits));
         }
         return layout;
     }

@@ -41,6 +41,7 @@ final class ContextParts {
     private final Set<String> faulty = new HashSet<>();
     private final Map<Expr, Context.Rule> rules = new LinkedHashMap<>();
     private final String key;
+    private Facts required = Facts.of(List.of(), null);
 
     ContextParts(List<ContextDecl> declarations, Reporter reporter) {
         this.name = declarations.getFirst().getName();
@@ -114,14 +115,18 @@ final class ContextParts {
     }
 
     void addRule(RequireStmt require, Env env) {
-        reporter.budget().spend(10L * rules.size(), require);
-        Expr condition = Expressions.condition(require.getCondition(), env.when(conditions().stream().reduce(Expr.TRUE, Exprs::and)));
+        if (rules.size() >= Budget.MAX_RULES) {
+            throw reporter.budget().exceeded(require, "a context has at most " + Budget.MAX_RULES + " requires");
+        }
+        Expr condition = Expressions.condition(require.getCondition(), env);
         if (condition == null) {
             return;
         }
-        if (assumed(Facts.of(List.of(), null)).isFalse(condition)) {
+        if (required.isFalse(condition)) {
             env.fail(QueueCode.BAD_CONTEXT, require.getCondition(), "no '" + name + "' can meet this");
         } else if (!Exprs.is(condition, 1)) {
+            required = required.assuming(condition);
+            env.require(condition, require);
             String reason = require.getMessage() == null ? "" : " (" + require.getMessage() + ")";
             addRule(condition, Syntax.text(require.getCondition()) + reason);
         }

@@ -133,8 +133,17 @@ record Env(
 
     /** Asks for a proof. What the declared ranges prove is settled at once. */
     void demand(Function<Facts, Optional<Finding>> test) {
+        demand(false, test);
+    }
+
+    /** For what cannot even be computed before a later {@code require} has refused. */
+    void demandInOrder(Function<Facts, Optional<Finding>> test) {
+        demand(true, test);
+    }
+
+    private void demand(boolean inOrder, Function<Facts, Optional<Finding>> test) {
         if (live && test.apply(body.facts).isPresent()) {
-            add(new Step.Demand(guard, test));
+            add(new Step.Demand(guard, inOrder, test));
         }
     }
 

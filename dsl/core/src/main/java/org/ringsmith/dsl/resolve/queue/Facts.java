@@ -68,6 +68,11 @@ final class Facts {
         return known.of(expr);
     }
 
+    /** A condition on a sum says nothing of whether computing it overflows; only its parts do. */
+    Range ofParts(Expr expr) {
+        return ranges.derive(expr);
+    }
+
     private static boolean isSgeLength(Expr expr) {
         return (expr instanceof Expr.Item item && item.member().equals("length"))
                 || (expr instanceof Expr.Element element && element.member().equals("length"));

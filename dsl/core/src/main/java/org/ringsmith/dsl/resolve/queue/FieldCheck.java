@@ -159,7 +159,7 @@ final class FieldCheck {
                 }
                 Expr selected = names.selects(choice, tag.value());
                 String message = "'%s' is set, but '%s' selects another alternative".formatted(assignment.field().name(), tag.field().name());
-                env.add(new Step.Demand(Exprs.and(env.guard(), assignment.guard()), facts -> facts.isFalse(selected)
+                env.add(new Step.Demand(Exprs.and(env.guard(), assignment.guard()), false, facts -> facts.isFalse(selected)
                         ? Optional.of(Finding.of(QueueCode.WRONG_ALTERNATIVE, env.span(site), message))
                         : Optional.empty()));
             }

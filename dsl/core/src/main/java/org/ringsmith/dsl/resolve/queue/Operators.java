@@ -183,10 +183,10 @@ final class Operators {
     }
 
     private static void demandAtLeast(int least, Expr value, EObject node, String fault, Env env) {
-        env.demand(facts -> facts.of(value).min().compareTo(BigInteger.valueOf(least)) >= 0
+        env.demandInOrder(facts -> facts.of(value).min().compareTo(BigInteger.valueOf(least)) >= 0
                 ? Optional.empty()
                 : Optional.of(Finding.of(QueueCode.BAD_DIVISION, env.span(node), "'" + Syntax.text(node) + "' " + fault)
-                        .withHelp("bound it by its type, a 'require' or 'max'")));
+                        .withHelp("bound it by its type, an earlier 'require' or 'max'")));
     }
 
     /** Generated code computes in 64 bits, so no step may need more unless the rest is cut off anyway. */
@@ -196,7 +196,7 @@ final class Operators {
         }
         if (!expected.wraps()) {
             env.demand(facts -> {
-                Range range = facts.of(value.expr());
+                Range range = facts.ofParts(value.expr());
                 if (isWord(range)) {
                     return Optional.empty();
                 }

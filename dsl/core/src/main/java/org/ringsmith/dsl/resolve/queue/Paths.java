@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,7 @@ final class Paths {
             }
             body.reporter.budget().spend(path.steps().size(), node);
             if (!body.lacksFacts) {
-                paths.prove(path.steps(), path.facts(), path);
+                paths.prove(path);
             }
             visitor.accept(path);
         }
@@ -127,19 +128,35 @@ final class Paths {
         };
     }
 
-    private void prove(List<Step> steps, Facts facts, Path path) {
-        Facts thorough = null;
-        for (Step step : steps) {
-            if (step instanceof Step.Loop loop) {
-                prove(loop.body(), inside(loop, facts), path);
-            } else if (step instanceof Step.Demand demand && !failed.contains(demand) && test(demand, facts).isPresent()) {
-                thorough = thorough == null ? secondLook(facts, path) : thorough;
-                test(demand, thorough).ifPresent(finding -> {
-                    failed.add(demand);
-                    body.held.add(finding);
-                });
+    private void prove(Path path) {
+        for (int i = 0; i < path.steps().size(); i++) {
+            Step step = path.steps().get(i);
+            List<Step> before = path.steps().subList(0, i);
+            if (step instanceof Step.Demand demand) {
+                prove(demand, path, before, UnaryOperator.identity());
+            } else if (step instanceof Step.Loop loop) {
+                for (Step inner : loop.body()) {
+                    if (inner instanceof Step.Demand demand) {
+                        prove(demand, path, before, facts -> inside(loop, demand, facts));
+                    }
+                }
             }
         }
+    }
+
+    private void prove(Step.Demand demand, Path path, List<Step> before, UnaryOperator<Facts> nearby) {
+        if (failed.contains(demand) || (!demand.inOrder() && test(demand, nearby.apply(path.facts())).isEmpty())) {
+            return;
+        }
+        body.reporter.budget().spend(path.steps().size(), node);
+        Facts facts = demand.inOrder() ? secondLook(body.facts, before) : secondLook(path.facts(), path.steps());
+        if (body.place == Place.ENTRY && body.queue != null) {
+            facts = EntrySizes.bound(body.queue, path.steps(), facts);
+        }
+        test(demand, nearby.apply(facts)).ifPresent(finding -> {
+            failed.add(demand);
+            body.held.add(finding);
+        });
     }
 
     private static Optional<Finding> test(Step.Demand demand, Facts facts) {
@@ -148,19 +165,19 @@ final class Paths {
     }
 
     /** What takes longer to find: an early condition may say more in the light of a later one. */
-    private Facts secondLook(Facts first, Path path) {
+    private Facts secondLook(Facts first, List<Step> steps) {
         Facts facts = first;
-        for (Step step : path.steps()) {
+        for (Step step : steps) {
             facts = after(step, facts);
             if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends ends && body.queue != null) {
-                facts = body.queue.sibling(ends.queue()).knownOfRequests(facts, path);
+                facts = body.queue.sibling(ends.queue()).knownOfRequests(facts, steps);
             }
         }
-        return body.place == Place.ENTRY && body.queue != null ? EntrySizes.bound(body.queue, path.steps(), facts) : facts;
+        return facts;
     }
 
     /** Within a loop, its filters and its requires hold of the item. */
-    private Facts inside(Step.Loop loop, Facts outside) {
+    private Facts inside(Step.Loop loop, Step.Demand demand, Facts outside) {
         Facts facts = outside;
         for (Expr filter : loop.expressions()) {
             facts = facts.assuming(ExprTree.rewrite(
@@ -169,7 +186,7 @@ final class Paths {
                             ? new Expr.Item(loop.variable(), item.member(), item.range())
                             : part));
         }
-        for (Step step : loop.body()) {
+        for (Step step : demand.inOrder() ? loop.body().subList(0, loop.body().indexOf(demand)) : loop.body()) {
             facts = after(step, facts);
         }
         return facts;

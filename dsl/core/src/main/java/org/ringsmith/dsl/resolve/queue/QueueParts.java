@@ -169,12 +169,12 @@ final class QueueParts {
     }
 
     /** Adds what a completion knows once it has ended one of this queue's requests. */
-    Facts knownOfRequests(Facts known, Paths.Path path) {
+    Facts knownOfRequests(Facts known, List<Step> steps) {
         Facts all = known;
         for (Expr rule : context.conditions()) {
             all = all.assuming(ContextParts.seenAs(Source.ENDED_CONTEXT, rule));
         }
-        List<Expr> parts = path.steps().stream().flatMap(step -> step.expressions().stream()).flatMap(ExprTree::parts).toList();
+        List<Expr> parts = steps.stream().flatMap(step -> step.expressions().stream()).flatMap(ExprTree::parts).toList();
         for (Expr part : parts) {
             Range range = part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND ? accepted.get(input.name()) : null;
             if (range != null) {

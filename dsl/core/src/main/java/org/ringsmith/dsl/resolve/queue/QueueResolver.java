@@ -154,6 +154,7 @@ public final class QueueResolver {
     }
 
     private void addRules(QueueParts queue) {
+        queue.learnFacts();
         Body body = new Body(reporter, Place.CONTEXT, queue, null);
         queue.requires.forEach(require -> queue.context.addRule(require, body.start()));
         body.finish(queue.declaration);

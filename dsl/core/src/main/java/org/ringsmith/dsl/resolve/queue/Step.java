@@ -43,8 +43,12 @@ sealed interface Step {
 
     record Into(String ring, List<Step> body) implements Step {}
 
-    /** Something to prove from all that is known on a path, if {@code guard} can hold there. */
-    record Demand(Expr guard, Function<Facts, Optional<Finding>> test) implements Step {}
+    /**
+     * Something to prove on each path, if {@code guard} can hold there.
+     *
+     * @param inOrder whether only the steps before it count, and not the whole path
+     */
+    record Demand(Expr guard, boolean inOrder, Function<Facts, Optional<Finding>> test) implements Step {}
 
     record Ignore(Value value) implements Step {}
 
