@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /**
@@ -219,6 +220,7 @@ final class Evaluator {
             case BIT_AND, AND -> a.and(b);
             case BIT_OR, OR -> a.or(b);
             case BIT_XOR -> a.xor(b);
+            case POWER_OF_TWO -> Exprs.apply(Expr.Operator.POWER_OF_TWO, a, b);
             case EQUAL -> truth(a.equals(b));
             case NOT_EQUAL -> truth(!a.equals(b));
             case LESS -> truth(a.compareTo(b) < 0);

@@ -37,6 +37,12 @@ public final class Settings {
         }
     }
 
+    /** The least power of two that is at least both values, which are below 2^62. */
+    public static long powerOfTwoAtLeast(long a, long b) {
+        long least = Math.max(a, b);
+        return least <= 1 ? 1 : Long.highestOneBit(least - 1) << 1;
+    }
+
     /** Checks a rule that ties several settings. */
     public static void require(boolean holds, String rule) {
         if (!holds) {

@@ -9,6 +9,8 @@ import org.ringsmith.dsl.model.Range;
 /**
  * An exact integer expression. A bool is 0 or 1, and an enum member its code. Every value, intermediate ones too, fits
  * 64 bits, signed or unsigned, except directly under a {@link Slice} of the low 64 bits.
+ *
+ * <p>Expressions are the keys of the range analysis, so the common ones hash only what is quick to hash.
  */
 public sealed interface Expr {
     Literal TRUE = new Literal(BigInteger.ONE, "");
@@ -19,10 +21,20 @@ public sealed interface Expr {
      *
      * @param symbol the enum member or constant that it was written as, or empty
      */
-    record Literal(BigInteger value, String symbol) implements Expr {}
+    record Literal(BigInteger value, String symbol) implements Expr {
+        @Override
+        public int hashCode() {
+            return value.hashCode();
+        }
+    }
 
     /** A value from outside, with its declared range. */
-    record Input(Source source, String name, Range range) implements Expr {}
+    record Input(Source source, String name, Range range) implements Expr {
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+    }
 
     enum Source {
         /** Of the request being written: {@code rkey}, or a payload's {@code data.inline} and {@code data.length}. */
@@ -41,7 +53,6 @@ public sealed interface Expr {
 
     /** The value of a field of the completion entry, with its encoding applied. */
     record Read(Field field) implements Expr {
-        /** Expressions are keys in the range analysis, and the field's enum would be slow to hash. */
         @Override
         public int hashCode() {
             return field.path().hashCode();
@@ -83,7 +94,12 @@ public sealed interface Expr {
 
     record Not(Expr operand) implements Expr {}
 
-    record Binary(Operator operator, Expr left, Expr right) implements Expr {}
+    record Binary(Operator operator, Expr left, Expr right) implements Expr {
+        @Override
+        public int hashCode() {
+            return (31 * left.hashCode() + right.hashCode()) * 31 + operator.ordinal();
+        }
+    }
 
     /** Negation is subtraction from 0. Division, remainder and UNITS have a left side >= 0 and a right side >= 1. */
     enum Operator {
@@ -96,6 +112,8 @@ public sealed interface Expr {
         UNITS,
         MIN,
         MAX,
+        /** The least power of two that is at least both sides, which are below 2^62. */
+        POWER_OF_TWO,
         BIT_AND,
         BIT_OR,
         BIT_XOR,

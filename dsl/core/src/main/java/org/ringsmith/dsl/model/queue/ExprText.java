@@ -54,6 +54,7 @@ public final class ExprText {
             case UNITS -> "units";
             case MIN -> "min";
             case MAX -> "max";
+            case POWER_OF_TWO -> "power_of_two";
             case BIT_AND -> "&";
             case BIT_OR -> "|";
             case BIT_XOR -> "^";

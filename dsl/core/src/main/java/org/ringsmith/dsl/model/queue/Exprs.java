@@ -119,6 +119,7 @@ public final class Exprs {
             case UNITS -> a.add(b).subtract(BigInteger.ONE).divide(b);
             case MIN -> a.min(b);
             case MAX -> a.max(b);
+            case POWER_OF_TWO -> BigInteger.ONE.shiftLeft(a.max(b).max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength());
             case BIT_AND, AND -> a.and(b);
             case BIT_OR, OR -> a.or(b);
             case BIT_XOR -> a.xor(b);

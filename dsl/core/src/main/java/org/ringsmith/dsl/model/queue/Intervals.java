@@ -14,7 +14,7 @@ final class Intervals {
 
     static Range apply(Operator operator, Range a, Range b) {
         return switch (operator) {
-            case ADD, SUBTRACT, MULTIPLY, MIN, MAX, AND, OR -> corners(operator, a, b);
+            case ADD, SUBTRACT, MULTIPLY, MIN, MAX, POWER_OF_TWO, AND, OR -> corners(operator, a, b);
             case DIVIDE, UNITS -> corners(operator, a, positive(b));
             case REMAINDER -> remainder(a, positive(b));
             case BIT_AND, BIT_OR, BIT_XOR -> bitwise(operator, a, b);

@@ -1,6 +1,5 @@
 package org.ringsmith.dsl.resolve.queue;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.InvalidExpr;
@@ -33,6 +33,8 @@ import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 final class Calls {
     private static final Map<String, Integer> ARITY =
             Map.of("has", 1, "checked", 1, "power_of_two", 1, "min", 2, "max", 2, "units", 2);
+
+    private static final int MAX_ROUNDED_BITS = 62;
 
     private Calls() {}
 
@@ -182,25 +184,15 @@ final class Calls {
         return new Scalar(Exprs.binary(operator, left, right), Type.INT);
     }
 
-    /** A chain of comparisons, over the few powers that the argument's range allows. */
     private static Value powerOfTwo(CallExpr node, Env env) {
         Expr operand = Expressions.number(node.getArguments().getFirst(), Expected.NOTHING, env);
         if (operand == null) {
             return Value.BROKEN;
         }
-        Range range = env.body().facts.of(operand);
-        int most = exponent(range.max());
-        Expr result = Exprs.literal(BigInteger.ONE.shiftLeft(most));
-        for (int exponent = most - 1; exponent >= exponent(range.min()); exponent--) {
-            Expr power = Exprs.literal(BigInteger.ONE.shiftLeft(exponent));
-            result = Exprs.conditional(Exprs.binary(Operator.LESS_EQUAL, operand, power), power, result);
+        if (env.body().facts.of(operand).max().bitLength() > MAX_ROUNDED_BITS) {
+            return env.fail(QueueCode.TRUNCATION, node, "'power_of_two' takes a number of at most " + MAX_ROUNDED_BITS + " bits");
         }
-        env.reporter().budget().measure(result, node);
-        return Operators.withinWord(new Scalar(result, Type.INT), node, Expected.NOTHING, env);
-    }
-
-    private static int exponent(BigInteger value) {
-        return value.max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength();
+        return new Scalar(Exprs.binary(Operator.POWER_OF_TWO, operand, Exprs.literal(1)), Type.INT);
     }
 
     private static Value method(CallExpr node, Env env) {

@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue;
 
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,7 @@ final class CompletionCheck {
     private final ResultParts result;
     private final EntryDecl entry;
     private final boolean endsAnything;
+    private final IdentityHashMap<Step, List<Expr.Input>> inputs = new IdentityHashMap<>();
     private final Set<Reporter.Key> found = new HashSet<>();
 
     CompletionCheck(Body body, ResultParts result, EntryDecl entry) {
@@ -77,16 +79,17 @@ final class CompletionCheck {
     private void checkReads(Step step, Set<String> assigned, boolean ended) {
         EObject node = step instanceof Step.Taken taken ? taken.branch().thenNode() : step instanceof Step.Emit emit ? emit.node() : entry;
         boolean isEnds = step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends;
-        for (Expr part : step.expressions().stream().flatMap(ExprTree::parts).toList()) {
-            if (!(part instanceof Expr.Input input)) {
-                continue;
-            }
+        for (Expr.Input input : inputs.computeIfAbsent(step, CompletionCheck::inputsOf)) {
             if (input.source() == Source.RESULT && !assigned.contains(input.name())) {
                 add(Finding.of(QueueCode.UNSET_RESULT, span(node), "'" + input.name() + "' is read before it is set"));
             } else if (!ended && !isEnds && isOfEnded(input)) {
                 add(Finding.of(QueueCode.BAD_ENDS, span(node), "'" + ExprText.of(input) + "' is read on a path that has ended no request"));
             }
         }
+    }
+
+    private static List<Expr.Input> inputsOf(Step step) {
+        return step.expressions().stream().flatMap(ExprTree::parts).filter(Expr.Input.class::isInstance).map(Expr.Input.class::cast).toList();
     }
 
     private static boolean isOfEnded(Expr.Input input) {

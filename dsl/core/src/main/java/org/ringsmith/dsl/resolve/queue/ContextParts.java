@@ -64,9 +64,9 @@ final class ContextParts {
         Declared names = new Declared(reporter);
         for (EObject member : declaration.eContents()) {
             if (member instanceof ParameterDecl value && names.add(value.getName(), value)) {
-                declared.put(value.getName(), value);
+                reporter.replaces(value, declared.put(value.getName(), value));
             } else if (member instanceof LetStmt let && names.add(let.getName(), let)) {
-                lets.put(let.getName(), let);
+                reporter.replaces(let, lets.put(let.getName(), let));
             }
         }
     }

@@ -47,6 +47,12 @@ final class FieldNames {
         return fields;
     }
 
+    @Nullable
+    Found find(Path target, Env env) {
+        return env.reporter().fieldsNamedBy(target).computeIfAbsent(layout.name() + "." + prefix,
+                key -> find(target.getSegments(), spans(target, env.reporter()), env.span(target), env));
+    }
+
     /** Records the use of each segment; null once the fault is reported. */
     @Nullable
     Found find(List<String> segments, List<Span> spans, Span whole, Env env) {

@@ -120,7 +120,7 @@ final class Matches {
     }
 
     private Optional<Coverage.Pattern> pattern(PatternDecl pattern, Scalar subject, Expression subjectNode) {
-        Target target = new Target(Syntax.text(subjectNode), subject.type(), Range.BIT, Field.Encoding.PLAIN, false, Origin.NONE);
+        Target target = new Target(env.reporter().text(subjectNode), subject.type(), Range.BIT, Field.Encoding.PLAIN, false, Origin.NONE);
         List<Literal> values = new ArrayList<>();
         List<Range> ranges = new ArrayList<>();
         boolean any = false;

@@ -21,7 +21,7 @@ final class Operands {
 
     static Value own(QueueParts queue, String name, Span span, Env env) {
         List<Variable> declared = queue.operands(name);
-        declared.forEach(operand -> env.reporter().use(span, operand.origin()));
+        queue.declarationsOf(name).forEach(origin -> env.reporter().use(span, origin));
         if (!env.live()) {
             // The kinds that do get here may give the name other types.
             return Value.BROKEN;

@@ -19,7 +19,6 @@ import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.Value.Scalar;
-import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers unary and binary operators. */
 final class Operators {
@@ -185,7 +184,7 @@ final class Operators {
     private static void demandAtLeast(int least, Expr value, EObject node, String fault, Env env) {
         env.demandInOrder(facts -> facts.of(value).min().compareTo(BigInteger.valueOf(least)) >= 0
                 ? Optional.empty()
-                : Optional.of(Finding.of(QueueCode.BAD_DIVISION, env.span(node), "'" + Syntax.text(node) + "' " + fault)
+                : Optional.of(Finding.of(QueueCode.BAD_DIVISION, env.span(node), "'" + env.reporter().text(node) + "' " + fault)
                         .withHelp("bound it by its type, an earlier 'require' or 'max'")));
     }
 
@@ -200,7 +199,7 @@ final class Operators {
                 if (isWord(range)) {
                     return Optional.empty();
                 }
-                String text = Syntax.text(node);
+                String text = env.reporter().text(node);
                 return Optional.of(Finding.of(QueueCode.TRUNCATION, env.span(node),
                                 "'%s' can take %s bits, but arithmetic has 64".formatted(text, range.bits()))
                         .withHelp("bound its parts with 'require', or let it wrap on purpose: (" + text + ")[63:0]"));

@@ -3,11 +3,13 @@ package org.ringsmith.dsl.resolve.queue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
@@ -73,6 +75,7 @@ final class QueueParts {
     final Map<String, Range> accepted = new HashMap<>();
 
     private final Map<String, List<Variable>> operands = new LinkedHashMap<>();
+    private final Map<String, Set<Origin>> declarations = new HashMap<>();
     private Facts facts = Facts.of(List.of(), null);
 
     QueueParts(QueueDecl declaration, ContextParts context, @Nullable Requests requests, @Nullable ResultParts result, Map<String, QueueParts> siblings) {
@@ -97,10 +100,13 @@ final class QueueParts {
                 continue;
             }
             switch (member) {
-                case RingDecl ring -> ringDeclarations.put(own, ring);
-                case RegionDecl region -> regionDeclarations.put(own, region);
-                case LetStmt let -> lets.put(own, let);
-                case ActionDecl action -> actions.put(own, action);
+                case RingDecl ring -> {
+ RingDecl earlier = ringDeclarations.put(own, ring);
+ reporter.replaces(ring, ring.getName() == null ? null : earlier);
+}
+                case RegionDecl region -> reporter.replaces(region, regionDeclarations.put(own, region));
+                case LetStmt let -> reporter.replaces(let, lets.put(own, let));
+                case ActionDecl action -> reporter.replaces(action, actions.put(own, action));
                 case RequireStmt require -> requires.add(require);
                 case EntryDecl each -> entry = each;
                 case BlankDecl each -> blank = each;
@@ -135,6 +141,11 @@ final class QueueParts {
     /** The operand of that name in each kind that has one. */
     List<Variable> operands(String operand) {
         return operands.getOrDefault(operand, List.of());
+    }
+
+    /** Kinds share the operands of their families, so these are fewer. */
+    Set<Origin> declarationsOf(String operand) {
+        return declarations.computeIfAbsent(operand, key -> operands(key).stream().map(Variable::origin).collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     Set<String> operandNames() {

@@ -1,14 +1,17 @@
 package org.ringsmith.dsl.resolve.queue;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
@@ -16,17 +19,14 @@ import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.NumberExpr;
+import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.resolve.Scope;
 import org.ringsmith.dsl.syntax.Syntax;
 
-/** The way to the scope. An entry is lowered once per kind of request, so this drops what is said twice. */
+/** The way to the scope. An entry is lowered once per kind of request, so this remembers places and drops what is said twice. */
 final class Reporter {
-    private record Site(EObject node, String feature, int index) {}
-
-    private record Use(Span span, Span declaration) {}
-
     /** What makes two findings one. */
     record Key(Code code, Span span, String message) {
         static Key of(Finding finding) {
@@ -37,9 +37,13 @@ final class Reporter {
     }
 
     private final Scope scope;
-    private final Map<Site, Span> spans = new HashMap<>();
+    private final Map<EObject, Span> spans = new HashMap<>();
+    private final Map<EObject, Map<String, Map<Integer, Span>>> featureSpans = new HashMap<>();
+    private final Map<EObject, String> texts = new HashMap<>();
+    private final Map<Path, Map<String, FieldNames.Found>> fields = new HashMap<>();
+    private final Set<EObject> visited = new HashSet<>();
     private final Map<NumberExpr, Optional<BigInteger>> numbers = new HashMap<>();
-    private final Set<Use> uses = new HashSet<>();
+    private final IdentityHashMap<Span, List<Span>> uses = new IdentityHashMap<>();
     private final Set<Key> reported = new HashSet<>();
     private final Set<LetStmt> usedLets = new HashSet<>();
     private final Budget budget = new Budget(this);
@@ -58,7 +62,7 @@ final class Reporter {
     }
 
     Span span(EObject node) {
-        return spans.computeIfAbsent(new Site(node, "", 0), site -> Syntax.span(node));
+        return spans.computeIfAbsent(node, Syntax::span);
     }
 
     Span span(EObject node, String feature) {
@@ -66,7 +70,24 @@ final class Reporter {
     }
 
     Span span(EObject node, String feature, int index) {
-        return spans.computeIfAbsent(new Site(node, feature, index), site -> Syntax.span(node, feature, index));
+        return featureSpans
+                .computeIfAbsent(node, key -> new HashMap<>())
+                .computeIfAbsent(feature, key -> new HashMap<>())
+                .computeIfAbsent(index, key -> Syntax.span(node, feature, index));
+    }
+
+    String text(EObject node) {
+        return texts.computeIfAbsent(node, Syntax::text);
+    }
+
+    /** The fields that this target of an assignment has named so far, by where they were looked for. */
+    Map<String, FieldNames.Found> fieldsNamedBy(Path target) {
+        return fields.computeIfAbsent(target, key -> new HashMap<>());
+    }
+
+    /** Notes that the statement is being lowered, and says whether that is the first time. */
+    boolean visit(EObject statement) {
+        return visited.add(statement);
     }
 
     /** The keyword that starts the node, which is a better mark than all its lines. */
@@ -85,8 +106,17 @@ final class Reporter {
     }
 
     void use(Span span, Origin declaration) {
-        if (!declaration.name().equals(Span.NONE) && uses.add(new Use(span, declaration.name()))) {
+        List<Span> known = uses.computeIfAbsent(span, key -> new ArrayList<>());
+        if (!known.contains(declaration.name())) {
+            known.add(declaration.name());
             scope.use(span, declaration);
+        }
+    }
+
+    /** Ties a member of an amendment to the one that it replaces, if there is one. */
+    void replaces(EObject later, @Nullable EObject earlier) {
+        if (earlier != null) {
+            scope.override(Syntax.origin(later), Syntax.origin(earlier));
         }
     }
 

@@ -35,9 +35,12 @@ final class Statements {
     static Env block(List<? extends EObject> statements, Env outer) {
         Env env = outer;
         for (EObject statement : statements) {
-            env.reporter().budget().enter(statement);
-            env = statement(statement, env);
-            env.reporter().budget().leave();
+            // What no kind reaches is visited for its names alone, and once is enough for that.
+            if (env.reporter().visit(statement) || env.live() || statement instanceof LetStmt) {
+                env.reporter().budget().enter(statement);
+                env = statement(statement, env);
+                env.reporter().budget().leave();
+            }
         }
         visitUnusedLets(statements, env);
         return env.withLocals(outer.locals());

@@ -107,7 +107,7 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
             return true;
         }
         boolean mixed = type instanceof Type.Named && value.type() instanceof Type.Named;
-        String text = Syntax.text(node);
+        String text = env.reporter().text(node);
         Finding finding = Finding.of(mixed ? QueueCode.MIXED_ENUMS : CoreCode.TYPE_MISMATCH, env.span(node),
                 "'%s' is %s, but '%s' takes %s".formatted(text, value.describe(), name, type.describe()));
         if (value.type() instanceof Type.Bool && type instanceof Type.Int) {
@@ -141,7 +141,7 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
     }
 
     private Finding truncation(Range actual, EObject node, Env env) {
-        String text = Syntax.text(node);
+        String text = env.reporter().text(node);
         Span span = env.span(node);
         boolean whole = range.equals(Range.unsigned(range.bits()));
         String message = whole && actual.min().signum() >= 0

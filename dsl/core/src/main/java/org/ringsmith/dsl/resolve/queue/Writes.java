@@ -102,7 +102,7 @@ final class Writes {
         Map<Integer, Slot> slots = new HashMap<>();
         BitSet assigned = new BitSet();
         for (Path path : node.getTargets()) {
-            FieldNames.Found found = names.find(path.getSegments(), FieldNames.spans(path, env.reporter()), env.span(path), env);
+            FieldNames.Found found = names.find(path, env);
             if (found == null) {
                 hasGaps |= env.live();
                 Expressions.lower(node.getValue(), Expected.UNKNOWN, env.dead());

@@ -46,11 +46,6 @@ class QueueLimitsTest {
     }
 
     @Test
-    void roundingsWithinRoundings() {
-        assertLetsRefused(30, "let v# = power_of_two(v@)");
-    }
-
-    @Test
     void tooManyPaths() {
         assertRefused("match kind {", repeat(40, "if id[#] { write Addr { addr = 0 } }") + "match kind {");
     }

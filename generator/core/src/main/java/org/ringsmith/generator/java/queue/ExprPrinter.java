@@ -123,6 +123,7 @@ final class ExprPrinter {
             case MULTIPLY -> left.operate(symbol, Binding.PRODUCT, right);
             case DIVIDE, REMAINDER -> divide(binary, left, right, signed);
             case UNITS -> number(roundingUp(binary.left(), binary.right()));
+            case POWER_OF_TWO -> Code.atom(Type.LONG, "$T.powerOfTwoAtLeast($L, $L)", Verbs.SETTINGS, left, right);
             case MIN, MAX ->
                 signed
                         ? Code.atom(left.type() == right.type() ? left.type() : Type.LONG, "$T.$L($L, $L)", Math.class, symbol, left, right)
