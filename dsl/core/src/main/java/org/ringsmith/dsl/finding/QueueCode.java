@@ -43,4 +43,12 @@ public enum QueueCode implements Code {
     public Severity severity() {
         return severity;
     }
+
+    @Override
+    public boolean isAllowable() {
+        return switch (this) {
+            case UNREACHABLE_ARM, WRONG_ALTERNATIVE, INDEX_TOO_NARROW, DEPTH_CAPPED, MISSING_BLANK -> true;
+            default -> false;
+        };
+    }
 }

@@ -40,7 +40,7 @@ public final class QueueResolver {
         this.reporter = new Reporter(scope);
     }
 
-    /** After an error in any of them, there are no queues. */
+    /** After an error that leaves any of them unsound, there are no queues. */
     public static Queues resolve(Scope scope) {
         try {
             return new QueueResolver(scope).run();

@@ -129,7 +129,7 @@ final class Reporter {
     }
 
     void report(Finding finding) {
-        failed |= finding.isError();
+        failed |= finding.isError() && !finding.code().isAllowable();
         if (reported.add(Key.of(finding))) {
             scope.report(finding);
         }

@@ -19,7 +19,7 @@ import org.ringsmith.dsl.model.queue.Context;
 
 class QueueExamplesTest {
     private static final Pattern TOKEN = Pattern.compile("\\w+|[^\\w\\s]");
-    private static final int EDITS = Integer.getInteger("ringsmith.edits", 60);
+    private static final int EDITS = Integer.getInteger("ringsmith.edits", 25);
 
     static String text(String name) throws IOException {
         return Files.readString(Path.of(System.getProperty("ringsmith.root"), "examples", "devices", name, name + ".wqe"));

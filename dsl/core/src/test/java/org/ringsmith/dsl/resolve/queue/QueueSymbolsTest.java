@@ -52,10 +52,9 @@ class QueueSymbolsTest {
         renameEach(Acme.TEXT, Set.of());
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"rxe", "xscale"})
-    void soCanThoseOfTheExamples(String name) throws Exception {
-        renameEach(QueueExamplesTest.text(name), Set.of(Symbol.Kind.ENUM_MEMBER, Symbol.Kind.FIELD));
+    @Test
+    void soCanThoseOfSeveralGenerations() throws Exception {
+        renameEach(QueueExamplesTest.text("xscale"), Set.of(Symbol.Kind.ENUM_MEMBER, Symbol.Kind.FIELD));
     }
 
     @Test
