@@ -57,7 +57,8 @@ class TutorialTest {
 
         assertThat(tail).isEqualTo(1);
         assertThat(HexFormat.of().formatHex(commands.asSlice(4, 60).toArray(ValueLayout.JAVA_BYTE)))
-                .isEqualTo("01000000" + "00".repeat(16) + "0070665544332211" + "00".repeat(8) + "0700000000000000" + "07000000" + "00".repeat(12));
+                .isEqualTo("01000000" + "00".repeat(16) + "0070665544332211" + "00".repeat(8) + "0700000000000000"
+                        + "07000000" + "00".repeat(12));
         assertThat(commands.get(ValueLayout.JAVA_BYTE, 0)).isEqualTo((byte) 2);
         assertThat(printedBy(this::poll)).isEqualToIgnoringNewLines("42: OK");
         assertThat(Doorbell.slot(cqRegions.segment("head_db"), 0)).isEqualTo(1);
@@ -96,8 +97,20 @@ class TutorialTest {
                 int cid = Common.cid(sqRegions.segment("sq"), 64L * ((first + 2 - i) % 4));
                 int at = first + i;
                 boolean fails = i == 1;
-                Cqe.encode(cqRegions.segment("ring"), 16L * (at % 4), 0, 0, (first + 3) % 4, 1, cid, at / 4 % 2 == 0,
-                        fails ? 0x85 : 0, fails ? 2 : 0, 0, false, fails);
+                Cqe.encode(
+                        cqRegions.segment("ring"),
+                        16L * (at % 4),
+                        0,
+                        0,
+                        (first + 3) % 4,
+                        1,
+                        cid,
+                        at / 4 % 2 == 0,
+                        fails ? 0x85 : 0,
+                        fails ? 2 : 0,
+                        0,
+                        false,
+                        fails);
             }
             List<Long> cookies = new ArrayList<>();
             while (cq.next()) {
@@ -121,7 +134,8 @@ class TutorialTest {
     @Test
     void thePageShowsThisCode() throws IOException {
         String page = Files.readString(ROOT.resolve("docs/tutorial.md"));
-        String code = Files.readString(ROOT.resolve("examples/devices/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
+        String code = Files.readString(ROOT.resolve(
+                "examples/devices/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
 
         assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
                 .hasSize(4)

@@ -31,8 +31,14 @@ final class Appends {
         Path target = node.getTargets().getFirst();
         String name = Syntax.dotted(target);
         Layout layout = env.scope().layout(name, env.span(target)).orElse(null);
-        if (Objects.requireNonNull(env.queue()).regionDeclarations.containsKey(target.getSegments().getFirst())) {
-            env.fail(CoreCode.MISPLACED, target, "an entry cannot store to the region '" + name + "'", "do that in 'publish'");
+        if (Objects.requireNonNull(env.queue())
+                .regionDeclarations
+                .containsKey(target.getSegments().getFirst())) {
+            env.fail(
+                    CoreCode.MISPLACED,
+                    target,
+                    "an entry cannot store to the region '" + name + "'",
+                    "do that in 'publish'");
         } else if (node.getTargets().size() > 1) {
             env.fail(CoreCode.MISPLACED, node.getTargets().get(1), "an entry writes one layout at a time");
         } else if (layout == null) {
@@ -64,15 +70,20 @@ final class Appends {
         List<Step> body = new ArrayList<>();
         // A filter's variable has this name in the model.
         String variable = node.getName().equals(Names.ITEM) ? "each" : node.getName();
-        Env inner = env.bind(node.getName(), new Env.Bound(list == null ? Value.BROKEN : list.item(variable), Syntax.origin(node)));
+        Env inner = env.bind(
+                node.getName(), new Env.Bound(list == null ? Value.BROKEN : list.item(variable), Syntax.origin(node)));
         Statements.block(node.getBody().getStatements(), list == null ? inner.dead() : inner.collectingIn(body));
         boolean simple = body.stream().allMatch(step -> switch (step) {
             case Step.Emit emit -> emit.stmt() instanceof Stmt.Write || emit.stmt() instanceof Stmt.Require;
             default -> step instanceof Step.Demand || step instanceof Step.Ignore;
         });
         if (!simple) {
-            env.reporter().report(QueueCode.UNSUPPORTED, env.reporter().keyword(node), "a loop can hold only writes and requires",
-                    "choose the items with 'where', and the values of fields with an 'if' inside the write");
+            env.reporter()
+                    .report(
+                            QueueCode.UNSUPPORTED,
+                            env.reporter().keyword(node),
+                            "a loop can hold only writes and requires",
+                            "choose the items with 'where', and the values of fields with an 'if' inside the write");
             env.markGap();
         } else if (list != null) {
             env.add(new Step.Loop(variable, list.items(), body, node, env.ring()));
@@ -83,17 +94,33 @@ final class Appends {
         QueueParts queue = Objects.requireNonNull(env.queue());
         Span span = env.reporter().span(node, "ring");
         List<Ring> sideRings = queue.rings.subList(1, queue.rings.size());
-        Ring ring = queue.rings.stream().filter(each -> each.name().equals(node.getRing())).findFirst().orElse(null);
+        Ring ring = queue.rings.stream()
+                .filter(each -> each.name().equals(node.getRing()))
+                .findFirst()
+                .orElse(null);
         if (ring == null) {
-            env.reporter().unresolved(node.getRing(), span, "ring of '" + queue.name + "'", sideRings.stream().map(Ring::name).toList());
+            env.reporter()
+                    .unresolved(
+                            node.getRing(),
+                            span,
+                            "ring of '" + queue.name + "'",
+                            sideRings.stream().map(Ring::name).toList());
         } else {
             env.reporter().use(span, ring.origin());
         }
         boolean nested = !env.ring().equals(queue.ring().name());
         if (nested) {
-            env.reporter().report(QueueCode.UNSUPPORTED, env.reporter().keyword(node), "'into' cannot stand inside another 'into'");
+            env.reporter()
+                    .report(
+                            QueueCode.UNSUPPORTED,
+                            env.reporter().keyword(node),
+                            "'into' cannot stand inside another 'into'");
         } else if (ring != null && !sideRings.contains(ring)) {
-            env.reporter().report(CoreCode.MISPLACED, span, "'" + ring.name() + "' is the ring of entries; 'into' names a second ring");
+            env.reporter()
+                    .report(
+                            CoreCode.MISPLACED,
+                            span,
+                            "'" + ring.name() + "' is the ring of entries; 'into' names a second ring");
         }
         if (ring == null || nested || !sideRings.contains(ring)) {
             env.markGap();
@@ -131,7 +158,8 @@ final class Appends {
     private static boolean isOfRequest(Value value) {
         return switch (value) {
             case Scalar(Expr.Input input, Type type) -> input.source() == Source.OPERAND;
-            case Scalar(Expr expr, Type type) -> expr instanceof Expr.Item || expr instanceof Expr.Element || Exprs.is(expr, 0);
+            case Scalar(Expr expr, Type type) ->
+                expr instanceof Expr.Item || expr instanceof Expr.Element || Exprs.is(expr, 0);
             default -> value instanceof Value.Payload || value instanceof Value.Listed || value instanceof Value.Sge;
         };
     }

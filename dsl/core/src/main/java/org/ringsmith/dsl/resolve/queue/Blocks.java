@@ -25,7 +25,9 @@ final class Blocks {
     }
 
     static List<Action> actions(QueueParts queue, Reporter reporter) {
-        return queue.actions.values().stream().map(action -> action(action, queue, reporter)).toList();
+        return queue.actions.values().stream()
+                .map(action -> action(action, queue, reporter))
+                .toList();
     }
 
     private static Action action(ActionDecl action, QueueParts queue, Reporter reporter) {
@@ -37,7 +39,10 @@ final class Blocks {
             ValueType type = Declared.scalarType(parameter.getType(), "a parameter", reporter);
             Origin origin = Syntax.origin(parameter);
             if (parameter.getDefaultValue() != null) {
-                reporter.report(CoreCode.MISPLACED, reporter.span(parameter.getDefaultValue()), "only a context value can have a default");
+                reporter.report(
+                        CoreCode.MISPLACED,
+                        reporter.span(parameter.getDefaultValue()),
+                        "only a context value can have a default");
             }
             Value value = Value.BROKEN;
             if (names.add(parameter.getName(), parameter) && type != null) {
@@ -46,7 +51,8 @@ final class Blocks {
             }
             env = env.bind(parameter.getName(), new Env.Bound(value, origin));
         }
-        return new Action(action.getName(), List.copyOf(parameters), lower(action.getBody(), env), Syntax.origin(action));
+        return new Action(
+                action.getName(), List.copyOf(parameters), lower(action.getBody(), env), Syntax.origin(action));
     }
 
     private static List<Stmt> lower(BlockStmt block, Env env) {

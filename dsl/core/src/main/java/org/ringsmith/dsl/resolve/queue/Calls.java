@@ -44,7 +44,9 @@ final class Calls {
         }
         String name = node.getName();
         Span span = env.reporter().span(node, "name");
-        Optional<Mapping> table = env.scope().map(name, span).or(() -> env.scope().errors(name, span).map(ErrorTable::status));
+        Optional<Mapping> table = env.scope()
+                .map(name, span)
+                .or(() -> env.scope().errors(name, span).map(ErrorTable::status));
         if (table.isPresent()) {
             return lookUp(table.get(), node, env);
         }
@@ -61,7 +63,12 @@ final class Calls {
             case "has" -> has(first, env);
             case "checked" -> checked(node, expected, env);
             case "power_of_two" -> powerOfTwo(node, env);
-            default -> binary(Operator.valueOf(name.toUpperCase(Locale.ROOT)), first, node.getArguments().getLast(), env);
+            default ->
+                binary(
+                        Operator.valueOf(name.toUpperCase(Locale.ROOT)),
+                        first,
+                        node.getArguments().getLast(),
+                        env);
         };
     }
 
@@ -74,7 +81,9 @@ final class Calls {
     private static boolean hasArguments(CallExpr node, int count, Env env) {
         int given = node.getArguments().size();
         if (given != count) {
-            env.fail(CoreCode.TYPE_MISMATCH, node,
+            env.fail(
+                    CoreCode.TYPE_MISMATCH,
+                    node,
                     "'%s' takes %s argument%s, not %s".formatted(node.getName(), count, count == 1 ? "" : "s", given));
         }
         return given == count;
@@ -101,7 +110,8 @@ final class Calls {
             return new Scalar(result, type);
         }
         boolean constant = arguments.stream().allMatch(Literal.class::isInstance);
-        boolean partial = constant || table.rows().stream().anyMatch(row -> row.result() == null)
+        boolean partial = constant
+                || table.rows().stream().anyMatch(row -> row.result() == null)
                 || (env.place() == Place.WHEN && !Exprs.isTotal(table));
         if (partial && env.live() && !env.mayRefuse(env.span(node), "the map '" + table.name() + "'")) {
             return Value.BROKEN;
@@ -111,14 +121,18 @@ final class Calls {
 
     private static @Nullable Expr argument(Mapping table, Variable key, Expression node, Env env) {
         Target target = Target.of(key.name(), key.type(), table.origin());
-        boolean isErrorCode = key.type() instanceof ValueType.Named named && named.enumeration().style() == Enumeration.Style.ERRORS;
+        boolean isErrorCode = key.type() instanceof ValueType.Named named
+                && named.enumeration().style() == Enumeration.Style.ERRORS;
         if (!isErrorCode) {
             return target.take(node, env);
         }
         // Any number can be an error code: the table's last row takes those that it does not name.
         Value value = Expressions.lower(node, Expected.of(target.type()), env);
         Expr code = Expressions.number(value, node, env);
-        return code == null || (value instanceof Scalar scalar && !(scalar.type() instanceof Type.Int) && !target.accepts(scalar, node, env))
+        return code == null
+                        || (value instanceof Scalar scalar
+                                && !(scalar.type() instanceof Type.Int)
+                                && !target.accepts(scalar, node, env))
                 ? null
                 : code;
     }
@@ -142,7 +156,9 @@ final class Calls {
         if (value instanceof Value.Broken) {
             return value;
         }
-        if (!(operand instanceof NameExpr name) || queue == null || queue.operands(name.getName()).isEmpty()) {
+        if (!(operand instanceof NameExpr name)
+                || queue == null
+                || queue.operands(name.getName()).isEmpty()) {
             return env.fail(CoreCode.TYPE_MISMATCH, operand, "'has' takes the name of an operand of the request");
         }
         if (env.body().kind == null) {
@@ -159,11 +175,16 @@ final class Calls {
         }
         Expr operand = Expressions.number(value, argument, env);
         Range range = expected.range();
-        if (operand == null || expected.unknown() || !env.mayRefuse(env.reporter().span(node, "name"), "'checked'")) {
+        if (operand == null
+                || expected.unknown()
+                || !env.mayRefuse(env.reporter().span(node, "name"), "'checked'")) {
             return Value.BROKEN;
         }
         if (range == null) {
-            return env.fail(CoreCode.MISPLACED, node, "nothing says what 'checked' should check against",
+            return env.fail(
+                    CoreCode.MISPLACED,
+                    node,
+                    "nothing says what 'checked' should check against",
                     "put it around the whole value that is assigned, or write a 'require'");
         }
         Type type = ((Scalar) value).type();
@@ -190,7 +211,10 @@ final class Calls {
             return Value.BROKEN;
         }
         if (env.body().facts.of(operand).max().bitLength() > MAX_ROUNDED_BITS) {
-            return env.fail(QueueCode.TRUNCATION, node, "'power_of_two' takes a number of at most " + MAX_ROUNDED_BITS + " bits");
+            return env.fail(
+                    QueueCode.TRUNCATION,
+                    node,
+                    "'power_of_two' takes a number of at most " + MAX_ROUNDED_BITS + " bits");
         }
         return new Scalar(Exprs.binary(Operator.POWER_OF_TWO, operand, Exprs.literal(1)), Type.INT);
     }
@@ -208,19 +232,22 @@ final class Calls {
             default -> List.of();
         };
         if (!known.contains(name)) {
-            env.reporter().unresolved(name, env.reporter().span(node, "name"), "function of " + target.describe(), known);
+            env.reporter()
+                    .unresolved(name, env.reporter().span(node, "name"), "function of " + target.describe(), known);
             return skip(node, env);
         }
         if (!hasArguments(node, 1, env)) {
             return skip(node, env);
         }
         int most = name.equals("phase") ? 1 : Short.MAX_VALUE;
-        Integer count = Expressions.constant(node.getArguments().getFirst(), 0, most, "the argument of '" + name + "'", env);
+        Integer count =
+                Expressions.constant(node.getArguments().getFirst(), 0, most, "the argument of '" + name + "'", env);
         if (count == null) {
             return Value.BROKEN;
         }
         if (target instanceof Value.Listed list) {
-            return list.with(name.equals("take") ? new Items.Take(list.items(), count) : new Items.Skip(list.items(), count));
+            return list.with(
+                    name.equals("take") ? new Items.Take(list.items(), count) : new Items.Skip(list.items(), count));
         }
         return onRing((Value.RingOf) target, count, node, env);
     }
@@ -228,7 +255,8 @@ final class Calls {
     private static Value onRing(Value.RingOf owner, int argument, CallExpr node, Env env) {
         QueueParts queue = Objects.requireNonNull(env.queue());
         if (owner.ended() || !owner.ring().name().equals(queue.ring().name())) {
-            return env.fail(CoreCode.MISPLACED, node, "only the queue's own ring of entries has '" + node.getName() + "'");
+            return env.fail(
+                    CoreCode.MISPLACED, node, "only the queue's own ring of entries has '" + node.getName() + "'");
         }
         if (node.getName().equals("first")) {
             return new Value.FirstBytes(argument);

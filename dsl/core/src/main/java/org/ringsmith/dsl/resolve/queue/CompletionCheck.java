@@ -52,19 +52,27 @@ final class CompletionCheck {
                 continue;
             }
             if (emit.stmt() instanceof Stmt.SetResult set) {
-                checkOnce(assigned.putIfAbsent(set.member(), emit), emit, QueueCode.SET_TWICE, "'" + set.member() + "' is set twice");
+                checkOnce(
+                        assigned.putIfAbsent(set.member(), emit),
+                        emit,
+                        QueueCode.SET_TWICE,
+                        "'" + set.member() + "' is set twice");
             } else if (emit.stmt() instanceof Stmt.Ends) {
                 checkOnce(ends, emit, QueueCode.BAD_ENDS, "a completion can have only one 'ends' on a path");
                 ends = emit;
             } else if (emit.stmt() instanceof Stmt.SetTail) {
                 checkOnce(assigned.putIfAbsent(".tail", emit), emit, QueueCode.SET_TWICE, "'tail' is set twice");
                 if (!(ends != null && ends.stmt() instanceof Stmt.Ends last && last.mode() == Stmt.Ends.Mode.TAGGED)) {
-                    add(Finding.of(QueueCode.BAD_ENDS, span(emit.node()), "'tail' can be set only after 'ends ... tagged'"));
+                    add(Finding.of(
+                            QueueCode.BAD_ENDS, span(emit.node()), "'tail' can be set only after 'ends ... tagged'"));
                 }
             }
         }
         if (endsAnything && ends == null) {
-            add(Finding.of(QueueCode.BAD_ENDS, blame(path, Stmt.Ends.class::isInstance), "this path ends no request, but others do")
+            add(Finding.of(
+                            QueueCode.BAD_ENDS,
+                            blame(path, Stmt.Ends.class::isInstance),
+                            "this path ends no request, but others do")
                     .withHelp("add an 'ends', or refuse the completion with 'invalid'"));
         }
         checkAssigned(path, assigned);
@@ -77,19 +85,28 @@ final class CompletionCheck {
     }
 
     private void checkReads(Step step, Set<String> assigned, boolean ended) {
-        EObject node = step instanceof Step.Taken taken ? taken.branch().thenNode() : step instanceof Step.Emit emit ? emit.node() : entry;
+        EObject node = step instanceof Step.Taken taken
+                ? taken.branch().thenNode()
+                : step instanceof Step.Emit emit ? emit.node() : entry;
         boolean isEnds = step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends;
         for (Expr.Input input : inputs.computeIfAbsent(step, CompletionCheck::inputsOf)) {
             if (input.source() == Source.RESULT && !assigned.contains(input.name())) {
                 add(Finding.of(QueueCode.UNSET_RESULT, span(node), "'" + input.name() + "' is read before it is set"));
             } else if (!ended && !isEnds && isOfEnded(input)) {
-                add(Finding.of(QueueCode.BAD_ENDS, span(node), "'" + ExprText.of(input) + "' is read on a path that has ended no request"));
+                add(Finding.of(
+                        QueueCode.BAD_ENDS,
+                        span(node),
+                        "'" + ExprText.of(input) + "' is read on a path that has ended no request"));
             }
         }
     }
 
     private static List<Expr.Input> inputsOf(Step step) {
-        return step.expressions().stream().flatMap(ExprTree::parts).filter(Expr.Input.class::isInstance).map(Expr.Input.class::cast).toList();
+        return step.expressions().stream()
+                .flatMap(ExprTree::parts)
+                .filter(Expr.Input.class::isInstance)
+                .map(Expr.Input.class::cast)
+                .toList();
     }
 
     private static boolean isOfEnded(Expr.Input input) {
@@ -99,28 +116,39 @@ final class CompletionCheck {
     private void checkAssigned(Paths.Path path, Map<String, Step.Emit> assigned) {
         for (ResultParts.Slot slot : result.slots()) {
             String name = slot.variable().name();
-            if (assigned.containsKey(name) || path.facts().isFalse(slot.needed()) || path.facts().isFalse(inlined(slot.needed(), assigned))) {
+            if (assigned.containsKey(name)
+                    || path.facts().isFalse(slot.needed())
+                    || path.facts().isFalse(inlined(slot.needed(), assigned))) {
                 continue;
             }
             // A member that the condition reads is reported first.
             if (!assigned.keySet().containsAll(OperandCheck.inputs(slot.needed(), Source.RESULT))) {
                 continue;
             }
-            Span span = blame(path, stmt -> stmt instanceof Stmt.SetResult set && set.member().equals(name));
+            Span span = blame(
+                    path,
+                    stmt -> stmt instanceof Stmt.SetResult set && set.member().equals(name));
             boolean never = span.equals(body.reporter.keyword(entry));
-            String needed = Exprs.is(slot.needed(), 1) ? "every completion needs it" : "it is needed when " + ExprText.of(slot.needed());
-            add(Finding.of(QueueCode.UNSET_RESULT, span, "the result's '" + name + "' is " + (never ? "never set" : "not set on this path"))
+            String needed = Exprs.is(slot.needed(), 1)
+                    ? "every completion needs it"
+                    : "it is needed when " + ExprText.of(slot.needed());
+            add(Finding.of(
+                            QueueCode.UNSET_RESULT,
+                            span,
+                            "the result's '" + name + "' is " + (never ? "never set" : "not set on this path"))
                     .withHelp(needed + "; set it, even to 0"));
         }
     }
 
     /** The condition in terms of the entry, which the path may have tested instead of the result. */
     private static Expr inlined(Expr condition, Map<String, Step.Emit> assigned) {
-        return ExprTree.rewrite(condition, part -> part instanceof Expr.Input input
-                        && assigned.get(input.name()) instanceof Step.Emit emit
-                        && emit.stmt() instanceof Stmt.SetResult set
-                ? set.value()
-                : part);
+        return ExprTree.rewrite(
+                condition,
+                part -> part instanceof Expr.Input input
+                                && assigned.get(input.name()) instanceof Step.Emit emit
+                                && emit.stmt() instanceof Stmt.SetResult set
+                        ? set.value()
+                        : part);
     }
 
     /** The last turn of the path that passed by a statement which it lacks. */
@@ -136,7 +164,8 @@ final class CompletionCheck {
 
     private Span opening(EObject node) {
         Span keyword = body.reporter.keyword(node);
-        return new Span(keyword.file(), keyword.offset(), Math.max(1, keyword.length()), keyword.line(), keyword.column());
+        return new Span(
+                keyword.file(), keyword.offset(), Math.max(1, keyword.length()), keyword.line(), keyword.column());
     }
 
     private Span span(EObject node) {

@@ -43,7 +43,10 @@ final class CompletionQueueResolver {
             lower(entry);
         }
         if (queue.flush != null) {
-            reporter.report(CoreCode.MISPLACED, reporter.keyword(queue.flush), "'flush' belongs in the work queue whose requests are flushed");
+            reporter.report(
+                    CoreCode.MISPLACED,
+                    reporter.keyword(queue.flush),
+                    "'flush' belongs in the work queue whose requests are flushed");
         }
         publish = Blocks.publish(queue, reporter);
         actions = Blocks.actions(queue, reporter);
@@ -51,7 +54,11 @@ final class CompletionQueueResolver {
 
     private @Nullable Layout layout(EntryDecl entry) {
         if (entry.getName() == null) {
-            reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "a completion's entry needs a name and a layout", "write 'entry cqe: LAYOUT'");
+            reporter.report(
+                    QueueCode.INCOMPLETE_QUEUE,
+                    reporter.keyword(entry),
+                    "a completion's entry needs a name and a layout",
+                    "write 'entry cqe: LAYOUT'");
             return null;
         }
         Span span = reporter.span(entry, "layout");
@@ -63,7 +70,14 @@ final class CompletionQueueResolver {
         Expr slotSize = queue.ring().slotSize();
         Expr fits = Exprs.binary(Operator.GREATER_EQUAL, slotSize, Exprs.literal(layout.byteSize()));
         if (body.facts.isFalse(fits)) {
-            reporter.report(QueueCode.ENTRY_TOO_LARGE, span, "'%s' takes %s bytes, but a slot has %s".formatted(layout.name(), layout.byteSize(), body.facts.of(slotSize).max()));
+            reporter.report(
+                    QueueCode.ENTRY_TOO_LARGE,
+                    span,
+                    "'%s' takes %s bytes, but a slot has %s"
+                            .formatted(
+                                    layout.name(),
+                                    layout.byteSize(),
+                                    body.facts.of(slotSize).max()));
         }
         return layout;
     }
@@ -77,7 +91,10 @@ final class CompletionQueueResolver {
             }
         });
         if (!possible) {
-            reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "'" + queue.name + "' refuses every completion");
+            reporter.report(
+                    QueueCode.INCOMPLETE_QUEUE,
+                    reporter.keyword(entry),
+                    "'" + queue.name + "' refuses every completion");
         }
         body.release();
     }
@@ -96,7 +113,18 @@ final class CompletionQueueResolver {
 
     CompletionQueue toModel(Context context) {
         Readiness ready = Objects.requireNonNull(readiness);
-        return new CompletionQueue(queue.name, context, result.toModel(), queue.ring(), List.copyOf(queue.regions.values()),
-                Objects.requireNonNull(queue.entryLayout), ready.when, ready.blank, Step.statements(body.steps), publish, actions, queue.origin());
+        return new CompletionQueue(
+                queue.name,
+                context,
+                result.toModel(),
+                queue.ring(),
+                List.copyOf(queue.regions.values()),
+                Objects.requireNonNull(queue.entryLayout),
+                ready.when,
+                ready.blank,
+                Step.statements(body.steps),
+                publish,
+                actions,
+                queue.origin());
     }
 }

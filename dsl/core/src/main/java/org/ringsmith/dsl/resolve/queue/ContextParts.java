@@ -51,13 +51,16 @@ final class ContextParts {
         declared.values().forEach(this::resolve);
         this.key = key();
         Body body = new Body(reporter, Place.CONTEXT, this);
-        declarations.forEach(declaration -> declaration.getRequires().forEach(require -> addRule(require, body.start())));
+        declarations.forEach(
+                declaration -> declaration.getRequires().forEach(require -> addRule(require, body.start())));
         body.finish(declarations.getFirst());
     }
 
     /** The same expression over a context, for the queue itself or for a completion that ends it. */
     static Expr seenAs(Source source, Expr expr) {
-        return ExprTree.rewrite(expr, part -> part instanceof Expr.Input input ? new Expr.Input(source, input.name(), input.range()) : part);
+        return ExprTree.rewrite(
+                expr,
+                part -> part instanceof Expr.Input input ? new Expr.Input(source, input.name(), input.range()) : part);
     }
 
     private void collect(ContextDecl declaration) {
@@ -78,7 +81,9 @@ final class ContextParts {
             return;
         }
         Origin origin = Syntax.origin(value);
-        Expr fallback = value.getDefaultValue() == null ? null : fallback(value.getDefaultValue(), Target.of(value.getName(), type, origin));
+        Expr fallback = value.getDefaultValue() == null
+                ? null
+                : fallback(value.getDefaultValue(), Target.of(value.getName(), type, origin));
         values.put(value.getName(), new Context.Value(value.getName(), type, fallback, origin));
     }
 
@@ -87,29 +92,47 @@ final class ContextParts {
         Body body = new Body(reporter, Place.CONTEXT, this);
         Env env = body.start();
         Scalar value = Expressions.scalar(node, Expected.of(target.type()), env);
-        if (value != null && target.accepts(value, node, env) && body.facts.of(value.expr()).intersection(target.range()).isEmpty()) {
-            env.fail(QueueCode.BAD_CONTEXT, node, "the default of '%s' is never within %s".formatted(target.name(), target.range()));
+        if (value != null
+                && target.accepts(value, node, env)
+                && body.facts.of(value.expr()).intersection(target.range()).isEmpty()) {
+            env.fail(
+                    QueueCode.BAD_CONTEXT,
+                    node,
+                    "the default of '%s' is never within %s".formatted(target.name(), target.range()));
         }
         body.finish(node);
         return value == null ? null : value.expr();
     }
 
     private String key() {
-        ContextDecl keyed = declarations.reversed().stream().filter(each -> each.getKey() != null).findFirst().orElse(null);
+        ContextDecl keyed = declarations.reversed().stream()
+                .filter(each -> each.getKey() != null)
+                .findFirst()
+                .orElse(null);
         if (keyed == null) {
-            reporter.report(QueueCode.BAD_CONTEXT, origin().name(), "'" + name + "' has no key",
+            reporter.report(
+                    QueueCode.BAD_CONTEXT,
+                    origin().name(),
+                    "'" + name + "' has no key",
                     "name the value that identifies the queue: context " + name + " key NAME { ... }");
             return "";
         }
         String keyName = keyed.getKey();
         declarations.stream()
                 .filter(each -> each.getKey() != null && has(each.getKey()))
-                .forEach(each -> reporter.use(reporter.span(each, "key"), Syntax.origin(Objects.requireNonNull(declared.get(each.getKey())))));
+                .forEach(each -> reporter.use(
+                        reporter.span(each, "key"),
+                        Syntax.origin(Objects.requireNonNull(declared.get(each.getKey())))));
         Context.Value value = values.get(keyName);
         if (!has(keyName)) {
             reporter.unresolved(keyName, reporter.span(keyed, "key"), "value of '" + name + "'", declared.keySet());
-        } else if (value != null && !(value.type() instanceof ValueType.Int && Range.U32.contains(value.type().range()))) {
-            reporter.report(QueueCode.BAD_CONTEXT, value.origin().name(), "the key '" + keyName + "' must be an unsigned number of at most 32 bits");
+        } else if (value != null
+                && !(value.type() instanceof ValueType.Int
+                        && Range.U32.contains(value.type().range()))) {
+            reporter.report(
+                    QueueCode.BAD_CONTEXT,
+                    value.origin().name(),
+                    "the key '" + keyName + "' must be an unsigned number of at most 32 bits");
         }
         return keyName;
     }
@@ -169,7 +192,10 @@ final class ContextParts {
         }
         return faulty.contains(valueName)
                 ? Value.BROKEN
-                : env.fail(QueueCode.BAD_CONTEXT, node, "a default can read only the values above it, and '" + valueName + "' is not");
+                : env.fail(
+                        QueueCode.BAD_CONTEXT,
+                        node,
+                        "a default can read only the values above it, and '" + valueName + "' is not");
     }
 
     void visitUnusedLets() {

@@ -22,7 +22,10 @@ final class Counters {
     private Counters() {}
 
     static Value misuse(EObject node, Env env) {
-        return env.fail(QueueCode.COUNTER_MISUSE, node, "'" + Syntax.text(node) + "' uses a counter as an ordinary number",
+        return env.fail(
+                QueueCode.COUNTER_MISUSE,
+                node,
+                "'" + Syntax.text(node) + "' uses a counter as an ordinary number",
                 "a counter runs freely: it allows only '+', '*' and '%' by a constant or a context value, and a slice");
     }
 
@@ -30,9 +33,12 @@ final class Counters {
         boolean counterFirst = left.type() instanceof Type.Counter;
         Scalar counter = counterFirst ? left : right;
         Scalar other = counterFirst ? right : left;
-        boolean allowed = operator == Operator.ADD || operator == Operator.MULTIPLY
+        boolean allowed = operator == Operator.ADD
+                || operator == Operator.MULTIPLY
                 || (operator == Operator.REMAINDER && counterFirst);
-        if (!allowed || !Expressions.isFixedAtCreation(other.expr()) || env.body().facts.of(other.expr()).min().signum() < 0) {
+        if (!allowed
+                || !Expressions.isFixedAtCreation(other.expr())
+                || env.body().facts.of(other.expr()).min().signum() < 0) {
             return misuse(node, env);
         }
         Expr result = Exprs.binary(operator, counter.expr(), other.expr());
@@ -53,7 +59,8 @@ final class Counters {
         if (type.ring() != null && queue != null && env.live()) {
             Expr values = Exprs.literal(BigInteger.ONE.shiftLeft(bits));
             String holder = "'%s', with %s bits,".formatted(target.name(), bits);
-            tellApart(queue, type.ring(), type.stride(), values, holder, env.span(node)).ifPresent(env::hold);
+            tellApart(queue, type.ring(), type.stride(), values, holder, env.span(node))
+                    .ifPresent(env::hold);
         }
         return Exprs.slice(counter, bits - 1, 0);
     }
@@ -63,7 +70,8 @@ final class Counters {
      *
      * @param values reads only the queue's context
      */
-    static Optional<Finding> tellApart(QueueParts queue, Ring ring, Expr stride, Expr values, String holder, Span span) {
+    static Optional<Finding> tellApart(
+            QueueParts queue, Ring ring, Expr stride, Expr values, String holder, Span span) {
         Facts facts = queue.facts(null);
         Expr needed = Exprs.multiply(ring.depth(), stride);
         Expr enough = Exprs.binary(Operator.LESS_EQUAL, needed, values);
@@ -74,16 +82,21 @@ final class Counters {
         BigInteger slots = facts.of(values).max().divide(facts.of(stride).min().max(BigInteger.ONE));
         if (facts.isFalse(enough)) {
             String message = "%s tells %s slots apart, but '%s' has at least %s";
-            return Optional.of(Finding.of(QueueCode.INDEX_TOO_NARROW, span, message.formatted(holder, slots, ring.name(), depth.min()))
+            return Optional.of(Finding.of(
+                            QueueCode.INDEX_TOO_NARROW,
+                            span,
+                            message.formatted(holder, slots, ring.name(), depth.min()))
                     .withRelated(ring.origin().name(), "the ring"));
         }
-        queue.context.addRule(enough, ExprText.of(enough) + ", or an index cannot tell the slots of " + ring.name() + " apart");
+        queue.context.addRule(
+                enough, ExprText.of(enough) + ", or an index cannot tell the slots of " + ring.name() + " apart");
         if (!(stride instanceof Literal && values instanceof Literal)) {
             return Optional.empty();
         }
         String message = "%s tells %s slots apart, but '%s' may have %s; creating a deeper one will fail";
-        return Optional.of(Finding.of(QueueCode.DEPTH_CAPPED, span, message.formatted(holder, slots, ring.name(), depth.max()))
-                .withHelp("widen the field, or state the real limit in the type of the depth")
-                .withRelated(ring.origin().name(), "the ring"));
+        return Optional.of(
+                Finding.of(QueueCode.DEPTH_CAPPED, span, message.formatted(holder, slots, ring.name(), depth.max()))
+                        .withHelp("widen the field, or state the real limit in the type of the depth")
+                        .withRelated(ring.origin().name(), "the ring"));
     }
 }

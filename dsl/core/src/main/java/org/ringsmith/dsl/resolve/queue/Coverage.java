@@ -74,8 +74,11 @@ final class Coverage {
         Set<BigInteger> starts = new TreeSet<>(List.of(range.min()));
         for (List<Pattern> row : rows) {
             Pattern pattern = row.get(column);
-            Stream.concat(pattern.ranges().stream(), pattern.values().stream().map(value -> Range.exactly(value.value())))
-                    .forEach(stretch -> starts.addAll(List.of(stretch.min(), stretch.max().add(BigInteger.ONE))));
+            Stream.concat(
+                            pattern.ranges().stream(),
+                            pattern.values().stream().map(value -> Range.exactly(value.value())))
+                    .forEach(stretch ->
+                            starts.addAll(List.of(stretch.min(), stretch.max().add(BigInteger.ONE))));
         }
         return starts.stream().filter(range::contains).map(Exprs::literal).toList();
     }
@@ -96,7 +99,9 @@ final class Coverage {
         for (Literal sample : samples.get(column)) {
             budget.spend(1 + candidates.cardinality() / 16, node);
             BitSet matching = new BitSet();
-            candidates.stream().filter(row -> rows.get(row).get(column).matches(sample.value())).forEach(matching::set);
+            candidates.stream()
+                    .filter(row -> rows.get(row).get(column).matches(sample.value()))
+                    .forEach(matching::set);
             explore(column + 1, matching, (column == 0 ? "" : example + ", ") + ExprText.of(sample));
         }
         if (missing.size() == missingBefore) {

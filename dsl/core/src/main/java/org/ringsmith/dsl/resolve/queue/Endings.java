@@ -63,7 +63,11 @@ final class Endings {
         env.reporter().use(span, Syntax.origin(declarations.getFirst()));
         QueueParts queue = own.siblings.get(node.getQueue());
         if (queue != null && queue.requests == null) {
-            env.reporter().report(QueueCode.BAD_ENDS, span, "'" + queue.name + "' takes no requests, so nothing in it can be ended");
+            env.reporter()
+                    .report(
+                            QueueCode.BAD_ENDS,
+                            span,
+                            "'" + queue.name + "' takes no requests, so nothing in it can be ended");
             return null;
         }
         return queue;
@@ -72,7 +76,11 @@ final class Endings {
     private static @Nullable Expr key(Expression node, Env env) {
         Target target = new Target("the key", Type.INT, Range.U32, Field.Encoding.PLAIN, false, Origin.NONE);
         Expr key = target.take(node, env);
-        if (key != null && ExprTree.contains(key, part -> ExprTree.children(part).isEmpty() && !(part instanceof Expr.Read || part instanceof Literal))) {
+        if (key != null
+                && ExprTree.contains(
+                        key,
+                        part -> ExprTree.children(part).isEmpty()
+                                && !(part instanceof Expr.Read || part instanceof Literal))) {
             env.fail(QueueCode.BAD_ENDS, node, "the key that finds the queue can read only the entry");
             return null;
         }
@@ -84,7 +92,8 @@ final class Endings {
         if (position == null) {
             return null;
         }
-        if (ExprTree.contains(position, part -> part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND)) {
+        if (ExprTree.contains(
+                position, part -> part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND)) {
             env.fail(QueueCode.BAD_ENDS, node, "'request' is known only after 'ends' has found it");
             return null;
         }
@@ -104,12 +113,14 @@ final class Endings {
         if (position instanceof Expr.Binary(Operator operator, Expr.Read read, Expr divisor)
                 && operator == Operator.DIVIDE
                 && Expressions.isFixedAtCreation(divisor)
-                && !ExprTree.contains(divisor, part -> part instanceof Expr.Input input && input.source() == Source.CONTEXT)) {
+                && !ExprTree.contains(
+                        divisor, part -> part instanceof Expr.Input input && input.source() == Source.CONTEXT)) {
             values = Exprs.literal(read.field().range().max().add(BigInteger.ONE));
             stride = ContextParts.seenAs(Source.CONTEXT, divisor);
         }
         String holder = "'" + Syntax.text(node) + "'";
-        Counters.tellApart(ended, ended.ring(), stride, values, holder, env.span(node)).ifPresent(env::hold);
+        Counters.tellApart(ended, ended.ring(), stride, values, holder, env.span(node))
+                .ifPresent(env::hold);
     }
 
     private static void pair(QueueParts ended, QueueParts.Ending ending, Env env) {
@@ -120,10 +131,13 @@ final class Endings {
         }
         String fault = !first.by().equals(ending.by())
                 ? "is ended by '" + first.by().name + "' too, and can have only one completion queue"
-                : first.mode() != ending.mode() ? "is ended with '" + first.node().getMode() + "' elsewhere, and can be ended in only one way" : "";
+                : first.mode() != ending.mode()
+                        ? "is ended with '" + first.node().getMode() + "' elsewhere, and can be ended in only one way"
+                        : "";
         if (!fault.isEmpty()) {
-            env.reporter().report(Finding.of(QueueCode.BAD_ENDS, env.span(ending.node()), "'" + ended.name + "' " + fault)
-                    .withRelated(env.span(first.node()), "the other 'ends'"));
+            env.reporter()
+                    .report(Finding.of(QueueCode.BAD_ENDS, env.span(ending.node()), "'" + ended.name + "' " + fault)
+                            .withRelated(env.span(first.node()), "the other 'ends'"));
         }
     }
 
@@ -149,13 +163,18 @@ final class Endings {
     }
 
     private static void setTail(Path path, Expression node, Env env) {
-        Value ring = Names.lookUp(path.getSegments().getFirst(), path, env.reporter().span(path, "segments"), Expected.NOTHING, env);
+        Value ring = Names.lookUp(
+                path.getSegments().getFirst(), path, env.reporter().span(path, "segments"), Expected.NOTHING, env);
         Expr slot = new Target("tail", Type.INT, Range.U32, Field.Encoding.PLAIN, false, Origin.NONE).take(node, env);
         if (ring instanceof Value.Broken || slot == null) {
             env.markGap();
-        } else if (!(ring instanceof Value.RingOf owner) || !owner.ended()
-                || !env.ended().stream().allMatch(queue -> queue.ring().name().equals(owner.ring().name()))) {
-            env.fail(QueueCode.BAD_ENDS, path, "a completion can set only the 'tail' of the ring whose request it ends");
+        } else if (!(ring instanceof Value.RingOf owner)
+                || !owner.ended()
+                || !env.ended().stream()
+                        .allMatch(
+                                queue -> queue.ring().name().equals(owner.ring().name()))) {
+            env.fail(
+                    QueueCode.BAD_ENDS, path, "a completion can set only the 'tail' of the ring whose request it ends");
         } else {
             env.ended().forEach(queue -> checkWidth(slot, queue, node, env));
             env.emit(new Stmt.SetTail(slot), path);

@@ -19,8 +19,10 @@ final class EntryOrder {
     /** Finds what is written, or not, by the size of what is written. */
     static void checkSizes(Body body) {
         for (Step step : Step.all(body.steps)) {
-            if (step instanceof Step.Branch branch && step.reads(EntryOrder::isMeasure)
-                    && Step.all(List.of(step)).stream().anyMatch(inner -> !inner.appendsTo().isEmpty())) {
+            if (step instanceof Step.Branch branch
+                    && step.reads(EntryOrder::isMeasure)
+                    && Step.all(List.of(step)).stream()
+                            .anyMatch(inner -> !inner.appendsTo().isEmpty())) {
                 report(body, branch.thenNode());
             } else if (step instanceof Step.Loop loop && step.reads(EntryOrder::isMeasure)) {
                 report(body, ((ForStmt) loop.node()).getList());
@@ -31,16 +33,21 @@ final class EntryOrder {
     }
 
     private static boolean filtersByMeasure(Expr expr) {
-        return (expr instanceof Expr.Count || expr instanceof Expr.Element) && ExprTree.contains(expr, EntryOrder::isMeasure);
+        return (expr instanceof Expr.Count || expr instanceof Expr.Element)
+                && ExprTree.contains(expr, EntryOrder::isMeasure);
     }
 
     private static boolean isMeasure(Expr expr) {
         return expr instanceof Expr.RingValue value
-                && (value.property() == Property.NEXT || value.property() == Property.SPAN || value.property() == Property.SIZE);
+                && (value.property() == Property.NEXT
+                        || value.property() == Property.SPAN
+                        || value.property() == Property.SIZE);
     }
 
     private static void report(Body body, EObject node) {
-        body.held.add(Finding.of(QueueCode.CIRCULAR_SIZE, body.reporter.span(node),
+        body.held.add(Finding.of(
+                        QueueCode.CIRCULAR_SIZE,
+                        body.reporter.span(node),
                         "what is written depends on 'next', 'span' or 'size', which depend on what is written")
                 .withHelp("test the operands instead; only the values of fields and 'require' can read these"));
     }
@@ -52,7 +59,10 @@ final class EntryOrder {
             EObject copy = copies.get(step.appendsTo());
             if (copy != null) {
                 EObject node = step instanceof Step.Loop loop ? loop.node() : ((Step.Emit) step).node();
-                body.held.add(Finding.of(QueueCode.UNSUPPORTED, body.reporter.keyword(node), "nothing can be appended to a ring after 'copy'")
+                body.held.add(Finding.of(
+                                QueueCode.UNSUPPORTED,
+                                body.reporter.keyword(node),
+                                "nothing can be appended to a ring after 'copy'")
                         .withRelated(body.reporter.span(copy), "the copy"));
             } else if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Copy) {
                 copies.put(emit.ring(), emit.node());

@@ -30,7 +30,10 @@ final class EntryReads {
             root = root instanceof MemberExpr member ? member.getTarget() : ((IndexExpr) root).getTarget();
         }
         QueueParts queue = env.queue();
-        if (!(root instanceof NameExpr name) || queue == null || queue.result == null || !(chain.getFirst() instanceof MemberExpr)) {
+        if (!(root instanceof NameExpr name)
+                || queue == null
+                || queue.result == null
+                || !(chain.getFirst() instanceof MemberExpr)) {
             return null;
         }
         if (!(Names.lookUp(name, Expected.NOTHING, env) instanceof Value.Entry(Layout layout))) {
@@ -59,7 +62,11 @@ final class EntryReads {
             return Value.BROKEN;
         }
         found.parts().forEach(part -> demandAlternative(fields, part, node, env));
-        return new Scalar(found.isSplit() ? Splits.join(found.parts()) : new Expr.Read(found.parts().getFirst()), found.target().type());
+        return new Scalar(
+                found.isSplit()
+                        ? Splits.join(found.parts())
+                        : new Expr.Read(found.parts().getFirst()),
+                found.target().type());
     }
 
     /** A field of a tagged union means something only where the tag is known to select it. */
@@ -67,7 +74,8 @@ final class EntryReads {
         for (Field.Choice choice : field.choices()) {
             fields.layout().field(choice.tagPath()).ifPresent(tag -> {
                 Expr selected = fields.selects(choice, new Expr.Read(tag));
-                String message = "'%s' is read where '%s' may select another alternative".formatted(field.name(), tag.name());
+                String message =
+                        "'%s' is read where '%s' may select another alternative".formatted(field.name(), tag.name());
                 env.demand(facts -> facts.isTrue(selected)
                         ? Optional.empty()
                         : Optional.of(Finding.of(QueueCode.WRONG_ALTERNATIVE, env.span(node), message)

@@ -36,7 +36,8 @@ final class EntrySizes {
                 yield facts.of(Exprs.multiply(new Expr.Count(loop.items()), Exprs.literal(each)));
             }
             case Step.Emit emit when emit.stmt() instanceof Stmt.Copy copy -> facts.of(new Expr.Count(copy.bytes()));
-            case Step.Emit emit when emit.stmt() instanceof Stmt.Write write ->
+            case Step.Emit emit
+            when emit.stmt() instanceof Stmt.Write write ->
                 Range.exactly(BigInteger.valueOf(write.layout().byteSize()));
             default -> Range.of(0, 0);
         };
@@ -68,7 +69,10 @@ final class EntrySizes {
                 if (least.compareTo(room) > 0) {
                     EObject node = step instanceof Step.Loop loop ? loop.node() : ((Step.Emit) step).node();
                     String message = "this takes the entry to %s bytes, but '%s' has room for %s";
-                    body.held.add(Finding.of(QueueCode.ENTRY_TOO_LARGE, body.reporter.keyword(node), message.formatted(least, ring.name(), room))
+                    body.held.add(Finding.of(
+                                    QueueCode.ENTRY_TOO_LARGE,
+                                    body.reporter.keyword(node),
+                                    message.formatted(least, ring.name(), room))
                             .withHelp("raise 'slot_size' or 'max_span'")
                             .withRelated(ring.origin().name(), "the ring"));
                     break;

@@ -125,8 +125,12 @@ record Env(
     /** Says whether a refusal may stand here, and reports it if not. */
     boolean mayRefuse(Span span, String what) {
         if (!place().canRefuse()) {
-            reporter().report(QueueCode.CANNOT_REFUSE, span, what + " can refuse, but nothing can be refused in " + place(),
-                    "only an entry can refuse; bound the value by its type or by a 'require' in the context");
+            reporter()
+                    .report(
+                            QueueCode.CANNOT_REFUSE,
+                            span,
+                            what + " can refuse, but nothing can be refused in " + place(),
+                            "only an entry can refuse; bound the value by its type or by a 'require' in the context");
         }
         return place().canRefuse();
     }

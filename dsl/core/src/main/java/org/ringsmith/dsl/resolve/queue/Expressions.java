@@ -33,24 +33,25 @@ final class Expressions {
     static Value lower(Expression node, Expected expected, Env env) {
         Budget budget = env.reporter().budget();
         budget.enter(node);
-        Value value =
-                switch (node) {
-                    case NumberExpr number -> env.reporter().number(number)
-                            .map(n -> Operators.withinWord(new Scalar(Exprs.literal(n), Type.INT), node, expected, env))
-                            .orElse(Value.BROKEN);
-                    case BoolExpr bool -> new Scalar(Exprs.bool(bool.isValue()), Type.BOOL);
-                    case InvalidExpr invalid -> Calls.invalid(invalid, expected, env);
-                    case ParenExpr paren -> lower(paren.getInner(), expected, env);
-                    case NameExpr name -> Names.lookUp(name, expected, env);
-                    case MemberExpr member -> Members.select(member, env);
-                    case IndexExpr index -> index(index, env);
-                    case CallExpr call -> Calls.call(call, expected, env);
-                    case UnaryExpr unary -> Operators.unary(unary, expected, env);
-                    case BinaryExpr binary when binary.getOperator().equals("??") -> fallback(binary, expected, env);
-                    case BinaryExpr binary -> Operators.binary(binary, expected, env);
-                    case ConditionalExpr conditional -> conditional(conditional, expected, env);
-                    default -> Value.BROKEN;
-                };
+        Value value = switch (node) {
+            case NumberExpr number ->
+                env.reporter()
+                        .number(number)
+                        .map(n -> Operators.withinWord(new Scalar(Exprs.literal(n), Type.INT), node, expected, env))
+                        .orElse(Value.BROKEN);
+            case BoolExpr bool -> new Scalar(Exprs.bool(bool.isValue()), Type.BOOL);
+            case InvalidExpr invalid -> Calls.invalid(invalid, expected, env);
+            case ParenExpr paren -> lower(paren.getInner(), expected, env);
+            case NameExpr name -> Names.lookUp(name, expected, env);
+            case MemberExpr member -> Members.select(member, env);
+            case IndexExpr index -> index(index, env);
+            case CallExpr call -> Calls.call(call, expected, env);
+            case UnaryExpr unary -> Operators.unary(unary, expected, env);
+            case BinaryExpr binary when binary.getOperator().equals("??") -> fallback(binary, expected, env);
+            case BinaryExpr binary -> Operators.binary(binary, expected, env);
+            case ConditionalExpr conditional -> conditional(conditional, expected, env);
+            default -> Value.BROKEN;
+        };
         if (value instanceof Scalar scalar && !(node instanceof NameExpr || node instanceof ParenExpr)) {
             budget.measure(scalar.expr(), node);
         }
@@ -74,10 +75,13 @@ final class Expressions {
     /** Reports that the value is not what its place needs. */
     static Value reject(Value value, String needed, EObject node, Env env) {
         if (value instanceof Value.Absent(String operand)) {
-            env.hold(Finding.of(QueueCode.MISSING_OPERAND, env.span(node), "the request has no operand '" + operand + "'")
+            env.hold(Finding.of(
+                            QueueCode.MISSING_OPERAND, env.span(node), "the request has no operand '" + operand + "'")
                     .withHelp("ask 'has(" + operand + ")' first, or give a value in its place with '??'"));
         } else if (!(value instanceof Value.Broken)) {
-            env.fail(CoreCode.TYPE_MISMATCH, node,
+            env.fail(
+                    CoreCode.TYPE_MISMATCH,
+                    node,
                     "'%s' is %s, but %s is needed here".formatted(Syntax.text(node), value.describe(), needed));
         }
         env.markGap();
@@ -117,7 +121,8 @@ final class Expressions {
 
     static boolean isBool(Scalar scalar, Env env) {
         return scalar.type() instanceof Type.Bool
-                || (scalar.type() instanceof Type.Int && Range.BIT.contains(env.body().facts.of(scalar.expr())));
+                || (scalar.type() instanceof Type.Int
+                        && Range.BIT.contains(env.body().facts.of(scalar.expr())));
     }
 
     /** A constant within the bounds. */
@@ -127,7 +132,10 @@ final class Expressions {
             return literal.value().intValueExact();
         }
         if (value instanceof Literal literal) {
-            env.fail(CoreCode.OUT_OF_RANGE, node, "%s must be from %s to %s, not %s".formatted(what, least, most, literal.value()));
+            env.fail(
+                    CoreCode.OUT_OF_RANGE,
+                    node,
+                    "%s must be from %s to %s, not %s".formatted(what, least, most, literal.value()));
         } else if (value != null) {
             env.fail(CoreCode.BAD_CONSTANT, node, what + " must be a constant");
         }
@@ -167,7 +175,9 @@ final class Expressions {
         Env thenEnv = condition == null ? env.dead() : env.when(condition);
         Env elseEnv = condition == null ? env.dead() : env.when(Exprs.not(condition));
         Value then = lower(node.getWhenTrue(), expected, thenEnv);
-        Expected ofElse = expected.type() == null && expected.range() == null && !expected.wraps() ? Expected.like(then) : expected;
+        Expected ofElse = expected.type() == null && expected.range() == null && !expected.wraps()
+                ? Expected.like(then)
+                : expected;
         Value otherwise = lower(node.getWhenFalse(), ofElse, elseEnv);
         if (condition == null) {
             return Value.BROKEN;
@@ -213,7 +223,10 @@ final class Expressions {
             return Value.BROKEN;
         }
         if (high < low) {
-            return env.fail(CoreCode.REVERSED_RANGE, node, "the high bit comes first: [%s:%s], not [%s:%s]".formatted(low, high, high, low));
+            return env.fail(
+                    CoreCode.REVERSED_RANGE,
+                    node,
+                    "the high bit comes first: [%s:%s], not [%s:%s]".formatted(low, high, high, low));
         }
         return new Scalar(Exprs.slice(scalar.expr(), high, low), Type.INT);
     }

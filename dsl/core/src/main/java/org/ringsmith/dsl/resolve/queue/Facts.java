@@ -58,7 +58,8 @@ final class Facts {
         if (payload == null || expr instanceof Literal) {
             return ranges.of(expr);
         }
-        Range atMostTotal = new Range(BigInteger.ZERO, ranges.of(payload.length()).max());
+        Range atMostTotal =
+                new Range(BigInteger.ZERO, ranges.of(payload.length()).max());
         Ranges known = ranges;
         if (!atMostTotal.contains(Range.U32)) {
             for (Expr length : ExprTree.parts(expr).filter(Facts::isSgeLength).toList()) {
@@ -83,7 +84,11 @@ final class Facts {
         if (range.contains(now)) {
             return this;
         }
-        return new Facts(ranges.with(expr, range), codes, payload, possible && !now.intersection(range).isEmpty());
+        return new Facts(
+                ranges.with(expr, range),
+                codes,
+                payload,
+                possible && !now.intersection(range).isEmpty());
     }
 
     /** Knows of {@code name} what is known of its value. */
@@ -120,7 +125,9 @@ final class Facts {
                 Range range = keys.get(i);
                 Codes left = keyCodes.get(i);
                 can &= pattern.isWildcard()
-                        || pattern.values().stream().map(value -> Exprs.literal(value).value()).anyMatch(value -> range.contains(value) && left.admits(value));
+                        || pattern.values().stream()
+                                .map(value -> Exprs.literal(value).value())
+                                .anyMatch(value -> range.contains(value) && left.admits(value));
                 must &= pattern.isWildcard() || range.isSingle();
             }
             if (can && row.result() != null) {
@@ -139,14 +146,14 @@ final class Facts {
 
     boolean isFalse(Expr condition) {
         return switch (condition) {
-            case Expr.Binary(Operator operator, Expr left, Expr right) when operator == Operator.AND ->
-                isFalse(left) || isFalse(right) || ranges.isFalse(condition);
-            case Expr.Binary(Operator operator, Expr left, Expr right) when operator == Operator.OR ->
-                (isFalse(left) && isFalse(right)) || ranges.isFalse(condition);
-            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right)) when operator == Operator.AND ->
-                (isTrue(left) && isTrue(right)) || ranges.isFalse(condition);
-            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right)) when operator == Operator.OR ->
-                isTrue(left) || isTrue(right) || ranges.isFalse(condition);
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.AND -> isFalse(left) || isFalse(right) || ranges.isFalse(condition);
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.OR -> (isFalse(left) && isFalse(right)) || ranges.isFalse(condition);
+            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right))
+            when operator == Operator.AND -> (isTrue(left) && isTrue(right)) || ranges.isFalse(condition);
+            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right))
+            when operator == Operator.OR -> isTrue(left) || isTrue(right) || ranges.isFalse(condition);
             default -> {
                 Test test = Test.of(condition);
                 yield ranges.isFalse(condition) || (test != null && isEmpty(test.subject(), narrowed(test)));
@@ -200,14 +207,14 @@ final class Facts {
             return new Facts(ranges, codes, payload, false);
         }
         return switch (condition) {
-            case Expr.Binary(Operator operator, Expr left, Expr right) when operator == Operator.AND ->
-                adding(left).adding(right);
-            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right)) when operator == Operator.OR ->
-                adding(Exprs.not(left)).adding(Exprs.not(right));
-            case Expr.Binary(Operator operator, Expr left, Expr right) when operator == Operator.OR ->
-                either(left, right, condition);
-            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right)) when operator == Operator.AND ->
-                either(Exprs.not(left), Exprs.not(right), condition);
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.AND -> adding(left).adding(right);
+            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right))
+            when operator == Operator.OR -> adding(Exprs.not(left)).adding(Exprs.not(right));
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.OR -> either(left, right, condition);
+            case Expr.Not(Expr.Binary(Operator operator, Expr left, Expr right))
+            when operator == Operator.AND -> either(Exprs.not(left), Exprs.not(right), condition);
             default -> {
                 Test test = Test.of(condition);
                 yield (test == null ? this : withCodes(test.subject(), narrowed(test))).noting(condition);
@@ -241,8 +248,14 @@ final class Facts {
         if (ranges.isTrue(sges) || ranges.isFalse(payload.inline())) {
             result = result.with(payload.inline(), zero).with(bytes, zero);
         }
-        BigInteger most = result.ranges.of(sges).max().multiply(Range.U32.max()).max(result.ranges.of(bytes).max());
+        BigInteger most = result.ranges
+                .of(sges)
+                .max()
+                .multiply(Range.U32.max())
+                .max(result.ranges.of(bytes).max());
         result = result.with(payload.length(), new Range(BigInteger.ZERO, most));
-        return result.with(bytes, new Range(BigInteger.ZERO, result.ranges.of(payload.length()).max()));
+        return result.with(
+                bytes,
+                new Range(BigInteger.ZERO, result.ranges.of(payload.length()).max()));
     }
 }

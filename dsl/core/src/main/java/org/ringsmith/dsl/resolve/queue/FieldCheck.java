@@ -44,7 +44,11 @@ final class FieldCheck {
 
     /** Which alternative of the union the field lies in, or -1. */
     static int alternative(Field field, String union) {
-        return field.choices().stream().filter(choice -> choice.union().equals(union)).mapToInt(Field.Choice::alternative).findFirst().orElse(-1);
+        return field.choices().stream()
+                .filter(choice -> choice.union().equals(union))
+                .mapToInt(Field.Choice::alternative)
+                .findFirst()
+                .orElse(-1);
     }
 
     /** The first alternative that takes no value, or -1. */
@@ -52,7 +56,11 @@ final class FieldCheck {
         Map<Integer, Boolean> needsValue = new TreeMap<>();
         fields.forEach(field -> needsValue.merge(alternative(field, union), needsValue(field), Boolean::logicalOr));
         needsValue.remove(-1);
-        return needsValue.entrySet().stream().filter(each -> !each.getValue()).mapToInt(Map.Entry::getKey).findFirst().orElse(-1);
+        return needsValue.entrySet().stream()
+                .filter(each -> !each.getValue())
+                .mapToInt(Map.Entry::getKey)
+                .findFirst()
+                .orElse(-1);
     }
 
     private static boolean needsValue(Field field) {
@@ -74,7 +82,9 @@ final class FieldCheck {
         if (!unset.isEmpty()) {
             reportUnset(unset);
         }
-        emptyUnions.keySet().stream().filter(union -> defaultAlternative(fields, union) < 0).forEach(this::reportEmpty);
+        emptyUnions.keySet().stream()
+                .filter(union -> defaultAlternative(fields, union) < 0)
+                .forEach(this::reportEmpty);
     }
 
     /** For each union, a field that is set in it. */
@@ -97,7 +107,8 @@ final class FieldCheck {
         return env.span(Objects.requireNonNull(sites.get(field.path())));
     }
 
-    private static void classify(Field field, Map<String, Field> chosen, Set<Field> unset, Map<String, Field> emptyUnions) {
+    private static void classify(
+            Field field, Map<String, Field> chosen, Set<Field> unset, Map<String, Field> emptyUnions) {
         for (Field.Choice choice : field.choices()) {
             Field witness = chosen.get(choice.union());
             if (witness == null) {
@@ -111,10 +122,15 @@ final class FieldCheck {
     }
 
     private void reportUnset(Set<Field> unset) {
-        List<String> shown = unset.stream().map(field -> names.shortName(field.path())).toList();
+        List<String> shown =
+                unset.stream().map(field -> names.shortName(field.path())).toList();
         boolean sometimes = unset.stream().anyMatch(field -> sites.containsKey(field.path()));
-        String message = "%s of '%s' %s not set%s".formatted(Reporter.names(shown), names.layout().name(),
-                shown.size() == 1 ? "is" : "are", sometimes ? " on every path" : "");
+        String message = "%s of '%s' %s not set%s"
+                .formatted(
+                        Reporter.names(shown),
+                        names.layout().name(),
+                        shown.size() == 1 ? "is" : "are",
+                        sometimes ? " on every path" : "");
         Finding finding = Finding.of(QueueCode.UNSET_FIELD, target, message)
                 .withHelp("set every field, even to 0")
                 .withRelated(unset.iterator().next().origin().name(), "declared here");
@@ -136,15 +152,25 @@ final class FieldCheck {
 
     private static String zero(Field field) {
         Enumeration type = field.type();
-        if (type != null && type.style() != Enumeration.Style.FLAGS && !type.members().isEmpty()) {
+        if (type != null
+                && type.style() != Enumeration.Style.FLAGS
+                && !type.members().isEmpty()) {
             return type.members().getFirst().name();
         }
         return Long.toString(field.encoding().bias());
     }
 
     private void reportEmpty(String union) {
-        List<String> members = fields.stream().filter(field -> alternative(field, union) >= 0).map(field -> names.shortName(field.path())).toList();
-        env.hold(Finding.of(QueueCode.UNSET_FIELD, target, "the union of %s in '%s' is not set on every path".formatted(Reporter.names(members), names.layout().name()))
+        List<String> members = fields.stream()
+                .filter(field -> alternative(field, union) >= 0)
+                .map(field -> names.shortName(field.path()))
+                .toList();
+        env.hold(Finding.of(
+                        QueueCode.UNSET_FIELD,
+                        target,
+                        "the union of %s in '%s' is not set on every path"
+                                .formatted(
+                                        Reporter.names(members), names.layout().name()))
                 .withHelp("set one alternative, even to 0"));
     }
 
@@ -153,15 +179,22 @@ final class FieldCheck {
         for (Stmt.Assignment assignment : assignments) {
             EObject site = sites.get(assignment.field().path());
             for (Field.Choice choice : assignment.field().choices()) {
-                Stmt.Assignment tag = assignments.stream().filter(each -> each.field().path().equals(choice.tagPath())).findFirst().orElse(null);
+                Stmt.Assignment tag = assignments.stream()
+                        .filter(each -> each.field().path().equals(choice.tagPath()))
+                        .findFirst()
+                        .orElse(null);
                 if (site == null || tag == null) {
                     continue;
                 }
                 Expr selected = names.selects(choice, tag.value());
-                String message = "'%s' is set, but '%s' selects another alternative".formatted(assignment.field().name(), tag.field().name());
-                env.add(new Step.Demand(Exprs.and(env.guard(), assignment.guard()), false, facts -> facts.isFalse(selected)
-                        ? Optional.of(Finding.of(QueueCode.WRONG_ALTERNATIVE, env.span(site), message))
-                        : Optional.empty()));
+                String message = "'%s' is set, but '%s' selects another alternative"
+                        .formatted(assignment.field().name(), tag.field().name());
+                env.add(new Step.Demand(
+                        Exprs.and(env.guard(), assignment.guard()),
+                        false,
+                        facts -> facts.isFalse(selected)
+                                ? Optional.of(Finding.of(QueueCode.WRONG_ALTERNATIVE, env.span(site), message))
+                                : Optional.empty()));
             }
         }
     }

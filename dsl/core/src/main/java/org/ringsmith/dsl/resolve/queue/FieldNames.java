@@ -36,7 +36,9 @@ final class FieldNames {
         this.prefix = member.isEmpty() ? "" : member + ".";
         this.fields = member.isEmpty()
                 ? layout.fields()
-                : layout.fields().stream().filter(f -> f.path().equals(member) || f.path().startsWith(prefix)).toList();
+                : layout.fields().stream()
+                        .filter(f -> f.path().equals(member) || f.path().startsWith(prefix))
+                        .toList();
     }
 
     Layout layout() {
@@ -49,8 +51,11 @@ final class FieldNames {
 
     @Nullable
     Found find(Path target, Env env) {
-        return env.reporter().fieldsNamedBy(target).computeIfAbsent(layout.name() + "." + prefix,
-                key -> find(target.getSegments(), spans(target, env.reporter()), env.span(target), env));
+        return env.reporter()
+                .fieldsNamedBy(target)
+                .computeIfAbsent(
+                        layout.name() + "." + prefix,
+                        key -> find(target.getSegments(), spans(target, env.reporter()), env.span(target), env));
     }
 
     /** Records the use of each segment; null once the fault is reported. */
@@ -60,11 +65,18 @@ final class FieldNames {
         String name = String.join(".", segments);
         List<String> matches = matches(name);
         if (matches.isEmpty()) {
-            List<String> known = paths().flatMap(path -> Stream.of(shortName(path), path)).distinct().toList();
+            List<String> known = paths().flatMap(path -> Stream.of(shortName(path), path))
+                    .distinct()
+                    .toList();
             env.reporter().unresolved(name, whole, "field of '" + layout.name() + "'", known);
         } else if (matches.size() > 1) {
-            env.reporter().report(QueueCode.AMBIGUOUS_NAME, whole,
-                    "'%s' could be %s".formatted(name, Reporter.names(matches).replace(" and '", " or '")), "write more of its path");
+            env.reporter()
+                    .report(
+                            QueueCode.AMBIGUOUS_NAME,
+                            whole,
+                            "'%s' could be %s"
+                                    .formatted(name, Reporter.names(matches).replace(" and '", " or '")),
+                            "write more of its path");
         }
         if (matches.size() != 1) {
             env.markGap();
@@ -74,8 +86,12 @@ final class FieldNames {
         recordUses(found.path(), spans, env);
         env.reporter().use(spans.getLast(), found.target().origin());
         if (!found.parts().stream().allMatch(Field::isScalar)) {
-            env.reporter().report(QueueCode.UNSUPPORTED, whole, "'" + name + "' is an array or wider than 64 bits",
-                    "a queue writes such a field as zeros, and cannot read it; divide it into words");
+            env.reporter()
+                    .report(
+                            QueueCode.UNSUPPORTED,
+                            whole,
+                            "'" + name + "' is an array or wider than 64 bits",
+                            "a queue writes such a field as zeros, and cannot read it; divide it into words");
             env.markGap();
             return null;
         }
@@ -85,12 +101,15 @@ final class FieldNames {
     private Stream<String> paths() {
         return Stream.concat(
                 fields.stream().map(Field::path),
-                layout.splits().stream().filter(split -> fields.containsAll(split.parts())).map(Layout.Split::path));
+                layout.splits().stream()
+                        .filter(split -> fields.containsAll(split.parts()))
+                        .map(Layout.Split::path));
     }
 
     private List<String> matches(String name) {
         String suffix = "." + name;
-        List<String> matches = paths().filter(path -> path.equals(name) || path.endsWith(suffix)).toList();
+        List<String> matches = paths().filter(path -> path.equals(name) || path.endsWith(suffix))
+                .toList();
         return matches.contains(prefix + name) ? List.of(prefix + name) : matches;
     }
 
@@ -105,7 +124,10 @@ final class FieldNames {
         if (field.isPresent()) {
             return new Found(path, List.of(field.get()), Target.of(field.get()));
         }
-        Layout.Split split = layout.splits().stream().filter(each -> each.path().equals(path)).findFirst().orElseThrow();
+        Layout.Split split = layout.splits().stream()
+                .filter(each -> each.path().equals(path))
+                .findFirst()
+                .orElseThrow();
         return new Found(path, split.parts(), Splits.target(split));
     }
 
@@ -181,6 +203,8 @@ final class FieldNames {
     }
 
     private static List<Literal> literals(Stream<Long> values) {
-        return values.distinct().map(value -> Exprs.literal(Range.unsignedValue(value))).toList();
+        return values.distinct()
+                .map(value -> Exprs.literal(Range.unsignedValue(value)))
+                .toList();
     }
 }

@@ -44,7 +44,8 @@ final class HeldWord {
                 return emit;
             }
             String ring = Objects.requireNonNull(body.queue).ring().name();
-            if (Step.all(List.of(step)).stream().anyMatch(inner -> inner.appendsTo().equals(ring))) {
+            if (Step.all(List.of(step)).stream()
+                    .anyMatch(inner -> inner.appendsTo().equals(ring))) {
                 return null;
             }
         }
@@ -72,7 +73,8 @@ final class HeldWord {
 
     private void checkFields(Stmt.Write write, Step.Emit emit, boolean isFirst) {
         for (Stmt.Assignment assignment : write.assignments()) {
-            if (!ExprTree.contains(assignment.value(), HeldWord::isLate) && !ExprTree.contains(assignment.guard(), HeldWord::isLate)) {
+            if (!ExprTree.contains(assignment.value(), HeldWord::isLate)
+                    && !ExprTree.contains(assignment.guard(), HeldWord::isLate)) {
                 continue;
             }
             Field field = assignment.field();
@@ -99,10 +101,16 @@ final class HeldWord {
 
     private void checkStart(Body body) {
         Step.Emit first = firstWrite(body);
-        if (layout != null && !body.hasGaps
-                && !(first != null && first.stmt() instanceof Stmt.Write write && write.layout().name().equals(layout.name()))) {
-            EObject node = first != null ? first.node() : Objects.requireNonNull(Objects.requireNonNull(body.queue).entry);
-            report(reporter.keyword(node), "every request must start with '" + layout.name() + "', whose word uses 'phase' or 'alone'");
+        if (layout != null
+                && !body.hasGaps
+                && !(first != null
+                        && first.stmt() instanceof Stmt.Write write
+                        && write.layout().name().equals(layout.name()))) {
+            EObject node =
+                    first != null ? first.node() : Objects.requireNonNull(Objects.requireNonNull(body.queue).entry);
+            report(
+                    reporter.keyword(node),
+                    "every request must start with '" + layout.name() + "', whose word uses 'phase' or 'alone'");
         }
     }
 

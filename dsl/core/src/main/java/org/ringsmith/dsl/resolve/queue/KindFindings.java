@@ -15,7 +15,9 @@ final class KindFindings {
     private final Map<Reporter.Key, Gathered> gathered = new LinkedHashMap<>();
 
     void add(Finding finding, Requests.Kind kind) {
-        gathered.computeIfAbsent(Reporter.Key.of(finding), key -> new Gathered(finding, new LinkedHashSet<>())).kinds().add(kind.name());
+        gathered.computeIfAbsent(Reporter.Key.of(finding), key -> new Gathered(finding, new LinkedHashSet<>()))
+                .kinds()
+                .add(kind.name());
     }
 
     /** The kinds are left out of a message that holds for all of them. */
@@ -24,7 +26,8 @@ final class KindFindings {
             Finding finding = each.finding();
             boolean forAll = each.kinds().size() == acceptedKinds && finding.code() != QueueCode.MISSING_OPERAND;
             String message = finding.message() + (forAll ? "" : " (for " + Reporter.names(each.kinds()) + ")");
-            reporter.report(new Finding(finding.code(), finding.span(), message, finding.help(), finding.related(), finding.fixes()));
+            reporter.report(new Finding(
+                    finding.code(), finding.span(), message, finding.help(), finding.related(), finding.fixes()));
         }
     }
 }

@@ -64,7 +64,8 @@ final class Matches {
         if (subjects.size() == node.getSubjects().size()) {
             node.getArms().forEach(arm -> row(arm.getGuard()).ifPresent(rows::add));
         }
-        boolean faulty = rows.size() < node.getArms().size() || subjects.size() < node.getSubjects().size();
+        boolean faulty = rows.size() < node.getArms().size()
+                || subjects.size() < node.getSubjects().size();
         List<Case> cases = new ArrayList<>();
         boolean complete = !faulty && check(rows);
         for (int i = 0; i < node.getArms().size(); i++) {
@@ -99,8 +100,13 @@ final class Matches {
             return false;
         }
         Range range = env.body().facts.of(subject.expr());
-        long known = named.enumeration().members().stream().map(m -> Range.unsignedValue(m.value())).distinct().filter(range::contains).count();
-        return env.place() == Place.COMPLETION && !range.max().subtract(range.min()).equals(BigInteger.valueOf(known - 1));
+        long known = named.enumeration().members().stream()
+                .map(m -> Range.unsignedValue(m.value()))
+                .distinct()
+                .filter(range::contains)
+                .count();
+        return env.place() == Place.COMPLETION
+                && !range.max().subtract(range.min()).equals(BigInteger.valueOf(known - 1));
     }
 
     private Optional<List<Coverage.Pattern>> row(Guard guard) {
@@ -108,19 +114,27 @@ final class Matches {
             return Optional.of(Collections.nCopies(subjects.size(), Coverage.Pattern.ANY));
         }
         if (guard.getPatterns().size() != subjects.size()) {
-            env.fail(CoreCode.TYPE_MISMATCH, guard, "this arm has %s patterns, but the match has %s subjects"
-                    .formatted(guard.getPatterns().size(), subjects.size()));
+            env.fail(
+                    CoreCode.TYPE_MISMATCH,
+                    guard,
+                    "this arm has %s patterns, but the match has %s subjects"
+                            .formatted(guard.getPatterns().size(), subjects.size()));
             return Optional.empty();
         }
         List<Coverage.Pattern> row = new ArrayList<>();
         for (int i = 0; i < subjects.size(); i++) {
-            pattern(guard.getPatterns().get(i), subjects.get(i), node.getSubjects().get(i)).ifPresent(row::add);
+            pattern(
+                            guard.getPatterns().get(i),
+                            subjects.get(i),
+                            node.getSubjects().get(i))
+                    .ifPresent(row::add);
         }
         return row.size() == subjects.size() ? Optional.of(row) : Optional.empty();
     }
 
     private Optional<Coverage.Pattern> pattern(PatternDecl pattern, Scalar subject, Expression subjectNode) {
-        Target target = new Target(env.reporter().text(subjectNode), subject.type(), Range.BIT, Field.Encoding.PLAIN, false, Origin.NONE);
+        Target target = new Target(
+                env.reporter().text(subjectNode), subject.type(), Range.BIT, Field.Encoding.PLAIN, false, Origin.NONE);
         List<Literal> values = new ArrayList<>();
         List<Range> ranges = new ArrayList<>();
         boolean any = false;
@@ -140,7 +154,9 @@ final class Matches {
                 ranges.add(new Range(first.getFirst().value(), last.getLast().value()));
             }
         }
-        return sound ? Optional.of(any ? Coverage.Pattern.ANY : new Coverage.Pattern(values, ranges)) : Optional.empty();
+        return sound
+                ? Optional.of(any ? Coverage.Pattern.ANY : new Coverage.Pattern(values, ranges))
+                : Optional.empty();
     }
 
     /** Several for a family; none once the fault is reported. */
@@ -181,9 +197,11 @@ final class Matches {
         }
         Expr any = pattern.values().isEmpty() ? Expr.FALSE : Exprs.oneOf(expr, pattern.values());
         for (Range range : pattern.ranges()) {
-            any = Exprs.or(any, Exprs.and(
-                    Exprs.binary(Operator.GREATER_EQUAL, expr, Exprs.literal(range.min())),
-                    Exprs.binary(Operator.LESS_EQUAL, expr, Exprs.literal(range.max()))));
+            any = Exprs.or(
+                    any,
+                    Exprs.and(
+                            Exprs.binary(Operator.GREATER_EQUAL, expr, Exprs.literal(range.min())),
+                            Exprs.binary(Operator.LESS_EQUAL, expr, Exprs.literal(range.max()))));
             env.reporter().budget().measure(any, node);
         }
         return any;
@@ -193,16 +211,22 @@ final class Matches {
     private boolean check(List<List<Coverage.Pattern>> rows) {
         Budget budget = env.reporter().budget();
         Coverage declared = new Coverage(subjects.stream().map(this::declared).toList(), rows, budget, node);
-        boolean mayGrow = subjects.stream().anyMatch(s -> s.type() instanceof Type.Named || s.type() instanceof Type.Kind);
+        boolean mayGrow =
+                subjects.stream().anyMatch(s -> s.type() instanceof Type.Named || s.type() instanceof Type.Kind);
         for (int i = 0; i < rows.size(); i++) {
             Guard guard = node.getArms().get(i).getGuard();
             // A later generation may add a member, so an `else` is never in vain.
             if (!declared.reaches(i) && !(guard.isOtherwise() && mayGrow && i == rows.size() - 1)) {
-                env.reporter().report(QueueCode.UNREACHABLE_ARM, env.span(guard),
-                        "this arm is never taken: its values are impossible, or an arm above takes them", "remove it, or move it up");
+                env.reporter()
+                        .report(
+                                QueueCode.UNREACHABLE_ARM,
+                                env.span(guard),
+                                "this arm is never taken: its values are impossible, or an arm above takes them",
+                                "remove it, or move it up");
             }
         }
-        List<String> missing = new Coverage(subjects.stream().map(this::possible).toList(), rows, budget, node).missing();
+        List<String> missing =
+                new Coverage(subjects.stream().map(this::possible).toList(), rows, budget, node).missing();
         if (!missing.isEmpty()) {
             env.hold(missingArm(missing));
             env.markGap();
@@ -245,12 +269,18 @@ final class Matches {
         } else if (subject.expr() instanceof Literal literal) {
             named = Stream.of(literal);
         } else if (subject.expr() instanceof Expr.Lookup lookup) {
-            named = lookup.mapping().rows().stream().map(Mapping.Row::result).filter(Objects::nonNull).map(Exprs::literal).distinct();
+            named = lookup.mapping().rows().stream()
+                    .map(Mapping.Row::result)
+                    .filter(Objects::nonNull)
+                    .map(Exprs::literal)
+                    .distinct();
         } else if (subject.type() instanceof Type.Named type && !type.isFlags()) {
-            named = type.enumeration().members().stream().map(m -> new Literal(Range.unsignedValue(m.value()), m.name()));
+            named = type.enumeration().members().stream()
+                    .map(m -> new Literal(Range.unsignedValue(m.value()), m.name()));
         } else {
             return Coverage.Domain.of(range);
         }
-        return new Coverage.Domain(range, named.filter(value -> range.contains(value.value())).toList());
+        return new Coverage.Domain(
+                range, named.filter(value -> range.contains(value.value())).toList());
     }
 }

@@ -18,7 +18,8 @@ import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 
 /** Lowers {@code value.name}. */
 final class Members {
-    private static final List<String> OF_RING = List.of("index", "next", "slot", "span", "size", "tag", "depth", "slot_size");
+    private static final List<String> OF_RING =
+            List.of("index", "next", "slot", "span", "size", "tag", "depth", "slot_size");
 
     private Members() {}
 
@@ -37,18 +38,25 @@ final class Members {
             case Value.Absent absent -> target;
             case Value.Payload payload -> of(payload, name, node, span, env);
             case Value.Listed list ->
-                name.equals("count") ? new Scalar(list.count(), Type.INT) : unknown(target, name, span, List.of("count"), env);
+                name.equals("count")
+                        ? new Scalar(list.count(), Type.INT)
+                        : unknown(target, name, span, List.of("count"), env);
             case Value.Sge sge ->
                 sge.members().containsKey(name) ? of(sge, name) : unknown(target, name, span, Value.Sge.MEMBERS, env);
-            case Value.RingOf ring -> OF_RING.contains(name) ? of(ring, name, node, env) : unknown(target, name, span, OF_RING, env);
+            case Value.RingOf ring ->
+                OF_RING.contains(name) ? of(ring, name, node, env) : unknown(target, name, span, OF_RING, env);
             case Value.Request request when node instanceof MemberExpr member -> Operands.ended(member, env);
-            case Value.ActionOf action when name.equals("calls") -> env.place().storesToRegions()
-                    ? new Scalar(new Expr.Calls(action.name()), new Type.Counter(null, Exprs.literal(1)))
-                    : env.misplaced(node, "'calls'");
+            case Value.ActionOf action
+            when name.equals("calls") ->
+                env.place().storesToRegions()
+                        ? new Scalar(new Expr.Calls(action.name()), new Type.Counter(null, Exprs.literal(1)))
+                        : env.misplaced(node, "'calls'");
             case Value.ActionOf action -> unknown(target, name, span, List.of("calls"), env);
-            case Value.ContextOf(ContextParts context, boolean ended) when context.has(name) ->
+            case Value.ContextOf(ContextParts context, boolean ended)
+            when context.has(name) ->
                 ended ? Names.endedValue(name, node, span, env) : context.read(name, Source.CONTEXT, node, span, env);
-            case Value.ContextOf context -> unknown(target, name, span, context.context().names(), env);
+            case Value.ContextOf context ->
+                unknown(target, name, span, context.context().names(), env);
             case Value.EnumOf(Enumeration enumeration) -> of(enumeration, name, span, env);
             default -> unknown(target, name, span, List.of(), env);
         };
@@ -63,7 +71,8 @@ final class Members {
         if (member != null) {
             return member;
         }
-        List<String> known = enumeration.members().stream().map(Enumeration.Member::name).toList();
+        List<String> known =
+                enumeration.members().stream().map(Enumeration.Member::name).toList();
         env.reporter().unresolved(name, span, "member of '" + enumeration.name() + "'", known);
         return Value.BROKEN;
     }
@@ -90,13 +99,18 @@ final class Members {
         }
         Property property = Property.valueOf(name.toUpperCase(Locale.ROOT));
         if (owner.ended()) {
-            return env.fail(CoreCode.MISPLACED, node, "a completion can read only 'depth' and 'slot_size' of the ended queue's ring");
+            return env.fail(
+                    CoreCode.MISPLACED,
+                    node,
+                    "a completion can read only 'depth' and 'slot_size' of the ended queue's ring");
         }
         if (!isAvailable(ring, property, env)) {
             return env.misplaced(node, "'" + ring.name() + "." + name + "'");
         }
         boolean counts = property == Property.INDEX || property == Property.NEXT;
-        return new Scalar(new Expr.RingValue(ring.name(), property), counts ? new Type.Counter(ring, Exprs.literal(1)) : Type.INT);
+        return new Scalar(
+                new Expr.RingValue(ring.name(), property),
+                counts ? new Type.Counter(ring, Exprs.literal(1)) : Type.INT);
     }
 
     private static boolean isAvailable(Ring ring, Property property, Env env) {

@@ -24,7 +24,8 @@ final class Multiples {
 
     /** The condition that a value, which is not negative, is a multiple. */
     static Expr test(Expr value, long scale) {
-        return Exprs.binary(Operator.EQUAL, Exprs.binary(Operator.REMAINDER, value, Exprs.literal(scale)), Exprs.literal(0));
+        return Exprs.binary(
+                Operator.EQUAL, Exprs.binary(Operator.REMAINDER, value, Exprs.literal(scale)), Exprs.literal(0));
     }
 
     private static @Nullable BigInteger remainder(Expr value, BigInteger step, Facts facts) {
@@ -39,7 +40,8 @@ final class Multiples {
         BigInteger a = remainder(left, step, facts);
         BigInteger b = remainder(right, step, facts);
         boolean eitherIsMultiple = BigInteger.ZERO.equals(a) || BigInteger.ZERO.equals(b);
-        if (eitherIsMultiple && (operator == Operator.MULTIPLY || (operator == Operator.BIT_AND && step.bitCount() == 1))) {
+        if (eitherIsMultiple
+                && (operator == Operator.MULTIPLY || (operator == Operator.BIT_AND && step.bitCount() == 1))) {
             return BigInteger.ZERO;
         }
         if (a == null || b == null) {

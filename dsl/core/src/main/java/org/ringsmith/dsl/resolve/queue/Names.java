@@ -145,7 +145,8 @@ final class Names {
         return value;
     }
 
-    private static @Nullable Supplier<Value> inContexts(String name, EObject node, Span span, Expected expected, Env env) {
+    private static @Nullable Supplier<Value> inContexts(
+            String name, EObject node, Span span, Expected expected, Env env) {
         ContextParts own = env.body().context;
         if (own == null) {
             return null;
@@ -154,10 +155,15 @@ final class Names {
         if (let != null) {
             return () -> let(let, span, expected, env.inContext());
         }
-        List<ContextParts> ended = env.contextOnly() ? List.of() : env.ended().stream().map(queue -> queue.context).distinct().toList();
-        ContextParts other = ended.stream().filter(context -> context.has(name)).findFirst().orElse(null);
+        List<ContextParts> ended = env.contextOnly()
+                ? List.of()
+                : env.ended().stream().map(queue -> queue.context).distinct().toList();
+        ContextParts other =
+                ended.stream().filter(context -> context.has(name)).findFirst().orElse(null);
         if (own.has(name) && other != null) {
-            return () -> env.fail(QueueCode.AMBIGUOUS_NAME, node,
+            return () -> env.fail(
+                    QueueCode.AMBIGUOUS_NAME,
+                    node,
                     "'%s' is a value of both '%s' and '%s'".formatted(name, own.name, other.name),
                     "write '%s.%s' or '%s.%s'".formatted(own.name, name, other.name, name));
         }
@@ -173,7 +179,8 @@ final class Names {
         return ended.stream()
                 .filter(context -> context.name.equals(name))
                 .findFirst()
-                .<Supplier<Value>>map(context -> () -> used(new Value.ContextOf(context, true), span, context.origin(), env))
+                .<Supplier<Value>>map(
+                        context -> () -> used(new Value.ContextOf(context, true), span, context.origin(), env))
                 .orElse(null);
     }
 
@@ -181,10 +188,16 @@ final class Names {
     static Value endedValue(String name, EObject node, Span span, Env env) {
         Value value = Value.BROKEN;
         for (QueueParts queue : env.ended()) {
-            Value next = queue.context.has(name) ? queue.context.read(name, Source.ENDED_CONTEXT, node, span, env) : null;
+            Value next =
+                    queue.context.has(name) ? queue.context.read(name, Source.ENDED_CONTEXT, node, span, env) : null;
             if (next == null || (value instanceof Scalar && !value.equals(next))) {
-                return !env.live() ? Value.BROKEN : env.fail(QueueCode.BAD_ENDS, node,
-                        "this completion may end '%s', whose context has no such '%s'".formatted(queue.name, name));
+                return !env.live()
+                        ? Value.BROKEN
+                        : env.fail(
+                                QueueCode.BAD_ENDS,
+                                node,
+                                "this completion may end '%s', whose context has no such '%s'"
+                                        .formatted(queue.name, name));
             }
             value = next;
         }
@@ -207,7 +220,8 @@ final class Names {
         if (result != null && place == Place.COMPLETION && result.has(name)) {
             return () -> result.read(name, span, env);
         }
-        for (QueueParts owner : Stream.concat(Stream.of(queue), env.ended().stream()).toList()) {
+        for (QueueParts owner :
+                Stream.concat(Stream.of(queue), env.ended().stream()).toList()) {
             for (Ring ring : owner.rings) {
                 if (ring.name().equals(name)) {
                     return () -> used(new Value.RingOf(ring, !owner.equals(queue)), span, ring.origin(), env);
@@ -220,12 +234,11 @@ final class Names {
         }
         return switch (name) {
             case "kind" -> () -> kind(queue, node, env);
-            case "alone" -> () -> queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH)
-                    ? new Scalar(new Expr.Alone(), Type.BOOL)
-                    : env.fail(CoreCode.MISPLACED, node, "only a work queue's entry and 'publish' know 'alone'");
-            case "request" -> () -> env.ended().isEmpty()
-                    ? unended(node, env)
-                    : new Value.Request();
+            case "alone" ->
+                () -> queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH)
+                        ? new Scalar(new Expr.Alone(), Type.BOOL)
+                        : env.fail(CoreCode.MISPLACED, node, "only a work queue's entry and 'publish' know 'alone'");
+            case "request" -> () -> env.ended().isEmpty() ? unended(node, env) : new Value.Request();
             default -> null;
         };
     }
@@ -263,8 +276,9 @@ final class Names {
         env.reporter().markUsed(let);
         List<LetStmt> open = env.body().openLets;
         if (open.contains(let)) {
-            env.reporter().report(Finding.of(CoreCode.CYCLE, use, "'" + let.getName() + "' is defined by itself")
-                    .withRelated(Syntax.origin(let).name(), "declared here"));
+            env.reporter()
+                    .report(Finding.of(CoreCode.CYCLE, use, "'" + let.getName() + "' is defined by itself")
+                            .withRelated(Syntax.origin(let).name(), "declared here"));
             return Value.BROKEN;
         }
         open.add(let);
@@ -294,7 +308,8 @@ final class Names {
             }
         }
         List<Step> steps = new ArrayList<>();
-        Expr condition = Expressions.condition(let.getFilter(), source instanceof Value.Listed ? inner.collectingIn(steps) : inner.dead());
+        Expr condition = Expressions.condition(
+                let.getFilter(), source instanceof Value.Listed ? inner.collectingIn(steps) : inner.dead());
         if (!(source instanceof Value.Listed list)) {
             return source instanceof Value.Absent ? source : Expressions.reject(source, "a list", let.getValue(), env);
         }
@@ -307,7 +322,9 @@ final class Names {
         if (Exprs.canRefuse(condition) || steps.stream().anyMatch(Step.Emit.class::isInstance)) {
             return env.fail(QueueCode.CANNOT_REFUSE, let.getFilter(), "the condition of a 'where' cannot refuse");
         }
-        if (ExprTree.contains(condition, part -> part instanceof Expr.Item other && !other.variable().equals(ITEM))) {
+        if (ExprTree.contains(
+                condition,
+                part -> part instanceof Expr.Item other && !other.variable().equals(ITEM))) {
             return env.fail(QueueCode.UNSUPPORTED, let.getFilter(), "a 'where' cannot read the item of a loop");
         }
         steps.forEach(env::add);

@@ -58,7 +58,9 @@ final class OperandCheck {
 
     static Set<String> inputs(Expr expr, Source source) {
         return ExprTree.parts(expr)
-                .flatMap(part -> part instanceof Expr.Input input && input.source() == source ? Stream.of(input.name()) : Stream.of())
+                .flatMap(part -> part instanceof Expr.Input input && input.source() == source
+                        ? Stream.of(input.name())
+                        : Stream.of())
                 .collect(Collectors.toSet());
     }
 
@@ -70,9 +72,11 @@ final class OperandCheck {
         for (Variable operand : kind.operands()) {
             for (String fault : faults(operand, path.facts())) {
                 String where = path.describe();
-                sink.accept(operand.name(), Finding.of(QueueCode.UNUSED_OPERAND, entry, fault)
-                        .withHelp((where.isEmpty() ? "" : "on the path where " + where + ": ")
-                                + "write it, refuse other values with 'require', or 'ignore' it"));
+                sink.accept(
+                        operand.name(),
+                        Finding.of(QueueCode.UNUSED_OPERAND, entry, fault)
+                                .withHelp((where.isEmpty() ? "" : "on the path where " + where + ": ")
+                                        + "write it, refuse other values with 'require', or 'ignore' it"));
             }
         }
     }
@@ -81,10 +85,12 @@ final class OperandCheck {
         switch (step) {
             case Step.Loop inner -> inner.body().forEach(each -> collect(each, inner.items()));
             case Step.Ignore ignore -> ignore(ignore.value(), loop);
-            case Step.Taken taken when Step.all(List.of(taken.branch())).stream().anyMatch(each -> !each.appendsTo().isEmpty()) ->
-                use(taken.condition(), loop);
+            case Step.Taken taken
+            when Step.all(List.of(taken.branch())).stream()
+                    .anyMatch(each -> !each.appendsTo().isEmpty()) -> use(taken.condition(), loop);
             case Step.Emit emit when emit.stmt() instanceof Stmt.Copy copy -> windows.add(Window.of(copy.bytes(), ""));
-            case Step.Emit emit when emit.stmt() instanceof Stmt.Write -> step.expressions().forEach(expr -> use(expr, loop));
+            case Step.Emit emit
+            when emit.stmt() instanceof Stmt.Write -> step.expressions().forEach(expr -> use(expr, loop));
             case Step.Emit emit when emit.stmt() instanceof Stmt.Require require -> pin(require.condition(), loop);
             default -> {}
         }
@@ -94,7 +100,8 @@ final class OperandCheck {
         switch (expr) {
             case Expr.Input input when input.source() == Source.OPERAND -> scalars.add(input.name());
             case Expr.Item item when loop != null -> windows.add(Window.of(loop, item.member()));
-            case Expr.Element element -> windows.add(Window.of(element.items(), element.member()).part(element.index(), element.index() + 1L));
+            case Expr.Element element ->
+                windows.add(Window.of(element.items(), element.member()).part(element.index(), element.index() + 1L));
             case Expr.Count count -> {}
             default -> ExprTree.children(expr).forEach(child -> use(child, loop));
         }
@@ -106,7 +113,8 @@ final class OperandCheck {
             for (Expr side : List.of(left, right)) {
                 if (operator == Operator.AND) {
                     pin(side, loop);
-                } else if (operator == Operator.EQUAL && (side instanceof Expr.Input || side instanceof Expr.Item || side instanceof Expr.Element)) {
+                } else if (operator == Operator.EQUAL
+                        && (side instanceof Expr.Input || side instanceof Expr.Item || side instanceof Expr.Element)) {
                     use(side, loop);
                 }
             }
@@ -118,7 +126,8 @@ final class OperandCheck {
             case Scalar scalar -> use(scalar.expr(), loop);
             case Value.Sge sge -> sge.members().values().forEach(member -> use(member, loop));
             case Value.Listed list -> members(list).forEach(member -> windows.add(Window.of(list.items(), member)));
-            case Value.Payload payload -> List.of(payload.sges(), payload.bytes()).forEach(list -> ignore(list, loop));
+            case Value.Payload payload ->
+                List.of(payload.sges(), payload.bytes()).forEach(list -> ignore(list, loop));
             default -> {}
         }
     }
@@ -129,16 +138,22 @@ final class OperandCheck {
 
     private List<String> faults(Variable operand, Facts facts) {
         return switch (Operands.of(operand)) {
-            case Scalar scalar -> scalars.contains(operand.name()) || facts.of(scalar.expr()).isSingle()
-                    ? List.of()
-                    : List.of("the operand '" + operand.name() + "' is lost: nothing writes it");
+            case Scalar scalar ->
+                scalars.contains(operand.name()) || facts.of(scalar.expr()).isSingle()
+                        ? List.of()
+                        : List.of("the operand '" + operand.name() + "' is lost: nothing writes it");
             case Value.Listed list -> faults(list, false, facts);
             case Value.Payload payload -> {
-                boolean totalKnown = scalars.contains(payload.name() + ".length") || facts.of(payload.length()).isSingle();
-                boolean lengthKnown = totalKnown && facts.of(payload.sges().count()).max().compareTo(BigInteger.ONE) <= 0;
+                boolean totalKnown = scalars.contains(payload.name() + ".length")
+                        || facts.of(payload.length()).isSingle();
+                boolean lengthKnown =
+                        totalKnown && facts.of(payload.sges().count()).max().compareTo(BigInteger.ONE) <= 0;
                 yield facts.isFalse(payload.length())
                         ? List.of()
-                        : Stream.concat(faults(payload.sges(), lengthKnown, facts).stream(), faults(payload.bytes(), false, facts).stream()).toList();
+                        : Stream.concat(
+                                        faults(payload.sges(), lengthKnown, facts).stream(),
+                                        faults(payload.bytes(), false, facts).stream())
+                                .toList();
             }
             default -> List.of();
         };
@@ -150,17 +165,20 @@ final class OperandCheck {
         List<String> unread = new ArrayList<>();
         for (String member : members(list)) {
             List<Window> used = windows.stream()
-                    .filter(window -> window.member().equals(member) && window.items().root().path().equals(name))
+                    .filter(window -> window.member().equals(member)
+                            && window.items().root().path().equals(name))
                     .sorted(Comparator.comparingLong(Window::from))
                     .toList();
             long covered = 0;
             long needed = count;
             for (Window window : used) {
                 covered = window.from() <= covered ? Math.max(covered, window.to()) : covered;
-                needed = Math.min(needed, facts.of(new Expr.Count(window.items())).max().longValueExact());
+                needed = Math.min(
+                        needed, facts.of(new Expr.Count(window.items())).max().longValueExact());
             }
             if (covered > 0 && covered < needed) {
-                return List.of("items of '%s' are lost: only the first %s written, but there can be more".formatted(name, covered == 1 ? "is" : covered + " are"));
+                return List.of("items of '%s' are lost: only the first %s written, but there can be more"
+                        .formatted(name, covered == 1 ? "is" : covered + " are"));
             }
             if (covered < needed && !(member.equals("length") && lengthKnown)) {
                 unread.add(member);
@@ -170,8 +188,9 @@ final class OperandCheck {
             return List.of();
         }
         boolean whole = unread.size() >= members(list).size() - (lengthKnown ? 1 : 0);
-        return List.of(whole
-                ? "the operand '" + name + "' is lost: nothing writes it"
-                : "part of '%s' is lost: nothing writes %s".formatted(name, Reporter.names(unread)));
+        return List.of(
+                whole
+                        ? "the operand '" + name + "' is lost: nothing writes it"
+                        : "part of '%s' is lost: nothing writes %s".formatted(name, Reporter.names(unread)));
     }
 }

@@ -40,14 +40,19 @@ final class Operands {
     static Value ended(MemberExpr node, Env env) {
         String name = node.getName();
         Span span = env.reporter().span(node, "name");
-        List<Variable> declared = env.ended().stream().flatMap(queue -> queue.operands(name).stream()).toList();
+        List<Variable> declared = env.ended().stream()
+                .flatMap(queue -> queue.operands(name).stream())
+                .toList();
         if (declared.isEmpty()) {
-            List<String> known = env.ended().stream().flatMap(queue -> queue.operandNames().stream()).toList();
+            List<String> known = env.ended().stream()
+                    .flatMap(queue -> queue.operandNames().stream())
+                    .toList();
             env.reporter().unresolved(name, span, "operand of the ended request", known);
             return Value.BROKEN;
         }
         declared.forEach(operand -> env.reporter().use(span, operand.origin()));
-        Value value = merged(declared, !env.ended().stream().allMatch(queue -> queue.allKindsHave(name)), Source.ENDED_OPERAND);
+        Value value = merged(
+                declared, !env.ended().stream().allMatch(queue -> queue.allKindsHave(name)), Source.ENDED_OPERAND);
         return value instanceof Value.Listed ? notKept(node, env) : value;
     }
 
@@ -76,7 +81,8 @@ final class Operands {
     static Value value(String name, ValueType type, Range range, Source source) {
         return switch (type) {
             case ValueType.Payload payload -> new Value.Payload(source, name, payload.mayBeInline());
-            case ValueType.IntList list -> new Value.Listed(new Items.Operand(name), Value.Content.INTEGERS, range, false);
+            case ValueType.IntList list ->
+                new Value.Listed(new Items.Operand(name), Value.Content.INTEGERS, range, false);
             default -> new Scalar(new Expr.Input(source, name, range), Type.of(type));
         };
     }

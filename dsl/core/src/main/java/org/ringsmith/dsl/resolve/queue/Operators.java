@@ -22,8 +22,8 @@ import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 
 /** Lowers unary and binary operators. */
 final class Operators {
-    private static final Map<String, Operator> BY_SIGN = Stream.of(Operator.values())
-            .collect(Collectors.toMap(ExprText::symbol, operator -> operator));
+    private static final Map<String, Operator> BY_SIGN =
+            Stream.of(Operator.values()).collect(Collectors.toMap(ExprText::symbol, operator -> operator));
     private static final Range SIGNED_WORD = Range.signed(Long.SIZE);
 
     private Operators() {}
@@ -62,7 +62,9 @@ final class Operators {
         if (left != null && Exprs.is(left, operator == Operator.AND ? 0 : 1)) {
             return new Scalar(left, Type.BOOL);
         }
-        return left == null || right == null ? Value.BROKEN : new Scalar(Exprs.binary(operator, left, right), Type.BOOL);
+        return left == null || right == null
+                ? Value.BROKEN
+                : new Scalar(Exprs.binary(operator, left, right), Type.BOOL);
     }
 
     private record Sides(Value left, Value right) {
@@ -102,12 +104,16 @@ final class Operators {
     }
 
     private static Value bitwise(Operator operator, BinaryExpr node, Expected expected, Env env) {
-        Sides sides = Sides.of(node, expected.type() instanceof Type.Named || expected.unknown() ? expected.typeOnly() : Expected.NOTHING, env);
+        Sides sides = Sides.of(
+                node,
+                expected.type() instanceof Type.Named || expected.unknown() ? expected.typeOnly() : Expected.NOTHING,
+                env);
         Type type = Type.INT;
         if (sides.left() instanceof Scalar a && sides.right() instanceof Scalar b) {
             if (a.type() instanceof Type.Bool && b.type() instanceof Type.Bool) {
                 type = Type.BOOL;
-            } else if (a.type() instanceof Type.Named named && named.isFlags()
+            } else if (a.type() instanceof Type.Named named
+                    && named.isFlags()
                     && (operator == Operator.BIT_AND || b.type() instanceof Type.Named)) {
                 type = named;
             }
@@ -119,8 +125,10 @@ final class Operators {
     private static Value arithmetic(Operator operator, BinaryExpr node, Expected expected, Env env) {
         boolean divides = operator == Operator.DIVIDE || operator == Operator.REMAINDER;
         Expected inner = expected.wraps() && !divides ? Expected.LOW_BITS : Expected.NOTHING;
-        Sides sides = new Sides(Expressions.lower(node.getLeft(), inner, env), Expressions.lower(node.getRight(), inner, env));
-        if (sides.left() instanceof Scalar a && sides.right() instanceof Scalar b
+        Sides sides = new Sides(
+                Expressions.lower(node.getLeft(), inner, env), Expressions.lower(node.getRight(), inner, env));
+        if (sides.left() instanceof Scalar a
+                && sides.right() instanceof Scalar b
                 && (a.type() instanceof Type.Counter || b.type() instanceof Type.Counter)) {
             return Counters.arithmetic(operator, a, b, node, env);
         }
@@ -146,7 +154,8 @@ final class Operators {
     /** A shift is exact too: a product or a quotient. */
     private static Value shift(BinaryExpr node, Expected expected, Env env) {
         boolean up = node.getOperator().equals("<<");
-        Value operand = Expressions.lower(node.getLeft(), up && expected.wraps() ? Expected.LOW_BITS : Expected.NOTHING, env);
+        Value operand =
+                Expressions.lower(node.getLeft(), up && expected.wraps() ? Expected.LOW_BITS : Expected.NOTHING, env);
         Integer distance = Expressions.constant(node.getRight(), 0, Long.SIZE - 1, "a shift's distance", env);
         if (distance == null) {
             return Value.BROKEN;
@@ -169,7 +178,10 @@ final class Operators {
     /** Reports values of two different enums, and says whether it did. */
     static boolean mixes(Scalar a, Scalar b, EObject node, Env env) {
         if (a.type() instanceof Type.Named left && b.type() instanceof Type.Named right && !left.isSame(right)) {
-            env.fail(QueueCode.MIXED_ENUMS, node, "this mixes %s with %s".formatted(left.describe(), right.describe()),
+            env.fail(
+                    QueueCode.MIXED_ENUMS,
+                    node,
+                    "this mixes %s with %s".formatted(left.describe(), right.describe()),
                     "translate one into the other with a map");
             return true;
         }
@@ -184,7 +196,10 @@ final class Operators {
     private static void demandAtLeast(int least, Expr value, EObject node, String fault, Env env) {
         env.demandInOrder(facts -> facts.of(value).min().compareTo(BigInteger.valueOf(least)) >= 0
                 ? Optional.empty()
-                : Optional.of(Finding.of(QueueCode.BAD_DIVISION, env.span(node), "'" + env.reporter().text(node) + "' " + fault)
+                : Optional.of(Finding.of(
+                                QueueCode.BAD_DIVISION,
+                                env.span(node),
+                                "'" + env.reporter().text(node) + "' " + fault)
                         .withHelp("bound it by its type, an earlier 'require' or 'max'")));
     }
 
@@ -200,7 +215,9 @@ final class Operators {
                     return Optional.empty();
                 }
                 String text = env.reporter().text(node);
-                return Optional.of(Finding.of(QueueCode.TRUNCATION, env.span(node),
+                return Optional.of(Finding.of(
+                                QueueCode.TRUNCATION,
+                                env.span(node),
                                 "'%s' can take %s bits, but arithmetic has 64".formatted(text, range.bits()))
                         .withHelp("bound its parts with 'require', or let it wrap on purpose: (" + text + ")[63:0]"));
             });

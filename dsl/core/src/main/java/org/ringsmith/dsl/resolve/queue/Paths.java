@@ -40,9 +40,11 @@ final class Paths {
 
     private record Trail(Step step, @Nullable Trail before) {}
 
-    private record Todo(List<Step> steps, int next, @Nullable Todo after) {}
+    private record Todo(
+            List<Step> steps, int next, @Nullable Todo after) {}
 
-    private record State(Facts facts, @Nullable Trail trail, @Nullable Todo todo) {}
+    private record State(
+            Facts facts, @Nullable Trail trail, @Nullable Todo todo) {}
 
     private final Body body;
     private final EObject node;
@@ -65,7 +67,9 @@ final class Paths {
                 continue;
             }
             if (++count > Budget.MAX_PATHS) {
-                throw body.reporter.budget().exceeded(node, "more than " + Budget.MAX_PATHS + " paths lead through this");
+                throw body.reporter
+                        .budget()
+                        .exceeded(node, "more than " + Budget.MAX_PATHS + " paths lead through this");
             }
             body.reporter.budget().spend(path.steps().size(), node);
             if (!body.lacksFacts) {
@@ -92,7 +96,9 @@ final class Paths {
             if (step instanceof Step.Branch branch) {
                 Step.Taken other = new Step.Taken(branch, false);
                 open.push(new State(
-                        facts.assuming(other.condition()), new Trail(other, trail), new Todo(branch.otherwise(), 0, todo)));
+                        facts.assuming(other.condition()),
+                        new Trail(other, trail),
+                        new Todo(branch.otherwise(), 0, todo)));
                 step = new Step.Taken(branch, true);
                 todo = new Todo(branch.then(), 0, todo);
             } else if (step instanceof Step.Into into) {
@@ -122,7 +128,8 @@ final class Paths {
         QueueParts queue = body.queue;
         return switch (emit.stmt()) {
             case Stmt.Require require -> facts.assuming(require.condition());
-            case Stmt.SetResult set when queue != null && queue.result != null ->
+            case Stmt.SetResult set
+            when queue != null && queue.result != null ->
                 facts.withValue(queue.result.input(set.member()), set.value());
             default -> facts;
         };
@@ -145,7 +152,9 @@ final class Paths {
     }
 
     private void prove(Step.Demand demand, Path path, List<Step> before, UnaryOperator<Facts> nearby) {
-        if (failed.contains(demand) || (!demand.inOrder() && test(demand, nearby.apply(path.facts())).isEmpty())) {
+        if (failed.contains(demand)
+                || (!demand.inOrder()
+                        && test(demand, nearby.apply(path.facts())).isEmpty())) {
             return;
         }
         body.reporter.budget().spend(path.steps().size(), node);

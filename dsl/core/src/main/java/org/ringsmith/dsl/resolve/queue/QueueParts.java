@@ -59,17 +59,29 @@ final class QueueParts {
     final Map<String, LetStmt> lets = new LinkedHashMap<>();
     final Map<String, ActionDecl> actions = new LinkedHashMap<>();
     final List<RequireStmt> requires = new ArrayList<>();
-    @Nullable EntryDecl entry;
-    @Nullable BlankDecl blank;
-    @Nullable PublishDecl publish;
-    @Nullable FlushDecl flush;
+
+    @Nullable
+    EntryDecl entry;
+
+    @Nullable
+    BlankDecl blank;
+
+    @Nullable
+    PublishDecl publish;
+
+    @Nullable
+    FlushDecl flush;
 
     /** The ring of entries comes first. */
     final List<Ring> rings = new ArrayList<>();
 
     final Map<String, Region> regions = new LinkedHashMap<>();
-    @Nullable Layout entryLayout;
-    @Nullable Ending ending;
+
+    @Nullable
+    Layout entryLayout;
+
+    @Nullable
+    Ending ending;
 
     /** What the operands of any request that was accepted can be. */
     final Map<String, Range> accepted = new HashMap<>();
@@ -78,7 +90,12 @@ final class QueueParts {
     private final Map<String, Set<Origin>> declarations = new HashMap<>();
     private Facts facts = Facts.of(List.of(), null);
 
-    QueueParts(QueueDecl declaration, ContextParts context, @Nullable Requests requests, @Nullable ResultParts result, Map<String, QueueParts> siblings) {
+    QueueParts(
+            QueueDecl declaration,
+            ContextParts context,
+            @Nullable Requests requests,
+            @Nullable ResultParts result,
+            Map<String, QueueParts> siblings) {
         this.name = declaration.getName();
         this.declaration = declaration;
         this.context = context;
@@ -86,8 +103,10 @@ final class QueueParts {
         this.result = result;
         this.siblings = siblings;
         if (requests != null) {
-            requests.kinds().stream().flatMap(kind -> kind.operands().stream())
-                    .forEach(operand -> operands.computeIfAbsent(operand.name(), key -> new ArrayList<>()).add(operand));
+            requests.kinds().stream()
+                    .flatMap(kind -> kind.operands().stream())
+                    .forEach(operand -> operands.computeIfAbsent(operand.name(), key -> new ArrayList<>())
+                            .add(operand));
         }
     }
 
@@ -96,14 +115,19 @@ final class QueueParts {
         Declared names = new Declared(reporter);
         for (QueueMember member : source.getMembers()) {
             String own = nameOf(member);
-            if (!(member instanceof RequireStmt) && !names.add(own, own.endsWith(" { }") ? reporter.keyword(member) : Syntax.origin(member).name())) {
+            if (!(member instanceof RequireStmt)
+                    && !names.add(
+                            own,
+                            own.endsWith(" { }")
+                                    ? reporter.keyword(member)
+                                    : Syntax.origin(member).name())) {
                 continue;
             }
             switch (member) {
                 case RingDecl ring -> {
- RingDecl earlier = ringDeclarations.put(own, ring);
- reporter.replaces(ring, ring.getName() == null ? null : earlier);
-}
+                    RingDecl earlier = ringDeclarations.put(own, ring);
+                    reporter.replaces(ring, ring.getName() == null ? null : earlier);
+                }
                 case RegionDecl region -> reporter.replaces(region, regionDeclarations.put(own, region));
                 case LetStmt let -> reporter.replaces(let, lets.put(own, let));
                 case ActionDecl action -> reporter.replaces(action, actions.put(own, action));
@@ -145,7 +169,11 @@ final class QueueParts {
 
     /** Kinds share the operands of their families, so these are fewer. */
     Set<Origin> declarationsOf(String operand) {
-        return declarations.computeIfAbsent(operand, key -> operands(key).stream().map(Variable::origin).collect(Collectors.toCollection(LinkedHashSet::new)));
+        return declarations.computeIfAbsent(
+                operand,
+                key -> operands(key).stream()
+                        .map(Variable::origin)
+                        .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     Set<String> operandNames() {
@@ -185,9 +213,14 @@ final class QueueParts {
         for (Expr rule : context.conditions()) {
             all = all.assuming(ContextParts.seenAs(Source.ENDED_CONTEXT, rule));
         }
-        List<Expr> parts = steps.stream().flatMap(step -> step.expressions().stream()).flatMap(ExprTree::parts).toList();
+        List<Expr> parts = steps.stream()
+                .flatMap(step -> step.expressions().stream())
+                .flatMap(ExprTree::parts)
+                .toList();
         for (Expr part : parts) {
-            Range range = part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND ? accepted.get(input.name()) : null;
+            Range range = part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND
+                    ? accepted.get(input.name())
+                    : null;
             if (range != null) {
                 all = all.with(part, range.union(Range.of(0, 0)));
             }

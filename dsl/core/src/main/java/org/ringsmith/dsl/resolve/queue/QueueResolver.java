@@ -70,7 +70,8 @@ public final class QueueResolver {
                 completionQueues.put(queue, new CompletionQueueResolver(queue, queue.result, reporter));
             }
         }
-        if (queues.size() == names.size() && completionQueues.values().stream().noneMatch(CompletionQueueResolver::hasGaps)) {
+        if (queues.size() == names.size()
+                && completionQueues.values().stream().noneMatch(CompletionQueueResolver::hasGaps)) {
             workQueues.forEach((queue, resolver) -> resolver.checkEnding(kept(queue)));
         }
         checkRingNames();
@@ -81,12 +82,16 @@ public final class QueueResolver {
 
     private @Nullable ContextParts context(String name) {
         List<ContextDecl> declarations = scope.declarations(ContextDecl.class, name);
-        return declarations.isEmpty() ? null : contexts.computeIfAbsent(name, key -> new ContextParts(declarations, reporter));
+        return declarations.isEmpty()
+                ? null
+                : contexts.computeIfAbsent(name, key -> new ContextParts(declarations, reporter));
     }
 
     private @Nullable ResultParts result(String name) {
         List<ResultDecl> declarations = scope.declarations(ResultDecl.class, name);
-        return declarations.isEmpty() ? null : results.computeIfAbsent(name, key -> new ResultParts(declarations, reporter));
+        return declarations.isEmpty()
+                ? null
+                : results.computeIfAbsent(name, key -> new ResultParts(declarations, reporter));
     }
 
     private void collect(List<QueueDecl> declarations) {
@@ -102,16 +107,21 @@ public final class QueueResolver {
         for (QueueDecl each : declarations) {
             if (each.getContext() != null) {
                 hasContext = true;
-                context = bind(each, "context", each.getContext(), ContextDecl.class) ? context(each.getContext()) : null;
+                context =
+                        bind(each, "context", each.getContext(), ContextDecl.class) ? context(each.getContext()) : null;
             }
             if (each.getTakes() != null || each.getGives() != null) {
                 hasRole = true;
                 requests = each.getTakes() == null ? null : requests(each);
-                result = each.getGives() != null && bind(each, "gives", each.getGives(), ResultDecl.class) ? result(each.getGives()) : null;
+                result = each.getGives() != null && bind(each, "gives", each.getGives(), ResultDecl.class)
+                        ? result(each.getGives())
+                        : null;
             }
         }
         if (!hasContext || !hasRole) {
-            incomplete(first, hasContext ? "does not say what it takes or gives" : "names no context",
+            incomplete(
+                    first,
+                    hasContext ? "does not say what it takes or gives" : "names no context",
                     "write 'queue %s of CONTEXT takes REQUESTS', or '... gives RESULT'".formatted(first.getName()));
         }
         if (context == null || (requests == null && result == null)) {
@@ -150,7 +160,8 @@ public final class QueueResolver {
     }
 
     private void incomplete(QueueDecl queue, String fault, String help) {
-        reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.span(queue, "name"), "'" + queue.getName() + "' " + fault, help);
+        reporter.report(
+                QueueCode.INCOMPLETE_QUEUE, reporter.span(queue, "name"), "'" + queue.getName() + "' " + fault, help);
     }
 
     private void addRules(QueueParts queue) {
@@ -170,7 +181,9 @@ public final class QueueResolver {
         Map<String, Declared> byContext = new HashMap<>();
         Set<String> roles = new HashSet<>();
         for (QueueParts queue : workQueues.keySet()) {
-            if (queue.requests != null && queue.requests.builtIn() && roles.add(queue.context.name + " " + queue.requests.name())) {
+            if (queue.requests != null
+                    && queue.requests.builtIn()
+                    && roles.add(queue.context.name + " " + queue.requests.name())) {
                 Declared names = byContext.computeIfAbsent(queue.context.name, key -> new Declared(reporter));
                 queue.rings.forEach(ring -> names.add(ring.name(), ring.origin().name()));
             }
@@ -191,8 +204,10 @@ public final class QueueResolver {
         List<WorkQueue> work = new ArrayList<>();
         List<CompletionQueue> completion = new ArrayList<>();
         if (!reporter.hasFailed()) {
-            workQueues.forEach((queue, resolver) -> work.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
-            completionQueues.forEach((queue, resolver) -> completion.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
+            workQueues.forEach(
+                    (queue, resolver) -> work.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
+            completionQueues.forEach((queue, resolver) ->
+                    completion.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
         }
         return new Queues(List.copyOf(models.values()), List.copyOf(work), List.copyOf(completion));
     }

@@ -36,10 +36,15 @@ final class Readiness {
         Layout layout = queue.entryLayout;
         blank = queue.blank == null || layout == null ? List.of() : blank(queue.blank, layout);
         Expression condition = entry.getCondition();
-        boolean hasHead = queue.ringDeclarations.values().iterator().next().getSettings().stream().anyMatch(s -> s.getName().equals("head"));
+        boolean hasHead = queue.ringDeclarations.values().iterator().next().getSettings().stream()
+                .anyMatch(s -> s.getName().equals("head"));
         if (hasHead == (condition != null)) {
-            reporter.report(QueueCode.BAD_WHEN, reporter.keyword(entry),
-                    hasHead ? "the queue has both a 'when' and a 'head'; one of them says what is new" : "nothing says when an entry is new",
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    reporter.keyword(entry),
+                    hasHead
+                            ? "the queue has both a 'when' and a 'head'; one of them says what is new"
+                            : "nothing says when an entry is new",
                     hasHead ? "" : "add 'when' with a test of the owner bit, or give the ring a 'head'");
         }
         when = condition == null ? null : when(condition);
@@ -47,19 +52,28 @@ final class Readiness {
 
     /** Whether one load or store can reach the field's word. */
     static boolean isLoadable(Field field) {
-        return field.wordSize() <= Long.BYTES && Integer.bitCount(field.wordSize()) == 1 && field.wordOffset() % field.wordSize() == 0;
+        return field.wordSize() <= Long.BYTES
+                && Integer.bitCount(field.wordSize()) == 1
+                && field.wordOffset() % field.wordSize() == 0;
     }
 
     static boolean isSameWord(Field a, Field b) {
-        return a.wordOffset() == b.wordOffset() && a.wordSize() == b.wordSize() && a.order().equals(b.order());
+        return a.wordOffset() == b.wordOffset()
+                && a.wordSize() == b.wordSize()
+                && a.order().equals(b.order());
     }
 
     private List<Stmt.Assignment> blank(BlankDecl node, Layout layout) {
         Body body = new Body(reporter, Place.BLANK, queue, null);
-        Writes.Lowered write = Writes.lower(new FieldNames(layout, ""), node.getBody(), reporter.keyword(node), body.start());
+        Writes.Lowered write =
+                Writes.lower(new FieldNames(layout, ""), node.getBody(), reporter.keyword(node), body.start());
         for (Stmt.Assignment assignment : write.assignments()) {
             if (!(assignment.value() instanceof Literal && assignment.guard() instanceof Literal)) {
-                body.start().fail(CoreCode.BAD_CONSTANT, write.sites().getOrDefault(assignment.field().path(), node), "a 'blank' holds only constants");
+                body.start()
+                        .fail(
+                                CoreCode.BAD_CONSTANT,
+                                write.sites().getOrDefault(assignment.field().path(), node),
+                                "a 'blank' holds only constants");
             }
         }
         body.finish(node);
@@ -75,16 +89,31 @@ final class Readiness {
             return null;
         }
         Span span = reporter.span(node);
-        List<Field> read = ExprTree.parts(condition).flatMap(part -> part instanceof Expr.Read each ? Stream.of(each.field()) : Stream.of()).toList();
-        Field other = read.stream().filter(field -> !isSameWord(field, read.getFirst())).findFirst().orElse(null);
+        List<Field> read = ExprTree.parts(condition)
+                .flatMap(part -> part instanceof Expr.Read each ? Stream.of(each.field()) : Stream.of())
+                .toList();
+        Field other = read.stream()
+                .filter(field -> !isSameWord(field, read.getFirst()))
+                .findFirst()
+                .orElse(null);
         if (other != null) {
-            reporter.report(QueueCode.BAD_WHEN, span, "'when' must read one word, but '%s' and '%s' lie in two".formatted(read.getFirst().name(), other.name()),
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    span,
+                    "'when' must read one word, but '%s' and '%s' lie in two"
+                            .formatted(read.getFirst().name(), other.name()),
                     "the device may have written one and not yet the other; test the second inside the entry");
         } else if (read.isEmpty() || !ExprTree.contains(condition, Expr.Phase.class::isInstance)) {
-            reporter.report(QueueCode.BAD_WHEN, span, "'when' must compare the entry with '" + queue.ring().name() + ".phase(...)'",
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    span,
+                    "'when' must compare the entry with '" + queue.ring().name() + ".phase(...)'",
                     "else an entry of the last lap would look new");
         } else if (!isLoadable(read.getFirst())) {
-            reporter.report(QueueCode.BAD_WHEN, span, "the word that 'when' reads must be 1, 2, 4 or 8 bytes at a multiple of that size");
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    span,
+                    "the word that 'when' reads must be 1, 2, 4 or 8 bytes at a multiple of that size");
         } else if (!blankIsFaulty && !body.facts.isFalse(onNewRing(condition))) {
             reportBlank(span);
         }
@@ -93,10 +122,16 @@ final class Readiness {
 
     private void reportBlank(Span when) {
         if (queue.blank == null) {
-            reporter.report(QueueCode.MISSING_BLANK, when, "zeroed memory passes this, so a new ring would look full",
+            reporter.report(
+                    QueueCode.MISSING_BLANK,
+                    when,
+                    "zeroed memory passes this, so a new ring would look full",
                     "add 'blank { ... }' with values that fail it, or see whether the phase starts at 1");
         } else {
-            reporter.report(Finding.of(QueueCode.MISSING_BLANK, reporter.keyword(queue.blank), "the blank entry passes 'when', so a new ring would look full")
+            reporter.report(Finding.of(
+                            QueueCode.MISSING_BLANK,
+                            reporter.keyword(queue.blank),
+                            "the blank entry passes 'when', so a new ring would look full")
                     .withRelated(when, "the test"));
         }
     }
@@ -105,7 +140,8 @@ final class Readiness {
         Set<Long> ones = new HashSet<>();
         for (Stmt.Assignment assignment : blank) {
             Field field = assignment.field();
-            BigInteger raw = ((Literal) assignment.value()).value()
+            BigInteger raw = ((Literal) assignment.value())
+                    .value()
                     .subtract(BigInteger.valueOf(field.encoding().bias()))
                     .divide(BigInteger.valueOf(field.encoding().scale()));
             IntStream.range(0, field.bits()).filter(raw::testBit).forEach(bit -> ones.add(field.memoryBit(bit)));
@@ -113,7 +149,10 @@ final class Readiness {
         return ExprTree.rewrite(condition, part -> switch (part) {
             case Expr.Phase phase -> Exprs.bool(phase.firstLap());
             case Expr.Read(Field field) -> {
-                long raw = IntStream.range(0, field.bits()).filter(bit -> ones.contains(field.memoryBit(bit))).mapToLong(bit -> 1L << bit).sum();
+                long raw = IntStream.range(0, field.bits())
+                        .filter(bit -> ones.contains(field.memoryBit(bit)))
+                        .mapToLong(bit -> 1L << bit)
+                        .sum();
                 yield Writes.valueOf(field, raw);
             }
             default -> part;

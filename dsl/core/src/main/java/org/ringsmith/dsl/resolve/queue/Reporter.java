@@ -176,7 +176,10 @@ final class Reporter {
 
     /** Lists names as in {@code 'a', 'b' and 'c'}, cut short if they are many. */
     static String names(Collection<String> names) {
-        List<String> shown = names.stream().limit(names.size() > 6 ? 5 : 6).map(name -> "'" + name + "'").toList();
+        List<String> shown = names.stream()
+                .limit(names.size() > 6 ? 5 : 6)
+                .map(name -> "'" + name + "'")
+                .toList();
         if (shown.size() < names.size()) {
             return String.join(", ", shown) + " and " + (names.size() - shown.size()) + " more";
         }

@@ -44,7 +44,10 @@ final class ResultParts {
         this.first = declarations.getFirst();
         for (ResultDecl declaration : declarations) {
             if (isBuiltIn() && !declaration.equals(first)) {
-                reporter.report(QueueCode.UNSUPPORTED, reporter.span(declaration, "name"), "the verbs result cannot be amended",
+                reporter.report(
+                        QueueCode.UNSUPPORTED,
+                        reporter.span(declaration, "name"),
+                        "the verbs result cannot be amended",
                         "declare a result of your own");
                 continue;
             }
@@ -61,9 +64,14 @@ final class ResultParts {
             } else if (member instanceof ResultIf branch) {
                 reporter.budget().enter(branch);
                 reporter.budget().spend(slots.size(), branch);
-                Expr test = Expressions.condition(branch.getCondition(), body.start().withLocals(bindings()));
+                Expr test = Expressions.condition(
+                        branch.getCondition(), body.start().withLocals(bindings()));
                 collect(branch.getThenMembers(), test == null ? Expr.FALSE : Exprs.and(condition, test), names, body);
-                collect(branch.getElseMembers(), test == null ? Expr.FALSE : Exprs.and(condition, Exprs.not(test)), names, body);
+                collect(
+                        branch.getElseMembers(),
+                        test == null ? Expr.FALSE : Exprs.and(condition, Exprs.not(test)),
+                        names,
+                        body);
                 reporter.budget().leave();
             }
         }
@@ -72,7 +80,8 @@ final class ResultParts {
     private Map<String, Env.Binding> bindings() {
         Map<String, Env.Binding> bindings = new HashMap<>();
         faulty.forEach(name -> bindings.put(name, new Env.Bound(Value.BROKEN, Origin.NONE)));
-        slots.forEach((name, slot) -> bindings.put(name, new Env.Bound(value(slot.variable()), slot.variable().origin())));
+        slots.forEach((name, slot) -> bindings.put(
+                name, new Env.Bound(value(slot.variable()), slot.variable().origin())));
         return bindings;
     }
 
@@ -85,13 +94,15 @@ final class ResultParts {
             if (type == null) {
                 faulty.add(name);
             } else if (names.add(name, span)) {
-                slots.put(name, new Slot(new Variable(name, type, new Origin(span, whole.whole(), whole.doc())), needed));
+                slots.put(
+                        name, new Slot(new Variable(name, type, new Origin(span, whole.whole(), whole.doc())), needed));
             }
         }
     }
 
     private static Scalar value(Variable member) {
-        return new Scalar(new Expr.Input(Source.RESULT, member.name(), member.type().range()), Type.of(member.type()));
+        return new Scalar(
+                new Expr.Input(Source.RESULT, member.name(), member.type().range()), Type.of(member.type()));
     }
 
     boolean has(String name) {
@@ -139,6 +150,7 @@ final class ResultParts {
     }
 
     Result toModel() {
-        return new Result(first.getName(), slots.values().stream().map(Slot::variable).toList(), isBuiltIn(), origin());
+        return new Result(
+                first.getName(), slots.values().stream().map(Slot::variable).toList(), isBuiltIn(), origin());
     }
 }

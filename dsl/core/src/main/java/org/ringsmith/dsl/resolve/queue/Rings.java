@@ -30,7 +30,8 @@ import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves a queue's regions and rings. */
 final class Rings {
-    private static final List<String> SETTINGS = List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head");
+    private static final List<String> SETTINGS =
+            List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head");
     private static final Range DEPTHS = Range.of(0, 1 << 30);
     private static final Range SLOT_SIZES = Range.of(Long.BYTES, 1 << 20);
 
@@ -51,7 +52,8 @@ final class Rings {
         queue.regionDeclarations.values().forEach(region -> resolve(region, queue, reporter));
         Body body = new Body(reporter, Place.CONTEXT, queue, null);
         List<Ring> rings = new ArrayList<>();
-        queue.ringDeclarations.forEach((name, ring) -> rings.add(new Rings(queue, name, ring, body.start()).ring(rings.isEmpty())));
+        queue.ringDeclarations.forEach(
+                (name, ring) -> rings.add(new Rings(queue, name, ring, body.start()).ring(rings.isEmpty())));
         body.finish(queue.declaration);
         queue.rings.addAll(rings);
         queue.learnFacts();
@@ -61,8 +63,16 @@ final class Rings {
         Ring.Index index = queue.ring().deviceIndex();
         if (index != null) {
             Expr values = Exprs.literal(index.field().range().max().add(BigInteger.ONE));
-            String holder = "'%s', with %s bits,".formatted(index.field().name(), index.field().bits());
-            Counters.tellApart(queue, queue.ring(), Exprs.literal(1), values, holder, queue.ring().origin().name()).ifPresent(reporter::report);
+            String holder = "'%s', with %s bits,"
+                    .formatted(index.field().name(), index.field().bits());
+            Counters.tellApart(
+                            queue,
+                            queue.ring(),
+                            Exprs.literal(1),
+                            values,
+                            holder,
+                            queue.ring().origin().name())
+                    .ifPresent(reporter::report);
         }
     }
 
@@ -76,21 +86,34 @@ final class Rings {
         if (layout == null) {
             reporter.unresolved(region.getLayout(), span, LayoutDecl.class);
         } else {
-            queue.regions.put(region.getName(), new Region(region.getName(), region.isCombining() ? Region.Kind.COMBINING_REGISTER : kind, layout, Syntax.origin(region)));
+            queue.regions.put(
+                    region.getName(),
+                    new Region(
+                            region.getName(),
+                            region.isCombining() ? Region.Kind.COMBINING_REGISTER : kind,
+                            layout,
+                            Syntax.origin(region)));
         }
     }
 
     private Ring ring(boolean main) {
         List<String> allowed = queue.requests == null
                 ? List.of("depth", "slot_size", "max_entries", "head")
-                : main ? List.of("depth", "slot_size", "max_span", "max_entries", "tail") : List.of("depth", "slot_size", "max_span");
+                : main
+                        ? List.of("depth", "slot_size", "max_span", "max_entries", "tail")
+                        : List.of("depth", "slot_size", "max_span");
         Declared names = new Declared(env.reporter());
         for (RingSetting setting : declaration.getSettings()) {
             Span span = env.reporter().span(setting, "name");
             if (!SETTINGS.contains(setting.getName())) {
                 env.reporter().unresolved(setting.getName(), span, "setting of a ring", allowed);
             } else if (!allowed.contains(setting.getName())) {
-                env.reporter().report(QueueCode.BAD_RING, span, "this ring cannot have '%s'; it takes %s".formatted(setting.getName(), Reporter.names(allowed)));
+                env.reporter()
+                        .report(
+                                QueueCode.BAD_RING,
+                                span,
+                                "this ring cannot have '%s'; it takes %s"
+                                        .formatted(setting.getName(), Reporter.names(allowed)));
             } else if (names.add(setting.getName(), span)) {
                 settings.put(setting.getName(), setting);
             }
@@ -102,19 +125,30 @@ final class Rings {
         Integer maxSpan = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);
         RingSetting entries = settings.get("max_entries");
         RingSetting index = settings.get(queue.requests == null ? "head" : "tail");
-        return new Ring(name, depth, slotSize, maxSpan == null ? 1 : maxSpan,
-                entries == null ? null : maxEntries(entries.getValue()), index == null ? null : index(index.getValue()), Syntax.origin(declaration));
+        return new Ring(
+                name,
+                depth,
+                slotSize,
+                maxSpan == null ? 1 : maxSpan,
+                entries == null ? null : maxEntries(entries.getValue()),
+                index == null ? null : index(index.getValue()),
+                Syntax.origin(declaration));
     }
 
     private Expr powerOfTwo(String setting, Range allowed, int standIn) {
         RingSetting given = settings.get(setting);
         Expr value = given == null ? null : Expressions.number(given.getValue(), Expected.NOTHING, env);
         if (given == null) {
-            env.reporter().report(QueueCode.BAD_RING, Syntax.origin(declaration).name(), "the ring has no '" + setting + "'");
+            env.reporter()
+                    .report(QueueCode.BAD_RING, Syntax.origin(declaration).name(), "the ring has no '" + setting + "'");
         } else if (value != null) {
             Range range = env.body().facts.of(value);
-            if (range.intersection(allowed).isEmpty() || (range.isSingle() && range.min().bitCount() > 1)) {
-                env.fail(QueueCode.BAD_RING, given.getValue(), "'%s' must be a power of two within %s".formatted(setting, allowed));
+            if (range.intersection(allowed).isEmpty()
+                    || (range.isSingle() && range.min().bitCount() > 1)) {
+                env.fail(
+                        QueueCode.BAD_RING,
+                        given.getValue(),
+                        "'%s' must be a power of two within %s".formatted(setting, allowed));
                 value = null;
             } else if (!allowed.contains(range)) {
                 Expr within = Exprs.and(
@@ -148,14 +182,21 @@ final class Rings {
             return null;
         }
         Region region = Stores.region(start.getName(), env.span(start), env);
-        FieldNames.Found found = region == null ? null : new FieldNames(region.layout(), "").find(segments, spans, env.span(node), env);
+        FieldNames.Found found =
+                region == null ? null : new FieldNames(region.layout(), "").find(segments, spans, env.span(node), env);
         if (region == null || found == null) {
             env.markGap();
             return null;
         }
         Field field = found.parts().getFirst();
-        if (region.kind() == Region.Kind.CALLBACK || found.isSplit() || !found.target().keepsLowBits() || !Readiness.isLoadable(field)) {
-            env.fail(QueueCode.BAD_RING, node, "the device's index must be a plain number in memory, within an aligned word of 1, 2, 4 or 8 bytes");
+        if (region.kind() == Region.Kind.CALLBACK
+                || found.isSplit()
+                || !found.target().keepsLowBits()
+                || !Readiness.isLoadable(field)) {
+            env.fail(
+                    QueueCode.BAD_RING,
+                    node,
+                    "the device's index must be a plain number in memory, within an aligned word of 1, 2, 4 or 8 bytes");
         }
         return new Ring.Index(region, field);
     }

@@ -33,7 +33,8 @@ final class Splits {
     static Expr join(List<Field> parts) {
         Expr value = Exprs.literal(0);
         for (Field part : parts) {
-            value = Exprs.add(Exprs.multiply(value, Exprs.literal(BigInteger.ONE.shiftLeft(part.bits()))), new Expr.Read(part));
+            value = Exprs.add(
+                    Exprs.multiply(value, Exprs.literal(BigInteger.ONE.shiftLeft(part.bits()))), new Expr.Read(part));
         }
         return value;
     }

@@ -49,7 +49,11 @@ final class Statements {
     static Env let(LetStmt let, Env env) {
         env.reporter().budget().spend(env.locals().size() / 16, let);
         if (env.locals().get(let.getName()) instanceof Env.Let earlier) {
-            env.reporter().duplicate(let.getName(), env.reporter().span(let, "name"), env.reporter().span(earlier.declaration(), "name"));
+            env.reporter()
+                    .duplicate(
+                            let.getName(),
+                            env.reporter().span(let, "name"),
+                            env.reporter().span(earlier.declaration(), "name"));
         }
         return env.bind(let.getName(), new Env.Let(let, env.locals()));
     }
@@ -64,7 +68,9 @@ final class Statements {
 
     /** Lowers {@code require} and {@code invalid}, which may stand inside a write too. */
     static Env refusal(EObject statement, Env env) {
-        Expr condition = statement instanceof RequireStmt require ? Expressions.condition(require.getCondition(), env) : Expr.FALSE;
+        Expr condition = statement instanceof RequireStmt require
+                ? Expressions.condition(require.getCondition(), env)
+                : Expr.FALSE;
         String keyword = statement instanceof RequireStmt ? "'require'" : "'invalid'";
         if (!env.mayRefuse(env.reporter().keyword(statement), keyword) || condition == null) {
             env.body().lacksFacts |= env.live();
@@ -93,7 +99,9 @@ final class Statements {
 
     static void misplaced(EObject statement, String where, Env env) {
         Span keyword = env.reporter().keyword(statement);
-        String what = statement instanceof AssignStmt ? "an assignment" : "'" + Syntax.source(statement).text(keyword) + "'";
+        String what = statement instanceof AssignStmt
+                ? "an assignment"
+                : "'" + Syntax.source(statement).text(keyword) + "'";
         String help = statement instanceof AssignStmt ? "a field is assigned inside 'write ... { }'" : "";
         env.reporter().report(CoreCode.MISPLACED, keyword, what + " cannot stand in " + where, help);
         env.markGap();
@@ -145,7 +153,12 @@ final class Statements {
             List<Step> steps = Objects.requireNonNull(bodies.get(each));
             rest = i == reachable.size() - 1
                     ? steps
-                    : List.of(new Step.Branch(each.test(), steps, rest, each.node(), reachable.get(i + 1).node()));
+                    : List.of(new Step.Branch(
+                            each.test(),
+                            steps,
+                            rest,
+                            each.node(),
+                            reachable.get(i + 1).node()));
         }
         rest.forEach(env::add);
         return (goesOn ? env : env.dead()).withEnded(List.copyOf(ended));

@@ -29,13 +29,19 @@ final class Stores {
                 continue;
             }
             boolean whole = target.getSegments().size() == 1;
-            int start = whole ? 0 : fields.fields().stream().mapToInt(Field::wordOffset).min().orElseThrow();
+            int start = whole
+                    ? 0
+                    : fields.fields().stream().mapToInt(Field::wordOffset).min().orElseThrow();
             int end = whole
                     ? region.layout().byteSize()
-                    : fields.fields().stream().mapToInt(f -> f.wordOffset() + f.wordSize() * Math.max(1, f.count())).max().orElseThrow();
+                    : fields.fields().stream()
+                            .mapToInt(f -> f.wordOffset() + f.wordSize() * Math.max(1, f.count()))
+                            .max()
+                            .orElseThrow();
             checkWidth(region, fields.fields(), end - start, target, env);
             Writes.Lowered write = Writes.lower(fields, node.getBody(), env.span(target), env);
-            env.add(new Step.Emit(new Stmt.Store(region, start, end - start, write.assignments()), node, "", write.sites()));
+            env.add(new Step.Emit(
+                    new Stmt.Store(region, start, end - start, write.assignments()), node, "", write.sites()));
         }
     }
 
@@ -43,12 +49,19 @@ final class Stores {
         if (region.kind() == Region.Kind.CALLBACK && target.getSegments().size() > 1) {
             env.fail(QueueCode.UNSUPPORTED, target, "a callback is handed its whole layout, not one member");
         }
-        boolean oneStore = size <= Long.BYTES && Integer.bitCount(size) == 1 && fields.stream().allMatch(f -> f.wordSize() == size);
+        boolean oneStore = size <= Long.BYTES
+                && Integer.bitCount(size) == 1
+                && fields.stream().allMatch(f -> f.wordSize() == size);
         if (!oneStore && (region.kind() == Region.Kind.REGISTER || region.kind() == Region.Kind.COMBINING_REGISTER)) {
-            String message = "a register is stored as one word of 1, 2, 4 or 8 bytes, and the %s bytes of '%s' are not one";
-            env.reporter().report(Finding.of(QueueCode.WIDE_REGISTER, env.span(target), message.formatted(size, Syntax.dotted(target)))
-                    .withHelp("describe it as one word, write its words one by one, or fill it with 'copy'")
-                    .withRelated(region.layout().origin().name(), "its layout"));
+            String message =
+                    "a register is stored as one word of 1, 2, 4 or 8 bytes, and the %s bytes of '%s' are not one";
+            env.reporter()
+                    .report(Finding.of(
+                                    QueueCode.WIDE_REGISTER,
+                                    env.span(target),
+                                    message.formatted(size, Syntax.dotted(target)))
+                            .withHelp("describe it as one word, write its words one by one, or fill it with 'copy'")
+                            .withRelated(region.layout().origin().name(), "its layout"));
         }
     }
 
@@ -69,16 +82,28 @@ final class Stores {
     }
 
     private static @Nullable FieldNames member(Region region, Path target, Env env) {
-        String member = String.join(".", target.getSegments().subList(1, target.getSegments().size()));
+        String member = String.join(
+                ".", target.getSegments().subList(1, target.getSegments().size()));
         FieldNames fields = new FieldNames(region.layout(), member);
         if (member.isEmpty()) {
             return fields;
         }
         List<Span> spans = FieldNames.spans(target, env.reporter());
-        boolean isBits = region.layout().field(member).filter(field -> field.bits() < 8 * field.wordSize()).isPresent();
+        boolean isBits = region.layout()
+                .field(member)
+                .filter(field -> field.bits() < 8 * field.wordSize())
+                .isPresent();
         if (fields.fields().isEmpty() || isBits) {
-            List<String> words = region.layout().fields().stream().map(field -> field.path().replaceFirst("\\..*", "")).distinct().toList();
-            env.reporter().unresolved(member, spans.getLast(), "word of '" + region.layout().name() + "'", words);
+            List<String> words = region.layout().fields().stream()
+                    .map(field -> field.path().replaceFirst("\\..*", ""))
+                    .distinct()
+                    .toList();
+            env.reporter()
+                    .unresolved(
+                            member,
+                            spans.getLast(),
+                            "word of '" + region.layout().name() + "'",
+                            words);
             return null;
         }
         fields.recordUses(member, spans.subList(1, spans.size()), env);
@@ -95,9 +120,13 @@ final class Stores {
             Expressions.reject(source, "'" + queue.ring().name() + ".first(BYTES)'", node.getSource(), env);
         } else if (node.getTarget() == null || node.getTarget().getSegments().size() > 1) {
             env.fail(CoreCode.MISPLACED, node, "'copy' in 'publish' ends with 'to' and a region's name");
-        } else if (count == 0 || count % Long.BYTES != 0
+        } else if (count == 0
+                || count % Long.BYTES != 0
                 || env.body().facts.of(queue.ring().slotSize()).min().compareTo(BigInteger.valueOf(count)) < 0) {
-            env.fail(CoreCode.OUT_OF_RANGE, node.getSource(), "a copy takes a multiple of 8 bytes, from within the entry's first slot");
+            env.fail(
+                    CoreCode.OUT_OF_RANGE,
+                    node.getSource(),
+                    "a copy takes a multiple of 8 bytes, from within the entry's first slot");
         } else if (region != null && region.kind() == Region.Kind.CALLBACK) {
             env.fail(QueueCode.UNSUPPORTED, node.getTarget(), "an entry cannot be copied to a callback");
         } else if (region != null) {

@@ -70,7 +70,8 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
         }
         // A field may hold a code that its enum does not name; whoever takes the enum deals with that.
         if (!(type instanceof Type.Named && value.type() instanceof Type.Named && !(value.expr() instanceof Literal))
-                || encoding.scale() != 1 || !range.contains(((Type.Named) type).enumeration().range())) {
+                || encoding.scale() != 1
+                || !range.contains(((Type.Named) type).enumeration().range())) {
             demandFit(value.expr(), node, env);
         }
         return value.expr();
@@ -96,19 +97,25 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
     /** Checks the value's type, and reports it if it is wrong. */
     boolean accepts(Scalar value, EObject node, Env env) {
         boolean fits = switch (type) {
-            case Type.Named wanted -> value.type() instanceof Type.Named given
-                    ? wanted.isSame(given)
-                    : wanted.isFlags() && Exprs.is(value.expr(), 0) && value.type() instanceof Type.Int;
-            case Type.Kind wanted -> value.type() instanceof Type.Kind given && given.requests().name().equals(wanted.requests().name());
+            case Type.Named wanted ->
+                value.type() instanceof Type.Named given
+                        ? wanted.isSame(given)
+                        : wanted.isFlags() && Exprs.is(value.expr(), 0) && value.type() instanceof Type.Int;
+            case Type.Kind wanted ->
+                value.type() instanceof Type.Kind given
+                        && given.requests().name().equals(wanted.requests().name());
             case Type.Bool bool -> value.type() instanceof Type.Bool || value.type() instanceof Type.Int;
-            default -> value.type() instanceof Type.Bool ? range.equals(Range.BIT) : !(value.type() instanceof Type.Kind);
+            default ->
+                value.type() instanceof Type.Bool ? range.equals(Range.BIT) : !(value.type() instanceof Type.Kind);
         };
         if (fits) {
             return true;
         }
         boolean mixed = type instanceof Type.Named && value.type() instanceof Type.Named;
         String text = env.reporter().text(node);
-        Finding finding = Finding.of(mixed ? QueueCode.MIXED_ENUMS : CoreCode.TYPE_MISMATCH, env.span(node),
+        Finding finding = Finding.of(
+                mixed ? QueueCode.MIXED_ENUMS : CoreCode.TYPE_MISMATCH,
+                env.span(node),
                 "'%s' is %s, but '%s' takes %s".formatted(text, value.describe(), name, type.describe()));
         if (value.type() instanceof Type.Bool && type instanceof Type.Int) {
             finding = finding.withHelp("only a field of one bit takes a bool; write '" + text + " ? 1 : 0'");
@@ -135,9 +142,14 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
         }
         env.demand(facts -> Multiples.leaves(value, encoding.scale(), encoding.bias(), facts)
                 ? Optional.empty()
-                : Optional.of(withDeclaration(Finding.of(QueueCode.TRUNCATION, env.span(node),
-                                        "'%s' counts in steps of %s, and '%s' may lie between two".formatted(name, encoding.scale(), Syntax.text(node)))
-                                .withHelp("round it, or refuse what does not fit with 'checked(...)'"), env)));
+                : Optional.of(withDeclaration(
+                        Finding.of(
+                                        QueueCode.TRUNCATION,
+                                        env.span(node),
+                                        "'%s' counts in steps of %s, and '%s' may lie between two"
+                                                .formatted(name, encoding.scale(), Syntax.text(node)))
+                                .withHelp("round it, or refuse what does not fit with 'checked(...)'"),
+                        env)));
     }
 
     private Finding truncation(Range actual, EObject node, Env env) {
@@ -145,8 +157,10 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
         Span span = env.span(node);
         boolean whole = range.equals(Range.unsigned(range.bits()));
         String message = whole && actual.min().signum() >= 0
-                ? "'%s' %s %s bits, but '%s' has %s".formatted(text, actual.isSingle() ? "takes" : "can take", actual.bits(), name, range.bits())
-                : "'%s' can be %s, but '%s' holds %s".formatted(text, actual.isSingle() ? actual.min() : actual, name, range);
+                ? "'%s' %s %s bits, but '%s' has %s"
+                        .formatted(text, actual.isSingle() ? "takes" : "can take", actual.bits(), name, range.bits())
+                : "'%s' can be %s, but '%s' holds %s"
+                        .formatted(text, actual.isSingle() ? actual.min() : actual, name, range);
         Finding finding = withDeclaration(Finding.of(QueueCode.TRUNCATION, span, message), env);
         if (actual.intersection(range).isEmpty()) {
             return finding;
@@ -156,7 +170,8 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
         }
         if (whole) {
             String operand = node instanceof BinaryExpr || node instanceof UnaryExpr ? "(" + text + ")" : text;
-            finding = finding.withFix(Fix.replace("Keep the low bits", span, operand + "[" + (range.bits() - 1) + ":0]"));
+            finding =
+                    finding.withFix(Fix.replace("Keep the low bits", span, operand + "[" + (range.bits() - 1) + ":0]"));
         }
         return finding.withHelp("bound it with 'require', clamp it with 'min', slice it"
                 + (env.place().canRefuse() ? ", or refuse what does not fit with 'checked(...)'" : ""));

@@ -85,7 +85,8 @@ sealed interface Value {
                 return new Scalar(read.apply("", range), Type.INT);
             }
             Map<String, Expr> members = new LinkedHashMap<>();
-            Sge.MEMBERS.forEach(name -> members.put(name, read.apply(name, name.equals("addr") ? Range.U64 : Range.U32)));
+            Sge.MEMBERS.forEach(
+                    name -> members.put(name, read.apply(name, name.equals("addr") ? Range.U64 : Range.U32)));
             return new Sge(members);
         }
     }
@@ -119,7 +120,11 @@ sealed interface Value {
             case Scalar scalar -> scalar.type().describe();
             case Family family -> "a family of requests";
             case Payload payload -> "a payload";
-            case Listed list -> "a list of " + (list.content() == Content.SGES ? "SGEs" : list.content().name().toLowerCase(Locale.ROOT));
+            case Listed list ->
+                "a list of "
+                        + (list.content() == Content.SGES
+                                ? "SGEs"
+                                : list.content().name().toLowerCase(Locale.ROOT));
             case Sge sge -> "an SGE";
             case RingOf ring -> "a ring";
             case FirstBytes bytes -> "the start of an entry";

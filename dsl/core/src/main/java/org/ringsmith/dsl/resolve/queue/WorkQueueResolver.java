@@ -50,7 +50,10 @@ final class WorkQueueResolver {
             checkForm(entry);
             requests.kinds().forEach(kind -> lower(entry, kind));
             if (accepted.isEmpty() && !requests.kinds().isEmpty()) {
-                reporter.report(QueueCode.INCOMPLETE_QUEUE, reporter.keyword(entry), "'" + queue.name + "' refuses every request");
+                reporter.report(
+                        QueueCode.INCOMPLETE_QUEUE,
+                        reporter.keyword(entry),
+                        "'" + queue.name + "' refuses every request");
             }
             HeldWord.check(accepted.values(), reporter);
             findings.report(accepted.size(), reporter);
@@ -65,12 +68,19 @@ final class WorkQueueResolver {
             kind.operands().stream()
                     .filter(operand -> operand.type() instanceof ValueType.Payload)
                     .skip(1)
-                    .forEach(operand -> reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "a request can have only one payload"));
+                    .forEach(operand -> reporter.report(
+                            QueueCode.UNSUPPORTED, operand.origin().name(), "a request can have only one payload"));
             for (Variable operand : kind.operands()) {
-                if (kind.builtIn() && !reporter.scope().isBuiltIn(operand.origin().name())) {
-                    reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "the operands of a verbs request cannot be changed", "add a kind of your own");
+                if (kind.builtIn()
+                        && !reporter.scope().isBuiltIn(operand.origin().name())) {
+                    reporter.report(
+                            QueueCode.UNSUPPORTED,
+                            operand.origin().name(),
+                            "the operands of a verbs request cannot be changed",
+                            "add a kind of your own");
                 } else if (operand.type() instanceof ValueType.Kind) {
-                    reporter.report(QueueCode.UNSUPPORTED, operand.origin().name(), "an operand cannot be a kind of request");
+                    reporter.report(
+                            QueueCode.UNSUPPORTED, operand.origin().name(), "an operand cannot be a kind of request");
                 }
             }
         }
@@ -78,13 +88,19 @@ final class WorkQueueResolver {
 
     private void checkForm(EntryDecl entry) {
         if (entry.getName() != null || entry.getCondition() != null) {
-            reporter.report(CoreCode.MISPLACED, reporter.keyword(entry), "only a completion queue's entry has a name, a layout and a 'when'");
+            reporter.report(
+                    CoreCode.MISPLACED,
+                    reporter.keyword(entry),
+                    "only a completion queue's entry has a name, a layout and a 'when'");
         }
         if (queue.blank != null) {
             reporter.report(CoreCode.MISPLACED, reporter.keyword(queue.blank), "only a completion queue has a 'blank'");
         }
         if (queue.publish == null) {
-            reporter.report(QueueCode.INCOMPLETE_QUEUE, queue.origin().name(), "'" + queue.name + "' has no 'publish'",
+            reporter.report(
+                    QueueCode.INCOMPLETE_QUEUE,
+                    queue.origin().name(),
+                    "'" + queue.name + "' has no 'publish'",
                     "say how the device learns of new entries, or write 'publish {}' if it needs no store");
         }
     }
@@ -98,7 +114,10 @@ final class WorkQueueResolver {
             EntryOrder.checkCopies(body, path);
             noteAccepted(kind, path.facts());
             if (!body.hasGaps) {
-                operands.check(path, (operand, finding) -> unused.computeIfAbsent(operand, key -> new KindFindings()).add(finding, kind));
+                operands.check(
+                        path,
+                        (operand, finding) -> unused.computeIfAbsent(operand, key -> new KindFindings())
+                                .add(finding, kind));
             }
         });
         if (!possible) {
@@ -133,17 +152,24 @@ final class WorkQueueResolver {
         List<String> path = node.getError().getSegments();
         List<Span> spans = FieldNames.spans(node.getError(), reporter);
         if (path.size() != 2) {
-            reporter.report(CoreCode.TYPE_MISMATCH, reporter.span(node.getError()), "'flush' takes an error with its table, as in 'Status.FLUSHED'");
+            reporter.report(
+                    CoreCode.TYPE_MISMATCH,
+                    reporter.span(node.getError()),
+                    "'flush' takes an error with its table, as in 'Status.FLUSHED'");
             return null;
         }
-        ErrorTable table = reporter.scope().errors(path.getFirst(), spans.getFirst()).orElse(null);
+        ErrorTable table =
+                reporter.scope().errors(path.getFirst(), spans.getFirst()).orElse(null);
         if (table == null) {
             reporter.unresolved(path.getFirst(), spans.getFirst(), ErrorsDecl.class);
             return null;
         }
         Members.select(new Value.EnumOf(table.codes()), path.getLast(), node, spans.getLast(), body.start());
-        if (!(table.status().result() instanceof ValueType.Named named && named.enumeration().builtIn() && named.enumeration().name().equals("WcStatus"))) {
-            reporter.report(QueueCode.UNSUPPORTED, spans.getFirst(), "'flush' needs an error table that maps to 'WcStatus'");
+        if (!(table.status().result() instanceof ValueType.Named named
+                && named.enumeration().builtIn()
+                && named.enumeration().name().equals("WcStatus"))) {
+            reporter.report(
+                    QueueCode.UNSUPPORTED, spans.getFirst(), "'flush' needs an error table that maps to 'WcStatus'");
         }
         Enumeration.Member code = table.codes().member(path.getLast()).orElse(null);
         return code == null || when == null ? null : new WorkQueue.Flush(table, code, when);
@@ -156,18 +182,31 @@ final class WorkQueueResolver {
      */
     void checkEnding(Set<String> kept) {
         QueueParts.Ending ending = queue.ending;
-        boolean hasTail = queue.ringDeclarations.values().iterator().next().getSettings().stream().anyMatch(s -> s.getName().equals("tail"));
+        boolean hasTail = queue.ringDeclarations.values().iterator().next().getSettings().stream()
+                .anyMatch(s -> s.getName().equals("tail"));
         if (ending == null && !hasTail) {
-            reporter.report(QueueCode.BAD_ENDS, queue.origin().name(), "nothing frees the slots of '" + queue.name + "'",
+            reporter.report(
+                    QueueCode.BAD_ENDS,
+                    queue.origin().name(),
+                    "nothing frees the slots of '" + queue.name + "'",
                     "end its requests in a completion queue, or give its ring a 'tail'");
             return;
         }
-        if (queue.flush != null && (ending == null || ending.by().result == null || !ending.by().result.isBuiltIn() || !queue.allKindsHave("wr_id"))) {
-            reporter.report(QueueCode.UNSUPPORTED, reporter.keyword(queue.flush),
+        if (queue.flush != null
+                && (ending == null
+                        || ending.by().result == null
+                        || !ending.by().result.isBuiltIn()
+                        || !queue.allKindsHave("wr_id"))) {
+            reporter.report(
+                    QueueCode.UNSUPPORTED,
+                    reporter.keyword(queue.flush),
                     "'flush' needs requests with a 'wr_id', and a completion queue that ends them and gives 'Wc'");
         }
         if (queue.flush != null && ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED) {
-            reporter.report(QueueCode.UNSUPPORTED, reporter.keyword(queue.flush), "a queue that is ended by tag cannot have a 'flush'");
+            reporter.report(
+                    QueueCode.UNSUPPORTED,
+                    reporter.keyword(queue.flush),
+                    "a queue that is ended by tag cannot have a 'flush'");
         }
         checkTags(ending);
         Set<String> read = new HashSet<>(kept);
@@ -186,12 +225,19 @@ final class WorkQueueResolver {
         boolean tagged = ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED;
         for (Body body : accepted.values()) {
             boolean writesTag = Step.all(body.steps).stream()
-                    .anyMatch(step -> step.reads(part -> part instanceof Expr.RingValue value && value.property() == Property.TAG));
+                    .anyMatch(step -> step.reads(
+                            part -> part instanceof Expr.RingValue value && value.property() == Property.TAG));
             if (ending != null && tagged && !writesTag && !hasGaps) {
-                reporter.report(QueueCode.BAD_ENDS, reporter.span(ending.node()),
-                        "requests are ended by their tags, but '%s' does not write '%s.tag' in each".formatted(queue.name, queue.ring().name()));
+                reporter.report(
+                        QueueCode.BAD_ENDS,
+                        reporter.span(ending.node()),
+                        "requests are ended by their tags, but '%s' does not write '%s.tag' in each"
+                                .formatted(queue.name, queue.ring().name()));
             } else if (!tagged && writesTag) {
-                reporter.report(QueueCode.BAD_ENDS, queue.origin().name(), "'" + queue.name + "' writes a tag, but no completion ends it with 'tagged'");
+                reporter.report(
+                        QueueCode.BAD_ENDS,
+                        queue.origin().name(),
+                        "'" + queue.name + "' writes a tag, but no completion ends it with 'tagged'");
             }
         }
     }
@@ -200,7 +246,17 @@ final class WorkQueueResolver {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
                 .map(each -> new WorkQueue.Entry(each.getKey(), Step.statements(each.getValue().steps)))
                 .toList();
-        return new WorkQueue(queue.name, context, requests, queue.ring(), List.copyOf(queue.rings.subList(1, queue.rings.size())),
-                List.copyOf(queue.regions.values()), entries, publish, actions, flush, queue.origin());
+        return new WorkQueue(
+                queue.name,
+                context,
+                requests,
+                queue.ring(),
+                List.copyOf(queue.rings.subList(1, queue.rings.size())),
+                List.copyOf(queue.regions.values()),
+                entries,
+                publish,
+                actions,
+                flush,
+                queue.origin());
     }
 }

@@ -139,7 +139,10 @@ final class Writes {
             env.hold(Finding.of(QueueCode.SET_TWICE, env.span(path), "'" + field.name() + "' is set twice")
                     .withRelated(env.span(earlier), "first set here"));
         } else if (field.fixed() != null && env.place() != Place.BLANK) {
-            env.hold(Finding.of(QueueCode.SET_TWICE, env.span(path), "'" + field.name() + "' has a fixed value, and cannot be set")
+            env.hold(Finding.of(
+                            QueueCode.SET_TWICE,
+                            env.span(path),
+                            "'" + field.name() + "' has a fixed value, and cannot be set")
                     .withRelated(field.origin().name(), "fixed here"));
         }
     }
@@ -164,9 +167,12 @@ final class Writes {
             rest = rest.when(Exprs.not(each.test()));
         }
         if (outcomes.size() > Budget.MAX_PATHS) {
-            throw env.reporter().budget().exceeded(node, "this write can set more than " + Budget.MAX_PATHS + " different sets of fields");
+            throw env.reporter()
+                    .budget()
+                    .exceeded(node, "this write can set more than " + Budget.MAX_PATHS + " different sets of fields");
         }
-        Map<Integer, Slot> slots = taken.isEmpty() ? Map.of() : taken.removeLast().getValue();
+        Map<Integer, Slot> slots =
+                taken.isEmpty() ? Map.of() : taken.removeLast().getValue();
         for (Map.Entry<Expr, Map<Integer, Slot>> each : taken.reversed()) {
             slots = merge(each.getKey(), each.getValue(), slots);
         }
@@ -176,12 +182,17 @@ final class Writes {
 
     private static Map<Integer, Slot> merge(Expr condition, Map<Integer, Slot> then, Map<Integer, Slot> otherwise) {
         Map<Integer, Slot> merged = new HashMap<>();
-        otherwise.forEach((place, slot) -> merged.put(place, new Slot(slot.value(), Exprs.and(Exprs.not(condition), slot.guard()))));
+        otherwise.forEach((place, slot) ->
+                merged.put(place, new Slot(slot.value(), Exprs.and(Exprs.not(condition), slot.guard()))));
         then.forEach((place, slot) -> {
             Slot other = otherwise.get(place);
-            merged.put(place, other == null
-                    ? new Slot(slot.value(), Exprs.and(condition, slot.guard()))
-                    : new Slot(Exprs.conditional(condition, slot.value(), other.value()), Exprs.conditional(condition, slot.guard(), other.guard())));
+            merged.put(
+                    place,
+                    other == null
+                            ? new Slot(slot.value(), Exprs.and(condition, slot.guard()))
+                            : new Slot(
+                                    Exprs.conditional(condition, slot.value(), other.value()),
+                                    Exprs.conditional(condition, slot.guard(), other.guard())));
         });
         return merged;
     }
@@ -195,7 +206,8 @@ final class Writes {
                 slot = new Slot(valueOf(field, field.fixed()), guardOfFixed(field, slots));
             }
             if (slot != null && !Exprs.is(slot.guard(), 0)) {
-                result.add(new Stmt.Assignment(field, slot.value(), field.choices().isEmpty() ? Expr.TRUE : slot.guard()));
+                result.add(
+                        new Stmt.Assignment(field, slot.value(), field.choices().isEmpty() ? Expr.TRUE : slot.guard()));
             }
         }
         return List.copyOf(result);
@@ -206,8 +218,11 @@ final class Writes {
         int unused = Long.SIZE - field.bits();
         Field.Encoding encoding = field.encoding();
         BigInteger number = encoding.signed() ? BigInteger.valueOf(raw << unused >> unused) : Range.unsignedValue(raw);
-        String symbol = field.type() == null ? "" : field.type().member(raw).map(Enumeration.Member::name).orElse("");
-        return new Literal(number.multiply(BigInteger.valueOf(encoding.scale())).add(BigInteger.valueOf(encoding.bias())), symbol);
+        String symbol = field.type() == null
+                ? ""
+                : field.type().member(raw).map(Enumeration.Member::name).orElse("");
+        return new Literal(
+                number.multiply(BigInteger.valueOf(encoding.scale())).add(BigInteger.valueOf(encoding.bias())), symbol);
     }
 
     /** A fixed field goes with its alternative; one that needs no value is written when no other is. */

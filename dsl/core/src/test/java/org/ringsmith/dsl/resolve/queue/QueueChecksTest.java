@@ -43,7 +43,10 @@ class QueueChecksTest {
     }
 
     private static List<String> marked(List<String> lines, String mark) {
-        return lines.stream().filter(line -> line.matches(mark + ".*")).map(line -> line.substring(1).strip()).toList();
+        return lines.stream()
+                .filter(line -> line.matches(mark + ".*"))
+                .map(line -> line.substring(1).strip())
+                .toList();
     }
 
     @Test
@@ -52,15 +55,21 @@ class QueueChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "target = qn | target = qn * 2",
-        "target = qn | ''",
-        "'  key = p.lkey' | '  ignore p.lkey'",
-        "AGAIN   -> moved = 0 | ''",
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "target = qn | target = qn * 2",
+                "target = qn | ''",
+                "'  key = p.lkey' | '  ignore p.lkey'",
+                "AGAIN   -> moved = 0 | ''",
+            })
     void everyFixLeavesTheDescriptionClean(String old, String faulty) {
         String text = Acme.edited(old, faulty);
         Finding finding = Descriptions.ofText(text).findings().getFirst();
-        assertThat(finding.fixes()).isNotEmpty().allSatisfy(fix -> assertThat(Descriptions.ofText(fix.applyTo(text)).findings()).isEmpty());
+        assertThat(finding.fixes())
+                .isNotEmpty()
+                .allSatisfy(
+                        fix -> assertThat(Descriptions.ofText(fix.applyTo(text)).findings())
+                                .isEmpty());
     }
 }

@@ -22,7 +22,8 @@ class QueueExamplesTest {
     private static final int EDITS = Integer.getInteger("ringsmith.edits", 25);
 
     static String text(String name) throws IOException {
-        return Files.readString(Path.of(System.getProperty("ringsmith.root"), "examples", "devices", name, name + ".wqe"));
+        return Files.readString(
+                Path.of(System.getProperty("ringsmith.root"), "examples", "devices", name, name + ".wqe"));
     }
 
     @ParameterizedTest
@@ -33,7 +34,10 @@ class QueueExamplesTest {
         assertThat(text(name).lines()).hasSizeLessThanOrEqualTo(400);
         for (Device device : analysis.devices()) {
             for (Context context : device.queues().contexts()) {
-                assertThat(context.values()).filteredOn(value -> value.fallback() == null).extracting(Context.Value::name).containsExactly(context.key());
+                assertThat(context.values())
+                        .filteredOn(value -> value.fallback() == null)
+                        .extracting(Context.Value::name)
+                        .containsExactly(context.key());
             }
         }
     }
@@ -46,12 +50,21 @@ class QueueExamplesTest {
         List<MatchResult> tokens = TOKEN.matcher(text).results().toList();
         Random random = new Random(name.hashCode());
         for (int i = 0; i < EDITS; i++) {
-            MatchResult token = tokens.get(tokens.size() - 1 - random.nextInt(tokens.size() * (i % 4 == 0 ? 2 : 1) / 2));
-            String other = i % 5 == 0 ? "" : tokens.get(random.nextInt(tokens.size())).group();
-            String edited = text.substring(0, token.start()) + " " + other + " " + (i % 20 == 1 ? "" : text.substring(token.end()));
+            MatchResult token =
+                    tokens.get(tokens.size() - 1 - random.nextInt(tokens.size() * (i % 4 == 0 ? 2 : 1) / 2));
+            String other =
+                    i % 5 == 0 ? "" : tokens.get(random.nextInt(tokens.size())).group();
+            String edited = text.substring(0, token.start()) + " " + other + " "
+                    + (i % 20 == 1 ? "" : text.substring(token.end()));
             assertThatCode(() -> {
                         Analysis analysis = Descriptions.ofText(edited);
-                        assertThat(analysis.hasErrors() || !analysis.devices().getFirst().queues().workQueues().isEmpty()).isTrue();
+                        assertThat(analysis.hasErrors()
+                                        || !analysis.devices()
+                                                .getFirst()
+                                                .queues()
+                                                .workQueues()
+                                                .isEmpty())
+                                .isTrue();
                     })
                     .as("'%s' for '%s' at offset %s", other, token.group(), token.start())
                     .doesNotThrowAnyException();

@@ -14,15 +14,20 @@ import org.ringsmith.dsl.finding.CoreCode;
 class QueueLimitsTest {
     /** Repeats the text with {@code #} as 1, 2, and so on, and {@code @} as one less. */
     private static String repeat(int count, String text) {
-        return IntStream.rangeClosed(1, count).mapToObj(i -> text.replace("#", "" + i).replace("@", "" + (i - 1)) + "\n").collect(Collectors.joining());
+        return IntStream.rangeClosed(1, count)
+                .mapToObj(i -> text.replace("#", "" + i).replace("@", "" + (i - 1)) + "\n")
+                .collect(Collectors.joining());
     }
 
     private static void assertRefused(String... edits) {
-        assertThat(Descriptions.ofText(Acme.edited(edits)).findings()).singleElement().matches(finding -> finding.code() == CoreCode.LIMIT);
+        assertThat(Descriptions.ofText(Acme.edited(edits)).findings())
+                .singleElement()
+                .matches(finding -> finding.code() == CoreCode.LIMIT);
     }
 
     private static void assertLetsRefused(int count, String let) {
-        assertRefused("let pieces", "let v0 = qn\n" + repeat(count, let) + "let pieces", "target = qn", "target = v" + count);
+        assertRefused(
+                "let pieces", "let v0 = qn\n" + repeat(count, let) + "let pieces", "target = qn", "target = v" + count);
     }
 
     @Test
@@ -57,7 +62,8 @@ class QueueLimitsTest {
 
     @Test
     void theMostArmsAreAccepted() {
-        Acme.queues(Acme.edited("target = qn", "match qn {" + repeat(Budget.MAX_ARMS - 1, "# -> target = @") + "else -> target = 0 }"));
+        Acme.queues(Acme.edited(
+                "target = qn", "match qn {" + repeat(Budget.MAX_ARMS - 1, "# -> target = @") + "else -> target = 0 }"));
     }
 
     @Test

@@ -37,37 +37,54 @@ class QueueLoweringTest {
 
     private static String show(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.If branch -> "if %s {%s} else {%s}".formatted(ExprText.of(branch.condition()), show(branch.then()), show(branch.otherwise()));
+            case Stmt.If branch ->
+                "if %s {%s} else {%s}"
+                        .formatted(ExprText.of(branch.condition()), show(branch.then()), show(branch.otherwise()));
             case Stmt.For loop -> "for " + ExprText.of(loop.items()) + " {" + show(loop.body()) + "}";
             case Stmt.Write write -> write.layout().name() + fields(write.assignments());
-            case Stmt.Store store -> store.region().name() + "@" + store.byteOffset() + "+" + store.byteSize() + fields(store.assignments());
+            case Stmt.Store store ->
+                store.region().name() + "@" + store.byteOffset() + "+" + store.byteSize() + fields(store.assignments());
             case Stmt.SetResult set -> set.member() + "=" + ExprText.of(set.value());
-            default -> stmt.getClass().getSimpleName() + ExprTree.expressions(stmt).stream().map(ExprText::of).toList();
+            default ->
+                stmt.getClass().getSimpleName()
+                        + ExprTree.expressions(stmt).stream().map(ExprText::of).toList();
         };
     }
 
     private static List<String> fields(List<Stmt.Assignment> assignments) {
         return assignments.stream()
-                .map(a -> a.field().name() + "=" + ExprText.of(a.value()) + (Exprs.is(a.guard(), 1) ? "" : " if " + ExprText.of(a.guard())))
+                .map(a -> a.field().name() + "=" + ExprText.of(a.value())
+                        + (Exprs.is(a.guard(), 1) ? "" : " if " + ExprText.of(a.guard())))
                 .toList();
     }
 
     @Test
     void dropsAKindThatIsAlwaysInvalid() {
-        assertThat(Acme.queues(Acme.TEXT).workQueue("Jobs").entries()).extracting(entry -> entry.kind().name()).containsExactly("put", "get", "gather");
+        assertThat(Acme.queues(Acme.TEXT).workQueue("Jobs").entries())
+                .extracting(entry -> entry.kind().name())
+                .containsExactly("put", "get", "gather");
     }
 
     @Test
     void specialisesTheEntryForEachKind() {
-        assertThat(entry("put")).isEqualTo(
-                "Head[op=PUT, urgent=urgent, owner=phase(1), rights=0, slots=sq.span, index=sq.index[15:0], target=qn, version=2, length=length]; Addr[addr=addr]");
-        assertThat(entry("gather")).contains("op=GATHER").endsWith("count=(data.sges where item.length != 0).count]; Require[data.sges.count <= most];"
-                + " if data.inline {Copy[]} else {for (data.sges where item.length != 0) {Piece[addr=p.addr, length=p.length, key=p.lkey]}}");
+        assertThat(entry("put"))
+                .isEqualTo(
+                        "Head[op=PUT, urgent=urgent, owner=phase(1), rights=0, slots=sq.span, index=sq.index[15:0], target=qn, version=2, length=length]; Addr[addr=addr]");
+        assertThat(entry("gather"))
+                .contains("op=GATHER")
+                .endsWith(
+                        "count=(data.sges where item.length != 0).count]; Require[data.sges.count <= most];"
+                                + " if data.inline {Copy[]} else {for (data.sges where item.length != 0) {Piece[addr=p.addr, length=p.length, key=p.lkey]}}");
     }
 
     @Test
     void aBranchInAWriteBecomesValuesAndGuards() {
-        assertThat(entry("put", "target = qn", "if urgent { target = qn } else { target = 7 }", "if has(data) { count = pieces.count }", "if urgent { count = 1 }"))
+        assertThat(entry(
+                        "put",
+                        "target = qn",
+                        "if urgent { target = qn } else { target = 7 }",
+                        "if has(data) { count = pieces.count }",
+                        "if urgent { count = 1 }"))
                 .contains("target=urgent ? qn : 7", "length=length if !urgent, count=1 if urgent");
     }
 
@@ -79,34 +96,53 @@ class QueueLoweringTest {
 
     @Test
     void aSplitIsAssignedInItsParts() {
-        assertThat(entry("get", "layout Addr  size 8  { addr: le64 }", "layout Addr { low: le40  high: le24  split addr = high, low }"))
+        assertThat(entry(
+                        "get",
+                        "layout Addr  size 8  { addr: le64 }",
+                        "layout Addr { low: le40  high: le24  split addr = high, low }"))
                 .endsWith("Addr[low=addr[39:0], high=addr[63:40]]");
     }
 
     @Test
     void aFixedFieldGoesWithItsAlternative() {
         String layout = "layout Addr { union { group { addr: le64  wide: u8 = 1 }  none: u8 = 9 } }";
-        assertThat(entry("get", "layout Addr  size 8  { addr: le64 }", layout, "write Addr { addr = addr }", "write Addr { if urgent { addr = addr } }"))
+        assertThat(entry(
+                        "get",
+                        "layout Addr  size 8  { addr: le64 }",
+                        layout,
+                        "write Addr { addr = addr }",
+                        "write Addr { if urgent { addr = addr } }"))
                 .endsWith("Addr[addr=addr if urgent, wide=1 if urgent, none=9 if !urgent]");
     }
 
     @Test
     void aCheckedValueIsHeldToTheStepsOfItsField() {
-        assertThat(entry("get", "layout Addr  size 8  { addr: le64 }", "layout Addr { addr: le32 scale 8 }", "{ addr = addr }", "{ addr = checked(addr) }"))
+        assertThat(entry(
+                        "get",
+                        "layout Addr  size 8  { addr: le64 }",
+                        "layout Addr { addr: le32 scale 8 }",
+                        "{ addr = addr }",
+                        "{ addr = checked(addr) }"))
                 .contains("Require[(checked(addr) % 8) == 0]");
     }
 
     @Test
     void aCodeThatNoArmNamesIsRefused() {
         CompletionQueue queue = Acme.queues(Acme.TEXT).completionQueues().getFirst();
-        assertThat(show(queue.body())).startsWith("Ends[qn, hdr.index]; id=request.id;").endsWith("if hdr.reply is AGAIN {moved=0} else {Require[0]}}}}");
-        assertThat(show(queue.actions().getFirst().body())).isEqualTo("db@0+4[head=ring.next[15:0], rings=quiet ? 0 : arm.calls[15:0]]");
+        assertThat(show(queue.body()))
+                .startsWith("Ends[qn, hdr.index]; id=request.id;")
+                .endsWith("if hdr.reply is AGAIN {moved=0} else {Require[0]}}}}");
+        assertThat(show(queue.actions().getFirst().body()))
+                .isEqualTo("db@0+4[head=ring.next[15:0], rings=quiet ? 0 : arm.calls[15:0]]");
     }
 
     @Test
     void aStoreToOneWordKeepsItsOffset() {
         WorkQueue queue = Acme.queues(Acme.edited(
-                        "let pieces", "record copy: Cqe  let pieces", "publish { write db", "publish { write copy.valid { set = true }  write db"))
+                        "let pieces",
+                        "record copy: Cqe  let pieces",
+                        "publish { write db",
+                        "publish { write copy.valid { set = true }  write db"))
                 .workQueue("Jobs");
         assertThat(show(queue.publish())).startsWith("copy@12+4[set=1]; db@0+4");
     }
@@ -120,7 +156,8 @@ class QueueLoweringTest {
         List<Context.Value> values = later.workQueue("Jobs").context().values();
         assertThat(values).extracting(Context.Value::name).containsExactly("qn", "depth", "most", "lane");
         assertThat(Exprs.is(values.get(2).fallback(), 6)).isTrue();
-        assertThat(entry(Descriptions.ofText(text).devices().getFirst().queues(), "put")).contains("target=qn");
+        assertThat(entry(Descriptions.ofText(text).devices().getFirst().queues(), "put"))
+                .contains("target=qn");
     }
 
     @Test
@@ -134,8 +171,12 @@ class QueueLoweringTest {
     @ParameterizedTest
     @CsvSource({"0, 1", "1, 1", "2, 2", "3, 4", "4, 4", "5, 8", "8, 8"})
     void powerOfTwoRoundsUp(int given, int rounded) {
-        Context context = Acme.queues(Acme.edited("most:  0..8 = LIMIT", "most: 0..8  room: u8 = power_of_two(most)")).contexts().getFirst();
-        Expr value = ExprTree.rewrite(context.values().getLast().fallback(), part -> part instanceof Expr.Input ? Exprs.literal(given) : part);
+        Context context = Acme.queues(Acme.edited("most:  0..8 = LIMIT", "most: 0..8  room: u8 = power_of_two(most)"))
+                .contexts()
+                .getFirst();
+        Expr value = ExprTree.rewrite(
+                context.values().getLast().fallback(),
+                part -> part instanceof Expr.Input ? Exprs.literal(given) : part);
         assertThat(value).isEqualTo(Exprs.literal(rounded));
     }
 }

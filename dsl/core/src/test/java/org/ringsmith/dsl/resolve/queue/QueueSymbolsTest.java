@@ -8,8 +8,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.finding.Fix;
@@ -22,15 +20,23 @@ class QueueSymbolsTest {
     /** Gives a new name to a declaration, and to all that the index ties to it. */
     private static String renamed(String text, Span declaration, SymbolIndex index) {
         Set<Span> spans = new HashSet<>(List.of(declaration));
-        List<Link> links = Stream.concat(index.uses().stream(), index.overrides().stream()).toList();
+        List<Link> links =
+                Stream.concat(index.uses().stream(), index.overrides().stream()).toList();
         for (int before = 0; before != spans.size(); ) {
             before = spans.size();
-            links.stream().filter(link -> spans.contains(link.from()) || spans.contains(link.to())).forEach(link -> spans.addAll(List.of(link.from(), link.to())));
+            links.stream()
+                    .filter(link -> spans.contains(link.from()) || spans.contains(link.to()))
+                    .forEach(link -> spans.addAll(List.of(link.from(), link.to())));
         }
         if (spans.stream().anyMatch(span -> !span.file().equals(declaration.file()))) {
             return text;
         }
-        return new Fix("", spans.stream().map(span -> new Fix.Edit(span, "Renamed")).toList()).applyTo(text);
+        return new Fix(
+                        "",
+                        spans.stream()
+                                .map(span -> new Fix.Edit(span, "Renamed"))
+                                .toList())
+                .applyTo(text);
     }
 
     private static void renameEach(String text, Set<Symbol.Kind> skipped) {
@@ -43,7 +49,9 @@ class QueueSymbolsTest {
         assertThat(symbols).hasSizeGreaterThan(40);
         for (Symbol symbol : symbols) {
             Analysis after = Descriptions.ofText(renamed(text, symbol.origin().name(), index));
-            assertThat(after.findings()).as("%s at line %s", symbol.name(), symbol.origin().name().line()).isEmpty();
+            assertThat(after.findings())
+                    .as("%s at line %s", symbol.name(), symbol.origin().name().line())
+                    .isEmpty();
         }
     }
 
@@ -60,6 +68,8 @@ class QueueSymbolsTest {
     @Test
     void aMemberThatAnAmendmentReplacesIsTiedToIt() {
         String text = Acme.TEXT + "device later extends acme { amend queue Outcomes { action arm() {} } }";
-        assertThat(Descriptions.ofText(text).symbols().overrides()).extracting(link -> Acme.at(text, link.to())).contains("arm");
+        assertThat(Descriptions.ofText(text).symbols().overrides())
+                .extracting(link -> Acme.at(text, link.to()))
+                .contains("arm");
     }
 }

@@ -20,11 +20,16 @@ class QueueTutorialTest {
     }
 
     private static String pieces() throws IOException {
-        return onPage("(?s)```wqe[^\n]*\n(.*?)```").stream().map(block -> block.group(1)).collect(Collectors.joining());
+        return onPage("(?s)```wqe[^\n]*\n(.*?)```").stream()
+                .map(block -> block.group(1))
+                .collect(Collectors.joining());
     }
 
     private static List<String> lines(String text) {
-        return text.lines().map(line -> line.replaceAll("//.*|\\s", "")).filter(line -> !line.isEmpty()).toList();
+        return text.lines()
+                .map(line -> line.replaceAll("//.*|\\s", ""))
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
     @Test
@@ -39,8 +44,10 @@ class QueueTutorialTest {
     void eachSlipGivesItsFinding() throws IOException {
         String whole = "device nvme {\n" + pieces() + "}";
 
-        assertThat(onPage("\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|")).hasSize(5).allSatisfy(row ->
-                assertThat(Descriptions.ofText(whole.replace(row.group(1), row.group(2))).findings())
+        assertThat(onPage("\\| `(.*)` \\| `(.*)` \\| `(.*)` \\|"))
+                .hasSize(5)
+                .allSatisfy(row -> assertThat(Descriptions.ofText(whole.replace(row.group(1), row.group(2)))
+                                .findings())
                         .singleElement()
                         .satisfies(finding -> assertThat(finding.message()).startsWith(row.group(3))));
     }
