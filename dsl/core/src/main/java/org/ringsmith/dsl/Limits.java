@@ -12,6 +12,8 @@ public final class Limits {
     public static final int SYNTAX_ERRORS = 100;
     public static final int IMPORT_DEPTH = 64;
     public static final int GENERATIONS = 64;
+    /** In one analysis, an inherited one counting again in each device. */
+    public static final int DECLARATIONS = 500_000;
     /** Declarations that wait on each other, such as layouts within layouts. */
     public static final int REFERENCE_DEPTH = 64;
 

@@ -52,6 +52,10 @@ class LimitsTest {
                 input(
                         "generations",
                         () -> "device d0 { }" + repeat(100, i -> "device d%s extends d%s { }".formatted(i + 1, i))),
+                input(
+                        "many heirs",
+                        () -> "device d {" + repeat(5000, i -> "const C" + i + " = 1") + "}"
+                                + repeat(5000, i -> "device d" + i + " extends d { }")),
                 input("wide pattern", () -> "map M(a: u64) -> u8 { 0..0xffff_ffff -> 1  else -> 0 }"),
                 input(
                         "many cases",

@@ -246,7 +246,7 @@ final class DeviceScope implements Scope {
     @Override
     public void unresolved(String name, Span use, String what, Collection<String> candidates) {
         if (!session.findings.isExcused(name) && !session.findings.isFull()) {
-            report(Names.unknown(name, use, what, candidates));
+            report(Names.unknown(name, use, what, session.findings.wantsHints() ? candidates : List.of()));
         }
     }
 

@@ -35,6 +35,8 @@ final class FindingSink {
             CoreCode.OUT_OF_RANGE,
             CoreCode.BAD_CONSTANT);
 
+    private static final int HINTED = 100;
+
     private record Key(Code code, Span span, String message) {}
 
     private final Map<String, ParsedFile> files = new LinkedHashMap<>();
@@ -82,6 +84,11 @@ final class FindingSink {
     /** Whether further findings are dropped, so that no effort need go into them. */
     boolean isFull() {
         return overflowed;
+    }
+
+    /** Whether there are still so few findings that a search for the name that was meant is worth its time. */
+    boolean wantsHints() {
+        return findings.size() < HINTED;
     }
 
     List<Finding> finish() {

@@ -35,6 +35,8 @@ final class LayoutDraft {
     /** Whether a member is missing or of uncertain size, so that the offsets after it prove nothing. */
     boolean doubtful;
 
+    private static final int CHARS_PER_FIELD = 128;
+
     private final DeviceScope scope;
     private final Map<String, Origin> named = new HashMap<>();
     private boolean full;
@@ -83,12 +85,16 @@ final class LayoutDraft {
 
     /** Claims room for fields, a long path counting as several. */
     boolean reserve(long fields, int pathChars, Origin origin) {
+        return claim(
+                leaves.size() + fields <= Limits.FIELDS_PER_LAYOUT, fields * (1 + pathChars / CHARS_PER_FIELD), origin);
+    }
+
+    private boolean claim(boolean fits, long cost, Origin origin) {
         if (full) {
             doubtful = true;
             return false;
         }
-        boolean fits = leaves.size() + fields <= Limits.FIELDS_PER_LAYOUT;
-        if (fits && scope.session().fields.take(fields * (1 + pathChars / 128))) {
+        if (fits && scope.session().fields.take(cost)) {
             return true;
         }
         scope.error(
@@ -99,6 +105,18 @@ final class LayoutDraft {
         doubtful = true;
         full = true;
         return false;
+    }
+
+    /** Claims room for copies of a layout's fields, each of which also copies the unions that it lies in. */
+    boolean reserveNested(Layout layout, int copies, Place place, Origin origin) {
+        if (!reserve((long) copies * layout.fields().size(), 0, origin)) {
+            return false;
+        }
+        long extra = layout.fields().stream()
+                .mapToLong(field -> (place.prefix().length() + field.path().length()) / CHARS_PER_FIELD
+                        + field.choices().size())
+                .sum();
+        return claim(true, copies * extra, origin);
     }
 
     boolean isFull() {

@@ -275,20 +275,8 @@ final class LayoutResolver {
         }
         Origin origin = Syntax.origin(field);
         int copies = Math.max(count, 1);
-        int pathChars = place.prefix().length()
-                + field.getName().length()
-                + layout.fields().stream()
-                        .mapToInt(leaf ->
-                                leaf.path().length() * (1 + leaf.choices().size())
-                                        + 64 * leaf.choices().size())
-                        .max()
-                        .orElse(0);
         if (!fits(offset, (long) layout.byteSize() * copies, origin)
-                || !draft.reserve(
-                        (long) copies
-                                * (layout.fields().size() + layout.splits().size()),
-                        pathChars,
-                        origin)) {
+                || !draft.reserveNested(layout, copies, place.within(field.getName()), origin)) {
             return null;
         }
         draft.doubtful |= scope.session().doubtful.contains(layout);

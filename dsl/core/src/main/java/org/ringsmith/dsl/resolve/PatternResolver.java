@@ -123,6 +123,13 @@ final class PatternResolver {
         }
         Span use = Syntax.span(expression, "name");
         List<Requests.Kind> kinds = requests.kinds();
+        if (!scope.session().mapSteps.take(kinds.size())) {
+            scope.error(
+                    CoreCode.LIMIT,
+                    use,
+                    "checking the maps takes more than the limit of " + Limits.MAP_STEPS + " steps");
+            return List.of();
+        }
         List<Mapping.Value> matched = IntStream.range(0, kinds.size())
                 .filter(i -> kinds.get(i).name().equals(name)
                         || kinds.get(i).families().contains(name))

@@ -5,12 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.ringsmith.dsl.Limits;
+import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.ParsedFile;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /**
  * One run of the resolver. For each file, imports first, it binds the shared declarations by themselves and then each
@@ -61,8 +64,17 @@ public final class Resolution {
 
         Generations generations = new Generations(session, unit);
         for (DeviceDecl device : generations.oldestFirst()) {
-            Namespace names = visible.withDevice(generations.chain(device));
-            devices.put(device, new DeviceScope(session, names).resolve(tree));
+            List<DeviceDecl> chain = generations.chain(device);
+            if (session.declarations.take(chain.stream()
+                    .mapToLong(each -> each.getDeclarations().size())
+                    .sum())) {
+                devices.put(device, new DeviceScope(session, visible.withDevice(chain)).resolve(tree));
+            } else {
+                String message = "with what they inherit, the devices have more declarations than the limit of "
+                        + Limits.DECLARATIONS;
+                session.findings.add(
+                        Finding.of(CoreCode.LIMIT, Syntax.origin(device).name(), message));
+            }
         }
     }
 }

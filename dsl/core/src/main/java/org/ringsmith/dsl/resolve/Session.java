@@ -24,6 +24,7 @@ final class Session {
     final Set<Link> overrides = new LinkedHashSet<>();
     final Namespace library;
     final DeviceScope libraryScope;
+    final Budget declarations = new Budget(Limits.DECLARATIONS);
     final Budget fields = new Budget(Limits.FIELDS);
     final Budget mapSteps = new Budget(Limits.MAP_STEPS);
 
@@ -34,8 +35,8 @@ final class Session {
     /** Each device's base, or nothing; bound in the file of the device. */
     final Map<DeviceDecl, DeviceDecl> bases = new HashMap<>();
 
-    private final Map<Enumeration, Map<String, Enumeration.Member>> members = new IdentityHashMap<>();
-    private final Map<Enumeration, Optional<Enumeration.Member>> widest = new IdentityHashMap<>();
+    private final IdentityHashMap<Enumeration, Map<String, Enumeration.Member>> members = new IdentityHashMap<>();
+    private final IdentityHashMap<Enumeration, Optional<Enumeration.Member>> widest = new IdentityHashMap<>();
 
     Session(ParsedFile libraryFile, List<Unit> units) {
         findings = new FindingSink(units.stream().map(Unit::file).toList());

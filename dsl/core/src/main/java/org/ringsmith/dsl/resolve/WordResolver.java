@@ -88,6 +88,9 @@ final class WordResolver {
 
     private List<Bits> member(MemberDecl member, Place place) {
         List<Bits> fields = new ArrayList<>();
+        if (!draft.reserve(1, place.prefix().length(), Syntax.origin(member))) {
+            return fields;
+        }
         switch (member) {
             case BitFieldDecl field -> field(field, place).ifPresent(fields::add);
             case SplitDecl split -> draft.split(split, place);
@@ -113,10 +116,6 @@ final class WordResolver {
 
     private Optional<Bits> field(BitFieldDecl field, Place place) {
         Origin origin = Syntax.origin(field);
-        if (!draft.reserve(1, place.prefix().length(), origin)) {
-            scope.excuse(field.getName());
-            return Optional.empty();
-        }
         boolean fresh = draft.declare(place, field.getName(), field);
         Bits bits = range(field).orElse(null);
         if (bits == null) {

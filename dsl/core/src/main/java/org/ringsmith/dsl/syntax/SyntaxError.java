@@ -207,12 +207,24 @@ final class SyntaxError {
     private Expectation expectationAt(int index) {
         StringBuilder prefix = new StringBuilder();
         for (Level level : open) {
-            prefix.append(text, start(level.item()), end(level.brace())).append('\n');
+            appendOutline(prefix, level.item(), level.brace() + 1);
         }
-        if (index > item) {
-            prefix.append(text, start(item), end(index - 1));
-        }
+        appendOutline(prefix, item, index);
         return new Expectation(prefix.toString());
+    }
+
+    /** Some tokens, without what stands in the blocks that close among them. */
+    private void appendOutline(StringBuilder outline, int from, int to) {
+        Deque<Integer> blockStarts = new ArrayDeque<>();
+        for (int i = from; i < to; i++) {
+            if (is(i, "}") && !blockStarts.isEmpty()) {
+                outline.setLength(blockStarts.pop());
+            }
+            outline.append(text, start(i), end(i)).append(' ');
+            if (is(i, "{")) {
+                blockStarts.push(outline.length());
+            }
+        }
     }
 
     private int indexAt(int offset) {
