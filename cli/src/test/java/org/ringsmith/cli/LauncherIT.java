@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ringsmith.dsl.Descriptions;
@@ -23,7 +24,7 @@ class LauncherIT {
     private Path checkout;
     private int runs;
 
-    @org.junit.jupiter.api.BeforeEach
+    @BeforeEach
     void makeCheckout() throws IOException {
         checkout = folder.resolve("my checkout");
         for (String file : List.of("ringsmith", ".mvn/jdk.sh", "pom.xml")) {

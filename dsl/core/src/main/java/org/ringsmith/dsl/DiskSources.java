@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +12,14 @@ import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-final class DiskSources implements Sources {
+/** Reads and decodes files and entries of jars. */
+final class DiskSources {
     /** Ends the name of a jar within a path. */
     static final String IN_JAR = "!";
 
-    @Override
-    public Optional<String> read(Path file) throws IOException {
+    private DiskSources() {}
+
+    static Optional<String> read(Path file) throws IOException {
         if (Files.exists(file)) {
             try (InputStream in = Files.newInputStream(file)) {
                 return Optional.of(decode(in));
@@ -30,15 +33,6 @@ final class DiskSources implements Sources {
             }
         }
         return Optional.empty();
-    }
-
-    @Override
-    public Path identity(Path file) {
-        try {
-            return file.toRealPath();
-        } catch (IOException absent) {
-            return Sources.super.identity(file);
-        }
     }
 
     private static Optional<String> readEntry(Path jar, String name) throws IOException {
@@ -66,7 +60,7 @@ final class DiskSources implements Sources {
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-        } catch (java.nio.charset.CharacterCodingException notUtf8) {
+        } catch (CharacterCodingException notUtf8) {
             return new String(bytes, StandardCharsets.ISO_8859_1);
         }
     }

@@ -3,6 +3,7 @@ package org.ringsmith.dsl;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -88,7 +89,7 @@ public record PathSpec(List<Path> files, String device) {
             if (name.startsWith(".") || (name.equals("target") && Files.exists(folder.resolve("pom.xml")))) {
                 continue;
             }
-            if (Files.isDirectory(entry, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+            if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                 collect(entry, found);
             } else if (name.toLowerCase(Locale.ROOT).endsWith(".wqe") && Files.isRegularFile(entry)) {
                 found.add(entry);

@@ -8,7 +8,21 @@ import java.util.Optional;
 @FunctionalInterface
 public interface Sources {
     /** Reads files, and entries of jars by paths such as {@code lib.jar!/META-INF/ringsmith/a.wqe}. */
-    Sources DISK = new DiskSources();
+    Sources DISK = new Sources() {
+        @Override
+        public Optional<String> read(Path file) throws IOException {
+            return DiskSources.read(file);
+        }
+
+        @Override
+        public Path identity(Path file) {
+            try {
+                return file.toRealPath();
+            } catch (IOException absent) {
+                return Sources.super.identity(file);
+            }
+        }
+    };
 
     /** Empty if there is no such file. */
     Optional<String> read(Path file) throws IOException;

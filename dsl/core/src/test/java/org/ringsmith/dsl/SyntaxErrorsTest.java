@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,7 +105,7 @@ class SyntaxErrorsTest {
         for (int round = 0; round < Integer.getInteger("rounds", 300); round++) {
             String text = mangle(texts.get(round % texts.size()), random);
             Analysis analysis =
-                    org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
+                    Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
             analysis.symbols().declarations();
             for (Finding finding : analysis.findings()) {
                 assertThat(FindingPrinter.text(finding, analysis))

@@ -202,7 +202,7 @@ final class WordResolver {
                     rangeSpan(later.decl()),
                     range));
         }
-        if (later.decl().eContainer() == earlier.decl().eContainer()) {
+        if (later.decl().eContainer().equals(earlier.decl().eContainer())) {
             finding = finding.withFix(Edits.wrapInUnion(earlier.decl(), later.decl(), "union"));
         }
         scope.report(finding);

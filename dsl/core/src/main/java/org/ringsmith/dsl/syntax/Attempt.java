@@ -10,6 +10,7 @@ import org.antlr.runtime.RecognitionException;
 import org.antlr.runtime.Token;
 import org.eclipse.emf.ecore.EClassifier;
 import org.eclipse.emf.ecore.EObject;
+import org.eclipse.xtext.Action;
 import org.eclipse.xtext.conversion.IValueConverterService;
 import org.eclipse.xtext.nodemodel.INode;
 import org.eclipse.xtext.nodemodel.impl.NodeModelBuilder;
@@ -183,7 +184,7 @@ final class Attempt {
         }
 
         @Override
-        protected EObject forceCreateModelElementAndSet(org.eclipse.xtext.Action action, EObject value) {
+        protected EObject forceCreateModelElementAndSet(Action action, EObject value) {
             if (++operators > Limits.OPERATORS) {
                 throw exceed(input.LT(1), "this has more operators than the limit of " + Limits.OPERATORS);
             }
