@@ -48,8 +48,7 @@ public final class Main {
 
     public static void main(String[] args) {
         Locale.setDefault(Locale.ROOT);
-        PrintWriter out =
-                new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
         System.exit(run(out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), args));
     }
 
@@ -137,8 +136,7 @@ public final class Main {
         String message = switch (failure) {
             case NoSuchFileException e -> e.getFile() + ": no such file or folder";
             case AccessDeniedException e -> e.getFile() + ": permission denied";
-            case FileAlreadyExistsException e
-            when e.getReason() == null -> e.getFile() + ": a file is in the way";
+            case FileAlreadyExistsException e when e.getReason() == null -> e.getFile() + ": a file is in the way";
             case IOException e -> e.getMessage();
             case InputException e -> e.getMessage();
             case InvalidPathException e -> e.getMessage();

@@ -153,6 +153,15 @@ class LayoutsTest {
     }
 
     @Test
+    void eachStepOfAPathLinksToItsDeclaration() {
+        String text = "layout H { w: u8 { [1:0] op } }  layout L { h: H[2]  union by h[1].w.op { 0 -> a: u8 } }";
+        assertThat(Descriptions.ofText(text).symbols().uses())
+                .filteredOn(link -> link.from().offset() > text.indexOf("by"))
+                .extracting(link -> Checked.textAt(text, link.from()) + ">" + Checked.textAt(text, link.to()))
+                .containsExactlyInAnyOrder("h>h", "w>w", "op>op");
+    }
+
+    @Test
     void aCycleIsOneFinding() {
         assertThat(Checked.messages("device d { layout A size 8 { b: B }  layout B { a: A } }  device e extends d { }"))
                 .containsExactly("cycle: 'B' depends on itself: B -> A -> B");

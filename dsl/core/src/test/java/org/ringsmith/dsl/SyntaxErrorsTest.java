@@ -104,8 +104,7 @@ class SyntaxErrorsTest {
         Random random = new Random(7);
         for (int round = 0; round < Integer.getInteger("rounds", 300); round++) {
             String text = mangle(texts.get(round % texts.size()), random);
-            Analysis analysis =
-                    Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
+            Analysis analysis = Assertions.assertDoesNotThrow(() -> Descriptions.ofText(text), text);
             analysis.symbols().declarations();
             for (Finding finding : analysis.findings()) {
                 assertThat(FindingPrinter.text(finding, analysis))

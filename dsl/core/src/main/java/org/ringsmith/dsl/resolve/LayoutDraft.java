@@ -13,6 +13,7 @@ import org.ringsmith.dsl.grammar.wqe.SplitDecl;
 import org.ringsmith.dsl.grammar.wqe.UnionDecl;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Member;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.syntax.Syntax;
 
@@ -28,6 +29,7 @@ final class LayoutDraft {
     /** A split of a nested layout, by the paths of its parts. */
     record NestedSplit(String path, List<String> parts, Origin origin) {}
 
+    final List<Member> members = new ArrayList<>();
     final List<Leaf> leaves = new ArrayList<>();
     final List<PendingUnion> unions = new ArrayList<>();
     final List<PendingSplit> splits = new ArrayList<>();
@@ -58,9 +60,38 @@ final class LayoutDraft {
         return twin == null;
     }
 
-    /** The member of this layout that a path names, if any. */
+    /** The word, union, group or nested layout that a path names, at any depth. */
     Optional<Origin> member(String path) {
-        return Optional.ofNullable(named.get(path));
+        String plain = path.replaceAll("\\[\\d+]", "");
+        return Optional.ofNullable(named.getOrDefault(path, named.get(plain)))
+                .or(() -> find(members, List.of(plain.split("\\."))));
+    }
+
+    private static Optional<Origin> find(List<Member> members, List<String> steps) {
+        for (Member member : members) {
+            Optional<Origin> found = switch (member) {
+                case Member.Word word -> enter(word.name(), word, List.of(), steps);
+                case Member.Nested nested ->
+                    enter(nested.name(), nested, nested.layout().members(), steps);
+                case Member.Union union -> enter(union.name(), union, union.alternatives(), steps);
+                case Member.Group group -> enter(group.name(), group, group.members(), steps);
+                case Member.Reserved reserved -> Optional.empty();
+            };
+            if (found.isPresent()) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Origin> enter(String name, Member member, List<Member> inner, List<String> steps) {
+        if (name.isEmpty()) {
+            return find(inner, steps);
+        }
+        if (!name.equals(steps.getFirst())) {
+            return Optional.empty();
+        }
+        return steps.size() == 1 ? Optional.of(member.origin()) : find(inner, steps.subList(1, steps.size()));
     }
 
     /** Notes a union, and returns what tells it from the others. */

@@ -252,13 +252,20 @@ final class LayoutLinker {
 
     private void recordUses(Path path, Field field) {
         int last = path.getSegments().size() - 1;
-        scope.use(Syntax.span(path, "segments", last), field.origin());
+        scope.use(withoutIndex(path, last), field.origin());
         String above = field.path();
         for (int i = last - 1; i >= 0; i--) {
             above = above.substring(0, above.lastIndexOf('.'));
-            Span use = Syntax.span(path, "segments", i);
+            Span use = withoutIndex(path, i);
             draft.member(above).ifPresent(origin -> scope.use(use, origin));
         }
+    }
+
+    /** A rename must leave the index of {@code sge[0]} alone. */
+    private static Span withoutIndex(Path path, int step) {
+        String segment = path.getSegments().get(step);
+        int length = segment.contains("[") ? segment.indexOf('[') : segment.length();
+        return Syntax.source(path).span(Syntax.span(path, "segments", step).offset(), length);
     }
 
     private Field leaf(int index) {

@@ -54,6 +54,7 @@ final class LayoutResolver {
 
     Layout resolve() {
         List<Member> members = sequence(decl.getMembers(), 0, Place.TOP);
+        draft.members.addAll(members);
         int used = end(members, 0);
         sequences.forEach(siblings -> ByteOverlaps.check(scope, siblings, draft.leaves));
         int byteSize = checkSize(used);
