@@ -1,0 +1,24 @@
+// Ringsmith's additions to the Language Server Protocol.
+import type { Location, Position, TextDocumentIdentifier } from "vscode-languageclient";
+
+export interface Place {
+  textDocument: TextDocumentIdentifier;
+  position?: Position;
+}
+
+export interface Diagram {
+  device: string;
+  layout: string;
+  svg: string;
+  /** An element of the SVG gives its index here as `data-shape`. */
+  shapes: { location?: Location }[];
+}
+
+export interface Requests {
+  diagram: { params: Place; result: Diagram | null };
+  javaPreview: { params: Place; result: { path: string; text: string } };
+  generate: { params: { uris: string[]; outputDirectory: string; target: string }; result: { files: string[] } };
+  diff: { params: { textDocument: TextDocumentIdentifier; gitRef: string }; result: { html: string } };
+  decode: { params: { text: string; device: string; layout?: string }; result: { text: string } };
+  devices: { params: Record<string, never>; result: string[] };
+}

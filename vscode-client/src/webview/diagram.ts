@@ -1,0 +1,33 @@
+// Runs inside the diagram's page.
+import type { FromPage, ShapeState, ToPage } from "./messages";
+
+const host = acquireVsCodeApi();
+
+function post(message: FromPage): void {
+  host.postMessage(message);
+}
+
+function connect(element: SVGElement, { location, atCursor }: ShapeState): void {
+  element.classList.toggle("at-cursor", atCursor);
+  if (location) {
+    element.classList.add("link");
+    element.addEventListener("click", () => {
+      post({ open: location });
+    });
+  }
+}
+
+window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  if ("notice" in data) {
+    document.body.textContent = data.notice;
+    return;
+  }
+  // The server escapes the user's text, and the page's policy would run no script from it.
+  document.body.innerHTML = data.svg;
+  document.querySelectorAll<SVGElement>("[data-shape]").forEach((element) => {
+    connect(element, data.shapes[Number(element.dataset.shape)] ?? { atCursor: false });
+  });
+  document.querySelector("rect.at-cursor")?.scrollIntoView({ block: "nearest" });
+});
+
+post("ready");
