@@ -1,0 +1,75 @@
+package org.ringsmith.eclipse;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Installs the zipped site into a real workbench, runs the checks inside it, and reports each as a test. */
+class WorkbenchIT {
+    private static final String CHECKS = "org.ringsmith.eclipse.workbench";
+    private static final Path TARGET = Path.of("target").toAbsolutePath();
+
+    @TestFactory
+    Stream<DynamicTest> inARealWorkbench(@TempDir Path scratch) throws Exception {
+        assumeTrue(
+                System.getProperty("os.name").equals("Linux")
+                        && System.getProperty("os.arch").equals("amd64"),
+                "needs Linux on x86-64");
+        assumeTrue(succeeds("command -v xvfb-run && command -v xauth"), "needs Xvfb: apt-get install xvfb xauth");
+        assumeTrue(
+                succeeds("/sbin/ldconfig -p | grep libgtk-3.so"),
+                "needs GTK 3: apt-get install libgtk-3-0 adwaita-icon-theme");
+        assumeTrue(succeeds("command -v git"), "needs git: apt-get install git");
+
+        Installation eclipse = new Installation(Files.createDirectory(scratch.resolve("with space")));
+        Path site = TARGET.resolve("ringsmith-eclipse-" + System.getProperty("ringsmith.version") + "-site.zip");
+        eclipse.install("jar:" + site.toUri() + "!/", "org.ringsmith.feature.feature.group");
+        eclipse.addBundle(CHECKS, TARGET.resolve("test-classes"));
+        Path results = Files.createDirectory(scratch.resolve("results"));
+        eclipse.runUnderXvfb(
+                CHECKS + ".checks",
+                List.of(
+                        "-Dringsmith.root=" + System.getProperty("ringsmith.root"),
+                        "-Dringsmith.results=" + results,
+                        "-Dringsmith.checks=" + System.getProperty("ringsmith.checks", ".*"),
+                        "-Dassertj.jar="
+                                + Path.of(Assertions.class
+                                        .getProtectionDomain()
+                                        .getCodeSource()
+                                        .getLocation()
+                                        .toURI())));
+
+        List<DynamicTest> tests = new ArrayList<>();
+        for (String check : Files.readAllLines(results.resolve("planned"))) {
+            String failure = Files.readString(results.resolve(check));
+            tests.add(dynamicTest(check, () -> assertThat(failure).as(check).isEmpty()));
+        }
+        Optional<ProcessHandle> server =
+                ProcessHandle.of(Long.parseLong(Files.readString(results.resolve("server.pid"))));
+        tests.add(dynamicTest(
+                "serverEndsWithEclipse",
+                () -> server.ifPresent(process -> assertThat(process.onExit()).succeedsWithin(Duration.ofSeconds(5)))));
+        return tests.stream();
+    }
+
+    private static boolean succeeds(String script) throws IOException, InterruptedException {
+        return new ProcessBuilder("sh", "-c", script)
+                        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                        .start()
+                        .waitFor()
+                == 0;
+    }
+}
