@@ -28,6 +28,9 @@ final class DiagnosticsPublisher {
     /** Roots whose analysis threw. They are tried again when they are edited. */
     private final Set<Path> failed = new HashSet<>();
 
+    /** An edit is answered even if it changes no finding. */
+    private final Set<Path> unanswered = new HashSet<>();
+
     private @Nullable Path edited;
     private boolean hasOutdatedFindings;
 
@@ -41,8 +44,7 @@ final class DiagnosticsPublisher {
     void putFirst(Path path) {
         edited = path;
         failed.remove(path);
-        // Some clients send no versions, and an edit is answered all the same.
-        sent.computeIfPresent(path, (file, last) -> new PublishDiagnosticsParams());
+        unanswered.add(path);
     }
 
     /** Returns whether there was something to do. */
@@ -93,9 +95,12 @@ final class DiagnosticsPublisher {
         Optional<Integer> version = workspace.version(file);
         var params = new PublishDiagnosticsParams(workspace.uri(file), diagnostics, version.orElse(null));
         PublishDiagnosticsParams last = sent.put(file, params);
+        if (last != null && !last.getUri().equals(params.getUri()) && !last.getDiagnostics().isEmpty()) {
+            // The client has opened the file under another spelling.
+            client.publishDiagnostics(new PublishDiagnosticsParams(last.getUri(), List.of()));
+        }
         // A closed file that never had a finding needs no word.
-        boolean isNews = last == null ? version.isPresent() || !diagnostics.isEmpty() : !last.equals(params);
-        if (isNews) {
+        if (unanswered.remove(file) || (last == null ? !diagnostics.isEmpty() : !last.equals(params))) {
             client.publishDiagnostics(params);
         }
     }

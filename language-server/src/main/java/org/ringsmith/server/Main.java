@@ -1,6 +1,7 @@
 package org.ringsmith.server;
 
 import java.io.PrintStream;
+import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -21,6 +22,7 @@ public final class Main {
         PrintStream protocol = System.out;
         // Whatever a library prints must not reach the client.
         System.setOut(System.err);
+        Locale.setDefault(Locale.ROOT);
 
         Session session = new Session();
         RingsmithServer server = new RingsmithServer(session);

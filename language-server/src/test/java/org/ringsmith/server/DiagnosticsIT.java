@@ -161,6 +161,14 @@ class DiagnosticsIT extends SharedServer {
     }
 
     @Test
+    void diagnosticsMoveToTheClientsSpelling() throws IOException {
+        String closed = save("a.wqe", Fixtures.OVERLAP);
+        EDITOR.awaitCodes(closed, "overlap");
+        assertThat(openUri(uri("") + "%61.wqe", Fixtures.OVERLAP).diagnostics()).hasSize(1);
+        EDITOR.awaitCodes(closed);
+    }
+
+    @Test
     void positionsCountUtf16UnitsAndNoByteOrderMark() throws IOException {
         String text = "/* \uD83D\uDE00 */ layout A { a: Missing }\r\nlayout B { b: Absent }\r\n";
         Buffer buffer = open(text);

@@ -42,7 +42,7 @@ final class Editor implements LanguageClient, AutoCloseable {
     static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
     static final Path JAR = ROOT.resolve("language-server/target/ringsmith-language-server.jar");
     static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("ringsmith.patience", 90));
+    static final Duration PATIENCE = Duration.ofSeconds(90);
 
     /** The server's requests, with Ringsmith's own as plain JSON. */
     interface Server extends LanguageServer {

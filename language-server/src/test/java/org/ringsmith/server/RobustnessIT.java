@@ -66,6 +66,15 @@ class RobustnessIT extends SharedServer {
         askEverything(open(text));
     }
 
+    @Test
+    void refusesAbsurdInput() {
+        Buffer buffer = open("a ".repeat(3_000_000));
+        askEverything(buffer);
+        assertThat(Editor.codes(buffer.diagnostics())).contains("limit");
+        askEverything(buffer.set("const A = " + "(".repeat(100_000)));
+        assertThat(Editor.codes(buffer.diagnostics())).contains("limit");
+    }
+
     private static void askEverything(Buffer buffer) {
         TextDocumentIdentifier id = buffer.id();
         Position cursor = buffer.cursor();

@@ -13,6 +13,9 @@ import org.ringsmith.dsl.syntax.ParsedFile;
 
 /** One version of one file, parsed. */
 public final class Document {
+    /** The tokens of a larger file that the parser has refused could fill the heap. */
+    private static final int MAX_REFUSED_CHARS = 1 << 20;
+
     private final Path path;
     private final ParsedFile parsed;
     private final boolean readOnly;
@@ -58,7 +61,7 @@ public final class Document {
 
     public List<Token> tokens() {
         if (tokens == null) {
-            tokens = Tokens.of(parsed);
+            tokens = parsed.isRefused() && text.content().length() > MAX_REFUSED_CHARS ? List.of() : Tokens.of(parsed);
         }
         return tokens;
     }
