@@ -95,7 +95,9 @@ final class DiagnosticsPublisher {
         Optional<Integer> version = workspace.version(file);
         var params = new PublishDiagnosticsParams(workspace.uri(file), diagnostics, version.orElse(null));
         PublishDiagnosticsParams last = sent.put(file, params);
-        if (last != null && !last.getUri().equals(params.getUri()) && !last.getDiagnostics().isEmpty()) {
+        if (last != null
+                && !last.getUri().equals(params.getUri())
+                && !last.getDiagnostics().isEmpty()) {
             // The client has opened the file under another spelling.
             client.publishDiagnostics(new PublishDiagnosticsParams(last.getUri(), List.of()));
         }

@@ -63,8 +63,7 @@ class ToolsIT extends SharedServer {
     void theDiagramIsOfTheNearestLayout() {
         assertThat(string(diagram(open(PAIR + "¦")), "layout")).isEqualTo("Second");
         assertThat(string(diagram(open(PAIR.replace("a: ", "a:¦ "))), "layout")).isEqualTo("First");
-        assertThat(await(EDITOR.server.diagram(at(open("const A = 1")))).isJsonNull())
-                .isTrue();
+        assertThat(await(EDITOR.server.diagram(at(open("const A = 1"))))).isNull();
     }
 
     @Test
