@@ -29,6 +29,7 @@ final class CLayout {
     private final CStruct struct;
     private final String name;
     private final Map<String, String> fieldNames = new HashMap<>();
+    private final List<String> encoders = new ArrayList<>();
     private final NameScope variants = new NameScope();
 
     CLayout(CNames names, CWords words, Flavor flavor, CText out, LayoutPlan plan) {
@@ -47,6 +48,11 @@ final class CLayout {
     /** The name of a field's getter or setter. */
     String accessor(String verb, Quantity quantity) {
         return names.lower(name, verb, fieldName(quantity));
+    }
+
+    /** The names of the encoders that {@link #print()} printed. */
+    List<String> encoders() {
+        return encoders;
     }
 
     void print() {
@@ -176,8 +182,9 @@ final class CLayout {
             declared.add(input.isArray() ? "const " + type + " " + local + "[" + input.count() + "]" : type + " " + local);
         }
         String with = encode.alternatives().stream().map(Alternative::name).distinct().collect(Collectors.joining("_and_"));
+        encoders.add(names.lower(name, variants.claim(with.isEmpty() ? "encode" : "encode_with_" + with)));
         out.comment("Writes every byte, and reads none.")
-                .function("bool", names.lower(name, variants.claim(with.isEmpty() ? "encode" : "encode_with_" + with)), parameters("", declared));
+                .function("bool", encoders.getLast(), parameters("", declared));
         for (Quantity input : encode.inputs()) {
             String misfit = input.isBytes() ? "" : words.misfit(input, element(inputs, input));
             if (input.isArray() && !misfit.isEmpty()) {

@@ -1,0 +1,215 @@
+package org.ringsmith.generator.java;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Method;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.NaiveField;
+import org.ringsmith.generator.RandomDevice;
+import org.ringsmith.generator.plan.EncodePlan;
+import org.ringsmith.generator.plan.LayoutPlan;
+import org.ringsmith.runtime.FieldTable;
+
+/** Compiles random layouts and holds every way to read and write them against a model that moves single bits. */
+class CodecPropertyTest {
+    private static final int ROUNDS = 12;
+    private static final int MARGIN = 9;
+
+    private Random random;
+    private CompiledDevice compiled;
+    private RandomDevice.Shape shape;
+    private Layout layout;
+    private FieldTable table;
+    private MemorySegment segment;
+    private int offset;
+    private byte[] before;
+    private int encoded;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Long.getLong("ringsmith.seeds", 6));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void agreesWithTheNaiveModel(long seed, @TempDir Path folder) throws Exception {
+        random = new Random(seed);
+        RandomDevice device = new RandomDevice(seed);
+        compiled = CompiledDevice.of(CompiledDevice.resolve(device.text()), folder);
+        for (RandomDevice.Shape each : device.shapes()) {
+            shape = each;
+            layout = compiled.device().layout(shape.name()).orElseThrow();
+            table = compiled.fields(layout);
+            assertThat(table.byteSize()).isEqualTo(shape.byteSize());
+            assertThat(table.paths()).containsExactlyInAnyOrderElementsOf(shape.fields().stream().map(NaiveField::path).toList());
+            for (int round = 0; round < ROUNDS; round++) {
+                gettersReadTheirBits();
+                settersChangeOnlyTheirBits();
+                misfitsWriteNothing();
+                clearLeavesOnlyFixedValues();
+                encodersWriteEveryByte();
+                valuesKeepWhatIsSelected();
+            }
+        }
+        assertThat(encoded).isGreaterThan(ROUNDS * device.shapes().size() / 2);
+    }
+
+    private void gettersReadTheirBits() {
+        byte[] bytes = fill(randomBytes(shape.byteSize()));
+        for (NaiveField field : shape.fields()) {
+            assertThat(table.get(segment, offset, field.path())).as(field.path()).isEqualTo(field.value(field.raw(bytes)).longValue());
+        }
+    }
+
+    private void settersChangeOnlyTheirBits() {
+        byte[] bytes = fill(randomBytes(shape.byteSize()));
+        for (NaiveField field : shape.fields()) {
+            BigInteger raw = field.anyRaw(random);
+            table.set(segment, offset, field.path(), field.value(raw).longValue());
+            field.write(bytes, raw);
+            assertMemory(bytes, field.path());
+        }
+    }
+
+    private void misfitsWriteNothing() {
+        byte[] bytes = fill(randomBytes(shape.byteSize()));
+        for (NaiveField field : shape.fields()) {
+            for (BigInteger misfit : misfits(field)) {
+                assertThatThrownBy(() -> table.set(segment, offset, field.path(), misfit.longValue()), "%s = %s", field.path(), misfit)
+                        .isInstanceOf(IllegalArgumentException.class);
+            }
+        }
+        assertMemory(bytes, "misfits");
+    }
+
+    private static List<BigInteger> misfits(NaiveField field) {
+        List<BigInteger> misfits = new ArrayList<>();
+        if (field.bits().size() < Long.SIZE) {
+            BigInteger step = BigInteger.valueOf(field.scale());
+            misfits.addAll(List.of(field.max().add(step), field.min().subtract(step)));
+        }
+        if (field.scale() > 1) {
+            misfits.add(field.min().add(BigInteger.ONE));
+        }
+        if (field.fixed() != null) {
+            misfits.add(field.value(field.fixed().flipBit(0)));
+        }
+        return misfits;
+    }
+
+    private void clearLeavesOnlyFixedValues() {
+        fill(randomBytes(shape.byteSize()));
+        byte[] bytes = new byte[shape.byteSize()];
+        shape.fields().stream()
+                .filter(field -> field.fixed() != null && field.guards().isEmpty())
+                .forEach(field -> field.write(bytes, field.fixed()));
+        table.clear(segment, offset);
+        assertMemory(bytes, "clear");
+    }
+
+    private void encodersWriteEveryByte() throws Exception {
+        List<EncodePlan> plans = EncodePlan.ofLayout(new LayoutPlan(layout));
+        List<Method> encoders = compiled.encoders(layout);
+        Map<String, NaiveField> byPath = shape.fields().stream().collect(Collectors.toMap(NaiveField::path, field -> field));
+        for (int i = 0; i < plans.size(); i++) {
+            EncodePlan plan = plans.get(i);
+            Method encoder = encoders.get(i);
+            List<NaiveField> inputs = plan.inputs().stream()
+                    .flatMap(input -> CompiledDevice.paths(input).stream())
+                    .map(byPath::get)
+                    .toList();
+            byte[] bytes = new byte[shape.byteSize()];
+            do {
+                inputs.forEach(input -> input.write(bytes, input.anyRaw(random)));
+            } while (!fieldsOf(plan).stream().allMatch(field -> field.isSelected(bytes)));
+            fieldsOf(plan).stream().filter(field -> field.fixed() != null).forEach(field -> field.write(bytes, field.fixed()));
+            Map<String, Long> values = new HashMap<>();
+            inputs.forEach(input -> values.put(input.path(), input.value(input.raw(bytes)).longValue()));
+
+            byte[] untouched = fill(randomBytes(shape.byteSize()));
+            MemorySegment tooShort = segment.asSlice(0, offset + shape.byteSize() - 1);
+            assertThatThrownBy(() -> CompiledDevice.encode(encoder, plan, tooShort, offset, values::get))
+                    .isInstanceOf(IndexOutOfBoundsException.class);
+            for (NaiveField input : inputs) {
+                if (input.bits().size() % 8 > 1 && input.max().bitLength() < 30 && input.min().bitLength() < 30) {
+                    long misfit = input.max().longValue() + 1;
+                    assertThatThrownBy(() -> CompiledDevice.encode(
+                                    encoder, plan, segment, offset, path -> path.equals(input.path()) ? misfit : values.get(path)))
+                            .isInstanceOf(IllegalArgumentException.class);
+                }
+            }
+            assertMemory(untouched, "refusals of " + encoder.getName());
+            CompiledDevice.encode(encoder, plan, segment, offset, values::get);
+            assertMemory(bytes, encoder.getName());
+            encoded++;
+        }
+    }
+
+    /** The leaves in the alternatives that a plan chooses. */
+    private List<NaiveField> fieldsOf(EncodePlan plan) {
+        List<Field.Choice> chosen = plan.alternatives().stream().map(each -> each.within().getLast()).toList();
+        List<String> paths = layout.fields().stream()
+                .filter(field -> chosen.containsAll(field.choices()))
+                .map(Field::path)
+                .toList();
+        return shape.fields().stream()
+                .filter(field -> paths.contains(field.path().replaceAll("\\[\\d+]$", "")))
+                .toList();
+    }
+
+    private void valuesKeepWhatIsSelected() throws Exception {
+        byte[] bytes = randomBytes(shape.byteSize());
+        // A fixed field of a layout that is nested in an untagged union decides whether that alternative is decoded.
+        if (shape.fields().stream().anyMatch(field -> field.fixed() != null && field.guards().stream().anyMatch(guard -> guard.tag() == null))) {
+            return;
+        }
+        byte[] kept = new byte[bytes.length];
+        shape.fields().stream()
+                .filter(field -> field.isSelected(bytes))
+                .forEach(field -> field.write(kept, field.fixed() == null ? field.raw(bytes) : field.fixed()));
+        fill(bytes);
+        Object value = compiled.decode(layout, segment, offset);
+        fill(randomBytes(shape.byteSize()));
+        CompiledDevice.encodeValue(value, segment, offset);
+        assertMemory(kept, "value");
+        assertThat(compiled.decode(layout, segment, offset)).isEqualTo(value).hasSameHashCodeAs(value);
+    }
+
+    /** Puts the bytes at a random alignment amid noise, on the heap or off it. */
+    private byte[] fill(byte[] bytes) {
+        offset = random.nextInt(MARGIN);
+        before = randomBytes(bytes.length + MARGIN);
+        System.arraycopy(bytes, 0, before, offset, bytes.length);
+        segment = random.nextBoolean() ? MemorySegment.ofArray(before.clone()) : Arena.ofAuto().allocateFrom(JAVA_BYTE, before);
+        return bytes;
+    }
+
+    private void assertMemory(byte[] bytes, String step) {
+        byte[] expected = before.clone();
+        System.arraycopy(bytes, 0, expected, offset, bytes.length);
+        assertThat(segment.toArray(JAVA_BYTE)).as("%s: %s at offset %d", shape.name(), step, offset).isEqualTo(expected);
+    }
+
+    private byte[] randomBytes(int length) {
+        byte[] bytes = new byte[length];
+        random.nextBytes(bytes);
+        return bytes;
+    }
+}
