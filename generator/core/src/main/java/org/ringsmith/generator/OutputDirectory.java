@@ -82,7 +82,8 @@ public final class OutputDirectory {
         return device.packageName().isEmpty() ? device.name() : device.packageName() + "." + device.name();
     }
 
-    private Outcome update(Target target, String job, List<Device> devices, Predicate<String> isReplaced) throws IOException {
+    private Outcome update(Target target, String job, List<Device> devices, Predicate<String> isReplaced)
+            throws IOException {
         SortedMap<String, String> texts = new TreeMap<>();
         Map<String, Ledger.Owner> owners = new HashMap<>();
         Map<String, Device> authors = new HashMap<>();
@@ -92,8 +93,9 @@ public final class OutputDirectory {
                 if (other != null && !file.text().equals(texts.get(file.path()))) {
                     throw new GenerationException(
                             device.origin(),
-                            "device " + device.name() + " would generate " + file.path() + ", as does " + other.name() + " of "
-                                    + other.origin().name().file() + "; rename one, or generate them into different folders");
+                            "device " + device.name() + " would generate " + file.path() + ", as does " + other.name()
+                                    + " of " + other.origin().name().file()
+                                    + "; rename one, or generate them into different folders");
                 }
                 texts.put(file.path(), file.text());
                 owners.put(file.path(), new Ledger.Owner(job, id(device)));
@@ -103,9 +105,11 @@ public final class OutputDirectory {
             refuseForeignFiles(texts.keySet());
             Path state = Files.createDirectories(root.resolve(".ringsmith"));
             synchronized (ONE_THREAD) {
-                try (FileChannel lock = FileChannel.open(state.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                try (FileChannel lock =
+                        FileChannel.open(state.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                     lock.lock();
-                    return commit(state, texts, owners, owner -> owner.job().equals(job) && isReplaced.test(owner.device()));
+                    return commit(
+                            state, texts, owners, owner -> owner.job().equals(job) && isReplaced.test(owner.device()));
                 }
             }
         } catch (FileSystemException e) {
@@ -113,7 +117,11 @@ public final class OutputDirectory {
         }
     }
 
-    private Outcome commit(Path state, SortedMap<String, String> texts, Map<String, Ledger.Owner> owners, Predicate<Ledger.Owner> isReplaced)
+    private Outcome commit(
+            Path state,
+            SortedMap<String, String> texts,
+            Map<String, Ledger.Owner> owners,
+            Predicate<Ledger.Owner> isReplaced)
             throws IOException {
         Path ledger = state.resolve("files");
         SortedMap<String, Ledger.Owner> listed = Ledger.read(ledger);
@@ -151,7 +159,8 @@ public final class OutputDirectory {
     }
 
     private static boolean writeIfChanged(Transaction transaction, Path file, String text) throws IOException {
-        if (Files.isRegularFile(file) && Arrays.equals(Files.readAllBytes(file), text.getBytes(StandardCharsets.UTF_8))) {
+        if (Files.isRegularFile(file)
+                && Arrays.equals(Files.readAllBytes(file), text.getBytes(StandardCharsets.UTF_8))) {
             return false;
         }
         transaction.write(file.toAbsolutePath(), text);
@@ -173,14 +182,17 @@ public final class OutputDirectory {
             return false;
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(MARK_WITHIN_BYTES), StandardCharsets.ISO_8859_1).contains(GeneratedFile.MARK);
+            return new String(in.readNBytes(MARK_WITHIN_BYTES), StandardCharsets.ISO_8859_1)
+                    .contains(GeneratedFile.MARK);
         }
     }
 
     /** Where the file system ignores case, a stale name may lead to a current file. */
     private boolean isAnotherCaseOf(String stale, Set<String> current) throws IOException {
         for (String path : current) {
-            if (path.equalsIgnoreCase(stale) && Files.exists(root.resolve(path)) && Files.isSameFile(root.resolve(path), root.resolve(stale))) {
+            if (path.equalsIgnoreCase(stale)
+                    && Files.exists(root.resolve(path))
+                    && Files.isSameFile(root.resolve(path), root.resolve(stale))) {
                 return true;
             }
         }
@@ -188,7 +200,9 @@ public final class OutputDirectory {
     }
 
     private void removeEmptyFolders(Path start) throws IOException {
-        for (Path folder = start; folder != null && !folder.equals(root) && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS); folder = folder.getParent()) {
+        for (Path folder = start;
+                folder != null && !folder.equals(root) && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS);
+                folder = folder.getParent()) {
             try (Stream<Path> contents = Files.list(folder)) {
                 if (contents.findAny().isPresent()) {
                     return;

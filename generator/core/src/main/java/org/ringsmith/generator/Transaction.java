@@ -23,7 +23,8 @@ final class Transaction implements AutoCloseable {
     }
 
     /** A file's next and present contents, in the staging folder; null where it does not exist. */
-    private record Change(Path file, @Nullable Path next, @Nullable Path present) {}
+    private record Change(
+            Path file, @Nullable Path next, @Nullable Path present) {}
 
     private final Path staging;
     private final Mover mover;

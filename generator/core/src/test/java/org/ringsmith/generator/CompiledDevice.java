@@ -67,15 +67,26 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         files.addAll(List.of(others));
         String classPath = locationOf(FieldTable.class) + File.pathSeparator + locationOf(Assertions.class);
         List<String> options = List.of(
-                "-Xlint:all,-classfile", "-Xdoclint:all,-missing", "-Werror", "-proc:none", "-encoding", "US-ASCII", "-cp", classPath, "-d", classes.toString());
+                "-Xlint:all,-classfile",
+                "-Xdoclint:all,-missing",
+                "-Werror",
+                "-proc:none",
+                "-encoding",
+                "US-ASCII",
+                "-cp",
+                classPath,
+                "-d",
+                classes.toString());
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StringWriter log = new StringWriter();
         try (StandardJavaFileManager manager = compiler.getStandardFileManager(null, null, null)) {
-            boolean compiled = compiler.getTask(log, manager, null, options, null, manager.getJavaFileObjectsFromPaths(files))
+            boolean compiled = compiler.getTask(
+                            log, manager, null, options, null, manager.getJavaFileObjectsFromPaths(files))
                     .call();
             assertThat(compiled).withFailMessage(log::toString).isTrue();
         }
-        ClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, CompiledDevice.class.getClassLoader());
+        ClassLoader loader =
+                new URLClassLoader(new URL[] {classes.toUri().toURL()}, CompiledDevice.class.getClassLoader());
         return new CompiledDevice(device, sources, loader);
     }
 
@@ -105,7 +116,8 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         List<Method> methods = Arrays.asList(classOf(layout).getMethods());
         return ENCODER.matcher(text)
                 .results()
-                .flatMap(name -> methods.stream().filter(method -> method.getName().equals(name.group(1))))
+                .flatMap(name ->
+                        methods.stream().filter(method -> method.getName().equals(name.group(1))))
                 .toList();
     }
 
@@ -118,7 +130,8 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         return input.isArray() ? paths : List.of(input.path());
     }
 
-    public static void encode(Method encoder, EncodePlan plan, MemorySegment segment, long offset, ToLongFunction<String> values)
+    public static void encode(
+            Method encoder, EncodePlan plan, MemorySegment segment, long offset, ToLongFunction<String> values)
             throws Exception {
         List<Object> arguments = new ArrayList<>(List.of(segment, offset));
         for (Quantity input : plan.inputs()) {

@@ -13,7 +13,14 @@ import java.util.Random;
  * @param guards the alternatives that it lies in
  */
 public record NaiveField(
-        String path, List<Integer> bits, boolean signed, long scale, long bias, BigInteger fixed, List<Guard> guards, boolean isSplit) {
+        String path,
+        List<Integer> bits,
+        boolean signed,
+        long scale,
+        long bias,
+        BigInteger fixed,
+        List<Guard> guards,
+        boolean isSplit) {
 
     /** An alternative, which is in use if there is no tag or the tag has one of the values. */
     public record Guard(NaiveField tag, List<Integer> values, boolean otherwise) {
@@ -25,7 +32,9 @@ public record NaiveField(
     NaiveField nested(String prefix, int byteOffset, List<Guard> outer) {
         List<Guard> all = new ArrayList<>(outer);
         guards.forEach(guard -> all.add(
-                guard.tag == null ? guard : new Guard(guard.tag.nested(prefix, byteOffset, List.of()), guard.values, guard.otherwise)));
+                guard.tag == null
+                        ? guard
+                        : new Guard(guard.tag.nested(prefix, byteOffset, List.of()), guard.values, guard.otherwise)));
         List<Integer> moved = bits.stream().map(bit -> bit + 8 * byteOffset).toList();
         return new NaiveField(prefix + path, moved, signed, scale, bias, fixed, all, isSplit);
     }
@@ -53,7 +62,8 @@ public record NaiveField(
     }
 
     public BigInteger value(BigInteger raw) {
-        BigInteger number = signed && raw.testBit(bits.size() - 1) ? raw.subtract(BigInteger.ONE.shiftLeft(bits.size())) : raw;
+        BigInteger number =
+                signed && raw.testBit(bits.size() - 1) ? raw.subtract(BigInteger.ONE.shiftLeft(bits.size())) : raw;
         return number.multiply(BigInteger.valueOf(scale)).add(BigInteger.valueOf(bias));
     }
 

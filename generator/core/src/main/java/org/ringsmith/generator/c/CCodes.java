@@ -41,7 +41,7 @@ final class CCodes {
     void print(Enumeration codes) {
         boolean isFlags = codes.style() == Enumeration.Style.FLAGS;
         // An enumerator must fit an int.
-        boolean isEnum = !isFlags && codes.range().bits() < Integer.SIZE && !codes.members().isEmpty();
+        boolean isEnum = !isFlags && codes.range().bits() < Integer.SIZE;
         out.comment(codes.origin().doc());
         if (isEnum) {
             out.open("enum " + names.lower(codes.name()) + " {");
@@ -49,9 +49,13 @@ final class CCodes {
         for (Enumeration.Member member : codes.members()) {
             String name = names.upper(codes.name(), member.name());
             out.comment(member.origin().doc())
-                    .line(isEnum
-                            ? name + " = " + member.value() + ","
-                            : "#define " + name + " " + CText.unsigned(member.value(), codes.range().bits() > Integer.SIZE));
+                    .line(
+                            isEnum
+                                    ? name + " = " + member.value() + ","
+                                    : "#define " + name + " "
+                                            + CText.unsigned(
+                                                    member.value(),
+                                                    codes.range().bits() > Integer.SIZE));
         }
         if (isEnum) {
             out.close("};");
@@ -72,7 +76,8 @@ final class CCodes {
     void print(Mapping map) {
         map.keys().forEach(key -> printKinds(key.type()));
         printKinds(map.result());
-        out.comment(map.origin().doc(), "Finds the value for these keys; false where the map says invalid or has no row.");
+        out.comment(
+                map.origin().doc(), "Finds the value for these keys; false where the map says invalid or has no row.");
         printLookup(names.lower(map.name(), "lookup"), map);
     }
 
@@ -91,7 +96,8 @@ final class CCodes {
         Set<Long> seen = new HashSet<>();
         for (Enumeration.Member member : codes.members()) {
             if (seen.add(member.value())) {
-                out.line("case " + names.upper(codes.name(), member.name()) + ": return " + CText.string(text.apply(member)) + ";");
+                out.line("case " + names.upper(codes.name(), member.name()) + ": return "
+                        + CText.string(text.apply(member)) + ";");
             }
         }
         out.line("default: return NULL;").line("}").end();
@@ -99,7 +105,8 @@ final class CCodes {
 
     private void printLookup(String function, Mapping map) {
         NameScope scope = new NameScope();
-        List<String> keys = map.keys().stream().map(key -> CNames.local(key.name(), scope)).toList();
+        List<String> keys =
+                map.keys().stream().map(key -> CNames.local(key.name(), scope)).toList();
         String result = scope.claim("result");
         List<String> parameters = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
@@ -149,11 +156,23 @@ final class CCodes {
             if (values.isEmpty()) {
                 continue;
             }
-            tests.add(type instanceof ValueType.Int
-                    ? CWords.isOneOf(subject, type.range().min().signum() < 0, values.stream().map(Mapping.Value::number).toList())
-                    : String.join(" ||\n\t\t ", values.stream().map(value -> subject + " == " + constant(type, value)).toList()));
+            tests.add(
+                    type instanceof ValueType.Int
+                            ? CWords.isOneOf(
+                                    subject,
+                                    type.range().min().signum() < 0,
+                                    values.stream().map(Mapping.Value::number).toList())
+                            : String.join(
+                                    " ||\n\t\t ",
+                                    values.stream()
+                                            .map(value -> subject + " == " + constant(type, value))
+                                            .toList()));
         }
-        return String.join(" && ", tests.stream().map(test -> tests.size() > 1 && test.contains("||") ? "(" + test + ")" : test).toList());
+        return String.join(
+                " && ",
+                tests.stream()
+                        .map(test -> tests.size() > 1 && test.contains("||") ? "(" + test + ")" : test)
+                        .toList());
     }
 
     private String constant(ValueType type, Mapping.Value value) {
@@ -161,10 +180,15 @@ final class CCodes {
         return switch (type) {
             case ValueType.Bool bool -> Boolean.toString(value.number() != 0);
             case ValueType.Kind(Requests requests) ->
-                names.upper(requests.name(), "kind", requests.kinds().get((int) value.number()).name());
+                names.upper(
+                        requests.name(),
+                        "kind",
+                        requests.kinds().get((int) value.number()).name());
             case ValueType.Named(Enumeration codes) ->
                 codes.member(value.number())
-                        .map(member -> codes.builtIn() ? number + " /* " + member.name() + " */" : names.upper(codes.name(), member.name()))
+                        .map(member -> codes.builtIn()
+                                ? number + " /* " + member.name() + " */"
+                                : names.upper(codes.name(), member.name()))
                         .orElse(number);
             default -> number;
         };

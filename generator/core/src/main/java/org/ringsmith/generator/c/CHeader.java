@@ -61,9 +61,9 @@ public final class CHeader {
         return layouts;
     }
 
-    /** C needs a struct before those that nest it, and has no struct of no bytes. */
+    /** C needs a struct before those that nest it. */
     private void print(Layout layout) {
-        if (layout.byteSize() > 0 && !layouts.containsKey(layout.name())) {
+        if (!layouts.containsKey(layout.name())) {
             LayoutPlan plan = new LayoutPlan(layout);
             plan.children().forEach(child -> print(child.layout()));
             CLayout printer = new CLayout(names, words, flavor, body, plan);

@@ -65,7 +65,7 @@ final class CLayout {
     }
 
     private String fieldName(Quantity quantity) {
-        return fieldNames.getOrDefault(quantity.path(), quantity.path());
+        return Objects.requireNonNull(fieldNames.get(quantity.path()));
     }
 
     private void printMasks() {
@@ -91,7 +91,9 @@ final class CLayout {
         List<String> index = quantity.isArray() ? List.of("size_t i") : List.of();
         String outside = "i >= " + quantity.count();
         String codes = quantity.type() == null ? "" : " See " + quantity.type().name() + ".";
-        out.comment(quantity.origin().doc(), quantity.path() + ": " + quantity.place() + "." + codes + " " + quantity.meaning());
+        out.comment(
+                quantity.origin().doc(),
+                quantity.path() + ": " + quantity.place() + "." + codes + " " + quantity.meaning());
         out.function(words.type(quantity), accessor("get", quantity), parameters("const ", index));
         if (quantity.isArray()) {
             out.when(outside, "return 0;");
@@ -131,7 +133,10 @@ final class CLayout {
         Alternative.Tag tag = alternative.tag();
         if (tag != null) {
             out.comment("Whether " + tag.field().path() + " selects " + alternative.name() + ".")
-                    .function("bool", names.lower(name, variants.claim("holds_" + alternative.name())), parameters("const ", List.of()))
+                    .function(
+                            "bool",
+                            names.lower(name, variants.claim("holds_" + alternative.name())),
+                            parameters("const ", List.of()))
                     .line(words.type(tag.field()) + " tag = " + words.value(tag.field()) + ";")
                     .line("")
                     .line("return " + selects(tag, "tag", true) + ";")
@@ -150,11 +155,14 @@ final class CLayout {
                 .line("__builtin_memset(p, 0, sizeof(*p));");
         for (Entry entry : plan.entries()) {
             String call = switch (entry) {
-                case Quantity quantity when quantity.fixed() != null ->
+                case Quantity quantity
+                when quantity.fixed() != null ->
                     accessor("set", quantity) + "(p, "
                             + CText.number(quantity.value(quantity.fixed()), quantity.mayBeNegative()) + ");";
-                case Child child when child.hasFixedField() ->
-                    names.lower(child.layout().name(), "clear") + "(&p->" + struct.designator(child) + (entry.isArray() ? "[i]);" : ");");
+                case Child child
+                when child.hasFixedField() ->
+                    names.lower(child.layout().name(), "clear") + "(&p->" + struct.designator(child)
+                            + (entry.isArray() ? "[i]);" : ");");
                 default -> "";
             };
             if (!call.isEmpty() && entry.choices().isEmpty()) {
@@ -174,21 +182,27 @@ final class CLayout {
     private void printEncoder(EncodePlan encode) {
         NameScope scope = new NameScope("p", "i");
         Map<String, String> inputs = new HashMap<>();
+        Map<String, String> shortNames =
+                ShortNames.of(encode.inputs().stream().map(Quantity::path).toList(), CNames::snake);
         List<String> declared = new ArrayList<>();
         for (Quantity input : encode.inputs()) {
-            String local = CNames.local(fieldName(input), scope);
+            String local = CNames.local(Objects.requireNonNull(shortNames.get(input.path())), scope);
             inputs.put(input.path(), local);
             String type = input.isBytes() ? "unsigned char" : words.type(input);
-            declared.add(input.isArray() ? "const " + type + " " + local + "[" + input.count() + "]" : type + " " + local);
+            declared.add(
+                    input.isArray() ? "const " + type + " " + local + "[" + input.count() + "]" : type + " " + local);
         }
-        String with = encode.alternatives().stream().map(Alternative::name).distinct().collect(Collectors.joining("_and_"));
+        String with =
+                encode.alternatives().stream().map(Alternative::name).distinct().collect(Collectors.joining("_and_"));
         encoders.add(names.lower(name, variants.claim(with.isEmpty() ? "encode" : "encode_with_" + with)));
         out.comment("Writes every byte, and reads none.")
                 .function("bool", encoders.getLast(), parameters("", declared));
         for (Quantity input : encode.inputs()) {
             String misfit = input.isBytes() ? "" : words.misfit(input, element(inputs, input));
             if (input.isArray() && !misfit.isEmpty()) {
-                out.open("for (size_t i = 0; i < " + input.count() + "; i++) {").when(misfit, REFUSE).close("}");
+                out.open("for (size_t i = 0; i < " + input.count() + "; i++) {")
+                        .when(misfit, REFUSE)
+                        .close("}");
             } else {
                 refuse(misfit);
             }
@@ -212,14 +226,16 @@ final class CLayout {
         switch (store) {
             case Store.Zeros zeros -> out.line("__builtin_memset" + start + "0, " + zeros.byteSize() + ");");
             case Store.Copy copy ->
-                out.line("__builtin_memcpy" + start + inputs.get(copy.input().path()) + ", " + copy.input().count() + ");");
+                out.line("__builtin_memcpy" + start + inputs.get(copy.input().path()) + ", "
+                        + copy.input().count() + ");");
             case Store.Assemble word -> {
                 List<String> terms = new ArrayList<>();
                 if (word.constant() != 0 || word.terms().isEmpty()) {
                     terms.add(CText.unsigned(word.constant(), false));
                 }
                 for (Store.Term term : word.terms()) {
-                    terms.add(words.placed(term.input(), term.piece(), words.raw(term.input(), element(inputs, term.input()))));
+                    terms.add(words.placed(
+                            term.input(), term.piece(), words.raw(term.input(), element(inputs, term.input()))));
                 }
                 String address = CWords.address(word.unit(), word.count(), word.stride());
                 repeat(word.count(), words.store(word.unit(), address, CWords.joined(terms)));

@@ -65,14 +65,15 @@ final class CStruct {
 
     private static List<Member> real(List<Member> members) {
         return members.stream()
-                .filter(member -> member.byteSize() > 0 && !(member instanceof Member.Reserved))
+                .filter(member -> !(member instanceof Member.Reserved))
                 .sorted(Comparator.comparingInt(Member::byteOffset))
                 .toList();
     }
 
     private void pad(int start, int end, Level level) {
         if (start < end) {
-            out.line(flavor.integer(false, Byte.SIZE) + " " + level.scope().claim("reserved_at_" + start) + "[" + (end - start) + "];");
+            out.line(flavor.integer(false, Byte.SIZE) + " " + level.scope().claim("reserved_at_" + start) + "["
+                    + (end - start) + "];");
         }
     }
 

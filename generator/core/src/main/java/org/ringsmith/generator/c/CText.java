@@ -55,13 +55,15 @@ final class CText {
     /** The paragraphs that are not empty, as a comment that no text of theirs can end or continue. */
     CText comment(String... paragraphs) {
         List<String> lines = new ArrayList<>();
-        Stream.of(paragraphs).filter(paragraph -> !paragraph.isBlank()).forEach(paragraph -> paragraph
-                .strip()
-                .lines()
-                .map(line -> line.replaceAll("[\\p{C}\\\\]", " ")
-                        .replaceAll("(?<=\\*)(?=/)|(?<=/)(?=\\*)|(?<=\\?)(?=\\?)", " ")
-                        .stripTrailing())
-                .forEach(lines::add));
+        Stream.of(paragraphs)
+                .filter(paragraph -> !paragraph.isBlank())
+                .forEach(paragraph -> paragraph
+                        .strip()
+                        .lines()
+                        .map(line -> line.replaceAll("[\\p{C}\\\\]", " ")
+                                .replaceAll("(?<=\\*)(?=/)|(?<=/)(?=\\*)|(?<=\\?)(?=\\?)", " ")
+                                .stripTrailing())
+                        .forEach(lines::add));
         if (lines.size() == 1) {
             line("/* " + lines.getFirst() + " */");
         } else if (!lines.isEmpty()) {
@@ -86,10 +88,10 @@ final class CText {
         return literal.append('"').toString();
     }
 
-    /** An unsigned constant, of 64 bits if asked or if it needs them. */
+    /** An unsigned constant, as wide as it needs to be, or of 64 bits if asked. */
     static String unsigned(long value, boolean wide) {
         String digits = value >= 0 && value < 10 ? Long.toString(value) : "0x" + Long.toHexString(value);
-        return digits + (wide || value >>> Integer.SIZE != 0 ? "ull" : "u");
+        return digits + (wide ? "ull" : "u");
     }
 
     static String number(long value, boolean signed) {

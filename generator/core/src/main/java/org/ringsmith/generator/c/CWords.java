@@ -55,8 +55,11 @@ final class CWords {
     }
 
     String load(Unit unit, String address) {
-        return helper("load_" + unit.typeName(), register(unit), List.of("const void *p", "size_t offset"), body -> body.line(
-                                        flavor.word(unit.bits(), unit.order()) + " word;")
+        return helper(
+                        "load_" + unit.typeName(),
+                        register(unit),
+                        List.of("const void *p", "size_t offset"),
+                        body -> body.line(flavor.word(unit.bits(), unit.order()) + " word;")
                                 .line("")
                                 .line("__builtin_memcpy(&word, (const char *)p + offset, sizeof(word));")
                                 .line("return " + converted(unit, "word", true) + ";"))
@@ -65,8 +68,12 @@ final class CWords {
 
     String store(Unit unit, String address, String word) {
         String narrow = unit.bits() < Integer.SIZE ? "(" + flavor.integer(false, unit.bits()) + ")value" : "value";
-        return helper("store_" + unit.typeName(), "void", List.of("void *p", "size_t offset", register(unit) + " value"), body -> body.line(
-                                        flavor.word(unit.bits(), unit.order()) + " word = " + converted(unit, narrow, false) + ";")
+        return helper(
+                        "store_" + unit.typeName(),
+                        "void",
+                        List.of("void *p", "size_t offset", register(unit) + " value"),
+                        body -> body.line(flavor.word(unit.bits(), unit.order()) + " word = "
+                                        + converted(unit, narrow, false) + ";")
                                 .line("")
                                 .line("__builtin_memcpy((char *)p + offset, &word, sizeof(word));"))
                 + "(p, " + address + ", " + word + ");";
@@ -80,7 +87,8 @@ final class CWords {
             return (toCpu ? "__" + unit.typeName() + "_to_cpu(" : "__cpu_to_" + unit.typeName() + "(") + word + ")";
         }
         String order = unit.order().equals(ByteOrder.BIG_ENDIAN) ? "BIG" : "LITTLE";
-        return "__BYTE_ORDER__ == __ORDER_" + order + "_ENDIAN__ ? " + word + " : __builtin_bswap" + unit.bits() + "(" + word + ")";
+        return "__BYTE_ORDER__ == __ORDER_" + order + "_ENDIAN__ ? " + word + " : __builtin_bswap" + unit.bits() + "("
+                + word + ")";
     }
 
     /** Reads the quantity, or its element {@code i}. */
@@ -88,7 +96,10 @@ final class CWords {
         boolean wide = !quantity.isPlain() || quantity.bits() > Integer.SIZE;
         List<String> runs = new ArrayList<>();
         for (Piece piece : quantity.pieces()) {
-            String run = shifted(load(piece.unit(), address(piece.unit(), quantity.count(), quantity.stride())), ">>", piece.unitBit());
+            String run = shifted(
+                    load(piece.unit(), address(piece.unit(), quantity.count(), quantity.stride())),
+                    ">>",
+                    piece.unitBit());
             run = piece.endsUnit() ? run : enclosed(run) + " & " + CText.unsigned(Piece.mask(piece.bits()), false);
             if (wide != (piece.unit().bits() == Long.SIZE) && !quantity.isFlag()) {
                 run = "(" + flavor.integer(false, wide ? Long.SIZE : Integer.SIZE) + ")" + enclosed(run);
@@ -101,15 +112,20 @@ final class CWords {
         }
         Field.Encoding encoding = quantity.encoding();
         if (encoding.signed()) {
-            value = helper("sign_extend", u64(), List.of(u64() + " raw", "unsigned int bits"), body -> body.line(
-                                            "return (raw ^ (1ull << (bits - 1))) - (1ull << (bits - 1));"))
+            value = helper(
+                            "sign_extend",
+                            u64(),
+                            List.of(u64() + " raw", "unsigned int bits"),
+                            body -> body.line("return (raw ^ (1ull << (bits - 1))) - (1ull << (bits - 1));"))
                     + "(" + value + ", " + quantity.bits() + ")";
         }
         if (encoding.scale() != 1) {
             value = enclosed(value) + " * " + CText.number(encoding.scale(), false);
         }
         if (encoding.bias() != 0) {
-            value = enclosed(value) + (encoding.bias() < 0 ? " - " : " + ") + CText.number(Math.abs(encoding.bias()), false);
+            value = enclosed(value)
+                    + (encoding.bias() < 0 ? " - " : " + ")
+                    + CText.number(Math.abs(encoding.bias()), false);
         }
         return "(" + type(quantity) + ")" + enclosed(value);
     }
@@ -127,11 +143,12 @@ final class CWords {
         Field.Encoding encoding = quantity.encoding();
         List<String> reasons = new ArrayList<>();
         if (encoding.scale() != 1) {
-            reasons.add(unbiased(quantity, value) + " % " + CText.number(encoding.scale(), encoding.signed()) + " != 0");
+            reasons.add(
+                    unbiased(quantity, value) + " % " + CText.number(encoding.scale(), encoding.signed()) + " != 0");
         }
         if (quantity.bits() < Long.SIZE) {
-            String half = encoding.signed() ? " + " + CText.unsigned(1L << (quantity.bits() - 1), true) : "";
-            reasons.add(steps(quantity, value) + half + " > " + CText.unsigned(Piece.mask(quantity.bits()), true));
+            String half = encoding.signed() ? " + " + CText.unsigned(1L << (quantity.bits() - 1), false) : "";
+            reasons.add(steps(quantity, value) + half + " > " + CText.unsigned(Piece.mask(quantity.bits()), false));
         }
         return String.join(" || ", reasons);
     }
@@ -142,7 +159,9 @@ final class CWords {
             return value;
         }
         String steps = steps(quantity, value);
-        return quantity.encoding().signed() ? "(" + steps + " & " + CText.unsigned(Piece.mask(quantity.bits()), true) + ")" : steps;
+        return quantity.encoding().signed()
+                ? "(" + steps + " & " + CText.unsigned(Piece.mask(quantity.bits()), false) + ")"
+                : steps;
     }
 
     private String steps(Quantity quantity, String value) {
@@ -151,17 +170,22 @@ final class CWords {
         if (encoding.scale() != 1) {
             steps = "(" + steps + " / " + CText.number(encoding.scale(), encoding.signed()) + ")";
         }
-        return encoding.signed() ? "(" + u64() + ")" + steps : steps;
+        return dividesSigned(quantity) ? "(" + u64() + ")" + steps : steps;
+    }
+
+    private static boolean dividesSigned(Quantity quantity) {
+        return quantity.encoding().signed() && quantity.encoding().scale() != 1;
     }
 
     /** The subtraction is unsigned, since only that may wrap. */
     private String unbiased(Quantity quantity, String value) {
         long bias = quantity.encoding().bias();
-        String cast = quantity.encoding().signed() ? "(" + flavor.integer(true, Long.SIZE) + ")" : "";
+        String cast = dividesSigned(quantity) ? "(" + flavor.integer(true, Long.SIZE) + ")" : "";
         if (bias == 0) {
             return (cast.isEmpty() ? "(" + u64() + ")" : cast) + value;
         }
-        return cast + "((" + u64() + ")" + value + (bias < 0 ? " + " : " - ") + CText.number(Math.abs(bias), false) + ")";
+        return cast + "((" + u64() + ")" + value + (bias < 0 ? " + " : " - ") + CText.number(Math.abs(bias), false)
+                + ")";
     }
 
     /** One piece of the raw bits, moved to its place in the unit. */
@@ -189,9 +213,11 @@ final class CWords {
         for (Run run : Run.of(values)) {
             String low = CText.number(run.first(), signed);
             // A distance needs no comparison with the type's limit, which compilers warn about.
-            tests.add(run.isSingle()
-                    ? subject + " == " + low
-                    : "(unsigned long long)" + subject + " - " + CText.unsigned(run.first(), true) + " <= " + (run.last() - run.first()));
+            tests.add(
+                    run.isSingle()
+                            ? subject + " == " + low
+                            : "(unsigned long long)" + subject + " - " + CText.unsigned(run.first(), true) + " <= "
+                                    + (run.last() - run.first()));
         }
         return tests.isEmpty() ? "false" : String.join(" || ", tests);
     }

@@ -42,7 +42,9 @@ final class Accessors {
         String named = codes == null
                 ? ""
                 : (codes.style() == Enumeration.Style.FLAGS ? "Flags of" : "A code of") + " {@link "
-                        + (codes.builtIn() ? types.of(codes).canonicalName() : types.of(codes).simpleName()) + "}. ";
+                        + (codes.builtIn()
+                                ? types.of(codes).canonicalName()
+                                : types.of(codes).simpleName()) + "}. ";
         boolean fillsType = !quantity.mayBeNegative()
                 && quantity.range().bits() >= Primitive.of(quantity).bits();
         return (named + quantity.meaning() + (fillsType && codes == null ? " Unsigned." : "")).strip();
@@ -61,11 +63,14 @@ final class Accessors {
     private MethodSpec setter() {
         CodeBlock.Builder code = CodeBlock.builder();
         Long fixed = quantity.fixed();
+        Operand raw = Operand.of(type, "value");
         if (fixed != null) {
             String literal = type.literal(quantity.value(fixed));
             code.addStatement("$T.checkFixed($S, value == $L)", Bits.CODEC, names.label(quantity), literal);
         }
-        Operand raw = Bits.checked(quantity, names.label(quantity), Operand.of(type, "value"), new NameScope(), code);
+        if (fixed == null || !quantity.isPlain()) {
+            raw = Bits.checked(quantity, names.label(quantity), raw, new NameScope(), code);
+        }
         if (quantity.pieces().size() > 1) {
             code.addStatement("$T.checkBounds(segment, offset, SIZE)", Bits.CODEC);
         }
@@ -74,8 +79,10 @@ final class Accessors {
             Operand word = Bits.placed(quantity, piece, raw);
             if (!piece.fillsUnit()) {
                 Primitive register = Bits.register(piece.unit());
-                String others = "others" + (quantity.pieces().size() > 1 ? quantity.pieces().indexOf(piece) : "");
-                Operand kept = Bits.load("segment", piece.unit(), address).apply("&", "~" + register.hex(piece.unitMask()));
+                String others = "others"
+                        + (quantity.pieces().size() > 1 ? quantity.pieces().indexOf(piece) : "");
+                Operand kept =
+                        Bits.load("segment", piece.unit(), address).apply("&", "~" + register.hex(piece.unitMask()));
                 code.addStatement("$T $L = $L", register.type(), others, kept.code());
                 word = Operand.of(register, others).apply("|", word.enclosed());
             }
@@ -121,8 +128,7 @@ final class Accessors {
                 .addParameter(Primitive.typeOf(quantity), "values")
                 .addCode(checkArray(quantity, names.label(quantity), "values", count, "value"));
         if (quantity.isBytes()) {
-            return setter.addStatement(
-                            "$T.copy(values, 0, segment, U8, $L, $L)", Bits.SEGMENT, firstByte(), count)
+            return setter.addStatement("$T.copy(values, 0, segment, U8, $L, $L)", Bits.SEGMENT, firstByte(), count)
                     .build();
         }
         return setter.addStatement("$T.checkBounds(segment, offset, SIZE)", Bits.CODEC)
@@ -134,8 +140,8 @@ final class Accessors {
 
     /** Refuses an array of the wrong length, or one with an element that does not fit. */
     static CodeBlock checkArray(Quantity quantity, String label, String array, Object count, String element) {
-        CodeBlock.Builder code = CodeBlock.builder()
-                .addStatement("$T.checkLength($S, $L.length, $L)", Bits.CODEC, label, array, count);
+        CodeBlock.Builder code =
+                CodeBlock.builder().addStatement("$T.checkLength($S, $L.length, $L)", Bits.CODEC, label, array, count);
         Primitive type = Primitive.of(quantity);
         if (quantity.isBytes() || Bits.needsNoCheck(quantity)) {
             return code.build();
@@ -148,7 +154,8 @@ final class Accessors {
 
     private String firstByte() {
         return "offset + "
-                + names.offsetConstant(Objects.requireNonNull(names.plan().wordOf(quantity.parts().getFirst()))
+                + names.offsetConstant(Objects.requireNonNull(
+                                names.plan().wordOf(quantity.parts().getFirst()))
                         .path());
     }
 

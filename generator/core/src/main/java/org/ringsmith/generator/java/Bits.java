@@ -93,7 +93,8 @@ final class Bits {
 
     static boolean needsNoCheck(Quantity quantity) {
         return quantity.isFlag()
-                || (quantity.isPlain() && quantity.bits() == Primitive.of(quantity).bits());
+                || (quantity.isPlain()
+                        && quantity.bits() == Primitive.of(quantity).bits());
     }
 
     /** A call that refuses a misfit. Unless the quantity is plain, its result is the raw bits. */

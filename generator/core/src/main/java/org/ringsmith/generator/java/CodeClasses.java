@@ -64,7 +64,9 @@ final class CodeClasses {
     static TypeSpec.Builder holder(ClassName name) {
         return TypeSpec.classBuilder(name)
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-                .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
+                .addMethod(MethodSpec.constructorBuilder()
+                        .addModifiers(Modifier.PRIVATE)
+                        .build());
     }
 
     private static FieldSpec constant(Primitive type, String name, String literal, String doc) {
@@ -77,13 +79,19 @@ final class CodeClasses {
     private static TypeSpec flags(TypeNames types, Enumeration flags) {
         Primitive primitive = Primitive.of(flags);
         TypeSpec.Builder type = holder(types.of(flags))
-                .addJavadoc(Docs.paragraphs(Docs.of(flags.origin()), "The flags " + Docs.code(flags.name()) + ", to be joined with {@code |}."));
+                .addJavadoc(Docs.paragraphs(
+                        Docs.of(flags.origin()),
+                        "The flags " + Docs.code(flags.name()) + ", to be joined with {@code |}."));
         List<String> names = JavaNames.constantNames(flags);
         for (int i = 0; i < names.size(); i++) {
             Enumeration.Member member = flags.members().get(i);
             type.addField(constant(primitive, names.get(i), primitive.hex(member.value()), Docs.of(member.origin())));
         }
-        return type.addMethod(lookup("describe", primitive, "flags", "The names of the flags that are set, and any other bits in hex.")
+        return type.addMethod(lookup(
+                                "describe",
+                                primitive,
+                                "flags",
+                                "The names of the flags that are set, and any other bits in hex.")
                         .returns(String.class)
                         .addStatement("return $L", flagNames(flags))
                         .build())
@@ -100,13 +108,16 @@ final class CodeClasses {
         if (codes.members().size() > MAX_MEMBERS) {
             throw new GenerationException(
                     codes.origin(),
-                    codes.name() + " has " + codes.members().size() + " members, and a Java enum holds " + MAX_MEMBERS + "; split it");
+                    codes.name() + " has " + codes.members().size() + " members, and a Java enum holds " + MAX_MEMBERS
+                            + "; split it");
         }
         ClassName name = types.of(codes);
         Primitive primitive = Primitive.of(codes);
         TypeSpec.Builder type = TypeSpec.enumBuilder(name)
                 .addModifiers(Modifier.PUBLIC)
-                .addJavadoc(Docs.paragraphs(Docs.of(codes.origin()), "The " + (status == null ? "codes " : "error codes ") + Docs.code(codes.name()) + "."));
+                .addJavadoc(Docs.paragraphs(
+                        Docs.of(codes.origin()),
+                        "The " + (status == null ? "codes " : "error codes ") + Docs.code(codes.name()) + "."));
         List<String> names = JavaNames.constantNames(codes);
         for (int i = 0; i < names.size(); i++) {
             Enumeration.Member member = codes.members().get(i);
@@ -114,21 +125,35 @@ final class CodeClasses {
             TypeSpec.Builder constant = status == null
                     ? TypeSpec.anonymousClassBuilder("$L", code)
                     : TypeSpec.anonymousClassBuilder("$L, $L", code, stringLiteral(member.text()));
-            type.addEnumConstant(names.get(i), constant.addJavadoc(Docs.paragraphs(Docs.of(member.origin()))).build());
+            type.addEnumConstant(
+                    names.get(i),
+                    constant.addJavadoc(Docs.paragraphs(Docs.of(member.origin())))
+                            .build());
         }
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder();
         addProperty(type, constructor, primitive.type(), "code", "The number that stands for it.");
         if (status != null) {
-            addProperty(type, constructor, ClassName.get(String.class), "text", "What went wrong, or empty if the description does not say.");
+            addProperty(
+                    type,
+                    constructor,
+                    ClassName.get(String.class),
+                    "text",
+                    "What went wrong, or empty if the description does not say.");
             addStatus(types, type, codes, status);
         }
-        String known = status == null ? "known.name()" : "known.text.isEmpty() ? known.name() : known.name() + \": \" + known.text";
+        String known = status == null
+                ? "known.name()"
+                : "known.text.isEmpty() ? known.name() : known.name() + \": \" + known.text";
         return type.addMethod(constructor.build())
                 .addMethod(lookup("of", primitive, "code", "The constant with that code, or null if there is none.")
                         .returns(name)
                         .addCode(search(codes, name, names))
                         .build())
-                .addMethod(lookup("describe", primitive, "code", "The code's name" + (status == null ? "" : " and text") + ", or {@code unknown}.")
+                .addMethod(lookup(
+                                "describe",
+                                primitive,
+                                "code",
+                                "The code's name" + (status == null ? "" : " and text") + ", or {@code unknown}.")
                         .returns(String.class)
                         .addStatement("$T known = of(code)", name)
                         .addStatement("return known == null ? $S$W: $L", "unknown", known)
@@ -139,16 +164,21 @@ final class CodeClasses {
     /** In ASCII, so that the file compiles under any encoding. */
     private static String stringLiteral(String text) {
         StringBuilder literal = new StringBuilder("\"");
-        text.chars().forEach(c -> literal.append(
-                switch (c) {
-                    case '"', '\\' -> "\\" + (char) c;
-                    case '\n' -> "\\n";
-                    default -> c < ' ' ? "\\%03o".formatted(c) : c > '~' ? "\\u%04x".formatted(c) : Character.toString(c);
-                }));
+        text.chars()
+                .forEach(c -> literal.append(
+                        switch (c) {
+                            case '"', '\\' -> "\\" + (char) c;
+                            case '\n' -> "\\n";
+                            default ->
+                                c < ' '
+                                        ? "\\%03o".formatted(c)
+                                        : c > '~' ? "\\u%04x".formatted(c) : Character.toString(c);
+                        }));
         return literal.append('"').toString();
     }
 
-    private static void addProperty(TypeSpec.Builder type, MethodSpec.Builder constructor, TypeName kind, String name, String doc) {
+    private static void addProperty(
+            TypeSpec.Builder type, MethodSpec.Builder constructor, TypeName kind, String name, String doc) {
         constructor.addParameter(kind, name).addStatement("this.$1L = $1L", name);
         type.addField(kind, name, Modifier.PRIVATE, Modifier.FINAL)
                 .addMethod(MethodSpec.methodBuilder(name)
@@ -168,7 +198,11 @@ final class CodeClasses {
                         .returns(rows.resultType())
                         .addStatement("return statusOf(code)")
                         .build())
-                .addMethod(lookup("statusOf", Primitive.of(codes), "code", "The status that a code, known or not, stands for" + orNull)
+                .addMethod(lookup(
+                                "statusOf",
+                                Primitive.of(codes),
+                                "code",
+                                "The status that a code, known or not, stands for" + orNull)
                         .returns(rows.resultType())
                         .addCode(rows.body(List.of("code")))
                         .build());

@@ -46,10 +46,14 @@ final class Encoder {
                 plan.alternatives().stream().map(Alternative::name).distinct().toList();
         String name = chosen.isEmpty()
                 ? "encode"
-                : names.method(chosen.stream().map(JavaNames::typeName).collect(Collectors.joining("And", "encodeWith", "")));
+                : names.method(
+                        chosen.stream().map(JavaNames::typeName).collect(Collectors.joining("And", "encodeWith", "")));
         String with = chosen.stream().map(Docs::code).collect(Collectors.joining(" and "));
         return new Encoder(names, plan)
-                .method(name, "Writes every byte" + (with.isEmpty() ? "" : ", with " + with + " chosen") + ", and reads none.");
+                .method(
+                        name,
+                        "Writes every byte" + (with.isEmpty() ? "" : ", with " + with + " chosen")
+                                + ", and reads none.");
     }
 
     static MethodSpec ofWord(LayoutNames names, LayoutPlan.Word word, EncodePlan plan) {
@@ -67,16 +71,13 @@ final class Encoder {
         List<String> docs = new ArrayList<>(List.of(summary));
         for (Quantity input : plan.inputs()) {
             method.addParameter(Primitive.typeOf(input), parameter(input));
-            docs.add("@param " + parameter(input) + " " + input.place() + ". " + Accessors.meaning(names.types(), input));
+            docs.add("@param " + parameter(input) + " " + input.place() + ". "
+                    + Accessors.meaning(names.types(), input));
             check(input);
         }
         plan.alternatives().forEach(this::checkTag);
-        if (plan.stores().isEmpty()) {
-            code.addStatement("$T.checkBounds($L, $L, SIZE)", Bits.CODEC, segment, offset);
-        } else {
-            // The JIT compiler keeps the slice in registers, and drops the bounds checks of the stores into it.
-            code.addStatement("$T $L = $L.asSlice($L, SIZE)", Bits.SEGMENT, target, segment, offset);
-        }
+        // The JIT compiler keeps the slice in registers, and drops the bounds checks of the stores into it.
+        code.addStatement("$T $L = $L.asSlice($L, SIZE)", Bits.SEGMENT, target, segment, offset);
         plan.stores().forEach(this::store);
         return method.addJavadoc(Docs.paragraphs(docs.toArray(String[]::new)))
                 .addCode(code.build())
@@ -92,11 +93,13 @@ final class Encoder {
         String member = path.substring(0, Math.max(path.lastIndexOf('.'), 0));
         for (Child child : names.plan().children()) {
             if (path.startsWith(child.path() + ".") || path.startsWith(child.path() + "[")) {
-                String element = path.substring(child.path().length(), path.indexOf('.', child.path().length()));
+                String element = path.substring(
+                        child.path().length(), path.indexOf('.', child.path().length()));
                 String stem = ShortNames.lastStep(child.path()) + element;
                 String prefix = child.path() + element + ".";
                 boolean unique = plan.inputs().stream()
-                        .filter(other -> other.path().startsWith(prefix) && !other.path().equals(path))
+                        .filter(other ->
+                                other.path().startsWith(prefix) && !other.path().equals(path))
                         .noneMatch(other -> ShortNames.lastStep(other.path()).equals(ShortNames.lastStep(path)));
                 member = unique ? stem : member;
             }
@@ -167,7 +170,10 @@ final class Encoder {
             terms.add(Operand.of(register, register.hex(word.constant())));
         }
         for (Store.Term term : word.terms()) {
-            terms.add(Bits.placed(term.input(), term.piece(), Objects.requireNonNull(rawBits.get(term.input().path()))));
+            terms.add(Bits.placed(
+                    term.input(),
+                    term.piece(),
+                    Objects.requireNonNull(rawBits.get(term.input().path()))));
         }
         code.addStatement(Bits.store(target, word.unit(), address, Operand.union(terms)));
     }

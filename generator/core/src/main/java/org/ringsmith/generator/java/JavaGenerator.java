@@ -19,7 +19,12 @@ public final class JavaGenerator {
     private static final int LINE_WIDTH = 120;
     private static final Pattern JAVA_LANG_IMPORT = Pattern.compile("(?m)^import java\\.lang\\.(\\w+);\n");
     private static final Pattern ONE_LINE_JAVADOC = Pattern.compile("(?m)^( *)/\\*\\*\n *\\* (?!@)(.*)\n *\\*/$");
-    private static final Pattern WORD_TYPE = Pattern.compile("(?:\\.[gs]et\\(|\\.toArray\\(|, )(U8|[BL]E(?:16|32|64))[,)]");
+    private static final Pattern GAP_BETWEEN_FIELDS = Pattern.compile(
+            "(?m)^( +(?:private|public) (static |(?!static)).*;)\n\n(?= +(?:private|public) \\2(?!static).*;$)");
+    private static final Pattern GAP_BETWEEN_CONSTANTS =
+            Pattern.compile("(?m)^( +[A-Z]\\w*(?:\\(.*\\))?,)\n\n(?= +[A-Z])");
+    private static final Pattern WORD_TYPE =
+            Pattern.compile("(?:\\.[gs]et\\(|\\.toArray\\(|, )(U8|[BL]E(?:16|32|64))[,)]");
 
     private JavaGenerator() {}
 
@@ -70,12 +75,15 @@ public final class JavaGenerator {
             String line = doc.group(1) + "/** " + doc.group(2) + " */";
             return Matcher.quoteReplacement(line.length() <= LINE_WIDTH ? line : doc.group());
         });
+        text = GAP_BETWEEN_FIELDS.matcher(text).replaceAll("$1\n");
+        text = GAP_BETWEEN_CONSTANTS.matcher(text).replaceAll("$1\n");
         return text.replace(";\n\n\n", ";\n\n").replace("() {\n    }\n", "() {}\n");
     }
 
     /** Imports the word types that a layout's class uses, which JavaPoet would import whether used or not. */
     private static String withWordTypes(String text) {
-        Set<String> used = WORD_TYPE.matcher(text).results().map(use -> use.group(1)).collect(Collectors.toSet());
+        Set<String> used =
+                WORD_TYPE.matcher(text).results().map(use -> use.group(1)).collect(Collectors.toSet());
         String imports = used.stream()
                 .sorted()
                 .map(name -> "import static " + Bits.CODEC + "." + name + ";\n")

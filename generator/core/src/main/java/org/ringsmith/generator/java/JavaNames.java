@@ -20,8 +20,18 @@ public final class JavaNames {
 
     /** Methods of Object, which no record component may be called, and packages that a variable would obscure. */
     private static final Set<String> TAKEN = Set.of(
-            "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait", "yield",
-            "java", "org");
+            "clone",
+            "equals",
+            "finalize",
+            "getClass",
+            "hashCode",
+            "notify",
+            "notifyAll",
+            "toString",
+            "wait",
+            "yield",
+            "java",
+            "org");
 
     private static final Pattern SEPARATORS = Pattern.compile("[^A-Za-z0-9]+");
     private static final Pattern HUMP = Pattern.compile("([a-z]|[a-z][0-9]+)([A-Z])");
@@ -73,7 +83,8 @@ public final class JavaNames {
     /** {@code rdma_write} and {@code rdmaWrite} give {@code RDMA_WRITE}. */
     public static String constantName(String name) {
         String parted = HUMP.matcher(name).replaceAll("$1_$2");
-        String joined = SEPARATORS.splitAsStream(parted).filter(word -> !word.isEmpty()).collect(Collectors.joining("_"));
+        String joined =
+                SEPARATORS.splitAsStream(parted).filter(word -> !word.isEmpty()).collect(Collectors.joining("_"));
         return startingWithLetter(joined.toUpperCase(Locale.ROOT), "X");
     }
 

@@ -41,8 +41,9 @@ final class LayoutClass {
         if (plan.entries().size() > MAX_ENTRIES) {
             throw new GenerationException(
                     layout.origin(),
-                    "layout " + layout.name() + " has " + plan.entries().size() + " fields of its own, and a Java class holds "
-                            + MAX_ENTRIES + "; move some into a nested layout or an array");
+                    "layout " + layout.name() + " has " + plan.entries().size()
+                            + " fields of its own, and a Java class holds " + MAX_ENTRIES
+                            + "; move some into a nested layout or an array");
         }
         return new LayoutClass(types, plan).build();
     }
@@ -56,7 +57,8 @@ final class LayoutClass {
                         + ". Each method takes a segment and the layout's offset in it, at any alignment. A value that"
                         + " does not fit is an {@code IllegalArgumentException}, and nothing is written."));
         addConstants();
-        type.addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
+        type.addMethod(
+                MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
         addEncoders();
         for (Entry entry : plan.entries()) {
             switch (entry) {
@@ -83,18 +85,29 @@ final class LayoutClass {
         addConstant("SIZE", plan.layout().byteSize(), "The size in bytes.");
         for (LayoutPlan.Word word : plan.words()) {
             String name = Docs.code(word.path());
-            addConstant(names.offsetConstant(word.path()), word.byteOffset(), "Where " + name + ", a " + word.typeName() + ", starts.");
-            boolean isBytes = word.byteSize() > Long.BYTES && plan.layout().field(word.path()).isPresent();
+            addConstant(
+                    names.offsetConstant(word.path()),
+                    word.byteOffset(),
+                    "Where the " + word.typeName() + " " + name + " starts.");
+            boolean isBytes = word.byteSize() > Long.BYTES
+                    && plan.layout().field(word.path()).isPresent();
             if (isBytes) {
-                addConstant(names.countConstant(word.path()), word.byteSize() * Math.max(word.count(), 1), "The bytes in " + name + ".");
+                addConstant(
+                        names.countConstant(word.path()),
+                        word.byteSize() * Math.max(word.count(), 1),
+                        "The bytes in " + name + ".");
             } else if (word.count() > 0) {
                 addConstant(names.countConstant(word.path()), word.count(), "The length of " + name + ".");
             }
         }
         for (Child child : plan.children()) {
             String name = Docs.code(child.path());
-            String holds = (child.isArray() ? "an array of {@link " : "a {@link ") + names.type(child).simpleName() + "}";
-            addConstant(names.offsetConstant(child.path()), child.byteOffset(), Docs.of(child.origin()), "Where " + name + ", " + holds + ", starts.");
+            String holds = "{@link " + names.type(child).simpleName() + "} " + (child.isArray() ? "array " : "");
+            addConstant(
+                    names.offsetConstant(child.path()),
+                    child.byteOffset(),
+                    Docs.of(child.origin()),
+                    "Where the " + holds + name + " starts.");
             if (child.isArray()) {
                 addConstant(names.countConstant(child.path()), child.count(), "The length of " + name + ".");
             }
@@ -116,7 +129,8 @@ final class LayoutClass {
         }
         Map<LayoutPlan.Word, List<Quantity>> fields = plan.quantities().stream()
                 .filter(quantity -> !quantity.isSplit())
-                .collect(Collectors.groupingBy(field -> Objects.requireNonNull(plan.wordOf(field.parts().getFirst()))));
+                .collect(Collectors.groupingBy(field ->
+                        Objects.requireNonNull(plan.wordOf(field.parts().getFirst()))));
         for (LayoutPlan.Word word : plan.words()) {
             EncodePlan.ofWord(plan, word, fields.getOrDefault(word, List.of()))
                     .ifPresent(encode -> type.addMethod(Encoder.ofWord(names, word, encode)));
@@ -125,7 +139,8 @@ final class LayoutClass {
 
     private MethodSpec elementOffset(Child child) {
         return MethodSpec.methodBuilder(names.method(names.getter(child) + "Offset"))
-                .addJavadoc(Docs.paragraphs("Where an element of " + Docs.code(child.path()) + " starts, from the layout's start."))
+                .addJavadoc(Docs.paragraphs(
+                        "Where an element of " + Docs.code(child.path()) + " starts, from the layout's start."))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(int.class)
                 .addParameter(int.class, "index")
@@ -142,26 +157,33 @@ final class LayoutClass {
         MethodSpec.Builder test = LayoutNames.onLayout(Objects.requireNonNull(names.test(alternative.within())))
                 .returns(boolean.class);
         List<CodeBlock> conditions = new ArrayList<>();
-        String outer = names.test(alternative.within().subList(0, alternative.within().size() - 1));
+        String outer =
+                names.test(alternative.within().subList(0, alternative.within().size() - 1));
         if (outer != null) {
             conditions.add(CodeBlock.of("$L(segment, offset)", outer));
         }
         Alternative.Tag tag = alternative.tag();
         if (tag != null) {
-            test.addJavadoc(Docs.paragraphs("Whether " + Docs.code(tag.field().path()) + " selects " + Docs.code(alternative.name()) + "."))
+            test.addJavadoc(Docs.paragraphs("Whether " + Docs.code(tag.field().path()) + " selects "
+                            + Docs.code(alternative.name()) + "."))
                     .addStatement("$T tag = $L", Primitive.of(tag.field()).type(), read(tag.field()));
             conditions.add(CodeBlock.of(outer == null ? "$L" : "($L)", Encoder.selects(tag, "tag")));
         } else {
-            test.addJavadoc(Docs.paragraphs("Whether the fixed fields of " + Docs.code(alternative.name()) + " have their values."));
+            test.addJavadoc(Docs.paragraphs(
+                    "Whether the fixed fields of " + Docs.code(alternative.name()) + " have their values."));
             for (Quantity field : alternative.fixed()) {
-                conditions.add(CodeBlock.of(names.declares(field) ? "$L == $L" : "($L) == $L", read(field), fixedValue(field)));
+                conditions.add(CodeBlock.of(
+                        names.declares(field) ? "$L == $L" : "($L) == $L", read(field), fixedValue(field)));
             }
         }
-        type.addMethod(test.addStatement("return $L", CodeBlock.join(conditions, "$W&& ")).build());
+        type.addMethod(test.addStatement("return $L", CodeBlock.join(conditions, "$W&& "))
+                .build());
     }
 
     private CodeBlock read(Quantity quantity) {
-        return names.declares(quantity) ? CodeBlock.of("$L(segment, offset)", names.getter(quantity)) : names.read(quantity);
+        return names.declares(quantity)
+                ? CodeBlock.of("$L(segment, offset)", names.getter(quantity))
+                : names.read(quantity);
     }
 
     private MethodSpec clear() {
@@ -188,7 +210,10 @@ final class LayoutClass {
     private static CodeBlock repeated(Entry entry, String count, CodeBlock call) {
         CodeBlock.Builder code = CodeBlock.builder();
         return entry.isArray()
-                ? code.beginControlFlow("for (int i = 0; i < $L; i++)", count).addStatement(call).endControlFlow().build()
+                ? code.beginControlFlow("for (int i = 0; i < $L; i++)", count)
+                        .addStatement(call)
+                        .endControlFlow()
+                        .build()
                 : code.addStatement(call).build();
     }
 
@@ -201,7 +226,11 @@ final class LayoutClass {
                 .addJavadoc(Docs.paragraphs("The fields by their dotted paths, for tools and tests."))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .returns(ClassName.get(JavaNames.RUNTIME_PACKAGE, "FieldTable"))
-                .addStatement("var table = new $T($S, SIZE, $T::clear)", Bits.support("FieldTableBuilder"), plan.layout().name(), names.type());
+                .addStatement(
+                        "var table = new $T($S, SIZE, $T::clear)",
+                        Bits.support("FieldTableBuilder"),
+                        plan.layout().name(),
+                        names.type());
         for (Entry entry : plan.entries()) {
             CodeBlock row = switch (entry) {
                 case Quantity quantity -> row(quantity);
@@ -214,7 +243,8 @@ final class LayoutClass {
                             names.type(child));
             };
             String test = names.test(entry.choices());
-            fields.addStatement("table.$L$L", row, test == null ? "" : CodeBlock.of("$Z.onlyIf($T::$L)", names.type(), test));
+            fields.addStatement(
+                    "table.$L$L", row, test == null ? "" : CodeBlock.of("$Z.onlyIf($T::$L)", names.type(), test));
         }
         return fields.addStatement("return table.build()").build();
     }
@@ -239,7 +269,10 @@ final class LayoutClass {
         }
         Enumeration codes = quantity.type();
         if (codes != null) {
-            row.add("$Z.$L($L)", Primitive.of(codes) == Primitive.LONG ? "longCodes" : "codes", CodeClasses.describer(names.types(), codes));
+            row.add(
+                    "$Z.$L($L)",
+                    Primitive.of(codes) == Primitive.LONG ? "longCodes" : "codes",
+                    CodeClasses.describer(names.types(), codes));
         }
         return row.build();
     }

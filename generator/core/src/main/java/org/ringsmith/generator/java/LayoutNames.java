@@ -139,8 +139,10 @@ final class LayoutNames {
                 place = offsetConstant(word.path()) + (inWord == 0 ? "" : " + " + inWord);
             }
         }
-        String element = !quantity.isArray() ? "" : quantity.stride() == 1 ? " + index" : " + " + quantity.stride() + "L * index";
-        return CodeBlock.of("offset + $L$L", place, element);
+        String element = !quantity.isArray()
+                ? ""
+                : quantity.stride() == 1 ? " + index" : " + " + quantity.stride() + "L * index";
+        return CodeBlock.of("offset$L$L", place.equals("0") ? "" : " + " + place, element);
     }
 
     /** Reads a quantity of this layout or of one that it nests. */

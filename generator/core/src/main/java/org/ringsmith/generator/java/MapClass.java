@@ -54,7 +54,8 @@ final class MapClass {
             String name = scope.claim(JavaNames.memberName(key.name()));
             boolean isKind = key.type() instanceof ValueType.Kind;
             boolean isEnum = !isKind && !type(key.type()).isPrimitive();
-            byCode.addParameter(isKind ? type(key.type()) : primitive(key.type()).type(), name);
+            byCode.addParameter(
+                    isKind ? type(key.type()) : primitive(key.type()).type(), name);
             byConstant.addParameter(type(key.type()), name);
             subjects.add(name);
             arguments.add(isEnum ? name + ".code()" : name);
@@ -62,7 +63,9 @@ final class MapClass {
         }
         type.addMethod(byCode.addCode(body(subjects)).build());
         if (hasEnumKey) {
-            type.addMethod(byConstant.addStatement("return lookup($L)", String.join(", ", arguments)).build());
+            type.addMethod(byConstant
+                    .addStatement("return lookup($L)", String.join(", ", arguments))
+                    .build());
         }
         Stream.concat(map.keys().stream().map(Variable::type), Stream.of(map.result()))
                 .filter(ValueType.Kind.class::isInstance)
@@ -100,7 +103,8 @@ final class MapClass {
 
     /** Whether every key has a value. */
     boolean isTotal() {
-        return map.rows().stream().allMatch(row -> row.result() != null) && map.rows().stream().anyMatch(MapClass::matchesAll);
+        return map.rows().stream().allMatch(row -> row.result() != null)
+                && map.rows().stream().anyMatch(MapClass::matchesAll);
     }
 
     TypeName resultType() {
@@ -108,13 +112,16 @@ final class MapClass {
     }
 
     CodeBlock body(List<String> subjects) {
-        List<Mapping.Row> rows = map.rows().stream().takeWhile(row -> !matchesAll(row)).toList();
-        CodeBlock otherwise = value(rows.size() < map.rows().size() ? map.rows().get(rows.size()).result() : null);
+        List<Mapping.Row> rows =
+                map.rows().stream().takeWhile(row -> !matchesAll(row)).toList();
+        CodeBlock otherwise = value(
+                rows.size() < map.rows().size() ? map.rows().get(rows.size()).result() : null);
         ValueType first = map.keys().getFirst().type();
         boolean switches = subjects.size() == 1
                 && primitive(first) == Primitive.INT
-                && rows.stream().allMatch(row -> first instanceof ValueType.Kind
-                        || row.patterns().getFirst().values().size() <= MAX_CASES_IN_ROW);
+                && rows.stream()
+                        .allMatch(row -> first instanceof ValueType.Kind
+                                || row.patterns().getFirst().values().size() <= MAX_CASES_IN_ROW);
         return switches ? asSwitch(subjects.getFirst(), rows, otherwise) : asTests(subjects, rows, otherwise);
     }
 
@@ -131,17 +138,27 @@ final class MapClass {
                     .map(CodeBlock::of)
                     .collect(CodeBlock.joining(",$W"));
             if (!cases.isEmpty()) {
-                code.add("case $L -> $L;$L\n", cases, value(row.result()), key instanceof ValueType.Kind ? "" : comment(row));
+                code.add(
+                        "case $L -> $L;$L\n",
+                        cases,
+                        value(row.result()),
+                        key instanceof ValueType.Kind ? "" : comment(row));
             }
         }
-        return code.addStatement("default -> $L", otherwise).unindent().add("};\n").build();
+        return code.addStatement("default -> $L", otherwise)
+                .unindent()
+                .add("};\n")
+                .build();
     }
 
     private CodeBlock asTests(List<String> subjects, List<Mapping.Row> rows, CodeBlock otherwise) {
         CodeBlock.Builder code = CodeBlock.builder();
         for (Mapping.Row row : rows) {
             List<CodeBlock> tests = new ArrayList<>();
-            boolean alone = row.patterns().stream().filter(pattern -> !pattern.isWildcard()).count() == 1;
+            boolean alone = row.patterns().stream()
+                            .filter(pattern -> !pattern.isWildcard())
+                            .count()
+                    == 1;
             for (int i = 0; i < subjects.size(); i++) {
                 Mapping.Pattern pattern = row.patterns().get(i);
                 if (!pattern.isWildcard()) {
@@ -163,7 +180,10 @@ final class MapClass {
                     .map(value -> CodeBlock.of("$L == $L", subject, constant(key, value)))
                     .collect(CodeBlock.joining("$W|| "));
         }
-        return Bits.isOneOf(subject, primitive(key), pattern.values().stream().map(Mapping.Value::number).toList());
+        return Bits.isOneOf(
+                subject,
+                primitive(key),
+                pattern.values().stream().map(Mapping.Value::number).toList());
     }
 
     /** The names of the codes that a row matches. */
@@ -184,14 +204,19 @@ final class MapClass {
 
     private CodeBlock constant(ValueType type, Mapping.Value value) {
         if (type instanceof ValueType.Kind kind) {
-            return CodeBlock.of("$T.$L", kindType(kind.requests()), kindNames(kind.requests()).get((int) value.number()));
+            return CodeBlock.of(
+                    "$T.$L",
+                    kindType(kind.requests()),
+                    kindNames(kind.requests()).get((int) value.number()));
         }
         if (type instanceof ValueType.Named(Enumeration codes) && codes.style() != Enumeration.Style.FLAGS) {
             ClassName name = types.of(codes);
             boolean obscured = constantsInScope.contains(name.simpleName());
             return codes.member(value.number())
                     .map(member -> JavaNames.constantName(codes, member.name()))
-                    .map(member -> obscured ? CodeBlock.of("$L.$L", name.canonicalName(), member) : CodeBlock.of("$T.$L", name, member))
+                    .map(member -> obscured
+                            ? CodeBlock.of("$L.$L", name.canonicalName(), member)
+                            : CodeBlock.of("$T.$L", name, member))
                     .orElse(CodeBlock.of("null"));
         }
         return CodeBlock.of(primitive(type).literal(value.number()));

@@ -30,8 +30,10 @@ final class TypeNames {
         device.queues().contexts().forEach(context -> roles.add(context.name()));
         device.queues().workQueues().forEach(queue -> roles.add(queue.name()));
         device.queues().completionQueues().forEach(queue -> roles.add(queue.name()));
-        Set<String> files = new HashSet<>();
-        roles.forEach(role -> files.add(folded(JavaNames.deviceClass(device, role).simpleName())));
+        // The imported word type of this name would obscure a class.
+        Set<String> files = new HashSet<>(Set.of(folded("U8")));
+        roles.forEach(
+                role -> files.add(folded(JavaNames.deviceClass(device, role).simpleName())));
 
         List<Declaration> declarations = new ArrayList<>();
         device.layouts().forEach(layout -> declarations.add(new Declaration("layout", layout.name())));
@@ -55,7 +57,9 @@ final class TypeNames {
     }
 
     ClassName of(Enumeration codes) {
-        return codes.builtIn() ? ClassName.get(JavaNames.RUNTIME_PACKAGE, codes.name()) : declared("codes", codes.name());
+        return codes.builtIn()
+                ? ClassName.get(JavaNames.RUNTIME_PACKAGE, codes.name())
+                : declared("codes", codes.name());
     }
 
     ClassName of(Mapping mapping) {

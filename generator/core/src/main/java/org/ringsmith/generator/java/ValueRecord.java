@@ -65,7 +65,10 @@ final class ValueRecord {
                     "@param bytes read and edit them through " + Docs.code("MemorySegment.ofArray(bytes)")));
             constructor.addParameter(byte[].class, "bytes");
             fields.add("bytes");
-            writeTo.addStatement("$T.checkLength($S, bytes.length, SIZE)", Bits.CODEC, names.plan().layout().name())
+            writeTo.addStatement(
+                            "$T.checkLength($S, bytes.length, SIZE)",
+                            Bits.CODEC,
+                            names.plan().layout().name())
                     .addStatement("$T.copy(bytes, 0, segment, U8, offset, SIZE)", Bits.SEGMENT);
         } else {
             List<String> docs = new ArrayList<>(List.of("The layout's fields, apart from any memory."));
@@ -106,8 +109,11 @@ final class ValueRecord {
     private TypeName type(Entry component) {
         return switch (component) {
             case Quantity quantity ->
-                quantity.choices().isEmpty() ? Primitive.typeOf(quantity) : Primitive.typeOf(quantity).box();
-            case Child child when child.isArray() ->
+                quantity.choices().isEmpty()
+                        ? Primitive.typeOf(quantity)
+                        : Primitive.typeOf(quantity).box();
+            case Child child
+            when child.isArray() ->
                 ParameterizedTypeName.get(ClassName.get(List.class), names.valueType(names.type(child)));
             case Child child -> names.valueType(names.type(child));
         };
@@ -116,7 +122,8 @@ final class ValueRecord {
     private CodeBlock read(Entry component) {
         CodeBlock read = switch (component) {
             case Quantity quantity -> CodeBlock.of("$L(segment, offset)", names.getter(quantity));
-            case Child child when child.isArray() ->
+            case Child child
+            when child.isArray() ->
                 CodeBlock.of(
                         "$T.range(0, $L)\n$>$>.mapToObj(i -> $T.decode(segment, $L))\n.toList()$<$<",
                         IntStream.class,
@@ -139,11 +146,12 @@ final class ValueRecord {
         components.stream()
                 .filter(component -> component.choices().isEmpty())
                 .forEach(component -> code.addStatement(write(component, "this." + names.getter(component))));
-        names.plan().quantities().forEach(quantity -> writeFixed(quantity, code));
+        CodeBlock.Builder last = CodeBlock.builder();
+        names.plan().quantities().forEach(quantity -> writeFixed(quantity, code, last));
         List<Entry> inUnions =
                 components.stream().filter(entry -> !entry.choices().isEmpty()).toList();
         if (inUnions.isEmpty()) {
-            return code.build();
+            return code.add(last.build()).build();
         }
         code.addStatement("var alternatives = new $T(segment, offset, SIZE)", Bits.support("Alternatives"));
         for (Entry component : inUnions) {
@@ -156,15 +164,15 @@ final class ValueRecord {
                     test == null ? "" : CodeBlock.of("$W$T::$L,", layout, test),
                     write(component, "value"));
         }
-        return code.addStatement("alternatives.write()").build();
+        return code.addStatement("alternatives.write()").add(last.build()).build();
     }
 
     private static boolean isAlwaysTagged(Entry entry) {
         return entry.choices().stream().noneMatch(choice -> choice.tagPath().isEmpty());
     }
 
-    /** A fixed field in a union is written along with the other members of its alternative. */
-    private void writeFixed(Quantity quantity, CodeBlock.Builder code) {
+    /** A fixed field in a union is written along with the other members of its alternative. If it has none, it is written last, when its tag is in place. */
+    private void writeFixed(Quantity quantity, CodeBlock.Builder code, CodeBlock.Builder last) {
         if (quantity.fixed() == null) {
             return;
         }
@@ -174,21 +182,25 @@ final class ValueRecord {
             return;
         }
         CodeBlock given = components.stream()
-                .filter(component -> component.choices().contains(quantity.choices().getLast()))
+                .filter(component ->
+                        component.choices().contains(quantity.choices().getLast()))
                 .map(component -> CodeBlock.of("this.$L != null", names.getter(component)))
                 .collect(CodeBlock.joining("$W|| "));
-        if (given.isEmpty() && isAlwaysTagged(quantity)) {
-            given = CodeBlock.of("$T.$L(segment, offset)", layout, names.test(quantity.choices()));
-        }
         if (!given.isEmpty()) {
             code.beginControlFlow("if ($L)", given).addStatement(write).endControlFlow();
+        } else if (isAlwaysTagged(quantity)) {
+            last.beginControlFlow("if ($T.$L(segment, offset))", layout, names.test(quantity.choices()))
+                    .addStatement(write)
+                    .endControlFlow();
         }
     }
 
     private CodeBlock write(Entry component, String source) {
         return switch (component) {
-            case Quantity quantity -> CodeBlock.of("$T.$L(segment, offset, $L)", layout, names.setter(quantity), source);
-            case Child child when child.isArray() ->
+            case Quantity quantity ->
+                CodeBlock.of("$T.$L(segment, offset, $L)", layout, names.setter(quantity), source);
+            case Child child
+            when child.isArray() ->
                 CodeBlock.of(
                         "$T.writeEach($S, $L, $L,$W(element, i) -> element.writeTo(segment, $L))",
                         Bits.CODEC,
@@ -207,7 +219,10 @@ final class ValueRecord {
         record.addMethod(overriding("equals", boolean.class)
                         .addParameter(Object.class, "other")
                         .addStatement(
-                                "return other instanceof $1T that && $2T.deepEquals($3L(), that.$3L())", value, Arrays.class, parts)
+                                "return other instanceof $1T that && $2T.deepEquals($3L(), that.$3L())",
+                                value,
+                                Arrays.class,
+                                parts)
                         .build())
                 .addMethod(overriding("hashCode", int.class)
                         .addStatement("return $T.deepHashCode($L())", Arrays.class, parts)

@@ -16,7 +16,8 @@ import org.ringsmith.dsl.model.Field;
  * @param name the member's name
  * @param fixed the fixed fields that lie directly in it
  */
-public record Alternative(List<Field.Choice> within, String name, @Nullable Tag tag, List<Quantity> fixed) {
+public record Alternative(
+        List<Field.Choice> within, String name, @Nullable Tag tag, List<Quantity> fixed) {
 
     /** Selects an alternative when the field has one of the values or, if {@code otherwise}, none of them. */
     public record Tag(Quantity field, List<Long> values, boolean otherwise) {}
@@ -46,7 +47,8 @@ public record Alternative(List<Field.Choice> within, String name, @Nullable Tag 
                 leaves.stream().collect(Collectors.toMap(Field::path, field -> field, (first, later) -> first));
         Map<Field.Choice, Alternative> all = new LinkedHashMap<>();
         for (Map<Field.Choice, List<Field>> union : unions.values()) {
-            int depth = sharedDepth(union.values().stream().flatMap(List::stream).toList());
+            int depth =
+                    sharedDepth(union.values().stream().flatMap(List::stream).toList());
             union.forEach((choice, fields) -> {
                 List<Field.Choice> chain = fields.getFirst().choices();
                 List<Quantity> fixed = fields.stream()
@@ -62,8 +64,7 @@ public record Alternative(List<Field.Choice> within, String name, @Nullable Tag 
         return all;
     }
 
-    private static @Nullable Tag tag(
-            Map<String, Field> byPath, Field.Choice choice, List<Field.Choice> siblings) {
+    private static @Nullable Tag tag(Map<String, Field> byPath, Field.Choice choice, List<Field.Choice> siblings) {
         if (choice.tagPath().isEmpty()) {
             return null;
         }

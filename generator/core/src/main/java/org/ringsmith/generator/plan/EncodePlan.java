@@ -69,7 +69,11 @@ public record EncodePlan(List<Alternative> alternatives, List<Quantity> inputs, 
                         .filter(field -> field.choices().stream()
                                 .allMatch(other -> !other.union().equals(union) || other.equals(choice)))
                         .toList();
-                if (!choose(plan, kept, Stream.concat(made.stream(), Stream.of(choice)).toList(), out)) {
+                if (!choose(
+                        plan,
+                        kept,
+                        Stream.concat(made.stream(), Stream.of(choice)).toList(),
+                        out)) {
                     return false;
                 }
             }

@@ -125,7 +125,8 @@ public final class LayoutPlan {
         for (Quantity split : quantities) {
             if (split.isSplit()
                     && split.parts().stream()
-                            .allMatch(part -> free.contains(part.path()) && part.choices().equals(split.choices()))) {
+                            .allMatch(part ->
+                                    free.contains(part.path()) && part.choices().equals(split.choices()))) {
                 whole.add(split);
             }
         }
@@ -165,7 +166,12 @@ public final class LayoutPlan {
                 }
                 case Member.Nested nested -> {
                     Child child = new Child(
-                            prefix + nested.name(), offset, nested.layout(), nested.count(), List.of(), nested.origin());
+                            prefix + nested.name(),
+                            offset,
+                            nested.layout(),
+                            nested.count(),
+                            List.of(),
+                            nested.origin());
                     children.put(child.path(), child);
                     found.add(child);
                 }
@@ -181,8 +187,13 @@ public final class LayoutPlan {
     }
 
     private static Child inUnionsOf(Field firstField, Child child) {
-        int inner = child.layout().fields().stream().min(BY_PLACE).orElseThrow().choices().size();
-        List<Field.Choice> choices = firstField.choices().subList(0, firstField.choices().size() - inner);
+        int inner = child.layout().fields().stream()
+                .min(BY_PLACE)
+                .orElseThrow()
+                .choices()
+                .size();
+        List<Field.Choice> choices =
+                firstField.choices().subList(0, firstField.choices().size() - inner);
         return new Child(child.path(), child.byteOffset(), child.layout(), child.count(), choices, child.origin());
     }
 

@@ -92,13 +92,19 @@ class CAgreesWithJavaTest {
     static Stream<Named<Device>> devices() throws Exception {
         List<Named<Device>> devices = new ArrayList<>();
         try (Stream<Path> files = Files.walk(Path.of(System.getProperty("ringsmith.root"), "examples", "devices"), 2)) {
-            List<Path> descriptions = files.filter(file -> file.toString().endsWith(".wqe")).sorted().toList();
-            new Descriptions().analyze(descriptions).devices().forEach(device -> devices.add(Named.of(device.name(), device)));
+            List<Path> descriptions = files.filter(file -> file.toString().endsWith(".wqe"))
+                    .sorted()
+                    .toList();
+            new Descriptions()
+                    .analyze(descriptions)
+                    .devices()
+                    .forEach(device -> devices.add(Named.of(device.name(), device)));
         }
         assertThat(devices).as("example devices").isNotEmpty();
         devices.add(Named.of("acme", CompiledDevice.acme()));
         LongStream.range(0, Long.getLong("ringsmith.seeds", 2))
-                .forEach(seed -> devices.add(Named.of("random " + seed, CompiledDevice.resolve(new RandomDevice(seed).text()))));
+                .forEach(seed ->
+                        devices.add(Named.of("random " + seed, CompiledDevice.resolve(new RandomDevice(seed).text()))));
         return devices.stream();
     }
 
@@ -132,7 +138,12 @@ class CAgreesWithJavaTest {
             GeneratedFile file = CHeader.of(device, flavor);
             Files.writeString(folder.resolve(file.path()), file.text());
             String source = MAIN.formatted(
-                    file.path(), flavor.integer(true, 32), flavor.integer(false, 32), flavor.integer(true, 64), flavor.integer(false, 64), body);
+                    file.path(),
+                    flavor.integer(true, 32),
+                    flavor.integer(false, 32),
+                    flavor.integer(true, 64),
+                    flavor.integer(false, 64),
+                    body);
             for (String compiler : List.of("gcc", "clang")) {
                 String level = compiler.equals("gcc") == (flavor == Flavor.USER) ? "-O2" : "-O0";
                 String output = CProgram.run(compiler, folder, source, input.toString(), "-std=gnu11", level);
@@ -140,7 +151,9 @@ class CAgreesWithJavaTest {
                 assertThat(lines).hasSameSizeAs(expected);
                 for (int i = 0; i < lines.size(); i++) {
                     String call = cases.get(Integer.parseInt(expected.get(i).split(" ")[0]));
-                    assertThat(lines.get(i)).as("%s, %s: %s", compiler, flavor, call).isEqualTo(expected.get(i));
+                    assertThat(lines.get(i))
+                            .as("%s, %s: %s", compiler, flavor, call)
+                            .isEqualTo(expected.get(i));
                 }
             }
         }
@@ -169,28 +182,40 @@ class CAgreesWithJavaTest {
             String type = each.isBytes() ? "unsigned char" : type(each);
             int first = next;
             next += Math.max(each.count(), 1);
-            String elements = IntStream.range(first, next).mapToObj(i -> "(" + type + ")a[" + i + "]").collect(Collectors.joining(", "));
+            String elements = IntStream.range(first, next)
+                    .mapToObj(i -> "(" + type + ")a[" + i + "]")
+                    .collect(Collectors.joining(", "));
             call.append(each.isArray() ? ", (" + type + "[]){" + elements + "}" : ", " + elements);
         }
         cases.add(call + ");");
         for (int round = 0; round < ROUNDS; round++) {
             Map<String, Long> values = new LinkedHashMap<>();
             for (Quantity each : plan.inputs()) {
-                boolean mayMisfit = round % 4 == 0 && !each.isBytes() && random.nextInt(plan.inputs().size()) == 0;
-                CompiledDevice.paths(each).forEach(path -> values.put(path, mayMisfit ? perhapsMisfit(each) : fitting(each)));
+                boolean mayMisfit = round % 4 == 0
+                        && !each.isBytes()
+                        && random.nextInt(plan.inputs().size()) == 0;
+                CompiledDevice.paths(each)
+                        .forEach(path -> values.put(path, mayMisfit ? perhapsMisfit(each) : fitting(each)));
             }
             for (Alternative alternative : plan.alternatives()) {
                 Alternative.Tag tag = alternative.tag();
                 if (tag != null && !tag.otherwise() && round % 4 != 1) {
-                    values.replace(tag.field().path(), tag.values().get(random.nextInt(tag.values().size())));
+                    values.replace(
+                            tag.field().path(),
+                            tag.values().get(random.nextInt(tag.values().size())));
                 }
             }
-            write(layout, List.copyOf(values.values()), memory -> CompiledDevice.encode(method, plan, memory, 0, values::get));
+            write(
+                    layout,
+                    List.copyOf(values.values()),
+                    memory -> CompiledDevice.encode(method, plan, memory, 0, values::get));
         }
     }
 
     private static String type(Quantity quantity) {
-        return quantity.isFlag() ? "bool" : (quantity.mayBeNegative() ? "S" : "U") + (quantity.range().bits() <= 32 ? 32 : 64);
+        return quantity.isFlag()
+                ? "bool"
+                : (quantity.mayBeNegative() ? "S" : "U") + (quantity.range().bits() <= 32 ? 32 : 64);
     }
 
     private long fitting(Quantity quantity) {
@@ -200,7 +225,9 @@ class CAgreesWithJavaTest {
 
     /** A value near one that fits, which the C parameter's type can still hold. */
     private long perhapsMisfit(Quantity quantity) {
-        long value = fitting(quantity) + (random.nextBoolean() ? 1 : -1) * (random.nextBoolean() ? 1 : quantity.encoding().scale());
+        long value = fitting(quantity)
+                + (random.nextBoolean() ? 1 : -1)
+                        * (random.nextBoolean() ? 1 : quantity.encoding().scale());
         return switch (type(quantity)) {
             case "bool" -> value & 1;
             case "S32" -> (int) value;
@@ -225,10 +252,12 @@ class CAgreesWithJavaTest {
         byte[] bytes = new byte[layout.byteSize()];
         random.nextBytes(bytes);
         int function = cases.size() - 1;
-        input.append(function + " " + bytes.length + " " + arguments.size() + " " + HexFormat.of().formatHex(bytes));
+        input.append(function + " " + bytes.length + " " + arguments.size() + " "
+                + HexFormat.of().formatHex(bytes));
         arguments.forEach(argument -> input.append(' ').append(Long.toHexString(argument)));
         input.append('\n');
         long result = java.on(MemorySegment.ofArray(bytes));
-        expected.add(function + " " + Long.toHexString(result) + " " + HexFormat.of().formatHex(bytes));
+        expected.add(
+                function + " " + Long.toHexString(result) + " " + HexFormat.of().formatHex(bytes));
     }
 }

@@ -13,7 +13,8 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs a C compiler and what it builds. */
 final class CProgram {
-    static final List<String> STRICT = List.of("-Wall", "-Wextra", "-Werror", "-Wshadow", "-Wconversion", "-Wundef", "-Wcast-qual");
+    static final List<String> STRICT =
+            List.of("-Wall", "-Wextra", "-Werror", "-Wshadow", "-Wconversion", "-Wundef", "-Wcast-qual");
 
     private CProgram() {}
 
@@ -48,7 +49,9 @@ final class CProgram {
             process.destroyForcibly();
         }
         String text = Files.readString(output);
-        assertThat(process.exitValue()).withFailMessage("%s:%n%.4000s", command, text).isZero();
+        assertThat(process.exitValue())
+                .withFailMessage("%s:%n%.4000s", command, text)
+                .isZero();
         return text;
     }
 }

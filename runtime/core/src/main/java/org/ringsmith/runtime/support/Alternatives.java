@@ -32,7 +32,8 @@ public final class Alternatives {
     }
 
     /** A member that may be left null, and must be unless the bytes select it. */
-    public <T> void optional(String name, @Nullable T value, FieldTableBuilder.FlagGetter selected, Consumer<T> writer) {
+    public <T> void optional(
+            String name, @Nullable T value, FieldTableBuilder.FlagGetter selected, Consumer<T> writer) {
         optional(name, value, writer);
         checks.add(() -> {
             if (value != null && !selected.get(segment, offset)) {

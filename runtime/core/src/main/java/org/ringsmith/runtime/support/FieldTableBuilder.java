@@ -106,7 +106,11 @@ public final class FieldTableBuilder {
 
     /** Adds an array whose elements Java holds in ints. */
     public FieldTableBuilder addInts(String path, int count, ElementGetter getter, IntElementSetter setter) {
-        addLongs(path, count, getter, (segment, offset, index, value) -> setter.set(segment, offset, index, (int) value));
+        addLongs(
+                path,
+                count,
+                getter,
+                (segment, offset, index, value) -> setter.set(segment, offset, index, (int) value));
         lastField().isInt = true;
         return this;
     }

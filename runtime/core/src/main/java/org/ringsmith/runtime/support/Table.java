@@ -45,11 +45,17 @@ final class Table implements FieldTable {
         boolean isBytes;
         boolean isSigned;
 
-        @Nullable Long fixed;
+        @Nullable
+        Long fixed;
 
-        @Nullable LongFunction<String> describe;
+        @Nullable
+        LongFunction<String> describe;
 
-        Field(String path, int count, FieldTableBuilder.ElementGetter getter, FieldTableBuilder.LongElementSetter setter) {
+        Field(
+                String path,
+                int count,
+                FieldTableBuilder.ElementGetter getter,
+                FieldTableBuilder.LongElementSetter setter) {
             super(path, count);
             this.getter = getter;
             this.setter = setter;
@@ -172,7 +178,8 @@ final class Table implements FieldTable {
         Codec.checkBounds(segment, offset, byteSize);
         Map<String, String> lines = new LinkedHashMap<>();
         list(segment, offset, "", lines);
-        byte[] bytes = segment.asSlice(offset, Math.min(byteSize, MAX_DUMPED_BYTES)).toArray(Codec.U8);
+        byte[] bytes =
+                segment.asSlice(offset, Math.min(byteSize, MAX_DUMPED_BYTES)).toArray(Codec.U8);
         StringBuilder text = new StringBuilder(layout).append(':');
         for (int at = 0; at < bytes.length; at += Long.BYTES) {
             text.append(' ').append(HexFormat.of().formatHex(bytes, at, Math.min(at + Long.BYTES, bytes.length)));
@@ -194,7 +201,8 @@ final class Table implements FieldTable {
                     case Field field -> lines.put(prefix + field.path, field.text(segment, offset));
                     case Nested nested -> {
                         for (int i = 0; i < nested.elements(); i++) {
-                            nested.table.list(segment, offset + nested.byteOffset(i), prefix + nested.path(i) + ".", lines);
+                            nested.table.list(
+                                    segment, offset + nested.byteOffset(i), prefix + nested.path(i) + ".", lines);
                         }
                     }
                 }
