@@ -39,6 +39,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <!-- The tools run inside Eclipse and users' Maven. The runtime and generated code raise this to 25. -->
     <maven.compiler.release>21</maven.compiler.release>
+    <!-- Tests need the CLI archive, and everyday builds do not. -->
+    <archive.phase>pre-integration-test</archive.phase>
     <xtext.version>2.42.0</xtext.version>
     <test.jvm>-Dguice_bytecode_gen_option=DISABLED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
@@ -184,6 +186,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <ringsmith.root>${maven.multiModuleProjectDirectory}</ringsmith.root>
+              <ringsmith.version>${project.version}</ringsmith.version>
             </systemPropertyVariables>
           </configuration>
           <executions>
@@ -305,6 +308,47 @@
             </plugin>
           </plugins>
         </pluginManagement>
+      </build>
+    </profile>
+    <!-- What a release publishes beside the jars. See docs/build-integration.md. -->
+    <profile>
+      <id>dist</id>
+      <properties>
+        <archive.phase>package</archive.phase>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>none</doclint>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <legacyMode>true</legacyMode>
+              <excludePackageNames>org.ringsmith.dsl.grammar.*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
   </profiles>

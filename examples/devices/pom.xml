@@ -98,6 +98,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- For the tests that build projects with the plugin. -->
+          <systemPropertyVariables>
+            <maven.home>${maven.home}</maven.home>
+            <ringsmith.localRepository>${settings.localRepository}</ringsmith.localRepository>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -15,6 +15,7 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.DirectoryScanner;
+import org.codehaus.plexus.util.MatchPatterns;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.Sources;
@@ -41,7 +42,7 @@ abstract class DescriptionsMojo extends AbstractMojo {
     @Parameter
     List<String> excludes = new ArrayList<>();
 
-    /** Folders and jars in which imports are sought, before the source directory and the dependencies. */
+    /** Folders and jars in which imports are sought, before the dependencies. */
     @Parameter
     List<File> importPath = new ArrayList<>();
 
@@ -74,6 +75,19 @@ abstract class DescriptionsMojo extends AbstractMojo {
         return includes.isEmpty() ? List.of("**/*.wqe") : includes;
     }
 
+    /** Whether the patterns select a file, given by its path from the source directory. */
+    boolean selects(String path) {
+        String name = path.replace('/', File.separatorChar);
+        return MatchPatterns.from(nativePatterns(effectiveIncludes())).matches(name, true)
+                && !MatchPatterns.from(nativePatterns(excludes)).matches(name, true);
+    }
+
+    private static List<String> nativePatterns(List<String> patterns) {
+        return patterns.stream()
+                .map(pattern -> (pattern.endsWith("/") ? pattern + "**" : pattern).replace('/', File.separatorChar))
+                .toList();
+    }
+
     /** The files under a folder that the patterns select, in a fixed order. */
     List<Path> filesIn(Path folder) {
         if (!folder.toFile().isDirectory()) {
@@ -91,17 +105,16 @@ abstract class DescriptionsMojo extends AbstractMojo {
                 .toList();
     }
 
-    /** Where the imports of the descriptions in a folder are sought. */
-    List<Path> importPathFor(Path folder) {
+    List<Path> effectiveImportPath() {
         Stream<File> dependencies =
                 project.getArtifacts().stream().map(Artifact::getFile).filter(Objects::nonNull);
-        return Stream.of(importPath.stream(), Stream.of(folder.toFile()), dependencies)
-                .flatMap(files -> files.map(File::toPath))
+        return Stream.concat(importPath.stream(), dependencies)
+                .map(File::toPath)
                 .toList();
     }
 
-    Analysis analyze(Path folder, List<Path> files) {
-        return new Descriptions(Sources.DISK, importPathFor(folder)).analyze(files);
+    Analysis analyze(List<Path> files) {
+        return new Descriptions(Sources.DISK, effectiveImportPath()).analyze(files);
     }
 
     /** Logs the findings, marks them in an IDE, and fails the build with the first that counts. */
@@ -123,8 +136,9 @@ abstract class DescriptionsMojo extends AbstractMojo {
                 .toList();
         if (!fatal.isEmpty()) {
             Finding first = fatal.getFirst();
-            throw new MojoFailureException(first.span().file() + ":" + first.span().line() + ":" + first.span().column()
-                    + ": " + message(first) + (fatal.size() == 1 ? "" : " (and " + (fatal.size() - 1) + " more)"));
+            throw new MojoFailureException(first.span().file() + ":"
+                    + first.span().line() + ":" + first.span().column() + ": " + message(first)
+                    + (fatal.size() == 1 ? "" : " (and " + (fatal.size() - 1) + " more)"));
         }
     }
 
@@ -134,7 +148,8 @@ abstract class DescriptionsMojo extends AbstractMojo {
             File file = new File(finding.span().file());
             if (file.isFile()) {
                 int severity = finding.isError() ? BuildContext.SEVERITY_ERROR : BuildContext.SEVERITY_WARNING;
-                buildContext.addMessage(file, finding.span().line(), finding.span().column(), message(finding), severity, null);
+                buildContext.addMessage(
+                        file, finding.span().line(), finding.span().column(), message(finding), severity, null);
             }
         }
     }

@@ -31,7 +31,9 @@ import org.ringsmith.generator.Target;
 public final class GenerateMojo extends DescriptionsMojo {
 
     /** Where to write. For Java it becomes a source root. */
-    @Parameter(property = "ringsmith.outputDirectory", defaultValue = "${project.build.directory}/generated-sources/ringsmith")
+    @Parameter(
+            property = "ringsmith.outputDirectory",
+            defaultValue = "${project.build.directory}/generated-sources/ringsmith")
     File outputDirectory;
 
     /** What to generate: <code>java</code>, <code>c</code>, <code>c-kernel</code> or <code>html</code>. */
@@ -68,7 +70,8 @@ public final class GenerateMojo extends DescriptionsMojo {
         }
         try {
             Path stamps = Path.of(project.getBuild().getDirectory(), "ringsmith");
-            Stamp stamp = new Stamp(stamps.resolve(executionId.replaceAll("[^\\w-]", "_") + ".stamp"), settings(sources));
+            Stamp stamp =
+                    new Stamp(stamps.resolve(executionId.replaceAll("[^\\w-]", "_") + ".stamp"), settings(sources));
             if (stamp.isCurrent()) {
                 getLog().info("Nothing to generate: " + outputDirectory + " is up to date");
             } else if (!sources.isEmpty() || outputDirectory.exists()) {
@@ -83,7 +86,7 @@ public final class GenerateMojo extends DescriptionsMojo {
 
     private void generate(Target chosen, List<Path> sources, Stamp stamp) throws IOException, MojoFailureException {
         stamp.forget();
-        Analysis analysis = analyze(sourceDirectory.toPath(), sources);
+        Analysis analysis = analyze(sources);
         report(analysis);
         OutputDirectory.Outcome outcome =
                 new OutputDirectory(outputDirectory.toPath()).replace(chosen, wanted(analysis), executionId);
@@ -91,15 +94,16 @@ public final class GenerateMojo extends DescriptionsMojo {
         if (!outcome.written().isEmpty() || !outcome.removed().isEmpty()) {
             buildContext.refresh(outputDirectory);
         }
-        stamp.record(Stream.concat(analysis.dependencies().stream(), outcome.files().stream()).toList());
+        stamp.record(Stream.concat(analysis.dependencies().stream(), outcome.files().stream())
+                .toList());
     }
 
     private List<Device> wanted(Analysis analysis) throws MojoFailureException {
         List<String> known = analysis.devices().stream().map(Device::name).toList();
         for (String name : devices) {
             if (!known.contains(name)) {
-                throw new MojoFailureException(
-                        "No device '" + name + "' in " + sourceDirectory + ", which has " + (known.isEmpty() ? "none" : String.join(", ", known)));
+                throw new MojoFailureException("No device '" + name + "' in " + sourceDirectory + ", which has "
+                        + (known.isEmpty() ? "none" : String.join(", ", known)));
             }
         }
         return analysis.devices().stream()
@@ -119,7 +123,7 @@ public final class GenerateMojo extends DescriptionsMojo {
     /** All that the output depends on, but for the contents of the descriptions. */
     private String settings(List<Path> sources) throws IOException {
         List<Object> settings = new ArrayList<>(List.of(sources, outputDirectory, target, devices, failOnWarning));
-        for (Path entry : importPathFor(sourceDirectory.toPath())) {
+        for (Path entry : effectiveImportPath()) {
             settings.add(Files.isDirectory(entry) ? entry : Stamp.version(entry));
         }
         for (Artifact artifact : pluginArtifacts) {

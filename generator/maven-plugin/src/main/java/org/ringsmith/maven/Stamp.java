@@ -44,7 +44,9 @@ final class Stamp {
         if (!Files.isRegularFile(file)) {
             return false;
         }
-        List<String> lines = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).lines().toList();
+        List<String> lines = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                .lines()
+                .toList();
         try {
             List<Path> recorded = lines.stream()
                     .limit(Math.max(lines.size() - 1, 0))

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
@@ -48,11 +49,18 @@ public final class Revision {
         String tip = git(
                 root,
                 "'" + gitRef + "' names no commit in " + root + "; in CI, fetch that branch first",
-                "rev-parse", "--verify", "--quiet", "--end-of-options", gitRef + "^{commit}");
+                "rev-parse",
+                "--verify",
+                "--quiet",
+                "--end-of-options",
+                gitRef + "^{commit}");
         String base = git(
                 root,
-                "HEAD and '" + gitRef + "' have no commit in common; if the clone is shallow, run git fetch --unshallow",
-                "merge-base", tip, "HEAD");
+                "HEAD and '" + gitRef
+                        + "' have no commit in common; if the clone is shallow, run git fetch --unshallow",
+                "merge-base",
+                tip,
+                "HEAD");
         try {
             return new Revision(real(root), base, base.equals(tip) ? gitRef : "the merge base with " + gitRef);
         } catch (IOException e) {
@@ -70,7 +78,8 @@ public final class Revision {
     }
 
     private void addTree(Path top, String id) throws IOException {
-        for (String line : Git.text(top, "ls-tree", "-r", "-z", "--full-tree", id).split("\0", -1)) {
+        for (String line :
+                Git.text(top, "ls-tree", "-r", "-z", "--full-tree", id).split("\0", -1)) {
             String[] parts = line.split("[ \t]", 4);
             if (parts.length < 4 || !(isDescription(parts[3]) || parts[0].equals(LINK) || parts[0].equals(SUBMODULE))) {
                 continue;
@@ -83,8 +92,6 @@ public final class Revision {
             }
         }
     }
-
-    
 
     private void addSubmodule(Path top, String id) {
         try {
@@ -110,6 +117,15 @@ public final class Revision {
      * renamed are followed. What the commit lacks of the import path, such as a dependency's jar, is read from the disk.
      */
     public Version load(Path fileOrFolder, List<Path> importPath) throws InputException {
+        return load(fileOrFolder, importPath, path -> true);
+    }
+
+    /** The same, for the files of a folder whose paths from it are selected. */
+    public Version load(Path fileOrFolder, List<Path> importPath, Predicate<String> selects) throws InputException {
+        Path top = real(fileOrFolder);
+        List<Path> files = filesOf(fileOrFolder).stream()
+                .filter(file -> selects.test(top.relativize(file).toString()))
+                .toList();
         List<Path> imports = importPath.stream().map(Revision::real).toList();
         Sources sources = file -> {
             Entry entry = tree.get(followLinks(file));
@@ -120,7 +136,7 @@ public final class Revision {
                     || imports.stream().anyMatch(folder -> file.toString().startsWith(folder.toString()));
             return isDependency ? Sources.DISK.read(file) : Optional.empty();
         };
-        return Version.of(label, new Descriptions(sources, imports).analyze(filesOf(fileOrFolder)));
+        return Version.of(label, new Descriptions(sources, imports).analyze(files));
     }
 
     private List<Path> filesOf(Path fileOrFolder) throws InputException {
@@ -129,7 +145,8 @@ public final class Revision {
                 .filter(file -> file.equals(wanted) || isListedIn(wanted, file))
                 .collect(Collectors.toCollection(TreeSet::new));
         try {
-            String[] renames = Git.text(root, "diff", "--name-status", "-z", "-M", "--diff-filter=R", commit, "--", ":(icase)*.wqe")
+            String[] renames = Git.text(
+                            root, "diff", "--name-status", "-z", "-M", "--diff-filter=R", commit, "--", ":(icase)*.wqe")
                     .split("\0", -1);
             for (int i = 0; i + 2 < renames.length; i += 3) {
                 if (root.resolve(renames[i + 2]).startsWith(wanted)) {
@@ -157,7 +174,9 @@ public final class Revision {
                 link = link.getParent();
             }
             Entry entry = link == null ? null : tree.get(link);
-if (link == null || entry == null || !entry.mode().equals(LINK)) { return path; }
+            if (link == null || entry == null || !entry.mode().equals(LINK)) {
+                return path;
+            }
             String target = Git.text(entry.repository(), "cat-file", "blob", entry.object());
             path = link.resolveSibling(target).resolve(link.relativize(path)).normalize();
         }

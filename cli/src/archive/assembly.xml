@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>cli</id>
+  <formats>
+    <format>zip</format>
+  </formats>
+
+  <files>
+    <file>
+      <source>src/archive/ringsmith</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/archive/ringsmith.cmd</source>
+      <lineEnding>crlf</lineEnding>
+    </file>
+    <file>
+      <source>src/archive/java.sh</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>target/ringsmith.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+  </files>
+
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <outputFileNameMapping>ringsmith-runtime.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>org.ringsmith:ringsmith-runtime</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>docs/**</include>
+        <include>examples/devices/*/*.wqe</include>
+        <include>examples/devices/*/traces/*.json</include>
+        <include>examples/consumer/pom.xml</include>
+        <include>examples/consumer/src/**</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+</assembly>
