@@ -22,7 +22,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "decode", description = "Shows the fields of the dumps on standard input: a log, hex or raw bytes.", sortOptions = false)
+@Command(
+        name = "decode",
+        description = "Shows the fields of the dumps on standard input: a log, hex or raw bytes.",
+        sortOptions = false)
 @SuppressWarnings("NullAway.Init")
 final class DecodeCommand implements Callable<Integer> {
     enum WordOrder {
@@ -36,20 +39,31 @@ final class DecodeCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "PATH", description = Inputs.PATH_HELP)
     String path;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "LAYOUT", description = "The completion queue's entry by default.")
-    @Nullable String layout;
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "LAYOUT",
+            description = "The completion queue's entry by default.")
+    @Nullable
+    String layout;
 
     @Option(names = "--hex", paramLabel = "HEX", description = "Decode this instead of standard input.")
-    @Nullable String hex;
+    @Nullable
+    String hex;
 
     @Option(names = "--file", paramLabel = "FILE", description = "Decode this file instead of standard input.")
-    @Nullable Path file;
+    @Nullable
+    Path file;
 
     @Option(names = "--binary", description = "Take the input for raw bytes, even if it looks like text.")
     boolean binary;
 
-    @Option(names = "--word-order", paramLabel = "be|le", description = "How printed words lie in memory: be as written, le reversed.")
-    @Nullable WordOrder wordOrder;
+    @Option(
+            names = "--word-order",
+            paramLabel = "be|le",
+            description = "How printed words lie in memory: be as written, le reversed.")
+    @Nullable
+    WordOrder wordOrder;
 
     @Option(names = "--stride", paramLabel = "BYTES", description = "From one entry to the next.")
     int stride;
@@ -69,7 +83,8 @@ final class DecodeCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "--hex goes with neither --file nor --binary");
         }
         Device device = device(inputs.loadValid(path));
-        ByteOrder order = wordOrder == null ? null : wordOrder == WordOrder.BE ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+        ByteOrder order =
+                wordOrder == null ? null : wordOrder == WordOrder.BE ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         DecodeOptions options = new DecodeOptions(layout, order, stride, skip, all);
         try {
             spec.commandLine().getOut().print(decode(device, options));
@@ -92,7 +107,9 @@ final class DecodeCommand implements Callable<Integer> {
                     .filter(name -> !name.equals(fileName))
                     .map(name -> path + ":" + name)
                     .collect(Collectors.joining(" or "));
-            spec.commandLine().getErr().println("Decoding as " + fileName + "; for another device, give " + others + ".");
+            spec.commandLine()
+                    .getErr()
+                    .println("Decoding as " + fileName + "; for another device, give " + others + ".");
             return namesake;
         }
         return Inputs.onlyDevice(analysis, path);
@@ -103,7 +120,9 @@ final class DecodeCommand implements Callable<Integer> {
             return DumpDecoder.decode(device, hex, options);
         }
         byte[] content = read();
-        return binary ? DumpDecoder.decodeBinary(device, content, options) : DumpDecoder.decode(device, content, options);
+        return binary
+                ? DumpDecoder.decodeBinary(device, content, options)
+                : DumpDecoder.decode(device, content, options);
     }
 
     /** One byte past the limit is enough for the decoder to refuse it. */

@@ -26,7 +26,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "import", description = "Turns a C header into a description, and lists what it leaves out.", sortOptions = false)
+@Command(
+        name = "import",
+        description = "Turns a C header into a description, and lists what it leaves out.",
+        sortOptions = false)
 @SuppressWarnings("NullAway.Init")
 final class ImportCommand implements Callable<Integer> {
     @Spec
@@ -35,8 +38,12 @@ final class ImportCommand implements Callable<Integer> {
     @Parameters(paramLabel = "HEADER.h", description = "The header to import.")
     Path header;
 
-    @Option(names = {"-o", "--output"}, paramLabel = "FILE.wqe", description = "Where to write; standard output by default.")
-    @Nullable Path output;
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FILE.wqe",
+            description = "Where to write; standard output by default.")
+    @Nullable
+    Path output;
 
     @Option(names = "--force", description = "Replace FILE.wqe if it exists.")
     boolean force;
@@ -56,7 +63,11 @@ final class ImportCommand implements Callable<Integer> {
     @Option(names = "--struct", paramLabel = "NAME", description = "Import only this struct and what it uses.")
     List<String> structs = new ArrayList<>();
 
-    @Option(names = "--masks", paramLabel = "MACROS=WORD", description = "Make fields of masks. MACROS is a prefix or FIRST..LAST; WORD is struct.member or a type such as le64.")
+    @Option(
+            names = "--masks",
+            paramLabel = "MACROS=WORD",
+            description =
+                    "Make fields of masks. MACROS is a prefix or FIRST..LAST; WORD is struct.member or a type such as le64.")
     List<String> masks = new ArrayList<>();
 
     @Option(names = "--overlaps-as-unions", description = "Take masks that share bits for alternatives.")
@@ -80,10 +91,12 @@ final class ImportCommand implements Callable<Integer> {
         result.notes().forEach(err::println);
         if (!result.likelyMasks().isEmpty()) {
             err.println("To make fields of those masks, confirm these guesses and add them to the command:");
-            err.println(result.likelyMasks().stream().map(tie -> "  --masks " + tie).collect(Collectors.joining(" \\\n")));
+            err.println(
+                    result.likelyMasks().stream().map(tie -> "  --masks " + tie).collect(Collectors.joining(" \\\n")));
         }
         if (output != null) {
-            err.println("Wrote " + output + " with " + result.layoutCount() + (result.layoutCount() == 1 ? " layout." : " layouts."));
+            err.println("Wrote " + output + " with " + result.layoutCount()
+                    + (result.layoutCount() == 1 ? " layout." : " layouts."));
         }
         return ExitStatus.OK;
     }

@@ -30,7 +30,8 @@ class DecodeCommandTest {
     @Test
     void theWordOrderCanBeGiven() {
         assertThat(Cli.run("decode", description, "--hex", "01000200").out()).containsPattern("a +1\n.*b +2\n");
-        assertThat(Cli.run("decode", description, "Pair", "--hex", "00020001", "--word-order", "le").out())
+        assertThat(Cli.run("decode", description, "Pair", "--hex", "00020001", "--word-order", "le")
+                        .out())
                 .containsPattern("a +1\n.*b +2\n");
     }
 
@@ -38,7 +39,8 @@ class DecodeCommandTest {
     void aFileThatLooksLikeTextCanBeReadAsBytes() throws IOException {
         Path dump = Files.writeString(folder.resolve("dump"), "1234");
         assertThat(Cli.run("decode", description, "--file", dump).status()).isEqualTo(2);
-        assertThat(Cli.run("decode", description, "--file", dump, "--binary").out()).contains("0x3231", "0x3433");
+        assertThat(Cli.run("decode", description, "--file", dump, "--binary").out())
+                .contains("0x3231", "0x3433");
     }
 
     @ParameterizedTest
@@ -47,15 +49,22 @@ class DecodeCommandTest {
         Path trace = Path.of(System.getProperty("ringsmith.root"), "examples/devices", device, "traces/errors.json");
         String written = "";
         int polls = 0;
-        for (JsonElement element : JsonParser.parseString(Files.readString(trace)).getAsJsonObject().getAsJsonArray("steps")) {
+        for (JsonElement element : JsonParser.parseString(Files.readString(trace))
+                .getAsJsonObject()
+                .getAsJsonArray("steps")) {
             JsonObject step = element.getAsJsonObject();
-            if (step.get("do").getAsString().equals("device_write") && step.get("offset").getAsInt() == 0) {
+            if (step.get("do").getAsString().equals("device_write")
+                    && step.get("offset").getAsInt() == 0) {
                 written = step.get("hex").getAsString();
             } else if (step.get("do").getAsString().equals("poll_cq") && polls++ == 0) {
                 List<String> expected = step.getAsJsonObject("expect").getAsJsonArray("wcs").asList().stream()
                         .map(wc -> wc.getAsJsonObject().get("status").getAsString())
                         .toList();
-                assertThat(Pattern.compile("slot \\d+: (\\w+)").matcher(Cli.run("decode", device, "--hex", written).out()).results().map(status -> status.group(1)))
+                assertThat(Pattern.compile("slot \\d+: (\\w+)")
+                                .matcher(Cli.run("decode", device, "--hex", written)
+                                        .out())
+                                .results()
+                                .map(status -> status.group(1)))
                         .containsExactlyInAnyOrderElementsOf(expected);
             }
         }

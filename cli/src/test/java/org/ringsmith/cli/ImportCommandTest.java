@@ -43,13 +43,16 @@ class ImportCommandTest {
         assertThat(refused.err()).contains("--force");
         assertThat(output).hasContent("mine");
 
-        assertThat(Cli.run("import", header, "-D", "KEY", "-o", output, "--force").status()).isZero();
+        assertThat(Cli.run("import", header, "-D", "KEY", "-o", output, "--force")
+                        .status())
+                .isZero();
         assertThat(output).content().contains("u8[1]");
     }
 
     @Test
     void neverReplacesTheHeader() {
-        assertThat(Cli.run("import", header, "-DKEY", "-o", header, "--force").status()).isEqualTo(2);
+        assertThat(Cli.run("import", header, "-DKEY", "-o", header, "--force").status())
+                .isEqualTo(2);
         assertThat(header).hasContent(HEADER);
     }
 

@@ -39,7 +39,8 @@ final class BitStructMembers {
 
     List<Node> of(Struct struct, Names names) {
         if (struct.byteSize() % 8 != 0) {
-            drafts.note(struct.place(), "%s has %d bits; padded to a whole byte".formatted(layoutName, struct.byteSize()));
+            drafts.note(
+                    struct.place(), "%s has %d bits; padded to a whole byte".formatted(layoutName, struct.byteSize()));
         }
         StructMembers.reserveNames(struct, names);
         List<Node> members = members(struct, 0, names);
@@ -60,7 +61,8 @@ final class BitStructMembers {
                 continue;
             }
             boolean onBytes = bit % 8 == 0 && width % 8 == 0;
-            boolean isNumber = shape.element() instanceof CType.Scalar && shape.lengths().size() == 1;
+            boolean isNumber =
+                    shape.element() instanceof CType.Scalar && shape.lengths().size() == 1;
             if (onBytes && (!isNumber || width == 0 || width > Long.SIZE || (bit | width) % WORD_BITS == 0)) {
                 addWords(run, new BitRun.Bytes(free, bit / 8), names, nodes);
                 add(member, shape, bit / 8, names, nodes);
@@ -73,7 +75,8 @@ final class BitStructMembers {
                 run.add(new BitRun.Item(
                         name, bit, (int) width, WORD_BITS / 8, Word.Meaning.PLAIN, member.place(), member.doc()));
             } else {
-                drafts.note(member.place(), "left out " + member.name() + ": its " + width + " bits do not lie on bytes");
+                drafts.note(
+                        member.place(), "left out " + member.name() + ": its " + width + " bits do not lie on bytes");
             }
             if (struct.isUnion()) {
                 addWords(run, new BitRun.Bytes(base, end), names, nodes);
@@ -119,7 +122,8 @@ final class BitStructMembers {
                 return;
             }
         }
-        long elementBits = shape.element() instanceof Struct ? 0 : shape.lengths().getLast();
+        long elementBits =
+                shape.element() instanceof Struct ? 0 : shape.lengths().getLast();
         if (elementBits == 0 || elementBits % 8 != 0) {
             drafts.note(member.place(), name + " is described as plain bytes");
         }

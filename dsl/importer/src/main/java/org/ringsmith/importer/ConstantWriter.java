@@ -57,13 +57,15 @@ final class ConstantWriter {
         boolean hex = flags || enumeration.members().stream().anyMatch(member -> prefersHex(member.value()));
         text.doc(enumeration.doc()).line((flags ? "flags " : "enum ") + name + " {");
         Set<BigInteger> codes = new HashSet<>();
-        if (!enumeration.members().stream().allMatch(member -> codes.add(member.value().number()))) {
+        if (!enumeration.members().stream()
+                .allMatch(member -> codes.add(member.value().number()))) {
             text.line("allow duplicate-code \"the header gives one code several names\"");
         }
         Names names = new Names();
         for (Constant member : enumeration.members()) {
             text.doc(member.doc())
-                    .line(names.claim(member.name()) + " = " + number(member.value().number(), hex));
+                    .line(names.claim(member.name()) + " = "
+                            + number(member.value().number(), hex));
         }
         return text.line("}").toString();
     }

@@ -81,8 +81,8 @@ final class DescriptionWriter {
             previous = block;
         }
         return Formatter.format(text.line("}").toString())
-                .orElseThrow(() -> new ImportException(
-                        fileName + " gives a description past the limits of a .wqe file; choose structs with --struct"));
+                .orElseThrow(() -> new ImportException(fileName
+                        + " gives a description past the limits of a .wqe file; choose structs with --struct"));
     }
 
     private static boolean adjoins(Block first, Block second) {

@@ -12,7 +12,14 @@ import org.ringsmith.importer.c.Place;
  * @param names those of its top-level members
  */
 record Draft(
-        String name, String cName, long byteSize, List<Node> members, Names names, Place place, int lastLine, String doc) {
+        String name,
+        String cName,
+        long byteSize,
+        List<Node> members,
+        Names names,
+        Place place,
+        int lastLine,
+        String doc) {
 
     /** By the path that C would use. */
     Map<String, Word> words() {

@@ -63,22 +63,22 @@ final class Drafts {
             return refuse(struct, "it exceeds the limit of " + Limits.FIELDS_PER_LAYOUT + " fields");
         }
         Draft draft = add(new Draft(
-                declarations.claimType(name), name, size, members, names, struct.place(), struct.lastLine(), struct.doc()));
+                declarations.claimType(name),
+                name,
+                size,
+                members,
+                names,
+                struct.place(),
+                struct.lastLine(),
+                struct.doc()));
         fieldCounts.put(draft, fields);
         return Optional.of(draft);
     }
 
-    /** A layout of one word that no struct declares. */
-    Draft ofWord(String name, Word word) {
+    /** A layout that no struct declares, with no members yet. */
+    Draft empty(String name, long byteSize, Place place) {
         return add(new Draft(
-                declarations.claimType(name),
-                name,
-                word.byteSize(),
-                new ArrayList<>(List.of(word)),
-                new Names(),
-                word.place,
-                word.place.line(),
-                ""));
+                declarations.claimType(name), name, byteSize, new ArrayList<>(), new Names(), place, place.line(), ""));
     }
 
     private Draft add(Draft draft) {

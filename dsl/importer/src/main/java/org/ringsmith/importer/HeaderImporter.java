@@ -42,7 +42,9 @@ public final class HeaderImporter {
             includePath.addAll(HeaderReader.systemFolders());
         }
         try {
-            return new HeaderImporter(header, HeaderReader.read(header, includePath, options.includes, options.macros), options).run();
+            return new HeaderImporter(
+                            header, HeaderReader.read(header, includePath, options.includes, options.macros), options)
+                    .run();
         } catch (NoSuchFileException e) {
             throw new ImportException(header + ": no such file");
         } catch (AccessDeniedException e) {

@@ -42,7 +42,7 @@ final class Hints {
                 .map(Struct::name)
                 .collect(Collectors.toSet());
         for (Draft draft : drafts) {
-            if (located.contains(draft.cName())) {
+            if (located.contains(draft.cName().replaceFirst("_beyond$", ""))) {
                 continue;
             }
             draft.words().forEach((path, word) -> {
@@ -71,10 +71,9 @@ final class Hints {
                 String bare = group.stream().anyMatch(mask -> mask.top() >= Integer.SIZE) ? "le64" : "le32";
                 String option = selector(group) + "=" + (likely ? targets.get(from) : bare);
                 boolean worthAnOption = likely || !group.stream().allMatch(Mask::flag);
-                String names = group.stream().map(Mask::name).collect(Collectors.joining(", "));
                 notes.add(new Remark(
                         group.getFirst().place(),
-                        "tied to no word, so kept as constants: " + names
+                        "tied to no word, so kept as constants: " + Mask.names(group)
                                 + (worthAnOption ? "; likely --masks " + option : "")));
                 if (worthAnOption) {
                     options.add(option);
@@ -100,7 +99,9 @@ final class Hints {
         Mask last = family.getLast();
         int distance = mask.place().line() - last.place().line();
         int shared = sharedParts(family.getFirst(), mask);
-        int usual = family.size() > 1 ? sharedParts(family.getFirst(), last) : Names.parts(last.stem()).size() - 1;
+        int usual = family.size() > 1
+                ? sharedParts(family.getFirst(), last)
+                : Names.parts(last.stem()).size() - 1;
         return distance == 1 ? shared >= 1 : distance <= NEAR_LINES && shared >= Math.max(1, Math.min(usual, 3));
     }
 
@@ -170,7 +171,10 @@ final class Hints {
                 boolean named = parts.containsAll(withoutVendor(candidate, parts));
                 boolean credible = isTelling(guess)
                         || (named && (guess.wordScore() > 0 || !mask.flag()))
-                        || (familySize > 1 && !mask.flag() && fits(candidate, familyTop) && !suggested.contains(candidate.target()));
+                        || (familySize > 1
+                                && !mask.flag()
+                                && fits(candidate, familyTop)
+                                && !suggested.contains(candidate.target()));
                 best = better && credible ? guess : best;
             }
         }
@@ -210,7 +214,8 @@ final class Hints {
         }
         List<String> rest = new ArrayList<>(parts);
         rest.removeAll(candidate.structParts());
-        Set<String> mentioned = new HashSet<>(List.of(Names.lower(candidate.word().doc).split("\\W+", -1)));
+        Set<String> mentioned =
+                new HashSet<>(List.of(Names.lower(candidate.word().doc).split("\\W+", -1)));
         if (!rest.isEmpty() && mentioned.contains(String.join("_", rest))) {
             return NAMED_MEMBER + 2;
         }
@@ -219,7 +224,8 @@ final class Hints {
         // Words are often named after their fields, cut short: `op_own`.
         boolean listed = own.size() > 1
                 && rest.size() == 1
-                && own.stream().anyMatch(part -> part.length() > 2 && rest.getFirst().startsWith(part));
+                && own.stream()
+                        .anyMatch(part -> part.length() > 2 && rest.getFirst().startsWith(part));
         if (listed || (!wholeWord && (rest.containsAll(own) || (!rest.isEmpty() && own.containsAll(rest))))) {
             return NAMED_MEMBER + (fits(candidate, familyTop) ? 1 : 0);
         }
@@ -232,7 +238,10 @@ final class Hints {
         String prefix = Names.commonPrefix(group.stream().map(Mask::stem).toList());
         for (String start : List.of(prefix, group.getFirst().name())) {
             if (!start.isEmpty()
-                    && allMasks.stream().filter(mask -> mask.startsWith(start)).toList().equals(group)) {
+                    && allMasks.stream()
+                            .filter(mask -> mask.startsWith(start))
+                            .toList()
+                            .equals(group)) {
                 return start;
             }
         }

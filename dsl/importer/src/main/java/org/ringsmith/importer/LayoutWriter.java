@@ -56,7 +56,8 @@ final class LayoutWriter {
             case Word word when word.elements.isEmpty() -> word(word);
             case Word array -> {
                 return group(
-                        new Node.Group("", false, array.byteOffset(), array.byteSize(), List.copyOf(array.elements), ""),
+                        new Node.Group(
+                                "", false, array.byteOffset(), array.byteSize(), List.copyOf(array.elements), ""),
                         alternative);
             }
             case Node.Group group -> {
@@ -127,7 +128,8 @@ final class LayoutWriter {
     }
 
     private void field(Word.Bits field, Names names) {
-        String range = field.high() == field.low() ? "[" + field.low() + "]" : "[" + field.high() + ":" + field.low() + "]";
+        String range =
+                field.high() == field.low() ? "[" + field.low() + "]" : "[" + field.high() + ":" + field.low() + "]";
         String meaning = meaning(field.meaning(), field.high() - field.low() + 1, ": ");
         text.doc(field.doc()).line(range + " " + names.claim(field.name()) + meaning);
     }

@@ -19,11 +19,10 @@ final class Locations {
         this.prefixLength = prefixLength;
     }
 
-    static void add(Draft draft, List<Mask> masks) {
-        String prefix = Names.commonPrefix(masks.stream().map(Mask::stem).toList());
-        Locations locations = new Locations(draft, prefix.length());
+    static void add(Draft draft, List<Mask> masks, int prefixLength) {
+        Locations locations = new Locations(draft, prefixLength);
         List<Bytes> spans = Stream.concat(
-                        masks.stream().map(Locations::bytes),
+                        masks.stream().map(draft.members().isEmpty() ? Locations::wholeWords : Locations::bytes),
                         draft.members().stream().map(node -> new Bytes(node.byteOffset(), node.end())))
                 .toList();
         // Members and masks that share bytes, directly or through others, are dealt with together.
@@ -37,6 +36,11 @@ final class Locations {
 
     private static Bytes bytes(Mask mask) {
         return new Bytes(Math.min(mask.high(), mask.low()) / 8, mask.top() / 8 + 1);
+    }
+
+    private static Bytes wholeWords(Mask mask) {
+        Bytes bytes = bytes(mask);
+        return new Bytes(bytes.from() / WORD_BYTES * WORD_BYTES, Math.ceilDiv(bytes.to(), WORD_BYTES) * WORD_BYTES);
     }
 
     private static List<Mask> within(List<Mask> masks, Bytes span) {
@@ -84,7 +88,9 @@ final class Locations {
             return false;
         }
         for (Mask mask : masks) {
-            Word holder = word.count == 0 ? word : word.element(index(word, bytes(mask).from()), draft.names());
+            Word holder = word.count == 0
+                    ? word
+                    : word.element(index(word, bytes(mask).from()), draft.names());
             holder.fields.add(mask.field(prefixLength, 8 * (int) holder.byteOffset()));
         }
         return true;
@@ -96,10 +102,8 @@ final class Locations {
 
     private List<Node> words(Bytes cluster, List<Mask> masks) {
         List<Bytes> spans = masks.stream()
-                .map(Locations::bytes)
-                .map(bytes -> new Bytes(
-                        Math.max(cluster.from(), bytes.from() / WORD_BYTES * WORD_BYTES),
-                        Math.min(cluster.to(), Math.ceilDiv(bytes.to(), WORD_BYTES) * WORD_BYTES)))
+                .map(Locations::wholeWords)
+                .map(bytes -> new Bytes(Math.max(cluster.from(), bytes.from()), Math.min(cluster.to(), bytes.to())))
                 .toList();
         List<Node> words = new ArrayList<>();
         for (Bytes span : BitRun.merged(spans)) {

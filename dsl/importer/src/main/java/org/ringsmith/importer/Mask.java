@@ -19,6 +19,10 @@ record Mask(String stem, int high, int low, @Nullable Struct owner, List<Constan
         return sources.getFirst().name();
     }
 
+    static String names(List<Mask> masks) {
+        return String.join(", ", masks.stream().map(Mask::name).toList());
+    }
+
     Place place() {
         return sources.getFirst().place();
     }
@@ -34,9 +38,8 @@ record Mask(String stem, int high, int low, @Nullable Struct owner, List<Constan
 
     /** The field, named by what follows the prefix; {@code base} is the number here of its word's bit 0. */
     Word.Bits field(int prefixLength, int base) {
-        String rest = prefixLength < stem.length()
-                ? stem.substring(prefixLength)
-                : stem.substring(stem.lastIndexOf('_') + 1);
+        String rest =
+                prefixLength < stem.length() ? stem.substring(prefixLength) : stem.substring(stem.lastIndexOf('_') + 1);
         List<String> docs = sources.stream()
                 .map(Constant::doc)
                 .filter(doc -> !doc.isEmpty())

@@ -54,7 +54,9 @@ final class MaskFinder {
         Constant shift = partner(stem, SHIFT);
         Value.Range range = range(mask.value());
         // A lone `_M` may mean anything, unless it is spelled as a mask.
-        if (shift == null && !mask.name().matches("(?i).*_MA?SK") && mask.value().range() == null) {
+        if (shift == null
+                && !mask.name().matches("(?i).*_MA?SK")
+                && mask.value().range() == null) {
             return;
         }
         used.add(mask.name());

@@ -75,14 +75,18 @@ final class Ties {
         String first = parts.group(1);
         List<Mask> inWords = masks.stream().filter(mask -> mask.owner() == null).toList();
         if (parts.group(2) == null) {
-            List<Mask> chosen = inWords.stream()
-                    .filter(mask -> mask.startsWith(first))
-                    .toList();
+            List<Mask> chosen =
+                    inWords.stream().filter(mask -> mask.startsWith(first)).toList();
             if (chosen.isEmpty()) {
                 throw refusal(option, "no mask's name starts with " + first);
             }
             boolean wholeParts = chosen.stream().allMatch(mask -> mask.stem().startsWith(first));
-            return new Rule(option, chosen, wholeParts ? first.length() : sharedLength(chosen, parts.group(3)), first.length(), parts.group(3));
+            return new Rule(
+                    option,
+                    chosen,
+                    wholeParts ? first.length() : sharedLength(chosen, parts.group(3)),
+                    first.length(),
+                    parts.group(3));
         }
         int from = indexOf(inWords, first, option);
         int to = indexOf(inWords, parts.group(2), option);
@@ -96,8 +100,11 @@ final class Ties {
     /** Cuts no more than the struct's name where that comes first, so that a few similar fields keep whole names. */
     private static int sharedLength(List<Mask> chosen, String target) {
         String struct = Names.lower(target.replaceFirst("\\..*", "")) + "_";
-        boolean named = chosen.stream().allMatch(mask -> Names.lower(mask.stem()).startsWith(struct));
-        return named ? struct.length() : Names.commonPrefix(chosen.stream().map(Mask::stem).toList()).length();
+        boolean named =
+                chosen.stream().allMatch(mask -> Names.lower(mask.stem()).startsWith(struct));
+        return named
+                ? struct.length()
+                : Names.commonPrefix(chosen.stream().map(Mask::stem).toList()).length();
     }
 
     private static int indexOf(List<Mask> masks, String name, String option) throws ImportException {
@@ -151,7 +158,8 @@ final class Ties {
 
     private Word bareWord(Rule rule, String type) {
         Mask first = rule.masks().getFirst();
-        String prefix = first.stem().substring(0, Math.min(rule.prefixLength(), first.stem().length()));
+        String prefix = first.stem()
+                .substring(0, Math.min(rule.prefixLength(), first.stem().length()));
         Word word = new Word(
                 "word",
                 0,
@@ -159,7 +167,8 @@ final class Ties {
                 type.startsWith("be") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 first.place(),
                 "");
-        drafts.ofWord(Names.lower(prefix.isEmpty() ? first.stem() : prefix.replaceFirst("_+$", "")), word);
+        String name = Names.lower(prefix.isEmpty() ? first.stem() : prefix.replaceFirst("_+$", ""));
+        drafts.empty(name, word.byteSize(), first.place()).members().add(word);
         return word;
     }
 
@@ -203,11 +212,33 @@ final class Ties {
         byOwner.forEach((owner, own) -> {
             var draft = draftOwners ? drafts.of(owner, owner.name()) : drafts.existing(owner);
             if (draft.isPresent()) {
-                Locations.add(draft.get(), own);
+                locate(draft.get(), own);
             } else if (draftOwners) {
                 own.forEach(mask -> drafts.note(mask.place(), "left out " + mask.name() + " with " + owner.title()));
             }
         });
+    }
+
+    /** Drivers also locate what follows a struct in its slot. That gets a layout of its own, and the struct its size. */
+    private void locate(Draft draft, List<Mask> own) {
+        int prefixLength =
+                Names.commonPrefix(own.stream().map(Mask::stem).toList()).length();
+        List<Mask> beyond = own.stream()
+                .filter(mask -> Math.min(mask.high(), mask.low()) >= 8 * draft.byteSize())
+                .toList();
+        Locations.add(draft, own.stream().filter(mask -> !beyond.contains(mask)).toList(), prefixLength);
+        if (!beyond.isEmpty()) {
+            int top = beyond.stream().mapToInt(Mask::top).max().orElseThrow();
+            Draft rest = drafts.empty(
+                    draft.cName() + "_beyond",
+                    4L * (top / 32 + 1),
+                    beyond.getFirst().place());
+            Locations.add(rest, beyond, prefixLength);
+            drafts.note(
+                    rest.place(),
+                    "past the %d bytes of %s, so put in the layout %s: %s"
+                            .formatted(draft.byteSize(), draft.cName(), rest.name(), Mask.names(beyond)));
+        }
     }
 
     private void tie(Mask mask, Word word, int prefixLength) {

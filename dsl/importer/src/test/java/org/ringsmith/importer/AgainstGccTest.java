@@ -17,7 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.model.Layout;
 
 class AgainstGccTest {
-    private static final Pattern MEMBER = Pattern.compile("\\b([a-zA-Z_]\\w*)\\s*(\\[0*[1-9][^;]*\\]|:\\s*[1-9]\\d*)?;");
+    private static final Pattern MEMBER =
+            Pattern.compile("\\b([a-zA-Z_]\\w*)\\s*(\\[0*[1-9][^;]*\\]|:\\s*[1-9]\\d*)?;");
     private static final Pattern BIG_ENDIAN_MEMBER = Pattern.compile("__be\\d+\\s+(\\w+)(\\[[1-9]\\d*\\])?;");
 
     @TempDir
@@ -41,10 +42,13 @@ class AgainstGccTest {
         Imported imported = assertSameAsGcc(header);
         new Gcc(header, scratch).definitions().forEach((type, body) -> {
             Layout layout = imported.layout(tag(type));
-            BIG_ENDIAN_MEMBER.matcher(body).results().forEach(member -> assertThat(layout.fields())
-                    .filteredOn(field -> field.name().equals(member.group(1)))
-                    .as("%s of %s", member.group(1), type)
-                    .anyMatch(field -> field.order().equals(ByteOrder.BIG_ENDIAN)));
+            BIG_ENDIAN_MEMBER
+                    .matcher(body)
+                    .results()
+                    .forEach(member -> assertThat(layout.fields())
+                            .filteredOn(field -> field.name().equals(member.group(1)))
+                            .as("%s of %s", member.group(1), type)
+                            .anyMatch(field -> field.order().equals(ByteOrder.BIG_ENDIAN)));
         });
     }
 

@@ -126,7 +126,8 @@ class HeaderImporterTest {
             JOIN(1, 2)                    | 12
             """)
     void constantsHaveTheirValuesInC(String expression, String value) throws Exception {
-        assertThat(imported("struct s { u8 a; u64 b; };\nenum { D = 2, E };\n#define JOIN(a, b) a##b\n#define X (" + expression + ")")
+        assertThat(imported("struct s { u8 a; u64 b; };\nenum { D = 2, E };\n#define JOIN(a, b) a##b\n#define X ("
+                                + expression + ")")
                         .passingCheck()
                         .constants())
                 .contains("X=" + value);
@@ -220,8 +221,25 @@ class HeaderImporterTest {
         assertThat(imported.passingCheck().device().layouts())
                 .extracting(Layout::name)
                 .containsExactlyInAnyOrder("sge", "wqe");
-        assertThat(imported.fields("wqe"))
-                .containsExactly("sge[0].addr le64@0", "sge[1].addr le64@8", "port be16@16");
+        assertThat(imported.fields("wqe")).containsExactly("sge[0].addr le64@0", "sge[1].addr le64@8", "port be16@16");
+    }
+
+    @Test
+    void commentsAreKeptAfterTheCLibrarysHeaders() throws Exception {
+        Path header = Files.writeString(folder.resolve("libc.h"), """
+                #include <stdint.h>
+                #include <endian.h>
+                #include <stdlib.h>
+                #include <pthread.h>
+                #include <limits.h>
+                /* Mine. */
+                struct own { uint32_t a; };
+                """);
+        assertThat(Imported.of(header, new ImportOptions())
+                        .layout("own")
+                        .origin()
+                        .doc())
+                .isEqualTo("Mine.");
     }
 
     @Test

@@ -192,12 +192,19 @@ class MasksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"'6, 4', overlap", "'113, 113', overlap", "'34, 30', overlap", "'199, 192', size-mismatch"})
+    @CsvSource({"'6, 4', overlap", "'113, 113', overlap", "'34, 30', overlap", "'199, 190', size-mismatch"})
     void aBadLocationSurvivesForTheChecks(String ends, String code) throws Exception {
         assertThat(imported(LOCATED + "#define WQE_NEW WQE_LOC(" + ends + ")").findings())
-                .singleElement()
-                .asString()
-                .startsWith(code);
+                .anyMatch(finding -> finding.startsWith(code));
+    }
+
+    @Test
+    void locationsPastTheStructGetALayoutOfTheirOwn() throws Exception {
+        Imported imported =
+                imported(LOCATED + "#define WQE_KEY WQE_LOC(247, 224)").passingCheck();
+        assertThat(imported.layout("acme_wqe").byteSize()).isEqualTo(24);
+        assertThat(imported.fields("acme_wqe_beyond")).containsExactly("dw7.key le32@28[23:0]");
+        assertThat(imported.notes()).anyMatch(note -> note.startsWith("8: past the 24 bytes of acme_wqe"));
     }
 
     @Test

@@ -24,8 +24,10 @@ final class Alternatives {
         }
         layout.fields().stream()
                 .flatMap(field -> field.choices().stream())
-                .filter(choice -> !choice.tagPath().isEmpty() && choice.tagValues().isEmpty())
-                .forEach(otherwise -> chosen.putIfAbsent(otherwise.union(), new HashSet<>(Set.of(otherwise.alternative()))));
+                .filter(choice ->
+                        !choice.tagPath().isEmpty() && choice.tagValues().isEmpty())
+                .forEach(otherwise ->
+                        chosen.putIfAbsent(otherwise.union(), new HashSet<>(Set.of(otherwise.alternative()))));
         for (Set<String> paths : pathsRead) {
             Set<String> decided = Set.copyOf(chosen.keySet());
             layout.fields().stream()

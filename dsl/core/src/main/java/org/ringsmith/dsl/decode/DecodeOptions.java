@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param skip bytes to pass over at the start of each dump
  * @param all whether to show every entry in full
  */
-public record DecodeOptions(@Nullable String layout, @Nullable ByteOrder wordOrder, int stride, int skip, boolean all) {
+public record DecodeOptions(
+        @Nullable String layout, @Nullable ByteOrder wordOrder, int stride, int skip, boolean all) {
     public static final DecodeOptions DEFAULT = forLayout(null);
 
     public static DecodeOptions forLayout(@Nullable String layout) {

@@ -105,8 +105,8 @@ public final class DumpDecoder {
 
     /** A request that a driver prints beside a completion, or a hash or an id at the end of a message. */
     private boolean isLikelySomethingElse(Dump dump) {
-        boolean request =
-                target.queue() != null && ANNOUNCES_REQUEST.matcher(dump.caption()).find();
+        boolean request = target.queue() != null
+                && ANNOUNCES_REQUEST.matcher(dump.caption()).find();
         return request || (dump.first().prefixed() && dump.first().isLoneNumber());
     }
 
@@ -115,7 +115,8 @@ public final class DumpDecoder {
         for (int i = 0; i < lines.size(); i++) {
             String digits = lines.get(i).replaceAll("0[xX]|\\s", "");
             if (digits.length() % 2 == 1 && RowParser.isHex(digits) && RowParser.parse(lines.get(i), i) == null) {
-                return "line %d has an odd number of hex digits (%d); a byte takes two".formatted(i + 1, digits.length());
+                return "line %d has an odd number of hex digits (%d); a byte takes two"
+                        .formatted(i + 1, digits.length());
             }
         }
         return dumps.stream()
@@ -140,9 +141,12 @@ public final class DumpDecoder {
         if (given != null) {
             return given;
         }
-        WordOrder guess = WordOrder.of(dump, target, bytes -> offsets(bytes.length).stream()
-                .map(offset -> entry(bytes, offset))
-                .allMatch(Entry::isPlausible));
+        WordOrder guess = WordOrder.of(
+                dump,
+                target,
+                bytes -> offsets(bytes.length).stream()
+                        .map(offset -> entry(bytes, offset))
+                        .allMatch(Entry::isPlausible));
         if (!guess.assumption().isEmpty()) {
             report.note(guess.assumption());
         }
@@ -169,12 +173,15 @@ public final class DumpDecoder {
         if (entryCount > MAX_ENTRIES) {
             throw new DecodeException("the input exceeds the limit of " + MAX_ENTRIES + " entries; pass a part of it");
         }
-        String source = dump == null ? "the input" : "the dump at line " + dump.first().line();
+        String source =
+                dump == null ? "the input" : "the dump at line " + dump.first().line();
         long rest = bytes.length - options.skip() - (long) offsets.size() * target.stride();
-        boolean logLines = dump != null && dump.first().prefixed() && !dump.first().hasOffset();
+        boolean logLines =
+                dump != null && dump.first().prefixed() && !dump.first().hasOffset();
         int oldest = logLines ? 0 : oldestSlot(bytes, offsets);
         if (oldest > 0) {
-            report.note("Took %s for a whole ring; by its owner bits, slot %d is the oldest.".formatted(source, oldest));
+            report.note(
+                    "Took %s for a whole ring; by its owner bits, slot %d is the oldest.".formatted(source, oldest));
             Collections.rotate(offsets, -oldest);
         }
         for (int offset : offsets) {
@@ -190,7 +197,10 @@ public final class DumpDecoder {
         }
         if (rest > 0) {
             report.note("Left over at the end of %s: %s, too few for another %s."
-                    .formatted(source, Values.count(rest, "byte", "bytes"), target.layout().name()));
+                    .formatted(
+                            source,
+                            Values.count(rest, "byte", "bytes"),
+                            target.layout().name()));
         }
     }
 

@@ -71,7 +71,9 @@ final class DumpScanner {
         if (!row.prefixed() || row.byteSize() >= entrySize) {
             return true;
         }
-        return row.hasOffset() ? row.byteSize() >= 4 : row.byteSize() >= 16 || row.groups().size() >= 4;
+        return row.hasOffset()
+                ? row.byteSize() >= 4
+                : row.byteSize() >= 16 || row.groups().size() >= 4;
     }
 
     private boolean continues(Row row) {

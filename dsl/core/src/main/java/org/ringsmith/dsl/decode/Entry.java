@@ -47,7 +47,8 @@ final class Entry {
         poll = new Evaluator(bytes).run(body);
         Evaluator anyStatus = new Evaluator(bytes).whateverTheStatus().run(body);
         alternatives = new Alternatives(target.layout(), bytes, List.of(poll.pathsRead(), anyStatus.pathsRead()));
-        fields = target.layout().fields().stream().filter(alternatives::mayApply).toList();
+        fields =
+                target.layout().fields().stream().filter(alternatives::mayApply).toList();
     }
 
     Target target() {
@@ -152,7 +153,10 @@ final class Entry {
         }
         for (Field field : target.queue() == null ? fields : List.<Field>of()) {
             Enumeration type = field.type();
-            if (type != null && field.isScalar() && isCertain(field) && table(type.name()).isPresent()) {
+            if (type != null
+                    && field.isScalar()
+                    && isCertain(field)
+                    && table(type.name()).isPresent()) {
                 long value = Bits.raw(field, bytes).longValue();
                 return table(type.name()).map(table -> new Code(table, value));
             }

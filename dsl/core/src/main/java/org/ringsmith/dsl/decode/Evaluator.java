@@ -24,7 +24,11 @@ final class Evaluator {
     record Call(Mapping mapping, long firstKey) {}
 
     /** The requests that the entry ends. */
-    record Ended(String queue, @Nullable BigInteger key, Stmt.Ends.Mode mode, @Nullable BigInteger position) {}
+    record Ended(
+            String queue,
+            @Nullable BigInteger key,
+            Stmt.Ends.Mode mode,
+            @Nullable BigInteger position) {}
 
     private final byte[] bytes;
     private final Set<String> pathsRead = new HashSet<>();

@@ -72,13 +72,12 @@ final class Report {
             if (item.equals(firstError)) {
                 continue;
             }
-            boolean inFull =
-                    switch (item.verdict) {
-                        case ERROR, OTHER -> true;
-                        case FLUSHED -> few && firstError == null;
-                        case SUCCESS, MALFORMED -> few;
-                        case UNWRITTEN -> items.size() == 1;
-                    };
+            boolean inFull = switch (item.verdict) {
+                case ERROR, OTHER -> true;
+                case FLUSHED -> few && firstError == null;
+                case SUCCESS, MALFORMED -> few;
+                case UNWRITTEN -> items.size() == 1;
+            };
             if (all || inFull) {
                 writeInFull(out, "", item);
             } else if (item.verdict != Verdict.UNWRITTEN) {
@@ -113,7 +112,8 @@ final class Report {
         if (!item.caption.isEmpty()) {
             out.append("  after \"").append(printable(item.caption)).append("\"\n");
         }
-        EntryPrinter.details(entry).forEach(line -> out.append("  ").append(line).append('\n'));
+        EntryPrinter.details(entry)
+                .forEach(line -> out.append("  ").append(line).append('\n'));
         out.append('\n');
     }
 

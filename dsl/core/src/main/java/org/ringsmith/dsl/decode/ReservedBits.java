@@ -29,8 +29,7 @@ final class ReservedBits {
                 BigInteger mask = takeWord(field, stray);
                 if (mask.signum() != 0) {
                     lines.put(
-                            field.wordOffset(),
-                            "%s of the word at 0x%02x".formatted(ranges(mask), field.wordOffset()));
+                            field.wordOffset(), "%s of the word at 0x%02x".formatted(ranges(mask), field.wordOffset()));
                 }
             }
         }

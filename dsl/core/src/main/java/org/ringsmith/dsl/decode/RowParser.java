@@ -46,7 +46,9 @@ final class RowParser {
     }
 
     private @Nullable Row row() {
-        if (!tokens.isEmpty() && tokens.stream().allMatch(Token::isData) && (tokens.size() == 1 || offsetBefore(1).isEmpty())) {
+        if (!tokens.isEmpty()
+                && tokens.stream().allMatch(Token::isData)
+                && (tokens.size() == 1 || offsetBefore(1).isEmpty())) {
             return row(0, tokens.size(), null);
         }
         for (int from = 0; from < tokens.size(); ) {
@@ -144,13 +146,15 @@ final class RowParser {
         }
         Token before = tokens.get(from - 1);
         if (before.text().endsWith(":")) {
-            String digits = withoutRadix(before.text().substring(0, before.text().length() - 1));
+            String digits =
+                    withoutRadix(before.text().substring(0, before.text().length() - 1));
             boolean usable = isHex(digits)
                     && digits.length() <= 16
                     && !HASHED_ADDRESS.matcher(digits).matches();
             return usable ? digits : "";
         }
-        Matcher bracketed = SHORT_BRACKETED_OFFSET.matcher(text)
+        Matcher bracketed = SHORT_BRACKETED_OFFSET
+                .matcher(text)
                 .region(Math.max(0, before.start() - 2), tokens.get(from).start());
         if (bracketed.find()) {
             return bracketed.group(1).strip();
@@ -170,7 +174,10 @@ final class RowParser {
         Token offset = tokens.get(index);
         Token data = tokens.get(index + 1);
         int width = offset.digits().length();
-        if (width < 4 || width > 8 || width == data.digits().length() || (width != 7 && !offset.text().endsWith("0"))) {
+        if (width < 4
+                || width > 8
+                || width == data.digits().length()
+                || (width != 7 && !offset.text().endsWith("0"))) {
             return false;
         }
         boolean apart = data.start() - offset.end() > 1 || text.charAt(offset.end()) == '\t';

@@ -33,12 +33,17 @@ record WordOrder(ByteOrder order, String assumption) {
         // Drivers print the values of words, so the digits follow the device's order.
         ByteOrder usual = typed ? BIG_ENDIAN : target.byteOrder();
         if (!fits.test(dump.bytes(usual)) && fits.test(dump.bytes(opposite(usual)))) {
-            return assumed(dump, opposite(usual), "as only that fits " + target.layout().name());
+            return assumed(
+                    dump,
+                    opposite(usual),
+                    "as only that fits " + target.layout().name());
         }
         return assumed(
                 dump,
                 usual,
-                typed ? "as for plain hex" : "like the words of " + target.layout().name());
+                typed
+                        ? "as for plain hex"
+                        : "like the words of " + target.layout().name());
     }
 
     private static WordOrder assumed(Dump dump, ByteOrder order, String reason) {

@@ -192,7 +192,8 @@ class DumpFormsTest {
             StringBuilder text = new StringBuilder(forms.get(random.nextInt(forms.size())));
             for (int edit = random.nextInt(4); edit >= 0; edit--) {
                 int at = random.nextInt(text.length());
-                String piece = List.of("", " ", "\n", "\n*\n", ":", "f", "|", "0x", "[").get(random.nextInt(9));
+                String piece = List.of("", " ", "\n", "\n*\n", ":", "f", "|", "0x", "[")
+                        .get(random.nextInt(9));
                 text.replace(at, at + random.nextInt(3), piece);
             }
             try {

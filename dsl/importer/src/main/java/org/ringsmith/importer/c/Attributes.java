@@ -31,8 +31,7 @@ final class Attributes {
                 current.add(token);
             } else if (!current.isEmpty()) {
                 List<String> argument = current.size() > 3 ? current.subList(2, current.size() - 1) : List.of();
-                attributes.add(
-                        new Attribute(current.getFirst().replaceAll("^__|__$", ""), String.join(" ", argument)));
+                attributes.add(new Attribute(current.getFirst().replaceAll("^__|__$", ""), String.join(" ", argument)));
                 current.clear();
             }
             depth += token.equals("(") ? 1 : 0;

@@ -28,7 +28,11 @@ public sealed interface CType permits CType.Scalar, CType.Array, CType.Aligned, 
         FLOATING
     }
 
-    record Scalar(long byteSize, Kind kind, ByteOrder order, @Nullable Enumeration enumeration) implements CType {
+    record Scalar(
+            long byteSize,
+            Kind kind,
+            ByteOrder order,
+            @Nullable Enumeration enumeration) implements CType {
         static final Scalar POINTER = of(8, Kind.POINTER);
 
         static Scalar of(long byteSize, Kind kind) {

@@ -102,6 +102,10 @@ final class Comments {
         String source = file.equals(mainFile) ? mainText : Includes.textOrEmpty(file);
         for (IASTComment node : unread.getOrDefault(file, List.of())) {
             IASTFileLocation location = node.getFileLocation();
+            if (location == null) {
+                // CDT cannot place the comments of some included system headers.
+                continue;
+            }
             int offset = Math.min(location.getNodeOffset(), source.length());
             String before = source.substring(source.lastIndexOf('\n', offset - 1) + 1, offset);
             Comment comment = new Comment(

@@ -19,7 +19,11 @@ import org.ringsmith.importer.c.StructLayout.Placement;
 /** Reads declarations, and the structs and enums that they define. */
 final class Definitions {
     /** One declarator, or the anonymous member that a declaration without any stands for. */
-    record Declared(String name, CType type, List<Attribute> attributes, @Nullable IASTDeclarator declarator) {}
+    record Declared(
+            String name,
+            CType type,
+            List<Attribute> attributes,
+            @Nullable IASTDeclarator declarator) {}
 
     private record Member(Declared declared, Place place, String doc) {}
 
@@ -54,12 +58,11 @@ final class Definitions {
         int first = declarators.length == 0 ? last : Attributes.start(declarators[0]);
         boolean typedef = specifier.getStorageClass() == IASTDeclSpecifier.sc_typedef;
         String alias = typedef && declarators.length > 0 ? name(declarators[0]) : "";
-        CType base =
-                switch (specifier) {
-                    case IASTCompositeTypeSpecifier composite -> struct(composite, first, alias, doc);
-                    case IASTEnumerationSpecifier enumeration -> enumeration(enumeration, first, alias, doc);
-                    default -> types.of(specifier);
-                };
+        CType base = switch (specifier) {
+            case IASTCompositeTypeSpecifier composite -> struct(composite, first, alias, doc);
+            case IASTEnumerationSpecifier enumeration -> enumeration(enumeration, first, alias, doc);
+            default -> types.of(specifier);
+        };
         List<Attribute> common = attributes.take(Attributes.start(declaration), first);
         List<Declared> declared = new ArrayList<>();
         if (declarators.length == 0 && isAnonymousMember(specifier)) {
@@ -116,7 +119,8 @@ final class Definitions {
             previousLine = Comments.lastLine(declaration);
         }
         List<Attribute> own = attributes.takeOfDefinition(specifier, limit);
-        problem = problem.isEmpty() ? Types.attributed(CType.Scalar.POINTER, own).problem() : problem;
+        problem =
+                problem.isEmpty() ? Types.attributed(CType.Scalar.POINTER, own).problem() : problem;
         if (problem.isEmpty()) {
             place(struct, members, own, pragmas.at(Attributes.end(specifier)));
         } else {

@@ -74,13 +74,12 @@ final class Evaluator {
         if (!parts.matches()) {
             throw notInteger();
         }
-        int radix =
-                switch (parts.group(1)) {
-                    case "0x" -> 16;
-                    case "0b" -> 2;
-                    case "0" -> 8;
-                    default -> 10;
-                };
+        int radix = switch (parts.group(1)) {
+            case "0x" -> 16;
+            case "0b" -> 2;
+            case "0" -> 8;
+            default -> 10;
+        };
         BigInteger number;
         try {
             number = new BigInteger("0" + parts.group(2), radix);
@@ -198,7 +197,8 @@ final class Evaluator {
         BigInteger mask = owner != null || high < low
                 ? BigInteger.ZERO
                 : BigInteger.ONE.shiftLeft(high + 1).subtract(BigInteger.ONE.shiftLeft(low));
-        return new Value(Value.of(mask, 64, false).number(), 64, false, Value.Spelling.HEX, new Value.Range(high, low, owner));
+        return new Value(
+                Value.of(mask, 64, false).number(), 64, false, Value.Spelling.HEX, new Value.Range(high, low, owner));
     }
 
     private int bitNumber(IASTNode node) throws NotConstantException {

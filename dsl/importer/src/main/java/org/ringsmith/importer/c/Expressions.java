@@ -35,7 +35,8 @@ final class Expressions {
             text.append("int %s%d = __RINGSMITH_PROBE(%s);\n".formatted(VARIABLE, i, expressions.get(i)));
         }
         Map<Integer, IASTNode> parsed = new HashMap<>();
-        for (IASTDeclaration declaration : Scanner.ofText(text.toString()).parse().getDeclarations()) {
+        for (IASTDeclaration declaration :
+                Scanner.ofText(text.toString()).parse().getDeclarations()) {
             if (declaration instanceof IASTSimpleDeclaration simple && simple.getDeclarators().length == 1) {
                 IASTDeclarator declarator = simple.getDeclarators()[0];
                 String name = declarator.getName().toString();

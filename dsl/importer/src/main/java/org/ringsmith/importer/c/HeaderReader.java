@@ -27,8 +27,8 @@ import org.ringsmith.importer.c.Definitions.Declared;
 /** Reads one header and what it includes. It needs no compiler. */
 public final class HeaderReader {
     /** The compiler's own headers, for which the prelude stands in. */
-    private static final Set<String> BUILT_IN = Set.of(
-            "stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
+    private static final Set<String> BUILT_IN =
+            Set.of("stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
 
     private static final List<Integer> HARMLESS =
             List.of(IProblem.PREPROCESSOR_INCLUSION_NOT_FOUND, IProblem.PREPROCESSOR_INVALID_MACRO_REDEFN);
@@ -48,10 +48,12 @@ public final class HeaderReader {
         this.scanner = scanner;
         this.unit = scanner.parse();
         this.comments = new Comments(unit, text);
-        this.definitions = new Definitions(types, scanner.attributes(), new PackPragmas(unit, scanner.pragmaOperators()), comments, omissions);
+        this.definitions = new Definitions(
+                types, scanner.attributes(), new PackPragmas(unit, scanner.pragmaOperators()), comments, omissions);
     }
 
-    public static Header read(Path header, List<Path> includePath, List<Path> includes, Map<String, String> macros) throws IOException {
+    public static Header read(Path header, List<Path> includePath, List<Path> includes, Map<String, String> macros)
+            throws IOException {
         String text = Includes.read(header);
         if (text.indexOf('\0') >= 0) {
             throw new LimitException("it is a binary file, not a C header");
@@ -62,7 +64,9 @@ public final class HeaderReader {
     }
 
     private static List<String> absolute(List<Path> paths) {
-        return paths.stream().map(path -> path.toAbsolutePath().normalize().toString()).toList();
+        return paths.stream()
+                .map(path -> path.toAbsolutePath().normalize().toString())
+                .toList();
     }
 
     /** Those of the usual folders that this machine has. */
@@ -87,7 +91,8 @@ public final class HeaderReader {
         return new Header(
                 file,
                 definitions.structs().stream()
-                        .filter(struct -> isOwn(struct.place()) && !struct.name().isEmpty())
+                        .filter(struct ->
+                                isOwn(struct.place()) && !struct.name().isEmpty())
                         .toList(),
                 types.structsByName(),
                 definitions.enums().stream().filter(e -> isOwn(e.place())).toList(),
@@ -131,11 +136,17 @@ public final class HeaderReader {
                 }
             }
             case IASTFunctionDefinition function ->
-                functions.add(new Remark(place, function.getDeclarator().getName().toString()));
+                functions.add(
+                        new Remark(place, function.getDeclarator().getName().toString()));
             case IASTProblemDeclaration problem ->
                 omissions.add(new Remark(
                         place,
-                        "left out `" + problem.getRawSignature().lines().findFirst().orElse("").strip()
+                        "left out `"
+                                + problem.getRawSignature()
+                                        .lines()
+                                        .findFirst()
+                                        .orElse("")
+                                        .strip()
                                 + "`: it is not valid C; if it uses a macro, define that with -I or -D"));
             default -> {}
         }
@@ -193,8 +204,9 @@ public final class HeaderReader {
 
     private Stream<Remark> summary(String kind, List<Remark> names) {
         List<Remark> own = names.stream().filter(name -> isOwn(name.place())).toList();
-        String list =
-                own.stream().map(name -> name.text() + ":" + name.place().line()).collect(Collectors.joining(", "));
+        String list = own.stream()
+                .map(name -> name.text() + ":" + name.place().line())
+                .collect(Collectors.joining(", "));
         return own.stream().limit(1).map(first -> new Remark(first.place(), "left out " + kind + ": " + list));
     }
 

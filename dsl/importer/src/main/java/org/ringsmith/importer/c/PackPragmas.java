@@ -1,9 +1,9 @@
 package org.ringsmith.importer.c;
 
 import java.util.ArrayDeque;
-import java.util.Map;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -45,7 +45,8 @@ final class PackPragmas {
             case "" -> limit = 0;
             case "push" -> stack.push(new Saved(label, limit));
             case "pop" -> {
-                boolean labelled = stack.stream().anyMatch(saved -> saved.label().equals(label));
+                boolean labelled =
+                        stack.stream().anyMatch(saved -> saved.label().equals(label));
                 while (!label.isEmpty() && labelled && !stack.getFirst().label().equals(label)) {
                     stack.pop();
                 }

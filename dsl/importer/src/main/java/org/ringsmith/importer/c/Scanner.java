@@ -1,11 +1,11 @@
 package org.ringsmith.importer.c;
 
 import java.util.ArrayList;
-import java.util.List;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
@@ -49,13 +49,12 @@ final class Scanner extends CPreprocessor {
                 new Includes());
     }
 
-    static Scanner ofHeader(String file, String text, List<String> includePath, List<String> includes, Map<String, String> macros) {
+    static Scanner ofHeader(
+            String file, String text, List<String> includePath, List<String> includes, Map<String, String> macros) {
         String[] none = {};
-        String[] first = Stream.concat(Stream.of(Includes.PRELUDE), includes.stream()).toArray(String[]::new);
-        return new Scanner(
-                file,
-                text,
-                new ExtendedScannerInfo(macros, includePath.toArray(none), none, first));
+        String[] first =
+                Stream.concat(Stream.of(Includes.PRELUDE), includes.stream()).toArray(String[]::new);
+        return new Scanner(file, text, new ExtendedScannerInfo(macros, includePath.toArray(none), none, first));
     }
 
     static Scanner ofText(String text) {

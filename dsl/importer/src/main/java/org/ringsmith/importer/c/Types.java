@@ -108,24 +108,22 @@ final class Types {
 
     private static CType known(Map<String, CType> table, String kind, IASTNode name) {
         return table.getOrDefault(
-                name.toString(),
-                new Unknown(kind + " " + name + " is not defined; use --include, -I or -D"));
+                name.toString(), new Unknown(kind + " " + name + " is not defined; use --include, -I or -D"));
     }
 
     private static CType basic(IASTSimpleDeclSpecifier simple) {
         Kind kind = simple.isUnsigned() ? Kind.UNSIGNED : Kind.SIGNED;
-        CType type =
-                switch (simple.getType()) {
-                    case IASTSimpleDeclSpecifier.t_bool -> Scalar.of(1, Kind.UNSIGNED);
-                    case IASTSimpleDeclSpecifier.t_char ->
-                        Scalar.of(1, simple.isSigned() || simple.isUnsigned() ? kind : Kind.CHARACTER);
-                    case IASTSimpleDeclSpecifier.t_int, IASTSimpleDeclSpecifier.t_unspecified ->
-                        Scalar.of(simple.isShort() ? 2 : simple.isLong() || simple.isLongLong() ? 8 : 4, kind);
-                    case IASTSimpleDeclSpecifier.t_int128 -> Scalar.of(16, kind);
-                    case IASTSimpleDeclSpecifier.t_float -> Scalar.of(4, Kind.FLOATING);
-                    case IASTSimpleDeclSpecifier.t_double -> Scalar.of(simple.isLong() ? 16 : 8, Kind.FLOATING);
-                    default -> new Unknown("its type is void, typeof or another that has no known size");
-                };
+        CType type = switch (simple.getType()) {
+            case IASTSimpleDeclSpecifier.t_bool -> Scalar.of(1, Kind.UNSIGNED);
+            case IASTSimpleDeclSpecifier.t_char ->
+                Scalar.of(1, simple.isSigned() || simple.isUnsigned() ? kind : Kind.CHARACTER);
+            case IASTSimpleDeclSpecifier.t_int, IASTSimpleDeclSpecifier.t_unspecified ->
+                Scalar.of(simple.isShort() ? 2 : simple.isLong() || simple.isLongLong() ? 8 : 4, kind);
+            case IASTSimpleDeclSpecifier.t_int128 -> Scalar.of(16, kind);
+            case IASTSimpleDeclSpecifier.t_float -> Scalar.of(4, Kind.FLOATING);
+            case IASTSimpleDeclSpecifier.t_double -> Scalar.of(simple.isLong() ? 16 : 8, Kind.FLOATING);
+            default -> new Unknown("its type is void, typeof or another that has no known size");
+        };
         return simple.isComplex() ? new CType.Array(type, 2) : type;
     }
 
@@ -134,7 +132,8 @@ final class Types {
         if (declarator instanceof IASTFunctionDeclarator) {
             type = new Unknown("a function has no size; if that is a macro, define it with -I or -D");
         } else if (declarator instanceof IASTArrayDeclarator array) {
-            for (IASTArrayModifier dimension : List.of(array.getArrayModifiers()).reversed()) {
+            for (IASTArrayModifier dimension :
+                    List.of(array.getArrayModifiers()).reversed()) {
                 type = array(type, dimension);
             }
         }

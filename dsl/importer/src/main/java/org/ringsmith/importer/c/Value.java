@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param bits the width of its type
  * @param range the ends that it was written with, as in {@code GENMASK}
  */
-public record Value(BigInteger number, int bits, boolean signed, Spelling spelling, @Nullable Range range) {
+public record Value(
+        BigInteger number,
+        int bits,
+        boolean signed,
+        Spelling spelling,
+        @Nullable Range range) {
     public enum Spelling {
         PLAIN,
         HEX,
@@ -28,7 +33,11 @@ public record Value(BigInteger number, int bits, boolean signed, Spelling spelli
         BigInteger modulus = BigInteger.ONE.shiftLeft(bits);
         BigInteger wrapped = number.mod(modulus);
         return new Value(
-                signed && wrapped.testBit(bits - 1) ? wrapped.subtract(modulus) : wrapped, bits, signed, Spelling.PLAIN, null);
+                signed && wrapped.testBit(bits - 1) ? wrapped.subtract(modulus) : wrapped,
+                bits,
+                signed,
+                Spelling.PLAIN,
+                null);
     }
 
     static Value ofInt(long number) {
