@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Enumeration;
@@ -15,7 +14,7 @@ import org.ringsmith.importer.c.Value;
 final class ConstantWriter {
     private final Names declarations;
     private final Set<String> consumed;
-    private final Map<Enumeration, String> typeNames = new IdentityHashMap<>();
+    private final IdentityHashMap<Enumeration, String> typeNames = new IdentityHashMap<>();
     private final List<Enumeration> used = new ArrayList<>();
 
     ConstantWriter(Names declarations, Set<String> consumed) {

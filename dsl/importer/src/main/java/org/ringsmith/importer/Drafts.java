@@ -3,7 +3,6 @@ package org.ringsmith.importer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.ringsmith.dsl.Limits;
 import org.ringsmith.importer.c.Place;
@@ -14,8 +13,8 @@ import org.ringsmith.importer.c.Struct;
 final class Drafts {
     private final Names declarations;
     private final List<Remark> notes;
-    private final Map<Struct, Optional<Draft>> byStruct = new IdentityHashMap<>();
-    private final Map<Draft, Long> fieldCounts = new IdentityHashMap<>();
+    private final IdentityHashMap<Struct, Optional<Draft>> byStruct = new IdentityHashMap<>();
+    private final IdentityHashMap<Draft, Long> fieldCounts = new IdentityHashMap<>();
     private final List<Draft> all = new ArrayList<>();
 
     Drafts(Names declarations, List<Remark> notes) {

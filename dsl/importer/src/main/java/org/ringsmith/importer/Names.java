@@ -23,7 +23,7 @@ final class Names {
         return claim(name.matches("(le|be|u)\\d+|bool") ? name + "_" : name);
     }
 
-    /** The first of {@code stem0}, {@code stem1} and so on that is free. */
+    /** The stem with the lowest number, from 0, that makes it free. */
     String claimNumbered(String stem) {
         int number = 0;
         while (!taken.add(stem + number)) {

@@ -225,21 +225,14 @@ class HeaderImporterTest {
     }
 
     @Test
-    void commentsAreKeptAfterTheCLibrarysHeaders() throws Exception {
-        Path header = Files.writeString(folder.resolve("libc.h"), """
-                #include <stdint.h>
-                #include <endian.h>
-                #include <stdlib.h>
-                #include <pthread.h>
-                #include <limits.h>
-                /* Mine. */
-                struct own { uint32_t a; };
-                """);
-        assertThat(Imported.of(header, new ImportOptions())
-                        .layout("own")
-                        .origin()
-                        .doc())
-                .isEqualTo("Mine.");
+    void aGuardedHeaderMayBeIncludedAtTwoDepths() throws Exception {
+        Files.writeString(
+                folder.resolve("inner.h"), "/* x */\n#ifndef I\n#define I\n/* y */\nstruct sge { u8 a; };\n#endif\n");
+        Files.writeString(folder.resolve("outer.h"), "#include \"inner.h\"\n");
+        Files.writeString(folder.resolve("middle.h"), "#include \"outer.h\"\n");
+        Imported imported =
+                imported("#include \"middle.h\"\n#include \"outer.h\"\n/* Mine. */\nstruct own { struct sge s; };");
+        assertThat(imported.passingCheck().layout("own").origin().doc()).isEqualTo("Mine.");
     }
 
     @Test

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the hex in one line: {@code [any prefix] [offset] groups [characters]}. */
 final class RowParser {
     private static final Pattern TOKEN = Pattern.compile("[^\\s,;{}\\[\\]\"'`=]+");
+    private static final Pattern NEXT_WORD = Pattern.compile(" \\w");
     private static final Pattern BYTE_SEPARATOR = Pattern.compile("\\\\x|[:-]");
     private static final Pattern SHORT_BRACKETED_OFFSET = Pattern.compile("\\[([ \\p{XDigit}]\\p{XDigit})\\]\\s+$");
 
@@ -91,12 +92,18 @@ final class RowParser {
         }
         boolean trailingText = !offsetBefore(from).isEmpty()
                 && to - from >= 4
-                && !text.substring(tokens.get(to - 1).end()).matches(" \\w.*");
+                && !NEXT_WORD
+                        .matcher(text)
+                        .region(tokens.get(to - 1).end(), text.length())
+                        .lookingAt();
         return to == tokens.size() || trailingText ? row(from, to, null) : null;
     }
 
     private String charactersAfter(int end) {
         int start = tokens.get(end - 1).end();
+        if (text.length() - start > 4 * WIDEST_ROW_WITH_CHARACTERS) {
+            return "";
+        }
         if (!text.startsWith("  ", start) && !text.startsWith(" |", start) && !text.startsWith("\t", start)) {
             return "";
         }

@@ -103,7 +103,7 @@ final class Comments {
         for (IASTComment node : unread.getOrDefault(file, List.of())) {
             IASTFileLocation location = node.getFileLocation();
             if (location == null) {
-                // CDT cannot place the comments of some included system headers.
+                // CDT may fail to place the comments of a guarded file that is included twice.
                 continue;
             }
             int offset = Math.min(location.getNodeOffset(), source.length());
