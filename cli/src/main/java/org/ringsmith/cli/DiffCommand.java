@@ -55,11 +55,19 @@ final class DiffCommand implements Callable<Integer> {
     @Parameters(paramLabel = "PATH", arity = "1..2", description = Inputs.PATH_HELP)
     List<String> paths;
 
-    @Option(names = "--against", paramLabel = "GIT_REF", description = "Compares the work tree with its merge base with this revision.")
-    @Nullable String against;
+    @Option(
+            names = "--against",
+            paramLabel = "GIT_REF",
+            description = "Compares the work tree with its merge base with this revision.")
+    @Nullable
+    String against;
 
-    @Option(names = "--accept", paramLabel = "FILE", description = "A list of intended breaks, one to a line: kind, path, reason.")
-    @Nullable Path accept;
+    @Option(
+            names = "--accept",
+            paramLabel = "FILE",
+            description = "A list of intended breaks, one to a line: kind, path, reason.")
+    @Nullable
+    Path accept;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or html.")
     Format format = Format.TEXT;
@@ -70,15 +78,20 @@ final class DiffCommand implements Callable<Integer> {
             throw new ParameterException(spec.commandLine(), "give OLD and NEW, or --against GIT_REF and one PATH");
         }
         Acceptances accepted = accept == null ? Acceptances.parse("", "") : Acceptances.read(accept);
-        Report report = (against == null ? Diff.between(load(paths.get(0)), load(paths.get(1))) : since(against, paths.getFirst()))
+        Report report = (against == null
+                        ? Diff.between(load(paths.get(0)), load(paths.get(1)))
+                        : since(against, paths.getFirst()))
                 .accepting(accepted);
         report.unusedAcceptances().forEach(unused -> spec.commandLine().getErr().println("warning: " + unused));
-        spec.commandLine().getOut().print(switch (format) {
-            case TEXT -> report.text();
-            case MARKDOWN -> report.markdown();
-            case JSON -> report.json();
-            case HTML -> DiffPage.of(report);
-        });
+        spec.commandLine()
+                .getOut()
+                .print(
+                        switch (format) {
+                            case TEXT -> report.text();
+                            case MARKDOWN -> report.markdown();
+                            case JSON -> report.json();
+                            case HTML -> DiffPage.of(report);
+                        });
         return report.breaksWire() ? ExitStatus.ERRORS : ExitStatus.OK;
     }
 
@@ -107,7 +120,8 @@ final class DiffCommand implements Callable<Integer> {
             return Diff.between(before, after);
         }
         String device = parts.group(2).replace('-', '_');
-        if (before.only(device).devices().isEmpty() && after.only(device).devices().isEmpty()) {
+        if (before.only(device).devices().isEmpty()
+                && after.only(device).devices().isEmpty()) {
             throw new InputException(name + ": no device '" + device + "', in the work tree or in " + before.label());
         }
         return Diff.between(before.only(device), after.only(device));
@@ -126,7 +140,8 @@ final class DiffCommand implements Callable<Integer> {
             return Files.exists(path);
         }
         try (Stream<Path> files = Files.walk(path)) {
-            return files.anyMatch(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".wqe"));
+            return files.anyMatch(
+                    file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".wqe"));
         } catch (IOException | UncheckedIOException e) {
             throw new InputException(path + ": cannot be read: " + e.getMessage(), e);
         }

@@ -70,7 +70,8 @@ class DiffCommandTest {
         repository.commit();
         repository.sh("git mv devices/nic.wqe devices/card.wqe");
         repository.write("real.wqe", COMMON.replace("7:0", "15:8"));
-        assertThat(against("HEAD", nic.resolveSibling("card.wqe")).out()).contains("field-moved Sge.w.key", "1 change:");
+        assertThat(against("HEAD", nic.resolveSibling("card.wqe")).out())
+                .contains("field-moved Sge.w.key", "1 change:");
     }
 
     @Test
@@ -79,7 +80,9 @@ class DiffCommandTest {
         repository.write("deps/vendor.wqe", COMMON);
         repository.write("devices/nic.wqe", NIC.replace("../common", "vendor"));
         repository.commit();
-        assertThat(Cli.run("diff", "--against", "HEAD", "-I", repository.root().resolve("deps"), nic).out()).isEqualTo("No changes.\n");
+        assertThat(Cli.run("diff", "--against", "HEAD", "-I", repository.root().resolve("deps"), nic)
+                        .out())
+                .isEqualTo("No changes.\n");
     }
 
     @Test

@@ -22,7 +22,8 @@ class DiffManualTest {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         String launcher = "#!/bin/sh\nexec '%s' -XX:TieredStopAtLevel=1 -cp '%s' %s \"$@\"\n"
                 .formatted(java, System.getProperty("java.class.path"), Main.class.getName());
-        assertThat(repository.write(".git/bin/ringsmith", launcher).toFile().setExecutable(true)).isTrue();
+        assertThat(repository.write(".git/bin/ringsmith", launcher).toFile().setExecutable(true))
+                .isTrue();
         List<String> versions = blocks("wqe");
         repository.write("nic.wqe", versions.get(0));
         repository.commit();
@@ -33,7 +34,8 @@ class DiffManualTest {
             for (String step : session.substring("$ ".length()).split("(?m)^\\$ ", -1)) {
                 String[] commandAndOutput = step.split("\n", 2);
                 int status = commandAndOutput[1].contains("wire BREAKING") ? 1 : 0;
-                assertThat(repository.sh(commandAndOutput[0] + "; test $? = " + status)).isEqualTo(commandAndOutput[1]);
+                assertThat(repository.sh(commandAndOutput[0] + "; test $? = " + status))
+                        .isEqualTo(commandAndOutput[1]);
             }
         }
     }
@@ -41,7 +43,9 @@ class DiffManualTest {
     @Test
     void everyKindOfChangeIsListed() throws IOException {
         assertThat(Files.readString(MANUAL))
-                .contains(Arrays.stream(ChangeKind.values()).map(kind -> "`" + kind.id() + "`").toList());
+                .contains(Arrays.stream(ChangeKind.values())
+                        .map(kind -> "`" + kind.id() + "`")
+                        .toList());
     }
 
     private static List<String> blocks(String language) throws IOException {

@@ -25,7 +25,8 @@ class HistoriesTest {
     }
 
     private static List<String> breaks(Cli diff) {
-        return diff.out().lines()
+        return diff.out()
+                .lines()
                 .filter(line -> line.contains("[wire BREAKING"))
                 .map(line -> line.substring(0, line.indexOf("  [")).strip())
                 .toList();

@@ -41,7 +41,8 @@ public final class Acceptances {
 
     public static Acceptances parse(String file, String text) throws InputException {
         List<Entry> entries = new ArrayList<>();
-        List<String> lines = text.replace("\ufeff", "").lines().map(String::strip).toList();
+        List<String> lines =
+                text.replace("\ufeff", "").lines().map(String::strip).toList();
         for (int i = 0; i < lines.size(); i++) {
             if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
                 entries.add(entry(file + ":" + (i + 1), lines.get(i)));
@@ -60,13 +61,16 @@ public final class Acceptances {
             throw new InputException(where + ": '" + words[0] + "' is no kind of change; copy it from the report");
         }
         int colon = words[1].indexOf(':');
-        return new Entry(where, words[0], words[1].substring(0, Math.max(colon, 0)), words[1].substring(colon + 1), words[2]);
+        return new Entry(
+                where, words[0], words[1].substring(0, Math.max(colon, 0)), words[1].substring(colon + 1), words[2]);
     }
 
     /** A change is accepted if it is so for each device that has it. */
     Change apply(Change change) {
         List<Optional<Entry>> found = devicesOf(change)
-                .map(device -> entries.stream().filter(entry -> entry.covers(change, device)).findFirst())
+                .map(device -> entries.stream()
+                        .filter(entry -> entry.covers(change, device))
+                        .findFirst())
                 .toList();
         return found.stream().allMatch(Optional::isPresent)
                 ? change.acceptedFor(found.getFirst().orElseThrow().reason())

@@ -35,7 +35,9 @@ final class Alike {
     private static boolean equalComponents(Object a, Object b) {
         try {
             for (RecordComponent component : COMPONENTS.get(a.getClass())) {
-                if (!equal(component.getAccessor().invoke(a), component.getAccessor().invoke(b))) {
+                if (!equal(
+                        component.getAccessor().invoke(a),
+                        component.getAccessor().invoke(b))) {
                     return false;
                 }
             }

@@ -39,7 +39,15 @@ public record Change(
 
     Change alsoIn(Change same) {
         return new Change(
-                kind, path, wire, source, message, union(devices, same.devices), union(affects, same.affects), span, accepted);
+                kind,
+                path,
+                wire,
+                source,
+                message,
+                union(devices, same.devices),
+                union(affects, same.affects),
+                span,
+                accepted);
     }
 
     Change acceptedFor(String reason) {

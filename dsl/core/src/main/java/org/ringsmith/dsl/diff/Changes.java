@@ -52,7 +52,8 @@ final class Changes {
 
     /** Of the rules that have run so far. */
     boolean breaksWire(String declaration) {
-        return found.stream().anyMatch(change -> change.fails() && change.declaration().equals(declaration));
+        return found.stream()
+                .anyMatch(change -> change.fails() && change.declaration().equals(declaration));
     }
 
     List<Change> list() {

@@ -20,7 +20,8 @@ final class CodeChanges implements Rule {
             for (Pairing.Pair<Slot> pair : layout.slots.pairs()) {
                 Enumeration type = pair.before().type();
                 if (type != null && match.isSameEnum(type, pair.after().type())) {
-                    holders.computeIfAbsent(type.name(), name -> new ArrayList<>()).add(pair);
+                    holders.computeIfAbsent(type.name(), name -> new ArrayList<>())
+                            .add(pair);
                 }
             }
         }
@@ -78,7 +79,8 @@ final class CodeChanges implements Rule {
         }
 
         private boolean isStillSaid(long value) {
-            LongStream kept = codes.members.pairs().stream().mapToLong(code -> code.before().value());
+            LongStream kept = codes.members.pairs().stream()
+                    .mapToLong(code -> code.before().value());
             return codes.before.style() == Enumeration.Style.FLAGS
                     ? kept.filter(flag -> (flag & value) == flag).reduce(0, (a, b) -> a | b) == value
                     : kept.anyMatch(code -> code == value);
@@ -91,7 +93,8 @@ final class CodeChanges implements Rule {
                     .map(Enumeration.Member::name)
                     .toList();
             if (former.isEmpty()) {
-                changes.add(ChangeKind.CODE_ADDED, path(now), true, true, now.origin(), "is new: " + number + status(now));
+                changes.add(
+                        ChangeKind.CODE_ADDED, path(now), true, true, now.origin(), "is new: " + number + status(now));
             } else {
                 String message = "is new, and reuses " + number + ", which was " + Changes.listed(former);
                 changes.add(ChangeKind.CODE_REUSED, path(now), false, true, now.origin(), message);

@@ -23,10 +23,13 @@ final class CodeMatch {
         int oldPrefix = prefixLength(before);
         int newPrefix = prefixLength(after);
         members = Pairing.byName(before.members(), after.members(), Enumeration.Member::name)
-                .thenByUnique(old -> old.name().substring(oldPrefix), now -> now.name().substring(newPrefix))
+                .thenByUnique(
+                        old -> old.name().substring(oldPrefix),
+                        now -> now.name().substring(newPrefix))
                 .thenByUnique(Enumeration.Member::text, Enumeration.Member::text);
         int shift = commonShift(members.pairs());
-        members.thenByUnique(old -> "" + (old.value() << shift), now -> "" + now.value()).thenBy(Enumeration.Member::value);
+        members.thenByUnique(old -> "" + (old.value() << shift), now -> "" + now.value())
+                .thenBy(Enumeration.Member::value);
         members.pairs()
                 .forEach(pair ->
                         newCodes.putIfAbsent(pair.before().value(), pair.after().value()));
@@ -37,7 +40,9 @@ final class CodeMatch {
     /** How far up all these codes went together, as they do to follow a field that grows downwards; else 0. */
     private static int commonShift(List<Pairing.Pair<Enumeration.Member>> codes) {
         return IntStream.range(0, Long.SIZE)
-                .filter(shift -> codes.stream().allMatch(code -> code.before().value() << shift == code.after().value()))
+                .filter(shift -> codes.stream()
+                        .allMatch(code ->
+                                code.before().value() << shift == code.after().value()))
                 .findFirst()
                 .orElse(0);
     }

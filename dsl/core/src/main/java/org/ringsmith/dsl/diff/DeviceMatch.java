@@ -75,8 +75,7 @@ final class DeviceMatch {
     }
 
     private static List<Queue> queuesOf(Device device) {
-        return Stream.<Queue>concat(
-                        device.queues().workQueues().stream(), device.queues().completionQueues().stream())
+        return Stream.<Queue>concat(device.queues().workQueues().stream(), device.queues().completionQueues().stream())
                 .toList();
     }
 

@@ -48,7 +48,9 @@ public final class Diff {
         Pairing<Device> devices = pair(before, after);
         Map<List<Object>, Change> changes = new LinkedHashMap<>();
         Consumer<Change> add = change -> changes.merge(
-                List.of(change.kind(), change.path(), change.wire(), change.source(), change.message()), change, Change::alsoIn);
+                List.of(change.kind(), change.path(), change.wire(), change.source(), change.message()),
+                change,
+                Change::alsoIn);
         List<Report.LayoutPair> layouts = new ArrayList<>();
         Set<String> inDevices = Stream.of(before, after)
                 .flatMap(version -> version.devices().stream())
@@ -57,10 +59,16 @@ public final class Diff {
                 .collect(Collectors.toSet());
         devices.removed().stream()
                 .filter(old -> !old.name().isEmpty())
-                .forEach(old -> add.accept(wholeDevice(ChangeKind.DEVICE_REMOVED, old, Verdict.BREAKING, "is gone", Span.NONE)));
+                .forEach(old -> add.accept(
+                        wholeDevice(ChangeKind.DEVICE_REMOVED, old, Verdict.BREAKING, "is gone", Span.NONE)));
         devices.added().stream()
                 .filter(now -> !now.name().isEmpty())
-                .forEach(now -> add.accept(wholeDevice(ChangeKind.DEVICE_ADDED, now, Verdict.COMPATIBLE, "is new", now.origin().name())));
+                .forEach(now -> add.accept(wholeDevice(
+                        ChangeKind.DEVICE_ADDED,
+                        now,
+                        Verdict.COMPATIBLE,
+                        "is new",
+                        now.origin().name())));
         for (Pairing.Pair<Device> pair : devices.pairs()) {
             DeviceMatch match = new DeviceMatch(pair.before(), pair.after());
             Changes found = new Changes(match);
@@ -82,7 +90,7 @@ public final class Diff {
 
     private static Pairing<Device> pair(Version before, Version after) {
         // Two files may each hold a device of the same name.
-        Map<Device, String> ids = new IdentityHashMap<>();
+        IdentityHashMap<Device, String> ids = new IdentityHashMap<>();
         for (Version version : List.of(before, after)) {
             Map<String, Integer> seen = new HashMap<>();
             for (Device device : version.devices()) {
@@ -90,8 +98,10 @@ public final class Diff {
                 ids.put(device, name + " " + seen.merge(name, 1, Integer::sum));
             }
         }
-        Predicate<Version> hasOneDevice = version ->
-                version.devices().stream().filter(device -> !device.name().isEmpty()).count() == 1;
+        Predicate<Version> hasOneDevice = version -> version.devices().stream()
+                        .filter(device -> !device.name().isEmpty())
+                        .count()
+                == 1;
         return Pairing.byName(before.devices(), after.devices(), device -> Objects.requireNonNull(ids.get(device)))
                 .thenBy(Device::name)
                 .thenWhere((old, now) -> !old.name().isEmpty()

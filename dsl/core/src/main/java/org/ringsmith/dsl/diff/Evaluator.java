@@ -39,13 +39,13 @@ final class Evaluator {
 
     private final Map<String, Item> bound = new HashMap<>();
     private final Trial trial;
-    
+
     private final Queue queue;
     private boolean aiming;
 
     Evaluator(Trial trial, boolean isNew) {
         this.trial = trial;
-        
+
         queue = isNew ? trial.queue().after : trial.queue().before;
         inputs = new QueueInputs(trial, isNew, this::value);
     }
@@ -65,17 +65,19 @@ final class Evaluator {
         }
         return switch (expr) {
             case Expr.Literal literal -> literal.value();
-            case Expr.Input input when input.source() == Expr.Source.RESULT ->
-                results.getOrDefault(input.name(), BigInteger.ZERO);
+            case Expr.Input input
+            when input.source() == Expr.Source.RESULT -> results.getOrDefault(input.name(), BigInteger.ZERO);
             case Expr.Input length -> payloadLength(length);
             case Expr.Count count -> BigInteger.valueOf(items(count.items()).size());
             case Expr.RingValue ring -> ringValue(ring);
-            case Expr.Phase phase -> bit(index(queue.ring()).divide(positive(queue.ring().depth())).testBit(0) != phase.firstLap());
+            case Expr.Phase phase ->
+                bit(index(queue.ring()).divide(positive(queue.ring().depth())).testBit(0) != phase.firstLap());
             case Expr.Not not -> bit(!holds(not.operand()));
             case Expr.Binary binary -> binary(binary);
             case Expr.OneOf oneOf -> oneOf(oneOf);
             case Expr.Conditional choice -> value(holds(choice.condition()) ? choice.then() : choice.otherwise());
-            case Expr.Slice slice -> value(slice.operand()).shiftRight(slice.low()).and(maskOf(slice));
+            case Expr.Slice slice ->
+                value(slice.operand()).shiftRight(slice.low()).and(maskOf(slice));
             case Expr.Checked checked -> checked(checked);
             case Expr.Lookup lookup -> lookup(lookup);
             default -> throw new IllegalArgumentException(expr + " is an input");
@@ -95,8 +97,10 @@ final class Evaluator {
                 yield inputs.item(at.list(), at.index(), item.member(), item.range());
             }
             case Expr.Alone alone -> inputs.free("alone?", Range.BIT);
-            case Expr.Calls calls -> inputs.counter("calls of " + inputs.oldName(trial.queue().actions, calls.action()));
-            case Expr.RingValue(String ring, Expr.Property property) when property == Expr.Property.INDEX ->
+            case Expr.Calls calls ->
+                inputs.counter("calls of " + inputs.oldName(trial.queue().actions, calls.action()));
+            case Expr.RingValue(String ring, Expr.Property property)
+            when property == Expr.Property.INDEX ->
                 inputs.counter("index of " + inputs.oldName(trial.queue().rings, ring));
             default -> null;
         };
@@ -110,7 +114,8 @@ final class Evaluator {
         String payload = payloadOf(length);
         BigInteger sum = inputs.length(payload + ".bytes").value();
         for (Item sge : items(new Items.Operand(payload + ".sges"))) {
-            sum = sum.add(inputs.item(sge.list(), sge.index(), "length", Range.U32).value());
+            sum = sum.add(
+                    inputs.item(sge.list(), sge.index(), "length", Range.U32).value());
         }
         readings.add(Map.entry(length, sum));
         return sum;
@@ -145,8 +150,10 @@ final class Evaluator {
                 });
                 yield passed;
             }
-            case Items.Take take -> items(take.source()).stream().limit(take.count()).toList();
-            case Items.Skip skip -> items(skip.source()).stream().skip(skip.count()).toList();
+            case Items.Take take ->
+                items(take.source()).stream().limit(take.count()).toList();
+            case Items.Skip skip ->
+                items(skip.source()).stream().skip(skip.count()).toList();
         };
     }
 
@@ -193,7 +200,11 @@ final class Evaluator {
             return positive(ring.slotSize());
         }
         String name = inputs.oldName(trial.queue().rings, ring.name());
-        int maxSpan = trial.queue().rings.ofOld(name).map(pair -> pair.before().maxSpan()).orElse(1);
+        int maxSpan = trial.queue()
+                .rings
+                .ofOld(name)
+                .map(pair -> pair.before().maxSpan())
+                .orElse(1);
         BigInteger room = positive(ring.slotSize()).multiply(BigInteger.valueOf(maxSpan));
         return inputs.counter("size of " + name).value().mod(room).add(BigInteger.ONE);
     }
@@ -216,11 +227,12 @@ final class Evaluator {
         BigInteger left = value(binary.left());
         BigInteger right = value(binary.right());
         if (Exprs.isComparison(operator) || operator == Expr.Operator.MIN || operator == Expr.Operator.MAX) {
-            trial.search().took(binary, 3 + left.compareTo(right));
+            trial.search().took(binary, 3 + left.subtract(right).signum());
             aimAround(binary.left(), right);
             aimAround(binary.right(), left);
         }
-        boolean divides = List.of(Expr.Operator.DIVIDE, Expr.Operator.REMAINDER, Expr.Operator.UNITS).contains(operator);
+        boolean divides = List.of(Expr.Operator.DIVIDE, Expr.Operator.REMAINDER, Expr.Operator.UNITS)
+                .contains(operator);
         if (divides && right.signum() == 0) {
             // A rule of the ended queue's context forbids this sample.
             throw Refusal.explained();
@@ -250,7 +262,9 @@ final class Evaluator {
 
     private BigInteger lookup(Expr.Lookup lookup) {
         Mapping map = lookup.mapping();
-        long[] keys = lookup.arguments().stream().mapToLong(key -> value(key).longValue()).toArray();
+        long[] keys = lookup.arguments().stream()
+                .mapToLong(key -> value(key).longValue())
+                .toArray();
         int row = 0;
         while (row < map.rows().size() && !map.rows().get(row).matches(keys)) {
             row++;
@@ -260,16 +274,18 @@ final class Evaluator {
             for (Mapping.Row each : map.rows()) {
                 for (int key = 0; key < keys.length; key++) {
                     Expr argument = lookup.arguments().get(key);
-                    each.patterns().get(key).values().forEach(value -> aim(argument, Range.unsignedValue(value.number())));
+                    each.patterns()
+                            .get(key)
+                            .values()
+                            .forEach(value -> aim(argument, Range.unsignedValue(value.number())));
                 }
             }
         }
         Optional<Mapping.Value> result = map.lookup(keys);
         lookups.add(new Answer(map, result));
-        return Range.unsignedValue(result.orElseThrow(() -> Refusal.because(ExprText.of(lookup) + " has no value")).number());
+        return Range.unsignedValue(result.orElseThrow(() -> Refusal.because(ExprText.of(lookup) + " has no value"))
+                .number());
     }
-
-    
 
     private void aimAround(Expr expr, BigInteger target) {
         if (trial.search().wantsHints()) {
@@ -298,11 +314,11 @@ final class Evaluator {
             return;
         }
         switch (expr) {
-            case Expr.Input length when isPayloadLength(length) -> {
+            case Expr.Input length
+            when isPayloadLength(length) -> {
                 String payload = payloadOf(length);
                 solve(new Expr.Count(new Items.Operand(payload + ".bytes")), target);
-                Expr first = new Expr.Element(new Items.Operand(payload + ".sges"), 0, "length", Range.U32);
-                solve(first, value(first).add(target).subtract(value(length)));
+                share(target, items(new Items.Operand(payload + ".sges")));
             }
             case Expr.Count count -> {
                 Expr all = new Expr.Count(count.items().root());
@@ -314,7 +330,8 @@ final class Evaluator {
                 BigInteger rest = value(slice.operand()).andNot(maskOf(slice).shiftLeft(slice.low()));
                 solve(slice.operand(), rest.or(target.and(maskOf(slice)).shiftLeft(slice.low())));
             }
-            case Expr.Conditional choice -> solve(value(choice.condition()).signum() != 0 ? choice.then() : choice.otherwise(), target);
+            case Expr.Conditional choice ->
+                solve(value(choice.condition()).signum() != 0 ? choice.then() : choice.otherwise(), target);
             case Expr.Binary binary -> solve(binary, target);
             default -> {}
         }
@@ -344,6 +361,16 @@ final class Evaluator {
             }
             default -> {}
         }
+    }
+
+    /** Evenly, since each length may have a limit of its own. */
+    private void share(BigInteger total, List<Item> sges) {
+        trial.search().hintTogether(() -> {
+            for (Item sge : sges) {
+                BigInteger part = total.add(BigInteger.valueOf(sge.index())).divide(BigInteger.valueOf(sges.size()));
+                inputs.item(sge.list(), sge.index(), "length", Range.U32).hint().accept(part);
+            }
+        });
     }
 
     private static BigInteger maskOf(Expr.Slice slice) {

@@ -18,8 +18,6 @@ final class FieldAdditions implements Rule {
         match.layoutMatches().forEach(layout -> new Comparison(match, layout, changes).run());
     }
 
-    
-
     private static final class Comparison {
         private final DeviceMatch match;
         private final LayoutMatch layout;
@@ -40,14 +38,19 @@ final class FieldAdditions implements Rule {
             Set<String> newRegrouped = new HashSet<>();
             for (LayoutMatch.Regrouping regrouping : layout.regroupings) {
                 regrouped(regrouping);
-                (regrouping.merged() ? newRegrouped : oldRegrouped).add(regrouping.whole().path());
-                regrouping.parts().forEach(part -> (regrouping.merged() ? oldRegrouped : newRegrouped).add(part.path()));
+                (regrouping.merged() ? newRegrouped : oldRegrouped)
+                        .add(regrouping.whole().path());
+                regrouping
+                        .parts()
+                        .forEach(part -> (regrouping.merged() ? oldRegrouped : newRegrouped).add(part.path()));
             }
             Map<String, String> wholes = new HashMap<>();
             for (Pairing.Pair<Slot> pair : layout.slots.pairs()) {
                 Slot old = pair.before();
                 if (FieldChanges.keepsBits(match, old, pair.after())) {
-                    old.parts().forEach(part -> wholes.put(part.path(), pair.after().path()));
+                    old.parts()
+                            .forEach(
+                                    part -> wholes.put(part.path(), pair.after().path()));
                 } else if (!old.isAlwaysZero()) {
                     displaced.put(old.path(), old.footprint());
                 }
@@ -114,7 +117,8 @@ final class FieldAdditions implements Rule {
             List<Field.Choice> choices = slot.first().choices();
             return slot.isFixedAndNotZero()
                     && (choices.isEmpty()
-                            || layout.leaves().values().stream().anyMatch(old -> old.after().choices().containsAll(choices)));
+                            || layout.leaves().values().stream()
+                                    .anyMatch(old -> old.after().choices().containsAll(choices)));
         }
 
         /** A nested layout that is new in all its fields is one change. */
@@ -130,7 +134,8 @@ final class FieldAdditions implements Rule {
                 String what = "is new: " + nest.type() + " at " + FieldText.offset(nest.byteOffset());
                 added(nest.path(), what, slots, used, nest.origin());
             } else {
-                slots.forEach(slot -> added(slot.path(), "is new: " + slot.place(), List.of(slot), used, slot.origin()));
+                slots.forEach(
+                        slot -> added(slot.path(), "is new: " + slot.place(), List.of(slot), used, slot.origin()));
             }
         }
 
@@ -152,10 +157,18 @@ final class FieldAdditions implements Rule {
             } else if (used.meets(bits)) {
                 where = ", another view of bits that keep their meaning";
             } else {
-                where = bits.runs().lastKey() >= 8L * layout.before.byteSize() ? ", past the old end" : ", in reserved bits";
+                where = bits.runs().lastKey() >= 8L * layout.before.byteSize()
+                        ? ", past the old end"
+                        : ", in reserved bits";
             }
             boolean keepsSource = slots.stream().allMatch(slot -> JavaTypes.canBeAdded(slot, layout.after));
-            changes.add(ChangeKind.FIELD_ADDED, prefix + path, former.isEmpty() && !alwaysSet, keepsSource, origin, what + where + (keepsSource ? "" : "; encode and Value take it too"));
+            changes.add(
+                    ChangeKind.FIELD_ADDED,
+                    prefix + path,
+                    former.isEmpty() && !alwaysSet,
+                    keepsSource,
+                    origin,
+                    what + where + (keepsSource ? "" : "; encode and Value take it too"));
         }
     }
 }

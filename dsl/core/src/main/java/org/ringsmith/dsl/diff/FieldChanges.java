@@ -41,7 +41,10 @@ final class FieldChanges implements Rule {
                 add(ChangeKind.ARRAY_RESIZED, kept, "had " + length(old) + ", has " + length(now));
             }
             if (!old.encoding().equals(now.encoding())) {
-                add(ChangeKind.ENCODING_CHANGED, keepsBits(match, old, now), "was " + encoding(old) + ", is " + encoding(now));
+                add(
+                        ChangeKind.ENCODING_CHANGED,
+                        keepsBits(match, old, now),
+                        "was " + encoding(old) + ", is " + encoding(now));
             }
             if (!match.isSameEnum(old.type(), now.type())) {
                 add(ChangeKind.TYPE_CHANGED, keepsCodes(), "held " + type(old) + ", holds " + type(now));
@@ -63,7 +66,8 @@ final class FieldChanges implements Rule {
 
         private boolean isSamePart(int index) {
             return layout.leafOfNew(now.parts().get(index).path())
-                    .filter(part -> part.before().path().equals(old.parts().get(index).path()))
+                    .filter(part ->
+                            part.before().path().equals(old.parts().get(index).path()))
                     .isPresent();
         }
 
@@ -81,7 +85,13 @@ final class FieldChanges implements Rule {
             if (now.bits() > old.bits() && (kept || now.footprint().covers(old.footprint()))) {
                 add(ChangeKind.FIELD_WIDENED, kept, "widened " + places + whyWidening(kept));
             } else if (now.bits() < old.bits() && old.footprint().covers(now.footprint())) {
-                add(ChangeKind.FIELD_NARROWED, kept, "narrowed " + places + (kept || old.memoryBit(0, 0) == now.memoryBit(0, 0) ? "" : "; old values get other bits"));
+                add(
+                        ChangeKind.FIELD_NARROWED,
+                        kept,
+                        "narrowed " + places
+                                + (kept || old.memoryBit(0, 0) == now.memoryBit(0, 0)
+                                        ? ""
+                                        : "; old values get other bits"));
             } else if (isReordered()) {
                 String words = "was " + FieldText.word(old.first()) + ", is " + FieldText.word(now.first());
                 add(ChangeKind.BYTE_ORDER_CHANGED, kept, "changed its byte order: " + words);
@@ -115,9 +125,7 @@ final class FieldChanges implements Rule {
             }
             CodeMatch codes = match.codes(old.type(), now.type());
             // Both enums may live on, so a code under another name has another meaning.
-            return codes.members.removed().isEmpty()
-                    && codes.members.renamed().isEmpty()
-                    && codes.keepsCodes(old, now);
+            return codes.members.removed().isEmpty() && codes.members.renamed().isEmpty() && codes.keepsCodes(old, now);
         }
 
         private void add(ChangeKind kind, boolean keepsWire, String message) {

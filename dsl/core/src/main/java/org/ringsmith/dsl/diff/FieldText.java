@@ -73,7 +73,9 @@ public final class FieldText {
     }
 
     public static String value(Mapping.Value value) {
-        return value.name().isEmpty() ? (value.number() >>> 8 == 0 ? "" + value.number() : number(value.number())) : value.name();
+        return value.name().isEmpty()
+                ? (value.number() >>> 8 == 0 ? "" + value.number() : number(value.number()))
+                : value.name();
     }
 
     /** When a tagged union's alternative is the one that counts, as in {@code op is READ or WRITE}. */

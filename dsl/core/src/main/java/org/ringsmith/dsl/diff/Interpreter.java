@@ -57,7 +57,8 @@ final class Interpreter {
     /** The checks that creating the queue makes. */
     void create() {
         for (Context.Value value : queue.context().values()) {
-            evaluate(new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range()));
+            evaluate(new Expr.Input(
+                    Expr.Source.CONTEXT, value.name(), value.type().range()));
         }
         for (Context.Rule rule : queue.context().rules()) {
             require(rule.condition(), rule.text());
@@ -65,7 +66,8 @@ final class Interpreter {
         for (Ring ring : QueueMatch.ringsOf(queue)) {
             BigInteger depth = evaluate(ring.depth()).number();
             boolean unused = depth.signum() == 0 && !ring.equals(queue.ring());
-            if ((!unused && depth.bitCount() != 1) || evaluate(ring.slotSize()).number().bitCount() != 1) {
+            if ((!unused && depth.bitCount() != 1)
+                    || evaluate(ring.slotSize()).number().bitCount() != 1) {
                 throw Refusal.explained();
             }
         }
@@ -104,12 +106,18 @@ final class Interpreter {
     private void measure(List<Stmt> body, String ring) {
         for (Stmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch -> measure(evaluator.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
-                case Stmt.Require(Expr condition) when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) ->
-                    require(condition, "");
-                case Stmt.Write write -> evaluator.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
-                case Stmt.Copy copy -> evaluator.sizes.merge(ring, (long) evaluator.items(copy.bytes()).size(), Long::sum);
-                case Stmt.For loop -> evaluator.forEach(loop.variable(), evaluator.items(loop.items()), item -> measure(loop.body(), ring));
+                case Stmt.If branch ->
+                    measure(evaluator.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
+                case Stmt.Require(Expr condition)
+                when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) -> require(condition, "");
+                case Stmt.Write write ->
+                    evaluator.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
+                case Stmt.Copy copy ->
+                    evaluator.sizes.merge(
+                            ring, (long) evaluator.items(copy.bytes()).size(), Long::sum);
+                case Stmt.For loop ->
+                    evaluator.forEach(
+                            loop.variable(), evaluator.items(loop.items()), item -> measure(loop.body(), ring));
                 case Stmt.Into into -> measure(into.body(), into.ring());
                 default -> {}
             }
@@ -128,20 +136,37 @@ final class Interpreter {
                 case Stmt.Write write -> {
                     Layout layout = write.layout();
                     outcome.writes.add(new Outcome.Write(
-                            oldRing(ring), true, 0, layout.byteSize(), layout, assign(write.assignments()), 0, layout.name()));
+                            oldRing(ring),
+                            true,
+                            0,
+                            layout.byteSize(),
+                            layout,
+                            assign(write.assignments()),
+                            0,
+                            layout.name()));
                 }
                 case Stmt.Copy copy -> copy(copy.bytes(), ring);
-                case Stmt.For loop -> evaluator.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
+                case Stmt.For loop ->
+                    evaluator.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
                 case Stmt.Into into -> execute(into.body(), into.ring());
                 case Stmt.LeaveRest rest -> outcome.leavesRest = true;
                 case Stmt.Store store -> {
                     Region region = store.region();
                     outcome.writes.add(new Outcome.Write(
-                            oldRegion(region), false, store.byteOffset(), store.byteSize(), region.layout(), assign(store.assignments()), 0, region.name()));
+                            oldRegion(region),
+                            false,
+                            store.byteOffset(),
+                            store.byteSize(),
+                            region.layout(),
+                            assign(store.assignments()),
+                            0,
+                            region.name()));
                 }
                 case Stmt.CopyFirst copy -> {
-                    String text = FieldText.bytes(copy.byteSize()) + " of the entry to " + copy.region().name();
-                    outcome.writes.add(new Outcome.Write(oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
+                    String text = FieldText.bytes(copy.byteSize()) + " of the entry to "
+                            + copy.region().name();
+                    outcome.writes.add(new Outcome.Write(
+                            oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
                 }
                 case Stmt.Ends ends -> ends(ends);
                 case Stmt.SetTail tail -> note("tail", tail.slot());
@@ -167,7 +192,7 @@ final class Interpreter {
         evaluator.readings.clear();
         if (!evaluator.holds(condition)) {
             String rule = text.isEmpty() ? ExprText.of(condition) : text;
-            throw Refusal.because(Exprs.is(condition, 0) ? "the case is invalid" : "it requires " + rule);
+            throw Refusal.because(Exprs.is(condition, 0) ? "that case is marked invalid" : "it requires " + rule);
         }
     }
 
@@ -185,9 +210,11 @@ final class Interpreter {
     private void copy(Items bytes, String ring) {
         List<Evaluator.Item> items = loopItems(bytes);
         if (!items.isEmpty()) {
-            String payload = evaluator.inputs.oldName(trial.arguments(), bytes.root().path().split("\\.", 2)[0]);
+            String payload = evaluator.inputs.oldName(
+                    trial.arguments(), bytes.root().path().split("\\.", 2)[0]);
             int copied = 31 * payload.hashCode() + items.getFirst().index();
-            outcome.writes.add(new Outcome.Write(oldRing(ring), true, 0, items.size(), null, Map.of(), copied, ExprText.of(bytes)));
+            outcome.writes.add(new Outcome.Write(
+                    oldRing(ring), true, 0, items.size(), null, Map.of(), copied, ExprText.of(bytes)));
         }
     }
 

@@ -31,19 +31,27 @@ final class JavaTypes {
         return of(old).equals(of(now))
                 && (old.fixed() == null) == (now.fixed() == null)
                 && old.isSplit() == now.isSplit()
-                && (!hadEnumSetter || (now.type() != null && now.type().name().equals(Objects.requireNonNull(codes).name())));
+                && (!hadEnumSetter
+                        || (now.type() != null
+                                && now.type()
+                                        .name()
+                                        .equals(Objects.requireNonNull(codes).name())));
     }
 
     /** {@code encode} and {@code Value} take every field that is not fixed, and a getter's name must stay unique. */
     static boolean canBeAdded(Slot slot, Layout layout) {
         return slot.fixed() != null
                 && slot.first().choices().isEmpty()
-                && layout.fields().stream().filter(field -> field.name().equals(slot.name())).count() == 1;
+                && layout.fields().stream()
+                                .filter(field -> field.name().equals(slot.name()))
+                                .count()
+                        == 1;
     }
 
     private static String of(Slot slot) {
         boolean plain = slot.encoding().equals(Field.Encoding.PLAIN);
-        if (slot.bits() > Long.SIZE || (slot.count() > 0 && slot.first().wordSize() == 1 && slot.bits() == 8 && plain)) {
+        if (slot.bits() > Long.SIZE
+                || (slot.count() > 0 && slot.first().wordSize() == 1 && slot.bits() == 8 && plain)) {
             return "byte[]";
         }
         if (slot.bits() == 1 && plain && slot.type() == null && slot.count() == 0) {

@@ -9,8 +9,13 @@ final class JsonReport {
     private JsonReport() {}
 
     static String of(Report report) {
-        Map<String, Object> root = Map.of("changes", report.changes().stream().map(JsonReport::members).toList());
-        return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(root) + "\n";
+        Map<String, Object> root = Map.of(
+                "changes", report.changes().stream().map(JsonReport::members).toList());
+        return new GsonBuilder()
+                        .setPrettyPrinting()
+                        .disableHtmlEscaping()
+                        .create()
+                        .toJson(root) + "\n";
     }
 
     private static Map<String, Object> members(Change change) {

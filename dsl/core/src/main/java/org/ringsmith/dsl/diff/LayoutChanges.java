@@ -16,7 +16,13 @@ final class LayoutChanges implements Rule {
             int now = pair.after().byteSize();
             if (old != now) {
                 String message = (now > old ? "grew" : "shrank") + " from " + old + " to " + FieldText.bytes(now);
-                changes.add(ChangeKind.LAYOUT_RESIZED, pair.before().name(), false, true, pair.after().origin(), message);
+                changes.add(
+                        ChangeKind.LAYOUT_RESIZED,
+                        pair.before().name(),
+                        false,
+                        true,
+                        pair.after().origin(),
+                        message);
             }
         }
     }

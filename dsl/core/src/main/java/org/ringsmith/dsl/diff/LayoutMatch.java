@@ -36,18 +36,17 @@ final class LayoutMatch {
     final Pairing<Slot> slots;
     final List<Regrouping> regroupings = new ArrayList<>();
     private final List<Pairing.Pair<Field>> crossings = new ArrayList<>();
-private final DeviceMatch device;
+    private final DeviceMatch device;
     private @Nullable Map<String, Pairing.Pair<Field>> leavesByNewPath;
- private @Nullable Set<String> outOfTurn;
+    private @Nullable Set<String> outOfTurn;
 
- LayoutMatch(Layout before, Layout after, DeviceMatch device) {
+    LayoutMatch(Layout before, Layout after, DeviceMatch device) {
         this.before = before;
         this.after = after;
         this.device = device;
-        BiPredicate<Nest, Nest> sameLayout =
-                (old, now) -> device.layouts.joins(old.layout().name(), now.layout().name());
-        nests = Pairing.of(Nest.in(before), Nest.in(after), Nest::path)
-                .thenBy(Nest::path, sameLayout);
+        BiPredicate<Nest, Nest> sameLayout = (old, now) ->
+                device.layouts.joins(old.layout().name(), now.layout().name());
+        nests = Pairing.of(Nest.in(before), Nest.in(after), Nest::path).thenBy(Nest::path, sameLayout);
         // A name that is on both sides is that member still, though with another layout.
         Set<String> oldPaths = nests.before().stream().map(Nest::path).collect(Collectors.toSet());
         Set<String> newPaths = nests.after().stream().map(Nest::path).collect(Collectors.toSet());
@@ -66,12 +65,10 @@ private final DeviceMatch device;
                 .thenBy(Slot::footprint, WireBits::keepsNumbers)
                 .thenBy(Slot::footprint, bothFixedOrFree)
                 .thenBy(slot -> slot.memoryBit(0, 0), bothFixedOrFree.and(widened))
- .thenBy(slot -> slot.memoryBit(0, slot.bits() - 1), bothFixedOrFree.and(widened));
+                .thenBy(slot -> slot.memoryBit(0, slot.bits() - 1), bothFixedOrFree.and(widened));
         findRegroupings(slots.removed(), slots.added(), false);
         findRegroupings(slots.added(), slots.removed(), true);
     }
-
-    
 
     private static String typeName(Slot slot) {
         return slot.type() == null ? "" : slot.type().name();
@@ -87,12 +84,13 @@ private final DeviceMatch device;
     }
 
     static boolean liesIn(Set<String> members, String path) {
-        for (int end = 0; end < path.length(); end++) {
-            if ((path.charAt(end) == '.' || path.charAt(end) == '[') && members.contains(path.substring(0, end))) {
-                return true;
-            }
-        }
-        return false;
+        return !members.isEmpty() && membersAround(path).anyMatch(members::contains);
+    }
+
+    private static Stream<String> membersAround(String path) {
+        return IntStream.range(0, path.length())
+                .filter(end -> path.charAt(end) == '.' || path.charAt(end) == '[')
+                .mapToObj(end -> path.substring(0, end));
     }
 
     private void findRegroupings(List<Slot> wholes, List<Slot> candidates, boolean merged) {
@@ -148,14 +146,25 @@ private final DeviceMatch device;
     /** Whether the fields of a member keep their turn among the arguments of {@code encode}, which go by place. */
     boolean keepsTurn(String oldMember) {
         if (outOfTurn == null) {
-            Comparator<Field> byPlace = Comparator.comparingInt(Field::wordOffset).thenComparingInt(Field::lowBit).thenComparing(Field::path);
-            List<Pairing.Pair<Field>> olds = leaves().values().stream().sorted(Comparator.comparing(Pairing.Pair::before, byPlace)).toList();
-            List<Pairing.Pair<Field>> news = leaves().values().stream().sorted(Comparator.comparing(Pairing.Pair::after, byPlace)).toList();
+            Comparator<Field> byPlace = Comparator.comparingInt(Field::wordOffset)
+                    .thenComparingInt(Field::lowBit)
+                    .thenComparing(Field::path);
+            List<Pairing.Pair<Field>> olds = leaves().values().stream()
+                    .sorted(Comparator.comparing(Pairing.Pair::before, byPlace))
+                    .toList();
+            List<Pairing.Pair<Field>> news = leaves().values().stream()
+                    .sorted(Comparator.comparing(Pairing.Pair::after, byPlace))
+                    .toList();
             outOfTurn = IntStream.range(0, olds.size())
-                    .mapToObj(i -> olds.get(i).before().path().equals(news.get(i).before().path()) ? "" : olds.get(i).before().path())
+                    .filter(i -> !olds.get(i)
+                            .before()
+                            .path()
+                            .equals(news.get(i).before().path()))
+                    .mapToObj(i -> olds.get(i).before().path())
+                    .flatMap(path -> Stream.concat(Stream.of(path), membersAround(path)))
                     .collect(Collectors.toSet());
         }
-        return !outOfTurn.contains(oldMember) && outOfTurn.stream().noneMatch(path -> liesIn(Set.of(oldMember), path));
+        return !outOfTurn.contains(oldMember);
     }
 
     private Map<String, Pairing.Pair<Field>> pairLeaves() {
@@ -169,7 +178,8 @@ private final DeviceMatch device;
                 leaves.put(newPath, new Pairing.Pair<>(old, now));
             }
         };
-        slots.pairs().forEach(pair -> join.accept(pair.before().path(), pair.after().path()));
+        slots.pairs()
+                .forEach(pair -> join.accept(pair.before().path(), pair.after().path()));
         for (Pairing.Pair<Nest> nest : nests.pairs()) {
             LayoutMatch inner =
                     device.layout(nest.before().layout(), nest.after().layout());
@@ -181,10 +191,15 @@ private final DeviceMatch device;
                 }
             }
         }
-        Set<String> taken = leaves.values().stream().map(leaf -> leaf.before().path()).collect(Collectors.toSet());
+        Set<String> taken =
+                leaves.values().stream().map(leaf -> leaf.before().path()).collect(Collectors.toSet());
         Pairing.of(
-                        before.fields().stream().filter(field -> !taken.contains(field.path())).toList(),
-                        after.fields().stream().filter(field -> !leaves.containsKey(field.path())).toList(),
+                        before.fields().stream()
+                                .filter(field -> !taken.contains(field.path()))
+                                .toList(),
+                        after.fields().stream()
+                                .filter(field -> !leaves.containsKey(field.path()))
+                                .toList(),
                         Field::path)
                 .thenByUnique(Field::name, Field::name)
                 .pairs()

@@ -35,7 +35,7 @@ final class MapChanges implements Rule {
 
     static void compareResultTypes(DeviceMatch match, String path, Mapping old, Mapping now, Changes changes) {
         if (!Signatures.isSameType(match, old.result(), now.result())) {
-            boolean keepsSource = JavaTypes.isSame( old.result(), now.result());
+            boolean keepsSource = JavaTypes.isSame(old.result(), now.result());
             String message = "gave " + FieldText.type(old.result()) + ", gives " + FieldText.type(now.result());
             changes.add(ChangeKind.SIGNATURE_CHANGED, path, true, keepsSource, now.origin(), message);
         }
@@ -76,7 +76,9 @@ final class MapChanges implements Rule {
             Signatures.compareParameters(match, old.name(), keys, now.origin(), changes);
             compareResultTypes(match, old.name(), old, now, changes);
             for (Variable key : old.keys()) {
-                int after = keys.ofOld(key.name()).map(pair -> now.keys().indexOf(pair.after())).orElse(-1);
+                int after = keys.ofOld(key.name())
+                        .map(pair -> now.keys().indexOf(pair.after()))
+                        .orElse(-1);
                 int before = old.keys().indexOf(key);
                 columns.add(new Column(before, after, keysOf(before, after)));
             }
@@ -114,7 +116,8 @@ final class MapChanges implements Rule {
             oldValues.forEach((value, label) -> {
                 long translated = after < 0
                         ? value
-                        : match.translate(Range.unsignedValue(value), oldType, newType).longValue();
+                        : match.translate(Range.unsignedValue(value), oldType, newType)
+                                .longValue();
                 if (after < 0 || !isGone(label, oldType, newType, translated)) {
                     keys.add(new Key(label, value, translated, false));
                     taken.add(translated);
@@ -130,8 +133,13 @@ final class MapChanges implements Rule {
 
         /** Such a key is reported with its enum or its requests. */
         private boolean isGone(String label, ValueType oldType, ValueType newType, long translated) {
-            if (isEnumerated(oldType) && oldType instanceof ValueType.Named was && newType instanceof ValueType.Named is) {
-                return match.codes(was.enumeration(), is.enumeration()).members.ofOld(label).isEmpty();
+            if (isEnumerated(oldType)
+                    && oldType instanceof ValueType.Named was
+                    && newType instanceof ValueType.Named is) {
+                return match.codes(was.enumeration(), is.enumeration())
+                        .members
+                        .ofOld(label)
+                        .isEmpty();
             }
             return oldType instanceof ValueType.Kind && translated < 0;
         }
@@ -141,7 +149,8 @@ final class MapChanges implements Rule {
             ValueType type = now.keys().get(after).type();
             Map<Long, String> values = new TreeMap<>(valuesOf(now, after, type));
             if (!isEnumerated(type)) {
-                values.putIfAbsent(type.range().min().longValue(), type.range().min().toString());
+                values.putIfAbsent(
+                        type.range().min().longValue(), type.range().min().toString());
             }
             List<Key> keys = new ArrayList<>();
             values.forEach((value, label) -> keys.add(new Key(label, value, value, !keys.isEmpty())));
@@ -198,7 +207,10 @@ final class MapChanges implements Rule {
             }
             groups.forEach((rest, keys) -> {
                 List<String> longer = new ArrayList<>(labels);
-                longer.add(groups.size() == 1 && keys.size() > 1 ? "_" : String.join("|", keys.stream().sorted().toList()));
+                longer.add(
+                        groups.size() == 1 && keys.size() > 1
+                                ? "_"
+                                : String.join("|", keys.stream().sorted().toList()));
                 descend(rest, longer);
             });
         }
@@ -207,7 +219,8 @@ final class MapChanges implements Rule {
             return column < 0
                     ? rows
                     : rows.stream()
-                            .filter(row -> map.rows().get(row).patterns().get(column).matches(key))
+                            .filter(row ->
+                                    map.rows().get(row).patterns().get(column).matches(key))
                             .toList();
         }
 

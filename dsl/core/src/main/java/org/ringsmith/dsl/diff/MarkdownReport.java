@@ -24,12 +24,16 @@ final class MarkdownReport {
         for (boolean failing : new boolean[] {true, false}) {
             sections.forEach((heading, changes) -> changes.stream()
                     .filter(change -> change.fails() == failing)
-                    .forEach(change -> out.append(row(change, heading.substring(change.declaration().length())))));
+                    .forEach(change -> out.append(
+                            row(change, heading.substring(change.declaration().length())))));
         }
         String affected = sections.entrySet().stream()
                 .filter(section -> !section.getValue().getFirst().affects().isEmpty())
-                .map(section -> "- " + escape(section.getKey() + " affects "
-                        + String.join(", ", section.getValue().getFirst().affects())) + ".\n")
+                .map(section -> "- "
+                        + escape(section.getKey() + " affects "
+                                + String.join(
+                                        ", ", section.getValue().getFirst().affects()))
+                        + ".\n")
                 .collect(Collectors.joining());
         return out.append(affected.isEmpty() ? "" : "\n" + affected).toString();
     }
@@ -37,8 +41,9 @@ final class MarkdownReport {
     private static String row(Change change, String devices) {
         String wire = change.fails() ? "**breaking**" : change.wire().id();
         String accepted = change.accepted().isEmpty() ? "" : " (accepted: " + escape(change.accepted()) + ")";
-        return "| `" + change.path().replace("|", "\\|") + "`" + escape(devices) + " | " + change.kind().id() + " | "
-                + escape(change.message()) + " | " + wire + accepted + " | " + change.source().id() + " |\n";
+        return "| `" + change.path().replace("|", "\\|") + "`" + escape(devices) + " | "
+                + change.kind().id() + " | " + escape(change.message()) + " | " + wire + accepted + " | "
+                + change.source().id() + " |\n";
     }
 
     private static String escape(String text) {

@@ -24,9 +24,11 @@ record Nest(String path, long byteOffset, Layout layout, int count, Origin origi
         for (Member member : members) {
             if (member instanceof Member.Union union) {
                 collect(union.alternatives(), within(prefix, union.name()), nests);
-} else if (member instanceof Member.Group group) {
-collect(group.members(), within(prefix, group.name()), nests); } else if (member instanceof Member.Nested nested) {
-                nests.add(new Nest(prefix + nested.name(), nested.byteOffset(), nested.layout(), nested.count(), nested.origin()));
+            } else if (member instanceof Member.Group group) {
+                collect(group.members(), within(prefix, group.name()), nests);
+            } else if (member instanceof Member.Nested nested) {
+                nests.add(new Nest(
+                        prefix + nested.name(), nested.byteOffset(), nested.layout(), nested.count(), nested.origin()));
             }
         }
     }

@@ -13,8 +13,15 @@ final class NestChanges implements Rule {
             Pairing<Nest> replaced = Pairing.byName(layout.nests.removed(), layout.nests.added(), Nest::path);
             for (Pairing.Pair<Nest> pair : replaced.pairs()) {
                 // Its fields are compared as the outer layout's own, and answer for the wire.
-                String message = "held " + pair.before().type() + ", holds " + pair.after().type();
-                changes.add(ChangeKind.TYPE_CHANGED, prefix + pair.before().path(), true, false, pair.after().origin(), message);
+                String message = "held " + pair.before().type() + ", holds "
+                        + pair.after().type();
+                changes.add(
+                        ChangeKind.TYPE_CHANGED,
+                        prefix + pair.before().path(),
+                        true,
+                        false,
+                        pair.after().origin(),
+                        message);
             }
             for (Pairing.Pair<Field> field : layout.crossings()) {
                 Slot old = Slot.of(field.before());
@@ -27,7 +34,8 @@ final class NestChanges implements Rule {
         }
     }
 
-    private static void compare(LayoutMatch layout, Nest old, Nest now, Changes changes) { String path = layout.before.name() + "." + old.path();
+    private static void compare(LayoutMatch layout, Nest old, Nest now, Changes changes) {
+        String path = layout.before.name() + "." + old.path();
         if (old.byteOffset() != now.byteOffset()) {
             String message =
                     "moved from " + FieldText.offset(old.byteOffset()) + " to " + FieldText.offset(now.byteOffset());
@@ -35,7 +43,9 @@ final class NestChanges implements Rule {
         }
         if (old.count() != now.count()) {
             boolean addsFixedBits = now.elements() > old.elements()
-                    && now.layout().fields().stream().anyMatch(field -> Slot.of(field).isFixedAndNotZero() && field.choices().isEmpty());
+                    && now.layout().fields().stream()
+                            .anyMatch(field -> Slot.of(field).isFixedAndNotZero()
+                                    && field.choices().isEmpty());
             boolean kept = now.elements() >= old.elements() && !addsFixedBits;
             String message = "was " + old.type() + ", is " + now.type();
             changes.add(ChangeKind.ARRAY_RESIZED, path, kept, false, now.origin(), message);

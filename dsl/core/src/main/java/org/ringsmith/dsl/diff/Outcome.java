@@ -47,7 +47,8 @@ final class Outcome {
         BitSet bits() {
             BitSet bits = new BitSet();
             for (Assigned assigned : fields.values()) {
-                BigInteger raw = WireBits.encode(Slot.of(assigned.field()), assigned.value().number())
+                BigInteger raw = WireBits.encode(
+                                Slot.of(assigned.field()), assigned.value().number())
                         .orElse(BigInteger.ZERO);
                 IntStream.range(0, raw.bitLength())
                         .filter(raw::testBit)

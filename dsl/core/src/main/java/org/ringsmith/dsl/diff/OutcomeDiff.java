@@ -44,7 +44,8 @@ final class OutcomeDiff {
             Optional<String> name = input instanceof Expr.Read(Field field) && field.type() != null
                     ? field.type().member(value.longValue()).map(Enumeration.Member::name)
                     : Optional.empty();
-            return name.orElse(value.bitLength() > 16 && value.signum() > 0 ? "0x" + value.toString(16) : value.toString());
+            return name.orElse(
+                    value.bitLength() > 16 && value.signum() > 0 ? "0x" + value.toString(16) : value.toString());
         }
     }
 
@@ -64,25 +65,35 @@ final class OutcomeDiff {
     List<Difference> find() {
         Refusal was = old.refusal;
         Refusal is = now.refusal;
-        if (Stream.of(was, is).anyMatch(refusal -> refusal != null && refusal.reason().isEmpty()) || isExplainedByMap()) {
+        if (Stream.of(was, is)
+                        .anyMatch(refusal -> refusal != null && refusal.reason().isEmpty())
+                || isExplainedByMap()) {
             return found;
         }
         if (was != null) {
             if (is == null) {
-                add(ChangeKind.QUEUE_EXTENDED, "", "accepts more; it refused where " + was.reason(), old.lastInputs.reversed());
+                add(
+                        ChangeKind.QUEUE_EXTENDED,
+                        "",
+                        "accepts what it refused because " + was.reason(),
+                        old.lastInputs.reversed());
             }
         } else if (now.hasNewCode) {
             // The old version had no name for that code, and so could not say it.
             return found;
         } else if (is != null) {
-            add(ChangeKind.QUEUE_RESTRICTED, "", "refuses what it accepted, since " + is.reason(), now.lastInputs.reversed());
+            add(
+                    ChangeKind.QUEUE_RESTRICTED,
+                    "",
+                    "refuses what it accepted, because " + is.reason(),
+                    now.lastInputs.reversed());
         } else {
             compareWrites();
             compareFacts();
- // All that is read of the ended request follows from which one it is.
- if (found.stream().noneMatch(difference -> difference.subject().equals("ends"))) {
- compareResults();
- }
+            // All that is read of the ended request follows from which one it is.
+            if (found.stream().noneMatch(difference -> difference.subject().equals("ends"))) {
+                compareResults();
+            }
         }
         return found;
     }
@@ -103,9 +114,12 @@ final class OutcomeDiff {
         Set<String> rings = new TreeSet<>(old.spans.keySet());
         rings.addAll(now.spans.keySet());
         for (String ring : rings) {
-            Predicate<Outcome.Write> inRing = write -> write.appended() && write.target().equals(ring);
+            Predicate<Outcome.Write> inRing =
+                    write -> write.appended() && write.target().equals(ring);
             int before = found.size();
-            compare(old.writes.stream().filter(inRing).toList(), now.writes.stream().filter(inRing).toList());
+            compare(
+                    old.writes.stream().filter(inRing).toList(),
+                    now.writes.stream().filter(inRing).toList());
             if (found.size() > before && hasSameBytes(ring)) {
                 found.subList(before, found.size()).clear();
             }
@@ -114,7 +128,9 @@ final class OutcomeDiff {
             add(ChangeKind.QUEUE_WRITE_CHANGED, "", "no longer zeroes the rest of the last slot", List.of());
         }
         Predicate<Outcome.Write> stored = write -> !write.appended() || rings.isEmpty();
-        compare(old.writes.stream().filter(stored).toList(), now.writes.stream().filter(stored).toList());
+        compare(
+                old.writes.stream().filter(stored).toList(),
+                now.writes.stream().filter(stored).toList());
     }
 
     private boolean hasSameBytes(String ring) {
@@ -123,7 +139,8 @@ final class OutcomeDiff {
     }
 
     private void compare(List<Outcome.Write> olds, List<Outcome.Write> news) {
-        if (olds.size() != news.size() || IntStream.range(0, olds.size()).anyMatch(i -> !isSameWrite(olds.get(i), news.get(i)))) {
+        if (olds.size() != news.size()
+                || IntStream.range(0, olds.size()).anyMatch(i -> !isSameWrite(olds.get(i), news.get(i)))) {
             add(ChangeKind.QUEUE_WRITE_CHANGED, "", "wrote " + list(olds) + ", writes " + list(news), List.of());
             return;
         }
@@ -154,25 +171,35 @@ final class OutcomeDiff {
         for (Outcome.Assigned assigned : is.fields().values()) {
             Field field = assigned.field();
             Optional<Field> oldField = layout.leafOfNew(field.path()).map(Pairing.Pair::before);
-            Outcome.Assigned former = oldField.map(f -> was.fields().get(f.path())).orElse(null);
+            Outcome.Assigned former =
+                    oldField.map(f -> was.fields().get(f.path())).orElse(null);
             oldField.ifPresent(f -> oldPaths.remove(f.path()));
             BigInteger expected = former == null
                     ? BigInteger.ZERO
                     : match.translate(former.value().number(), former.field().type(), field.type());
             boolean isPart = oldField.isEmpty() && !layout.regroupings.isEmpty();
-            if (field.fixed() == null && (isPart || !expected.equals(assigned.value().number())) && differIn(field, oldField, was, is)) {
-                String subject = layout.before.name() + "." + oldField.orElse(field).path();
+            if (field.fixed() == null
+                    && (isPart || !expected.equals(assigned.value().number()))
+                    && differIn(field, oldField, was, is)) {
+                String subject =
+                        layout.before.name() + "." + oldField.orElse(field).path();
                 add(ChangeKind.QUEUE_WRITE_CHANGED, subject, former == null ? null : former.value(), assigned.value());
             }
         }
         // What is left was an alternative that is no longer the one written, or a field that is gone.
-        for (Pairing.Pair<Field> field : oldPaths.isEmpty() ? List.<Pairing.Pair<Field>>of() : layout.leaves().values()) {
+        for (Pairing.Pair<Field> field : oldPaths.isEmpty()
+                ? List.<Pairing.Pair<Field>>of()
+                : layout.leaves().values()) {
             Outcome.Assigned former = was.fields().get(field.before().path());
             if (former != null
                     && oldPaths.contains(field.before().path())
                     && former.value().number().signum() != 0
                     && differIn(field.after(), Optional.of(field.before()), was, is)) {
-                add(ChangeKind.QUEUE_WRITE_CHANGED, layout.before.name() + "." + field.before().path(), former.value(), null);
+                add(
+                        ChangeKind.QUEUE_WRITE_CHANGED,
+                        layout.before.name() + "." + field.before().path(),
+                        former.value(),
+                        null);
             }
         }
     }
@@ -192,10 +219,10 @@ final class OutcomeDiff {
             Outcome.Value is = now.facts.get(fact);
             if (was == null || is == null || !was.number().equals(is.number())) {
                 add(ChangeKind.QUEUE_READ_CHANGED, fact, was, is);
- if (fact.equals("ends")) {
- return;
- }
- }
+                if (fact.equals("ends")) {
+                    return;
+                }
+            }
         }
     }
 
@@ -214,8 +241,11 @@ final class OutcomeDiff {
             Outcome.Value is = now.results.get(member.after().name());
             BigInteger expected = was == null
                     ? BigInteger.ZERO
-                    : match.translate(was.number(), member.before().type(), member.after().type());
-            if (setInBoth == (was != null && is != null) && !expected.equals(is == null ? BigInteger.ZERO : is.number()) && !isRenumberedCode(was, is)) {
+                    : match.translate(
+                            was.number(), member.before().type(), member.after().type());
+            if (setInBoth == (was != null && is != null)
+                    && !expected.equals(is == null ? BigInteger.ZERO : is.number())
+                    && !isRenumberedCode(was, is)) {
                 add(ChangeKind.QUEUE_READ_CHANGED, member.before().name(), was, is);
             }
         }
@@ -227,14 +257,22 @@ final class OutcomeDiff {
                 && is != null
                 && was.expr() instanceof Expr.Read(Field oldField)
                 && is.expr() instanceof Expr.Read(Field newField)
-                && match.translate(was.number(), oldField.type(), newField.type()).equals(is.number());
+                && match.translate(was.number(), oldField.type(), newField.type())
+                        .equals(is.number());
     }
 
     private void add(ChangeKind kind, String subject, Outcome.@Nullable Value was, Outcome.@Nullable Value is) {
         String before = was == null ? "not set" : ExprText.of(was.expr());
         String after = is == null ? "not set" : ExprText.of(is.expr());
-        List<Map.Entry<Expr, BigInteger>> inputs = is != null && !is.inputs().isEmpty() ? is.inputs() : was != null ? was.inputs() : List.of();
-        add(kind, subject, before.equals(after) ? "is still " + after + ", which now comes out differently" : "was " + before + ", is " + after, inputs);
+        List<Map.Entry<Expr, BigInteger>> inputs =
+                is != null && !is.inputs().isEmpty() ? is.inputs() : was != null ? was.inputs() : List.of();
+        add(
+                kind,
+                subject,
+                before.equals(after)
+                        ? "is still " + after + ", which now comes out differently"
+                        : "was " + before + ", is " + after,
+                inputs);
     }
 
     private void add(ChangeKind kind, String subject, String text, List<Map.Entry<Expr, BigInteger>> inputs) {

@@ -77,7 +77,7 @@ final class Pairing<T> {
 
     /** Pairs leftovers where more than half of the parts of the larger are in both. */
     Pairing<T> thenByMostOf(Function<T, Stream<?>> parts) {
-        Map<T, Set<Object>> known = new IdentityHashMap<>();
+        IdentityHashMap<T, Set<Object>> known = new IdentityHashMap<>();
         Function<T, Set<Object>> partsOf =
                 thing -> known.computeIfAbsent(thing, key -> parts.apply(key).collect(Collectors.toSet()));
         return thenWhere((old, now) -> {
@@ -140,7 +140,9 @@ final class Pairing<T> {
     }
 
     boolean joins(String oldName, String newName) {
-        return ofOld(oldName).filter(pair -> nameOf(pair.after()).equals(newName)).isPresent();
+        return ofOld(oldName)
+                .filter(pair -> nameOf(pair.after()).equals(newName))
+                .isPresent();
     }
 
     /** The old name of a new thing; for one that was added, a name that nothing old has. */
@@ -158,6 +160,7 @@ final class Pairing<T> {
                 .flatMap(now -> ofNew(nameOf(now)).stream())
                 .map(pair -> nameOf(pair.before()))
                 .toList();
-        return inNewOrder.equals(pairs().stream().map(pair -> nameOf(pair.before())).toList());
+        return inNewOrder.equals(
+                pairs().stream().map(pair -> nameOf(pair.before())).toList());
     }
 }

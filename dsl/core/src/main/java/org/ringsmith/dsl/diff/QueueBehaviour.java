@@ -39,7 +39,7 @@ final class QueueBehaviour implements Rule {
                 .filter(changes::breaksWire)
                 .collect(Collectors.toSet());
         Set<Place> reported = new HashSet<>();
-for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
+        for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
             if (!Alike.equal(pair.before(), pair.after())) {
                 new Comparison(match, match.queue(pair), brokenMaps).run(changes, reported);
             }
@@ -57,7 +57,7 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
         private final Set<String> brokenMaps;
         private final boolean isSetUpAlike;
         private final Map<Place, Found> found = new LinkedHashMap<>();
- private List<Sample> contexts = List.of();
+        private List<Sample> contexts = List.of();
 
         Comparison(DeviceMatch match, QueueMatch queue, Set<String> brokenMaps) {
             this.match = match;
@@ -71,12 +71,22 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
             compareCreation();
             if (contexts.isEmpty() && !changes.breaksWire(queue.before.context().name())) {
                 String text = "has changed, and no context was found from which both versions can be created";
-                add(new Place(ChangeKind.QUEUE_RESTRICTED, queue.before.name()), "", new OutcomeDiff.Difference(ChangeKind.QUEUE_RESTRICTED, "", text, List.of()));
+                add(
+                        new Place(ChangeKind.QUEUE_RESTRICTED, queue.before.name()),
+                        "",
+                        new OutcomeDiff.Difference(ChangeKind.QUEUE_RESTRICTED, "", text, List.of()));
             }
             for (Pairing.Pair<WorkQueue.Entry> entry : queue.entries.pairs()) {
                 Requests.Kind kind = entry.before().kind();
-                Pairing<Variable> operands = Signatures.pair(kind.operands(), entry.after().kind().operands());
-                compare("entry", kind.name(), operands, entry.before(), entry.after(), (run, each) -> run.post(each.body()));
+                Pairing<Variable> operands =
+                        Signatures.pair(kind.operands(), entry.after().kind().operands());
+                compare(
+                        "entry",
+                        kind.name(),
+                        operands,
+                        entry.before(),
+                        entry.after(),
+                        (run, each) -> run.post(each.body()));
             }
             if (queue.before instanceof WorkQueue old && queue.after instanceof WorkQueue now) {
                 compareFlush(old.flush(), now.flush());
@@ -89,7 +99,8 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
             compare("publish", "", NO_ARGUMENTS, queue.before.publish(), queue.after.publish(), Interpreter::execute);
             for (Pairing.Pair<Action> action : queue.actions.pairs()) {
                 Action old = action.before();
-                Pairing<Variable> parameters = Signatures.pair(old.parameters(), action.after().parameters());
+                Pairing<Variable> parameters =
+                        Signatures.pair(old.parameters(), action.after().parameters());
                 compare(old.name(), "", parameters, old, action.after(), (run, each) -> run.execute(each.body()));
             }
             // Queues that share a context would each report its rules.
@@ -114,18 +125,28 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
                 boolean isRing = !difference.subject().isEmpty();
                 if (!isRing) {
                     add(new Place(difference.kind(), context), "", difference);
-                } else if (queue.rings.ofOld(difference.subject().split("\\.", 2)[0]).isPresent()) {
-                    add(new Place(ChangeKind.RING_CHANGED, queue.before.name() + "." + difference.subject()), "", difference);
+                } else if (queue.rings
+                        .ofOld(difference.subject().split("\\.", 2)[0])
+                        .isPresent()) {
+                    add(
+                            new Place(ChangeKind.RING_CHANGED, queue.before.name() + "." + difference.subject()),
+                            "",
+                            difference);
                 }
             });
             for (Context.Value old : queue.before.context().values()) {
                 for (Context.Value now : queue.after.context().values()) {
-                    if (queue.context.joins(old.name(), now.name()) && old.fallback() != null && now.fallback() != null) {
+                    if (queue.context.joins(old.name(), now.name())
+                            && old.fallback() != null
+                            && now.fallback() != null) {
                         search(
                                 NO_ARGUMENTS,
                                 run -> run.note("default", old.fallback()),
                                 run -> run.note("default", now.fallback()),
-                                difference -> add(new Place(ChangeKind.CONTEXT_CHANGED, context + "." + old.name() + ".default"), "", difference));
+                                difference -> add(
+                                        new Place(ChangeKind.CONTEXT_CHANGED, context + "." + old.name() + ".default"),
+                                        "",
+                                        difference));
                     }
                 }
             }
@@ -133,9 +154,11 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
 
         private void compareFlush(WorkQueue.@Nullable Flush old, WorkQueue.@Nullable Flush now) {
             Place place = new Place(ChangeKind.QUEUE_READ_CHANGED, queue.before.name() + ".flush");
-            boolean sameCode = old == null || now == null
-                    ? old == null && now == null
-                    : match.codes(old.table().codes(), now.table().codes()).members.joins(old.code().name(), now.code().name());
+            boolean sameCode = (old == null || now == null)
+                    ? (old == null && now == null)
+                    : match.codes(old.table().codes(), now.table().codes())
+                            .members
+                            .joins(old.code().name(), now.code().name());
             if (!sameCode) {
                 String text = "was " + flusher(old) + ", is " + flusher(now);
                 add(place, "", new OutcomeDiff.Difference(place.kind(), "", text, List.of()));
@@ -146,19 +169,30 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
         }
 
         private static String flusher(WorkQueue.@Nullable Flush flush) {
-            return flush == null ? "left to the device" : "done with " + flush.table().name() + "." + flush.code().name();
+            return flush == null
+                    ? "left to the device"
+                    : "done with " + flush.table().name() + "." + flush.code().name();
         }
 
         private <T> void compare(
-                String part, String request, Pairing<Variable> arguments, T old, T now, BiConsumer<Interpreter, T> steps) {
+                String part,
+                String request,
+                Pairing<Variable> arguments,
+                T old,
+                T now,
+                BiConsumer<Interpreter, T> steps) {
             if (isSetUpAlike && Alike.equal(old, now)) {
                 return;
             }
             String path = queue.before.name() + "." + part;
-            search(arguments, run -> steps.accept(created(run), old), run -> steps.accept(created(run), now), difference -> {
-                String subject = difference.subject().isEmpty() ? "" : "." + difference.subject();
-                add(new Place(difference.kind(), path + subject), request, difference);
-            });
+            search(
+                    arguments,
+                    run -> steps.accept(created(run), old),
+                    run -> steps.accept(created(run), now),
+                    difference -> {
+                        String subject = difference.subject().isEmpty() ? "" : "." + difference.subject();
+                        add(new Place(difference.kind(), path + subject), request, difference);
+                    });
         }
 
         /** Only queues that both versions can create are compared in what they do. */
@@ -172,23 +206,23 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
         }
 
         /** Returns the samples that both versions accepted. */
- private List<Sample> search(
+        private List<Sample> search(
                 Pairing<Variable> arguments,
                 Consumer<Interpreter> old,
                 Consumer<Interpreter> now,
                 Consumer<OutcomeDiff.Difference> sink) {
             Search search = new Search();
             List<Sample> accepted = new ArrayList<>();
- search.run(contexts, sample -> {
+            search.run(contexts, sample -> {
                 Trial trial = new Trial(match, queue, arguments, brokenMaps, search, sample);
                 Outcome was = new Interpreter(trial, false).run(old);
                 Outcome is = new Interpreter(trial, true).run(now);
                 new OutcomeDiff(trial, was, is).find().forEach(sink);
- if (was.refusal == null && is.refusal == null) {
- accepted.add(sample);
- }
- });
- return accepted;
+                if (was.refusal == null && is.refusal == null) {
+                    accepted.add(sample);
+                }
+            });
+            return accepted;
         }
 
         private void add(Place place, String request, OutcomeDiff.Difference difference) {
@@ -207,10 +241,13 @@ for (Pairing.Pair<Queue> pair : match.queues.pairs()) {
             if (!what.first().example().isEmpty()) {
                 example.add(what.first().example());
             }
-            boolean all = requests.size() > 1 && requests.size() == queue.entries.pairs().size();
+            boolean all = requests.size() > 1
+                    && requests.size() == queue.entries.pairs().size();
             String message = what.first().text()
                     + (example.isEmpty() ? "" : " (example: " + String.join(", ", example) + ")")
-                    + (requests.isEmpty() || queue.entries.pairs().size() == 1 ? "" : "; in " + (all ? "every request" : Changes.listed(requests)));
+                    + (requests.isEmpty() || queue.entries.pairs().size() == 1
+                            ? ""
+                            : "; in " + (all ? "every request" : Changes.listed(requests)));
             boolean isContext = !(place.path() + ".").startsWith(queue.before.name() + ".");
             Origin origin = isContext ? queue.after.context().origin() : queue.after.origin();
             changes.add(place.kind(), place.path(), place.kind() == ChangeKind.QUEUE_EXTENDED, true, origin, message);

@@ -39,18 +39,27 @@ final class QueueChanges implements Rule {
         }
 
         private void requests() {
-            Function<WorkQueue.Entry, Origin> origin = entry -> entry.kind().builtIn() ? queue.after.origin() : entry.kind().origin();
+            Function<WorkQueue.Entry, Origin> origin = entry ->
+                    entry.kind().builtIn() ? queue.after.origin() : entry.kind().origin();
             changes.addRenamed(ChangeKind.REQUEST_RENAMED, prefix(), queue.entries, origin);
             changes.addNew(ChangeKind.REQUEST_ADDED, prefix(), queue.entries, origin);
             for (WorkQueue.Entry old : queue.entries.removed()) {
                 // The runtime's interfaces keep a method for each kind of verbs.
                 boolean keepsSource = old.kind().builtIn();
-                changes.add(ChangeKind.REQUEST_REMOVED, prefix() + old.kind().name(), false, keepsSource, Origin.NONE, "can no longer be posted");
+                changes.add(
+                        ChangeKind.REQUEST_REMOVED,
+                        prefix() + old.kind().name(),
+                        false,
+                        keepsSource,
+                        Origin.NONE,
+                        "can no longer be posted");
             }
             for (Pairing.Pair<WorkQueue.Entry> pair : queue.entries.pairs()) {
                 Requests.Kind old = pair.before().kind();
-                Pairing<Variable> operands = Signatures.pair(old.operands(), pair.after().kind().operands());
-                Signatures.compareParameters(match, prefix() + old.name(), operands, origin.apply(pair.after()), changes);
+                Pairing<Variable> operands =
+                        Signatures.pair(old.operands(), pair.after().kind().operands());
+                Signatures.compareParameters(
+                        match, prefix() + old.name(), operands, origin.apply(pair.after()), changes);
             }
         }
 
@@ -60,8 +69,10 @@ final class QueueChanges implements Rule {
             changes.addRemoved(ChangeKind.ACTION_REMOVED, prefix(), queue.actions);
             for (Pairing.Pair<Action> pair : queue.actions.pairs()) {
                 Action old = pair.before();
-                Pairing<Variable> parameters = Signatures.pair(old.parameters(), pair.after().parameters());
-                Signatures.compareParameters(match, prefix() + old.name(), parameters, pair.after().origin(), changes);
+                Pairing<Variable> parameters =
+                        Signatures.pair(old.parameters(), pair.after().parameters());
+                Signatures.compareParameters(
+                        match, prefix() + old.name(), parameters, pair.after().origin(), changes);
             }
         }
 
@@ -72,10 +83,17 @@ final class QueueChanges implements Rule {
                 Ring now = pair.after();
                 if (old.maxSpan() != now.maxSpan()) {
                     String message = "had a max_span of " + old.maxSpan() + ", has " + now.maxSpan();
-                    changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), now.maxSpan() > old.maxSpan(), true, now.origin(), message);
+                    changes.add(
+                            ChangeKind.RING_CHANGED,
+                            prefix() + old.name(),
+                            now.maxSpan() > old.maxSpan(),
+                            true,
+                            now.origin(),
+                            message);
                 }
                 if (!isSameIndex(old.deviceIndex(), now.deviceIndex())) {
-                    String message = "had the device's index " + where(old.deviceIndex()) + ", has it " + where(now.deviceIndex());
+                    String message = "had the device's index " + where(old.deviceIndex()) + ", has it "
+                            + where(now.deviceIndex());
                     changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
                 }
             }
@@ -88,12 +106,15 @@ final class QueueChanges implements Rule {
             return queue.regions.joins(old.region().name(), now.region().name())
                     && match.layout(old.region().layout(), now.region().layout())
                             .leafOfNew(now.field().path())
-                            .filter(field -> field.before().path().equals(old.field().path()))
+                            .filter(field ->
+                                    field.before().path().equals(old.field().path()))
                             .isPresent();
         }
 
         private static String where(Ring.@Nullable Index index) {
-            return index == null ? "nowhere" : "in " + index.region().name() + "." + index.field().path();
+            return index == null
+                    ? "nowhere"
+                    : "in " + index.region().name() + "." + index.field().path();
         }
 
         private void regions() {
@@ -105,12 +126,20 @@ final class QueueChanges implements Rule {
                     boolean sameArgument = old.kind() != Region.Kind.CALLBACK && now.kind() != Region.Kind.CALLBACK;
                     String message = "was a " + kind(old) + ", is a " + kind(now);
                     boolean kept = kind(old).endsWith("register") && kind(now).endsWith("register");
-                    changes.add(ChangeKind.REGION_CHANGED, prefix() + old.name(), kept, sameArgument, now.origin(), message);
+                    changes.add(
+                            ChangeKind.REGION_CHANGED,
+                            prefix() + old.name(),
+                            kept,
+                            sameArgument,
+                            now.origin(),
+                            message);
                 }
                 if (!match.layouts.joins(old.layout().name(), now.layout().name())) {
                     boolean sameSize = old.layout().byteSize() == now.layout().byteSize();
-                    String message = "held " + old.layout().name() + ", holds " + now.layout().name();
-                    changes.add(ChangeKind.REGION_CHANGED, prefix() + old.name(), sameSize, true, now.origin(), message);
+                    String message = "held " + old.layout().name() + ", holds "
+                            + now.layout().name();
+                    changes.add(
+                            ChangeKind.REGION_CHANGED, prefix() + old.name(), sameSize, true, now.origin(), message);
                 }
             }
         }
@@ -122,7 +151,9 @@ final class QueueChanges implements Rule {
                 String message = "is new, and the application must supply its memory";
                 changes.add(kind, prefix() + things.nameOf(now), true, false, origin.apply(now), message);
             }
-            things.removed().forEach(old -> changes.add(kind, prefix() + things.nameOf(old), true, true, Origin.NONE, "is gone"));
+            things.removed()
+                    .forEach(old ->
+                            changes.add(kind, prefix() + things.nameOf(old), true, true, Origin.NONE, "is gone"));
         }
 
         private void results() {

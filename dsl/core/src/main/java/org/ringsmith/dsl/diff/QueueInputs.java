@@ -25,6 +25,7 @@ final class QueueInputs {
     private static final Range LIST_LENGTH = Range.of(0, 4200);
 
     private static final Range USUAL_LIST_LENGTH = Range.of(0, 4);
+    private static final Range USUAL_BUFFER_LENGTH = Range.unsigned(16);
     private static final Range COUNTER = Range.unsigned(40);
     private static final String ENTRY = "entry";
 
@@ -43,7 +44,7 @@ final class QueueInputs {
     private final boolean isNew;
     private final Function<Expr, BigInteger> evaluate;
     private @Nullable QueueMatch ended;
- private boolean hasNewCode;
+    private boolean hasNewCode;
 
     QueueInputs(Trial trial, boolean isNew, Function<Expr, BigInteger> evaluate) {
         this.trial = trial;
@@ -86,7 +87,9 @@ final class QueueInputs {
         String root = rootOf(input.name());
         Optional<Variable> old = oldVariable(variables, root);
         if (old.isEmpty()) {
-            return isNew && variables.added().stream().anyMatch(added -> added.name().equals(root))
+            return isNew
+                            && variables.added().stream()
+                                    .anyMatch(added -> added.name().equals(root))
                     ? Reading.constant(unsaid(input))
                     : free(scope + input.name(), input.range());
         }
@@ -112,7 +115,9 @@ final class QueueInputs {
     private Optional<Variable> oldVariable(Pairing<Variable> variables, String name) {
         return isNew
                 ? variables.ofNew(name).map(Pairing.Pair::before)
-                : variables.before().stream().filter(old -> old.name().equals(name)).findFirst();
+                : variables.before().stream()
+                        .filter(old -> old.name().equals(name))
+                        .findFirst();
     }
 
     private void hint(String name, BigInteger value, ValueType type) {
@@ -128,15 +133,19 @@ final class QueueInputs {
 
     private BigInteger draw(Variable old, Expr.Input input, Random random) {
         // Defaults are the likeliest way through a context's rules.
-        Optional<Expr> fallback = isNew || !random.nextBoolean() ? Optional.empty() : fallback(trial.queue().before, input);
+        Optional<Expr> fallback =
+                isNew || !random.nextBoolean() ? Optional.empty() : fallback(trial.queue().before, input);
         return fallback.map(evaluate)
                 .filter(old.type().range()::contains)
-                .orElseGet(() -> isRingSize(old, input) ? Sample.drawSize(old.type().range(), random) : Sample.draw(old.type(), random));
+                .orElseGet(() -> isRingSize(old, input)
+                        ? Sample.drawSize(old.type().range(), random)
+                        : Sample.draw(old.type(), random));
     }
 
     private static Optional<Expr> fallback(Queue queue, Expr.Input input) {
         return queue.context().values().stream()
-                .filter(value -> input.source() == Expr.Source.CONTEXT && value.name().equals(input.name()))
+                .filter(value ->
+                        input.source() == Expr.Source.CONTEXT && value.name().equals(input.name()))
                 .findFirst()
                 .map(Context.Value::fallback);
     }
@@ -146,12 +155,17 @@ final class QueueInputs {
                 && QueueMatch.ringsOf(trial.queue().before).stream()
                         .flatMap(ring -> Stream.of(ring.depth(), ring.slotSize()))
                         .flatMap(ExprTree::parts)
-                        .anyMatch(part -> part instanceof Expr.Input size && size.name().equals(old.name()));
+                        .anyMatch(part ->
+                                part instanceof Expr.Input size && size.name().equals(old.name()));
     }
 
     /** What an old caller is taken to give for a new input: its default, or else the value nearest to 0. */
     private BigInteger unsaid(Expr.Input input) {
-        return fallback(trial.queue().after, input).map(evaluate).orElse(BigInteger.ZERO.max(input.range().min()).min(input.range().max()));
+        return fallback(trial.queue().after, input)
+                .map(evaluate)
+                .orElse(BigInteger.ZERO
+                        .max(input.range().min())
+                        .min(input.range().max()));
     }
 
     /** An input that both versions call the same. */
@@ -175,20 +189,24 @@ final class QueueInputs {
     Reading length(String list) {
         String root = rootOf(list);
         Optional<Variable> old = oldVariable(trial.arguments(), root);
-        if (old.isEmpty() || (old.get().type() instanceof ValueType.Payload && isInline(root) != list.endsWith(".bytes"))) {
+        if (old.isEmpty()
+                || (old.get().type() instanceof ValueType.Payload && isInline(root) != list.endsWith(".bytes"))) {
             return Reading.constant(BigInteger.ZERO);
         }
         return free(old.get().name() + list.substring(root.length()) + ".count", LIST_LENGTH, USUAL_LIST_LENGTH);
     }
 
     private boolean isInline(String payload) {
-        return evaluate.apply(new Expr.Input(Expr.Source.OPERAND, payload + ".inline", Range.BIT)).signum() != 0;
+        return evaluate.apply(new Expr.Input(Expr.Source.OPERAND, payload + ".inline", Range.BIT))
+                        .signum()
+                != 0;
     }
 
     Reading item(String list, int index, String member, Range range) {
         String root = rootOf(list);
         String name = oldName(trial.arguments(), root) + list.substring(root.length()) + "[" + index + "]." + member;
-        return free(name, range);
+        // A long list of large buffers would always be refused for its total, which would hide its other limits.
+        return free(name, range, member.equals("length") && index > 0 ? USUAL_BUFFER_LENGTH : range);
     }
 
     private static String rootOf(String path) {
@@ -204,23 +222,28 @@ final class QueueInputs {
         // Another layout altogether has no changes reported for it, and so must be held to the old bytes.
         boolean isSameLayout = trial.device().layouts.joins(oldEntry.name(), newEntry.name());
         Field source = isNew && isSameLayout
-                ? trial.device().layout(oldEntry, newEntry).leafOfNew(field.path()).map(Pairing.Pair::before).orElse(field)
+                ? trial.device()
+                        .layout(oldEntry, newEntry)
+                        .leafOfNew(field.path())
+                        .map(Pairing.Pair::before)
+                        .orElse(field)
                 : field;
         BigInteger value = WireBits.decode(Slot.of(source), rawOf(entry, source));
         if (isNew && isSameLayout && source.type() != null && field.type() != null) {
             CodeMatch codes = trial.device().codes(source.type(), field.type());
             if (codes.isTakenByOldCode(value.longValue())) {
- throw Refusal.explained();
-}
-hasNewCode |= codes.isNew(value.longValue());
+                throw Refusal.explained();
+            }
+            hasNewCode |= codes.isNew(value.longValue());
             value = trial.device().translate(value, source.type(), field.type());
         }
-        return new Reading(value, other -> WireBits.encode(Slot.of(source), other)
-                .filter(raw -> source.fixed() == null && oldEntry.fields().contains(source))
-                .ifPresent(raw -> trial.search().hint(ENTRY, withRaw(entry, source, raw))));
+        return new Reading(
+                value,
+                other -> WireBits.encode(Slot.of(source), other)
+                        .filter(raw ->
+                                source.fixed() == null && oldEntry.fields().contains(source))
+                        .ifPresent(raw -> trial.search().hint(ENTRY, withRaw(entry, source, raw))));
     }
-
-    
 
     /** Whether the entry that was read holds a code which only the new version names. */
     boolean hasNewCode() {

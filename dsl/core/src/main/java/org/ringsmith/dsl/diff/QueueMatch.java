@@ -32,12 +32,17 @@ final class QueueMatch {
     QueueMatch(Queue before, Queue after) {
         this.before = before;
         this.after = after;
-        entries = Pairing.byName(entriesOf(before), entriesOf(after), entry -> entry.kind().name())
+        entries = Pairing.byName(
+                        entriesOf(before),
+                        entriesOf(after),
+                        entry -> entry.kind().name())
                 .thenWhere((old, now) -> areOwnKinds(old, now) && Alike.equal(old.body(), now.body()));
         actions = Pairing.byName(before.actions(), after.actions(), Action::name)
                 .thenBy(action -> List.of(
                         action.body().size(),
-                        action.parameters().stream().map(parameter -> FieldText.type(parameter.type())).toList()));
+                        action.parameters().stream()
+                                .map(parameter -> FieldText.type(parameter.type()))
+                                .toList()));
         regions = Pairing.byName(before.regions(), after.regions(), Region::name)
                 .thenBy(region -> List.of(region.kind(), region.layout().name()))
                 .thenBy(Region::kind);
@@ -70,7 +75,9 @@ final class QueueMatch {
     }
 
     private static List<Variable> resultsOf(Queue queue) {
-        return queue instanceof CompletionQueue completions ? completions.result().members() : List.of();
+        return queue instanceof CompletionQueue completions
+                ? completions.result().members()
+                : List.of();
     }
 
     private static List<Variable> operandsOf(Queue queue) {

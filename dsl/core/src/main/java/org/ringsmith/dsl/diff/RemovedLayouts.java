@@ -19,8 +19,8 @@ final class RemovedLayouts implements Rule {
         Set<String> users = match.oldUsage.directUsers(name);
         return !users.isEmpty()
                 && users.stream()
-                        .allMatch(user -> match.layouts.ofOld(user).isPresent()
-                                        || match.queues.ofOld(user).isPresent()
+                        .allMatch(user -> (match.layouts.ofOld(user).isPresent()
+                                        || match.queues.ofOld(user).isPresent())
                                 ? !changes.breaksWire(user)
                                 : isAbsorbed(user, match, changes));
     }

@@ -27,7 +27,10 @@ public record Report(
      * @param fields the new field that each old one became
      */
     public record LayoutPair(
-            String device, @Nullable Layout before, @Nullable Layout after, Supplier<Map<Field, Field>> fields) {
+            String device,
+            @Nullable Layout before,
+            @Nullable Layout after,
+            Supplier<Map<Field, Field>> fields) {
         /** As a {@linkplain Change#declaration() change} names it. */
         public String name() {
             return Objects.requireNonNull(before != null ? before : after).name();
@@ -49,9 +52,14 @@ public record Report(
         if (changes.isEmpty()) {
             return "No changes.";
         }
-        long wire = changes.stream().filter(change -> change.wire() == Verdict.BREAKING).count();
-        long accepted = changes.stream().filter(change -> !change.accepted().isEmpty()).count();
-        long source = changes.stream().filter(change -> change.source() == Verdict.BREAKING).count();
+        long wire = changes.stream()
+                .filter(change -> change.wire() == Verdict.BREAKING)
+                .count();
+        long accepted =
+                changes.stream().filter(change -> !change.accepted().isEmpty()).count();
+        long source = changes.stream()
+                .filter(change -> change.source() == Verdict.BREAKING)
+                .count();
         return changes.size() + (changes.size() == 1 ? " change: " : " changes: ")
                 + breaks(wire) + " the wire format" + (accepted == 0 ? "" : " (" + accepted + " accepted)")
                 + ", " + breaks(source) + " source code.";
@@ -63,10 +71,16 @@ public record Report(
 
     /** The changes under headings, one for each declaration; it names the devices if the report has several. */
     public Map<String, List<Change>> sections() {
-        boolean several = layouts.stream().map(LayoutPair::device).filter(name -> !name.isEmpty()).distinct().count() > 1;
+        boolean several = layouts.stream()
+                        .map(LayoutPair::device)
+                        .filter(name -> !name.isEmpty())
+                        .distinct()
+                        .count()
+                > 1;
         Map<String, List<Change>> sections = new LinkedHashMap<>();
         for (Change change : changes) {
-            boolean named = several && !change.devices().isEmpty() && !change.devices().contains(change.path());
+            boolean named =
+                    several && !change.devices().isEmpty() && !change.devices().contains(change.path());
             String heading = change.declaration() + (named ? " in " + String.join(", ", change.devices()) : "");
             sections.computeIfAbsent(heading, key -> new ArrayList<>()).add(change);
         }

@@ -18,8 +18,8 @@ final class Sample {
     /** What the names of the queue's context values start with. */
     static final String CONTEXT = "context ";
 
-    /** A value to try instead. */
-    record Hint(String input, BigInteger value) {}
+    /** Values to try instead. */
+    record Hint(Map<String, BigInteger> values) {}
 
     private final Map<String, BigInteger> values;
     private final Random random;
@@ -45,7 +45,7 @@ final class Sample {
 
     Sample with(Hint hint) {
         Sample copy = new Sample(new LinkedHashMap<>(values), random);
-        copy.values.put(hint.input(), hint.value());
+        copy.values.putAll(hint.values());
         return copy;
     }
 
@@ -60,13 +60,15 @@ final class Sample {
     Sample shaken() {
         Sample copy = new Sample(new LinkedHashMap<>(values), random);
         int oneIn = random.nextInt(4) == 0 ? 2 : Math.max(2, values.size() / 2);
-        boolean contextToo = random.nextInt(4) == 0 || values.keySet().stream().allMatch(name -> name.startsWith(CONTEXT));
+        boolean contextToo =
+                random.nextInt(4) == 0 || values.keySet().stream().allMatch(name -> name.startsWith(CONTEXT));
         copy.values.keySet().removeIf(name -> (contextToo || !name.startsWith(CONTEXT)) && random.nextInt(oneIn) == 0);
         return copy;
     }
 
     static BigInteger draw(ValueType type, Random random) {
-        if (type instanceof ValueType.Named(Enumeration codes) && !codes.members().isEmpty()) {
+        if (type instanceof ValueType.Named(Enumeration codes)
+                && !codes.members().isEmpty()) {
             List<Enumeration.Member> members = codes.members();
             return Range.unsignedValue(
                     codes.style() == Enumeration.Style.FLAGS
@@ -82,12 +84,11 @@ final class Sample {
     /** Small values and the ends of the range are as likely as large ones. */
     static BigInteger draw(Range range, Random random) {
         BigInteger span = range.max().subtract(range.min());
-        int bits =
-                switch (random.nextInt(8)) {
-                    case 0 -> -1;
-                    case 1, 2, 3 -> span.bitLength();
-                    default -> random.nextInt(span.bitLength() + 1);
-                };
+        int bits = switch (random.nextInt(8)) {
+            case 0 -> -1;
+            case 1, 2, 3 -> span.bitLength();
+            default -> random.nextInt(span.bitLength() + 1);
+        };
         return bits < 0 ? range.max() : range.min().add(new BigInteger(bits, random).mod(span.add(BigInteger.ONE)));
     }
 

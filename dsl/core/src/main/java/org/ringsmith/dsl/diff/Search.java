@@ -7,8 +7,10 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -31,6 +33,7 @@ final class Search {
     private final Deque<Sample> waiting = new ArrayDeque<>();
     private final Set<Sample.Hint> triedHints = new HashSet<>();
     private @Nullable Set<Sample.Hint> hints;
+    private @Nullable Map<String, BigInteger> joint;
     private boolean foundNews;
 
     /** {@code contexts} are samples from which both versions can create the queue; none while those are sought. */
@@ -40,7 +43,11 @@ final class Search {
             if (i >= FRESH_TRIALS) {
                 attempt(kept.get(i % kept.size()).shaken(), trial);
             } else {
-                attempt(contexts.isEmpty() ? new Sample(random) : contexts.get(random.nextInt(contexts.size())).context(random), trial);
+                attempt(
+                        contexts.isEmpty()
+                                ? new Sample(random)
+                                : contexts.get(random.nextInt(contexts.size())).context(random),
+                        trial);
             }
             for (; hintedLeft > 0 && !waiting.isEmpty(); hintedLeft--) {
                 attempt(waiting.remove(), trial);
@@ -79,8 +86,21 @@ final class Search {
     }
 
     void hint(String input, BigInteger value) {
+        if (joint != null) {
+            joint.put(input, value);
+        } else if (hints != null) {
+            hints.add(new Sample.Hint(Map.of(input, value)));
+        }
+    }
+
+    /** Makes one hint of all that {@code hinting} gives. */
+    void hintTogether(Runnable hinting) {
+        Map<String, BigInteger> values = new LinkedHashMap<>();
+        joint = values;
+        hinting.run();
+        joint = null;
         if (hints != null) {
-            hints.add(new Sample.Hint(input, value));
+            hints.add(new Sample.Hint(values));
         }
     }
 }

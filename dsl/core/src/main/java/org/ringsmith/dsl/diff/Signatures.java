@@ -13,8 +13,7 @@ final class Signatures {
     static Pairing<Variable> pair(List<Variable> before, List<Variable> after) {
         return Pairing.byName(before, after, Variable::name)
                 .thenBy(variable -> FieldText.type(variable.type()))
-                .thenWhere((old, now) ->
-                        before.size() == after.size() && before.indexOf(old) == after.indexOf(now));
+                .thenWhere((old, now) -> before.size() == after.size() && before.indexOf(old) == after.indexOf(now));
     }
 
     static boolean isSameType(DeviceMatch match, ValueType old, ValueType now) {
@@ -27,7 +26,10 @@ final class Signatures {
     /** Whether each value of the old type is one of the new. */
     static boolean takesAll(DeviceMatch match, ValueType old, ValueType now) {
         if (old instanceof ValueType.Named was && now instanceof ValueType.Named is) {
-            return match.codes(was.enumeration(), is.enumeration()).members.removed().isEmpty();
+            return match.codes(was.enumeration(), is.enumeration())
+                    .members
+                    .removed()
+                    .isEmpty();
         }
         if (old instanceof ValueType.Payload was) {
             return now instanceof ValueType.Payload is && (is.mayBeInline() || !was.mayBeInline());
@@ -44,7 +46,8 @@ final class Signatures {
         compareTypes(match, ChangeKind.SIGNATURE_CHANGED, path, parameters, changes);
     }
 
-    static void compareLists(ChangeKind kind, String path, Pairing<Variable> variables, Origin origin, Changes changes) {
+    static void compareLists(
+            ChangeKind kind, String path, Pairing<Variable> variables, Origin origin, Changes changes) {
         if (!variables.added().isEmpty() || !variables.removed().isEmpty() || !variables.keepsOrder()) {
             String message = "took " + names(variables.before()) + ", takes " + names(variables.after());
             changes.add(kind, path, true, false, origin, message);
@@ -61,7 +64,7 @@ final class Signatures {
                         kind,
                         path + "." + pair.before().name(),
                         takesAll(match, old, now),
-                        JavaTypes.isSame( old, now),
+                        JavaTypes.isSame(old, now),
                         pair.after().origin(),
                         "was " + FieldText.type(old) + ", is " + FieldText.type(now));
             }

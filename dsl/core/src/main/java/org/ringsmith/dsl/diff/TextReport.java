@@ -26,7 +26,8 @@ final class TextReport {
     }
 
     private static String verdict(Change change) {
-        String wire = change.wire() == Verdict.BREAKING ? "BREAKING" : change.wire().id();
+        String wire =
+                change.wire() == Verdict.BREAKING ? "BREAKING" : change.wire().id();
         return "wire " + wire + ", source " + change.source().id();
     }
 }

@@ -19,6 +19,9 @@ final class UnionChanges implements Rule {
     @Override
     public void find(DeviceMatch match, Changes changes) {
         for (LayoutMatch layout : match.layoutMatches()) {
+            if (Alike.equal(layout.before, layout.after)) {
+                continue;
+            }
             if (Stream.of(layout.before, layout.after).anyMatch(UnionChanges::hasTags)) {
                 new Comparison(match, layout, changes).run();
             }
@@ -29,7 +32,8 @@ final class UnionChanges implements Rule {
     /** Among fields that have not moved. */
     private static void compareCompanions(LayoutMatch layout, Changes changes) {
         List<Pairing.Pair<Slot>> slots = layout.slots.pairs().stream()
-                .filter(pair -> Stream.of(pair.before(), pair.after()).anyMatch(slot -> !slot.first().choices().isEmpty()))
+                .filter(pair -> Stream.of(pair.before(), pair.after())
+                        .anyMatch(slot -> !slot.first().choices().isEmpty()))
                 .filter(pair -> !pair.before().isSplit() && WireBits.hasSameBits(pair.before(), pair.after()))
                 .toList();
         for (Pairing.Pair<Slot> slot : slots) {
@@ -37,8 +41,15 @@ final class UnionChanges implements Rule {
                 boolean excludes = slot.after().isAlternativeTo(other.after());
                 if (excludes != slot.before().isAlternativeTo(other.before())) {
                     String path = layout.before.name() + "." + slot.before().path();
-                    String message = (excludes ? "is now" : "is no longer") + " an alternative to " + other.after().path();
-                    changes.add(ChangeKind.UNION_CHANGED, path, !excludes, false, slot.after().origin(), message);
+                    String message = (excludes ? "is now" : "is no longer") + " an alternative to "
+                            + other.after().path();
+                    changes.add(
+                            ChangeKind.UNION_CHANGED,
+                            path,
+                            !excludes,
+                            false,
+                            slot.after().origin(),
+                            message);
                     break;
                 }
             }
@@ -46,7 +57,8 @@ final class UnionChanges implements Rule {
     }
 
     private static boolean hasTags(Layout layout) {
-        return layout.fields().stream().anyMatch(field -> !tagged(field.choices()).isEmpty());
+        return layout.fields().stream()
+                .anyMatch(field -> !tagged(field.choices()).isEmpty());
     }
 
     private static List<Field.Choice> tagged(List<Field.Choice> choices) {
@@ -79,14 +91,15 @@ final class UnionChanges implements Rule {
                     .limit(1)
                     .flatMap(inner -> outer.field(nest.prefix(0) + inner.path()).stream()
                             .flatMap(leaf -> leaf.choices().stream()
-                                    .limit(leaf.choices().size() - inner.choices().size())))
+                                    .limit(leaf.choices().size()
+                                            - inner.choices().size())))
                     .toList();
         }
 
         private void compare(String path, List<Field.Choice> olds, List<Field.Choice> news, Origin origin) {
             boolean lost = false;
-            boolean gained = tagged(olds).stream()
-                    .anyMatch(old -> tagged(news).stream().noneMatch(now -> isSameTag(old, now)));
+            boolean gained =
+                    tagged(olds).stream().anyMatch(old -> tagged(news).stream().noneMatch(now -> isSameTag(old, now)));
             for (Field.Choice now : tagged(news)) {
                 List<Field.Choice> sameTag =
                         tagged(olds).stream().filter(old -> isSameTag(old, now)).toList();
@@ -97,11 +110,14 @@ final class UnionChanges implements Rule {
                     gained |= is && !was;
                 }
                 gained |= sameTag.isEmpty()
-                        || now.tagValues().size() > sameTag.getFirst().tagValues().size()
-                        || now.tagValues().isEmpty() != sameTag.getFirst().tagValues().isEmpty();
+                        || now.tagValues().size()
+                                > sameTag.getFirst().tagValues().size()
+                        || now.tagValues().isEmpty()
+                                != sameTag.getFirst().tagValues().isEmpty();
             }
             if (lost || gained) {
-                String message = "was present " + when(olds, layout.before) + ", is present " + when(news, layout.after);
+                String message =
+                        "was present " + when(olds, layout.before) + ", is present " + when(news, layout.after);
                 changes.add(ChangeKind.UNION_CHANGED, layout.before.name() + "." + path, !lost, false, origin, message);
             }
         }

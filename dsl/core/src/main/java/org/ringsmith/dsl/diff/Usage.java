@@ -65,15 +65,18 @@ final class Usage {
     }
 
     private void add(String queue, String part, List<Stmt> body) {
-        List<Stmt> writes = ExprTree.statements(body)
-                .filter(Stmt.Write.class::isInstance)
-                .toList();
+        List<Stmt> writes =
+                ExprTree.statements(body).filter(Stmt.Write.class::isInstance).toList();
         for (int i = 0; i < writes.size(); i++) {
             add(((Stmt.Write) writes.get(i)).layout().name(), queue, part + " " + i + " of " + writes.size());
         }
         ExprTree.parts(body).forEach(expr -> {
             if (expr instanceof Expr.Lookup lookup) {
-                add(lookup.mapping().name(), queue, part + " " + lookup.arguments().stream().map(ExprText::of).toList());
+                add(
+                        lookup.mapping().name(),
+                        queue,
+                        part + " "
+                                + lookup.arguments().stream().map(ExprText::of).toList());
             }
         });
     }

@@ -26,9 +26,14 @@ import org.ringsmith.dsl.model.queue.Queues;
  */
 public record Version(String label, List<Device> devices) {
 
-    /** @throws InputException if the descriptions have errors, since their bits are then in doubt */
+    /**
+     * The devices and shared declarations of an analysis.
+     *
+     * @throws InputException if the descriptions have errors, since their bits are then in doubt
+     */
     public static Version of(String label, Analysis analysis) throws InputException {
-        List<Finding> errors = analysis.findings().stream().filter(Finding::isError).toList();
+        List<Finding> errors =
+                analysis.findings().stream().filter(Finding::isError).toList();
         if (!errors.isEmpty()) {
             throw new InputException(label + " cannot be compared until its errors are mended:\n"
                     + errors.stream().limit(10).map(Finding::toString).collect(Collectors.joining("\n")));
@@ -52,10 +57,13 @@ public record Version(String label, List<Device> devices) {
 
     /** Just the device of that name, or nothing. */
     public Version only(String device) {
-        return new Version(label, devices.stream().filter(each -> each.name().equals(device)).toList());
+        return new Version(
+                label,
+                devices.stream().filter(each -> each.name().equals(device)).toList());
     }
 
-    private static <T> List<T> all(List<Device> files, Function<Device, List<T>> declarations, Function<T, String> name) {
+    private static <T> List<T> all(
+            List<Device> files, Function<Device, List<T>> declarations, Function<T, String> name) {
         Set<String> seen = new HashSet<>();
         return files.stream()
                 .flatMap(file -> declarations.apply(file).stream())

@@ -84,7 +84,8 @@ final class WireBits {
 
     /** The raw bits of a value; empty if the slot cannot hold it. */
     static Optional<BigInteger> encode(Slot slot, BigInteger value) {
-        BigInteger[] division = value.subtract(BigInteger.valueOf(slot.encoding().bias()))
+        BigInteger[] division = value.subtract(
+                        BigInteger.valueOf(slot.encoding().bias()))
                 .divideAndRemainder(BigInteger.valueOf(slot.encoding().scale()));
         Range raw = slot.encoding().signed() ? Range.signed(slot.bits()) : Range.unsigned(slot.bits());
         return division[1].signum() == 0 && raw.contains(division[0])

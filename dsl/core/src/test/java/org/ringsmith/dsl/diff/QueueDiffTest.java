@@ -71,19 +71,38 @@ class QueueDiffTest {
     @Test
     void rearrangedTextIsNoChange() {
         assertThat(changes(
-                        "addr = remote_addr  key = rkey", "key = rkey  addr = remote_addr",
-                        "signaled = signaled || sig_all", "signaled = wanted",
-                        "ignore solicited\n", "ignore solicited  let wanted = !(!sig_all && !signaled)\n",
-                        "data.sges.count <= 20", "21 > data.sges.count",
+                        "addr = remote_addr  key = rkey",
+                        "key = rkey  addr = remote_addr",
+                        "signaled = signaled || sig_all",
+                        "signaled = wanted",
+                        "ignore solicited\n",
+                        "ignore solicited  let wanted = !(!sig_all && !signaled)\n",
+                        "data.sges.count <= 20",
+                        "21 > data.sges.count",
                         "for s in data.sges { write Buffer { addr = s.addr  length = s.length  key = s.lkey } }",
                         "for b in data.sges { write Buffer { addr = b.addr  length = b.length  key = b.lkey } }",
-                        "WRITE -> opcode = rdma_write  SEND -> opcode = send", "SEND -> opcode = send  WRITE -> opcode = rdma_write"))
+                        "WRITE -> opcode = rdma_write  SEND -> opcode = send",
+                        "SEND -> opcode = send  WRITE -> opcode = rdma_write"))
                 .isEmpty();
     }
 
     @Test
     void renamesKeepTheWire() {
-        assertThat(changes("sig_all", "always", "Buffer", "Sge", "bytes", "size_done", "shadow", "mirror", "SendQueue", "Sq", "window", "mw", "sq", "posts"))
+        assertThat(changes(
+                        "sig_all",
+                        "always",
+                        "Buffer",
+                        "Sge",
+                        "bytes",
+                        "size_done",
+                        "shadow",
+                        "mirror",
+                        "SendQueue",
+                        "Sq",
+                        "window",
+                        "mw",
+                        "sq",
+                        "posts"))
                 .containsExactlyInAnyOrder(
                         "context-changed Qp.sig_all SOURCE",
                         "layout-renamed Buffer SOURCE",
@@ -111,9 +130,12 @@ class QueueDiffTest {
     void findsAnotherValueInAField() {
         Report report = after("signaled || sig_all", "signaled");
         assertThat(Diffs.lines(report)).containsExactly("queue-write-changed SendQueue.entry.Head.w.signaled WIRE");
-        assertThat(report.changes().getFirst().message()).contains("was signaled || sig_all, is signaled", "send, rdma_write");
-        assertThat(changes("next = sq.next", "next = sq.index")).containsExactly("queue-write-changed SendQueue.publish.Bell.b.next WIRE");
-        assertThat(changes("qpn = cqn", "qpn = 0")).containsExactly("queue-write-changed CompletionQueue.arm.Bell.b.qpn WIRE");
+        assertThat(report.changes().getFirst().message())
+                .contains("was signaled || sig_all, is signaled", "send, rdma_write");
+        assertThat(changes("next = sq.next", "next = sq.index"))
+                .containsExactly("queue-write-changed SendQueue.publish.Bell.b.next WIRE");
+        assertThat(changes("qpn = cqn", "qpn = 0"))
+                .containsExactly("queue-write-changed CompletionQueue.arm.Bell.b.qpn WIRE");
     }
 
     @Test
@@ -128,18 +150,22 @@ class QueueDiffTest {
     void tellsATighterLimitFromALooserOne() {
         assertThat(changes("<= 20", "<= 19")).containsExactly("queue-restricted SendQueue.entry WIRE");
         assertThat(changes("<= 20", "<= 21")).containsExactly("queue-extended SendQueue.entry");
-        assertThat(changes("16..1024 }", "16..1024  require depth <= 512 }")).containsExactly("queue-restricted Qp WIRE");
+        assertThat(changes("16..1024 }", "16..1024  require depth <= 512 }"))
+                .containsExactly("queue-restricted Qp WIRE");
         assertThat(changes("16..1024", "16..512")).containsExactly("context-changed Qp.depth WIRE");
         assertThat(changes("16..1024", "16..2048")).containsExactly("context-changed Qp.depth");
-        assertThat(changes("window: u16", "window: u8")).containsExactly("signature-changed SendQueue.bind.window WIRE");
+        assertThat(changes("window: u16", "window: u8"))
+                .containsExactly("signature-changed SendQueue.bind.window WIRE");
     }
 
     @Test
     void comparesWhatIsAppendedByItsBytes() {
         assertThat(changes("write Window { id = window }", "write Window { id = window }  write Window { id = 1 }"))
                 .containsExactly("queue-write-changed SendQueue.entry WIRE");
-        assertThat(changes("write Window { id = window }", "write Window { id = window }  write Window { id = 0 }")).isEmpty();
-        assertThat(changes("write Window { id = window }", "write Remote { addr = window  key = 0 }")).isEmpty();
+        assertThat(changes("write Window { id = window }", "write Window { id = window }  write Window { id = 0 }"))
+                .isEmpty();
+        assertThat(changes("write Window { id = window }", "write Remote { addr = window  key = 0 }"))
+                .isEmpty();
         assertThat(changes("write Window { id = window }", "write Window { id = window }  leave rest"))
                 .containsExactly("queue-write-changed SendQueue.entry WIRE");
     }
@@ -147,10 +173,18 @@ class QueueDiffTest {
     @Test
     void aNewFieldBreaksOnlyIfOldRequestsSetIt() {
         String[] field = {"id: le32  reserved 4", "id: le32  extra: le32"};
-        assertThat(changes(field[0], field[1], "id = window", "id = window  extra = 0")).containsExactly("field-added Window.extra SOURCE");
+        assertThat(changes(field[0], field[1], "id = window", "id = window  extra = 0"))
+                .containsExactly("field-added Window.extra SOURCE");
         assertThat(changes(field[0], field[1], "id = window", "id = window  extra = qpn"))
-                .containsExactly("field-added Window.extra SOURCE", "queue-write-changed SendQueue.entry.Window.extra WIRE");
-        assertThat(changes(field[0], field[1], "id = window", "id = window  extra = hint", "window: u16", "window: u16, hint: u8"))
+                .containsExactly(
+                        "field-added Window.extra SOURCE", "queue-write-changed SendQueue.entry.Window.extra WIRE");
+        assertThat(changes(
+                        field[0],
+                        field[1],
+                        "id = window",
+                        "id = window  extra = hint",
+                        "window: u16",
+                        "window: u16, hint: u8"))
                 .containsExactly("field-added Window.extra SOURCE", "signature-changed SendQueue.bind SOURCE");
     }
 
@@ -161,29 +195,50 @@ class QueueDiffTest {
     }
 
     @Test
+    void findsALimitOnTheTotalThatNoSingleBufferReaches() {
+        String before = Diffs.edit(
+                DEVICE,
+                "length = s.length",
+                "length = checked(s.length * 2)",
+                "require !data.inline",
+                "require !data.inline  require data.length <= 0xffffffff");
+        assertThat(Diffs.lines(Diffs.ofDevice(before, Diffs.edit(before, "<= 0xffffffff", "< 0xffffffff"))))
+                .containsExactly("queue-restricted SendQueue.entry WIRE");
+    }
+
+    @Test
     void theOrderOfStoresMatters() {
-        assertThat(changes("shadow, bell", "bell, shadow")).containsExactly("queue-write-changed SendQueue.publish WIRE");
+        assertThat(changes("shadow, bell", "bell, shadow"))
+                .containsExactly("queue-write-changed SendQueue.publish WIRE");
     }
 
     @Test
     void findsRequestsAddedAndRemoved() {
         String fewer = Diffs.edit(DEVICE, "rdma_write | send ->", "send ->");
-        assertThat(Diffs.lines(Diffs.ofDevice(DEVICE, fewer))).containsExactly("request-removed SendQueue.rdma_write WIRE");
+        assertThat(Diffs.lines(Diffs.ofDevice(DEVICE, fewer)))
+                .containsExactly("request-removed SendQueue.rdma_write WIRE");
         assertThat(Diffs.lines(Diffs.ofDevice(fewer, DEVICE))).containsExactly("request-added SendQueue.rdma_write");
     }
 
     @Test
     void findsChangesToRings() {
-        assertThat(changes("slot_size = 16", "slot_size = 32")).containsExactly("ring-changed CompletionQueue.ring.slot_size WIRE");
+        assertThat(changes("slot_size = 16", "slot_size = 32"))
+                .containsExactly("ring-changed CompletionQueue.ring.slot_size WIRE");
     }
 
     @Test
     void findsChangesToWhatACompletionMeans() {
         assertThat(changes("phase(1) {", "phase(0) {", "publish {}", "publish {}  blank { owner = 1 }"))
-                .containsExactly("queue-read-changed CompletionQueue.entry.when WIRE", "queue-write-changed CompletionQueue.blank.Done.w.owner WIRE");
-        assertThat(changes("SEND -> opcode = send", "SEND -> opcode = rdma_read")).containsExactly("queue-read-changed CompletionQueue.entry.opcode WIRE");
-        assertThat(changes("through cqe.index", "through cqe.index / 2")).containsExactly("queue-read-changed CompletionQueue.entry.ends.position WIRE");
-        assertThat(changes("  SEND -> opcode = send", "")).containsExactly("queue-restricted CompletionQueue.entry WIRE");
-        assertThat(changes("opcode = send", "opcode = send  BIND -> opcode = local_inv")).containsExactly("queue-extended CompletionQueue.entry");
+                .containsExactly(
+                        "queue-read-changed CompletionQueue.entry.when WIRE",
+                        "queue-write-changed CompletionQueue.blank.Done.w.owner WIRE");
+        assertThat(changes("SEND -> opcode = send", "SEND -> opcode = rdma_read"))
+                .containsExactly("queue-read-changed CompletionQueue.entry.opcode WIRE");
+        assertThat(changes("through cqe.index", "through cqe.index / 2"))
+                .containsExactly("queue-read-changed CompletionQueue.entry.ends.position WIRE");
+        assertThat(changes("  SEND -> opcode = send", ""))
+                .containsExactly("queue-restricted CompletionQueue.entry WIRE");
+        assertThat(changes("opcode = send", "opcode = send  BIND -> opcode = local_inv"))
+                .containsExactly("queue-extended CompletionQueue.entry");
     }
 }

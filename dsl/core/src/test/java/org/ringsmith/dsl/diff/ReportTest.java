@@ -37,14 +37,19 @@ class ReportTest {
 
     @Test
     void sharingADeclarationIsNoChange() {
-        assertThat(Diffs.of("device d { layout A { x: u8 } layout B { a: A } }", "layout A { x: u8 } device d { layout B { a: A } }").changes())
+        assertThat(Diffs.of(
+                                "device d { layout A { x: u8 } layout B { a: A } }",
+                                "layout A { x: u8 } device d { layout B { a: A } }")
+                        .changes())
                 .isEmpty();
     }
 
     @Test
     void pairsDevices() {
-        String before = "package p device a { layout A { x: u8 } } device b { layout B { x: u8 } } device c { layout C { x: u8 } }";
-        String after = "package q device a { layout A { x: u8 } } device bb { layout B { x: u8 } } device e { layout E { y: le16 } }";
+        String before =
+                "package p device a { layout A { x: u8 } } device b { layout B { x: u8 } } device c { layout C { x: u8 } }";
+        String after =
+                "package q device a { layout A { x: u8 } } device bb { layout B { x: u8 } } device e { layout E { y: le16 } }";
         assertThat(Diffs.lines(Diffs.of(before, after)))
                 .containsExactlyInAnyOrder(
                         "package-renamed a SOURCE",
@@ -56,7 +61,11 @@ class ReportTest {
 
     @Test
     void writesJson() {
-        JsonObject change = JsonParser.parseString(MOVED.json()).getAsJsonObject().getAsJsonArray("changes").get(0).getAsJsonObject();
+        JsonObject change = JsonParser.parseString(MOVED.json())
+                .getAsJsonObject()
+                .getAsJsonArray("changes")
+                .get(0)
+                .getAsJsonObject();
         assertThat(change).isEqualTo(JsonParser.parseString("""
                 {"kind": "field-moved", "path": "Sge.w.key", "wire": "breaking", "source": "compatible",
                  "message": "Sge.w.key moved from [7:0] of le32 at 0x08 to [15:8] of le32 at 0x08",
@@ -66,15 +75,18 @@ class ReportTest {
 
     @Test
     void keepsTextAsTextInMarkdown() {
-        String before = "errors E { A = 1 \"a\" -> success  else -> general_err }  map M(k: u8) -> u8 { 1 | 2 -> 1  else -> 0 }";
-        String markdown = Diffs.ofDevice(before, Diffs.edit(before, "\"a\"", "\"x|<b>*_y_ @z\"", "-> 1", "-> 2")).markdown();
+        String before =
+                "errors E { A = 1 \"a\" -> success  else -> general_err }  map M(k: u8) -> u8 { 1 | 2 -> 1  else -> 0 }";
+        String markdown = Diffs.ofDevice(before, Diffs.edit(before, "\"a\"", "\"x|<b>*_y_ @z\"", "-> 1", "-> 2"))
+                .markdown();
         assertThat(markdown).contains("says \"x\\|\\<b\\>\\*\\_y\\_ \\@z\"", "| `M(1\\|2)` | map-row-changed |");
         assertThat(markdown.indexOf("map-row-changed")).isLessThan(markdown.indexOf("text-changed"));
     }
 
     @Test
     void acceptsAnIntendedBreak() throws InputException {
-        Report report = MOVED.accepting(Acceptances.parse("list", "\ufeff# why\r\n\r\nfield-moved\tSge.w.key  new firmware\r\nfield-moved Sge.addr old"));
+        Report report = MOVED.accepting(Acceptances.parse(
+                "list", "\ufeff# why\r\n\r\nfield-moved\tSge.w.key  new firmware\r\nfield-moved Sge.addr old"));
         assertThat(report.breaksWire()).isFalse();
         assertThat(report.changes().getFirst().wire()).isEqualTo(Verdict.BREAKING);
         assertThat(report.text()).contains("accepted: new firmware", "(1 accepted)");
@@ -85,13 +97,17 @@ class ReportTest {
     void acceptsOnlyForTheDevicesNamed() throws InputException {
         String one = "field-moved one:Sge.w.key why\n";
         assertThat(MOVED.accepting(Acceptances.parse("", one)).breaksWire()).isTrue();
-        assertThat(MOVED.accepting(Acceptances.parse("", one + "field-moved two:Sge.w.key why")).breaksWire()).isFalse();
+        assertThat(MOVED.accepting(Acceptances.parse("", one + "field-moved two:Sge.w.key why"))
+                        .breaksWire())
+                .isFalse();
     }
 
     @Test
     void refusesAnAcceptanceWithNoReasonOrAnUnknownKind() {
-        assertThatThrownBy(() -> Acceptances.parse("list", "field-moved Sge.w.key")).hasMessageStartingWith("list:1: expected");
-        assertThatThrownBy(() -> Acceptances.parse("list", "\nmoved Sge.w.key why")).hasMessageStartingWith("list:2: 'moved'");
+        assertThatThrownBy(() -> Acceptances.parse("list", "field-moved Sge.w.key"))
+                .hasMessageStartingWith("list:1: expected");
+        assertThatThrownBy(() -> Acceptances.parse("list", "\nmoved Sge.w.key why"))
+                .hasMessageStartingWith("list:2: 'moved'");
     }
 
     @Test

@@ -43,13 +43,22 @@ final class Painter {
         strips = cutter.cut();
         rowBytes = cutter.rowBytes();
         columns = 8 * rowBytes;
-        offsetDigits = Math.max(2, Integer.toHexString(Math.max(layout.byteSize() - 1, 0)).length());
+        offsetDigits = Math.max(
+                2, Integer.toHexString(Math.max(layout.byteSize() - 1, 0)).length());
         left = Role.RULER.widthOf("and " + offset(0)) + 3 * PADDING;
     }
 
     Diagram paint() {
         String title = shorten(layout.name(), MAX_TITLE_CHARS) + " · " + FieldText.bytes(layout.byteSize());
-        label(Role.TITLE, left, 0, Role.TITLE.widthOf(title), TITLE_HEIGHT, title, layout.origin().doc(), null);
+        label(
+                Role.TITLE,
+                left,
+                0,
+                Role.TITLE.widthOf(title),
+                TITLE_HEIGHT,
+                title,
+                layout.origin().doc(),
+                null);
         y = TITLE_HEIGHT;
         for (int column = 0; column < columns; column++) {
             note(x(column), y, BIT_WIDTH, NUMBER_HEIGHT, Integer.toString(columns - 1 - column));
@@ -82,9 +91,9 @@ final class Painter {
 
     private int paintRow(Strip.Row row) {
         int height = ROW_HEIGHT;
-        
+
         for (Piece piece : row.pieces()) {
-            
+
             for (Run run : runs(row, piece.mask())) {
                 if (isRotated(piece, run)) {
                     String name = shorten(lastPart(piece.name()), MAX_ROTATED_CHARS);
@@ -182,7 +191,9 @@ final class Painter {
                 .map(Piece::field)
                 .map(field -> {
                     int dot = field.path().lastIndexOf('.');
-                    String word = isWholeWord(field) || dot < 0 ? "" : " " + field.path().substring(0, dot);
+                    String word = isWholeWord(field) || dot < 0
+                            ? ""
+                            : " " + field.path().substring(0, dot);
                     return FieldText.word(field) + word;
                 })
                 .distinct()

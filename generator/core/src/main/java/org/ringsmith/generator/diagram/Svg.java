@@ -31,13 +31,12 @@ final class Svg {
     }
 
     private static String box(Shape shape, String common) {
-        String paint =
-                switch (shape.role()) {
-                    case FIELD -> "fill=\"var(--rs-field, #e7f0fb)\" stroke=\"" + LINE + '"';
-                    case GAP -> "fill=\"var(--rs-gap, #d9dce0)\" stroke=\"" + LINE + '"';
-                    case OVERLAP -> "fill=\"" + RED + "\" fill-opacity=\"0.7\" stroke=\"" + RED + '"';
-                    case RULER, TITLE -> "fill=\"none\" stroke=\"" + LINE + '"';
-                };
+        String paint = switch (shape.role()) {
+            case FIELD -> "fill=\"var(--rs-field, #e7f0fb)\" stroke=\"" + LINE + '"';
+            case GAP -> "fill=\"var(--rs-gap, #d9dce0)\" stroke=\"" + LINE + '"';
+            case OVERLAP -> "fill=\"" + RED + "\" fill-opacity=\"0.7\" stroke=\"" + RED + '"';
+            case RULER, TITLE -> "fill=\"none\" stroke=\"" + LINE + '"';
+        };
         // A line on a half pixel is sharp.
         return "<rect " + common + " x=\"" + shape.x() + ".5\" y=\"" + shape.y() + ".5\" width=\"" + shape.width()
                 + "\" height=\"" + shape.height() + "\" " + paint + ">" + tooltip(shape) + "</rect>\n";
@@ -46,12 +45,11 @@ final class Svg {
     private static String label(Shape shape, String common) {
         int x = shape.x() + shape.width() / 2;
         int y = shape.y() + shape.height() / 2;
-        String style =
-                switch (shape.role()) {
-                    case TITLE -> " font-weight=\"bold\"";
-                    case RULER, GAP -> " fill-opacity=\"0.75\"";
-                    case FIELD, OVERLAP -> "";
-                };
+        String style = switch (shape.role()) {
+            case TITLE -> " font-weight=\"bold\"";
+            case RULER, GAP -> " fill-opacity=\"0.75\"";
+            case FIELD, OVERLAP -> "";
+        };
         String turn = shape.rotated() ? " transform=\"rotate(-90 " + x + " " + y + ")\"" : "";
         return "<text " + common + " x=\"" + x + "\" y=\"" + y + "\" dy=\"0.38em\" font-size=\""
                 + shape.role().fontSize() + '"' + style + turn + ">" + escape(shape.text()) + tooltip(shape)

@@ -34,7 +34,8 @@ public final class DiffPage {
     private String write() {
         String title = report.before() + " → " + report.after();
         page.add("<main class=\"wide\">").add("h1", escape(title));
-        page.add("<p class=\"" + (report.breaksWire() ? "breaking" : "compatible") + "\">" + escape(report.summary()) + "</p>");
+        page.add("<p class=\"" + (report.breaksWire() ? "breaking" : "compatible") + "\">" + escape(report.summary())
+                + "</p>");
         if (!report.changes().isEmpty()) {
             page.note("Wire: whether all that the old version could say has the same bytes and meaning in the new."
                     + " Source: whether code that uses the generated Java still compiles.");
@@ -42,7 +43,8 @@ public final class DiffPage {
                     + " <mark class=\"changed\">changed</mark>");
         }
         report.sections().entrySet().stream()
-                .sorted(Comparator.comparing(section -> section.getValue().stream().noneMatch(Change::fails)))
+                .sorted(Comparator.comparing(
+                        section -> section.getValue().stream().noneMatch(Change::fails)))
                 .forEach(section -> section(section.getKey(), section.getValue()));
         return page.add("</main>").finish(title);
     }
@@ -96,12 +98,17 @@ public final class DiffPage {
                 field.path(),
                 FieldText.place(field),
                 FieldText.meaning(field),
-                field.choices().stream().flatMap(choice -> choice.tagValues().stream()).collect(Collectors.toSet()));
+                field.choices().stream()
+                        .flatMap(choice -> choice.tagValues().stream())
+                        .collect(Collectors.toSet()));
     }
 
     private void diagram(String title, @Nullable Layout layout, Function<Field, String> marks) {
         if (layout != null) {
-            page.add("<div>").add("h4", title).add(Diagram.of(layout).svg(marks)).add("</div>");
+            page.add("<div>")
+                    .add("h4", title)
+                    .add(Diagram.of(layout).svg(marks))
+                    .add("</div>");
         }
     }
 }

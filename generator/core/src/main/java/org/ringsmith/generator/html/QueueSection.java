@@ -44,7 +44,8 @@ final class QueueSection {
     }
 
     void queue(Queue queue) {
-        page.doc(queue.origin().doc()).add("p", "Made from a " + link(queue.context().name()) + ".");
+        page.doc(queue.origin().doc())
+                .add("p", "Made from a " + link(queue.context().name()) + ".");
         List<Ring> rings = new ArrayList<>(List.of(queue.ring()));
         if (queue instanceof WorkQueue work) {
             rings.addAll(work.sideRings());
@@ -81,7 +82,9 @@ final class QueueSection {
                 expression(ring.slotSize()),
                 ring.maxSpan() == 1 ? "1" : "up to " + ring.maxSpan(),
                 expression(ring.maxEntries()),
-                index == null ? "" : code(index.region().name() + "." + index.field().path()));
+                index == null
+                        ? ""
+                        : code(index.region().name() + "." + index.field().path()));
     }
 
     private void requests(WorkQueue queue) {

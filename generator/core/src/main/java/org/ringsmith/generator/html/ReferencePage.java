@@ -19,6 +19,7 @@ import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Member;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Queues;
@@ -87,11 +88,30 @@ public final class ReferencePage {
                 .map(field -> fieldRow(field, layout))
                 .toList();
         page.table(List.of("Field", "Offset", "Word", "Bits", "Values", "Present if", "Description"), rows);
+        memberDocs(layout, layout.members());
         for (Layout.Split split : layout.splits()) {
-            String parts =
-                    split.parts().stream().map(part -> code(part.path())).collect(Collectors.joining(", "));
+            String parts = split.parts().stream().map(part -> code(part.path())).collect(Collectors.joining(", "));
             page.add("p", code(split.path()) + " is " + parts + " joined, the most significant first.")
                     .doc(split.origin().doc());
+        }
+    }
+
+    /** What is said of words, unions and nested layouts, which have no rows of their own. */
+    private void memberDocs(Layout layout, List<Member> members) {
+        for (Member member : members) {
+            if (!member.origin().doc().isEmpty()
+                    && layout.fields().stream()
+                            .noneMatch(field -> field.origin().equals(member.origin()))) {
+                page.add(
+                        "p",
+                        "At " + code(FieldText.offset(member.byteOffset())) + ": "
+                                + prose(member.origin().doc()));
+            }
+            if (member instanceof Member.Union union) {
+                memberDocs(layout, union.alternatives());
+            } else if (member instanceof Member.Group group) {
+                memberDocs(layout, group.members());
+            }
         }
     }
 
@@ -108,8 +128,6 @@ public final class ReferencePage {
                         .collect(Collectors.joining(" and ")),
                 prose(field.origin().doc()));
     }
-
-    
 
     private static String values(Field field) {
         String meaning = FieldText.meaning(field);

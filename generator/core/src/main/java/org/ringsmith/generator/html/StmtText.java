@@ -46,7 +46,8 @@ final class StmtText {
             case Stmt.LeaveRest rest -> "leave rest";
             case Stmt.Store store -> "write " + store.region().name();
             case Stmt.CopyFirst copy ->
-                "copy the first " + copy.byteSize() + " bytes to " + copy.region().name();
+                "copy the first " + copy.byteSize() + " bytes to "
+                        + copy.region().name();
             case Stmt.Ends ends ->
                 "ends " + ends.queue() + "(" + ExprText.of(ends.key()) + ") "
                         + ends.mode().name().toLowerCase(Locale.ROOT)

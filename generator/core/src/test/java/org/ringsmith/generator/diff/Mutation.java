@@ -100,7 +100,9 @@ enum Mutation {
                     word.fields.add(added);
                 }
             }
-            case ADD_ALTERNATIVE -> word.alternative = word.alternative != null ? word.alternative : sketch.word(word.offset, word.size, true);
+            case ADD_ALTERNATIVE ->
+                word.alternative =
+                        word.alternative != null ? word.alternative : sketch.word(word.offset, word.size, true);
             case REMOVE_ALTERNATIVE -> word.alternative = null;
             case RESIZE_ARRAY -> word.count = word.whole ? random.nextInt(4) : 0;
             case RESIZE_NEST -> sketch.nestCount = random.nextInt(4);
@@ -177,7 +179,7 @@ enum Mutation {
         struct.words.add(high);
     }
 
-    private static <T> T pick(List<T> things, Random random) {
+    static <T> T pick(List<T> things, Random random) {
         return things.get(random.nextInt(things.size()));
     }
 }

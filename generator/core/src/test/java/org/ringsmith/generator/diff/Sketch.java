@@ -103,7 +103,8 @@ final class Sketch {
             Word word = word(struct.size, 1 << random.nextInt(4), random.nextInt(3) == 0);
             if (word.whole) {
                 word.count = random.nextInt(3) == 0 ? 2 : 0;
-                word.alternative = word.count == 0 && random.nextInt(3) == 0 ? word(word.offset, word.size, true) : null;
+                word.alternative =
+                        word.count == 0 && random.nextInt(3) == 0 ? word(word.offset, word.size, true) : null;
             }
             for (int low = random.nextInt(3); !word.whole && low < 8 * word.size && word.fields.size() < 3; ) {
                 Bits field = bits(low, 1 + random.nextInt(Math.min(8 * word.size - low, 4 * word.size + 2)));
@@ -166,10 +167,11 @@ final class Sketch {
     }
 
     String text(String device) {
-        String members = codes.stream().map(code -> code.name + " = " + code.value).collect(Collectors.joining("  "));
+        String members =
+                codes.stream().map(code -> code.name + " = " + code.value).collect(Collectors.joining("  "));
         String nest = nestName + ": " + inner.name + (nestCount == 0 ? "" : "[" + nestCount + "]") + " @ " + nestOffset;
-        return "package sketches\ndevice " + device + " {\n  " + (flags ? "flags " : "enum ") + enumName + " { " + members + " }\n"
-                + text(inner, "") + text(outer, "    " + nest + "\n") + "}\n";
+        return "package sketches\ndevice " + device + " {\n  " + (flags ? "flags " : "enum ") + enumName + " { "
+                + members + " }\n" + text(inner, "") + text(outer, "    " + nest + "\n") + "}\n";
     }
 
     private String text(Struct struct, String more) {
@@ -180,7 +182,9 @@ final class Sketch {
                     : "union @ " + word.offset + " { " + text(word, "") + "  " + text(word.alternative, "") + " }";
             out.append("    ").append(member).append('\n');
         }
-        return out.append(more).append("    reserved 1 @ " + (struct.size - 1) + "\n  }\n").toString();
+        return out.append(more)
+                .append("    reserved 1 @ " + (struct.size - 1) + "\n  }\n")
+                .toString();
     }
 
     private String text(Word word, String pin) {

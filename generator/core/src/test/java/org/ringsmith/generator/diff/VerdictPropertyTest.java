@@ -72,29 +72,34 @@ class VerdictPropertyTest {
         }
         List<String> arguments = new ArrayList<>(List.of("-proc:none", "-parameters", "-d", folder.toString()));
         for (Case each : CASES) {
-            for (String text : List.of(each.old().text("a" + each.number()), each.now().text("b" + each.number()))) {
-                for (GeneratedFile file : JavaGenerator.generate(Descriptions.ofText(text).devices().getFirst())) {
+            for (String text :
+                    List.of(each.old().text("a" + each.number()), each.now().text("b" + each.number()))) {
+                for (GeneratedFile file : JavaGenerator.generate(
+                        Descriptions.ofText(text).devices().getFirst())) {
                     Path source = folder.resolve(file.path());
                     Files.createDirectories(source.getParent());
                     arguments.add(Files.writeString(source, file.text()).toString());
                 }
             }
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
         classes = new URLClassLoader(new URL[] {folder.toUri().toURL()}, FieldTable.class.getClassLoader());
     }
 
     private static void addCase(Mutation first, boolean twice, Random random) throws InputException {
         for (int attempt = 0; attempt < 1000; attempt++) {
             long seed = random.nextLong();
-            Mutation second = Mutation.values()[random.nextInt(Mutation.values().length)];
+            Mutation second = Mutation.pick(List.of(Mutation.values()), random);
             // Additions come first, while no bits have been freed.
-            List<Mutation> mutations = !twice ? List.of(first) : second.adds() ? List.of(second, first) : List.of(first, second);
+            List<Mutation> mutations =
+                    !twice ? List.of(first) : second.adds() ? List.of(second, first) : List.of(first, second);
             Sketch old = new Sketch(seed);
             Sketch now = new Sketch(seed);
             if (mutations.stream().allMatch(mutation -> changesAndStaysValid(mutation, now, random))) {
                 Report report = Diff.between(
-                        Version.of("old", Descriptions.ofText(old.text("d"))), Version.of("new", Descriptions.ofText(now.text("d"))));
+                        Version.of("old", Descriptions.ofText(old.text("d"))),
+                        Version.of("new", Descriptions.ofText(now.text("d"))));
                 CASES.add(new Case(CASES.size(), mutations, old, now, report));
                 return;
             }
@@ -105,35 +110,40 @@ class VerdictPropertyTest {
     private static boolean changesAndStaysValid(Mutation mutation, Sketch sketch, Random random) {
         String before = sketch.text("d");
         mutation.apply(sketch, random);
-        return !sketch.text("d").equals(before) && !Descriptions.ofText(sketch.text("d")).hasErrors();
+        return !sketch.text("d").equals(before)
+                && !Descriptions.ofText(sketch.text("d")).hasErrors();
     }
 
     @Test
     void theWireVerdictAgreesWithEncodingTheSameValues() throws Exception {
         int breaks = 0;
- List<String> wrong = new ArrayList<>();
+        List<String> wrong = new ArrayList<>();
         for (Case each : CASES) {
             boolean same = keepsBytes(each, sketch -> sketch.inner) && keepsBytes(each, sketch -> sketch.outer);
-            if (each.report().breaksWire() == same) { wrong.add(each.toString()); }
+            if (each.report().breaksWire() == same) {
+                wrong.add(each.toString());
+            }
             breaks += same ? 0 : 1;
         }
         assertThat(wrong).isEmpty();
- assertThat(breaks).isBetween(CASES.size() / 4, 3 * CASES.size() / 4);
+        assertThat(breaks).isBetween(CASES.size() / 4, 3 * CASES.size() / 4);
     }
 
     @Test
     void theSourceVerdictAgreesWithTheGeneratedSignatures() throws Exception {
         int breaks = 0;
- List<String> wrong = new ArrayList<>();
+        List<String> wrong = new ArrayList<>();
         for (Case each : CASES) {
             Set<String> lost = api("a" + each.number(), each.old());
             lost.removeAll(api("b" + each.number(), each.now()));
             boolean said = each.report().changes().stream().anyMatch(change -> change.source() == Verdict.BREAKING);
-            if (said == lost.isEmpty()) { wrong.add(each + "lost: " + lost); }
+            if (said == lost.isEmpty()) {
+                wrong.add(each + "lost: " + lost);
+            }
             breaks += said ? 1 : 0;
         }
         assertThat(wrong).isEmpty();
- assertThat(breaks).isBetween(CASES.size() / 4, 3 * CASES.size() / 4);
+        assertThat(breaks).isBetween(CASES.size() / 4, 3 * CASES.size() / 4);
     }
 
     @Test
@@ -165,7 +175,8 @@ class VerdictPropertyTest {
             return false;
         }
         for (Sketch.Leaf leaf : leaves) {
-            if (leaf.field().fixed == null && !keepsValues(each, olds, leaf, news, later.get(leaf.identity()), oldBase, newBase)) {
+            if (leaf.field().fixed == null
+                    && !keepsValues(each, olds, leaf, news, later.get(leaf.identity()), oldBase, newBase)) {
                 return false;
             }
         }
@@ -175,12 +186,21 @@ class VerdictPropertyTest {
     /** {@code clear} leaves out those in unions. */
     private static Map<String, Long> fixedValues(Collection<Sketch.Leaf> leaves) {
         Map<String, Long> values = new HashMap<>();
-        leaves.stream().filter(leaf -> leaf.field().fixed != null).forEach(leaf -> values.put(leaf.path(), leaf.field().fixed));
+        leaves.stream()
+                .filter(leaf -> leaf.field().fixed != null)
+                .forEach(leaf -> values.put(leaf.path(), leaf.field().fixed));
         return values;
     }
 
     private static boolean keepsValues(
-            Case each, FieldTable olds, Sketch.Leaf old, FieldTable news, Sketch.Leaf now, Map<String, Long> oldBase, Map<String, Long> base) { BiPredicate<Long, Long> same = (was, is) ->
+            Case each,
+            FieldTable olds,
+            Sketch.Leaf old,
+            FieldTable news,
+            Sketch.Leaf now,
+            Map<String, Long> oldBase,
+            Map<String, Long> base) {
+        BiPredicate<Long, Long> same = (was, is) ->
                 Arrays.equals(Objects.requireNonNull(encode(olds, oldBase, old, was)), encode(news, base, now, is));
         Sketch.Bits field = old.field();
         if (!field.typed) {
@@ -192,7 +212,8 @@ class VerdictPropertyTest {
                     .allMatch(value -> (value >= 0 || field.signed == now.field().signed) && same.test(value, value));
         }
         for (Sketch.Code code : each.old().codes) {
-            if (each.now().codes.stream().noneMatch(other -> other.id == code.id && same.test(code.value, other.value))) {
+            if (each.now().codes.stream()
+                    .noneMatch(other -> other.id == code.id && same.test(code.value, other.value))) {
                 return false;
             }
         }
@@ -224,22 +245,34 @@ class VerdictPropertyTest {
     }
 
     private static FieldTable table(String device, String layout) throws Exception {
-        return (FieldTable) classes.loadClass("sketches." + device + "." + layout).getMethod("fields").invoke(null);
+        return (FieldTable) classes.loadClass("sketches." + device + "." + layout)
+                .getMethod("fields")
+                .invoke(null);
     }
 
     /** All that user code can name. Arguments are passed by position, so their order counts. */
     private static Set<String> api(String device, Sketch sketch) throws Exception {
         Set<String> api = new TreeSet<>();
         for (Sketch.Struct struct : List.of(sketch.inner, sketch.outer)) {
-            table(device, struct.name).paths().forEach(path -> api.add(struct.name + " path " + path.replaceAll("\\[\\d+]", "[]")));
+            table(device, struct.name)
+                    .paths()
+                    .forEach(path -> api.add(struct.name + " path " + path.replaceAll("\\[\\d+]", "[]")));
         }
-        for (String name : List.of(sketch.enumName, sketch.inner.name, sketch.inner.name + "$Value", sketch.outer.name, sketch.outer.name + "$Value")) {
+        for (String name : List.of(
+                sketch.enumName,
+                sketch.inner.name,
+                sketch.inner.name + "$Value",
+                sketch.outer.name,
+                sketch.outer.name + "$Value")) {
             Class<?> type = classes.loadClass("sketches." + device + "." + name);
-            Arrays.stream(type.getFields()).forEach(field -> api.add(field.toString().replace("sketches." + device, "")));
+            Arrays.stream(type.getFields())
+                    .forEach(field -> api.add(field.toString().replace("sketches." + device, "")));
             Stream.<Executable>concat(Arrays.stream(type.getDeclaredMethods()), Arrays.stream(type.getConstructors()))
                     .filter(method -> Modifier.isPublic(method.getModifiers()))
                     .map(method -> method.toGenericString().replace("sketches." + device, "")
-                            + Arrays.stream(method.getParameters()).map(Parameter::getName).toList())
+                            + Arrays.stream(method.getParameters())
+                                    .map(Parameter::getName)
+                                    .toList())
                     .forEach(api::add);
         }
         return api;
