@@ -81,7 +81,7 @@ class ReplayCommandTest {
         }
         arguments.addAll(List.of("missing.json", write(manualsTrace())));
 
-        var run = Cli.run(arguments.toArray(String[]::new));
+        var run = Cli.run(arguments.toArray());
 
         assertThat(run.status()).isEqualTo(ExitStatus.USAGE);
         List<String> errors = run.err().lines().toList();

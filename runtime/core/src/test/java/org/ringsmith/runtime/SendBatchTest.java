@@ -49,7 +49,8 @@ class SendBatchTest {
                     .isEqualTo(call + " [7 8 9, 10 11 12]");
             assertThat(firstCall(b -> kind.start.apply(b).inline(BYTES, 1, 2)))
                     .isEqualTo(kind.mayBeInline ? kind.method + "Inline" + kind.operands + " xa1a2" : REFUSED);
-            assertThat(firstCall(kind.start::apply)).isEqualTo(call + " []");
+            assertThat(firstCall(b -> kind.start.apply(b).sge(7, 8, 9).clearData()))
+                    .isEqualTo(call + " []");
         }
         assertThat(firstCall(b -> b.localInv(1, 2, 3))).isEqualTo("localInv 1 2 3");
         assertThat(firstCall(b -> b.custom(1, 2, (q, wrId, flags) -> q.localInv(wrId, flags, 44))))

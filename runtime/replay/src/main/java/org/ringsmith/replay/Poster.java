@@ -38,6 +38,7 @@ final class Poster {
     }
 
     JsonObject receive(RecvQueue queue, List<Node> wrs) {
+        // Filled in either form, so that a malformed request is reported even after a refused one.
         receives.clear();
         wrs.forEach(wr -> receives.recv(wr.get("wr_id").unsigned(Long.SIZE)).sges(Requests.sges(wr)));
         if (form == Form.LIST) {

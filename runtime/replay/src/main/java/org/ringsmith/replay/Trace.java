@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -125,7 +126,8 @@ public final class Trace {
                 }
             }
             reader.endObject();
-            reader.peek();
+            // Throws if any text follows.
+            var _ = reader.peek();
             return header;
         } catch (IOException e) {
             throw notJson(reader, e);
@@ -134,7 +136,8 @@ public final class Trace {
 
     private static JsonReader open(byte[] bytes) {
         // Windows PowerShell redirects to UTF-16. The reader itself skips the byte order mark of UTF-8.
-        boolean wide = bytes.length >= 2 && (bytes[0] == -1 && bytes[1] == -2 || bytes[0] == -2 && bytes[1] == -1);
+        char mark = bytes.length < 2 ? 0 : ByteBuffer.wrap(bytes).getChar();
+        boolean wide = mark == 0xfeff || mark == 0xfffe;
         JsonReader reader =
                 new JsonReader(new InputStreamReader(new ByteArrayInputStream(bytes), wide ? UTF_16 : UTF_8));
         reader.setStrictness(Strictness.STRICT);

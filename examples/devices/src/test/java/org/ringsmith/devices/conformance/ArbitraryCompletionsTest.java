@@ -66,7 +66,8 @@ class ArbitraryCompletionsTest {
 
             assertThat(Posting.LIST.offer(qp, Wr.sends(0, 70)).code()).isEqualTo(Post.FULL);
             assertThat(Posting.LIST.offerReceives(qp, Wr.sends(0, 70)).code()).isEqualTo(Post.FULL);
-            assertThat(drain(rig, Polling.values()[round % 2], Rig.DEPTH)).hasSizeLessThanOrEqualTo(Rig.DEPTH);
+            assertThat(drain(rig, round % 2 == 0 ? Polling.LAZY : Polling.BULK, Rig.DEPTH))
+                    .hasSizeLessThanOrEqualTo(Rig.DEPTH);
         }
     }
 
@@ -124,7 +125,7 @@ class ArbitraryCompletionsTest {
         Map<String, String> doorbells = qps.getFirst().shared.doorbells();
         List<Object> outcomes = new ArrayList<>();
         for (int i = 0; i < ENTRIES; i++) {
-            Outcome outcome = Outcome.values()[random.nextInt(3)];
+            Outcome outcome = List.of(Outcome.values()).get(random.nextInt(3));
             byte[] good = card.cqe(new Card.Event(5 + random.nextInt(2), random.nextBoolean(), i, i, outcome, 8), 0);
             MemorySegment entry = rig.write(garble(good, random));
             if (random.nextInt(40) == 0) {

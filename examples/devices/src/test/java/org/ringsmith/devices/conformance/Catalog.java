@@ -42,7 +42,7 @@ final class Catalog {
             String name = JavaNames.deviceClass(DEVICES.get(device), "Driver").reflectionName();
             return (Driver) loader.loadClass(name).getConstructor().newInstance();
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
+            throw new LinkageError(e.getMessage(), e);
         }
     }
 
