@@ -20,28 +20,30 @@ class MasksTest {
         return Imported.of(folder, header, new ImportOptions().masks(List.of(masks)));
     }
 
+    // A row that started with `#` would be a comment.
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            #define X_MASK GENMASK(11, 4)                    | 11:4
-            #define X GENMASK_ULL(11, 4)                     | 11:4
-            #define X BIT(31)                                | 31:31
-            #define X (1 << 31)                              | 31:31
-            #define X_MASK 0xff0                             | 11:4
-            #define X_MASK (~0xfU)                           | 31:4
-            #define X_S 4~~#define X_M 0xff                  | 11:4
-            #define X_SHIFT 4~~#define X_MASK 0xff0          | 11:4
-            #define X_S 4~~#define X_M (0xffU << X_S)        | 11:4
-            #define X_MASK GENMASK(7, 0)~~#define X_SHIFT 4  | 11:4
-            #define S_X 4~~#define M_X 0xff                  | 11:4
-            enum e { X_MASK = 0xff, X_SHIFT = 0x04 };        | 11:4
-            enum { X_SHIFT = 4, X_MASK = 0xff << X_SHIFT };  | 11:4
-            #define X_S 9~~#define X_V(x) ((x) << X_S)~~#define X_F X_V(1U) | 9:9
-            #define X_SHIFT 4~~#define X_WIDTH 8             | 11:4
-            #define X_MSB 11~~#define X_LSB 4                | 11:4
-            #define X 11, 4                                  | 11:4
+            define X_MASK GENMASK(11, 4)                                 | 11:4
+            define X GENMASK_ULL(11, 4)                                  | 11:4
+            define X BIT(31)                                             | 31:31
+            define X (1 << 31)                                           | 31:31
+            define X_MASK 0xff0                                          | 11:4
+            define X_MASK (~0xfU)                                        | 31:4
+            define X_S 4~~define X_M 0xff                                | 11:4
+            define X_SHIFT 4~~define X_MASK 0xff0                        | 11:4
+            define X_S 4~~define X_M (0xffU << X_S)                      | 11:4
+            define X_MASK GENMASK(7, 0)~~define X_SHIFT 4                | 11:4
+            define S_X 4~~define M_X 0xff                                | 11:4
+            enum e { X_MASK = 0xff, X_SHIFT = 0x04 };                    | 11:4
+            enum { X_SHIFT = 4, X_MASK = 0xff << X_SHIFT };              | 11:4
+            define X_S 9~~define X_V(x) ((x) << X_S)~~define X_F X_V(1U) | 9:9
+            define X_SHIFT 4~~define X_WIDTH 8                           | 11:4
+            define X_MSB 11~~define X_LSB 4                              | 11:4
+            define X 11, 4                                               | 11:4
             """)
     void aMacroThatNamesItsWordBecomesAField(String macros, String bits) throws Exception {
-        Imported imported = imported(CQE + macros.replace("~~", "\n").replace("X", "ACME_CQE_HDR_KIND"));
+        Imported imported = imported(
+                CQE + macros.replace("~~", "\n").replace("define", "#define").replace("X", "ACME_CQE_HDR_KIND"));
         assertThat(imported.passingCheck().fields("acme_cqe"))
                 .containsExactly("hdr.kind be32@0[" + bits + "]", "data le32@4 x2");
         assertThat(imported.constants()).isEmpty();
