@@ -40,7 +40,7 @@ final class CompletionQueueClass {
 
     TypeSpec build() {
         owner.segment(queue.ring());
-        owner.state(TypeName.LONG, "next", "The index of the next entry. Indices never wrap.", Modifier.PRIVATE);
+        owner.state(TypeName.LONG, "next", "The index of the next entry. Indices never wrap.");
         regions.declare();
         SoftwareFlush flush = new SoftwareFlush(owner, endings.served());
         NextMethod cursor = new NextMethod(owner, plan, endings, flush, regions);

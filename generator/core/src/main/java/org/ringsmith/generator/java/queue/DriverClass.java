@@ -50,7 +50,12 @@ final class DriverClass {
                 .findFirst();
     }
 
-    TypeSpec.Builder builder() {
+    /** Send, receive and completion. */
+    List<Queue> queues() {
+        return List.of(send.queue(), recv.queue(), completions);
+    }
+
+    TypeSpec build() {
         ClassName cq = JavaNames.deviceClass(device, completions.name());
         TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), Verbs.REGION_SPEC);
         return TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
@@ -73,7 +78,7 @@ final class DriverClass {
                         .addParameter(Verbs.REGIONS, "regions")
                         .addStatement("return new $T($L, regions)", cq, context(completions))
                         .build())
-                .addMethod(createQp(cq));
+                .addMethod(createQp(cq)).build();
     }
 
     private MethodSpec createQp(ClassName cq) {

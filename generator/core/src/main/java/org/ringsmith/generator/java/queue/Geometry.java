@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -21,6 +22,18 @@ final class Geometry {
         return queue instanceof WorkQueue work
                 ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream()).toList()
                 : List.of(queue.ring());
+    }
+
+    static Ring ring(Queue queue, String name) {
+        return rings(queue).stream().filter(ring -> ring.name().equals(name)).findFirst().orElseThrow();
+    }
+
+    /** Whether the context alone decides it. */
+    static boolean isOfContext(Expr expr) {
+        return ExprTree.parts(expr)
+                .filter(part -> ExprTree.children(part).isEmpty())
+                .allMatch(leaf -> leaf instanceof Expr.Literal
+                        || (leaf instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT));
     }
 
     /** The declared ranges, and what the context's rules add. */

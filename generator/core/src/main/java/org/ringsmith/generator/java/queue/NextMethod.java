@@ -37,9 +37,14 @@ final class NextMethod {
 
     /** Adds {@code next()}, and returns the entry as it leaves it for the accessors. */
     EntryWords addNext() {
-        Body body = new Body().open("while (true)").line("long index = next;");
+        Body body = new Body();
+        if (flush.isNeeded()) {
+            body.comment("Counted first, so that what the device wrote before a queue failed is seen before its flush.");
+            body.line("int count = failed.size();");
+        }
+        body.open("while (true)").line("long index = next;");
         EntryWords words = new EntryWords(owner, INDEX, body.local("at", offset()));
-        requireReady(words, body, flush.isNeeded() ? "return nextFlushed();" : "return false;");
+        requireReady(words, body, flush.isNeeded() ? "return nextFlushed(count);" : "return false;");
         CompletionPlan.Ending ending = plan.ending();
         EntryWords current = words.keep(
                 Stream.of(plan.checks().stream(), plan.results().values().stream(), ending == null ? Stream.<Expr>empty() : ending.parts())

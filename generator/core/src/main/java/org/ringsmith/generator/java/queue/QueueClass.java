@@ -43,11 +43,11 @@ final class QueueClass {
     private static final List<String> OWN_NAMES = List.of(
             "context", "regions", "cq", "next", "published", "capacity", "tail", "table", "entries", "completed", "freeTags",
             "refused", "removed", "failed", "flushing", "flushed", "last", "lastSize", "held", "heldSpans", "lone",
-            "combining", "available", "dropped", "dropUntil", "lapShift");
+            "combining", "mirror", "scratch", "available", "dropped", "dropUntil", "lapShift");
 
     /** Locals of the methods that have no parameters from the description, which fields must leave to them. */
     private static final List<String> OWN_LOCALS = List.of(
-"index", "at", "first", "after", "end", "slot", "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause");
+"host", "shape", "request", "results", "count", "retry", "index", "at", "first", "after", "end", "slot", "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause");
 
     private final Device device;
     private final Queue queue;
@@ -61,7 +61,7 @@ final class QueueClass {
     private final List<MethodSpec> methods = new ArrayList<>();
     private final List<MethodSpec> helpers = new ArrayList<>();
     private final NameScope methodNames = new NameScope(
-            "publish", "abort", "enterError", "refuse", "next", "poll", "remove", "makeRoom", "freed", "storeHeld", "attach", "accept",
+            "publish", "abort", "enterError", "refuse", "next", "poll", "remove", "makeRoom", "freed", "storeHeld", "attach", "accept", "seek",
             "postSend", "postRecv", "newBuilder", "awaitNext", "awaitPoll", "regions", "malformed", "nextFlushed",
             "startFlush");
 
@@ -93,6 +93,12 @@ final class QueueClass {
             }
             return name;
         });
+    }
+
+    /** Notes a name that another class will call. */
+    String note(String key, String name) {
+        names.put(key, name);
+        return name;
     }
 
     String name(String key) {

@@ -5,10 +5,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.queue.Queues;
 
-/** Generates a device's contexts, queues and driver. */
+/** Generates a device's contexts, queues, driver and simulator. */
 public final class QueueGenerator {
     private QueueGenerator() {}
 
@@ -22,7 +23,11 @@ public final class QueueGenerator {
         // Completion queues go first: they decide what the work queues must remember, and which fields they share.
         queues.completionQueues().forEach(queue -> types.add(new CompletionQueueClass(device, queue, ledgers).build()));
         ledgers.values().forEach(ledger -> types.add(new WorkQueueClass(ledger).build()));
-        DriverClass.of(device, ledgers.values()).ifPresent(driver -> types.add(driver.builder().build()));
+        Optional<DriverClass> driver = DriverClass.of(device, ledgers.values());
+        driver.ifPresent(verbs -> types.add(verbs.build()));
+        if (!ledgers.isEmpty() || !queues.completionQueues().isEmpty()) {
+            types.add(SimulatorClass.of(device, ledgers.values(), driver.orElse(null)));
+        }
         return types;
     }
 }

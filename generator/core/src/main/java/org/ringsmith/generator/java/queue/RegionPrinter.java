@@ -81,12 +81,7 @@ final class RegionPrinter {
 
     /** The part of a condition that the context alone decides. */
     private static Expr possible(Expr condition) {
-        return Refusals.conjuncts(condition)
-                .filter(part -> ExprTree.parts(part)
-                        .filter(leaf -> ExprTree.children(leaf).isEmpty())
-                        .allMatch(leaf -> leaf instanceof Expr.Literal
-                                || (leaf instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT)))
-                .reduce(Expr.TRUE, Exprs::and);
+        return Refusals.conjuncts(condition).filter(Geometry::isOfContext).reduce(Expr.TRUE, Exprs::and);
     }
 
     String segment(Region region) {

@@ -280,10 +280,7 @@ final class RequestMethod {
 
     /** What is not in a local: a slot, or a value of a side ring. */
     private Code ringValue(Expr.RingValue value, ExprPrinter here) {
-        Ring ring = Geometry.rings(queue).stream()
-                .filter(candidate -> candidate.name().equals(value.ring()))
-                .findFirst()
-                .orElseThrow();
+        Ring ring = Geometry.ring(queue, value.ring());
         Expr index = Geometry.value(ring, Property.INDEX);
         return switch (value.property()) {
             case INDEX -> Code.atom(Type.LONG, "$L", owner.name("next " + ring.name()));

@@ -51,13 +51,14 @@ final class Room {
         }
         ClassName sideRing = Verbs.support("SideRing");
         for (Ring side : ledger.queue().sideRings()) {
-            owner.state(TypeName.LONG, owner.name("next " + side.name()), "", Modifier.PRIVATE);
+            owner.state(TypeName.LONG, owner.name("next " + side.name()), "");
             owner.fixed(sideRing, owner.name("room " + side.name()), () -> CodeBlock.of("new $T($L)", sideRing, owner.ofContext(side.depth()).text()));
         }
     }
 
     void addMethods(RegionPrinter regions) {
         addMakeRoom();
+        addSeek();
         Body body = new Body();
         Ring.Index index = ring.deviceIndex();
         if (ledger.ender().isPresent() || index == null) {
@@ -73,6 +74,27 @@ final class Room {
                         .addJavadoc("The index before which all slots are free.\n")
                         .returns(long.class),
                 body);
+    }
+
+    /** Adds the method by which a simulator's mirror is put, empty, at the indices that it is to encode for. */
+    private void addSeek() {
+        MethodSpec.Builder method = MethodSpec.methodBuilder("seek")
+                .addJavadoc("Empties the queue at these indices. Only the simulator's own copy is ever moved.\n")
+                .addParameter(long.class, "index");
+        Body body = new Body().line("next = index;").line("published = index;").line("tail = index;");
+        for (Ring side : ledger.queue().sideRings()) {
+            String next = owner.name("next " + side.name());
+            method.addParameter(long.class, next);
+            body.line("this.$1L = $1L;", next);
+        }
+        if (ledger.isTagged()) {
+            method.addParameter(long.class, "tag");
+            body.line("entries = 0;").line("freeTags[0] = (int) (tag & $L);", owner.mask(ring));
+        }
+        if (WorkQueueClass.usesAlone(ledger.queue())) {
+            body.line("refused = false;");
+        }
+        owner.addHelper(method, body);
     }
 
     /** An index that the device keeps could not tell a full ring from an empty one. */

@@ -60,9 +60,9 @@ final class SoftwareFlush {
         owner.add(
                 MethodSpec.methodBuilder("startFlush").addModifiers(Modifier.SYNCHRONIZED).addParameter(Verbs.KEYED_QUEUE, "any"),
                 each(new Body(), "!queue.removed", "failed.addIfAbsent(queue);"));
-        Body body = new Body().open("for (int i = 0; i < failed.size(); i++)").line("$T any = failed.get(i);", Verbs.KEYED_QUEUE);
+        Body body = new Body().open("for (int i = 0; i < count; i++)").line("$T any = failed.get(i);", Verbs.KEYED_QUEUE);
         each(body, "nextFlushed(queue)", "return true;").close().line("return false;");
-        owner.add(MethodSpec.methodBuilder("nextFlushed").addModifiers(Modifier.PRIVATE).returns(boolean.class), body);
+        owner.add(MethodSpec.methodBuilder("nextFlushed").addModifiers(Modifier.PRIVATE).returns(boolean.class).addParameter(int.class, "count"), body);
         flushed.forEach(this::addFlushOf);
     }
 

@@ -125,16 +125,13 @@ final class StepPlanner {
         }
         flush();
         Ring outer = ring;
-        ring = queue.sideRings().stream()
-                .filter(side -> side.name().equals(into.ring()))
-                .findFirst()
-                .orElseThrow();
+        ring = Geometry.ring(queue, into.ring());
         walk(into.body());
         flush();
         ring = outer;
     }
 
-    private static boolean appendsNothing(List<Stmt> body) {
+    static boolean appendsNothing(List<Stmt> body) {
         return ExprTree.statements(body)
                 .noneMatch(s -> s instanceof Stmt.Write || s instanceof Stmt.Copy || s instanceof Stmt.LeaveRest);
     }

@@ -34,6 +34,10 @@ final class Verbs {
         return ClassName.get("java.lang.foreign", name);
     }
 
+    static ClassName device(String name) {
+        return ClassName.get(JavaNames.RUNTIME_PACKAGE + ".device", name);
+    }
+
     static ClassName support(String name) {
         return ClassName.get(JavaNames.RUNTIME_PACKAGE + ".support", name);
     }

@@ -1,7 +1,6 @@
 package org.ringsmith.generator.java.queue;
 
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
@@ -12,6 +11,7 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -85,23 +85,31 @@ final class WorkQueueClass {
                 .addModifiers(Modifier.PUBLIC)
                 .addJavadoc("Creates the queue on rings that the device has not used yet.\n\n@param context its settings\n")
                 .addParameter(context.className(), "context");
-        Body first = new Body();
-        Body last = new Body();
-        ledger.ender().ifPresent(ender -> {
-            type.superclass(Verbs.KEYED_QUEUE);
-            constructor.addParameter(JavaNames.deviceClass(owner.device(), ender.name()), "cq");
+        Optional<CompletionQueue> ender = ledger.ender();
+        if (ender.isPresent()) {
+            constructor.addParameter(JavaNames.deviceClass(owner.device(), ender.get().name()), "cq");
             constructor.addJavadoc("@param cq where its requests complete\n");
-            first.line("super($L);", context.key());
-            last.line("cq.attach(this);");
-        });
+        }
         constructor.addParameter(Verbs.REGIONS, "regions").addJavadoc("@param regions those that {@link #regions} lists\n");
-        return owner.build(type, constructor, first, last);
+        if (ender.isEmpty()) {
+            return owner.build(type, constructor, new Body(), new Body());
+        }
+        constructor.addStatement("this(context, regions)");
+        if (queue.flush() != null) {
+            constructor.addStatement("this.cq = cq");
+        }
+        type.superclass(Verbs.KEYED_QUEUE).addMethod(constructor.addStatement("cq.attach(this)").build());
+        MethodSpec.Builder detached = MethodSpec.constructorBuilder()
+                .addJavadoc("With no completion queue, as the simulator needs it.\n")
+                .addParameter(context.className(), "context")
+                .addParameter(Verbs.REGIONS, "regions");
+        return owner.build(type, detached, new Body().line("super($L);", context.key()), new Body());
     }
 
     private void declare() {
         Geometry.rings(queue).forEach(owner::segment);
         ledger.declare();
-        owner.state(TypeName.LONG, "next", "The index of the next request. Indices count slots, and never wrap.", Modifier.PRIVATE);
+        owner.state(TypeName.LONG, "next", "The index of the next request. Indices count slots, and never wrap.");
         owner.state(TypeName.LONG, "published", "The index up to which the device has been told.");
         room.declare();
         if (notesLast(ledger)) {
@@ -126,7 +134,8 @@ final class WorkQueueClass {
                     .findFirst();
             String name = owner.methodName(kind.name());
             for (Form form : Verbs.forms(kind)) {
-                RequestMethod method = new RequestMethod(ledger, kind, form, form == Form.INLINE ? owner.methodName(name + "Inline") : name);
+                String formName = form == Form.INLINE ? owner.methodName(name + "Inline") : name;
+                RequestMethod method = new RequestMethod(ledger, kind, form, owner.note("method " + kind.name() + " " + form, formName));
                 entry.ifPresentOrElse(method::add, method::addUnsupported);
             }
         }
@@ -194,7 +203,7 @@ final class WorkQueueClass {
             enter.comment("The device flushes.");
         } else {
             ClassName cq = JavaNames.deviceClass(owner.device(), ledger.ender().orElseThrow().name());
-            owner.fixed(cq, "cq", () -> CodeBlock.of("cq"));
+            owner.state(cq, "cq", "", Modifier.PRIVATE);
             owner.state(TypeName.BOOLEAN, "flushing", "Whether the software flush has begun, so that the device's completions are late.");
             enter.line("cq.startFlush(this);");
         }

@@ -1,0 +1,272 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.CodeBlock;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.java.queue.Code.Type;
+
+/**
+ * The statements that read one form of one kind of request back from its entry. They follow the entry's own statements,
+ * and take each operand from the fields that show it. A branch that cannot be decided from what has been read takes its
+ * outcome from a bit of the parameter {@code shape}.
+ */
+final class Guess {
+    static final Expr COUNT = new Expr.Input(Expr.Source.OPERAND, "#count", Range.U32);
+    static final Expr TAG = new Expr.Input(Expr.Source.OPERAND, "#tag", Range.U32);
+
+    private static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
+
+    private final QueueClass owner;
+    private final NameScope locals;
+    private final Map<String, Code> operands;
+    private final Map<Ring, String> cursors = new LinkedHashMap<>();
+    private final Set<Expr> mentioned = new LinkedHashSet<>();
+    private final Set<Expr> witnessed = new HashSet<>();
+    private final ExprPrinter printer;
+    private final Body body = new Body();
+    private Set<Expr> known = new HashSet<>();
+    private Ring ring;
+    private Code position = Code.number(0);
+    private int freeBranches;
+    private boolean needsCount;
+
+    /** {@code operands} names the local of each operand, and of {@link #COUNT} and {@link #TAG}. */
+    Guess(QueueClass owner, NameScope locals, Map<String, Code> operands, boolean countIsGiven, List<Stmt> statements) {
+        this.owner = owner;
+        this.locals = locals;
+        this.operands = operands;
+        this.ring = owner.queue().ring();
+        this.printer = owner.printer(this::leaf);
+        if (countIsGiven) {
+            known.add(COUNT);
+        }
+        walk(statements);
+    }
+
+    /** The declarations of the cursors, and the statements. */
+    Body body() {
+        Body all = new Body();
+        cursors.values().forEach(cursor -> all.line("long $L = 0;", cursor));
+        return all.add(body);
+    }
+
+    int freeBranches() {
+        return freeBranches;
+    }
+
+    /** Whether a list was read before any field had shown its length, which must then be searched for. */
+    boolean needsCount() {
+        return needsCount;
+    }
+
+    /** An operand that goes into the entry and cannot be read back. A payload's length follows from its parts. */
+    Optional<Expr> lost() {
+        return mentioned.stream()
+                .filter(unknown -> !witnessed.contains(unknown) && !unknown.equals(COUNT))
+                .filter(unknown -> !(unknown instanceof Expr.Input input && input.name().endsWith(".length")))
+                .findFirst();
+    }
+
+    /** Spells lists by their root: every filter is taken to pass, since what it drops never reached the ring. */
+    private Expr lower(Expr expr) {
+        return switch (expr) {
+            case Expr.Count count -> count(count.items());
+            case Expr.Element element ->
+                new Expr.Element(element.items().root(), skipped(element.items()) + element.index(), element.member(), element.range());
+            case Expr.RingValue value when value.property() == Expr.Property.TAG && operands.containsKey("#tag") -> TAG;
+            default -> ExprTree.mapChildren(expr, this::lower);
+        };
+    }
+
+    private static Expr count(Items items) {
+        return switch (items) {
+            case Items.Operand operand -> COUNT;
+            case Items.Where where -> count(where.source());
+            case Items.Take take -> Exprs.binary(Operator.MIN, count(take.source()), Exprs.literal(take.count()));
+            case Items.Skip skip ->
+                Exprs.binary(Operator.MAX, Exprs.binary(Operator.SUBTRACT, count(skip.source()), Exprs.literal(skip.count())), Expr.FALSE);
+        };
+    }
+
+    private static int skipped(Items items) {
+        return switch (items) {
+            case Items.Operand operand -> 0;
+            case Items.Where where -> skipped(where.source());
+            case Items.Take take -> skipped(take.source());
+            case Items.Skip skip -> skipped(skip.source()) + skip.count();
+        };
+    }
+
+    private static boolean isUnknown(Expr expr) {
+        return expr instanceof Expr.Element
+                || expr instanceof Expr.Item
+                || (expr instanceof Expr.Input input && input.source() == Expr.Source.OPERAND);
+    }
+
+    private boolean isKnown(Expr expr) {
+        return !ExprTree.contains(
+                expr,
+                part -> isUnknown(part)
+                        ? !known.contains(part)
+                        : part instanceof Expr.RingValue || part instanceof Expr.Phase || part instanceof Expr.Alone);
+    }
+
+    private @Nullable Code leaf(Expr expr, ExprPrinter self) {
+        return switch (expr) {
+            case Expr.Input input when isUnknown(input) -> operands.get(input.name());
+            case Expr.Element element -> Code.atom(Type.LONG, "item($L)", place(element));
+            case Expr.Item item -> Code.atom(Type.LONG, "item($L)", place(item));
+            case Expr.Read read -> {
+                FieldReader reader = new FieldReader(owner, lane(owner, ring) + ".entry()", Long.BYTES);
+                yield reader.value(read.field(), load -> reader.load(load, Code.atom(Type.LONG, "$L", cursor())));
+            }
+            default -> null;
+        };
+    }
+
+    /** The arguments that name a member of an item. */
+    private CodeBlock place(Expr item) {
+        Code index = item instanceof Expr.Element element ? Code.number(element.index()) : position;
+        String member = item instanceof Expr.Element element ? element.member() : ((Expr.Item) item).member();
+        return CodeBlock.of("$L, $L", index.text(), Code.number(Math.max(SGE_MEMBERS.indexOf(member), 0)).commented(member).text());
+    }
+
+    static String lane(QueueClass owner, Ring ring) {
+        return owner.reserve("lane " + ring.name(), ring.name() + "_lane");
+    }
+
+    private String cursor() {
+        return cursors.computeIfAbsent(ring, key -> locals.claim(JavaNames.memberName(key.name() + "_at")));
+    }
+
+    private void walk(List<Stmt> statements) {
+        for (Stmt stmt : statements) {
+            switch (stmt) {
+                case Stmt.Require require -> Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
+                case Stmt.Write write -> write(write);
+                case Stmt.If branch -> branch(branch);
+                case Stmt.For loop -> loop(loop);
+                case Stmt.Copy copy -> copy(copy.bytes());
+                case Stmt.Into into -> {
+                    Ring outer = ring;
+                    ring = Geometry.ring(owner.queue(), into.ring());
+                    walk(into.body());
+                    ring = outer;
+                }
+                default -> {}
+            }
+        }
+    }
+
+    private void pin(Expr condition) {
+        switch (condition) {
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.EQUAL && !isKnown(left) && isKnown(right) -> learn(left, right);
+            case Expr.Not not when isUnknown(not.operand()) -> learn(not.operand(), Expr.FALSE);
+            case Expr.Input input when isUnknown(input) -> learn(input, Expr.TRUE);
+            default -> {}
+        }
+    }
+
+    private void learn(Expr expr, Expr value) {
+        for (Witnesses.Witness witness : new Witnesses(Guess::isUnknown, this::isKnown).solve(expr, value)) {
+            Expr unknown = witness.unknown();
+            Expr bits = printer.simplify(witness.bits());
+            if (!Exprs.is(bits, 0) && unknown instanceof Expr.Input) {
+                body.line("$L |= $L;", printer.number(unknown), printer.number(bits));
+            } else if (!Exprs.is(bits, 0)) {
+                body.line("item($L, $L);", place(unknown), printer.number(bits));
+            }
+            known.add(unknown);
+            witnessed.add(unknown);
+        }
+    }
+
+    private void write(Stmt.Write write) {
+        Code misfit = Code.of(Type.BOOLEAN, Binding.UNARY, "!$L.has($L + $L)", lane(owner, ring), cursor(), write.layout().byteSize());
+        for (Stmt.Assignment assignment : write.assignments()) {
+            // A named code is what most often tells kinds apart, and testing it spares encoding the guess.
+            if (assignment.value() instanceof Expr.Literal code && !code.symbol().isEmpty() && Exprs.is(assignment.guard(), 1)) {
+                misfit = misfit.operate("||", Binding.OR, printer.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), code)));
+            }
+        }
+        body.comment(write.layout().name()).when(misfit, "return false;");
+        Map<Field, Expr> values = new LinkedHashMap<>();
+        write.assignments().forEach(a -> values.put(a.field(), lower(Exprs.conditional(a.guard(), a.value(), Expr.FALSE))));
+        // Values with a choice in them go last, when their conditions may be known.
+        values.entrySet().stream()
+                .sorted(Comparator.comparing(entry -> ExprTree.contains(entry.getValue(), Expr.Conditional.class::isInstance)))
+                .forEach(entry -> {
+                    ExprTree.parts(entry.getValue()).filter(Guess::isUnknown).forEach(mentioned::add);
+                    learn(entry.getValue(), new Expr.Read(entry.getKey()));
+                });
+        body.line("$L += $L;", cursor(), write.layout().byteSize());
+    }
+
+    private void branch(Stmt.If branch) {
+        if (StepPlanner.appendsNothing(List.of(branch))) {
+            return;
+        }
+        Expr condition = lower(branch.condition());
+        boolean decided = isKnown(condition);
+        if (decided) {
+            body.open("if ($L)", printer.bool(printer.simplify(condition)));
+        } else {
+            body.comment("Guessed: " + ExprText.of(branch.condition())).open("if ((shape & $L) != 0)", 1L << freeBranches++);
+        }
+        Set<Expr> before = new HashSet<>(known);
+        Refusals.conjuncts(decided ? Expr.TRUE : condition).forEach(this::pin);
+        walk(branch.then());
+        Set<Expr> afterThen = known;
+        known = before;
+        if (!StepPlanner.appendsNothing(branch.otherwise())) {
+            body.otherwise();
+            Refusals.conjuncts(decided ? Expr.TRUE : Exprs.not(condition)).forEach(this::pin);
+            walk(branch.otherwise());
+        }
+        known.retainAll(afterThen);
+        body.close();
+    }
+
+    private Code length(Items items) {
+        needsCount |= !known.contains(COUNT);
+        return printer.number(printer.simplify(count(items)));
+    }
+
+    private void loop(Stmt.For loop) {
+        if (StepPlanner.appendsNothing(loop.body())) {
+            return;
+        }
+        String index = locals.claim(locals.isFree("i") ? "i" : "j");
+        body.open("for (long $1L = 0; $1L < $2L; $1L++)", index, length(loop.items()).atLeast(Binding.SUM));
+        position = Code.atom(Type.LONG, "$L", index).plus(skipped(loop.items()));
+        walk(loop.body());
+        body.close();
+    }
+
+    private void copy(Items bytes) {
+        Code length = length(bytes);
+        body.open("if (!$L.has($L + $L))", lane(owner, ring), cursor(), length.atLeast(Binding.PRODUCT)).line("return false;").close();
+        body.line("inline($L, $L, $L, $L);", skipped(bytes), lane(owner, ring), cursor(), length);
+    }
+}

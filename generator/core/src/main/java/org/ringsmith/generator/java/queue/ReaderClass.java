@@ -1,0 +1,235 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.java.queue.Code.Type;
+
+/** The class that reads a work queue's requests as its device does. */
+final class ReaderClass {
+    private static final int MOST_FREE_BRANCHES = 8;
+
+    private final Ledger ledger;
+    private final WorkQueue queue;
+    private final QueueClass owner;
+    private final Body decode = new Body();
+
+    ReaderClass(Ledger ledger) {
+        this.ledger = ledger;
+        this.queue = ledger.queue();
+        this.owner = new QueueClass(ledger.owner().device(), queue);
+    }
+
+    TypeSpec build(String name) throws NotInvertible {
+        Progress progress = Progress.of(queue)
+                .orElseThrow(() -> new NotInvertible("publish does not always store " + queue.ring().name() + ".next in memory"));
+        declare();
+        owner.add(SimulatorClass.override("pending").returns(long.class).addParameter(long.class, "index"), progress.distance(owner, true));
+        Progress.addReport(owner, "consumed");
+        for (WorkQueue.Entry entry : queue.entries()) {
+            for (Form form : Verbs.forms(entry.kind())) {
+                if (form != Form.ONE_BUFFER) {
+                    addGuess(entry, form);
+                }
+            }
+        }
+        owner.add(SimulatorClass.override("decode").returns(boolean.class), decode.line("return false;"));
+
+        ContextRecord context = new ContextRecord(owner.device(), queue.context());
+        Body last = new Body();
+        for (Context.Value value : queue.context().values()) {
+            Expr input = new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range());
+            last.line("settings().set($S, $L);", value.name(), owner.contextPrinter().number(input));
+        }
+        return owner.build(
+                TypeSpec.classBuilder(name)
+                        .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+                        .superclass(Verbs.device("RequestReader"))
+                        .addJavadoc("Reads what is published on a {@link $T}.\n", ledger.owner().className()),
+                SimulatorClass.constructor(context),
+                new Body()
+                        .line("super($S, $T.toUnsignedLong($L), $L);", queue.name(), Integer.class, context.key(), queue.flush() != null)
+                        .line("$T scratch = mirrorRegions($T.regions(context));", Verbs.REGIONS, ledger.owner().className()),
+                last);
+    }
+
+    private void declare() {
+        ClassName mirror = ledger.owner().className();
+        owner.fixed(mirror, "mirror", () -> CodeBlock.of("new $T(context, scratch)", mirror));
+        for (Ring ring : Geometry.rings(queue)) {
+            String segment = owner.segment(ring);
+            owner.fixed(
+                    Verbs.device("Lane"),
+                    Guess.lane(owner, ring),
+                    () -> CodeBlock.of("lane($L, scratch.segment($S), $L, $L)", segment, ring.name(), owner.ofContext(ring.slotSize()).text(), ring.maxSpan()));
+        }
+    }
+
+    private void addGuess(WorkQueue.Entry entry, Form form) throws NotInvertible {
+        Requests.Kind kind = entry.kind();
+        List<Stmt> statements = FormBody.of(entry, form).body();
+        if (EntryPlan.of(queue, new FormBody(statements, Expr.TRUE)).alwaysRefuses()) {
+            return;
+        }
+        if (kind.operands().stream().filter(ReaderClass::isList).count() > 1) {
+            throw new NotInvertible(kind.name() + " has more than one list");
+        }
+        Map<String, Code> operands = new LinkedHashMap<>();
+        Guess guess = guess(kind, operands, false, statements);
+        boolean searched = guess.needsCount();
+        guess = searched ? guess(kind, operands, true, statements) : guess;
+        if (guess.lost().isPresent()) {
+            throw new NotInvertible("no field of " + kind.name() + " shows " + ExprText.of(guess.lost().get()));
+        }
+        if (guess.freeBranches() > MOST_FREE_BRANCHES) {
+            throw new NotInvertible(kind.name() + " has too many branches that its bytes do not decide");
+        }
+        String name = owner.methodName("try_" + kind.name() + (form == Form.INLINE ? "_inline" : ""));
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
+        Map<String, Code> loops = new LinkedHashMap<>();
+        if (searched) {
+            loops.put("count", longest(statements));
+        }
+        if (guess.freeBranches() > 0) {
+            loops.put("shape", Code.number((1L << guess.freeBranches()) - 1));
+        }
+        loops.forEach((variable, most) -> {
+            method.addParameter(long.class, variable);
+            decode.open("for (long $1L = 0; $1L <= $2L; $1L++)", variable, most.atLeast(Binding.SUM));
+        });
+        decode.open("if ($L($L))", name, String.join(", ", loops.keySet())).line("return true;").close();
+        loops.forEach((variable, most) -> decode.close());
+
+        Body body = new Body().line("begin();");
+        operands.values().stream()
+                .filter(local -> !(searched && local.equals(operands.get("#count"))))
+                .forEach(local -> body.line("long $L = 0;", local));
+        owner.addHelper(method, confirm(kind, form, operands, body.add(guess.body())));
+    }
+
+    private static boolean isList(Variable operand) {
+        return operand.type() instanceof ValueType.IntList || operand.type() instanceof ValueType.Payload;
+    }
+
+    private Guess guess(Requests.Kind kind, Map<String, Code> operands, boolean countIsGiven, List<Stmt> statements) {
+        NameScope locals = owner.locals();
+        BiConsumer<String, String> declare = (key, wanted) -> operands.put(key, Code.atom(Type.LONG, "$L", locals.claim(JavaNames.memberName(wanted))));
+        List.of("shape", "count", "retry").forEach(locals::claim);
+        for (Variable operand : kind.operands()) {
+            if (isList(operand)) {
+                operands.put("#count", Code.atom(Type.LONG, "count"));
+            }
+            if (operand.type() instanceof ValueType.Payload) {
+                declare.accept(operand.name() + ".length", "total_length");
+            } else if (!isList(operand)) {
+                declare.accept(operand.name(), operand.name());
+            }
+        }
+        if (ledger.isTagged()) {
+            declare.accept("#tag", "tag");
+        }
+        return new Guess(owner, locals, operands, countIsGiven, statements);
+    }
+
+    /** The most items that a request may have: what it requires, or else as many as its rings have bytes. */
+    private Code longest(List<Stmt> statements) {
+        ExprPrinter printer = owner.printer((expr, self) -> null);
+        Expr bytes = Geometry.rings(queue).stream()
+                .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
+                .reduce(Expr.FALSE, Exprs::add);
+        return printer.number(printer.simplify(Refusals.of(statements).stream()
+                .flatMap(condition -> condition instanceof Expr.Binary(Expr.Operator operator, Expr.Count count, Expr limit)
+                                && operator == Expr.Operator.LESS_EQUAL
+                                && count.items() instanceof Items.Operand
+                                && Geometry.isOfContext(limit)
+                        ? Stream.of(limit)
+                        : Stream.empty())
+                .findFirst()
+                .orElse(bytes)));
+    }
+
+    private Body confirm(Requests.Kind kind, Form form, Map<String, Code> operands, Body body) {
+        if (operands.containsKey("#count")) {
+            body.open("if (count < 0 || count > LONGEST_LIST)").line("return false;").close();
+        }
+        CodeBlock arguments = arguments(kind, form, operands, body);
+        Code tag = operands.getOrDefault("#tag", Code.number(0));
+        // A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other.
+        boolean twice = WorkQueueClass.usesAlone(queue);
+        if (twice) {
+            body.open("for (int retry = 0; retry < 2; retry++)");
+        }
+        if (queue.entries().stream().flatMap(e -> ExprTree.statements(e.body())).anyMatch(Stmt.LeaveRest.class::isInstance)) {
+            body.line("prime();");
+        }
+        String indices = Geometry.rings(queue).stream().map(ring -> Guess.lane(owner, ring) + ".index()").collect(Collectors.joining(", "));
+        body.line("mirror.seek($L$L);", indices, ledger.isTagged() ? ", " + tag.text() : "");
+        if (twice) {
+            body.open("if (retry == 1)").line("mirror.refuse($T.INVALID);", Verbs.POST).close();
+        }
+        body.open("if (mirror.$L($L) != $T.OK)", ledger.owner().name("method " + kind.name() + " " + form), arguments, Verbs.POST)
+                .line("return false;")
+                .close();
+        String ends = Stream.concat(Stream.of("next"), queue.sideRings().stream().map(side -> ledger.owner().name("next " + side.name())))
+                .map(field -> "mirror." + field)
+                .collect(Collectors.joining(", "));
+        CodeBlock.Builder found = CodeBlock.builder().add("found($S, $L, $L)", kind.name(), form == Form.INLINE, tag.text());
+        kind.operands().stream().filter(operand -> !isList(operand)).forEach(operand -> found.add(
+                "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())).text()));
+        body.line("mirror.publish();").open("if (confirm($L))", ends).line("$L;", found.build()).line("return true;").close();
+        return (twice ? body.close() : body).line("return false;");
+    }
+
+    /** In the order that {@link Signature} gives the parameters. */
+    private CodeBlock arguments(Requests.Kind kind, Form form, Map<String, Code> operands, Body body) {
+        List<CodeBlock> arguments = new ArrayList<>();
+        boolean flagsDone = false;
+        for (Variable operand : kind.operands()) {
+            if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
+                if (!flagsDone) {
+                    arguments.add(CodeBlock.of("(int) ($L)", Verbs.SEND_FLAGS.stream()
+                            .map(flag -> Objects.requireNonNull(operands.get(flag)).shifted("<<", Verbs.SEND_FLAGS.indexOf(flag)).text())
+                            .collect(CodeBlock.joining(" | "))));
+                }
+                flagsDone = true;
+            } else if (operand.type() instanceof ValueType.IntList) {
+                arguments.add(CodeBlock.of("numbers(count)"));
+            } else if (!isList(operand)) {
+                Code argument = owner.values().write(Objects.requireNonNull(operands.get(operand.name())), operand.type());
+                if (owner.values().enumClass(operand.type()).isPresent()) {
+                    body.open("if ($L == null)", argument).line("return false;").close();
+                }
+                arguments.add(argument.text());
+            }
+        }
+        Verbs.payload(kind).ifPresent(payload -> arguments.add(form == Form.INLINE
+                ? CodeBlock.of("inlineBytes(count), 0, (int) count")
+                : CodeBlock.of("sges(count, $L)", Objects.requireNonNull(operands.get(payload.name() + ".length")).text())));
+        return CodeBlock.join(arguments, ",$W");
+    }
+}

@@ -1,0 +1,176 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.java.queue.Code.Type;
+
+/** The class that writes a completion queue's entries as its device does. */
+final class WriterClass {
+    private final CompletionQueue queue;
+    private final QueueClass owner;
+    private final ExprPrinter printer;
+    private final List<List<Stmt.Assignment>> shapes = new ArrayList<>();
+
+    WriterClass(Device device, CompletionQueue queue) {
+        this.queue = queue;
+        this.owner = new QueueClass(device, queue);
+        this.printer = owner.printer((expr, self) -> expr instanceof Expr.Input input ? leaf(input) : null);
+    }
+
+    private static @Nullable Code leaf(Expr.Input input) {
+        if (input.source() == Expr.Source.ENDED_CONTEXT) {
+            return Code.atom(Type.LONG, "request.setting($S)", input.name());
+        } else if (input.source() == Expr.Source.ENDED_OPERAND) {
+            return Code.atom(Type.LONG, "request.operand($S)", input.name());
+        } else if (input.name().startsWith("#")) {
+            return Code.atom(Type.LONG, "request.$L()", input.name().substring(1));
+        }
+        return input.source() == Expr.Source.RESULT ? Code.atom(Type.LONG, "results.get($S)", input.name()) : null;
+    }
+
+    TypeSpec build(String name) throws NotInvertible {
+        List<Variable> enums = members(type -> owner.values().enumClass(type).isPresent());
+        List<Variable> bools = members(ValueType.Bool.class::isInstance);
+        Body forms = forms(new CompletionForms(owner.device(), queue, Stream.concat(enums.stream(), bools.stream()).toList()));
+        addFill();
+        addReadyWord();
+        ContextRecord context = new ContextRecord(owner.device(), queue.context());
+        MethodSpec.Builder constructor = SimulatorClass.constructor(context)
+                .addParameter(owner.className(), "cq")
+                .addJavadoc("@param cq the host's side\n");
+        owner.add(
+                SimulatorClass.override("unconsumed").returns(long.class).addParameter(long.class, "index"),
+                Progress.of(queue).map(progress -> progress.distance(owner, false)).orElseGet(this::askHost));
+        Progress.addReport(owner, "produced");
+        return owner.build(
+                TypeSpec.classBuilder(name)
+                        .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
+                        .superclass(Verbs.device("CompletionWriter"))
+                        .addJavadoc("Writes the entries of a {@link $T}.\n", owner.className()),
+                constructor,
+                new Body().line(
+                        "super($T.region(regions, $S, $L),$W$L,$W$L,$W$L,$W$L);",
+                        Verbs.RINGS,
+                        queue.ring().name(),
+                        owner.ofContext(QueueClass.byteSize(queue.ring())),
+                        owner.ofContext(queue.ring().slotSize()),
+                        queue.entry().byteSize(),
+                        names(enums),
+                        names(bools)),
+                forms);
+    }
+
+    private List<Variable> members(Predicate<ValueType> wanted) {
+        return queue.result().members().stream().filter(member -> wanted.test(member.type())).toList();
+    }
+
+    private static CodeBlock names(List<Variable> members) {
+        return CodeBlock.of("$T.of($L)", List.class, members.stream().map(m -> CodeBlock.of("$S", m.name())).collect(CodeBlock.joining(", ")));
+    }
+
+    private Body askHost() {
+        owner.fixed(owner.className(), "cq", () -> CodeBlock.of("cq"));
+        return new Body()
+                .comment("Polling tells this device nothing, and a card would overwrite entries that are unread.")
+                .line("return index - cq.next;");
+    }
+
+    private Body forms(CompletionForms forms) {
+        Body body = new Body();
+        Map<Expr, List<CompletionForms.Entry>> byGuard = forms.entries().stream()
+                .collect(Collectors.groupingBy(CompletionForms.Entry::guard, LinkedHashMap::new, Collectors.toList()));
+        byGuard.forEach((guard, entries) -> {
+            if (Exprs.is(guard, 1)) {
+                entries.forEach(entry -> form(entry, body));
+            } else {
+                body.open("if ($L)", owner.contextPrinter().bool(guard));
+                entries.forEach(entry -> form(entry, body));
+                body.close();
+            }
+        });
+        return body;
+    }
+
+    private void form(CompletionForms.Entry entry, Body body) {
+        if (!shapes.contains(entry.numbers())) {
+            shapes.add(entry.numbers());
+        }
+        String hex = IntStream.range(0, queue.entry().byteSize())
+                .mapToObj(i -> HexFormat.of().toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
+                .collect(Collectors.joining());
+        CodeBlock results = entry.results().stream()
+                .map(result -> CodeBlock.of(",$W$L", ExprPrinter.literal(result).text()))
+                .collect(CodeBlock.joining(""));
+        if (!entry.codes().isEmpty()) {
+            body.comment(String.join(", ", entry.codes()));
+        }
+        body.line("form($S, $L,$W$S$L);", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
+    }
+
+    private void addFill() {
+        Body body = new Body();
+        readyParts().filter(part -> ExprTree.children(part).stream().anyMatch(Expr.Phase.class::isInstance))
+                .flatMap(ExprTree::parts)
+                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field().memoryBit(0)) : Stream.empty())
+                .distinct()
+                .forEach(bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
+        body.open("switch (shape)");
+        for (List<Stmt.Assignment> shape : shapes) {
+            body.open("case $L ->", shapes.indexOf(shape));
+            WordPlanner planner = new WordPlanner().add(0, shape, printer.ranges());
+            for (int offset = 0; offset < queue.entry().byteSize(); offset += Long.BYTES) {
+                Word word = planner.word(offset, Long.BYTES, ByteOrder.LITTLE_ENDIAN);
+                if (!word.contents().isEmpty()) {
+                    body.comment(String.join(", ", word.contents()));
+                    body.line("flip($L, $L);", offset, new WordPrinter(owner, printer).value(word));
+                }
+            }
+            body.close();
+        }
+        body.line("default -> throw new $T($S + shape);", IllegalArgumentException.class, "no shape ").close();
+        owner.add(
+                SimulatorClass.override("fill")
+                        .addParameter(int.class, "shape")
+                        .addParameter(Verbs.device("Request"), "request")
+                        .addParameter(Verbs.device("Values"), "results")
+                        .addParameter(long.class, "oddLap"),
+                body);
+    }
+
+    private Stream<Expr> readyParts() {
+        return Stream.ofNullable(queue.when()).flatMap(ExprTree::parts);
+    }
+
+    private void addReadyWord() {
+        List<Field> fields = readyParts().flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty()).toList();
+        FieldReader reader = new FieldReader(owner, "", Long.BYTES);
+        reader.share(fields);
+        FieldReader.Load word = fields.isEmpty()
+                ? new FieldReader.Load(0, 0, ByteOrder.LITTLE_ENDIAN)
+                : reader.loads(fields.getFirst()).getFirst();
+        owner.add(SimulatorClass.override("readyOffset").returns(int.class), new Body().line("return $L;", word.byteOffset()));
+        owner.add(SimulatorClass.override("readySize").returns(int.class), new Body().line("return $L;", word.byteSize()));
+    }
+}

@@ -1,0 +1,75 @@
+package org.ringsmith.runtime.device;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.HexFormat;
+
+/** One ring of a {@link RequestReader}, beside the same ring of the queue that encodes its guesses. For generated code. */
+public final class Lane {
+    private final MemorySegment ring;
+    private final MemorySegment mirror;
+    private final MemorySegment entry;
+    private final long slotSize;
+    private long index;
+    private long copied;
+
+    Lane(MemorySegment ring, MemorySegment mirror, long slotSize, int maxSpan) {
+        this.ring = ring;
+        this.mirror = mirror;
+        this.slotSize = slotSize;
+        this.entry = Arena.ofAuto().allocate(Math.min(slotSize * maxSpan, ring.byteSize()), Long.BYTES);
+    }
+
+    /** The index of the next slot to read. */
+    public long index() {
+        return index;
+    }
+
+    /** The bytes from that slot on, unwrapped; as many as {@link #has} has granted. */
+    public MemorySegment entry() {
+        return entry;
+    }
+
+    /** Whether an entry can have that many bytes. If so, they are in {@link #entry()}. */
+    public boolean has(long byteSize) {
+        if (byteSize < 0 || byteSize > entry.byteSize()) {
+            return false;
+        }
+        for (; copied * slotSize < byteSize; copied++) {
+            MemorySegment.copy(ring, offset(copied), entry, copied * slotSize, slotSize);
+        }
+        return true;
+    }
+
+    /** Gives the mirror the slots that were read, so that bytes which a request leaves as they are compare equal. */
+    void prime() {
+        has(Math.min(1, entry.byteSize()));
+        for (long slot = 0; slot < copied; slot++) {
+            MemorySegment.copy(entry, slot * slotSize, mirror, offset(slot), slotSize);
+        }
+    }
+
+    boolean matchesUpTo(long after) {
+        for (long slot = 0; slot < after - index; slot++) {
+            long from = offset(slot);
+            if (MemorySegment.mismatch(ring, from, from + slotSize, mirror, from, from + slotSize) >= 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    void moveTo(long next) {
+        index = next;
+        copied = 0;
+    }
+
+    String firstSlot() {
+        return HexFormat.of().formatHex(ring.asSlice(offset(0), slotSize).toArray(ValueLayout.JAVA_BYTE));
+    }
+
+    private long offset(long slot) {
+        return ((index + slot) * slotSize) & (ring.byteSize() - 1);
+    }
+}

@@ -1,0 +1,84 @@
+package org.ringsmith.runtime.device;
+
+import java.lang.foreign.MemorySegment;
+import org.ringsmith.runtime.SgeList;
+
+/** A request as the device sees it. A {@link RequestReader} fills it, and may do so again. */
+public final class Request {
+    final Values operands = new Values();
+    final SgeList sges = new SgeList();
+    String queue = "";
+    String kind = "";
+    Values settings = new Values();
+    long key;
+    long index;
+    long after;
+    long tag;
+    long[] numbers = {};
+    boolean inline;
+    int inlineLength;
+    MemorySegment inlineBytes = MemorySegment.ofArray(new byte[0]);
+
+    /** Makes an empty holder. */
+    public Request() {}
+
+    /** The kind's name in the description, such as {@code rdma_write}. */
+    public String kind() {
+        return kind;
+    }
+
+    /** An operand by its name. One that does not reach the ring, as request ids seldom do, is 0. */
+    public long operand(String name) {
+        return operands.get(name);
+    }
+
+    /** The payload's buffers; none if it is inline. */
+    public SgeList sges() {
+        return sges;
+    }
+
+    /** The operand that is a list of integers, if the kind has one. */
+    public long[] numbers() {
+        return numbers.clone();
+    }
+
+    /** Whether the payload came in the ring. */
+    public boolean isInline() {
+        return inline;
+    }
+
+    /** The bytes of an inline payload. */
+    public MemorySegment inlineBytes() {
+        return inlineBytes.asSlice(0, inlineLength);
+    }
+
+    /** The key of its queue. */
+    public long key() {
+        return key;
+    }
+
+    /** A value of its queue's context. */
+    public long setting(String name) {
+        return settings.get(name);
+    }
+
+    /** The index of its first slot. */
+    public long index() {
+        return index;
+    }
+
+    /** The index that follows its last slot. */
+    public long after() {
+        return after;
+    }
+
+    /** Its tag, in a queue whose completions name tags. */
+    public long tag() {
+        return tag;
+    }
+
+    @Override
+    public String toString() {
+        return kind + " at index " + index + " " + operands;
+    }
+}

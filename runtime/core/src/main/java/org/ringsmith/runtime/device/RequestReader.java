@@ -1,0 +1,180 @@
+package org.ringsmith.runtime.device;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.ringsmith.runtime.RegionSpec;
+import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.SgeList;
+
+/**
+ * Reads what a host publishes on one work queue. One is generated for each queue whose entries can be told apart.
+ *
+ * <p>It guesses a request from the fields that show its operands, encodes the guess with the host's own class on a
+ * mirror ring, and accepts it only if every byte agrees. The protected members serve generated code.
+ */
+public abstract class RequestReader {
+    /** No list in a ring is longer; a count beyond it is a wrong guess. */
+    protected static final int LONGEST_LIST = 1 << 20;
+
+    private final String queue;
+    private final long key;
+    private final boolean hostFlushes;
+    private final Values settings = new Values();
+    private final List<Lane> lanes = new ArrayList<>();
+    private final long[][] items = {new long[8], new long[8], new long[8]};
+    private int itemCount;
+    private long published;
+    private Request guess = new Request();
+
+    /** Makes one for the queue of that name and key. */
+    protected RequestReader(String queue, long key, boolean hostFlushes) {
+        this.queue = queue;
+        this.key = key;
+        this.hostFlushes = hostFlushes;
+    }
+
+    /**
+     * Reads the next published request into the holder.
+     *
+     * @return false if there is none
+     * @throws IllegalStateException if the ring holds what no request would have written
+     */
+    public final boolean next(Request into) {
+        Lane ring = lanes.getFirst();
+        if (ring.index() >= published) {
+            published = ring.index() + pending(ring.index());
+            VarHandle.acquireFence();
+            if (ring.index() == published) {
+                return false;
+            }
+        }
+        guess = into;
+        into.index = ring.index();
+        if (!decode()) {
+            throw new IllegalStateException(queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
+        }
+        into.queue = queue;
+        into.key = key;
+        into.settings = settings;
+        into.after = ring.index();
+        VarHandle.releaseFence();
+        consumed(into.after);
+        return true;
+    }
+
+    /** Whether the description leaves flushing to the host. */
+    public final boolean hostFlushes() {
+        return hostFlushes;
+    }
+
+    /** How many slots from that index on the doorbell has announced. */
+    protected abstract long pending(long index);
+
+    /** Tries each kind and shape of request, until one is confirmed. */
+    protected abstract boolean decode();
+
+    /** Tells the host of the slots that have been read, if the description has a place for that. */
+    protected void consumed(long index) {}
+
+    /** Memory for the mirror queue. */
+    protected static Regions mirrorRegions(List<RegionSpec> specs) {
+        Regions regions = Regions.allocate(specs, Arena.ofAuto());
+        specs.forEach(spec -> regions.put(spec.name(), message -> {}));
+        return regions;
+    }
+
+    /** Adds a ring; that of the entries comes first. */
+    protected final Lane lane(MemorySegment ring, MemorySegment mirror, long slotSize, int maxSpan) {
+        Lane lane = new Lane(ring, mirror, slotSize, maxSpan);
+        lanes.add(lane);
+        return lane;
+    }
+
+    /** The values of the queue's context. */
+    protected final Values settings() {
+        return settings;
+    }
+
+    /** Starts a guess. */
+    protected final void begin() {
+        for (long[] member : items) {
+            Arrays.fill(member, 0, itemCount, 0);
+        }
+        itemCount = 0;
+        guess.sges.clear();
+        guess.inlineLength = 0;
+    }
+
+    /** Adds bits to an item of the request's list. Members 0, 1 and 2 are an SGE's address, length and key. */
+    protected final void item(long position, int member, long bits) {
+        int index = (int) position;
+        if (index >= items[0].length) {
+            Arrays.setAll(items, i -> Arrays.copyOf(items[i], 2 * index));
+        }
+        itemCount = Math.max(itemCount, index + 1);
+        items[member][index] |= bits;
+    }
+
+    /** What is known of an item. */
+    protected final long item(long position, int member) {
+        return position < itemCount ? items[member][(int) position] : 0;
+    }
+
+    /** The list as buffers. A lone one whose length the entry does not show has the payload's. */
+    protected final SgeList sges(long count, long totalLength) {
+        guess.sges.clear();
+        for (int i = 0; i < count; i++) {
+            guess.sges.add(item(i, 0), (int) (count == 1 && item(i, 1) == 0 ? totalLength : item(i, 1)), (int) item(i, 2));
+        }
+        return guess.sges;
+    }
+
+    /** The list as integers. */
+    protected final long[] numbers(long count) {
+        guess.numbers = Arrays.copyOf(items[0], (int) count);
+        return guess.numbers;
+    }
+
+    /** Takes inline bytes from a ring's entry, to that place in the payload. */
+    protected final void inline(long position, Lane lane, long at, long length) {
+        MemorySegment.copy(lane.entry(), at, inlineBytes(position + length), position, length);
+    }
+
+    /** The inline payload, which has that length at least. */
+    protected final MemorySegment inlineBytes(long length) {
+        if (length > guess.inlineBytes.byteSize()) {
+            guess.inlineBytes = Arena.ofAuto().allocate(2 * length).copyFrom(guess.inlineBytes);
+        }
+        guess.inlineLength = (int) length;
+        return guess.inlineBytes;
+    }
+
+    /** Readies the mirror's slots for the guess. */
+    protected final void prime() {
+        lanes.forEach(Lane::prime);
+    }
+
+    /** Whether the mirror, whose rings now end at these indices, holds the same bytes. If so, moves past them. */
+    protected final boolean confirm(long... after) {
+        boolean same = after[0] <= published;
+        for (int i = 0; same && i < after.length; i++) {
+            same = lanes.get(i).matchesUpTo(after[i]);
+        }
+        for (int i = 0; same && i < after.length; i++) {
+            lanes.get(i).moveTo(after[i]);
+        }
+        return same;
+    }
+
+    /** Ends a confirmed guess, and returns the place for its operands. */
+    protected final Values found(String kind, boolean inline, long tag) {
+        guess.kind = kind;
+        guess.inline = inline;
+        guess.tag = tag;
+        return guess.operands.clear();
+    }
+}
