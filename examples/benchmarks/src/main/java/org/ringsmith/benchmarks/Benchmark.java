@@ -76,7 +76,8 @@ public final class Benchmark {
         String java = Commands.output(Commands.java(Fork.class, card.label(), "rings"));
         String c = Commands.output(List.of(limit(card), "rings"));
         if (!java.equals(c)) {
-            throw new IllegalStateException("Java and the limit store different bytes for " + card.label() + ":\n" + java + c);
+            throw new IllegalStateException(
+                    "Java and the limit store different bytes for " + card.label() + ":\n" + java + c);
         }
     }
 
@@ -85,14 +86,23 @@ public final class Benchmark {
     }
 
     private void add(String side, Card card, List<String> command) {
-        Commands.table(command).forEach((name, cells) -> results.add(side, card.label(), name, cells[0], cells.length > 1 ? cells[1] : 0));
+        Commands.table(command)
+                .forEach((name, cells) ->
+                        results.add(side, card.label(), name, cells[0], cells.length > 1 ? cells[1] : 0));
     }
 
     private void timeProvider(Card card, String samples) {
-        String report = Commands.output(List.of(build.resolve("oracle").toString(), "bench", card.label(), "--samples", samples));
-        for (JsonElement element : JsonParser.parseString(report).getAsJsonObject().getAsJsonArray("cases")) {
+        String report = Commands.output(
+                List.of(build.resolve("oracle").toString(), "bench", card.label(), "--samples", samples));
+        for (JsonElement element :
+                JsonParser.parseString(report).getAsJsonObject().getAsJsonArray("cases")) {
             JsonObject row = element.getAsJsonObject();
-            results.add(Results.PROVIDER, card.label(), row.get("case").getAsString(), row.get("provider_ns").getAsDouble(), 0);
+            results.add(
+                    Results.PROVIDER,
+                    card.label(),
+                    row.get("case").getAsString(),
+                    row.get("provider_ns").getAsDouble(),
+                    0);
         }
     }
 }

@@ -102,7 +102,9 @@ enum Card {
     }
 
     static Optional<Card> named(@Nullable String label) {
-        return Arrays.stream(values()).filter(card -> card.label().equals(label)).findFirst();
+        return Arrays.stream(values())
+                .filter(card -> card.label().equals(label))
+                .findFirst();
     }
 
     abstract Driver driver();

@@ -40,14 +40,26 @@ public class CodecBenchmark {
         byte[] byHand = segment.toArray(ValueLayout.JAVA_BYTE);
         segment.fill((byte) -1);
         encodeGenerated();
-        Work.require(Arrays.equals(byHand, segment.toArray(ValueLayout.JAVA_BYTE)) && decodeGenerated() == decodeAgrona());
+        Work.require(
+                Arrays.equals(byHand, segment.toArray(ValueLayout.JAVA_BYTE)) && decodeGenerated() == decodeAgrona());
     }
 
     @Benchmark
     public void encodeGenerated() {
         for (int i = 0; i < COUNT; i++) {
             int value = values[i];
-            Control.encode(segment, (long) i * Control.SIZE, value & 0x1f, i, 0, value & 7, value, false, (value & 8) != 0, false, ~value);
+            Control.encode(
+                    segment,
+                    (long) i * Control.SIZE,
+                    value & 0x1f,
+                    i,
+                    0,
+                    value & 7,
+                    value,
+                    false,
+                    (value & 8) != 0,
+                    false,
+                    ~value);
         }
     }
 
@@ -72,7 +84,10 @@ public class CodecBenchmark {
         long sum = 0;
         for (int i = 0; i < COUNT; i++) {
             long at = (long) i * Control.SIZE;
-            sum += Control.opcode(segment, at) + Control.index(segment, at) + Control.size(segment, at) + Control.qpn(segment, at);
+            sum += Control.opcode(segment, at)
+                    + Control.index(segment, at)
+                    + Control.size(segment, at)
+                    + Control.qpn(segment, at);
             sum += (Control.signaled(segment, at) ? 1L : 0L) + Control.immOrKey(segment, at);
         }
         return sum;

@@ -30,7 +30,12 @@ final class Codecs {
                 String method = run.getPrimaryResult().getLabel();
                 String side = method.endsWith("Agrona") ? AGRONA : Results.CODECS;
                 String name = method.startsWith("encode") ? "encode" : "decode";
-                results.add(side, Card.MLX5.label(), name, run.getPrimaryResult().getStatistics().getMin(), 0);
+                results.add(
+                        side,
+                        Card.MLX5.label(),
+                        name,
+                        run.getPrimaryResult().getStatistics().getMin(),
+                        0);
             }
         } catch (RunnerException e) {
             throw new IllegalStateException("JMH failed", e);

@@ -17,7 +17,9 @@ final class Commands {
     /** What the command prints. Its errors go to ours. */
     static String output(List<String> command) {
         try {
-            Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Process process = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
             String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             if (process.waitFor() != 0) {
                 throw new IllegalStateException(command.getFirst() + " failed with status " + process.exitValue());
@@ -34,8 +36,15 @@ final class Commands {
     /** Lines of a name and numbers. */
     static Map<String, double[]> table(List<String> command) {
         Map<String, double[]> rows = new LinkedHashMap<>();
-        output(command).lines().map(line -> line.split(" ", -1)).forEach(cells -> rows.put(
-                cells[0], Arrays.stream(cells).skip(1).mapToDouble(Double::parseDouble).toArray()));
+        output(command)
+                .lines()
+                .map(line -> line.split(" ", -1))
+                .forEach(cells -> rows.put(
+                        cells[0],
+                        Arrays.stream(cells)
+                                .skip(1)
+                                .mapToDouble(Double::parseDouble)
+                                .toArray()));
         return rows;
     }
 

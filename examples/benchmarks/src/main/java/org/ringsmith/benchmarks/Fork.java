@@ -16,7 +16,8 @@ public final class Fork {
             }
             return;
         }
-        Sampler sampler = new Sampler(Variant.valueOf(args[1].toUpperCase(Locale.ROOT)).cases(card));
+        Sampler sampler =
+                new Sampler(Variant.valueOf(args[1].toUpperCase(Locale.ROOT)).cases(card));
         sampler.warmUp();
         sampler.print(Integer.parseInt(args[2]));
     }

@@ -67,7 +67,8 @@ final class LockedLoops implements Work {
         for (int i = 0; i < REQUESTS; i++) {
             SendQueue sq = sends.lock();
             long offset = (long) i * LENGTH;
-            require(sq.atomicCmpAndSwp(i, SIGNALED, REMOTE + offset, RKEY, i, i + 1L, LOCAL + offset, 8, LKEY) == Post.OK);
+            require(sq.atomicCmpAndSwp(i, SIGNALED, REMOTE + offset, RKEY, i, i + 1L, LOCAL + offset, 8, LKEY)
+                    == Post.OK);
             sq.publish();
             sends.unlock();
         }

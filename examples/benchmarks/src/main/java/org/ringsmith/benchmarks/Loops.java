@@ -60,7 +60,8 @@ final class Loops implements Work {
         SendQueue sq = sends;
         for (int i = 0; i < REQUESTS; i++) {
             long offset = (long) i * LENGTH;
-            require(sq.atomicCmpAndSwp(i, SIGNALED, REMOTE + offset, RKEY, i, i + 1L, LOCAL + offset, 8, LKEY) == Post.OK);
+            require(sq.atomicCmpAndSwp(i, SIGNALED, REMOTE + offset, RKEY, i, i + 1L, LOCAL + offset, 8, LKEY)
+                    == Post.OK);
             sq.publish();
         }
     }

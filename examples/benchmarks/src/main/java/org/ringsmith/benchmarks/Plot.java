@@ -31,23 +31,33 @@ final class Plot {
         int width = LABEL_WIDTH + Math.max(devices.size(), SERIES.size()) * PANEL_WIDTH;
         int height = TOP + cases.size() * ROW_HEIGHT;
         Plot plot = new Plot();
-        plot.add("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='12'>", width, height);
+        plot.add(
+                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='12'>",
+                width, height);
         plot.add("<rect width='%d' height='%d' fill='#fff'/>", width, height);
         plot.add("<text x='8' y='18'>CPU time for one request, in ns; shorter is better</text>");
         for (int i = 0; i < SERIES.size(); i++) {
-            plot.add("<rect x='%d' y='9' width='10' height='10' fill='%s'/>", 400 + 155 * i, SERIES.get(i).colour());
-            plot.add("<text x='%d' y='18'>%s</text>", 415 + 155 * i, SERIES.get(i).label());
+            plot.add(
+                    "<rect x='%d' y='9' width='10' height='10' fill='%s'/>",
+                    400 + 155 * i, SERIES.get(i).colour());
+            plot.add(
+                    "<text x='%d' y='18'>%s</text>",
+                    415 + 155 * i, SERIES.get(i).label());
         }
-        cases.forEach(name -> plot.add("<text x='8' y='%d'>%s</text>", TOP + cases.indexOf(name) * ROW_HEIGHT + 2 * BAR, name));
+        cases.forEach(name ->
+                plot.add("<text x='8' y='%d'>%s</text>", TOP + cases.indexOf(name) * ROW_HEIGHT + 2 * BAR, name));
         devices.forEach(name -> plot.add(
-                "<text x='%d' y='%d' font-weight='bold'>%s</text>", LABEL_WIDTH + devices.indexOf(name) * PANEL_WIDTH, TOP - 10, name));
+                "<text x='%d' y='%d' font-weight='bold'>%s</text>",
+                LABEL_WIDTH + devices.indexOf(name) * PANEL_WIDTH, TOP - 10, name));
         for (Results.Row row : rows) {
             int x = LABEL_WIDTH + devices.indexOf(row.device()) * PANEL_WIDTH;
             for (int i = 0; i < SERIES.size(); i++) {
                 double ns = results.ns(SERIES.get(i).side(), row);
                 double length = ns / longest * (PANEL_WIDTH - 45);
                 int y = TOP + cases.indexOf(row.name()) * ROW_HEIGHT + i * (BAR + 1);
-                plot.add("<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>", x, y, length, BAR, SERIES.get(i).colour());
+                plot.add(
+                        "<rect x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>",
+                        x, y, length, BAR, SERIES.get(i).colour());
                 plot.add("<text x='%.1f' y='%d' font-size='10'>%.1f</text>", x + length + 3, y + BAR - 1, ns);
             }
         }

@@ -94,7 +94,8 @@ final class Rig {
 
     private void complete(int qp, int index, boolean receive) {
         long at = (long) (cqPosition & (CQ_DEPTH - 1)) * card.cqeSize;
-        card.writeCqe(cqRing, at, Integer.divideUnsigned(cqPosition++, CQ_DEPTH), FIRST_QPN + qp, index & 0xffff, receive);
+        card.writeCqe(
+                cqRing, at, Integer.divideUnsigned(cqPosition++, CQ_DEPTH), FIRST_QPN + qp, index & 0xffff, receive);
     }
 
     /** Of the work rings and doorbells, as the limit computes it. */

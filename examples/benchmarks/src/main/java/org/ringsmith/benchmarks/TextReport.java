@@ -29,8 +29,10 @@ final class TextReport {
     }
 
     private void cases() {
-        line("| Device | Case          | Java ns | Provider ns | Limit ns | Provider / Java | Java / limit | Bytes | Interfaces ns | Mixed ns | Locked ns | Combining ns |");
-        line("| ------ | ------------- | ------: | ----------: | -------: | --------------: | -----------: | ----: | ------------: | -------: | --------: | -----------: |");
+        line(
+                "| Device | Case          | Java ns | Provider ns | Limit ns | Provider / Java | Java / limit | Bytes | Interfaces ns | Mixed ns | Locked ns | Combining ns |");
+        line(
+                "| ------ | ------------- | ------: | ----------: | -------: | --------------: | -----------: | ----: | ------------: | -------: | --------: | -----------: |");
         for (Results.Row row : results.rows(JAVA)) {
             boolean combining = results.rows(Variant.COMBINING.label()).contains(row);
             line(
@@ -62,9 +64,12 @@ final class TextReport {
             if (row.name().endsWith("/1")) {
                 String name = row.name().substring(0, row.name().indexOf('/'));
                 double[] ns = Variant.QP_COUNTS.stream()
-                        .mapToDouble(count -> results.ns(Variant.SCALING.label(), new Results.Row(row.device(), name + "/" + count)))
+                        .mapToDouble(count ->
+                                results.ns(Variant.SCALING.label(), new Results.Row(row.device(), name + "/" + count)))
                         .toArray();
-                line("| %-6s | %-6s | %7.1f | %9.1f | %10.1f | %12.1f |", row.device(), name, ns[0], ns[1], ns[2], ns[3]);
+                line(
+                        "| %-6s | %-6s | %7.1f | %9.1f | %10.1f | %12.1f |",
+                        row.device(), name, ns[0], ns[1], ns[2], ns[3]);
             }
         }
     }
@@ -85,15 +90,22 @@ final class TextReport {
     private void targets() {
         line("%n| Target | Missed by |%n| --- | --- |");
         target("2 times the provider's speed", JAVA, row -> results.ratio(Results.PROVIDER, JAVA, row) >= 2);
-        line("| 3 times as the geometric mean | %s |", results.geometricMean(Results.PROVIDER, JAVA) >= 3 ? "none" : "the mean");
+        line(
+                "| 3 times as the geometric mean | %s |",
+                results.geometricMean(Results.PROVIDER, JAVA) >= 3 ? "none" : "the mean");
         target(
                 "Within 1.25 times the limit at batch 32, 1.5 at batch 1",
                 JAVA,
                 row -> results.ratio(JAVA, Results.LIMIT, row) <= (row.name().endsWith("_32") ? 1.25 : 1.5));
         target("No allocation", JAVA, row -> results.bytes(JAVA, row) < 0.005);
-        target("Within 10% through the interfaces", JAVA, row -> results.ratio(Variant.INTERFACES.label(), JAVA, row) <= 1.1);
+        target(
+                "Within 10% through the interfaces",
+                JAVA, row -> results.ratio(Variant.INTERFACES.label(), JAVA, row) <= 1.1);
         target("Within 25% in a mixed process", JAVA, row -> results.ratio(Variant.MIXED.label(), JAVA, row) <= 1.25);
-        target("Codecs as fast as Agrona", Results.CODECS, row -> results.ratio(Results.CODECS, Codecs.AGRONA, row) <= 1);
+        target(
+                "Codecs as fast as Agrona",
+                Results.CODECS,
+                row -> results.ratio(Results.CODECS, Codecs.AGRONA, row) <= 1);
     }
 
     private void target(String name, String side, Predicate<Results.Row> met) {

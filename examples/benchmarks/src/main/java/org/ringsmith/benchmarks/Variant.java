@@ -49,7 +49,9 @@ enum Variant {
         Rig other = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA, 1, false);
         List<Case> otherCases = Case.all(other, new Loops(other));
         List<MemorySegment> heap = List.of(
-                MemorySegment.ofArray(new byte[64]), MemorySegment.ofArray(new int[16]), MemorySegment.ofArray(new long[8]));
+                MemorySegment.ofArray(new byte[64]),
+                MemorySegment.ofArray(new int[16]),
+                MemorySegment.ofArray(new long[8]));
         for (int i = 0; i < 2000; i++) {
             otherCases.forEach(Case::runOnce);
             for (int k = 0; k < 100; k++) {

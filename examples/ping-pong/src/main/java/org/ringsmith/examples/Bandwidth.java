@@ -39,7 +39,13 @@ public final class Bandwidth {
                 long offset = (long) i * size;
                 int flags = i == BATCH - 1 ? SendFlags.SIGNALED : 0;
                 Peer.require(sq.rdmaWrite(
-                        batch, flags, to.address() + offset, target.buffer().rkey(), from.address() + offset, size, source.buffer().lkey()));
+                        batch,
+                        flags,
+                        to.address() + offset,
+                        target.buffer().rkey(),
+                        from.address() + offset,
+                        size,
+                        source.buffer().lkey()));
             }
             sq.publish();
         }

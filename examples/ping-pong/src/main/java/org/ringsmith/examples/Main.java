@@ -35,7 +35,8 @@ public final class Main {
         List<Simulator> devices = new ArrayList<>();
         long count = 0;
         for (String arg : args) {
-            Optional<Simulator> device = DEVICES.stream().filter(d -> d.driver().name().equals(arg)).findFirst();
+            Optional<Simulator> device =
+                    DEVICES.stream().filter(d -> d.driver().name().equals(arg)).findFirst();
             if (List.of("ping-pong", "bandwidth", "stress").contains(arg)) {
                 application = arg;
             } else if (arg.matches("[1-9][0-9]{0,8}")) {

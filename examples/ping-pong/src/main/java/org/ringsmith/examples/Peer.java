@@ -45,7 +45,8 @@ public record Peer(RdmaDevice device, CompletionQueue cq, QueuePair qp, MemoryRe
             throw new IllegalStateException("interrupted while waiting for a completion", e);
         }
         if (cq.status() != WcStatus.SUCCESS) {
-            throw new IllegalStateException("request " + cq.wrId() + " failed on " + device.name() + ": " + cq.status());
+            throw new IllegalStateException(
+                    "request " + cq.wrId() + " failed on " + device.name() + ": " + cq.status());
         }
         cq.publish();
         return cq;

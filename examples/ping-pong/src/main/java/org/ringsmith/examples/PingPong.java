@@ -44,7 +44,12 @@ public final class PingPong {
     /** Sends the message, and waits until its buffer is free again. */
     public void send() {
         SendQueue sq = peer.qp().sendQueue();
-        Peer.require(sq.send(SEND, SendFlags.SIGNALED, peer.buffer().segment().address(), size, peer.buffer().lkey()));
+        Peer.require(sq.send(
+                SEND,
+                SendFlags.SIGNALED,
+                peer.buffer().segment().address(),
+                size,
+                peer.buffer().lkey()));
         sq.publish();
         int awaited = sendsDone + 1;
         while (sendsDone < awaited) {
@@ -71,7 +76,11 @@ public final class PingPong {
 
     private void postReceive() {
         RecvQueue rq = peer.qp().recvQueue();
-        Peer.require(rq.recv(RECEIVE, peer.buffer().segment().address() + size, size, peer.buffer().lkey()));
+        Peer.require(rq.recv(
+                RECEIVE,
+                peer.buffer().segment().address() + size,
+                size,
+                peer.buffer().lkey()));
         rq.publish();
     }
 
@@ -87,7 +96,11 @@ public final class PingPong {
             ping.outgoing().set(ValueLayout.JAVA_INT_UNALIGNED, last, i);
             ping.send();
             pong.receive();
-            pong.outgoing().set(ValueLayout.JAVA_INT_UNALIGNED, last, pong.incoming().get(ValueLayout.JAVA_INT_UNALIGNED, last) + 1);
+            pong.outgoing()
+                    .set(
+                            ValueLayout.JAVA_INT_UNALIGNED,
+                            last,
+                            pong.incoming().get(ValueLayout.JAVA_INT_UNALIGNED, last) + 1);
             pong.send();
             ping.receive();
             if (ping.incoming().get(ValueLayout.JAVA_INT_UNALIGNED, last) != i + 1) {

@@ -37,8 +37,10 @@ public final class Stress {
     private Stress(RdmaDevice device, Arena arena, long requests, long seed) {
         QpLimits limits = QpLimits.of(DEPTH).withSges(2, 1).withInline(MESSAGE);
         CompletionQueue cq = device.createCq(4 * DEPTH);
-        this.sender = new Peer(device, cq, device.createQp(limits, cq, cq), device.register(arena.allocate(DEPTH * MESSAGE, 64)));
-        this.receiver = new Peer(device, cq, device.createQp(limits, cq, cq), device.register(arena.allocate(DEPTH * MESSAGE, 64)));
+        this.sender = new Peer(
+                device, cq, device.createQp(limits, cq, cq), device.register(arena.allocate(DEPTH * MESSAGE, 64)));
+        this.receiver = new Peer(
+                device, cq, device.createQp(limits, cq, cq), device.register(arena.allocate(DEPTH * MESSAGE, 64)));
         this.requests = requests;
         this.seed = seed;
         Peer.connect(sender, receiver);
@@ -47,7 +49,8 @@ public final class Stress {
     /** The arena must be a shared one. Each request takes a receive too, which is not counted. */
     public static String run(RdmaDevice device, Arena arena, long requests, long seed) {
         Stress stress = new Stress(device, arena, requests, seed);
-        CompletableFuture<Void> poster = CompletableFuture.runAsync(stress::post, task -> new Thread(task, "poster").start());
+        CompletableFuture<Void> poster =
+                CompletableFuture.runAsync(stress::post, task -> new Thread(task, "poster").start());
         try {
             stress.poll();
         } finally {
@@ -104,7 +107,9 @@ public final class Stress {
         int flags = isSignaled(number) ? SendFlags.SIGNALED : 0;
         int imm = (int) number;
         SendQueue sq = sender.qp().sendQueue();
-        Peer.require(receiver.qp().recvQueue().recv(number, to, MESSAGE, receiver.buffer().lkey()));
+        Peer.require(receiver.qp()
+                .recvQueue()
+                .recv(number, to, MESSAGE, receiver.buffer().lkey()));
         pieces.clear().add(from, 5, lkey).add(from + 5, MESSAGE - 5, lkey);
         Peer.require(
                 switch ((int) ((choice(number) >>> 16) % 3)) {
@@ -118,7 +123,8 @@ public final class Stress {
                                 : sq.sendWithImm(number, flags, imm, pieces);
                     default ->
                         isWrite(number)
-                                ? sq.rdmaWriteWithImmInline(number, flags, to, rkey, imm, source, offset(number), MESSAGE)
+                                ? sq.rdmaWriteWithImmInline(
+                                        number, flags, to, rkey, imm, source, offset(number), MESSAGE)
                                 : sq.sendWithImmInline(number, flags, imm, source, offset(number), MESSAGE);
                 });
     }
@@ -135,7 +141,9 @@ public final class Stress {
                 while (!isSignaled(sent)) {
                     sent++;
                 }
-                require(cq.wrId() == sent && cq.opcode() == (isWrite(sent) ? WcOpcode.RDMA_WRITE : WcOpcode.SEND), sent);
+                require(
+                        cq.wrId() == sent && cq.opcode() == (isWrite(sent) ? WcOpcode.RDMA_WRITE : WcOpcode.SEND),
+                        sent);
                 retired.lazySet(++sent);
             }
         }

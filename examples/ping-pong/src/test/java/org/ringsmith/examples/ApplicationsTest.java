@@ -11,7 +11,8 @@ import org.ringsmith.runtime.device.Simulator;
 /** The applications check their own data, and throw if it is wrong. */
 class ApplicationsTest {
     static Stream<Named<Simulator>> devices() {
-        return Main.DEVICES.stream().map(simulator -> Named.of(simulator.driver().name(), simulator));
+        return Main.DEVICES.stream()
+                .map(simulator -> Named.of(simulator.driver().name(), simulator));
     }
 
     @ParameterizedTest

@@ -73,7 +73,9 @@ class LoopbackTest {
     }
 
     private void receive(long id, int length) {
-        assertThat(b.qp().recvQueue().recv(id, remote.address(), length, b.buffer().lkey())).isEqualTo(Post.OK);
+        assertThat(b.qp().recvQueue()
+                        .recv(id, remote.address(), length, b.buffer().lkey()))
+                .isEqualTo(Post.OK);
         b.qp().recvQueue().publish();
     }
 
@@ -144,7 +146,8 @@ class LoopbackTest {
         }
         posted(code);
         posted(sq.atomicCmpAndSwp(2, 0, remote.address(), rkey, 0, 1, local.address() + 8, 8, lkey));
-        posted(sq.atomicCmpAndSwp(3, SIGNALED, remote.address(), rkey, (1L << 40) + 5, -1, local.address() + 16, 8, lkey));
+        posted(sq.atomicCmpAndSwp(
+                3, SIGNALED, remote.address(), rkey, (1L << 40) + 5, -1, local.address() + 16, 8, lkey));
 
         assertThat(a.await().opcode()).isEqualTo(WcOpcode.FETCH_ADD);
         assertThat(a.await().opcode()).isEqualTo(WcOpcode.COMP_SWAP);
@@ -207,7 +210,8 @@ class LoopbackTest {
         QueuePair qp = device.createQp(QpLimits.of(200).withSignalAll(), small, small);
         device.connect(qp, b.address());
         for (int i = 0; i < 200; i++) {
-            assertThat(qp.sendQueue().rdmaWrite(i, 0, remote.address(), rkey, local.address(), 8, lkey)).isEqualTo(Post.OK);
+            assertThat(qp.sendQueue().rdmaWrite(i, 0, remote.address(), rkey, local.address(), 8, lkey))
+                    .isEqualTo(Post.OK);
         }
         qp.sendQueue().publish();
 
@@ -215,7 +219,8 @@ class LoopbackTest {
         for (int i = 0; i < 5; i++) {
             seen.addAll(drain(new Peer(device, small, qp, a.buffer())));
         }
-        assertThat(seen).isEqualTo(IntStream.range(0, 200).mapToObj(i -> i + " SUCCESS").toList());
+        assertThat(seen)
+                .isEqualTo(IntStream.range(0, 200).mapToObj(i -> i + " SUCCESS").toList());
     }
 
     @Test

@@ -52,7 +52,8 @@ public interface SendQueue extends WorkQueue {
     int rdmaWriteWithImm(long wrId, int flags, long remoteAddr, int rkey, int imm, SgeList sges);
 
     /** Appends a write with an immediate, with inline bytes. */
-    int rdmaWriteWithImmInline(long wrId, int flags, long remoteAddr, int rkey, int imm, MemorySegment from, long offset, int length);
+    int rdmaWriteWithImmInline(
+            long wrId, int flags, long remoteAddr, int rkey, int imm, MemorySegment from, long offset, int length);
 
     /** Appends a read, with one buffer. */
     int rdmaRead(long wrId, int flags, long remoteAddr, int rkey, long addr, int length, int lkey);
@@ -61,13 +62,23 @@ public interface SendQueue extends WorkQueue {
     int rdmaRead(long wrId, int flags, long remoteAddr, int rkey, SgeList sges);
 
     /** Appends a fetch-and-add, with one buffer. */
-    int atomicFetchAndAdd(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long addr, int length, int lkey);
+    int atomicFetchAndAdd(
+            long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long addr, int length, int lkey);
 
     /** Appends a fetch-and-add, with a list of buffers. */
     int atomicFetchAndAdd(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, SgeList sges);
 
     /** Appends a compare-and-swap, with one buffer. */
-    int atomicCmpAndSwp(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long swap, long addr, int length, int lkey);
+    int atomicCmpAndSwp(
+            long wrId,
+            int flags,
+            long remoteAddr,
+            int rkey,
+            long compareAdd,
+            long swap,
+            long addr,
+            int length,
+            int lkey);
 
     /** Appends a compare-and-swap, with a list of buffers. */
     int atomicCmpAndSwp(long wrId, int flags, long remoteAddr, int rkey, long compareAdd, long swap, SgeList sges);

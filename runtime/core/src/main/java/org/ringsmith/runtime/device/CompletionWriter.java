@@ -44,7 +44,8 @@ public abstract class CompletionWriter {
     }
 
     /** Makes one for results that have these enums and bools among their members. */
-    protected CompletionWriter(MemorySegment ring, long slotSize, int entrySize, List<String> enums, List<String> bools) {
+    protected CompletionWriter(
+            MemorySegment ring, long slotSize, int entrySize, List<String> enums, List<String> bools) {
         this.ring = ring;
         this.slotSize = slotSize;
         this.entry = Arena.ofAuto().allocate(Math.ceilDiv(entrySize, Long.BYTES) * (long) Long.BYTES, Long.BYTES);

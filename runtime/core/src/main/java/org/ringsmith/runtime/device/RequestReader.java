@@ -55,7 +55,8 @@ public abstract class RequestReader {
         guess = into;
         into.index = ring.index();
         if (!decode()) {
-            throw new IllegalStateException(queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
+            throw new IllegalStateException(
+                    queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
         }
         into.queue = queue;
         into.key = key;
@@ -128,7 +129,8 @@ public abstract class RequestReader {
     protected final SgeList sges(long count, long totalLength) {
         guess.sges.clear();
         for (int i = 0; i < count; i++) {
-            guess.sges.add(item(i, 0), (int) (count == 1 && item(i, 1) == 0 ? totalLength : item(i, 1)), (int) item(i, 2));
+            guess.sges.add(
+                    item(i, 0), (int) (count == 1 && item(i, 1) == 0 ? totalLength : item(i, 1)), (int) item(i, 2));
         }
         return guess.sges;
     }

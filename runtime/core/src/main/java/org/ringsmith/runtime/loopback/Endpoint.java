@@ -80,7 +80,9 @@ final class Endpoint {
             return WcStatus.LOC_PROT_ERR;
         }
         if (request.kind().equals("local_inv")) {
-            return memory.invalidate(request.operand("invalidate_rkey")) ? succeed(WcOpcode.LOCAL_INV, 0) : WcStatus.LOC_PROT_ERR;
+            return memory.invalidate(request.operand("invalidate_rkey"))
+                    ? succeed(WcOpcode.LOCAL_INV, 0)
+                    : WcStatus.LOC_PROT_ERR;
         }
         if (target.failed) {
             return WcStatus.RETRY_EXC_ERR;
@@ -130,7 +132,10 @@ final class Endpoint {
         }
         copy(local, remote);
         if (notifies) {
-            target.receives.success(WcOpcode.RECV_RDMA_WITH_IMM, length(local)).set("with_imm", 1).set("imm", request.operand("imm"));
+            target.receives
+                    .success(WcOpcode.RECV_RDMA_WITH_IMM, length(local))
+                    .set("with_imm", 1)
+                    .set("imm", request.operand("imm"));
             target.receives.complete();
         }
         return succeed(WcOpcode.RDMA_WRITE, length(local));
@@ -154,7 +159,8 @@ final class Endpoint {
         }
         boolean swaps = request.kind().equals("atomic_cmp_and_swp");
         long old = swaps
-                ? (long) ATOMIC.compareAndExchange(remote.getFirst(), 0L, request.operand("compare_add"), request.operand("swap"))
+                ? (long) ATOMIC.compareAndExchange(
+                        remote.getFirst(), 0L, request.operand("compare_add"), request.operand("swap"))
                 : (long) ATOMIC.getAndAdd(remote.getFirst(), 0L, request.operand("compare_add"));
         fetched.set(ValueLayout.JAVA_LONG, 0, old);
         copy(List.of(fetched), local);

@@ -108,7 +108,8 @@ public final class Loopback implements RdmaDevice {
     public MemoryRegion register(MemorySegment segment) {
         return locked(() -> {
             if (worker != null && !segment.isAccessibleBy(worker)) {
-                throw new IllegalArgumentException("the device's thread cannot reach confined memory; use Arena.ofShared()");
+                throw new IllegalArgumentException(
+                        "the device's thread cannot reach confined memory; use Arena.ofShared()");
             }
             return memory.register(segment);
         });
@@ -131,7 +132,8 @@ public final class Loopback implements RdmaDevice {
     }
 
     /** Creates a QP with further settings of the description's context, or other values for the usual ones. */
-    public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, Map<String, Long> overrides) {
+    public QueuePair createQp(
+            QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, Map<String, Long> overrides) {
         return locked(() -> {
             Map<String, Long> settings = new HashMap<>(Map.of(
                     "qpn", (long) freeQpNumber(),
@@ -157,7 +159,10 @@ public final class Loopback implements RdmaDevice {
 
     /** Numbers are used again, as some devices have few. Those below 2 are special on every RDMA device. */
     private int freeQpNumber() {
-        return IntStream.iterate(2, number -> number + 1).filter(number -> !connections.containsKey(number)).findFirst().orElseThrow();
+        return IntStream.iterate(2, number -> number + 1)
+                .filter(number -> !connections.containsKey(number))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A power of two above the wanted count, since some rings keep a slot free. */
@@ -190,7 +195,8 @@ public final class Loopback implements RdmaDevice {
         change(qp, endpoint -> {
             Connection other = connections.get(peer.qpNum());
             if (other == null) {
-                throw new IllegalArgumentException("this device has no QP " + peer.qpNum() + "; it connects only its own");
+                throw new IllegalArgumentException(
+                        "this device has no QP " + peer.qpNum() + "; it connects only its own");
             }
             endpoint.connect(other.endpoint());
         });

@@ -15,7 +15,8 @@ final class MemoryTable {
 
     MemoryRegion register(MemorySegment memory) {
         if (!memory.isNative() || memory.isReadOnly()) {
-            throw new IllegalArgumentException("only writable native memory can be registered; allocate it from an Arena");
+            throw new IllegalArgumentException(
+                    "only writable native memory can be registered; allocate it from an Arena");
         }
         Registration region = new Registration(memory, ++lastKey);
         regions.put(region.key, region);
@@ -33,7 +34,9 @@ final class MemoryTable {
             return null;
         }
         long offset = address - region.memory.address();
-        return offset >= 0 && length <= region.memory.byteSize() - offset ? region.memory.asSlice(offset, length) : null;
+        return offset >= 0 && length <= region.memory.byteSize() - offset
+                ? region.memory.asSlice(offset, length)
+                : null;
     }
 
     /** Adds the buffers' memory to the list, and says whether their keys cover them all. */

@@ -37,7 +37,8 @@ public abstract class KeyedQueue {
             throw new IllegalArgumentException("the completion queue already serves a queue with the number "
                     + Integer.toUnsignedString(keyOf(queue)) + "; remove that one first");
         }
-        @Nullable Q[] target = (count + 1) * SLOTS_PER_QUEUE > table.length ? copy(table, 2 * table.length, null) : table;
+        @Nullable
+        Q[] target = (count + 1) * SLOTS_PER_QUEUE > table.length ? copy(table, 2 * table.length, null) : table;
         VarHandle.releaseFence();
         target[slotFor(target, keyOf(queue))] = queue;
         return target;

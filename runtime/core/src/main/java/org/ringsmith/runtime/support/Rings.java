@@ -19,13 +19,12 @@ public final class Rings {
      * checks the bounds of the whole window, so the compiler makes one check serve all its words.
      */
     public static VarHandle words(int windowSize, int wordSize, ByteOrder order) {
-        ValueLayout word =
-                switch (wordSize) {
-                    case 1 -> ValueLayout.JAVA_BYTE;
-                    case 2 -> ValueLayout.JAVA_SHORT_UNALIGNED;
-                    case 4 -> ValueLayout.JAVA_INT_UNALIGNED;
-                    default -> LONG;
-                };
+        ValueLayout word = switch (wordSize) {
+            case 1 -> ValueLayout.JAVA_BYTE;
+            case 2 -> ValueLayout.JAVA_SHORT_UNALIGNED;
+            case 4 -> ValueLayout.JAVA_INT_UNALIGNED;
+            default -> LONG;
+        };
         return MemoryLayout.sequenceLayout(windowSize / wordSize, word.withOrder(order))
                 .varHandle(MemoryLayout.PathElement.sequenceElement())
                 .withInvokeExactBehavior();

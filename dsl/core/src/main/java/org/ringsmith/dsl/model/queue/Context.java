@@ -17,7 +17,8 @@ public record Context(String name, String key, List<Value> values, List<Rule> ru
      *
      * @param fallback what it is when it is not given; it reads only earlier values
      */
-    public record Value(String name, ValueType type, @Nullable Expr fallback, Origin origin) {}
+    public record Value(
+            String name, ValueType type, @Nullable Expr fallback, Origin origin) {}
 
     /**
      * A {@code require}.

@@ -71,15 +71,14 @@ public final class Exprs {
         if (left instanceof Literal a && right instanceof Literal b && !dividesByZero(operator, b)) {
             return literal(apply(operator, a.value(), b.value()));
         }
-        Expr simpler =
-                switch (operator) {
-                    case ADD, BIT_OR, BIT_XOR -> withIdentity(0, left, right);
-                    case SUBTRACT -> is(right, 0) ? left : null;
-                    case MULTIPLY, AND -> withAbsorber(0, 1, left, right);
-                    case OR -> withAbsorber(1, 0, left, right);
-                    case DIVIDE, UNITS -> is(right, 1) ? left : null;
-                    default -> null;
-                };
+        Expr simpler = switch (operator) {
+            case ADD, BIT_OR, BIT_XOR -> withIdentity(0, left, right);
+            case SUBTRACT -> is(right, 0) ? left : null;
+            case MULTIPLY, AND -> withAbsorber(0, 1, left, right);
+            case OR -> withAbsorber(1, 0, left, right);
+            case DIVIDE, UNITS -> is(right, 1) ? left : null;
+            default -> null;
+        };
         if (simpler == null && operator == Operator.AND && is(left, 0)) {
             return Expr.FALSE;
         }
@@ -119,7 +118,9 @@ public final class Exprs {
             case UNITS -> a.add(b).subtract(BigInteger.ONE).divide(b);
             case MIN -> a.min(b);
             case MAX -> a.max(b);
-            case POWER_OF_TWO -> BigInteger.ONE.shiftLeft(a.max(b).max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength());
+            case POWER_OF_TWO ->
+                BigInteger.ONE.shiftLeft(
+                        a.max(b).max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength());
             case BIT_AND, AND -> a.and(b);
             case BIT_OR, OR -> a.or(b);
             case BIT_XOR -> a.xor(b);

@@ -7,6 +7,9 @@ public record Queues(List<Context> contexts, List<WorkQueue> workQueues, List<Co
     public static final Queues NONE = new Queues(List.of(), List.of(), List.of());
 
     public WorkQueue workQueue(String name) {
-        return workQueues.stream().filter(q -> q.name().equals(name)).findFirst().orElseThrow();
+        return workQueues.stream()
+                .filter(q -> q.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 }

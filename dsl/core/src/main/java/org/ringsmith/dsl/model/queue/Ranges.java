@@ -149,7 +149,8 @@ public final class Ranges {
                 .distinct()
                 .filter(subject::contains)
                 .count();
-        return Intervals.truth(subject.max().subtract(subject.min()).equals(BigInteger.valueOf(possible - 1)), possible == 0);
+        return Intervals.truth(
+                subject.max().subtract(subject.min()).equals(BigInteger.valueOf(possible - 1)), possible == 0);
     }
 
     private Range conditional(Expr.Conditional choice) {

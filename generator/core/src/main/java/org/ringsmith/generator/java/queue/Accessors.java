@@ -25,7 +25,8 @@ final class Accessors {
     private final EntryWords current;
     private final ExprPrinter.Leaves ended;
 
-    Accessors(QueueClass owner, CompletionPlan plan, SoftwareFlush flush, EntryWords current, ExprPrinter.Leaves ended) {
+    Accessors(
+            QueueClass owner, CompletionPlan plan, SoftwareFlush flush, EntryWords current, ExprPrinter.Leaves ended) {
         this.owner = owner;
         this.result = ((CompletionQueue) owner.queue()).result();
         this.plan = plan;
@@ -56,13 +57,16 @@ final class Accessors {
                 ? WorkQueueClass.override(name)
                 : MethodSpec.methodBuilder(name)
                         .addModifiers(Modifier.PUBLIC)
-                        .addJavadoc("Decodes a part of the current completion; it is zero where the description does not assign it.\n\n")
+                        .addJavadoc(
+                                "Decodes a part of the current completion; it is zero where the description does not assign it.\n\n")
                         .addJavadoc("@return $L\n", JavaValues.describe(member.name(), member.type(), member.origin()));
         method.returns(owner.values().type(member.type()));
         Expr value = value(member.name());
         Body body = new Body();
         if (flush.isNeeded() && (!Exprs.is(value, 0) || SoftwareFlush.sets(member.name()))) {
-            body.open("if (flushed)").line("return $L;", flush.value(member.name())).close();
+            body.open("if (flushed)")
+                    .line("return $L;", flush.value(member.name()))
+                    .close();
         }
         ExprPrinter printer = current.printer(Stream.of(value), body, ended);
         if (member.type() instanceof ValueType.Bool) {
@@ -70,9 +74,16 @@ final class Accessors {
         } else if (result.builtIn() && owner.values().enumClass(member.type()).isPresent()) {
             // The bulk form wants the code, without a trip through the enum.
             String code = owner.methodName(name + "Code");
-            owner.add(method, new Body().line("return $L;", owner.values().write(Code.atom(Type.INT, "$L()", code), member.type())));
             owner.add(
-                    MethodSpec.methodBuilder(code).addModifiers(Modifier.PRIVATE).returns(int.class),
+                    method,
+                    new Body()
+                            .line(
+                                    "return $L;",
+                                    owner.values().write(Code.atom(Type.INT, "$L()", code), member.type())));
+            owner.add(
+                    MethodSpec.methodBuilder(code)
+                            .addModifiers(Modifier.PRIVATE)
+                            .returns(int.class),
                     body.line("return $L;", printer.number(value).asInt()));
         } else {
             owner.add(method, body.line("return $L;", owner.values().write(printer.number(value), member.type())));
@@ -115,6 +126,8 @@ final class Accessors {
                 .close()
                 .line("publish();")
                 .line("return completions.count();");
-        owner.add(WorkQueueClass.override("poll").returns(int.class).addParameter(Verbs.runtime("WcList"), "completions"), body);
+        owner.add(
+                WorkQueueClass.override("poll").returns(int.class).addParameter(Verbs.runtime("WcList"), "completions"),
+                body);
     }
 }

@@ -72,7 +72,9 @@ final class Body {
 
     /** The names and numbers in the code, outside comments. */
     List<String> words() {
-        return List.of(build().toString().replaceAll("//.*|/\\*.*?\\*/|\\b(\\w+\\.)+(?=[A-Z])", "").split("\\W+", -1));
+        return List.of(build().toString()
+                .replaceAll("//.*|/\\*.*?\\*/|\\b(\\w+\\.)+(?=[A-Z])", "")
+                .split("\\W+", -1));
     }
 
     CodeBlock build() {

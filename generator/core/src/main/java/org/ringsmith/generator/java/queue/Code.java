@@ -11,7 +11,12 @@ import org.ringsmith.dsl.model.Range;
  *
  * @param loose a cheaper expression for it, of which only the low {@code looseBits} are right
  */
-record Code(CodeBlock text, Binding binding, Type type, @Nullable Code loose, int looseBits) {
+record Code(
+        CodeBlock text,
+        Binding binding,
+        Type type,
+        @Nullable Code loose,
+        int looseBits) {
 
     enum Type {
         BOOLEAN,
@@ -98,12 +103,11 @@ record Code(CodeBlock text, Binding binding, Type type, @Nullable Code loose, in
         if (own == Binding.AND) {
             tighter = own;
         }
-        Type result =
-                switch (own) {
-                    case OR, AND, COMPARISON -> Type.BOOLEAN;
-                    case SHIFT -> type;
-                    default -> type == Type.LONG || right.type == Type.LONG ? Type.LONG : Type.INT;
-                };
+        Type result = switch (own) {
+            case OR, AND, COMPARISON -> Type.BOOLEAN;
+            case SHIFT -> type;
+            default -> type == Type.LONG || right.type == Type.LONG ? Type.LONG : Type.INT;
+        };
         String space = own == Binding.OR || own == Binding.AND ? "$W" : " ";
         return of(result, own, "$L" + space + "$L $L", atLeast(ofLeft), operator, right.atLeast(tighter));
     }

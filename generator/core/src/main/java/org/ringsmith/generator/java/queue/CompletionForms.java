@@ -53,7 +53,13 @@ final class CompletionForms {
      * @param codes its fields' values, for a comment
      * @param numbers the fields that are filled in for each completion
      */
-    record Entry(Expr guard, String queue, List<Literal> results, BigInteger image, List<String> codes, List<Stmt.Assignment> numbers) {}
+    record Entry(
+            Expr guard,
+            String queue,
+            List<Literal> results,
+            BigInteger image,
+            List<String> codes,
+            List<Stmt.Assignment> numbers) {}
 
     /** The choices made so far, and the expressions under them: validity, ending, the discrete results, the others. */
     private record Trial(Expr guard, BigInteger image, BigInteger fixed, Map<Expr, Literal> chosen, List<Expr> exprs) {}
@@ -62,14 +68,18 @@ final class CompletionForms {
         this.device = device;
         this.plan = CompletionPlan.of(queue);
         this.discrete = discrete;
-        this.numeric = queue.result().members().stream().filter(member -> !discrete.contains(member)).toList();
+        this.numeric = queue.result().members().stream()
+                .filter(member -> !discrete.contains(member))
+                .toList();
         Expr ready = ExprTree.rewrite(
                 Objects.requireNonNullElse(queue.when(), Expr.TRUE),
                 expr -> expr instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap()) : expr);
         List<Expr> exprs = new ArrayList<>();
         exprs.add(plan.checks().stream().reduce(ready, Exprs::and));
         exprs.add(plan.ending() == null ? Exprs.literal(-1) : numbered(plan.ending()));
-        Stream.concat(discrete.stream(), numeric.stream()).forEach(member -> exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
+        Stream.concat(discrete.stream(), numeric.stream())
+                .forEach(member ->
+                        exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
         search(new Trial(Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs));
     }
 
@@ -83,7 +93,8 @@ final class CompletionForms {
 
     private Expr numbered(CompletionPlan.Ending ending) {
         return switch (ending) {
-            case CompletionPlan.Choice choice -> Exprs.conditional(choice.condition(), numbered(choice.then()), numbered(choice.otherwise()));
+            case CompletionPlan.Choice choice ->
+                Exprs.conditional(choice.condition(), numbered(choice.then()), numbered(choice.otherwise()));
             case CompletionPlan.Retire retire -> {
                 retires.add(retire);
                 yield Exprs.literal(retires.size() - 1L);
@@ -119,23 +130,30 @@ final class CompletionForms {
         if (wholly || expr instanceof Expr.Lookup) {
             return ExprTree.parts(expr).filter(part -> switch (part) {
                 case Expr.Read(Field field) ->
-                    (field.type() != null || field.bits() <= Byte.SIZE) && field.encoding().equals(Field.Encoding.PLAIN);
-                case Expr.Input input -> input.source() == Expr.Source.CONTEXT && input.range().equals(Range.BIT);
+                    (field.type() != null || field.bits() <= Byte.SIZE)
+                            && field.encoding().equals(Field.Encoding.PLAIN);
+                case Expr.Input input ->
+                    input.source() == Expr.Source.CONTEXT && input.range().equals(Range.BIT);
                 default -> false;
             });
         }
         return ExprTree.children(expr).stream()
-                .flatMap(child -> tested(child, expr instanceof Expr.Conditional choice && choice.condition().equals(child)));
+                .flatMap(child -> tested(
+                        child,
+                        expr instanceof Expr.Conditional choice
+                                && choice.condition().equals(child)));
     }
 
     /** The named values, those that it is compared with, and one that is neither. */
     private Collection<Literal> candidates(Expr subject, List<Expr> exprs) {
         Stream<Literal> named = subject instanceof Expr.Read(Field field) && field.type() != null
-                ? field.type().members().stream().map(member -> new Literal(Range.unsignedValue(member.value()), member.name()))
+                ? field.type().members().stream()
+                        .map(member -> new Literal(Range.unsignedValue(member.value()), member.name()))
                 : Stream.empty();
         Stream<Literal> compared = exprs.stream().flatMap(ExprTree::parts).flatMap(part -> switch (part) {
             case Expr.OneOf oneOf when oneOf.subject().equals(subject) -> oneOf.values().stream();
-            case Expr.Binary(Expr.Operator operator, Expr left, Literal right) when left.equals(subject) -> Stream.of(right);
+            case Expr.Binary(Expr.Operator operator, Expr left, Literal right)
+            when left.equals(subject) -> Stream.of(right);
             case Expr.Lookup lookup
             when lookup.arguments().contains(subject) ->
                 lookup.mapping().rows().stream()
@@ -144,8 +162,14 @@ final class CompletionForms {
             default -> Stream.empty();
         });
         Map<BigInteger, Literal> values = new LinkedHashMap<>();
-        Stream.of(named, Stream.of(Expr.FALSE), compared).flatMap(some -> some).forEach(value -> values.putIfAbsent(value.value(), value));
-        Literal other = Stream.iterate(1L, n -> n + 1).map(Exprs::literal).filter(n -> !values.containsKey(n.value())).findFirst().orElseThrow();
+        Stream.of(named, Stream.of(Expr.FALSE), compared)
+                .flatMap(some -> some)
+                .forEach(value -> values.putIfAbsent(value.value(), value));
+        Literal other = Stream.iterate(1L, n -> n + 1)
+                .map(Exprs::literal)
+                .filter(n -> !values.containsKey(n.value()))
+                .findFirst()
+                .orElseThrow();
         values.put(other.value(), other);
         values.keySet().removeIf(value -> !plan.ranges().of(subject).contains(value));
         return values.values();
@@ -159,7 +183,8 @@ final class CompletionForms {
         if (subject instanceof Expr.Read(Field field)) {
             for (int bit = 0; bit < field.bits(); bit++) {
                 int place = (int) field.memoryBit(bit);
-                if (fixed.testBit(place) && image.testBit(place) != value.value().testBit(bit)) {
+                if (fixed.testBit(place)
+                        && image.testBit(place) != value.value().testBit(bit)) {
                     return null;
                 }
                 fixed = fixed.setBit(place);
@@ -170,7 +195,9 @@ final class CompletionForms {
         }
         Map<Expr, Literal> chosen = new LinkedHashMap<>(trial.chosen());
         chosen.put(subject, value);
-        List<Expr> exprs = trial.exprs().stream().map(expr -> ExprTree.rewrite(expr, Statements.replacing(subject, value))).toList();
+        List<Expr> exprs = trial.exprs().stream()
+                .map(expr -> ExprTree.rewrite(expr, Statements.replacing(subject, value)))
+                .toList();
         return new Trial(guard, image, fixed, chosen, exprs);
     }
 
@@ -179,19 +206,25 @@ final class CompletionForms {
         if (!decided.stream().allMatch(Literal.class::isInstance)) {
             return;
         }
-        List<Literal> results = decided.stream().skip(1).map(Literal.class::cast).toList();
+        List<Literal> results =
+                decided.stream().skip(1).map(Literal.class::cast).toList();
         int ending = ((Literal) decided.getFirst()).value().intValue();
         String queue = ending < 0 ? "" : retires.get(ending).ends().queue();
         Map<Expr, Expr> equations = ending < 0 ? new LinkedHashMap<>() : placeOf(retires.get(ending));
         for (int i = 0; i < numeric.size(); i++) {
-            equations.putIfAbsent(trial.exprs().get(2 + discrete.size() + i), input(numeric.get(i).name()));
+            equations.putIfAbsent(
+                    trial.exprs().get(2 + discrete.size() + i),
+                    input(numeric.get(i).name()));
         }
         List<String> codes = trial.chosen().entrySet().stream()
                 .filter(choice -> choice.getKey() instanceof Expr.Read)
                 .map(choice -> ((Expr.Read) choice.getKey()).field().name() + " = " + ExprText.of(choice.getValue()))
                 .toList();
         found.putIfAbsent(
-                List.of(trial.guard(), queue, results.stream().map(Literal::value).toList()),
+                List.of(
+                        trial.guard(),
+                        queue,
+                        results.stream().map(Literal::value).toList()),
                 new Entry(trial.guard(), queue, results, trial.image(), codes, numbers(equations, trial)));
     }
 
@@ -199,7 +232,9 @@ final class CompletionForms {
     private Map<Expr, Expr> placeOf(CompletionPlan.Retire retire) {
         Expr depth = ExprTree.rewrite(
                 device.queues().workQueue(retire.ends().queue()).ring().depth(),
-                expr -> expr instanceof Expr.Input input ? new Expr.Input(Expr.Source.ENDED_CONTEXT, input.name(), input.range()) : expr);
+                expr -> expr instanceof Expr.Input input
+                        ? new Expr.Input(Expr.Source.ENDED_CONTEXT, input.name(), input.range())
+                        : expr);
         Map<Expr, Expr> equations = new LinkedHashMap<>();
         equations.put(retire.ends().key(), KEY);
         equations.putIfAbsent(retire.ends().position(), retire.ends().mode() == Stmt.Ends.Mode.TAGGED ? TAG : INDEX);
@@ -208,14 +243,20 @@ final class CompletionForms {
     }
 
     private static List<Stmt.Assignment> numbers(Map<Expr, Expr> equations, Trial trial) {
-        Witnesses witnesses = new Witnesses(Expr.Read.class::isInstance, expr -> !ExprTree.contains(expr, Expr.Read.class::isInstance));
+        Witnesses witnesses = new Witnesses(
+                Expr.Read.class::isInstance, expr -> !ExprTree.contains(expr, Expr.Read.class::isInstance));
         Map<Field, Stmt.Assignment> assignments = new LinkedHashMap<>();
         equations.forEach((expr, value) -> {
-            Expr left = ExprTree.rewrite(expr, part -> trial.chosen().containsKey(part) ? trial.chosen().get(part) : part);
+            Expr left = ExprTree.rewrite(
+                    expr,
+                    part -> trial.chosen().containsKey(part) ? trial.chosen().get(part) : part);
             for (Witnesses.Witness witness : witnesses.solve(left, value)) {
                 Field field = ((Expr.Read) witness.unknown()).field();
-                boolean free = IntStream.range(0, field.bits()).noneMatch(bit -> trial.fixed().testBit((int) field.memoryBit(bit)));
-                Expr fitted = field.encoding().equals(Field.Encoding.PLAIN) ? Exprs.slice(witness.bits(), field.bits() - 1, 0) : witness.bits();
+                boolean free = IntStream.range(0, field.bits())
+                        .noneMatch(bit -> trial.fixed().testBit((int) field.memoryBit(bit)));
+                Expr fitted = field.encoding().equals(Field.Encoding.PLAIN)
+                        ? Exprs.slice(witness.bits(), field.bits() - 1, 0)
+                        : witness.bits();
                 if (free) {
                     assignments.putIfAbsent(field, new Stmt.Assignment(field, fitted, Expr.TRUE));
                 }

@@ -30,7 +30,11 @@ import org.ringsmith.dsl.model.queue.Stmt;
  * @param key that of the queue that the entry is for, if it can be told
  */
 record CompletionPlan(
-        List<Expr> checks, @Nullable Ending ending, Map<String, Expr> results, @Nullable Expr key, Ranges ranges) {
+        List<Expr> checks,
+        @Nullable Ending ending,
+        Map<String, Expr> results,
+        @Nullable Expr key,
+        Ranges ranges) {
 
     /** Which request a completion ends. */
     sealed interface Ending {
@@ -75,10 +79,12 @@ record CompletionPlan(
         }
         Map<String, Expr> results = new LinkedHashMap<>();
         for (Variable member : queue.result().members()) {
-            Expr value = valueOf(body, Expr.FALSE, stmt -> stmt instanceof Stmt.SetResult set
-                            && set.member().equals(member.name())
-                    ? set.value()
-                    : null);
+            Expr value = valueOf(
+                    body,
+                    Expr.FALSE,
+                    stmt -> stmt instanceof Stmt.SetResult set && set.member().equals(member.name())
+                            ? set.value()
+                            : null);
             results.put(member.name(), Simplifier.simplify(value, checked));
         }
         List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
@@ -91,7 +97,8 @@ record CompletionPlan(
     private static Expr keyOf(Ending ending) {
         return switch (ending) {
             case Retire retire -> retire.ends().key();
-            case Choice choice -> Exprs.conditional(choice.condition(), keyOf(choice.then()), keyOf(choice.otherwise()));
+            case Choice choice ->
+                Exprs.conditional(choice.condition(), keyOf(choice.then()), keyOf(choice.otherwise()));
         };
     }
 
@@ -179,7 +186,10 @@ record CompletionPlan(
                 String name = member.name();
                 values.put(
                         name,
-                        merge(inlined, afterThen.getOrDefault(name, Expr.FALSE), values.getOrDefault(name, Expr.FALSE)));
+                        merge(
+                                inlined,
+                                afterThen.getOrDefault(name, Expr.FALSE),
+                                values.getOrDefault(name, Expr.FALSE)));
             }
             return inlined;
         }

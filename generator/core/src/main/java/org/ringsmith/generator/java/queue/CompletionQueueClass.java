@@ -57,7 +57,9 @@ final class CompletionQueueClass {
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
                 .addSuperinterface(Verbs.runtime(queue.result().builtIn() ? "CompletionQueue" : "CompletionCursor"))
                 .addJavadoc(QueueClass.javadoc(
-                        queue.origin(), "The {@code " + queue.name() + "} of {@code " + owner.device().name() + "}."));
+                        queue.origin(),
+                        "The {@code " + queue.name() + "} of {@code "
+                                + owner.device().name() + "}."));
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
                 .addJavadoc("""
@@ -76,7 +78,8 @@ final class CompletionQueueClass {
         if (queue.publish().isEmpty()) {
             body.comment("Polling tells this device nothing.");
         } else {
-            owner.state(TypeName.LONG, "published", "The index up to which the device has been told.", Modifier.PRIVATE);
+            owner.state(
+                    TypeName.LONG, "published", "The index up to which the device has been told.", Modifier.PRIVATE);
             body.open("if (published == next)").line("return;").close().line("published = next;");
             regions.publish(body, owner.locals());
         }
@@ -89,7 +92,11 @@ final class CompletionQueueClass {
         if (verbs && queue.actions().stream().noneMatch(CompletionQueueClass::isArm)) {
             owner.add(
                     WorkQueueClass.override("arm").addParameter(boolean.class, "solicited"),
-                    new Body().line("throw new $T($S);", UnsupportedOperationException.class, owner.device().name() + " is not armed through its queue"));
+                    new Body()
+                            .line(
+                                    "throw new $T($S);",
+                                    UnsupportedOperationException.class,
+                                    owner.device().name() + " is not armed through its queue"));
         }
         if (verbs && queue.actions().stream().noneMatch(CompletionQueueClass::isEvent)) {
             owner.add(WorkQueueClass.override("event"), new Body().comment("This device does not count events."));
@@ -109,16 +116,20 @@ final class CompletionQueueClass {
     private void addMalformed() {
         ClassName exception = Verbs.runtime("MalformedCompletionException");
         owner.addHelper(
-                MethodSpec.methodBuilder("malformed").addModifiers(Modifier.PRIVATE).returns(exception).addParameter(String.class, "cause"),
-                new Body().line(
-                        "return new $T($W$S + (next - 1) + $S + cause + $S$W+ $T.dump($L, $L));",
-                        exception,
-                        "completion ",
-                        " is malformed: ",
-                        "\n",
-                        JavaNames.className(owner.device(), queue.entry()),
-                        owner.segment(queue.ring()),
-                        owner.offset(queue.ring(), owner.slot(queue.ring(), EntryWords.CURRENT))));
+                MethodSpec.methodBuilder("malformed")
+                        .addModifiers(Modifier.PRIVATE)
+                        .returns(exception)
+                        .addParameter(String.class, "cause"),
+                new Body()
+                        .line(
+                                "return new $T($W$S + (next - 1) + $S + cause + $S$W+ $T.dump($L, $L));",
+                                exception,
+                                "completion ",
+                                " is malformed: ",
+                                "\n",
+                                JavaNames.className(owner.device(), queue.entry()),
+                                owner.segment(queue.ring()),
+                                owner.offset(queue.ring(), owner.slot(queue.ring(), EntryWords.CURRENT))));
     }
 
     private Body blank() {
@@ -131,9 +142,19 @@ final class CompletionQueueClass {
         String ring = owner.segment(queue.ring());
         int window = Geometry.window(queue.ring());
         body.comment("Zeroed memory would pass for new entries.");
-        body.open("for (long at = 0; at < $L.byteSize(); at += $L)", ring, printer.number(queue.ring().slotSize()));
-        for (Word word : new WordPlanner().add(0, queue.blank(), printer.ranges()).words(0, queue.entry().byteSize(), window)) {
-            words.store(body, ring, Code.atom(Type.LONG, "at").plus(word.byteOffset() / window * (long) window), window, word);
+        body.open(
+                "for (long at = 0; at < $L.byteSize(); at += $L)",
+                ring,
+                printer.number(queue.ring().slotSize()));
+        for (Word word : new WordPlanner()
+                .add(0, queue.blank(), printer.ranges())
+                .words(0, queue.entry().byteSize(), window)) {
+            words.store(
+                    body,
+                    ring,
+                    Code.atom(Type.LONG, "at").plus(word.byteOffset() / window * (long) window),
+                    window,
+                    word);
         }
         return body.close();
     }

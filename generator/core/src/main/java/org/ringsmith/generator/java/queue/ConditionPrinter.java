@@ -38,7 +38,8 @@ final class ConditionPrinter {
             return leaf;
         }
         return switch (expr) {
-            case Literal literal -> Code.atom(Type.BOOLEAN, "$L", literal.value().signum() != 0);
+            case Literal literal ->
+                Code.atom(Type.BOOLEAN, "$L", literal.value().signum() != 0);
             case Expr.Not not -> negation(not.operand());
             case Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.AND -> print(left).operate("&&", Binding.AND, given(left, right));
@@ -70,9 +71,11 @@ final class ConditionPrinter {
         return switch (operand) {
             case Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.AND || operator == Operator.OR ->
-                print(new Binary(operator == Operator.AND ? Operator.OR : Operator.AND, Exprs.not(left), Exprs.not(right)));
+                print(new Binary(
+                        operator == Operator.AND ? Operator.OR : Operator.AND, Exprs.not(left), Exprs.not(right)));
             case Expr.Conditional choice ->
-                print(new Expr.Conditional(choice.condition(), Exprs.not(choice.then()), Exprs.not(choice.otherwise())));
+                print(new Expr.Conditional(
+                        choice.condition(), Exprs.not(choice.then()), Exprs.not(choice.otherwise())));
             case Expr.OneOf oneOf -> oneOf(oneOf, false);
             default -> comparison(Operator.EQUAL, operand, Expr.FALSE);
         };
@@ -131,8 +134,12 @@ final class ConditionPrinter {
                 .sorted(Comparator.comparing(Literal::value))
                 .toList();
         List<Expr> runs = runs(subject, values);
-        if (runs.size() > 2 && range.min().signum() >= 0 && values.getLast().value().bitLength() <= 6) {
-            long set = values.stream().mapToLong(value -> 1L << value.value().intValue()).reduce(0, (x, y) -> x | y);
+        if (runs.size() > 2
+                && range.min().signum() >= 0
+                && values.getLast().value().bitLength() <= 6) {
+            long set = values.stream()
+                    .mapToLong(value -> 1L << value.value().intValue())
+                    .reduce(0, (x, y) -> x | y);
             String names = values.stream().map(ExprText::of).collect(Collectors.joining(", "));
             Code member = Code.bits(set, Type.LONG)
                     .operate(">>>", Binding.SHIFT, printer.number(subject))
@@ -158,7 +165,9 @@ final class ConditionPrinter {
         while (start < values.size()) {
             int end = start;
             while (end + 1 < values.size()
-                    && values.get(end + 1).value().equals(values.get(end).value().add(BigInteger.ONE))) {
+                    && values.get(end + 1)
+                            .value()
+                            .equals(values.get(end).value().add(BigInteger.ONE))) {
                 end++;
             }
             if (end - start < 2) {

@@ -64,7 +64,9 @@ final class ContextRecord {
 
     /** The key of the record in the variable {@code context}, as an {@code int}. */
     Code key() {
-        return printer("context.").number(new Expr.Input(Expr.Source.CONTEXT, context.key(), Range.U32)).asInt();
+        return printer("context.")
+                .number(new Expr.Input(Expr.Source.CONTEXT, context.key(), Range.U32))
+                .asInt();
     }
 
     private Code read(String receiver, String name) {
@@ -84,9 +86,15 @@ final class ContextRecord {
         MethodSpec.Builder header = MethodSpec.constructorBuilder();
         for (Context.Value value : context.values()) {
             header.addParameter(values.type(value.type()), component(value.name()));
-            type.addJavadoc("@param $L $L\n", component(value.name()), JavaValues.describe(value.name(), value.type(), value.origin()));
+            type.addJavadoc(
+                    "@param $L $L\n",
+                    component(value.name()),
+                    JavaValues.describe(value.name(), value.type(), value.origin()));
         }
-        return type.recordConstructor(header.build()).addMethod(checks()).addMethod(factory()).build();
+        return type.recordConstructor(header.build())
+                .addMethod(checks())
+                .addMethod(factory())
+                .build();
     }
 
     private MethodSpec checks() {
@@ -95,13 +103,18 @@ final class ContextRecord {
         for (Context.Value value : context.values()) {
             Range range = value.type().range();
             if (values.outOfRange(component(value.name()), value.type()).isPresent()) {
-                body.line("$T.inRange($S, $L, $L);", Verbs.SETTINGS, value.name(), read("", value.name()), bounds(range));
+                body.line(
+                        "$T.inRange($S, $L, $L);", Verbs.SETTINGS, value.name(), read("", value.name()), bounds(range));
             }
         }
         for (Context.Rule rule : context.rules()) {
             Expr holds = printer.simplify(Exprs.and(Refusals.of(rule.condition()), rule.condition()));
             if (!Exprs.is(holds, 1)) {
-                body.line("$T.require($L,$W$S);", Verbs.SETTINGS, printer.bool(holds), rule.text().replaceAll("\\s+", " "));
+                body.line(
+                        "$T.require($L,$W$S);",
+                        Verbs.SETTINGS,
+                        printer.bool(holds),
+                        rule.text().replaceAll("\\s+", " "));
             }
         }
         Stream.concat(device.queues().workQueues().stream(), device.queues().completionQueues().stream())
@@ -109,7 +122,9 @@ final class ContextRecord {
                 .forEach(queue -> checkRings(queue, printer, body));
         return MethodSpec.compactConstructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
-                .addJavadoc("Checks the settings.\n\n@throws $T if one is out of range, or they do not go together\n", IllegalArgumentException.class)
+                .addJavadoc(
+                        "Checks the settings.\n\n@throws $T if one is out of range, or they do not go together\n",
+                        IllegalArgumentException.class)
                 .addCode(body.build())
                 .build();
     }
@@ -117,13 +132,21 @@ final class ContextRecord {
     private static void checkRings(Queue queue, ExprPrinter printer, Body body) {
         for (Ring ring : Geometry.rings(queue)) {
             // A side ring may be left out.
-            Expr depth = ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Expr.Operator.MAX, ring.depth(), Expr.TRUE);
-            checkPowerOfTwo("the depth of " + ring.name() + " (" + ExprText.of(ring.depth()) + ")", depth, printer, body);
-            checkPowerOfTwo("the slot size of " + ring.name() + " (" + ExprText.of(ring.slotSize()) + ")", ring.slotSize(), printer, body);
+            Expr depth =
+                    ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Expr.Operator.MAX, ring.depth(), Expr.TRUE);
+            checkPowerOfTwo(
+                    "the depth of " + ring.name() + " (" + ExprText.of(ring.depth()) + ")", depth, printer, body);
+            checkPowerOfTwo(
+                    "the slot size of " + ring.name() + " (" + ExprText.of(ring.slotSize()) + ")",
+                    ring.slotSize(),
+                    printer,
+                    body);
         }
         if (queue instanceof CompletionQueue completions) {
             Expr fits = printer.simplify(Exprs.binary(
-                    Expr.Operator.GREATER_EQUAL, queue.ring().slotSize(), Exprs.literal(completions.entry().byteSize())));
+                    Expr.Operator.GREATER_EQUAL,
+                    queue.ring().slotSize(),
+                    Exprs.literal(completions.entry().byteSize())));
             if (!Exprs.is(fits, 1)) {
                 body.line("$T.require($L,$W$S);", Verbs.SETTINGS, printer.bool(fits), ExprText.of(fits));
             }
@@ -138,7 +161,10 @@ final class ContextRecord {
     }
 
     private static CodeBlock bounds(Range range) {
-        return CodeBlock.of("$L, $L", Code.number(range.min().longValue()).text(), Code.number(range.max().longValue()).text());
+        return CodeBlock.of(
+                "$L, $L",
+                Code.number(range.min().longValue()).text(),
+                Code.number(range.max().longValue()).text());
     }
 
     private MethodSpec factory() {
@@ -152,14 +178,20 @@ final class ContextRecord {
                     Verbs.SETTINGS,
                     value.name(),
                     bounds(value.type().range()),
-                    fallback == null ? "" : CodeBlock.of(",$W$L", printer.number(printer.simplify(fallback)).text()));
+                    fallback == null
+                            ? ""
+                            : CodeBlock.of(
+                                    ",$W$L",
+                                    printer.number(printer.simplify(fallback)).text()));
             Code typed = values.write(setting, value.type());
             if (values.enumClass(value.type()).isPresent()) {
                 typed = Code.atom(Type.INT, "$T.known($S, $L)", Verbs.SETTINGS, value.name(), typed);
             }
             body.line("$T $L = $L;", values.type(value.type()), component(value.name()), typed);
         }
-        CodeBlock arguments = components.values().stream().map(name -> CodeBlock.of("$L", name)).collect(CodeBlock.joining(",$W"));
+        CodeBlock arguments = components.values().stream()
+                .map(name -> CodeBlock.of("$L", name))
+                .collect(CodeBlock.joining(",$W"));
         return MethodSpec.methodBuilder("of")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .addJavadoc("""

@@ -43,10 +43,13 @@ final class DriverClass {
                 .findFirst();
     }
 
-    private static Optional<Ledger> first(Collection<Ledger> ledgers, Predicate<WorkQueue> role, CompletionQueue completions) {
+    private static Optional<Ledger> first(
+            Collection<Ledger> ledgers, Predicate<WorkQueue> role, CompletionQueue completions) {
         return ledgers.stream()
                 .filter(ledger -> role.test(ledger.queue()))
-                .filter(ledger -> ledger.ender().map(ender -> ender.name().equals(completions.name())).orElse(true))
+                .filter(ledger -> ledger.ender()
+                        .map(ender -> ender.name().equals(completions.name()))
+                        .orElse(true))
                 .findFirst();
     }
 
@@ -62,9 +65,17 @@ final class DriverClass {
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
                 .addSuperinterface(Verbs.runtime("Driver"))
                 .addJavadoc("Creates the queues of {@code $L} for code that does not know the device.\n", device.name())
-                .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC).addJavadoc("Makes one; it has no state.\n").build())
-                .addMethod(WorkQueueClass.override("name").returns(String.class).addStatement("return $S", device.name()).build())
-                .addMethod(withSettings("cqRegions", specs).addStatement("return $T.regions($L)", cq, context(completions)).build())
+                .addMethod(MethodSpec.constructorBuilder()
+                        .addModifiers(Modifier.PUBLIC)
+                        .addJavadoc("Makes one; it has no state.\n")
+                        .build())
+                .addMethod(WorkQueueClass.override("name")
+                        .returns(String.class)
+                        .addStatement("return $S", device.name())
+                        .build())
+                .addMethod(withSettings("cqRegions", specs)
+                        .addStatement("return $T.regions($L)", cq, context(completions))
+                        .build())
                 .addMethod(withSettings("qpRegions", specs)
                         .addStatement(
                                 "return $T.concat($Z$T.regions($L).stream(),$W$T.regions($L).stream())$Z.distinct()$Z.toList()",
@@ -78,19 +89,27 @@ final class DriverClass {
                         .addParameter(Verbs.REGIONS, "regions")
                         .addStatement("return new $T($L, regions)", cq, context(completions))
                         .build())
-                .addMethod(createQp(cq)).build();
+                .addMethod(createQp(cq))
+                .build();
     }
 
     private MethodSpec createQp(ClassName cq) {
         ClassName pair = Verbs.runtime("QueuePair");
         Body body = new Body()
                 .open("if (!(sendCq instanceof $1T sends && recvCq instanceof $1T receives))", cq)
-                .line("throw new $T($S);", IllegalArgumentException.class, "the completion queues are not those of " + device.name())
+                .line(
+                        "throw new $T($S);",
+                        IllegalArgumentException.class,
+                        "the completion queues are not those of " + device.name())
                 .close();
         ContextRecord context = new ContextRecord(device, send.queue().context());
         body.line("$1T context = $1T.of(settings);", context.className());
-        body.line("$1T sendQueue = new $1T(context, $2Lregions);", send.owner().className(), send.ender().isPresent() ? "sends, " : "");
-        boolean sameContext = recv.queue().context().name().equals(send.queue().context().name());
+        body.line(
+                "$1T sendQueue = new $1T(context, $2Lregions);",
+                send.owner().className(),
+                send.ender().isPresent() ? "sends, " : "");
+        boolean sameContext =
+                recv.queue().context().name().equals(send.queue().context().name());
         CodeBlock result = CodeBlock.of(
                 "return new $T($L, sendQueue,$Wnew $T($L, $Lregions));",
                 pair,

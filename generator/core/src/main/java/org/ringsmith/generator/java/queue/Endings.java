@@ -52,7 +52,8 @@ final class Endings {
                 survey(choice.otherwise(), ranges.assuming(Exprs.not(choice.condition())));
             }
             case CompletionPlan.Retire retire -> {
-                Set<Expr.Input> inResults = ended(plan.results().values().stream().map(e -> Simplifier.simplify(e, ranges)));
+                Set<Expr.Input> inResults =
+                        ended(plan.results().values().stream().map(e -> Simplifier.simplify(e, ranges)));
                 shown.computeIfAbsent(retire, unused -> new LinkedHashSet<>()).addAll(inResults);
                 Ledger ledger = ledger(retire);
                 served.add(ledger);
@@ -90,7 +91,10 @@ final class Endings {
     /** The field in which {@code next()} leaves something of the ended request for the accessors. */
     Code field(Expr.Input input) {
         String wanted = (input.source() == Expr.Source.ENDED_OPERAND ? "request_" : "queue_") + input.name();
-        return Code.atom(Type.LONG, "$L", owner.state(TypeName.LONG, owner.reserve("ended " + wanted, wanted), "", Modifier.PRIVATE));
+        return Code.atom(
+                Type.LONG,
+                "$L",
+                owner.state(TypeName.LONG, owner.reserve("ended " + wanted, wanted), "", Modifier.PRIVATE));
     }
 
     private String table(Ledger ledger) {
@@ -103,14 +107,17 @@ final class Endings {
     }
 
     private String count(Ledger ledger) {
-        String name = owner.reserve("count " + ledger.queue().name(), ledger.queue().name() + "_count");
+        String name =
+                owner.reserve("count " + ledger.queue().name(), ledger.queue().name() + "_count");
         return owner.state(TypeName.INT, name, "", Modifier.PRIVATE);
     }
 
     void addAttach() {
         for (Ledger ledger : served) {
             owner.add(
-                    MethodSpec.methodBuilder("attach").addModifiers(Modifier.SYNCHRONIZED).addParameter(ledger.owner().className(), "queue"),
+                    MethodSpec.methodBuilder("attach")
+                            .addModifiers(Modifier.SYNCHRONIZED)
+                            .addParameter(ledger.owner().className(), "queue"),
                     new Body()
                             .line("$1L = $2T.add($1L, $3L, queue);", table(ledger), Verbs.KEYED_QUEUE, count(ledger))
                             .line("$L++;", count(ledger)));
@@ -120,8 +127,14 @@ final class Endings {
     /** Takes the queues with the key {@code number} out of their tables. */
     void detach(Body body, String number) {
         for (Ledger ledger : served) {
-            body.open("if ($T.find($L, $L) instanceof $T queue)", Verbs.KEYED_QUEUE, table(ledger), number, ledger.owner().className());
-            body.line("$1L = $2T.without($1L, queue);", table(ledger), Verbs.KEYED_QUEUE).line("$L--;", count(ledger));
+            body.open(
+                    "if ($T.find($L, $L) instanceof $T queue)",
+                    Verbs.KEYED_QUEUE,
+                    table(ledger),
+                    number,
+                    ledger.owner().className());
+            body.line("$1L = $2T.without($1L, queue);", table(ledger), Verbs.KEYED_QUEUE)
+                    .line("$L--;", count(ledger));
             body.line("queue.removed = true;");
             if (!ledger.isTagged()) {
                 body.line("queue.capacity = 0;");
@@ -141,7 +154,9 @@ final class Endings {
     /** The conditions that choose between the endings. */
     static Stream<Expr> conditions(CompletionPlan.Ending ending) {
         return ending instanceof CompletionPlan.Choice choice
-                ? Stream.concat(Stream.of(choice.condition()), Stream.concat(conditions(choice.then()), conditions(choice.otherwise())))
+                ? Stream.concat(
+                        Stream.of(choice.condition()),
+                        Stream.concat(conditions(choice.then()), conditions(choice.otherwise())))
                 : Stream.empty();
     }
 
@@ -152,20 +167,30 @@ final class Endings {
             case CompletionPlan.Choice choice -> {
                 body.open("if ($L)", printer.bool(choice.condition()));
                 print(choice.then(), current, printer.knowing(ranges.assuming(choice.condition())), body);
-                print(choice.otherwise(), current, printer.knowing(ranges.assuming(Exprs.not(choice.condition()))), body.otherwise());
+                print(
+                        choice.otherwise(),
+                        current,
+                        printer.knowing(ranges.assuming(Exprs.not(choice.condition()))),
+                        body.otherwise());
                 body.close();
             }
-            case CompletionPlan.Retire retire -> body.line(maySkip() ? "return $L();" : "$L();", addMethod(retire, current, ranges));
+            case CompletionPlan.Retire retire ->
+                body.line(maySkip() ? "return $L();" : "$L();", addMethod(retire, current, ranges));
         }
     }
 
     private String addMethod(CompletionPlan.Retire retire, EntryWords current, Ranges ranges) {
         Ledger ledger = ledger(retire);
         Body body = new Body();
-        retire(retire, current.printer(retire.parts(), body, (expr, printer) -> ofRequest(expr, ledger)).knowing(ranges), body);
+        retire(
+                retire,
+                current.printer(retire.parts(), body, (expr, printer) -> ofRequest(expr, ledger))
+                        .knowing(ranges),
+                body);
         String name = owner.methodName("retire_from_" + ledger.queue().name());
         MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE);
-        owner.addHelper(maySkip() ? method.returns(boolean.class) : method, maySkip() ? body.line("return true;") : body);
+        owner.addHelper(
+                maySkip() ? method.returns(boolean.class) : method, maySkip() ? body.line("return true;") : body);
         return name;
     }
 
@@ -177,15 +202,23 @@ final class Endings {
         if (input.source() == Expr.Source.ENDED_OPERAND) {
             return ledger.has(input.name()) ? table.cell(Code.atom(Type.INT, "row"), input.name()) : Code.number(0);
         }
-        boolean has = ledger.queue().context().values().stream().anyMatch(value -> value.name().equals(input.name()));
+        boolean has = ledger.queue().context().values().stream()
+                .anyMatch(value -> value.name().equals(input.name()));
         return has ? table.field(ledger.owner().contextValue(input.name())) : Code.number(0);
     }
 
     private void retire(CompletionPlan.Retire retire, ExprPrinter printer, Body body) {
         Ledger ledger = ledger(retire);
         Ledger.View table = ledger.outside();
-        body.line("$T queue =$W$T.find($L, $L);", ledger.owner().className(), Verbs.KEYED_QUEUE, table(ledger), printer.number(retire.ends().key()).asInt());
-        body.open("if (queue == null)").line("throw malformed($S);", "no " + ledger.queue().name() + " here has its number").close();
+        body.line(
+                "$T queue =$W$T.find($L, $L);",
+                ledger.owner().className(),
+                Verbs.KEYED_QUEUE,
+                table(ledger),
+                printer.number(retire.ends().key()).asInt());
+        body.open("if (queue == null)")
+                .line("throw malformed($S);", "no " + ledger.queue().name() + " here has its number")
+                .close();
         if (ledger.queue().flush() != null) {
             body.comment("The software flush has reported its request already, or will.");
             body.open("if (queue.flushing)").line("return false;").close();
@@ -195,12 +228,17 @@ final class Endings {
             findByTag(ledger, position, body);
         } else {
             Code tail = Code.atom(Type.LONG, "queue.tail");
-            Code first = body.local("first", retire.ends().mode() == Stmt.Ends.Mode.OLDEST ? tail : reach(position, table));
+            Code first =
+                    body.local("first", retire.ends().mode() == Stmt.Ends.Mode.OLDEST ? tail : reach(position, table));
             if (!ledger.columns().isEmpty()) {
                 body.local("row", table.rowOfIndex(first));
             }
-            body.local("after", ledger.has(Ledger.AFTER) ? table.cell(Code.atom(Type.INT, "row"), Ledger.AFTER) : first.plus(1));
-            notOutstanding(body, ledger.has(Ledger.AFTER) ? "after <= first || after > queue.published" : "after > queue.published");
+            body.local(
+                    "after",
+                    ledger.has(Ledger.AFTER) ? table.cell(Code.atom(Type.INT, "row"), Ledger.AFTER) : first.plus(1));
+            notOutstanding(
+                    body,
+                    ledger.has(Ledger.AFTER) ? "after <= first || after > queue.published" : "after > queue.published");
         }
         retire.checks().forEach(check -> NextMethod.refuseUnless(check, printer, body));
         for (Expr.Input input : Objects.requireNonNull(shown.get(retire))) {
@@ -216,11 +254,14 @@ final class Endings {
     /** The first index from the tail on that lies in that slot. */
     private static Code reach(Code slot, Ledger.View table) {
         Code tail = Code.atom(Type.LONG, "queue.tail");
-        return tail.operate("+", Binding.SUM, slot.operate("-", Binding.SUM, tail).operate("&", Binding.BITS, table.mask()));
+        return tail.operate(
+                "+", Binding.SUM, slot.operate("-", Binding.SUM, tail).operate("&", Binding.BITS, table.mask()));
     }
 
     private static void notOutstanding(Body body, String condition) {
-        body.open("if ($L)", condition).line("throw malformed($S);", "it names no outstanding request").close();
+        body.open("if ($L)", condition)
+                .line("throw malformed($S);", "it names no outstanding request")
+                .close();
     }
 
     private static void findByTag(Ledger ledger, Code position, Body body) {
@@ -235,14 +276,23 @@ final class Endings {
         Ledger.View table = ledger.outside();
         Code row = Code.atom(Type.INT, "row");
         Code oldest = Code.atom(
-                Type.LONG, "$T.min(queue.tail + $L, queue.published)", Math.class, ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1));
+                Type.LONG,
+                "$T.min(queue.tail + $L, queue.published)",
+                Math.class,
+                ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1));
         if (reported.equals(CompletionPlan.NO_TAIL)) {
             body.local("freed", oldest);
         } else {
             Code slot = body.local("slot", printer.number(reported).asLong());
             boolean always = printer.ranges().of(reported).min().signum() >= 0;
-            body.local("freed", always ? reach(slot, table) : Code.of(Type.LONG, Binding.TERNARY, "slot < 0 ? $L : $L", oldest, reach(slot, table)));
-            body.open("if (freed > queue.published)").line("throw malformed($S);", "its tail is past what was published").close();
+            body.local(
+                    "freed",
+                    always
+                            ? reach(slot, table)
+                            : Code.of(Type.LONG, Binding.TERNARY, "slot < 0 ? $L : $L", oldest, reach(slot, table)));
+            body.open("if (freed > queue.published)")
+                    .line("throw malformed($S);", "its tail is past what was published")
+                    .close();
         }
         body.line("$L = 0;", table.cell(row, Ledger.AFTER));
         body.line("queue.freeTags[(int) (queue.completed & $L)] = (int) tag;", table.mask());

@@ -21,12 +21,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  * @param ranges what is known once all checks have passed
  */
 record EntryPlan(
-        Expr guard,
-        List<Check> checks,
-        List<Extent> extents,
-        List<Check> lateChecks,
-        List<Step> steps,
-        Ranges ranges) {
+        Expr guard, List<Check> checks, List<Extent> extents, List<Check> lateChecks, List<Step> steps, Ranges ranges) {
 
     /**
      * A condition that the request must meet, with what is known just before it.

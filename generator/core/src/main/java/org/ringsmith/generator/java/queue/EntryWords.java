@@ -25,7 +25,8 @@ final class EntryWords {
     static final Code CURRENT = Code.of(Type.LONG, Code.Binding.SUM, "next - 1");
 
     /** What the methods that read the current entry declare themselves. */
-    private static final List<String> OWN_LOCALS = List.of("queue", "first", "row", "after", "tag", "slot", "freed", "flags");
+    private static final List<String> OWN_LOCALS =
+            List.of("queue", "first", "row", "after", "tag", "slot", "freed", "flags");
 
     private final QueueClass owner;
     private final FieldReader reader;
@@ -44,7 +45,8 @@ final class EntryWords {
     }
 
     private static Stream<Field> fields(Stream<Expr> exprs) {
-        return exprs.flatMap(ExprTree::parts).flatMap(expr -> expr instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty());
+        return exprs.flatMap(ExprTree::parts)
+                .flatMap(expr -> expr instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty());
     }
 
     /** The loads that the expressions need, in the order of memory. */
@@ -92,7 +94,9 @@ final class EntryWords {
 
     private ExprPrinter.Leaves leaves(ExprPrinter.Leaves others) {
         return (expr, printer) -> {
-            Code own = expr instanceof Expr.Read read ? reader.value(read.field(), this::word) : position(owner, expr, index);
+            Code own = expr instanceof Expr.Read read
+                    ? reader.value(read.field(), this::word)
+                    : position(owner, expr, index);
             return own != null ? own : others.code(expr, printer);
         };
     }
@@ -102,7 +106,8 @@ final class EntryWords {
         List<Expr> parts = exprs.flatMap(ExprTree::parts).distinct().toList();
         Map<Expr, Code> locals = new HashMap<>();
         ExprPrinter.Leaves entry = leaves(others);
-        ExprPrinter printer = owner.printer((expr, self) -> locals.containsKey(expr) ? locals.get(expr) : entry.code(expr, self));
+        ExprPrinter printer =
+                owner.printer((expr, self) -> locals.containsKey(expr) ? locals.get(expr) : entry.code(expr, self));
         NameScope names = owner.locals();
         OWN_LOCALS.forEach(names::claim);
         for (Expr part : parts) {
@@ -113,7 +118,12 @@ final class EntryWords {
         }
         for (Expr part : parts) {
             if (part instanceof Expr.Lookup lookup && !Refusals.isLate(part)) {
-                locals.put(part, body.local(names.claim(JavaNames.memberName(lookup.mapping().name())), printer.number(part)));
+                locals.put(
+                        part,
+                        body.local(
+                                names.claim(
+                                        JavaNames.memberName(lookup.mapping().name())),
+                                printer.number(part)));
             }
         }
         return printer;
@@ -135,7 +145,8 @@ final class EntryWords {
                     case NEXT -> index.plus(1);
                     case SLOT, TAG -> owner.slot(owner.queue().ring(), index);
                     case SPAN -> Code.number(1);
-                    case SIZE -> Code.number(((CompletionQueue) owner.queue()).entry().byteSize());
+                    case SIZE ->
+                        Code.number(((CompletionQueue) owner.queue()).entry().byteSize());
                 };
             default -> null;
         };

@@ -72,7 +72,8 @@ final class ExprPrinter {
             case Literal literal -> literal(literal);
             case Expr.Checked checked -> number(checked.operand());
             case Expr.Lookup lookup -> number(simplify(Tables.spelledOut(lookup)));
-            case Expr.Slice slice -> slice(number(slice.operand()), ranges.of(slice.operand()), slice.high(), slice.low());
+            case Expr.Slice slice ->
+                slice(number(slice.operand()), ranges.of(slice.operand()), slice.high(), slice.low());
             case Expr.Conditional choice -> conditional(choice);
             case Binary(Operator operator, Expr left, Expr right)
             when (operator == Operator.AND || operator == Operator.OR) && isBit(left) && isBit(right) ->
@@ -86,7 +87,8 @@ final class ExprPrinter {
     }
 
     private static boolean isBit(Expr expr) {
-        return expr instanceof Expr.Input || (expr instanceof Expr.Slice slice && slice.operand() instanceof Expr.Input);
+        return expr instanceof Expr.Input
+                || (expr instanceof Expr.Slice slice && slice.operand() instanceof Expr.Input);
     }
 
     private static Code oneOrZero(Code truth) {
@@ -126,9 +128,18 @@ final class ExprPrinter {
             case POWER_OF_TWO -> Code.atom(Type.LONG, "$T.powerOfTwoAtLeast($L, $L)", Verbs.SETTINGS, left, right);
             case MIN, MAX ->
                 signed
-                        ? Code.atom(left.type() == right.type() ? left.type() : Type.LONG, "$T.$L($L, $L)", Math.class, symbol, left, right)
+                        ? Code.atom(
+                                left.type() == right.type() ? left.type() : Type.LONG,
+                                "$T.$L($L, $L)",
+                                Math.class,
+                                symbol,
+                                left,
+                                right)
                         : number(new Expr.Conditional(
-                                new Binary(operator == Operator.MIN ? Operator.LESS : Operator.GREATER, binary.left(), binary.right()),
+                                new Binary(
+                                        operator == Operator.MIN ? Operator.LESS : Operator.GREATER,
+                                        binary.left(),
+                                        binary.right()),
                                 binary.left(),
                                 binary.right()));
             default -> left.operate(symbol, Binding.BITS, right);
@@ -149,7 +160,8 @@ final class ExprPrinter {
         boolean quotient = binary.operator() == Operator.DIVIDE;
         if (ranges.of(binary.left()).min().signum() >= 0 && isPowerOfTwo(binary.right())) {
             if (!quotient) {
-                return left.operate("&", Binding.BITS, number(Exprs.binary(Operator.SUBTRACT, binary.right(), Expr.TRUE)));
+                return left.operate(
+                        "&", Binding.BITS, number(Exprs.binary(Operator.SUBTRACT, binary.right(), Expr.TRUE)));
             }
             if (binary.right() instanceof Literal literal) {
                 int distance = literal.value().getLowestSetBit();
@@ -158,12 +170,14 @@ final class ExprPrinter {
         }
         return signed
                 ? left.operate(quotient ? "/" : "%", Binding.PRODUCT, right)
-                : Code.atom(Type.LONG, "$T.$LUnsigned($L, $L)", Long.class, quotient ? "divide" : "remainder", left, right);
+                : Code.atom(
+                        Type.LONG, "$T.$LUnsigned($L, $L)", Long.class, quotient ? "divide" : "remainder", left, right);
     }
 
     private boolean isPowerOfTwo(Expr expr) {
         return switch (expr) {
-            case Literal literal -> literal.value().signum() > 0 && literal.value().bitCount() == 1;
+            case Literal literal ->
+                literal.value().signum() > 0 && literal.value().bitCount() == 1;
             case Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.MULTIPLY && isPowerOfTwo(left) && isPowerOfTwo(right) -> true;
             default -> powersOfTwo.contains(expr);
@@ -188,7 +202,8 @@ final class ExprPrinter {
         Code otherwise = knowing(ranges.assuming(Exprs.not(choice.condition()))).number(choice.otherwise());
         Code condition = bool(choice.condition());
         Code exact = ternary(condition, then, otherwise);
-        boolean intWillDo = then.lowBits(Integer.SIZE).type() == Type.INT && otherwise.lowBits(Integer.SIZE).type() == Type.INT;
+        boolean intWillDo = then.lowBits(Integer.SIZE).type() == Type.INT
+                && otherwise.lowBits(Integer.SIZE).type() == Type.INT;
         return exact.type() == Type.LONG && intWillDo
                 ? exact.orLoosely(ternary(condition, then.asInt(), otherwise.asInt()), Integer.SIZE)
                 : exact;
@@ -213,7 +228,9 @@ final class ExprPrinter {
         for (Expr.Conditional arm : arms) {
             List<CodeBlock> labels = Objects.requireNonNull(Simplifier.asOneOf(arm.condition())).values().stream()
                     .filter(value -> ranges.of(subject).contains(value.value()) && seen.add(value.value()))
-                    .map(value -> Code.atom(Type.INT, "$L", value.value()).commented(value.symbol()).text())
+                    .map(value -> Code.atom(Type.INT, "$L", value.value())
+                            .commented(value.symbol())
+                            .text())
                     .toList();
             if (!labels.isEmpty() && !arm.then().equals(fallback)) {
                 Code value = knowing(ranges.assuming(arm.condition())).number(arm.then());
@@ -225,6 +242,11 @@ final class ExprPrinter {
             return otherwise;
         }
         return Code.of(
-                type, Binding.UNARY, "switch ($L) {\n$>$Ldefault -> $L;\n$<}", number(subject).asInt(), cases.build(), otherwise);
+                type,
+                Binding.UNARY,
+                "switch ($L) {\n$>$Ldefault -> $L;\n$<}",
+                number(subject).asInt(),
+                cases.build(),
+                otherwise);
     }
 }

@@ -58,7 +58,9 @@ final class FieldReader {
 
     /** Lets these fields share a load wherever they lie in one aligned word and agree in their byte order. */
     void share(List<Field> fields) {
-        List<Field> byWidth = fields.stream().sorted(Comparator.comparing(FieldReader::isWithinByte)).toList();
+        List<Field> byWidth = fields.stream()
+                .sorted(Comparator.comparing(FieldReader::isWithinByte))
+                .toList();
         Map<Load, List<Field>> groups = new LinkedHashMap<>();
         for (Field field : byWidth) {
             covering(List.of(field), field.order()).ifPresent(own -> {
@@ -70,7 +72,8 @@ final class FieldReader {
                 groups.computeIfAbsent(key, unused -> new ArrayList<>()).add(field);
             });
         }
-        groups.forEach((chunk, group) -> group.forEach(field -> shared.put(field, covering(group, chunk.order()).orElseThrow())));
+        groups.forEach((chunk, group) -> group.forEach(
+                field -> shared.put(field, covering(group, chunk.order()).orElseThrow())));
     }
 
     private static int byteOf(Field field, int valueBit) {
@@ -88,7 +91,8 @@ final class FieldReader {
                 .summaryStatistics();
         return IntStream.of(1, 2, 4, 8)
                 .filter(size -> size <= widest && bytes.getMin() / size == bytes.getMax() / size)
-                .mapToObj(size -> new Load(bytes.getMin() / size * size, size, size == 1 ? ByteOrder.LITTLE_ENDIAN : order))
+                .mapToObj(size ->
+                        new Load(bytes.getMin() / size * size, size, size == 1 ? ByteOrder.LITTLE_ENDIAN : order))
                 .findFirst();
     }
 
@@ -131,7 +135,9 @@ final class FieldReader {
             int bits = Math.min(field.bits() - done, wordBits - low);
             Code word = Code.unsigned(loaded.apply(load), wordBits);
             Code part = ExprPrinter.slice(word, Range.unsigned(wordBits), low + bits - 1, low);
-            raw = raw == null ? part : raw.operate("|", Binding.BITS, part.asLong().shifted("<<", done));
+            raw = raw == null
+                    ? part
+                    : raw.operate("|", Binding.BITS, part.asLong().shifted("<<", done));
             done += bits;
         }
         return decoded(Objects.requireNonNull(raw), field);

@@ -20,12 +20,16 @@ final class Geometry {
 
     static List<Ring> rings(Queue queue) {
         return queue instanceof WorkQueue work
-                ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream()).toList()
+                ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream())
+                        .toList()
                 : List.of(queue.ring());
     }
 
     static Ring ring(Queue queue, String name) {
-        return rings(queue).stream().filter(ring -> ring.name().equals(name)).findFirst().orElseThrow();
+        return rings(queue).stream()
+                .filter(ring -> ring.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** Whether the context alone decides it. */
@@ -58,18 +62,16 @@ final class Geometry {
 
     /** A power of two, up to {@code limit}, that divides the offset whatever its value. */
     static int alignment(Expr offset, int limit) {
-        int found =
-                switch (offset) {
-                    case Expr.Literal literal ->
-                        Integer.lowestOneBit(literal.value().intValue() | limit);
-                    case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
-                    when operator == Expr.Operator.ADD -> Math.min(alignment(left, limit), alignment(right, limit));
-                    case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
-                    when operator == Expr.Operator.MULTIPLY -> alignment(left, limit) * alignment(right, limit);
-                    case Expr.Conditional choice ->
-                        Math.min(alignment(choice.then(), limit), alignment(choice.otherwise(), limit));
-                    default -> 1;
-                };
+        int found = switch (offset) {
+            case Expr.Literal literal -> Integer.lowestOneBit(literal.value().intValue() | limit);
+            case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+            when operator == Expr.Operator.ADD -> Math.min(alignment(left, limit), alignment(right, limit));
+            case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+            when operator == Expr.Operator.MULTIPLY -> alignment(left, limit) * alignment(right, limit);
+            case Expr.Conditional choice ->
+                Math.min(alignment(choice.then(), limit), alignment(choice.otherwise(), limit));
+            default -> 1;
+        };
         return Math.min(found, limit);
     }
 

@@ -83,7 +83,8 @@ final class Guess {
     Optional<Expr> lost() {
         return mentioned.stream()
                 .filter(unknown -> !witnessed.contains(unknown) && !unknown.equals(COUNT))
-                .filter(unknown -> !(unknown instanceof Expr.Input input && input.name().endsWith(".length")))
+                .filter(unknown ->
+                        !(unknown instanceof Expr.Input input && input.name().endsWith(".length")))
                 .findFirst();
     }
 
@@ -92,7 +93,11 @@ final class Guess {
         return switch (expr) {
             case Expr.Count count -> count(count.items());
             case Expr.Element element ->
-                new Expr.Element(element.items().root(), skipped(element.items()) + element.index(), element.member(), element.range());
+                new Expr.Element(
+                        element.items().root(),
+                        skipped(element.items()) + element.index(),
+                        element.member(),
+                        element.range());
             case Expr.RingValue value when value.property() == Expr.Property.TAG && operands.containsKey("#tag") -> TAG;
             default -> ExprTree.mapChildren(expr, this::lower);
         };
@@ -104,7 +109,10 @@ final class Guess {
             case Items.Where where -> count(where.source());
             case Items.Take take -> Exprs.binary(Operator.MIN, count(take.source()), Exprs.literal(take.count()));
             case Items.Skip skip ->
-                Exprs.binary(Operator.MAX, Exprs.binary(Operator.SUBTRACT, count(skip.source()), Exprs.literal(skip.count())), Expr.FALSE);
+                Exprs.binary(
+                        Operator.MAX,
+                        Exprs.binary(Operator.SUBTRACT, count(skip.source()), Exprs.literal(skip.count())),
+                        Expr.FALSE);
         };
     }
 
@@ -148,7 +156,12 @@ final class Guess {
     private CodeBlock place(Expr item) {
         Code index = item instanceof Expr.Element element ? Code.number(element.index()) : position;
         String member = item instanceof Expr.Element element ? element.member() : ((Expr.Item) item).member();
-        return CodeBlock.of("$L, $L", index.text(), Code.number(Math.max(SGE_MEMBERS.indexOf(member), 0)).commented(member).text());
+        return CodeBlock.of(
+                "$L, $L",
+                index.text(),
+                Code.number(Math.max(SGE_MEMBERS.indexOf(member), 0))
+                        .commented(member)
+                        .text());
     }
 
     static String lane(QueueClass owner, Ring ring) {
@@ -162,7 +175,8 @@ final class Guess {
     private void walk(List<Stmt> statements) {
         for (Stmt stmt : statements) {
             switch (stmt) {
-                case Stmt.Require require -> Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
+                case Stmt.Require require ->
+                    Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
                 case Stmt.Write write -> write(write);
                 case Stmt.If branch -> branch(branch);
                 case Stmt.For loop -> loop(loop);
@@ -203,19 +217,32 @@ final class Guess {
     }
 
     private void write(Stmt.Write write) {
-        Code misfit = Code.of(Type.BOOLEAN, Binding.UNARY, "!$L.has($L + $L)", lane(owner, ring), cursor(), write.layout().byteSize());
+        Code misfit = Code.of(
+                Type.BOOLEAN,
+                Binding.UNARY,
+                "!$L.has($L + $L)",
+                lane(owner, ring),
+                cursor(),
+                write.layout().byteSize());
         for (Stmt.Assignment assignment : write.assignments()) {
             // A named code is what most often tells kinds apart, and testing it spares encoding the guess.
-            if (assignment.value() instanceof Expr.Literal code && !code.symbol().isEmpty() && Exprs.is(assignment.guard(), 1)) {
-                misfit = misfit.operate("||", Binding.OR, printer.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), code)));
+            if (assignment.value() instanceof Expr.Literal code
+                    && !code.symbol().isEmpty()
+                    && Exprs.is(assignment.guard(), 1)) {
+                misfit = misfit.operate(
+                        "||",
+                        Binding.OR,
+                        printer.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), code)));
             }
         }
         body.comment(write.layout().name()).when(misfit, "return false;");
         Map<Field, Expr> values = new LinkedHashMap<>();
-        write.assignments().forEach(a -> values.put(a.field(), lower(Exprs.conditional(a.guard(), a.value(), Expr.FALSE))));
+        write.assignments()
+                .forEach(a -> values.put(a.field(), lower(Exprs.conditional(a.guard(), a.value(), Expr.FALSE))));
         // Values with a choice in them go last, when their conditions may be known.
         values.entrySet().stream()
-                .sorted(Comparator.comparing(entry -> ExprTree.contains(entry.getValue(), Expr.Conditional.class::isInstance)))
+                .sorted(Comparator.comparing(
+                        entry -> ExprTree.contains(entry.getValue(), Expr.Conditional.class::isInstance)))
                 .forEach(entry -> {
                     ExprTree.parts(entry.getValue()).filter(Guess::isUnknown).forEach(mentioned::add);
                     learn(entry.getValue(), new Expr.Read(entry.getKey()));
@@ -232,7 +259,8 @@ final class Guess {
         if (decided) {
             body.open("if ($L)", printer.bool(printer.simplify(condition)));
         } else {
-            body.comment("Guessed: " + ExprText.of(branch.condition())).open("if ((shape & $L) != 0)", 1L << freeBranches++);
+            body.comment("Guessed: " + ExprText.of(branch.condition()))
+                    .open("if ((shape & $L) != 0)", 1L << freeBranches++);
         }
         Set<Expr> before = new HashSet<>(known);
         Refusals.conjuncts(decided ? Expr.TRUE : condition).forEach(this::pin);
@@ -258,7 +286,10 @@ final class Guess {
             return;
         }
         String index = locals.claim(locals.isFree("i") ? "i" : "j");
-        body.open("for (long $1L = 0; $1L < $2L; $1L++)", index, length(loop.items()).atLeast(Binding.SUM));
+        body.open(
+                "for (long $1L = 0; $1L < $2L; $1L++)",
+                index,
+                length(loop.items()).atLeast(Binding.SUM));
         position = Code.atom(Type.LONG, "$L", index).plus(skipped(loop.items()));
         walk(loop.body());
         body.close();
@@ -266,7 +297,9 @@ final class Guess {
 
     private void copy(Items bytes) {
         Code length = length(bytes);
-        body.open("if (!$L.has($L + $L))", lane(owner, ring), cursor(), length.atLeast(Binding.PRODUCT)).line("return false;").close();
+        body.open("if (!$L.has($L + $L))", lane(owner, ring), cursor(), length.atLeast(Binding.PRODUCT))
+                .line("return false;")
+                .close();
         body.line("inline($L, $L, $L, $L);", skipped(bytes), lane(owner, ring), cursor(), length);
     }
 }

@@ -33,7 +33,9 @@ final class HeldWords {
         return ((WorkQueue) owner.queue())
                 .entries().stream()
                         .flatMap(entry -> ExprTree.statements(entry.body()))
-                        .flatMap(stmt -> stmt instanceof Stmt.Write write ? StepPlanner.heldField(write).stream() : Stream.empty())
+                        .flatMap(stmt -> stmt instanceof Stmt.Write write
+                                ? StepPlanner.heldField(write).stream()
+                                : Stream.empty())
                         .findFirst();
     }
 
@@ -43,7 +45,9 @@ final class HeldWords {
 
     private boolean varyWhenAlone() {
         return ((WorkQueue) owner.queue())
-                .entries().stream().flatMap(entry -> ExprTree.parts(entry.body())).anyMatch(Expr.Alone.class::isInstance);
+                .entries().stream()
+                        .flatMap(entry -> ExprTree.parts(entry.body()))
+                        .anyMatch(Expr.Alone.class::isInstance);
     }
 
     private Type type() {
@@ -58,7 +62,11 @@ final class HeldWords {
             owner.fixed(ArrayTypeName.of(TypeName.INT), "heldSpans", () -> CodeBlock.of("new int[$L]", depth.text()));
         }
         if (varyWhenAlone()) {
-            owner.state(element, "lone", "The last entry's held word, for the case that it is published alone.", Modifier.PRIVATE);
+            owner.state(
+                    element,
+                    "lone",
+                    "The last entry's held word, for the case that it is published alone.",
+                    Modifier.PRIVATE);
         }
     }
 
@@ -69,7 +77,11 @@ final class HeldWords {
         body.comment("Stored by publish(): " + String.join(", ", hold.inBatch().contents()));
         body.line("held[$L] = $L;", slot, words.value(hold.inBatch()));
         if (ring.maxSpan() > 1) {
-            body.line("heldSpans[$L] = $L;", slot, printer.number(printer.simplify(Geometry.value(ring, Expr.Property.SPAN))).asInt());
+            body.line(
+                    "heldSpans[$L] = $L;",
+                    slot,
+                    printer.number(printer.simplify(Geometry.value(ring, Expr.Property.SPAN)))
+                            .asInt());
         }
         if (varyWhenAlone()) {
             body.line("lone = $L;", words.value(hold.alone()));
@@ -97,11 +109,21 @@ final class HeldWords {
         body.open("if (first != $L)", last).line("storeHeld(first, $L);", last).close();
         Code lastSlot = body.local("slot", owner.slot(ring, last));
         Code kept = Code.atom(type(), "held[(int) slot]");
-        store(body, lastSlot, word, varyWhenAlone() ? Code.of(type(), Code.Binding.TERNARY, "alone ? lone : $L", kept) : kept);
+        store(
+                body,
+                lastSlot,
+                word,
+                varyWhenAlone() ? Code.of(type(), Code.Binding.TERNARY, "alone ? lone : $L", kept) : kept);
     }
 
     private void store(Body body, Code slot, Word word, Code value) {
         new WordPrinter(owner, owner.contextPrinter())
-                .store(body, owner.segment(ring), owner.offset(ring, slot).plus(word.byteOffset()), word.byteSize(), word, value);
+                .store(
+                        body,
+                        owner.segment(ring),
+                        owner.offset(ring, slot).plus(word.byteOffset()),
+                        word.byteSize(),
+                        word,
+                        value);
     }
 }

@@ -29,7 +29,8 @@ final class JavaValues {
         return switch (type) {
             case ValueType.Bool bool -> TypeName.BOOLEAN;
             case ValueType.IntList list -> ArrayTypeName.of(TypeName.LONG);
-            default -> enumClass(type).map(TypeName.class::cast).orElse(isInt(type.range()) ? TypeName.INT : TypeName.LONG);
+            default ->
+                enumClass(type).map(TypeName.class::cast).orElse(isInt(type.range()) ? TypeName.INT : TypeName.LONG);
         };
     }
 
@@ -94,11 +95,18 @@ final class JavaValues {
 
     /** For Javadoc: what the author says of a value, or else its name; and what it may be. */
     static String describe(String name, ValueType type, Origin origin) {
-        String said = origin.doc().isEmpty() ? "{@code " + name + "}" : JavaNames.javadoc(origin.doc().replace('\n', ' '));
+        String said = origin.doc().isEmpty()
+                ? "{@code " + name + "}"
+                : JavaNames.javadoc(origin.doc().replace('\n', ' '));
         if (type instanceof ValueType.Int(Range range)) {
             boolean whole = range.equals(Range.unsigned(range.bits()));
-            return said + (whole ? " (unsigned, " + range.bits() + " bits)" : " (" + range.min() + " to " + range.max() + ")");
+            return said
+                    + (whole
+                            ? " (unsigned, " + range.bits() + " bits)"
+                            : " (" + range.min() + " to " + range.max() + ")");
         }
-        return type instanceof ValueType.Named named ? said + " (" + named.enumeration().name() + ")" : said;
+        return type instanceof ValueType.Named named
+                ? said + " (" + named.enumeration().name() + ")"
+                : said;
     }
 }

@@ -114,12 +114,21 @@ final class Ledger {
 
     void declare() {
         if (!columns().isEmpty()) {
-            Expr length = Exprs.multiply(queue.ring().depth(), Exprs.literal(columns().size()));
-            owner.initialized(ArrayTypeName.of(TypeName.LONG), "table", () -> CodeBlock.of("new long[$L]", arrayLength(length)), Modifier.FINAL);
+            Expr length =
+                    Exprs.multiply(queue.ring().depth(), Exprs.literal(columns().size()));
+            owner.initialized(
+                    ArrayTypeName.of(TypeName.LONG),
+                    "table",
+                    () -> CodeBlock.of("new long[$L]", arrayLength(length)),
+                    Modifier.FINAL);
         }
         if (columns().size() > 1) {
             owner.constant(TypeName.INT, "COLUMNS", CodeBlock.of("$L", columns().size()));
-            columns().forEach(column -> owner.constant(TypeName.INT, constant(column), CodeBlock.of("$L", columns().indexOf(column))));
+            columns()
+                    .forEach(column -> owner.constant(
+                            TypeName.INT,
+                            constant(column),
+                            CodeBlock.of("$L", columns().indexOf(column))));
         }
     }
 
@@ -132,7 +141,9 @@ final class Ledger {
         if (!operands.containsKey(column)) {
             return "COLUMN_" + column;
         }
-        return "KEPT_" + JavaNames.constantName(owner.reserve("kept " + column, "kept_" + column)).substring("KEPT_".length());
+        return "KEPT_"
+                + JavaNames.constantName(owner.reserve("kept " + column, "kept_" + column))
+                        .substring("KEPT_".length());
     }
 
     /** The table as its own class sees it. */

@@ -56,15 +56,23 @@ final class Lists {
             case Items.Skip skip -> filter(skip.source(), printer, body);
             case Items.Where where
             when !filtered.containsKey(where) -> {
-                filter(List.of(new Stmt.For("", where.source(), List.of(new Stmt.Require(where.condition())))), printer, body);
+                filter(
+                        List.of(new Stmt.For("", where.source(), List.of(new Stmt.Require(where.condition())))),
+                        printer,
+                        body);
                 String suffix = filtered.isEmpty() ? "" : Integer.toString(filtered.size() + 1);
                 String kept = scratch(owner, "matching" + suffix);
                 body.comment(ExprText.of(where)).line("$L.clear();", kept);
-                forEach(where.variable(), where.source(), printer, body, index -> body.when(
-                        printer.bool(printer.simplify(where.condition())),
-                        "$L.add($L);",
-                        kept,
-                        members(where.source(), index)));
+                forEach(
+                        where.variable(),
+                        where.source(),
+                        printer,
+                        body,
+                        index -> body.when(
+                                printer.bool(printer.simplify(where.condition())),
+                                "$L.add($L);",
+                                kept,
+                                members(where.source(), index)));
                 filtered.put(where, kept);
             }
             default -> {}
@@ -72,7 +80,8 @@ final class Lists {
     }
 
     static String scratch(QueueClass owner, String name) {
-        return owner.fixed(Verbs.SGE_LIST, owner.reserve("list " + name, name), () -> CodeBlock.of("new $T()", Verbs.SGE_LIST));
+        return owner.fixed(
+                Verbs.SGE_LIST, owner.reserve("list " + name, name), () -> CodeBlock.of("new $T()", Verbs.SGE_LIST));
     }
 
     /** The arguments that copy an item. An integer travels as an address. */
@@ -88,7 +97,13 @@ final class Lists {
     }
 
     void forEach(String variable, Items items, ExprPrinter printer, Body body, Consumer<Code> inside) {
-        Code index = Code.atom(Type.INT, "$L", locals.claim(Stream.of("i", "j", "k", "m").filter(locals::isFree).findFirst().orElse("n")));
+        Code index = Code.atom(
+                Type.INT,
+                "$L",
+                locals.claim(Stream.of("i", "j", "k", "m")
+                        .filter(locals::isFree)
+                        .findFirst()
+                        .orElse("n")));
         Code count = printer.number(printer.simplify(new Expr.Count(items)));
         body.open("for (int $1L = 0; $1L < $2L; $1L++)", index, count.atLeast(Binding.SUM));
         variables.put(variable, new Position(items, index));
@@ -111,7 +126,8 @@ final class Lists {
 
     private Code count(Items items, ExprPrinter printer) {
         return switch (items) {
-            case Items.Operand operand when isSges(operand) -> Code.atom(Type.INT, "$L.count()", signature.name("#sges"));
+            case Items.Operand operand
+            when isSges(operand) -> Code.atom(Type.INT, "$L.count()", signature.name("#sges"));
             case Items.Operand operand when isBytes(operand) -> Code.atom(Type.INT, "$L", signature.name("#length"));
             case Items.Operand operand -> Code.atom(Type.INT, "$L.length", signature.name(operand.path()));
             case Items.Where where -> Code.atom(Type.INT, "$L.count()", filtered.get(where));
@@ -119,7 +135,8 @@ final class Lists {
                 printer.number(printer.simplify(
                         Exprs.binary(Expr.Operator.MIN, new Expr.Count(take.source()), Exprs.literal(take.count()))));
             case Items.Skip skip -> {
-                Expr rest = Exprs.binary(Expr.Operator.SUBTRACT, new Expr.Count(skip.source()), Exprs.literal(skip.count()));
+                Expr rest = Exprs.binary(
+                        Expr.Operator.SUBTRACT, new Expr.Count(skip.source()), Exprs.literal(skip.count()));
                 yield printer.number(printer.simplify(Exprs.binary(Expr.Operator.MAX, rest, Expr.FALSE)));
             }
         };
@@ -131,10 +148,17 @@ final class Lists {
             case Items.Operand operand
             when isBytes(operand) ->
                 Code.unsigned(
-                        Code.atom(Type.INT, "$L.get($T.JAVA_BYTE, $L + $L)", signature.name("#from"), Verbs.foreign("ValueLayout"), signature.name("#offset"), index),
+                        Code.atom(
+                                Type.INT,
+                                "$L.get($T.JAVA_BYTE, $L + $L)",
+                                signature.name("#from"),
+                                Verbs.foreign("ValueLayout"),
+                                signature.name("#offset"),
+                                index),
                         Byte.SIZE);
             case Items.Operand operand -> Code.atom(Type.LONG, "$L[$L]", signature.name(operand.path()), index);
-            case Items.Where where -> sge(Objects.requireNonNull(filtered.get(where)), index, member.isEmpty() ? "addr" : member);
+            case Items.Where where ->
+                sge(Objects.requireNonNull(filtered.get(where)), index, member.isEmpty() ? "addr" : member);
             case Items.Take take -> item(take.source(), index, member);
             case Items.Skip skip -> item(skip.source(), index.plus(skip.count()), member);
         };
@@ -150,9 +174,16 @@ final class Lists {
     CodeBlock bytes(Items items, ExprPrinter printer) {
         Code offset = Code.atom(Type.LONG, "$L", signature.name("#offset"));
         if (skipped(items) > 0) {
-            offset = offset.operate("+", Binding.SUM, Code.atom(Type.INT, "$T.min($L, $L)", Math.class, skipped(items), signature.name("#length")));
+            offset = offset.operate(
+                    "+",
+                    Binding.SUM,
+                    Code.atom(Type.INT, "$T.min($L, $L)", Math.class, skipped(items), signature.name("#length")));
         }
-        return CodeBlock.of("$L, $L, $L", signature.name("#from"), offset.text(), count(items, printer).text());
+        return CodeBlock.of(
+                "$L, $L, $L",
+                signature.name("#from"),
+                offset.text(),
+                count(items, printer).text());
     }
 
     private static int skipped(Items items) {

@@ -39,7 +39,8 @@ final class NextMethod {
     EntryWords addNext() {
         Body body = new Body();
         if (flush.isNeeded()) {
-            body.comment("Counted first, so that what the device wrote before a queue failed is seen before its flush.");
+            body.comment(
+                    "Counted first, so that what the device wrote before a queue failed is seen before its flush.");
             body.line("int count = failed.size();");
         }
         body.open("while (true)").line("long index = next;");
@@ -47,7 +48,10 @@ final class NextMethod {
         requireReady(words, body, flush.isNeeded() ? "return nextFlushed(count);" : "return false;");
         CompletionPlan.Ending ending = plan.ending();
         EntryWords current = words.keep(
-                Stream.of(plan.checks().stream(), plan.results().values().stream(), ending == null ? Stream.<Expr>empty() : ending.parts())
+                Stream.of(
+                                plan.checks().stream(),
+                                plan.results().values().stream(),
+                                ending == null ? Stream.<Expr>empty() : ending.parts())
                         .flatMap(exprs -> exprs),
                 body);
         body.line("next = index + 1;");
@@ -55,7 +59,11 @@ final class NextMethod {
             body.line("flushed = false;");
         }
         if (plan.key() != null) {
-            body.open("if (index < dropUntil && dropped.get($L))", owner.slot(queue.ring(), INDEX).asInt()).line("continue;").close();
+            body.open(
+                            "if (index < dropUntil && dropped.get($L))",
+                            owner.slot(queue.ring(), INDEX).asInt())
+                    .line("continue;")
+                    .close();
         }
         if (endings.maySkip()) {
             body.open("if (accept())").line("return true;").close();
@@ -70,7 +78,8 @@ final class NextMethod {
     private void addAccept(EntryWords current) {
         CompletionPlan.Ending ending = plan.ending();
         Body body = new Body();
-        Stream<Expr> read = Stream.concat(plan.checks().stream(), ending == null ? Stream.empty() : Endings.conditions(ending));
+        Stream<Expr> read =
+                Stream.concat(plan.checks().stream(), ending == null ? Stream.empty() : Endings.conditions(ending));
         ExprPrinter printer = current.printer(read, body, (expr, self) -> null);
         plan.checks().forEach(check -> refuseUnless(check, printer, body));
         if (ending != null) {
@@ -92,10 +101,18 @@ final class NextMethod {
     private void requireReady(EntryWords words, Body body, String leave) {
         Ring.Index head = queue.ring().deviceIndex();
         if (head != null) {
-            owner.state(TypeName.LONG, "available", "The index up to which entries are known to be new.", Modifier.PRIVATE);
+            owner.state(
+                    TypeName.LONG, "available", "The index up to which entries are known to be new.", Modifier.PRIVATE);
             body.open("if (index == available)");
-            body.line("available = index + (($L - index) & $L);", regions.deviceIndex(head).atLeast(Code.Binding.SUM), owner.mask(queue.ring()));
-            body.fence("acquire").open("if (index == available)").line(leave).close().close();
+            body.line(
+                    "available = index + (($L - index) & $L);",
+                    regions.deviceIndex(head).atLeast(Code.Binding.SUM),
+                    owner.mask(queue.ring()));
+            body.fence("acquire")
+                    .open("if (index == available)")
+                    .line(leave)
+                    .close()
+                    .close();
         }
         if (queue.when() != null) {
             Expr ready = Simplifier.simplify(queue.when(), plan.ranges());
@@ -107,7 +124,8 @@ final class NextMethod {
 
     static void refuseUnless(Expr condition, ExprPrinter printer, Body body) {
         String rule = ExprText.of(condition);
-        String cause = rule.length() <= LONGEST_RULE ? "it breaks the rule " + rule : "the description rules out its codes";
+        String cause =
+                rule.length() <= LONGEST_RULE ? "it breaks the rule " + rule : "the description rules out its codes";
         body.when(printer.bool(Exprs.not(condition)), "throw malformed($S);", cause);
     }
 
@@ -117,7 +135,11 @@ final class NextMethod {
             return;
         }
         owner.fixed(ClassName.get(BitSet.class), "dropped", () -> CodeBlock.of("new $T()", BitSet.class));
-        owner.state(TypeName.LONG, "dropUntil", "Before this index, {@code dropped} marks the slots of removed queues.", Modifier.PRIVATE);
+        owner.state(
+                TypeName.LONG,
+                "dropUntil",
+                "Before this index, {@code dropped} marks the slots of removed queues.",
+                Modifier.PRIVATE);
         Body body = new Body();
         endings.detach(body, "number");
         body.open("for (long index = next; index <= next + $L; index++)", owner.mask(queue.ring()));
@@ -126,12 +148,16 @@ final class NextMethod {
         requireReady(words, body, "break;");
         body.local("slot", owner.slot(queue.ring(), INDEX).asInt());
         body.line("boolean earlier = index < dropUntil && dropped.get(slot);");
-        body.line("dropped.set(slot, earlier || $L == number);", printer.number(key).asInt().atLeast(Code.Binding.SUM));
+        body.line(
+                "dropped.set(slot, earlier || $L == number);",
+                printer.number(key).asInt().atLeast(Code.Binding.SUM));
         body.line("dropUntil = $T.max(dropUntil, index + 1);", Math.class).close();
 
         MethodSpec.Builder method = queue.result().builtIn()
                 ? WorkQueueClass.override("remove")
-                : MethodSpec.methodBuilder("remove").addModifiers(Modifier.PUBLIC).addJavadoc("""
+                : MethodSpec.methodBuilder("remove")
+                        .addModifiers(Modifier.PUBLIC)
+                        .addJavadoc("""
                         Takes a work queue off this queue, once the device has stopped it, and drops its completions
                         that are still in the ring. Call this from the thread that polls.
 

@@ -26,9 +26,11 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
     /** A record comes before a register, which a real device may share between queues. */
     static Optional<Progress> of(Queue queue) {
         return queue.publish().stream()
-                .flatMap(stmt -> stmt instanceof Stmt.Store store && store.region().kind() != Region.Kind.CALLBACK
-                        ? store.assignments().stream().flatMap(assignment -> of(queue, store.region(), assignment).stream())
-                        : Stream.empty())
+                .flatMap(stmt ->
+                        stmt instanceof Stmt.Store store && store.region().kind() != Region.Kind.CALLBACK
+                                ? store.assignments().stream()
+                                        .flatMap(assignment -> of(queue, store.region(), assignment).stream())
+                                : Stream.empty())
                 .min(Comparator.comparing(progress -> progress.region().kind() != Region.Kind.RECORD));
     }
 
@@ -40,9 +42,11 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
         return switch (value) {
             case Expr.Slice(Expr counter, int high, int low)
             when low == 0 ->
-                Optional.of(new Progress(region, assignment.field(), counter, Exprs.literal(1L << Math.min(high + 1, WIDEST_MODULUS))));
+                Optional.of(new Progress(
+                        region, assignment.field(), counter, Exprs.literal(1L << Math.min(high + 1, WIDEST_MODULUS))));
             case Expr.Binary(Operator operator, Expr counter, Expr modulus)
-            when operator == Operator.REMAINDER -> Optional.of(new Progress(region, assignment.field(), counter, modulus));
+            when operator == Operator.REMAINDER ->
+                Optional.of(new Progress(region, assignment.field(), counter, modulus));
             default -> Optional.empty();
         };
     }
@@ -56,12 +60,22 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
         Expr next = next(owner.queue());
         ExprPrinter printer = owner.printer((expr, self) -> expr.equals(next) ? Code.atom(Type.LONG, "index") : null);
         Body body = new Body();
-        Code host = body.local("host", new RegionPrinter(owner, (expr, self) -> null).deviceIndex(new Ring.Index(region, field)).asLong());
+        Code host = body.local(
+                "host",
+                new RegionPrinter(owner, (expr, self) -> null)
+                        .deviceIndex(new Ring.Index(region, field))
+                        .asLong());
         Code own = printer.number(counter);
         Code difference = ahead ? host.operate("-", Binding.SUM, own) : own.operate("-", Binding.SUM, host);
-        Code units = Code.atom(Type.LONG, "$T.floorMod($L, $L)", Math.class, difference, printer.number(modulus).asLong());
+        Code units = Code.atom(
+                Type.LONG,
+                "$T.floorMod($L, $L)",
+                Math.class,
+                difference,
+                printer.number(modulus).asLong());
         Expr step = printer.simplify(Exprs.binary(Operator.SUBTRACT, at(next, Expr.TRUE), at(next, Expr.FALSE)));
-        return body.line("return $L;", Exprs.is(step, 1) ? units : units.operate("/", Binding.PRODUCT, printer.number(step)));
+        return body.line(
+                "return $L;", Exprs.is(step, 1) ? units : units.operate("/", Binding.PRODUCT, printer.number(step)));
     }
 
     private Expr at(Expr next, Expr index) {
@@ -76,14 +90,16 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
             return;
         }
         Expr slot = Geometry.value(ring, Expr.Property.SLOT);
-        ExprPrinter printer = owner.printer((expr, self) -> expr.equals(slot) ? owner.slot(ring, Code.atom(Type.LONG, "index")) : null);
+        ExprPrinter printer = owner.printer(
+                (expr, self) -> expr.equals(slot) ? owner.slot(ring, Code.atom(Type.LONG, "index")) : null);
         String segment = new RegionPrinter(owner, (expr, self) -> null).segment(place.region());
         Field field = place.field();
         Body body = new Body();
         new WordPlanner()
                 .add(0, List.of(new Stmt.Assignment(field, slot, Expr.TRUE)), printer.ranges())
                 .words(field.wordOffset(), field.wordOffset() + field.wordSize(), Long.BYTES)
-                .forEach(word -> new WordPrinter(owner, printer).store(body, segment, Code.number(word.byteOffset()), word.byteSize(), word));
+                .forEach(word -> new WordPrinter(owner, printer)
+                        .store(body, segment, Code.number(word.byteOffset()), word.byteSize(), word));
         owner.add(SimulatorClass.override(name).addParameter(long.class, "index"), body);
     }
 }

@@ -41,13 +41,39 @@ import org.ringsmith.generator.java.queue.Code.Type;
 final class QueueClass {
     /** Fields and parameters that the printers name themselves. */
     private static final List<String> OWN_NAMES = List.of(
-            "context", "regions", "cq", "next", "published", "capacity", "tail", "table", "entries", "completed", "freeTags",
-            "refused", "removed", "failed", "flushing", "flushed", "last", "lastSize", "held", "heldSpans", "lone",
-            "combining", "mirror", "scratch", "available", "dropped", "dropUntil", "lapShift");
+            "context",
+            "regions",
+            "cq",
+            "next",
+            "published",
+            "capacity",
+            "tail",
+            "table",
+            "entries",
+            "completed",
+            "freeTags",
+            "refused",
+            "removed",
+            "failed",
+            "flushing",
+            "flushed",
+            "last",
+            "lastSize",
+            "held",
+            "heldSpans",
+            "lone",
+            "combining",
+            "mirror",
+            "scratch",
+            "available",
+            "dropped",
+            "dropUntil",
+            "lapShift");
 
     /** Locals of the methods that have no parameters from the description, which fields must leave to them. */
     private static final List<String> OWN_LOCALS = List.of(
-"host", "shape", "request", "results", "count", "retry", "index", "at", "first", "after", "end", "slot", "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause");
+            "host", "shape", "request", "results", "count", "retry", "index", "at", "first", "after", "end", "slot",
+            "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause");
 
     private final Device device;
     private final Queue queue;
@@ -61,8 +87,27 @@ final class QueueClass {
     private final List<MethodSpec> methods = new ArrayList<>();
     private final List<MethodSpec> helpers = new ArrayList<>();
     private final NameScope methodNames = new NameScope(
-            "publish", "abort", "enterError", "refuse", "next", "poll", "remove", "makeRoom", "freed", "storeHeld", "attach", "accept", "seek",
-            "postSend", "postRecv", "newBuilder", "awaitNext", "awaitPoll", "regions", "malformed", "nextFlushed",
+            "publish",
+            "abort",
+            "enterError",
+            "refuse",
+            "next",
+            "poll",
+            "remove",
+            "makeRoom",
+            "freed",
+            "storeHeld",
+            "attach",
+            "accept",
+            "seek",
+            "postSend",
+            "postRecv",
+            "newBuilder",
+            "awaitNext",
+            "awaitPoll",
+            "regions",
+            "malformed",
+            "nextFlushed",
             "startFlush");
 
     QueueClass(Device device, Queue queue) {
@@ -173,7 +218,11 @@ final class QueueClass {
 
     /** A final number that other classes of the package may read. */
     private Code shared(String name, Type type, Supplier<Code> value) {
-        initialized(type == Type.INT ? TypeName.INT : TypeName.LONG, name, () -> value.get().text(), Modifier.FINAL);
+        initialized(
+                type == Type.INT ? TypeName.INT : TypeName.LONG,
+                name,
+                () -> value.get().text(),
+                Modifier.FINAL);
         return Code.atom(type, "$L", name);
     }
 
@@ -184,7 +233,13 @@ final class QueueClass {
         constant(
                 ClassName.get(VarHandle.class),
                 name,
-                CodeBlock.of("$T.words($L, $L, $T.$L)", Verbs.RINGS, window, wordSize, ByteOrder.class, big ? "BIG_ENDIAN" : "LITTLE_ENDIAN"),
+                CodeBlock.of(
+                        "$T.words($L, $L, $T.$L)",
+                        Verbs.RINGS,
+                        window,
+                        wordSize,
+                        ByteOrder.class,
+                        big ? "BIG_ENDIAN" : "LITTLE_ENDIAN"),
                 Modifier.PRIVATE);
         return name;
     }
@@ -220,11 +275,16 @@ final class QueueClass {
 
     private @Nullable Code ownLeaf(Expr expr, ExprPrinter printer) {
         if (expr instanceof Expr.Lookup lookup) {
-            String method = tables.computeIfAbsent(lookup.mapping().name(), unused -> Tables.addMethod(this, lookup.mapping()));
-            CodeBlock keys = lookup.arguments().stream().map(key -> printer.number(key).text()).collect(CodeBlock.joining(", "));
+            String method =
+                    tables.computeIfAbsent(lookup.mapping().name(), unused -> Tables.addMethod(this, lookup.mapping()));
+            CodeBlock keys = lookup.arguments().stream()
+                    .map(key -> printer.number(key).text())
+                    .collect(CodeBlock.joining(", "));
             return Code.atom(Type.INT, "$L($L)", method, keys);
         }
-        return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT ? contextValue(input.name()) : null;
+        return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT
+                ? contextValue(input.name())
+                : null;
     }
 
     Code ofContext(Expr expr) {
@@ -240,7 +300,11 @@ final class QueueClass {
         return fixed(
                 Verbs.MEMORY_SEGMENT,
                 field,
-                () -> CodeBlock.of("$T.region(regions, $S,$W$L)", Verbs.RINGS, region, ofContext(byteSize).text()));
+                () -> CodeBlock.of(
+                        "$T.region(regions, $S,$W$L)",
+                        Verbs.RINGS,
+                        region,
+                        ofContext(byteSize).text()));
     }
 
     static Expr byteSize(Ring ring) {
@@ -250,13 +314,19 @@ final class QueueClass {
     /** One less than the depth. */
     Code mask(Ring ring) {
         Expr less = Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
-        return shared(name("mask " + ring.name()), Type.LONG, () -> ofContext(Exprs.binary(Expr.Operator.MAX, less, Expr.FALSE)));
+        return shared(
+                name("mask " + ring.name()),
+                Type.LONG,
+                () -> ofContext(Exprs.binary(Expr.Operator.MAX, less, Expr.FALSE)));
     }
 
     /** One less than the ring's size in bytes. */
     Code wrap(Ring ring) {
         String segment = segment(ring);
-        return shared(name("wrap " + ring.name()), Type.LONG, () -> Code.of(Type.LONG, Binding.SUM, "$L.byteSize() - 1", segment));
+        return shared(
+                name("wrap " + ring.name()),
+                Type.LONG,
+                () -> Code.of(Type.LONG, Binding.SUM, "$L.byteSize() - 1", segment));
     }
 
     Code slot(Ring ring, Code index) {
@@ -268,7 +338,8 @@ final class QueueClass {
         if (ring.slotSize() instanceof Expr.Literal size) {
             return slot.shifted("<<", size.value().getLowestSetBit());
         }
-        return slot.operate("<<", Binding.SHIFT, shared(name("shift " + ring.name()), Type.INT, () -> log2(ring.slotSize())));
+        return slot.operate(
+                "<<", Binding.SHIFT, shared(name("shift " + ring.name()), Type.INT, () -> log2(ring.slotSize())));
     }
 
     private Code log2(Expr powerOfTwo) {
@@ -277,7 +348,8 @@ final class QueueClass {
 
     Code phase(Expr.Phase phase, Code index) {
         Code lap = shared("lapShift", Type.INT, () -> log2(queue.ring().depth()));
-        Code counted = phase.firstLap() ? Code.of(Type.LONG, Binding.UNARY, "~$L", index.atLeast(Binding.UNARY)) : index;
+        Code counted =
+                phase.firstLap() ? Code.of(Type.LONG, Binding.UNARY, "~$L", index.atLeast(Binding.UNARY)) : index;
         return Code.unsigned(counted.operate(">>>", Binding.SHIFT, lap), 1);
     }
 
@@ -291,7 +363,7 @@ final class QueueClass {
                         .toList())
                 .addMethod(constructor.build())
                 .addMethods(methods)
-.addMethods(helpers)
+                .addMethods(helpers)
                 .build();
     }
 

@@ -47,9 +47,12 @@ final class ReaderClass {
 
     TypeSpec build(String name) throws NotInvertible {
         Progress progress = Progress.of(queue)
-                .orElseThrow(() -> new NotInvertible("publish does not always store " + queue.ring().name() + ".next in memory"));
+                .orElseThrow(() -> new NotInvertible(
+                        "publish does not always store " + queue.ring().name() + ".next in memory"));
         declare();
-        owner.add(SimulatorClass.override("pending").returns(long.class).addParameter(long.class, "index"), progress.distance(owner, true));
+        owner.add(
+                SimulatorClass.override("pending").returns(long.class).addParameter(long.class, "index"),
+                progress.distance(owner, true));
         Progress.addReport(owner, "consumed");
         for (WorkQueue.Entry entry : queue.entries()) {
             for (Form form : Verbs.forms(entry.kind())) {
@@ -63,18 +66,32 @@ final class ReaderClass {
         ContextRecord context = new ContextRecord(owner.device(), queue.context());
         Body last = new Body();
         for (Context.Value value : queue.context().values()) {
-            Expr input = new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range());
-            last.line("settings().set($S, $L);", value.name(), owner.contextPrinter().number(input));
+            Expr input = new Expr.Input(
+                    Expr.Source.CONTEXT, value.name(), value.type().range());
+            last.line(
+                    "settings().set($S, $L);",
+                    value.name(),
+                    owner.contextPrinter().number(input));
         }
         return owner.build(
                 TypeSpec.classBuilder(name)
                         .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
                         .superclass(Verbs.device("RequestReader"))
-                        .addJavadoc("Reads what is published on a {@link $T}.\n", ledger.owner().className()),
+                        .addJavadoc(
+                                "Reads what is published on a {@link $T}.\n",
+                                ledger.owner().className()),
                 SimulatorClass.constructor(context),
                 new Body()
-                        .line("super($S, $T.toUnsignedLong($L), $L);", queue.name(), Integer.class, context.key(), queue.flush() != null)
-                        .line("$T scratch = mirrorRegions($T.regions(context));", Verbs.REGIONS, ledger.owner().className()),
+                        .line(
+                                "super($S, $T.toUnsignedLong($L), $L);",
+                                queue.name(),
+                                Integer.class,
+                                context.key(),
+                                queue.flush() != null)
+                        .line(
+                                "$T scratch = mirrorRegions($T.regions(context));",
+                                Verbs.REGIONS,
+                                ledger.owner().className()),
                 last);
     }
 
@@ -86,7 +103,12 @@ final class ReaderClass {
             owner.fixed(
                     Verbs.device("Lane"),
                     Guess.lane(owner, ring),
-                    () -> CodeBlock.of("lane($L, scratch.segment($S), $L, $L)", segment, ring.name(), owner.ofContext(ring.slotSize()).text(), ring.maxSpan()));
+                    () -> CodeBlock.of(
+                            "lane($L, scratch.segment($S), $L, $L)",
+                            segment,
+                            ring.name(),
+                            owner.ofContext(ring.slotSize()).text(),
+                            ring.maxSpan()));
         }
     }
 
@@ -104,13 +126,15 @@ final class ReaderClass {
         boolean searched = guess.needsCount();
         guess = searched ? guess(kind, operands, true, statements) : guess;
         if (guess.lost().isPresent()) {
-            throw new NotInvertible("no field of " + kind.name() + " shows " + ExprText.of(guess.lost().get()));
+            throw new NotInvertible("no field of " + kind.name() + " shows "
+                    + ExprText.of(guess.lost().get()));
         }
         if (guess.freeBranches() > MOST_FREE_BRANCHES) {
             throw new NotInvertible(kind.name() + " has too many branches that its bytes do not decide");
         }
         String name = owner.methodName("try_" + kind.name() + (form == Form.INLINE ? "_inline" : ""));
-        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
+        MethodSpec.Builder method =
+                MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
         Map<String, Code> loops = new LinkedHashMap<>();
         if (searched) {
             loops.put("count", longest(statements));
@@ -122,7 +146,9 @@ final class ReaderClass {
             method.addParameter(long.class, variable);
             decode.open("for (long $1L = 0; $1L <= $2L; $1L++)", variable, most.atLeast(Binding.SUM));
         });
-        decode.open("if ($L($L))", name, String.join(", ", loops.keySet())).line("return true;").close();
+        decode.open("if ($L($L))", name, String.join(", ", loops.keySet()))
+                .line("return true;")
+                .close();
         loops.forEach((variable, most) -> decode.close());
 
         Body body = new Body().line("begin();");
@@ -138,7 +164,8 @@ final class ReaderClass {
 
     private Guess guess(Requests.Kind kind, Map<String, Code> operands, boolean countIsGiven, List<Stmt> statements) {
         NameScope locals = owner.locals();
-        BiConsumer<String, String> declare = (key, wanted) -> operands.put(key, Code.atom(Type.LONG, "$L", locals.claim(JavaNames.memberName(wanted))));
+        BiConsumer<String, String> declare = (key, wanted) ->
+                operands.put(key, Code.atom(Type.LONG, "$L", locals.claim(JavaNames.memberName(wanted))));
         List.of("shape", "count", "retry").forEach(locals::claim);
         for (Variable operand : kind.operands()) {
             if (isList(operand)) {
@@ -163,19 +190,22 @@ final class ReaderClass {
                 .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
                 .reduce(Expr.FALSE, Exprs::add);
         return printer.number(printer.simplify(Refusals.of(statements).stream()
-                .flatMap(condition -> condition instanceof Expr.Binary(Expr.Operator operator, Expr.Count count, Expr limit)
-                                && operator == Expr.Operator.LESS_EQUAL
-                                && count.items() instanceof Items.Operand
-                                && Geometry.isOfContext(limit)
-                        ? Stream.of(limit)
-                        : Stream.empty())
+                .flatMap(condition ->
+                        condition instanceof Expr.Binary(Expr.Operator operator, Expr.Count count, Expr limit)
+                                        && operator == Expr.Operator.LESS_EQUAL
+                                        && count.items() instanceof Items.Operand
+                                        && Geometry.isOfContext(limit)
+                                ? Stream.of(limit)
+                                : Stream.empty())
                 .findFirst()
                 .orElse(bytes)));
     }
 
     private Body confirm(Requests.Kind kind, Form form, Map<String, Code> operands, Body body) {
         if (operands.containsKey("#count")) {
-            body.open("if (count < 0 || count > LONGEST_LIST)").line("return false;").close();
+            body.open("if (count < 0 || count > LONGEST_LIST)")
+                    .line("return false;")
+                    .close();
         }
         CodeBlock arguments = arguments(kind, form, operands, body);
         Code tag = operands.getOrDefault("#tag", Code.number(0));
@@ -184,24 +214,45 @@ final class ReaderClass {
         if (twice) {
             body.open("for (int retry = 0; retry < 2; retry++)");
         }
-        if (queue.entries().stream().flatMap(e -> ExprTree.statements(e.body())).anyMatch(Stmt.LeaveRest.class::isInstance)) {
+        if (queue.entries().stream()
+                .flatMap(e -> ExprTree.statements(e.body()))
+                .anyMatch(Stmt.LeaveRest.class::isInstance)) {
             body.line("prime();");
         }
-        String indices = Geometry.rings(queue).stream().map(ring -> Guess.lane(owner, ring) + ".index()").collect(Collectors.joining(", "));
+        String indices = Geometry.rings(queue).stream()
+                .map(ring -> Guess.lane(owner, ring) + ".index()")
+                .collect(Collectors.joining(", "));
         body.line("mirror.seek($L$L);", indices, ledger.isTagged() ? ", " + tag.text() : "");
         if (twice) {
-            body.open("if (retry == 1)").line("mirror.refuse($T.INVALID);", Verbs.POST).close();
+            body.open("if (retry == 1)")
+                    .line("mirror.refuse($T.INVALID);", Verbs.POST)
+                    .close();
         }
-        body.open("if (mirror.$L($L) != $T.OK)", ledger.owner().name("method " + kind.name() + " " + form), arguments, Verbs.POST)
+        body.open(
+                        "if (mirror.$L($L) != $T.OK)",
+                        ledger.owner().name("method " + kind.name() + " " + form),
+                        arguments,
+                        Verbs.POST)
                 .line("return false;")
                 .close();
-        String ends = Stream.concat(Stream.of("next"), queue.sideRings().stream().map(side -> ledger.owner().name("next " + side.name())))
+        String ends = Stream.concat(
+                        Stream.of("next"),
+                        queue.sideRings().stream().map(side -> ledger.owner().name("next " + side.name())))
                 .map(field -> "mirror." + field)
                 .collect(Collectors.joining(", "));
-        CodeBlock.Builder found = CodeBlock.builder().add("found($S, $L, $L)", kind.name(), form == Form.INLINE, tag.text());
-        kind.operands().stream().filter(operand -> !isList(operand)).forEach(operand -> found.add(
-                "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())).text()));
-        body.line("mirror.publish();").open("if (confirm($L))", ends).line("$L;", found.build()).line("return true;").close();
+        CodeBlock.Builder found =
+                CodeBlock.builder().add("found($S, $L, $L)", kind.name(), form == Form.INLINE, tag.text());
+        kind.operands().stream()
+                .filter(operand -> !isList(operand))
+                .forEach(operand -> found.add(
+                        "$Z.set($S, $L)",
+                        operand.name(),
+                        Objects.requireNonNull(operands.get(operand.name())).text()));
+        body.line("mirror.publish();")
+                .open("if (confirm($L))", ends)
+                .line("$L;", found.build())
+                .line("return true;")
+                .close();
         return (twice ? body.close() : body).line("return false;");
     }
 
@@ -212,24 +263,34 @@ final class ReaderClass {
         for (Variable operand : kind.operands()) {
             if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
                 if (!flagsDone) {
-                    arguments.add(CodeBlock.of("(int) ($L)", Verbs.SEND_FLAGS.stream()
-                            .map(flag -> Objects.requireNonNull(operands.get(flag)).shifted("<<", Verbs.SEND_FLAGS.indexOf(flag)).text())
-                            .collect(CodeBlock.joining(" | "))));
+                    arguments.add(CodeBlock.of(
+                            "(int) ($L)",
+                            Verbs.SEND_FLAGS.stream()
+                                    .map(flag -> Objects.requireNonNull(operands.get(flag))
+                                            .shifted("<<", Verbs.SEND_FLAGS.indexOf(flag))
+                                            .text())
+                                    .collect(CodeBlock.joining(" | "))));
                 }
                 flagsDone = true;
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(CodeBlock.of("numbers(count)"));
             } else if (!isList(operand)) {
-                Code argument = owner.values().write(Objects.requireNonNull(operands.get(operand.name())), operand.type());
+                Code argument =
+                        owner.values().write(Objects.requireNonNull(operands.get(operand.name())), operand.type());
                 if (owner.values().enumClass(operand.type()).isPresent()) {
                     body.open("if ($L == null)", argument).line("return false;").close();
                 }
                 arguments.add(argument.text());
             }
         }
-        Verbs.payload(kind).ifPresent(payload -> arguments.add(form == Form.INLINE
-                ? CodeBlock.of("inlineBytes(count), 0, (int) count")
-                : CodeBlock.of("sges(count, $L)", Objects.requireNonNull(operands.get(payload.name() + ".length")).text())));
+        Verbs.payload(kind)
+                .ifPresent(payload -> arguments.add(
+                        form == Form.INLINE
+                                ? CodeBlock.of("inlineBytes(count), 0, (int) count")
+                                : CodeBlock.of(
+                                        "sges(count, $L)",
+                                        Objects.requireNonNull(operands.get(payload.name() + ".length"))
+                                                .text())));
         return CodeBlock.join(arguments, ",$W");
     }
 }

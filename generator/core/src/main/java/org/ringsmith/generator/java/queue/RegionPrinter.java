@@ -44,26 +44,36 @@ final class RegionPrinter {
         List<CodeBlock> specs = new ArrayList<>();
         Geometry.rings(owner.queue()).forEach(ring -> specs.add(spec(ring.name(), "RING", QueueClass.byteSize(ring))));
         for (Region region : owner.queue().regions()) {
-            String kind = region.kind() == Region.Kind.COMBINING_REGISTER ? "REGISTER" : region.kind().name();
+            String kind = region.kind() == Region.Kind.COMBINING_REGISTER
+                    ? "REGISTER"
+                    : region.kind().name();
             specs.add(spec(region.name(), kind, byteSize(region)));
         }
         body.line("return $T.of(\n$>$>$L);$<$<", List.class, CodeBlock.join(specs, ",\n"));
         owner.add(
                 MethodSpec.methodBuilder("regions")
                         .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-                        .addJavadoc("What the constructor needs.\n\n@param context the queue's settings\n@return its regions\n")
+                        .addJavadoc(
+                                "What the constructor needs.\n\n@param context the queue's settings\n@return its regions\n")
                         .returns(ParameterizedTypeName.get(ClassName.get(List.class), Verbs.REGION_SPEC))
-                        .addParameter(new ContextRecord(owner.device(), owner.queue().context()).className(), "context"),
+                        .addParameter(
+                                new ContextRecord(owner.device(), owner.queue().context()).className(), "context"),
                 body);
     }
 
     private CodeBlock spec(String name, String kind, Expr byteSize) {
-        return CodeBlock.of("new $1T($2S, $1T.Kind.$3L, $4L)", Verbs.REGION_SPEC, name, kind, owner.ofContext(byteSize).text());
+        return CodeBlock.of(
+                "new $1T($2S, $1T.Kind.$3L, $4L)",
+                Verbs.REGION_SPEC,
+                name,
+                kind,
+                owner.ofContext(byteSize).text());
     }
 
     /** The layout's size, or more where these settings let an entry be copied there. */
     private Expr byteSize(Region region) {
-        return withCopies(Exprs.literal(region.layout().byteSize()), region, owner.queue().publish(), Expr.TRUE);
+        return withCopies(
+                Exprs.literal(region.layout().byteSize()), region, owner.queue().publish(), Expr.TRUE);
     }
 
     private static Expr withCopies(Expr size, Region region, List<Stmt> body, Expr path) {
@@ -71,9 +81,12 @@ final class RegionPrinter {
         for (Stmt stmt : body) {
             if (stmt instanceof Stmt.If branch) {
                 result = withCopies(result, region, branch.then(), Exprs.and(path, possible(branch.condition())));
-                result = withCopies(result, region, branch.otherwise(), Exprs.and(path, possible(Exprs.not(branch.condition()))));
-            } else if (stmt instanceof Stmt.CopyFirst copy && copy.region().name().equals(region.name())) {
-                result = Exprs.conditional(path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
+                result = withCopies(
+                        result, region, branch.otherwise(), Exprs.and(path, possible(Exprs.not(branch.condition()))));
+            } else if (stmt instanceof Stmt.CopyFirst copy
+                    && copy.region().name().equals(region.name())) {
+                result = Exprs.conditional(
+                        path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
             }
         }
         return result;
@@ -93,7 +106,10 @@ final class RegionPrinter {
         return owner.fixed(
                 Verbs.MEMORY_SEGMENT,
                 owner.name("message " + region.name()),
-                () -> CodeBlock.of("$T.ofAuto().allocate($L, 8)", Verbs.foreign("Arena"), owner.ofContext(byteSize(region)).text()));
+                () -> CodeBlock.of(
+                        "$T.ofAuto().allocate($L, 8)",
+                        Verbs.foreign("Arena"),
+                        owner.ofContext(byteSize(region)).text()));
     }
 
     /** The slot number that the device keeps in a record. */
@@ -110,11 +126,13 @@ final class RegionPrinter {
     void actions(Predicate<Action> overrides) {
         for (Action action : owner.queue().actions()) {
             NameScope locals = owner.locals();
-            MethodSpec.Builder method = MethodSpec.methodBuilder(owner.methodName(action.name())).addModifiers(Modifier.PUBLIC);
+            MethodSpec.Builder method =
+                    MethodSpec.methodBuilder(owner.methodName(action.name())).addModifiers(Modifier.PUBLIC);
             if (overrides.test(action)) {
                 method.addAnnotation(Override.class);
             } else {
-                method.addJavadoc(QueueClass.javadoc(action.origin(), "The action {@code " + action.name() + "}.")).addJavadoc("\n");
+                method.addJavadoc(QueueClass.javadoc(action.origin(), "The action {@code " + action.name() + "}."))
+                        .addJavadoc("\n");
             }
             Body body = new Body();
             Map<String, Code> arguments = new HashMap<>();
@@ -122,12 +140,21 @@ final class RegionPrinter {
                 String name = locals.claim(JavaNames.memberName(parameter.name()));
                 method.addParameter(owner.values().type(parameter.type()), name);
                 if (!overrides.test(action)) {
-                    method.addJavadoc("@param $L $L\n", name, JavaValues.describe(parameter.name(), parameter.type(), parameter.origin()));
+                    method.addJavadoc(
+                            "@param $L $L\n",
+                            name,
+                            JavaValues.describe(parameter.name(), parameter.type(), parameter.origin()));
                 }
                 arguments.put(parameter.name(), owner.values().read(name, parameter.type()));
-                owner.values().outOfRange(name, parameter.type()).ifPresent(bad -> body.when(
-                        bad, "throw new $T($S + $L);", IllegalArgumentException.class,
-                        parameter.name() + " must be in " + parameter.type().range() + ", but is ", name));
+                owner.values()
+                        .outOfRange(name, parameter.type())
+                        .ifPresent(bad -> body.when(
+                                bad,
+                                "throw new $T($S + $L);",
+                                IllegalArgumentException.class,
+                                parameter.name() + " must be in "
+                                        + parameter.type().range() + ", but is ",
+                                name));
             }
             print(action.body(), owner.printer(leaves(arguments)), body, locals);
             if (isCounted(action)) {
@@ -138,7 +165,9 @@ final class RegionPrinter {
     }
 
     private boolean isCounted(Action counted) {
-        return Stream.concat(owner.queue().actions().stream().map(Action::body), Stream.of(owner.queue().publish()))
+        return Stream.concat(
+                        owner.queue().actions().stream().map(Action::body),
+                        Stream.of(owner.queue().publish()))
                 .flatMap(ExprTree::parts)
                 .anyMatch(new Expr.Calls(counted.name())::equals);
     }
@@ -187,23 +216,42 @@ final class RegionPrinter {
                 if (!word.contents().isEmpty()) {
                     body.comment(String.join(", ", word.contents()));
                 }
-                assembled.put(word, body.local(locals.claim(assembled.isEmpty() ? "word" : "word" + (assembled.size() + 1)), words.value(word)));
+                assembled.put(
+                        word,
+                        body.local(
+                                locals.claim(assembled.isEmpty() ? "word" : "word" + (assembled.size() + 1)),
+                                words.value(word)));
             }
         }
-        fenced(store.region(), body, () -> planned.forEach(word -> words.store(
-                body, segment(store.region()), Code.number(word.byteOffset()), word.byteSize(), word, Objects.requireNonNull(assembled.get(word)))));
+        fenced(
+                store.region(),
+                body,
+                () -> planned.forEach(word -> words.store(
+                        body,
+                        segment(store.region()),
+                        Code.number(word.byteOffset()),
+                        word.byteSize(),
+                        word,
+                        Objects.requireNonNull(assembled.get(word)))));
     }
 
     private void copy(Stmt.CopyFirst copy, ExprPrinter printer, Body body, NameScope locals) {
         Ring ring = owner.queue().ring();
-        Code from = body.local(locals.claim("entry"), owner.offset(ring, printer.number(Geometry.value(ring, Expr.Property.SLOT))));
+        Code from = body.local(
+                locals.claim("entry"), owner.offset(ring, printer.number(Geometry.value(ring, Expr.Property.SLOT))));
         String handle = owner.handle(copy.byteSize(), Long.BYTES, ByteOrder.LITTLE_ENDIAN);
         fenced(copy.region(), body, () -> {
             for (int i = 0; i < copy.byteSize() / Long.BYTES; i++) {
                 if (i > 0) {
                     body.fence("storeStore");
                 }
-                body.line("$1L.set($2L, 0L, $3LL, (long) $1L.get($4L, $5L, $3LL));", handle, segment(copy.region()), i, owner.segment(ring), from);
+                body.line(
+                        "$1L.set($2L, 0L, $3LL, (long) $1L.get($4L, $5L, $3LL));",
+                        handle,
+                        segment(copy.region()),
+                        i,
+                        owner.segment(ring),
+                        from);
             }
         });
     }

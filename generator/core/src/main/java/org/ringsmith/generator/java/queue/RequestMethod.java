@@ -87,7 +87,8 @@ final class RequestMethod {
         reserve(plan, span);
         Body stores = new Body();
         new StepPrinter(owner, stores, locals, printer.knowing(plan.ranges()), lists, known).print(plan);
-        boolean tooLong = form != Form.LIST && body.words().size() + stores.words().size() > MOST_WORDS;
+        boolean tooLong =
+                form != Form.LIST && body.words().size() + stores.words().size() > MOST_WORDS;
         body.add(tooLong ? callOf(stores) : stores);
         remember(printer.knowing(plan.ranges()), span);
         advance(plan);
@@ -109,13 +110,17 @@ final class RequestMethod {
     }
 
     private MethodSpec.Builder header() {
-        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC).returns(int.class);
+        MethodSpec.Builder method =
+                MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC).returns(int.class);
         signature.parameters().forEach(parameter -> method.addParameter(parameter.type(), parameter.name()));
         if (kind.builtIn() && queue.requests().builtIn()) {
             return method.addAnnotation(Override.class);
         }
-        method.addJavadoc(QueueClass.javadoc(kind.origin(), "Appends a {@code " + kind.name() + "}.")).addJavadoc("\n");
-        signature.parameters().forEach(parameter -> method.addJavadoc("@param $L $L\n", parameter.name(), parameter.doc()));
+        method.addJavadoc(QueueClass.javadoc(kind.origin(), "Appends a {@code " + kind.name() + "}."))
+                .addJavadoc("\n");
+        signature
+                .parameters()
+                .forEach(parameter -> method.addJavadoc("@param $L $L\n", parameter.name(), parameter.doc()));
         return method.addJavadoc("@return a {@link $T} code\n", Verbs.POST);
     }
 
@@ -129,22 +134,30 @@ final class RequestMethod {
 
     /** The call that hands a lone buffer to the list form. */
     private CodeBlock asList() {
-        List<String> arguments = signature.parameters().stream().map(Signature.Parameter::name).toList();
+        List<String> arguments =
+                signature.parameters().stream().map(Signature.Parameter::name).toList();
         int buffer = arguments.size() - 3;
         return CodeBlock.of(
                 "$L($L$L.clear().add($L))",
                 name,
-                arguments.subList(0, buffer).stream().map(argument -> argument + ", ").collect(Collectors.joining()),
+                arguments.subList(0, buffer).stream()
+                        .map(argument -> argument + ", ")
+                        .collect(Collectors.joining()),
                 Lists.scratch(owner, "one_buffer"),
                 String.join(", ", arguments.subList(buffer, arguments.size())));
     }
 
     private void sumLengths(List<Stmt> statements) {
-        Stream.concat(ExprTree.parts(statements), ledger.operands().stream().map(this::kept).flatMap(ExprTree::parts))
+        Stream.concat(
+                        ExprTree.parts(statements),
+                        ledger.operands().stream().map(this::kept).flatMap(ExprTree::parts))
                 .filter(expr -> form == Form.LIST && isTotalLength(expr))
                 .findFirst()
-                .ifPresent(total -> known.put(total, body.local(
-                        locals.claim("length"), Code.atom(Type.LONG, "$L.totalLength()", signature.name("#sges")))));
+                .ifPresent(total -> known.put(
+                        total,
+                        body.local(
+                                locals.claim("length"),
+                                Code.atom(Type.LONG, "$L.totalLength()", signature.name("#sges")))));
     }
 
     private static boolean isTotalLength(Expr expr) {
@@ -171,7 +184,9 @@ final class RequestMethod {
         ExprPrinter here = printer.knowing(extent.ranges());
         Code size = named(prefix + "size", here.number(extent.size()), extent.size());
         known.put(Geometry.value(extent.ring(), Property.SIZE), size);
-        known.put(Geometry.value(extent.ring(), Property.SPAN), named(prefix + "span", here.number(extent.span()), extent.span()));
+        known.put(
+                Geometry.value(extent.ring(), Property.SPAN),
+                named(prefix + "span", here.number(extent.span()), extent.span()));
     }
 
     private Code named(String wanted, Code code, Expr expr) {
@@ -196,16 +211,22 @@ final class RequestMethod {
         for (EntryPlan.Extent side : sideExtents(plan)) {
             Code slots = printer.number(Geometry.value(side.ring(), Property.SPAN));
             body.open("if ($L != 0)", slots);
-            refuseUnlessOk(room, CodeBlock.of(
-                    "$L.reserve($L, $L, $L, freed())",
-                    owner.name("room " + side.ring().name()),
-                    printer.number(value(Property.INDEX)).text(),
-                    owner.name("next " + side.ring().name()),
-                    slots.text())).close();
+            refuseUnlessOk(
+                            room,
+                            CodeBlock.of(
+                                    "$L.reserve($L, $L, $L, freed())",
+                                    owner.name("room " + side.ring().name()),
+                                    printer.number(value(Property.INDEX)).text(),
+                                    owner.name("next " + side.ring().name()),
+                                    slots.text()))
+                    .close();
         }
         if (ledger.isTagged()) {
-            known.put(value(Property.TAG), body.local(
-                    locals.claim("tag"), Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", owner.mask(queue.ring()))));
+            known.put(
+                    value(Property.TAG),
+                    body.local(
+                            locals.claim("tag"),
+                            Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", owner.mask(queue.ring()))));
         }
     }
 
@@ -241,7 +262,9 @@ final class RequestMethod {
         cells.put(Ledger.SPAN, span);
         cells.put(Ledger.ORDINAL, Code.atom(Type.LONG, "entries"));
         if (queue.flush() != null) {
-            cells.put(Ledger.REPORTED, here.number(here.simplify(specialize(queue.flush().when()))));
+            cells.put(
+                    Ledger.REPORTED,
+                    here.number(here.simplify(specialize(queue.flush().when()))));
         }
         Ledger.View table = ledger.inside();
         Code first = table.row(here.number(value(Property.TAG)));
@@ -251,7 +274,10 @@ final class RequestMethod {
 
     private void advance(EntryPlan plan) {
         for (EntryPlan.Extent side : sideExtents(plan)) {
-            body.line("$L += $L;", owner.name("next " + side.ring().name()), printer.number(Geometry.value(side.ring(), Property.SPAN)));
+            body.line(
+                    "$L += $L;",
+                    owner.name("next " + side.ring().name()),
+                    printer.number(Geometry.value(side.ring(), Property.SPAN)));
         }
         if (ledger.countsEntries()) {
             body.line("entries++;");

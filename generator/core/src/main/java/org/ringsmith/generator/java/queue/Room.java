@@ -31,7 +31,10 @@ final class Room {
 
     void declare() {
         if (!ledger.isTagged()) {
-            owner.initialized(TypeName.LONG, "capacity", () -> owner.ofContext(mostEntries()).text());
+            owner.initialized(
+                    TypeName.LONG,
+                    "capacity",
+                    () -> owner.ofContext(mostEntries()).text());
         }
         String mover = ledger.ender().isPresent() ? "The polling thread moves it." : "It follows the device's index.";
         owner.state(TypeName.LONG, "tail", "Where the oldest outstanding request starts. " + mover);
@@ -52,7 +55,13 @@ final class Room {
         ClassName sideRing = Verbs.support("SideRing");
         for (Ring side : ledger.queue().sideRings()) {
             owner.state(TypeName.LONG, owner.name("next " + side.name()), "");
-            owner.fixed(sideRing, owner.name("room " + side.name()), () -> CodeBlock.of("new $T($L)", sideRing, owner.ofContext(side.depth()).text()));
+            owner.fixed(
+                    sideRing,
+                    owner.name("room " + side.name()),
+                    () -> CodeBlock.of(
+                            "new $T($L)",
+                            sideRing,
+                            owner.ofContext(side.depth()).text()));
         }
     }
 
@@ -99,17 +108,23 @@ final class Room {
 
     /** An index that the device keeps could not tell a full ring from an empty one. */
     private Expr mostSlots() {
-        return ledger.ender().isPresent() ? ring.depth() : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
+        return ledger.ender().isPresent()
+                ? ring.depth()
+                : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
     }
 
     private Expr mostEntries() {
         Expr stated = ring.maxEntries();
-        return stated == null || stated.equals(mostSlots()) ? mostSlots() : Exprs.binary(Expr.Operator.MIN, mostSlots(), stated);
+        return stated == null || stated.equals(mostSlots())
+                ? mostSlots()
+                : Exprs.binary(Expr.Operator.MIN, mostSlots(), stated);
     }
 
     private void addMakeRoom() {
         ExprPrinter printer = owner.printer((expr, self) -> null);
-        Code slots = ledger.countsEntries() ? printer.number(printer.simplify(mostSlots())) : Code.atom(Type.LONG, "capacity");
+        Code slots = ledger.countsEntries()
+                ? printer.number(printer.simplify(mostSlots()))
+                : Code.atom(Type.LONG, "capacity");
         Body body = new Body();
         body.open("if ($Lspan > $L)", ledger.ender().isPresent() ? "removed || " : "", slots)
                 .line("return $T.INVALID;", Verbs.POST)
@@ -122,7 +137,9 @@ final class Room {
                 body.line("long done = completed;").line("long freed = freed();");
             } else {
                 body.line("long freed = freed();");
-                body.line("long done = freed == next ? entries : $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "freed")), Ledger.ORDINAL));
+                body.line(
+                        "long done = freed == next ? entries : $L;",
+                        table.cell(table.rowOfIndex(Code.atom(Type.LONG, "freed")), Ledger.ORDINAL));
             }
             body.line(
                     "return next + span - freed <= $1L && entries - done < $2L$W? $3T.OK : $3T.FULL;",
@@ -130,7 +147,12 @@ final class Room {
                     printer.number(printer.simplify(mostEntries())),
                     Verbs.POST);
         }
-        owner.add(MethodSpec.methodBuilder("makeRoom").addModifiers(Modifier.PRIVATE).returns(int.class).addParameter(long.class, "span"), body);
+        owner.add(
+                MethodSpec.methodBuilder("makeRoom")
+                        .addModifiers(Modifier.PRIVATE)
+                        .returns(int.class)
+                        .addParameter(long.class, "span"),
+                body);
     }
 
     /** Undoes all since the last publish, but for {@code next} itself. */
@@ -139,20 +161,27 @@ final class Room {
         Code index = Code.atom(Type.LONG, "index");
         if (ledger.isTagged()) {
             body.open("for (long index = next; index > published; )").line("entries--;");
-            Code row = body.local("row", table.row(Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", table.mask())));
+            Code row =
+                    body.local("row", table.row(Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", table.mask())));
             body.line("$L = 0;", table.cell(row, Ledger.AFTER));
-            body.line("index -= $L;", ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1)).close();
+            body.line("index -= $L;", ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1))
+                    .close();
         } else if (ledger.has(Ledger.AFTER)) {
             body.comment("No completion may name these requests.");
             body.open("for (long index = published; index < next; index++)");
-            body.line("$L = 0;", table.cell(table.rowOfIndex(index), Ledger.AFTER)).close();
+            body.line("$L = 0;", table.cell(table.rowOfIndex(index), Ledger.AFTER))
+                    .close();
         }
         if (ledger.has(Ledger.ORDINAL)) {
             body.open("if (next != published)");
-            body.line("entries = $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "published")), Ledger.ORDINAL)).close();
+            body.line("entries = $L;", table.cell(table.rowOfIndex(Code.atom(Type.LONG, "published")), Ledger.ORDINAL))
+                    .close();
         }
         for (Ring side : ledger.queue().sideRings()) {
-            body.line("$1L = $2L.release(published, $1L);", owner.name("next " + side.name()), owner.name("room " + side.name()));
+            body.line(
+                    "$1L = $2L.release(published, $1L);",
+                    owner.name("next " + side.name()),
+                    owner.name("room " + side.name()));
         }
     }
 }

@@ -50,7 +50,9 @@ final class Signature {
         }
         switch (form) {
             case ONE_BUFFER -> {
-                operands.put("#addr", Code.atom(Type.LONG, "$L", add("#addr", "addr", TypeName.LONG, "the buffer's address")));
+                operands.put(
+                        "#addr",
+                        Code.atom(Type.LONG, "$L", add("#addr", "addr", TypeName.LONG, "the buffer's address")));
                 unsigned("length", "the buffer's unsigned length");
                 unsigned("lkey", "the buffer's key");
             }

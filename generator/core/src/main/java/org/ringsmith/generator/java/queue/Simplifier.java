@@ -30,20 +30,19 @@ final class Simplifier {
         if (expr instanceof Literal) {
             return expr;
         }
-        Expr simpler =
-                switch (expr) {
-                    // A list keeps its filters as they are written, so that it is one list wherever it is named.
-                    case Expr.Count count -> count;
-                    case Expr.Element element -> element;
-                    case Expr.Lookup lookup
-                    when Tables.isCalled(lookup) ->
-                        ExprTree.mapChildren(Tables.completed(lookup), argument -> simplify(argument, ranges));
-                    case Expr.Lookup lookup -> simplify(Tables.spelledOut(lookup), ranges);
-                    case Conditional choice -> conditional(choice, ranges);
-                    case Binary(Operator operator, Expr left, Expr right)
-                    when operator == Operator.AND || operator == Operator.OR -> logical(operator, left, right, ranges);
-                    default -> reduce(ExprTree.mapChildren(expr, child -> simplify(child, ranges)), ranges);
-                };
+        Expr simpler = switch (expr) {
+            // A list keeps its filters as they are written, so that it is one list wherever it is named.
+            case Expr.Count count -> count;
+            case Expr.Element element -> element;
+            case Expr.Lookup lookup
+            when Tables.isCalled(lookup) ->
+                ExprTree.mapChildren(Tables.completed(lookup), argument -> simplify(argument, ranges));
+            case Expr.Lookup lookup -> simplify(Tables.spelledOut(lookup), ranges);
+            case Conditional choice -> conditional(choice, ranges);
+            case Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.AND || operator == Operator.OR -> logical(operator, left, right, ranges);
+            default -> reduce(ExprTree.mapChildren(expr, child -> simplify(child, ranges)), ranges);
+        };
         Range range = ranges.of(simpler);
         return range.isSingle() && !(simpler instanceof Literal) ? Exprs.literal(range.min()) : simpler;
     }
@@ -157,7 +156,9 @@ final class Simplifier {
                     .forEach(value -> values.putIfAbsent(value.value(), value));
             return new OneOf(first.subject(), List.copyOf(values.values()));
         }
-        Expr leading = right instanceof Binary(Operator operator, Expr head, Expr rest) && operator == Operator.OR ? head : right;
+        Expr leading = right instanceof Binary(Operator operator, Expr head, Expr rest) && operator == Operator.OR
+                ? head
+                : right;
         return areExclusive(left, Exprs.not(leading)) ? right : Exprs.or(left, right);
     }
 

@@ -38,11 +38,15 @@ final class SimulatorClass {
     static TypeSpec of(Device device, Collection<Ledger> ledgers, @Nullable DriverClass driver) {
         SimulatorClass simulator = new SimulatorClass(device);
         ledgers.forEach(ledger -> simulator.add(ledger.queue(), "Reader", new ReaderClass(ledger)::build));
-        device.queues().completionQueues().forEach(queue -> simulator.add(queue, "Writer", new WriterClass(device, queue)::build));
+        device.queues()
+                .completionQueues()
+                .forEach(queue -> simulator.add(queue, "Writer", new WriterClass(device, queue)::build));
         if (driver != null && driver.queues().stream().allMatch(queue -> simulator.sides.containsKey(queue.name()))) {
             simulator.implement(driver.queues());
         } else {
-            simulator.type.addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
+            simulator.type.addMethod(MethodSpec.constructorBuilder()
+                    .addModifiers(Modifier.PRIVATE)
+                    .build());
         }
         return simulator.type.build();
     }
@@ -53,7 +57,10 @@ final class SimulatorClass {
             type.addType(side.build(nested.simpleName()));
             sides.put(queue.name(), nested);
         } catch (NotInvertible e) {
-            type.addJavadoc("\n<p>There is no $L: $L.\n", nested.simpleName(), JavaNames.javadoc(String.valueOf(e.getMessage())));
+            type.addJavadoc(
+                    "\n<p>There is no $L: $L.\n",
+                    nested.simpleName(),
+                    JavaNames.javadoc(String.valueOf(e.getMessage())));
         }
     }
 
@@ -64,7 +71,8 @@ final class SimulatorClass {
     static MethodSpec.Builder constructor(ContextRecord context) {
         return MethodSpec.constructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
-                .addJavadoc("Takes the device's place on a new queue.\n\n@param context the queue's settings\n@param regions its regions\n")
+                .addJavadoc(
+                        "Takes the device's place on a new queue.\n\n@param context the queue's settings\n@param regions its regions\n")
                 .addParameter(context.className(), "context")
                 .addParameter(Verbs.REGIONS, "regions");
     }
@@ -73,7 +81,10 @@ final class SimulatorClass {
     private void implement(List<Queue> queues) {
         ClassName cq = JavaNames.deviceClass(device, queues.getLast().name());
         type.addSuperinterface(Verbs.device("Simulator"))
-                .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC).addJavadoc("Makes one; it has no state.\n").build())
+                .addMethod(MethodSpec.constructorBuilder()
+                        .addModifiers(Modifier.PUBLIC)
+                        .addJavadoc("Makes one; it has no state.\n")
+                        .build())
                 .addMethod(WorkQueueClass.override("driver")
                         .returns(Verbs.runtime("Driver"))
                         .addStatement("return new $T()", JavaNames.deviceClass(device, "Driver"))
@@ -82,8 +93,10 @@ final class SimulatorClass {
                         .returns(int.class)
                         .addStatement("return $L", queues.getFirst().ring().maxSpan())
                         .build())
-                .addMethod(factory("sendReader", queues.get(0), CodeBlock.of("")).build())
-                .addMethod(factory("recvReader", queues.get(1), CodeBlock.of("")).build())
+                .addMethod(
+                        factory("sendReader", queues.get(0), CodeBlock.of("")).build())
+                .addMethod(
+                        factory("recvReader", queues.get(1), CodeBlock.of("")).build())
                 .addMethod(factory("completionWriter", queues.get(2), CodeBlock.of(", ($T) queue", cq))
                         .addParameter(Verbs.runtime("CompletionQueue"), "queue")
                         .build());
@@ -95,6 +108,10 @@ final class SimulatorClass {
                 .returns(side)
                 .addParameter(ContextRecord.SETTINGS_MAP, "settings")
                 .addParameter(Verbs.REGIONS, "regions")
-                .addStatement("return new $T($T.of(settings), regions$L)", side, new ContextRecord(device, queue.context()).className(), more);
+                .addStatement(
+                        "return new $T($T.of(settings), regions$L)",
+                        side,
+                        new ContextRecord(device, queue.context()).className(),
+                        more);
     }
 }

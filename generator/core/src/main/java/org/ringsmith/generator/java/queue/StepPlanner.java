@@ -37,7 +37,8 @@ final class StepPlanner {
         this(queue, ranges, queue.ring(), Map.of(), Map.of());
     }
 
-    private StepPlanner(WorkQueue queue, Ranges ranges, Ring ring, Map<Ring, Expr> offsets, Map<Ring, Expr> leavesRest) {
+    private StepPlanner(
+            WorkQueue queue, Ranges ranges, Ring ring, Map<Ring, Expr> offsets, Map<Ring, Expr> leavesRest) {
         this.queue = queue;
         this.ranges = ranges;
         this.ring = ring;
@@ -164,7 +165,8 @@ final class StepPlanner {
 
     private void loop(Stmt.For loop) {
         Expr stride = Exprs.literal(ExprTree.statements(loop.body())
-                .mapToInt(stmt -> stmt instanceof Stmt.Write write ? write.layout().byteSize() : 0)
+                .mapToInt(stmt ->
+                        stmt instanceof Stmt.Write write ? write.layout().byteSize() : 0)
                 .sum());
         Expr count = Simplifier.simplify(new Expr.Count(loop.items()), ranges);
         if (Exprs.is(stride, 0) || Exprs.is(count, 0)) {
@@ -173,7 +175,8 @@ final class StepPlanner {
         flush();
         Expr start = offset(ring);
         advance(Exprs.multiply(Step.Loop.POSITION, stride));
-        Ranges inside = ranges.with(Step.Loop.POSITION, new Range(BigInteger.ZERO, ranges.of(count).max()));
+        Ranges inside = ranges.with(
+                Step.Loop.POSITION, new Range(BigInteger.ZERO, ranges.of(count).max()));
         for (Expr checked : Refusals.of(loop.body())) {
             inside = inside.assuming(checked);
         }

@@ -25,7 +25,8 @@ final class StepPrinter {
     private int windows;
 
     /** {@code known} is where {@code printer} looks up the method's locals. */
-    StepPrinter(QueueClass owner, Body body, NameScope locals, ExprPrinter printer, Lists lists, Map<Expr, Code> known) {
+    StepPrinter(
+            QueueClass owner, Body body, NameScope locals, ExprPrinter printer, Lists lists, Map<Expr, Code> known) {
         this.owner = owner;
         this.body = body;
         this.locals = locals;
@@ -110,7 +111,8 @@ final class StepPrinter {
             return start;
         }
         Code sum = start.operate("+", Binding.SUM, printer.knowing(ranges).number(simplified));
-        boolean inFirstSlot = ring.maxSpan() == 1 || Range.of(0, Geometry.leastSlot(ring) - 1L).contains(ranges.of(simplified));
+        boolean inFirstSlot = ring.maxSpan() == 1
+                || Range.of(0, Geometry.leastSlot(ring) - 1L).contains(ranges.of(simplified));
         return inFirstSlot ? sum : sum.operate("&", Binding.BITS, owner.wrap(ring));
     }
 }

@@ -28,7 +28,10 @@ final class Tables {
 
     /** Whether the table stays a call. Spelled out, one of several keys would bury whatever tests its value. */
     static boolean isCalled(Expr.Lookup lookup) {
-        return lookup.arguments().stream().filter(argument -> !(argument instanceof Literal)).count() > 1
+        return lookup.arguments().stream()
+                                .filter(argument -> !(argument instanceof Literal))
+                                .count()
+                        > 1
                 && lookup.mapping().result().range().bits() < Integer.SIZE - 1;
     }
 
@@ -39,9 +42,16 @@ final class Tables {
             return lookup;
         }
         List<Mapping.Row> rows = new ArrayList<>();
-        mapping.rows().forEach(row -> rows.add(new Mapping.Row(row.patterns(), Objects.requireNonNullElse(row.result(), none(mapping)), row.origin())));
-        rows.add(new Mapping.Row(Collections.nCopies(mapping.keys().size(), new Mapping.Pattern(List.of())), none(mapping), Origin.NONE));
-        return new Expr.Lookup(new Mapping(mapping.name(), mapping.keys(), mapping.result(), rows, mapping.origin()), lookup.arguments());
+        mapping.rows()
+                .forEach(row -> rows.add(new Mapping.Row(
+                        row.patterns(), Objects.requireNonNullElse(row.result(), none(mapping)), row.origin())));
+        rows.add(new Mapping.Row(
+                Collections.nCopies(mapping.keys().size(), new Mapping.Pattern(List.of())),
+                none(mapping),
+                Origin.NONE));
+        return new Expr.Lookup(
+                new Mapping(mapping.name(), mapping.keys(), mapping.result(), rows, mapping.origin()),
+                lookup.arguments());
     }
 
     private static Mapping.Value none(Mapping mapping) {
@@ -65,13 +75,17 @@ final class Tables {
     /** Adds the method for a completed table, and returns its name. */
     static String addMethod(QueueClass owner, Mapping mapping) {
         String name = owner.methodName(mapping.name());
-        MethodSpec.Builder method = MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE, Modifier.STATIC).returns(int.class);
+        MethodSpec.Builder method = MethodSpec.methodBuilder(name)
+                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
+                .returns(int.class);
         NameScope scope = new NameScope();
         Map<Expr, Code> keys = new LinkedHashMap<>();
         for (Variable key : mapping.keys()) {
             String parameter = scope.claim(JavaNames.memberName(key.name()));
             method.addParameter(long.class, parameter);
-            keys.put(new Expr.Input(Expr.Source.PARAMETER, key.name(), Range.U64), Code.atom(Code.Type.LONG, "$L", parameter));
+            keys.put(
+                    new Expr.Input(Expr.Source.PARAMETER, key.name(), Range.U64),
+                    Code.atom(Code.Type.LONG, "$L", parameter));
         }
         ExprPrinter printer = new ExprPrinter((expr, self) -> keys.get(expr), new Ranges(List.of()), Set.of());
         Body body = new Body();
@@ -137,7 +151,8 @@ final class Tables {
         for (int i = 0; i < arguments.size(); i++) {
             Mapping.Pattern pattern = row.patterns().get(i);
             if (!pattern.isWildcard()) {
-                List<Literal> values = pattern.values().stream().map(Exprs::literal).toList();
+                List<Literal> values =
+                        pattern.values().stream().map(Exprs::literal).toList();
                 all = Exprs.and(all, Exprs.oneOf(arguments.get(i), values));
             }
         }

@@ -32,7 +32,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
             case Expr.Slice slice ->
                 solve(slice.operand(), Exprs.multiply(value, Exprs.literal(BigInteger.ONE.shiftLeft(slice.low()))));
             case Expr.Not not -> solve(not.operand(), Exprs.binary(Operator.EQUAL, value, Expr.FALSE));
-            case Binary binary when isConstant(binary.right()) -> undo(binary.operator(), binary.left(), binary.right(), value);
+            case Binary binary
+            when isConstant(binary.right()) -> undo(binary.operator(), binary.left(), binary.right(), value);
             case Binary(Operator operator, Expr left, Expr right)
             when isConstant(left) && operator == Operator.SUBTRACT -> solve(right, Exprs.binary(operator, left, value));
             case Binary(Operator operator, Expr left, Expr right)
@@ -45,7 +46,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
                                 when(choice.condition(), solve(choice.then(), value)),
                                 when(Exprs.not(choice.condition()), solve(choice.otherwise(), value)))
                         .toList();
-            case Expr.Lookup lookup when lookup.arguments().size() == 1 -> solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
+            case Expr.Lookup lookup
+            when lookup.arguments().size() == 1 -> solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
             default -> List.of();
         };
     }
@@ -58,7 +60,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
         return switch (operator) {
             case ADD -> solve(operand, Exprs.binary(Operator.SUBTRACT, value, constant));
             case SUBTRACT -> solve(operand, Exprs.add(value, constant));
-            case MULTIPLY -> solve(operand, Exprs.binary(Operator.DIVIDE, value, Exprs.binary(Operator.MAX, constant, Expr.TRUE)));
+            case MULTIPLY ->
+                solve(operand, Exprs.binary(Operator.DIVIDE, value, Exprs.binary(Operator.MAX, constant, Expr.TRUE)));
             case DIVIDE -> solve(operand, Exprs.multiply(value, constant));
             case BIT_XOR -> solve(operand, Exprs.binary(operator, value, constant));
             // The value in effect is all that a device can know, and it encodes to the same bits.
@@ -68,7 +71,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
     }
 
     private static Stream<Witness> when(Expr condition, List<Witness> witnesses) {
-        return witnesses.stream().map(w -> new Witness(w.unknown(), Exprs.conditional(condition, w.bits(), Expr.FALSE)));
+        return witnesses.stream()
+                .map(w -> new Witness(w.unknown(), Exprs.conditional(condition, w.bits(), Expr.FALSE)));
     }
 
     /** The first key that the table maps to the value. */
@@ -77,7 +81,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
         for (Mapping.Row row : mapping.rows().reversed()) {
             List<Mapping.Value> keys = row.patterns().getFirst().values();
             if (row.result() != null && !keys.isEmpty()) {
-                key = Exprs.conditional(Exprs.oneOf(value, List.of(Exprs.literal(row.result()))), Exprs.literal(keys.getFirst()), key);
+                key = Exprs.conditional(
+                        Exprs.oneOf(value, List.of(Exprs.literal(row.result()))), Exprs.literal(keys.getFirst()), key);
             }
         }
         return key;

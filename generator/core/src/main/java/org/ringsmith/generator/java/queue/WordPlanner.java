@@ -52,8 +52,11 @@ final class WordPlanner {
     /** One store, in the byte order that needs the fewest swaps. */
     private Word word(int offset, int size) {
         List<Part> parts = parts(offset, size);
-        long bigEndian = parts.stream().filter(part -> part.needs(ByteOrder.BIG_ENDIAN)).count();
-        long littleEndian = parts.stream().filter(part -> part.needs(ByteOrder.LITTLE_ENDIAN)).count();
+        long bigEndian =
+                parts.stream().filter(part -> part.needs(ByteOrder.BIG_ENDIAN)).count();
+        long littleEndian = parts.stream()
+                .filter(part -> part.needs(ByteOrder.LITTLE_ENDIAN))
+                .count();
         return word(offset, size, bigEndian > littleEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
     }
 

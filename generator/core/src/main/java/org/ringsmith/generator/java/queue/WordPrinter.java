@@ -27,12 +27,11 @@ final class WordPrinter {
 
     /** Stores a value that was assembled earlier. */
     void store(Body body, String segment, Code windowStart, int window, Word word, Code value) {
-        Code narrowed =
-                switch (word.byteSize()) {
-                    case 1 -> value.cast(Type.INT, "byte");
-                    case 2 -> value.cast(Type.INT, "short");
-                    default -> value;
-                };
+        Code narrowed = switch (word.byteSize()) {
+            case 1 -> value.cast(Type.INT, "byte");
+            case 2 -> value.cast(Type.INT, "short");
+            default -> value;
+        };
         body.line(
                 "$L.set($L, $L, $LL,$W$L);",
                 owner.handle(window, word.byteSize(), word.order()),
@@ -51,7 +50,11 @@ final class WordPrinter {
         }
         word.terms().forEach(term -> parts.add(term(term, word.byteSize())));
         if (!word.swapped().isEmpty()) {
-            Code joined = join(word.swapped().stream().map(term -> term(term, word.byteSize())).toList(), type);
+            Code joined = join(
+                    word.swapped().stream()
+                            .map(term -> term(term, word.byteSize()))
+                            .toList(),
+                    type);
             parts.add(
                     switch (word.byteSize()) {
                         case 2 -> Code.atom(type, "$T.reverseBytes($L)", Short.class, joined.cast(type, "short"));
@@ -67,7 +70,8 @@ final class WordPrinter {
         if (parts.size() <= 1) {
             joined = parts.isEmpty() ? Code.number(0) : parts.getFirst();
         } else {
-            CodeBlock text = parts.stream().map(part -> part.atLeast(Binding.SHIFT)).collect(CodeBlock.joining("$W| "));
+            CodeBlock text =
+                    parts.stream().map(part -> part.atLeast(Binding.SHIFT)).collect(CodeBlock.joining("$W| "));
             boolean wide = parts.stream().anyMatch(part -> part.type() == Type.LONG);
             joined = Code.of(wide ? Type.LONG : Type.INT, Binding.BITS, "$L", text);
         }
@@ -82,7 +86,10 @@ final class WordPrinter {
                 && term.shift() + high - low < Integer.SIZE - 1) {
             // Masked where they are, the bits need only one shift.
             Code mask = Code.bits((1L << (high + 1)) - (1L << low), Type.INT);
-            return printer.number(whole).asInt().operate("&", Binding.BITS, mask).shifted("<<", term.shift() - low);
+            return printer.number(whole)
+                    .asInt()
+                    .operate("&", Binding.BITS, mask)
+                    .shifted("<<", term.shift() - low);
         }
         int room = 8 * byteSize - term.shift();
         Code value = printer.number(term.value()).lowBits(term.lowBit() + room);

@@ -44,7 +44,8 @@ final class WorkQueueClass {
     }
 
     private static List<Stmt> afterEntries(WorkQueue queue) {
-        return Stream.concat(queue.publish().stream(), queue.actions().stream().flatMap(action -> action.body().stream()))
+        return Stream.concat(
+                        queue.publish().stream(), queue.actions().stream().flatMap(action -> action.body().stream()))
                 .toList();
     }
 
@@ -57,7 +58,8 @@ final class WorkQueueClass {
                         || ExprTree.statements(afterEntries(queue)).anyMatch(Stmt.CopyFirst.class::isInstance)
                         || ExprTree.parts(afterEntries(queue))
                                 .anyMatch(expr -> expr instanceof Expr.Phase
-                                        || (expr instanceof Expr.RingValue value && value.property() != Property.NEXT)));
+                                        || (expr instanceof Expr.RingValue value
+                                                && value.property() != Property.NEXT)));
     }
 
     static boolean notesLastSize(WorkQueue queue) {
@@ -79,18 +81,24 @@ final class WorkQueueClass {
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
                 .addSuperinterface(Verbs.runtime(role))
                 .addJavadoc(QueueClass.javadoc(
-                        queue.origin(), "The {@code " + queue.name() + "} of {@code " + owner.device().name() + "}."));
+                        queue.origin(),
+                        "The {@code " + queue.name() + "} of {@code "
+                                + owner.device().name() + "}."));
         ContextRecord context = new ContextRecord(owner.device(), queue.context());
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
-                .addJavadoc("Creates the queue on rings that the device has not used yet.\n\n@param context its settings\n")
+                .addJavadoc(
+                        "Creates the queue on rings that the device has not used yet.\n\n@param context its settings\n")
                 .addParameter(context.className(), "context");
         Optional<CompletionQueue> ender = ledger.ender();
         if (ender.isPresent()) {
-            constructor.addParameter(JavaNames.deviceClass(owner.device(), ender.get().name()), "cq");
+            constructor.addParameter(
+                    JavaNames.deviceClass(owner.device(), ender.get().name()), "cq");
             constructor.addJavadoc("@param cq where its requests complete\n");
         }
-        constructor.addParameter(Verbs.REGIONS, "regions").addJavadoc("@param regions those that {@link #regions} lists\n");
+        constructor
+                .addParameter(Verbs.REGIONS, "regions")
+                .addJavadoc("@param regions those that {@link #regions} lists\n");
         if (ender.isEmpty()) {
             return owner.build(type, constructor, new Body(), new Body());
         }
@@ -98,7 +106,8 @@ final class WorkQueueClass {
         if (queue.flush() != null) {
             constructor.addStatement("this.cq = cq");
         }
-        type.superclass(Verbs.KEYED_QUEUE).addMethod(constructor.addStatement("cq.attach(this)").build());
+        type.superclass(Verbs.KEYED_QUEUE)
+                .addMethod(constructor.addStatement("cq.attach(this)").build());
         MethodSpec.Builder detached = MethodSpec.constructorBuilder()
                 .addJavadoc("With no completion queue, as the simulator needs it.\n")
                 .addParameter(context.className(), "context")
@@ -119,7 +128,11 @@ final class WorkQueueClass {
             owner.state(TypeName.LONG, "lastSize", "The size of the last request.", Modifier.PRIVATE);
         }
         if (usesAlone(queue)) {
-            owner.state(TypeName.BOOLEAN, "refused", "Whether a request was refused since the last publish.", Modifier.PRIVATE);
+            owner.state(
+                    TypeName.BOOLEAN,
+                    "refused",
+                    "Whether a request was refused since the last publish.",
+                    Modifier.PRIVATE);
         }
     }
 
@@ -135,7 +148,8 @@ final class WorkQueueClass {
             String name = owner.methodName(kind.name());
             for (Form form : Verbs.forms(kind)) {
                 String formName = form == Form.INLINE ? owner.methodName(name + "Inline") : name;
-                RequestMethod method = new RequestMethod(ledger, kind, form, owner.note("method " + kind.name() + " " + form, formName));
+                RequestMethod method = new RequestMethod(
+                        ledger, kind, form, owner.note("method " + kind.name() + " " + form, formName));
                 entry.ifPresentOrElse(method::add, method::addUnsupported);
             }
         }
@@ -153,7 +167,8 @@ final class WorkQueueClass {
         }
         body.open("if (first == next)").line("return;").close();
         if (queue.flush() != null) {
-            body.comment("A software flush reads the table with no doorbell between.").fence("release");
+            body.comment("A software flush reads the table with no doorbell between.")
+                    .fence("release");
         }
         body.line("published = next;");
         HeldWords held = new HeldWords(owner);
@@ -166,7 +181,9 @@ final class WorkQueueClass {
     }
 
     private Code lastIndex() {
-        return ledger.spansSlots() ? Code.atom(Type.LONG, "last") : Code.of(Type.LONG, Code.Binding.SUM, "published - 1");
+        return ledger.spansSlots()
+                ? Code.atom(Type.LONG, "last")
+                : Code.of(Type.LONG, Code.Binding.SUM, "published - 1");
     }
 
     private @Nullable Code lastEntry(Expr expr, ExprPrinter printer) {
@@ -202,9 +219,13 @@ final class WorkQueueClass {
         if (queue.flush() == null) {
             enter.comment("The device flushes.");
         } else {
-            ClassName cq = JavaNames.deviceClass(owner.device(), ledger.ender().orElseThrow().name());
+            ClassName cq = JavaNames.deviceClass(
+                    owner.device(), ledger.ender().orElseThrow().name());
             owner.state(cq, "cq", "", Modifier.PRIVATE);
-            owner.state(TypeName.BOOLEAN, "flushing", "Whether the software flush has begun, so that the device's completions are late.");
+            owner.state(
+                    TypeName.BOOLEAN,
+                    "flushing",
+                    "Whether the software flush has begun, so that the device's completions are late.");
             enter.line("cq.startFlush(this);");
         }
         owner.add(override("enterError"), enter);

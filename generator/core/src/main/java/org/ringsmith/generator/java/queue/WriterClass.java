@@ -53,7 +53,10 @@ final class WriterClass {
     TypeSpec build(String name) throws NotInvertible {
         List<Variable> enums = members(type -> owner.values().enumClass(type).isPresent());
         List<Variable> bools = members(ValueType.Bool.class::isInstance);
-        Body forms = forms(new CompletionForms(owner.device(), queue, Stream.concat(enums.stream(), bools.stream()).toList()));
+        Body forms = forms(new CompletionForms(
+                owner.device(),
+                queue,
+                Stream.concat(enums.stream(), bools.stream()).toList()));
         addFill();
         addReadyWord();
         ContextRecord context = new ContextRecord(owner.device(), queue.context());
@@ -62,7 +65,9 @@ final class WriterClass {
                 .addJavadoc("@param cq the host's side\n");
         owner.add(
                 SimulatorClass.override("unconsumed").returns(long.class).addParameter(long.class, "index"),
-                Progress.of(queue).map(progress -> progress.distance(owner, false)).orElseGet(this::askHost));
+                Progress.of(queue)
+                        .map(progress -> progress.distance(owner, false))
+                        .orElseGet(this::askHost));
         Progress.addReport(owner, "produced");
         return owner.build(
                 TypeSpec.classBuilder(name)
@@ -70,24 +75,30 @@ final class WriterClass {
                         .superclass(Verbs.device("CompletionWriter"))
                         .addJavadoc("Writes the entries of a {@link $T}.\n", owner.className()),
                 constructor,
-                new Body().line(
-                        "super($T.region(regions, $S, $L),$W$L,$W$L,$W$L,$W$L);",
-                        Verbs.RINGS,
-                        queue.ring().name(),
-                        owner.ofContext(QueueClass.byteSize(queue.ring())),
-                        owner.ofContext(queue.ring().slotSize()),
-                        queue.entry().byteSize(),
-                        names(enums),
-                        names(bools)),
+                new Body()
+                        .line(
+                                "super($T.region(regions, $S, $L),$W$L,$W$L,$W$L,$W$L);",
+                                Verbs.RINGS,
+                                queue.ring().name(),
+                                owner.ofContext(QueueClass.byteSize(queue.ring())),
+                                owner.ofContext(queue.ring().slotSize()),
+                                queue.entry().byteSize(),
+                                names(enums),
+                                names(bools)),
                 forms);
     }
 
     private List<Variable> members(Predicate<ValueType> wanted) {
-        return queue.result().members().stream().filter(member -> wanted.test(member.type())).toList();
+        return queue.result().members().stream()
+                .filter(member -> wanted.test(member.type()))
+                .toList();
     }
 
     private static CodeBlock names(List<Variable> members) {
-        return CodeBlock.of("$T.of($L)", List.class, members.stream().map(m -> CodeBlock.of("$S", m.name())).collect(CodeBlock.joining(", ")));
+        return CodeBlock.of(
+                "$T.of($L)",
+                List.class,
+                members.stream().map(m -> CodeBlock.of("$S", m.name())).collect(CodeBlock.joining(", ")));
     }
 
     private Body askHost() {
@@ -118,7 +129,8 @@ final class WriterClass {
             shapes.add(entry.numbers());
         }
         String hex = IntStream.range(0, queue.entry().byteSize())
-                .mapToObj(i -> HexFormat.of().toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
+                .mapToObj(i -> HexFormat.of()
+                        .toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
                 .collect(Collectors.joining());
         CodeBlock results = entry.results().stream()
                 .map(result -> CodeBlock.of(",$W$L", ExprPrinter.literal(result).text()))
@@ -131,9 +143,11 @@ final class WriterClass {
 
     private void addFill() {
         Body body = new Body();
-        readyParts().filter(part -> ExprTree.children(part).stream().anyMatch(Expr.Phase.class::isInstance))
+        readyParts()
+                .filter(part -> ExprTree.children(part).stream().anyMatch(Expr.Phase.class::isInstance))
                 .flatMap(ExprTree::parts)
-                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field().memoryBit(0)) : Stream.empty())
+                .flatMap(part ->
+                        part instanceof Expr.Read read ? Stream.of(read.field().memoryBit(0)) : Stream.empty())
                 .distinct()
                 .forEach(bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
         body.open("switch (shape)");
@@ -149,7 +163,8 @@ final class WriterClass {
             }
             body.close();
         }
-        body.line("default -> throw new $T($S + shape);", IllegalArgumentException.class, "no shape ").close();
+        body.line("default -> throw new $T($S + shape);", IllegalArgumentException.class, "no shape ")
+                .close();
         owner.add(
                 SimulatorClass.override("fill")
                         .addParameter(int.class, "shape")
@@ -164,13 +179,19 @@ final class WriterClass {
     }
 
     private void addReadyWord() {
-        List<Field> fields = readyParts().flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty()).toList();
+        List<Field> fields = readyParts()
+                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty())
+                .toList();
         FieldReader reader = new FieldReader(owner, "", Long.BYTES);
         reader.share(fields);
         FieldReader.Load word = fields.isEmpty()
                 ? new FieldReader.Load(0, 0, ByteOrder.LITTLE_ENDIAN)
                 : reader.loads(fields.getFirst()).getFirst();
-        owner.add(SimulatorClass.override("readyOffset").returns(int.class), new Body().line("return $L;", word.byteOffset()));
-        owner.add(SimulatorClass.override("readySize").returns(int.class), new Body().line("return $L;", word.byteSize()));
+        owner.add(
+                SimulatorClass.override("readyOffset").returns(int.class),
+                new Body().line("return $L;", word.byteOffset()));
+        owner.add(
+                SimulatorClass.override("readySize").returns(int.class),
+                new Body().line("return $L;", word.byteSize()));
     }
 }
