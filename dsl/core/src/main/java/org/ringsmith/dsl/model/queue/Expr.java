@@ -97,7 +97,8 @@ public sealed interface Expr {
     record Binary(Operator operator, Expr left, Expr right) implements Expr {
         @Override
         public int hashCode() {
-            return (31 * left.hashCode() + right.hashCode()) * 31 + operator.ordinal();
+            return (31 * left.hashCode() + right.hashCode()) * 31
+                    + operator.name().hashCode();
         }
     }
 
