@@ -337,7 +337,6 @@
               <quiet>true</quiet>
               <notimestamp>true</notimestamp>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <legacyMode>true</legacyMode>
               <excludePackageNames>org.ringsmith.dsl.grammar.*</excludePackageNames>
             </configuration>
             <executions>

@@ -54,8 +54,8 @@ final class Sandbox {
                     base.resolve("target/" + module.getKey() + "-" + VERSION + ".jar"));
         }
         Path example = ROOT.resolve("examples/consumer");
-        try (Stream<Path> files =
-                Stream.concat(Stream.of(example.resolve("pom.xml")), Files.walk(example.resolve("src")))) {
+        write("pom.xml", Files.readString(example.resolve("pom.xml")));
+        try (Stream<Path> files = Files.walk(example.resolve("src"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 write(example.relativize(file).toString(), Files.readString(file));
             }

@@ -36,6 +36,7 @@ import org.ringsmith.runtime.FieldTable;
 class CAgreesWithJavaTest {
     private static final int ROUNDS = 16;
 
+    @SuppressWarnings("InlineFormatString")
     private static final String MAIN = """
             #include <stdio.h>
             #include "%s"
@@ -150,7 +151,7 @@ class CAgreesWithJavaTest {
                 List<String> lines = output.lines().toList();
                 assertThat(lines).hasSameSizeAs(expected);
                 for (int i = 0; i < lines.size(); i++) {
-                    String call = cases.get(Integer.parseInt(expected.get(i).split(" ")[0]));
+                    String call = cases.get(Integer.parseInt(expected.get(i).split(" ", 2)[0]));
                     assertThat(lines.get(i))
                             .as("%s, %s: %s", compiler, flavor, call)
                             .isEqualTo(expected.get(i));

@@ -15,8 +15,8 @@ import org.ringsmith.generator.ManualPage;
 
 class CHeaderTest {
     private static final String USES_ACME = """
-            #include "%1$s"
-            #include "%1$s"
+            #include "acme.h"
+            #include "acme.h"
             #include <stdio.h>
             #include <string.h>
 
@@ -64,7 +64,7 @@ class CHeaderTest {
     @CsvSource({"gcc, USER, c, -std=c11", "clang, KERNEL, c, -std=gnu11", "clang, USER, c++, -std=c++17"})
     void holdsCodesMapsAndMasks(String compiler, Flavor flavor, String language, String standard) throws Exception {
         CProgram.assumeInstalled(compiler, compiler);
-        String source = USES_ACME.formatted(write(CompiledDevice.acme(), flavor));
+        String source = USES_ACME.replace("acme.h", write(CompiledDevice.acme(), flavor));
         assertThat(CProgram.run(compiler, folder, source, "", "-x", language, standard))
                 .isEqualTo("done\n");
     }
