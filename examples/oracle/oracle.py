@@ -8,13 +8,14 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from devices import DEVICES
 from provider import Provider
 from random_scenario import index_wrap, random_traffic
 from recorder import SOURCE, Recorder
 from scenario import Scenario
 from suite import scenarios_for
 from trace_format import Json, OracleError, dumps
+
+from devices import DEVICES
 
 
 def replay(build: Path, trace: Json) -> Json:

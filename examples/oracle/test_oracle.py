@@ -7,11 +7,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-import oracle
 from compare import compare
-from devices import DEVICES
 from recorder import SOURCE
 from trace_format import OracleError
+
+import oracle
+from devices import DEVICES
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "devices"
@@ -61,7 +62,9 @@ class OracleTest(unittest.TestCase):
         unused = {*range(28, 32), *range(48, 64)}
         for byte in range(64):
             for bit in range(8):
-                faults = self.faults_after(lambda steps: flip(steps[self.post]["memory"][0], byte, bit))
+                faults = self.faults_after(
+                    lambda steps, byte=byte, bit=bit: flip(steps[self.post]["memory"][0], byte, bit)
+                )
                 self.assertEqual(faults.count(f"qp0.sq[{byte}]"), byte not in unused, (byte, bit))
 
     def test_each_kind_of_mismatch_is_named(self):

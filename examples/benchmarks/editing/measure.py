@@ -17,6 +17,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[3]
 JAR = ROOT / "language-server/target/ringsmith-language-server.jar"
@@ -31,52 +32,56 @@ PATIENCE_SECONDS = 60
 
 
 class Server:
-    def __init__(self, java, folder):
+    def __init__(self, java: str, folder: Path) -> None:
         self.process = subprocess.Popen([java, *FLAGS, "-jar", JAR], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self.process.stdin and self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
         self.version = 0
         self.request("initialize", {"rootUri": folder.as_uri(), "capabilities": {}})
         self.send({"method": "initialized", "params": {}})
 
-    def send(self, message):
+    def send(self, message: dict[str, Any]) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
+        self.input.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.input.flush()
 
-    def receive(self):
+    def receive(self) -> Any:
         signal.alarm(PATIENCE_SECONDS)
         length = None
-        while header := self.process.stdout.readline().strip():
+        while header := self.output.readline().strip():
             if header.startswith(b"Content-Length:"):
                 length = int(header.split(b":")[1])
         if length is None:
             sys.exit("the server has stopped")
-        return json.loads(self.process.stdout.read(length))
+        return json.loads(self.output.read(length))
 
-    def request(self, method, params):
+    def request(self, method: str, params: dict[str, Any]) -> None:
         self.send({"id": 1, "method": method, "params": params})
         while self.receive().get("id") != 1:
             pass
 
-    def settle(self):
+    def settle(self) -> None:
         """A search of all symbols is answered only when every file is analysed."""
         self.request("workspace/symbol", {"query": "?"})
 
-    def open(self, file):
+    def open(self, file: Path) -> None:
         document = {"uri": file.as_uri(), "languageId": "wqe", "version": self.version, "text": file.read_text()}
         self.send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
         self.settle()
 
-    def edit(self, file, text, affected, broken):
+    def edit(self, file: Path, text: str, affected: list[Path], broken: bool) -> float:
         """Returns the milliseconds until the file has new diagnostics, and those affected have errors or have none."""
         self.version += 1
         document = {"uri": file.as_uri(), "version": self.version}
         faulty = {other.as_uri() for other in affected}
         waiting = faulty | {file.as_uri()}
         start = time.perf_counter()
-        self.send({
-            "method": "textDocument/didChange",
-            "params": {"textDocument": document, "contentChanges": [{"text": text}]},
-        })
+        self.send(
+            {
+                "method": "textDocument/didChange",
+                "params": {"textDocument": document, "contentChanges": [{"text": text}]},
+            }
+        )
         while waiting:
             params = self.receive()["params"]
             is_edited = params["uri"] == document["uri"]
@@ -89,7 +94,7 @@ class Server:
                 sys.exit(f"unexpected diagnostics: {params}")
         return 1000 * (time.perf_counter() - start)
 
-    def cpu_milliseconds(self):
+    def cpu_milliseconds(self) -> float:
         """Of all its threads, on Linux."""
         try:
             fields = Path(f"/proc/{self.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
@@ -97,12 +102,12 @@ class Server:
             return float("nan")
         return 1000 * (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    def close(self):
-        self.process.stdin.close()
+    def close(self) -> None:
+        self.input.close()
         self.process.wait()
 
 
-def layout(name, first_member):
+def layout(name: str, first_member: list[str]) -> str:
     """FIELDS_PER_LAYOUT fields in 24 bytes, after the given member."""
     lines = [f"layout {name} size {32 if first_member else 24} {{", *first_member]
     for word in range(4):
@@ -113,14 +118,16 @@ def layout(name, first_member):
     return "\n".join([*lines, "}", ""])
 
 
-def write_large_description(folder):
+def write_large_description(folder: Path) -> tuple[Path, list[Path], Path]:
     """One common file, eighteen parts that import it, and a device that imports and uses them all."""
-    def layouts(prefix, shared):
+
+    def layouts(prefix: str, shared: str | None) -> str:
         return "".join(
             layout(f"{prefix}_{index}", [f"  shared: {shared}"] if index == 0 and shared else [])
-            for index in range(LAYOUTS_PER_FILE))
+            for index in range(LAYOUTS_PER_FILE)
+        )
 
-    def tag(name):
+    def tag(name: str) -> str:
         return f"layout {name} size 8 {{ tag: le64 }}\n"
 
     common = folder / "common.wqe"
@@ -136,7 +143,9 @@ def write_large_description(folder):
     return common, parts, device
 
 
-def measure(server, label, file, broken_text, affected, target, rounds):
+def measure(
+    server: Server, label: str, file: Path, broken_text: str, affected: list[Path], target: int, rounds: int
+) -> bool:
     """Breaks and mends the file in turn, and prints the slower of the two medians. No round is left out as warm-up."""
     text = file.read_text()
     assert broken_text != text
@@ -153,13 +162,13 @@ def measure(server, label, file, broken_text, affected, target, rounds):
     return median < target
 
 
-def measure_example(java, rounds):
+def measure_example(java: str, rounds: int) -> list[bool]:
     example = max(ROOT.glob("examples/devices/*/*.wqe"), key=lambda file: file.stat().st_size)
     text = example.read_text()
     label = f"{example.name}, {len(text.splitlines())} lines"
     wrong_size = re.sub(r"(layout \w+ +size )", r"\g<1>1 + ", text, count=1)
     last_assignment = text.rindex(" = ")
-    half_typed = text[:last_assignment] + " = (" + text[text.index("\n", last_assignment):]
+    half_typed = text[:last_assignment] + " = (" + text[text.index("\n", last_assignment) :]
     server = Server(java, example.parent)
     met = [
         measure(server, f"{label}: a wrong size", example, wrong_size, [example], 50, rounds),
@@ -169,12 +178,12 @@ def measure_example(java, rounds):
     return met
 
 
-def widened(file):
+def widened(file: Path) -> str:
     """The file's first layout grows, so that those which hold it no longer have their stated sizes."""
     return file.read_text().replace("size 8 { tag: le64 }", "size 16 { tag: le128 }", 1)
 
 
-def measure_large(java, rounds):
+def measure_large(java: str, rounds: int) -> list[bool]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
         common, parts, device = write_large_description(folder)
@@ -191,7 +200,7 @@ def measure_large(java, rounds):
         return met
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default_java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
     parser.add_argument("--java", default=default_java, help="Java 21 or later; by default that of JAVA_HOME")

@@ -29,7 +29,7 @@ INLINE void put_sge(uint8_t *at, uint64_t addr, uint32_t length, uint32_t key)
 }
 
 INLINE int rdma_write(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey, uint64_t addr,
-		      uint32_t length, uint32_t lkey)
+                      uint32_t length, uint32_t lkey)
 {
 	if (is_full(q, 2))
 		return FULL;
@@ -57,7 +57,7 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 }
 
 INLINE int compare_and_swap(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey,
-			    uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
+                            uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
 {
 	if (is_full(q, 2))
 		return FULL;
@@ -101,7 +101,7 @@ INLINE void publish_receives(struct work_queue *q)
 
 INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 {
-	static const uint8_t statuses[] = { 0, 21, 21, 10, 10, 10, 10, 10, 2, 21, 8, 8, 8, 8, 8, 5, 12 };
+	static const uint8_t statuses[] = {0, 21, 21, 10, 10, 10, 10, 10, 2, 21, 8, 8, 8, 8, 8, 5, 12};
 	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
 	uint32_t word = be32toh(get32(cqe));
 	acquire();
@@ -114,8 +114,8 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 	out->status = syndrome < sizeof(statuses) ? statuses[syndrome] : GENERAL_ERR;
 	out->byte_len = syndrome == 0 ? be32toh(get32(cqe + 16)) : 0;
 	uint32_t index = be32toh(get32(cqe + 4)), qpn = be32toh(get32(cqe + 8));
-	return side ? end_through(find(cq->receives, qpn), index, false, out) :
-		      end_through(find(cq->sends, qpn), index, true, out);
+	return side ? end_through(find(cq->receives, qpn), index, false, out)
+	            : end_through(find(cq->sends, qpn), index, true, out);
 }
 
 INLINE void publish_completions(struct completion_queue *cq)

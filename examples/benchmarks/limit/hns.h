@@ -11,7 +11,7 @@ INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lk
 
 /* Writes the first 32 bytes, takes the slot, and returns the other 32. */
 INLINE uint8_t *append(struct work_queue *q, uint64_t wr_id, uint32_t fixed, int flags, uint32_t length,
-		       uint64_t remote, uint32_t rkey)
+                       uint64_t remote, uint32_t rkey)
 {
 	uint64_t index = q->next++, slot = index & q->mask;
 	uint8_t *entry = q->ring + slot * 64;
@@ -26,7 +26,7 @@ INLINE uint8_t *append(struct work_queue *q, uint64_t wr_id, uint32_t fixed, int
 }
 
 INLINE int rdma_write(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey, uint64_t addr,
-		      uint32_t length, uint32_t lkey)
+                      uint32_t length, uint32_t lkey)
 {
 	if (unlikely(length == 0 || q->max_sge < 1))
 		return INVALID;
@@ -49,7 +49,7 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 }
 
 INLINE int compare_and_swap(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey,
-			    uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
+                            uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
 {
 	if (unlikely(q->max_sge < 1))
 		return INVALID;
@@ -103,8 +103,8 @@ INLINE void publish_receives(struct work_queue *q)
 
 INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 {
-	static const uint8_t statuses[] = { 0,  1,  2,  21, 4,  5,  6,  21, 21, 21, 21, 21, 21, 21, 21, 21, 7,  8, 9,
-					    10, 11, 12, 13, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 16, 21, 15 };
+	static const uint8_t statuses[] = {0,  1,  2,  21, 4,  5,  6,  21, 21, 21, 21, 21, 21, 21, 21, 21, 7,  8, 9,
+	                                   10, 11, 12, 13, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 16, 21, 15};
 	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
 	uint32_t word = le32toh(get32(cqe));
 	acquire();
@@ -117,8 +117,8 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 	out->status = code < sizeof(statuses) ? statuses[code] : GENERAL_ERR;
 	out->byte_len = code == 0 && (is_receive || opcode >= 5) ? le32toh(get32(cqe + 16)) : 0;
 	uint32_t qpn = le32toh(get32(cqe + 12)) & 0xffffff;
-	return is_receive ? end_oldest(find(cq->receives, qpn), out) :
-			    end_through(find(cq->sends, qpn), word >> 16, false, out);
+	return is_receive ? end_oldest(find(cq->receives, qpn), out)
+	                  : end_through(find(cq->sends, qpn), word >> 16, false, out);
 }
 
 INLINE void publish_completions(struct completion_queue *cq)

@@ -30,7 +30,7 @@ INLINE void writes(int batch)
 	for (uint64_t i = 0; i < REQUESTS;) {
 		for (int k = 0; k < batch; k++, i++)
 			require(rdma_write(&sq, i, SIGNALED, REMOTE + i * LENGTH, RKEY, LOCAL + i * LENGTH, LENGTH,
-					   LKEY) == OK);
+			                   LKEY) == OK);
 		publish_sends(&sq);
 	}
 }
@@ -82,7 +82,7 @@ TIMED cas_1(void)
 {
 	for (uint64_t i = 0; i < REQUESTS; i++) {
 		require(compare_and_swap(&sq, i, SIGNALED, REMOTE + i * LENGTH, RKEY, i, i + 1, LOCAL + i * LENGTH,
-					 LKEY) == OK);
+		                         LKEY) == OK);
 		publish_sends(&sq);
 	}
 }
@@ -117,15 +117,9 @@ static const struct bench_case {
 	void (*timed)(void);
 	enum { SEND, RECEIVE, POLL, TIMER } work;
 } cases[] = {
-	{ "write_1", write_1, SEND },
-	{ "write_32", write_32, SEND },
-	{ "inline_send_1", inline_send_1, SEND },
-	{ "cas_1", cas_1, SEND },
-	{ "recv_1", recv_1, RECEIVE },
-	{ "recv_32", recv_32, RECEIVE },
-	{ "poll_1", poll_1, POLL },
-	{ "poll_32", poll_32, POLL },
-	{ "timer", nothing, TIMER },
+    {"write_1", write_1, SEND}, {"write_32", write_32, SEND}, {"inline_send_1", inline_send_1, SEND},
+    {"cas_1", cas_1, SEND},     {"recv_1", recv_1, RECEIVE},  {"recv_32", recv_32, RECEIVE},
+    {"poll_1", poll_1, POLL},   {"poll_32", poll_32, POLL},   {"timer", nothing, TIMER},
 };
 
 enum { CASES = sizeof(cases) / sizeof(*cases) - 1 };
@@ -186,19 +180,19 @@ static void *zeroed(size_t size)
 static struct work_queue work_queue(uint32_t depth, uint32_t slot_size, uint32_t max_entries)
 {
 	return (struct work_queue){
-		.ring = zeroed((size_t)depth * slot_size),
-		.record = zeroed(8),
-		.doorbell = zeroed(8),
-		.mask = depth - 1,
-		.qpn = QPN,
-		.max_sge = 1,
-		.max_inline = sizeof(payload),
-		.max_entries = max_entries,
-		.lap_shift = __builtin_ctz(depth),
-		.slot_size = slot_size,
-		.requests = zeroed(depth * sizeof(struct request)),
-		.wr_ids = zeroed(depth * sizeof(uint64_t)),
-		.held = zeroed(depth * sizeof(uint32_t)),
+	    .ring = zeroed((size_t)depth * slot_size),
+	    .record = zeroed(8),
+	    .doorbell = zeroed(8),
+	    .mask = depth - 1,
+	    .qpn = QPN,
+	    .max_sge = 1,
+	    .max_inline = sizeof(payload),
+	    .max_entries = max_entries,
+	    .lap_shift = __builtin_ctz(depth),
+	    .slot_size = slot_size,
+	    .requests = zeroed(depth * sizeof(struct request)),
+	    .wr_ids = zeroed(depth * sizeof(uint64_t)),
+	    .held = zeroed(depth * sizeof(uint32_t)),
 	};
 }
 
@@ -222,7 +216,7 @@ static void print_rings(void)
 
 static void print_times(int samples)
 {
-	double best[CASES + 1] = { 0 };
+	double best[CASES + 1] = {0};
 	while (samples--) {
 		for (int i = 0; i <= CASES; i++) {
 			double total = 0;
@@ -244,10 +238,10 @@ int main(int argc, char **argv)
 	}
 	sq = work_queue(SQ_DEPTH, SQ_SLOT, MAX_SEND_WR);
 	rq = work_queue(REQUESTS, RQ_SLOT, 0);
-	cq = (struct completion_queue){ .ring = zeroed(CQ_DEPTH * CQE_SIZE),
-					.record = zeroed(8),
-					.mask = CQ_DEPTH - 1,
-					.lap_shift = __builtin_ctz(CQ_DEPTH) };
+	cq = (struct completion_queue){.ring = zeroed(CQ_DEPTH * CQE_SIZE),
+	                               .record = zeroed(8),
+	                               .mask = CQ_DEPTH - 1,
+	                               .lap_shift = __builtin_ctz(CQ_DEPTH)};
 	cq.sends[QPN % TABLE_SIZE] = &sq;
 	cq.receives[QPN % TABLE_SIZE] = &rq;
 	for (size_t i = 0; i < sizeof(payload); i++)

@@ -15,7 +15,7 @@ INLINE uint8_t *append(struct work_queue *q, uint64_t wr_id, uint64_t opcode, ui
 	uint64_t index = q->last = q->next++;
 	uint64_t mode = (flags & FENCE) << 7 | ((flags | q->sig_all) & SIGNALED) << 2 | (flags & SOLICITED) >> 1;
 	uint8_t *entry = q->ring + (index & q->mask) * 64;
-	q->requests[index & q->mask] = (struct request){ wr_id, index + 1, q->entries++ };
+	q->requests[index & q->mask] = (struct request){wr_id, index + 1, q->entries++};
 	put64(entry, htobe64((index & 0xffff) << 40 | opcode << 32 | q->qpn << 8 | units));
 	put64(entry + 8, htobe64(mode << 32));
 	return entry + 16;
@@ -28,7 +28,7 @@ INLINE void put_remote(uint8_t *at, uint64_t remote, uint32_t rkey)
 }
 
 INLINE int rdma_write(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey, uint64_t addr,
-		      uint32_t length, uint32_t lkey)
+                      uint32_t length, uint32_t lkey)
 {
 	if (unlikely(length == 0 || q->max_sge < 1))
 		return INVALID;
@@ -55,7 +55,7 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 }
 
 INLINE int compare_and_swap(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey,
-			    uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
+                            uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
 {
 	if (unlikely(q->max_sge < 1))
 		return INVALID;
@@ -119,8 +119,8 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 	/* No case of the benchmark fails, so the table of syndromes would never be read. */
 	out->status = failed ? GENERAL_ERR : 0;
 	out->byte_len = !failed && !is_send ? be32toh(get32(cqe + 44)) : 0;
-	return is_send ? end_through(find(cq->sends, qpn), last >> 16, true, out) :
-			 end_oldest(find(cq->receives, qpn), out);
+	return is_send ? end_through(find(cq->sends, qpn), last >> 16, true, out)
+	               : end_oldest(find(cq->receives, qpn), out);
 }
 
 INLINE void publish_completions(struct completion_queue *cq)
