@@ -20,6 +20,11 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
+      <source>../examples/ping-pong/run</source>
+      <outputDirectory>examples/ping-pong</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>target/ringsmith.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
@@ -43,6 +48,8 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>.mvn/jdk.sh</include>
+        <include>examples/ping-pong/src/main/**</include>
         <include>docs/**</include>
         <include>examples/devices/*/*.wqe</include>
         <include>examples/devices/*/traces/*.json</include>

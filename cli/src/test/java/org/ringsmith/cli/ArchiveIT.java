@@ -42,6 +42,17 @@ class ArchiveIT {
     }
 
     @Test
+    void runsTheReadmesFirstCommand() throws Exception {
+        String readme = Files.readString(home.resolve("README.md"));
+        String command = readme.lines()
+                .dropWhile(line -> !line.equals("```sh"))
+                .skip(1)
+                .findFirst()
+                .orElseThrow();
+        assertThat(shell(command)).contains("erdma loopback: 1000 exchanges");
+    }
+
+    @Test
     void checksAndGeneratesCodeThatCompilesWithItsRuntime() throws Exception {
         shell("./ringsmith check examples/devices/erdma");
         shell("./ringsmith generate examples/devices/erdma -o 'my sources'");

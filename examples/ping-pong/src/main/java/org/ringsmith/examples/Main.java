@@ -41,15 +41,17 @@ public final class Main {
                 application = arg;
             } else if (arg.matches("[1-9][0-9]{0,8}")) {
                 count = Long.parseLong(arg);
+            } else if (arg.equals("all")) {
+                devices.addAll(DEVICES);
             } else if (device.isPresent()) {
                 devices.add(device.get());
             } else {
-                System.err.println("usage: run [ping-pong|bandwidth|stress] [COUNT] [DEVICE...]\nThe devices are "
+                System.err.println("usage: run [ping-pong|bandwidth|stress] [COUNT] [all|DEVICE...]\nThe devices are "
                         + DEVICES.stream().map(d -> d.driver().name()).collect(Collectors.joining(", ")) + ".");
                 System.exit(2);
             }
         }
-        for (Simulator simulator : devices.isEmpty() ? DEVICES : devices) {
+        for (Simulator simulator : devices.isEmpty() ? DEVICES.subList(0, 1) : devices) {
             System.out.println(run(application, simulator, count));
         }
     }
