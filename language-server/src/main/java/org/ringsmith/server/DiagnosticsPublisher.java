@@ -47,6 +47,15 @@ final class DiagnosticsPublisher {
         unanswered.add(path);
     }
 
+    /** Eclipse drops the marks of a file that goes away, so one that is back at once needs its findings again. */
+    void repeat(Path path) {
+        PublishDiagnosticsParams last = sent.get(path);
+        if (last != null && !last.getDiagnostics().isEmpty()) {
+            unanswered.add(path);
+            hasOutdatedFindings = true;
+        }
+    }
+
     /** Returns whether there was something to do. */
     boolean step() {
         Set<Path> roots = workspace.roots();

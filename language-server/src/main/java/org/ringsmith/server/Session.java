@@ -1,5 +1,6 @@
 package org.ringsmith.server;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -95,6 +96,15 @@ final class Session {
         update(workspace -> {
             change.accept(workspace);
             Objects.requireNonNull(running).publisher().putFirst(workspace.path(uri));
+        });
+    }
+
+    void changedOnDisk(List<String> uris) {
+        update(workspace -> {
+            for (String uri : uris) {
+                workspace.changedOnDisk(uri);
+                Objects.requireNonNull(running).publisher().repeat(workspace.path(uri));
+            }
         });
     }
 

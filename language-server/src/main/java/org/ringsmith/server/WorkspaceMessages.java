@@ -54,7 +54,7 @@ final class WorkspaceMessages implements WorkspaceService {
     }
 
     private void changedOnDisk(Stream<String> uris) {
-        session.update(workspace -> uris.forEach(workspace::changedOnDisk));
+        session.changedOnDisk(uris.toList());
     }
 
     @Override

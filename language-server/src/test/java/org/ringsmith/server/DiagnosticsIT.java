@@ -72,6 +72,17 @@ class DiagnosticsIT extends SharedServer {
     }
 
     @Test
+    void repeatsTheFindingsOfAFileThatIsBackBeforeItWasMissed() throws IOException {
+        String file = save("a.wqe", Fixtures.OVERLAP);
+        EDITOR.awaitCodes(file, "overlap");
+
+        EDITOR.forgetDiagnostics(file);
+        watched("a.wqe", FileChangeType.Deleted);
+        watched("a.wqe", FileChangeType.Created);
+        EDITOR.awaitCodes(file, "overlap");
+    }
+
+    @Test
     void followsARenamedFolder() throws IOException {
         String before = save("old/a.wqe", Fixtures.OVERLAP);
         EDITOR.awaitCodes(before, "overlap");

@@ -152,6 +152,10 @@ final class Editor implements LanguageClient, AutoCloseable {
                 .toList();
     }
 
+    synchronized void forgetDiagnostics(String uri) {
+        diagnostics.remove(uri);
+    }
+
     synchronized Set<String> urisWithDiagnostics() {
         return Set.copyOf(diagnostics.keySet());
     }
