@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Request;
@@ -74,9 +75,16 @@ final class Endpoint {
     private @Nullable WcStatus execute(Request request, Endpoint target) {
         local.clear();
         remote.clear();
+        SgeList sges = request.sges();
+        if (request.kind().startsWith("atomic_") && sges.count() == 1 && sges.length(0) == 0) {
+            // Some devices do not write the length of an atomic's buffer.
+            long addr = sges.addr(0);
+            int lkey = sges.lkey(0);
+            sges.clear().add(addr, Long.BYTES, lkey);
+        }
         if (request.isInline()) {
             local.add(request.inlineBytes());
-        } else if (!memory.findAll(request.sges(), local)) {
+        } else if (!memory.findAll(sges, local)) {
             return WcStatus.LOC_PROT_ERR;
         }
         if (request.kind().equals("local_inv")) {

@@ -55,7 +55,8 @@ final class ReaderClass {
                 progress.distance(owner, true));
         Progress.addReport(owner, "consumed");
         for (WorkQueue.Entry entry : queue.entries()) {
-            for (Form form : Verbs.forms(entry.kind())) {
+            // Inline first: its header can also pass for a buffer of an absurd length.
+            for (Form form : Verbs.forms(entry.kind()).reversed()) {
                 if (form != Form.ONE_BUFFER) {
                     addGuess(entry, form);
                 }
