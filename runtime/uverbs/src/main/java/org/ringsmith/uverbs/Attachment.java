@@ -1,0 +1,33 @@
+package org.ringsmith.uverbs;
+
+import org.ringsmith.runtime.Driver;
+
+/** What is particular to one kernel driver: how to know its devices, and where it puts a new queue's rings. */
+public interface Attachment {
+    /** The generated driver of the device's description. */
+    Driver driver();
+
+    /** The kernel driver's number in {@code enum rdma_driver_id}, which the kernel checks at every command. */
+    int driverId();
+
+    /** The version of the kernel driver's structures that the description and this attachment follow. */
+    int abiVersion();
+
+    /** Whether the device belongs to this kernel driver. */
+    boolean serves(DeviceInfo device);
+
+    /** The bytes that the kernel driver adds to the reply when it creates a completion queue. */
+    int cqReplySize();
+
+    /** The bytes that it adds when it creates a QP. */
+    int qpReplySize();
+
+    /** Adds a completion queue's regions and settings. {@code cqn} is set already, to the queue's handle. */
+    void attachCq(NewQueue cq);
+
+    /**
+     * Adds a QP's regions and settings. Those that the kernel reports are set already: {@code qpn}, {@code sig_all},
+     * {@code max_send_sge}, {@code max_recv_sge} and {@code max_inline}.
+     */
+    void attachQp(NewQueue qp);
+}

@@ -1,0 +1,90 @@
+package org.ringsmith.uverbs;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.ringsmith.runtime.Doorbell;
+import org.ringsmith.runtime.RegionSpec;
+import org.ringsmith.runtime.Regions;
+
+/** A QP or completion queue that the kernel has just created, for an {@link Attachment} to find the rings of. */
+public final class NewQueue {
+    private final Descriptor node;
+    private final int handle;
+    private final MemorySegment reply;
+    private final Map<String, Long> settings = new HashMap<>();
+    private final Regions regions = new Regions();
+    /** Closing a shared arena stops every thread's access, so no queue can touch a ring that is unmapped. */
+    private final Arena mappings = Arena.ofShared();
+    /** Lives as long as the doorbells: the kernel may write here in a call that races with closing. */
+    private final Arena scratch = Arena.ofAuto();
+
+    NewQueue(Descriptor node, int handle, MemorySegment reply) {
+        this.node = node;
+        this.handle = handle;
+        this.reply = reply;
+    }
+
+    /** What commands call the queue, which is not a QP's number. */
+    public int handle() {
+        return handle;
+    }
+
+    /** The kernel driver's part of the reply. */
+    public MemorySegment reply() {
+        return reply;
+    }
+
+    /** Where to put the regions that the description names. */
+    public Regions regions() {
+        return regions;
+    }
+
+    /** Sets a value of the description's context. */
+    public void set(String setting, long value) {
+        settings.put(setting, value);
+    }
+
+    /** Maps a part of the device's node, until the queue is closed. */
+    public MemorySegment map(long fileOffset, long byteSize) {
+        return node.map(fileOffset, byteSize, mappings);
+    }
+
+    /** Zeroed memory for the replies to {@link #commandDoorbell()}. */
+    public MemorySegment allocate(long byteSize) {
+        return scratch.allocate(byteSize, Long.BYTES);
+    }
+
+    /** A doorbell, for one thread at a time, whose message is a uverbs command to {@code write} to the device's node. */
+    public Doorbell commandDoorbell() {
+        MemorySegment callState = Libc.callState(scratch);
+        MemorySegment.Scope open = mappings.scope();
+        return message -> {
+            if (!open.isAlive()) {
+                throw Failures.closed("the queue");
+            }
+            long written = node.write(message, callState);
+            Reference.reachabilityFence(scratch);
+            if (written < 0) {
+                throw Failures.ringing((int) -written);
+            }
+        };
+    }
+
+    Map<String, Long> settings() {
+        return settings;
+    }
+
+    static void requireKnownBarriers(List<RegionSpec> specs, String device) {
+        if (specs.stream().anyMatch(spec -> spec.kind() == RegionSpec.Kind.REGISTER)) {
+            DeviceMemory.requireKnownBarriers(device);
+        }
+    }
+
+    void unmap() {
+        mappings.close();
+    }
+}

@@ -1,0 +1,185 @@
+package org.ringsmith.uverbs;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.MemoryRegion;
+import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RdmaDevice;
+
+/**
+ * An open Linux RDMA device with one protection domain. Any thread may call its methods. What the kernel refuses is a
+ * {@link UverbsException}, and use after closing an {@link IllegalStateException}.
+ *
+ * <p>{@link #openCq} and {@link #openQp} give what {@link #createCq} and {@link #createQp} do, inside an object that
+ * can be closed by itself and has what only a real device offers.
+ */
+public final class UverbsDevice implements RdmaDevice {
+    private final Context context;
+
+    private UverbsDevice(Context context) {
+        this.context = context;
+    }
+
+    /** Opens the first device that the attachment serves, with the default options. */
+    public static UverbsDevice open(Attachment attachment) {
+        return open(first(attachment, DeviceInfo.list()), attachment, DeviceOptions.DEFAULT);
+    }
+
+    static DeviceInfo first(Attachment attachment, List<DeviceInfo> devices) {
+        String driver = attachment.driver().name();
+        return devices.stream()
+                .filter(attachment::serves)
+                .findFirst()
+                .orElseThrow(() -> new UverbsException("found no " + driver + " device"
+                        + (devices.isEmpty()
+                                ? ", nor any other RDMA device"
+                                : " among " + devices.stream().map(DeviceInfo::name).toList())
+                        + ". Load ib_uverbs and the device's kernel module, and for a software device run:"
+                        + " rdma link add NAME type " + driver + " netdev INTERFACE"));
+    }
+
+    /** Opens one of {@link DeviceInfo#list()}. */
+    public static UverbsDevice open(DeviceInfo device, Attachment attachment, DeviceOptions options) {
+        requireKnownAbi(device, attachment);
+        int fd = Libc.open(device.node());
+        if (fd < 0) {
+            throw Failures.opening(device, -fd);
+        }
+        Descriptor node = new Descriptor(fd, device.name());
+        try {
+            return new UverbsDevice(new Context(device, attachment, options, node));
+        } catch (RuntimeException e) {
+            node.close();
+            throw e;
+        }
+    }
+
+    private static void requireKnownAbi(DeviceInfo device, Attachment attachment) {
+        if (ByteOrder.nativeOrder() != ByteOrder.LITTLE_ENDIAN || ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
+            throw new UverbsException("the uverbs layouts are those of 64-bit little-endian machines; use one");
+        }
+        String driver = attachment.driver().name();
+        if (!attachment.serves(device)) {
+            throw new UverbsException(
+                    device.name() + " is no " + driver + " device. Use the attachment for its driver");
+        }
+        if (device.abiVersion() != attachment.abiVersion()) {
+            throw new UverbsException(device.name() + " has driver ABI version " + device.abiVersion()
+                    + ", but the description of " + driver + " is for " + attachment.abiVersion()
+                    + ". Use a kernel with that version, or bring the description and its attachment up to date");
+        }
+    }
+
+    @Override
+    public String name() {
+        return context.info.name();
+    }
+
+    /** Queries the port that this device's QPs use. */
+    public PortInfo port() {
+        return context.port();
+    }
+
+    /** The address that this device's QPs send from. */
+    public Gid gid() {
+        return context.gid;
+    }
+
+    /** Registers memory for every kind of access. See {@link #register(MemorySegment, Set)}. */
+    @Override
+    public MemoryRegion register(MemorySegment memory) {
+        return register(memory, EnumSet.allOf(Access.class));
+    }
+
+    /**
+     * Registers memory. Until the region or the device is closed, closing the memory's arena throws {@link
+     * IllegalStateException}; that takes one sleeping thread for each arena.
+     *
+     * @throws IllegalArgumentException if the memory is empty, on the heap, of a confined arena, or read-only and open to
+     *     writes
+     */
+    public MemoryRegion register(MemorySegment memory, Set<Access> allowed) {
+        synchronized (context) {
+            context.requireOpen();
+            Registration region = new Registration(context, memory, allowed);
+            context.regions.add(region);
+            return region;
+        }
+    }
+
+    /** Creates a completion queue for at least that many completions. */
+    public UverbsCq openCq(int depth) {
+        synchronized (context) {
+            context.requireOpen();
+            UverbsCq cq = new UverbsCq(context, depth);
+            context.cqs.put(cq.queue(), cq);
+            return cq;
+        }
+    }
+
+    /** Creates a reliable QP. The completion queues are this device's, and may be the same. */
+    public UverbsQp openQp(QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
+        return openQp(limits, sendCq.queue(), recvCq.queue());
+    }
+
+    private UverbsQp openQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
+        synchronized (context) {
+            UverbsQp qp = new UverbsQp(
+                    context,
+                    limits,
+                    own(context.cqs, sendCq, "completion queue"),
+                    own(context.cqs, recvCq, "completion queue"));
+            context.qps.put(qp.queues(), qp);
+            return qp;
+        }
+    }
+
+    @Override
+    public CompletionQueue createCq(int depth) {
+        return openCq(depth).queue();
+    }
+
+    @Override
+    public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
+        return openQp(limits, sendCq, recvCq).queues();
+    }
+
+    @Override
+    public QpAddress address(QueuePair qp) {
+        return own(context.qps, qp, "QP").address();
+    }
+
+    @Override
+    public void connect(QueuePair qp, QpAddress peer) {
+        own(context.qps, qp, "QP").connect(peer);
+    }
+
+    @Override
+    public void destroyQp(QueuePair qp) {
+        own(context.qps, qp, "QP").close();
+    }
+
+    private <Q, T> T own(IdentityHashMap<Q, T> open, Q queue, String what) {
+        synchronized (context) {
+            context.requireOpen();
+            T found = open.get(queue);
+            if (found == null) {
+                throw new IllegalArgumentException("the " + what + " is not one of " + name() + ", or has been closed");
+            }
+            return found;
+        }
+    }
+
+    @Override
+    public void close() {
+        context.close();
+    }
+}

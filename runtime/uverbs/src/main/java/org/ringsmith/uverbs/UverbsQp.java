@@ -1,0 +1,187 @@
+package org.ringsmith.uverbs;
+
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
+import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.uverbs.abi.Capacity;
+import org.ringsmith.uverbs.abi.Command;
+import org.ringsmith.uverbs.abi.CreateQp;
+import org.ringsmith.uverbs.abi.ModifyQp;
+import org.ringsmith.uverbs.abi.QpReply;
+
+/** A reliable QP of a {@link UverbsDevice}. It takes receives at once, and sends once it is connected. */
+public final class UverbsQp implements AutoCloseable {
+    private final Context context;
+    private final UverbsCq sendCq;
+    private final UverbsCq recvCq;
+    private final QpLimits granted;
+    private final NewQueue rings;
+    private final QueuePair queues;
+    /** Random, so that late packets of an earlier connection with this QP number are not taken for new ones. */
+    private final int firstPsn = ThreadLocalRandom.current().nextInt(1 << 24);
+
+    private boolean connectable = true;
+
+    UverbsQp(Context context, QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
+        this.context = context;
+        this.sendCq = sendCq;
+        this.recvCq = recvCq;
+        MemorySegment driverReply = Commands.buffer(context.attachment.qpReplySize());
+        QpReply.Value reply = QpReply.decode(
+                context.commands.run(
+                        Command.CREATE_QP, request(limits), QpReply.SIZE, driverReply, errno -> refusal(limits, errno)),
+                0);
+        this.rings = new NewQueue(context.commands.node(), reply.handle(), driverReply);
+        try {
+            Capacity.Value room = reply.capacity();
+            this.granted = new QpLimits(
+                    room.sendDepth(),
+                    room.recvDepth(),
+                    room.sendSge(),
+                    room.recvSge(),
+                    room.inlineBytes(),
+                    limits.signalAll());
+            modify(Transitions.toInit(context), errno -> context.failure("initialize a QP on", errno));
+            this.queues = attach(reply.qpn());
+        } catch (RuntimeException e) {
+            free();
+            throw e;
+        }
+    }
+
+    private MemorySegment request(QpLimits limits) {
+        MemorySegment request = Commands.buffer(CreateQp.SIZE);
+        CreateQp.encode(
+                request,
+                0,
+                context.pd,
+                sendCq.handle(),
+                recvCq.handle(),
+                limits.sendDepth(),
+                limits.recvDepth(),
+                limits.maxSendSge(),
+                limits.maxRecvSge(),
+                limits.maxInline(),
+                limits.signalAll() ? 1 : 0);
+        return request;
+    }
+
+    private UverbsException refusal(QpLimits limits, int errno) {
+        String cure = "Ask for less: it takes depths up to " + context.limits.maxQpWr() + ", up to "
+                + context.limits.maxSge() + " buffers in a request, and only so many inline bytes";
+        return Failures.of(
+                "create a QP with " + limits + " on " + context.info.name(), errno, errno == Libc.EINVAL ? cure : "");
+    }
+
+    private QueuePair attach(int qpNum) {
+        Driver driver = context.attachment.driver();
+        rings.set("qpn", qpNum);
+        rings.set("sig_all", granted.signalAll() ? 1 : 0);
+        rings.set("max_send_sge", granted.maxSendSge());
+        rings.set("max_recv_sge", granted.maxRecvSge());
+        rings.set("max_inline", granted.maxInline());
+        context.attachment.attachQp(rings);
+        NewQueue.requireKnownBarriers(driver.qpRegions(rings.settings()), context.info.name());
+        return driver.createQp(rings.settings(), sendCq.queue(), recvCq.queue(), rings.regions());
+    }
+
+    /** The generated queues, to post to. */
+    public QueuePair queues() {
+        return queues;
+    }
+
+    /** What the kernel granted, which is at least what was asked for. */
+    public QpLimits limits() {
+        return granted;
+    }
+
+    /** What the peer needs to {@link #connect} to this QP. */
+    public QpAddress address() {
+        synchronized (context) {
+            requireOpen();
+            return new QpAddress(context.port().lid(), queues.qpNum(), firstPsn, context.gid.high(), context.gid.low());
+        }
+    }
+
+    /**
+     * Makes the QP ready to send to its peer, which must do the same in turn.
+     *
+     * @throws IllegalStateException if it has been connected, or put in the error state, before
+     */
+    public void connect(QpAddress peer) {
+        synchronized (context) {
+            requireOpen();
+            if (!connectable) {
+                throw new IllegalStateException("a QP can be connected only once; create another");
+            }
+            PortInfo port = context.port();
+            if (!port.active()) {
+                throw new UverbsException("port " + port.number() + " of " + context.info.name()
+                        + " is not active. Bring its link up; InfiniBand also needs a subnet manager");
+            }
+            if (port.ethernet() && peer.gidLow() == 0) {
+                throw new IllegalArgumentException(
+                        "the peer's address has no GID, which Ethernet needs; give ibv_rc_pingpong one with -g");
+            }
+            IntFunction<UverbsException> failure = errno -> Failures.connecting(queues.qpNum(), context.gid, errno);
+            modify(Transitions.toReadyToReceive(context, peer), failure);
+            connectable = false;
+            modify(Transitions.toReadyToSend(context, firstPsn), failure);
+        }
+    }
+
+    /** Moves the QP to the error state, so that its outstanding requests are flushed. */
+    public void enterError() {
+        synchronized (context) {
+            requireOpen();
+            modify(Transitions.toError(), errno -> context.failure("stop a QP of", errno));
+            connectable = false;
+            queues.enterError();
+        }
+    }
+
+    private void modify(MemorySegment request, IntFunction<UverbsException> failure) {
+        ModifyQp.setHandle(request, 0, rings.handle());
+        context.commands.run(Command.MODIFY_QP, request, 0, failure);
+    }
+
+    private void requireOpen() {
+        if (!context.qps.containsKey(queues)) {
+            throw Failures.closed("QP " + queues.qpNum());
+        }
+    }
+
+    boolean completesOn(UverbsCq cq) {
+        return sendCq.equals(cq) || recvCq.equals(cq);
+    }
+
+    /**
+     * Frees the QP, and drops its completions that have not been polled. Posting then throws {@link
+     * IllegalStateException}. No other thread may be polling its completion queues.
+     */
+    @Override
+    public void close() {
+        synchronized (context) {
+            if (context.qps.containsKey(queues)) {
+                destroy();
+                sendCq.queue().remove(queues.qpNum());
+                recvCq.queue().remove(queues.qpNum());
+            }
+        }
+    }
+
+    /** Leaves the completion queues alone, as other threads may be polling those of a device that is closing. */
+    void destroy() {
+        context.qps.remove(queues);
+        free();
+    }
+
+    private void free() {
+        rings.unmap();
+        context.commands.destroy(Command.DESTROY_QP, rings.handle(), "a QP");
+    }
+}
