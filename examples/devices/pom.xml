@@ -22,6 +22,12 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-runtime</artifactId>
     </dependency>
+    <!-- Only the classes that attach to a real device need it. -->
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-uverbs</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-generator</artifactId>
