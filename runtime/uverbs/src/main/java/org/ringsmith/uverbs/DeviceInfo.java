@@ -61,7 +61,9 @@ public record DeviceInfo(String name, Path node, Path sysfs, int abiVersion) {
                         index,
                         Long.parseUnsignedLong(hex, 0, 16, 16),
                         Long.parseUnsignedLong(hex, 16, 32, 16),
-                        Sysfs.text(folder.resolve("gid_attrs/types/" + index)).orElse("").equals("RoCE v2")));
+                        Sysfs.text(folder.resolve("gid_attrs/types/" + index))
+                                .orElse("")
+                                .equals("RoCE v2")));
             }
         }
         return List.copyOf(gids);

@@ -67,8 +67,8 @@ final class Libc {
     }
 
     static int open(Path file) {
-        return (int) call((arena, state) ->
-                (int) OPEN.invokeExact(state, arena.allocateFrom(file.toString()), O_RDWR_CLOEXEC));
+        return (int) call(
+                (arena, state) -> (int) OPEN.invokeExact(state, arena.allocateFrom(file.toString()), O_RDWR_CLOEXEC));
     }
 
     static int ioctl(int fd, long request, MemorySegment argument) {
@@ -103,8 +103,8 @@ final class Libc {
     }
 
     static long mmap(int fd, long fileOffset, long byteSize) {
-        return call(
-                (_, state) -> (long) MMAP.invokeExact(state, 0L, byteSize, PROT_READ_WRITE, MAP_SHARED, fd, fileOffset));
+        return call((_, state) ->
+                (long) MMAP.invokeExact(state, 0L, byteSize, PROT_READ_WRITE, MAP_SHARED, fd, fileOffset));
     }
 
     static void munmap(long address, long byteSize) {

@@ -60,7 +60,11 @@ final class Transitions {
     static MemorySegment toReadyToSend(Context context, int psn) {
         MemorySegment request = to(
                 QpState.READY_TO_SEND,
-                QpFields.TIMEOUT | QpFields.RETRY_COUNT | QpFields.RNR_RETRY | QpFields.SQ_PSN | QpFields.MAX_RD_ATOMIC);
+                QpFields.TIMEOUT
+                        | QpFields.RETRY_COUNT
+                        | QpFields.RNR_RETRY
+                        | QpFields.SQ_PSN
+                        | QpFields.MAX_RD_ATOMIC);
         ModifyQp.setTimeout(request, 0, ACK_TIMEOUT);
         ModifyQp.setRetryCount(request, 0, RETRIES);
         ModifyQp.setRnrRetry(request, 0, RNR_RETRY_FOREVER);

@@ -23,7 +23,9 @@ public final class UverbsCq implements AutoCloseable {
         }
         this.context = context;
         MemorySegment channel = context.commands.ask(
-                Command.CREATE_COMP_CHANNEL, Handle.SIZE, errno -> context.failure("create an event channel on", errno));
+                Command.CREATE_COMP_CHANNEL,
+                Handle.SIZE,
+                errno -> context.failure("create an event channel on", errno));
         this.events = new EventChannel(Handle.handle(channel, 0));
         try {
             this.rings = create(depth, Handle.handle(channel, 0));

@@ -41,7 +41,8 @@ public final class UverbsDevice implements RdmaDevice {
                 .orElseThrow(() -> new UverbsException("found no " + driver + " device"
                         + (devices.isEmpty()
                                 ? ", nor any other RDMA device"
-                                : " among " + devices.stream().map(DeviceInfo::name).toList())
+                                : " among "
+                                        + devices.stream().map(DeviceInfo::name).toList())
                         + ". Load ib_uverbs and the device's kernel module, and for a software device run:"
                         + " rdma link add NAME type " + driver + " netdev INTERFACE"));
     }

@@ -161,7 +161,8 @@ public final class UverbsQp implements AutoCloseable {
 
     /**
      * Frees the QP, and drops its completions that have not been polled. Posting then throws {@link
-     * IllegalStateException}. No other thread may be polling its completion queues.
+     * IllegalStateException}, or is refused if the completion queue kept track of the QP. No other thread may be polling
+     * its completion queues.
      */
     @Override
     public void close() {

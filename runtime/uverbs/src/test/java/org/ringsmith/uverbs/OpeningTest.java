@@ -69,6 +69,7 @@ class OpeningTest {
         Files.createFile(node);
         assertFails(this::open, "does not take the uverbs ioctl");
         assertThatThrownBy(this::open)
-                .isInstanceOfSatisfying(UverbsException.class, e -> assertThat(e.errno()).isEqualTo(Libc.ENOTTY));
+                .isInstanceOfSatisfying(
+                        UverbsException.class, e -> assertThat(e.errno()).isEqualTo(Libc.ENOTTY));
     }
 }
