@@ -26,5 +26,17 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-uverbs</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-ping-pong</artifactId>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

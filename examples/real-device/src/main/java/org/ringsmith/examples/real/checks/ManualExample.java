@@ -1,0 +1,39 @@
+package org.ringsmith.examples.real.checks;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.TimeUnit;
+import org.ringsmith.devices.rxe.RxeAttachment;
+import org.ringsmith.runtime.MemoryRegion;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.SendFlags;
+import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.uverbs.UverbsCq;
+import org.ringsmith.uverbs.UverbsDevice;
+import org.ringsmith.uverbs.UverbsQp;
+
+/** The example of docs/real-devices.md. */
+final class ManualExample {
+    private ManualExample() {}
+
+    static String run() throws InterruptedException {
+        try (Arena arena = Arena.ofShared();
+                UverbsDevice device = UverbsDevice.open(new RxeAttachment());
+                UverbsCq cq = device.openCq(16);
+                UverbsQp qp = device.openQp(QpLimits.of(8), cq, cq)) {
+            qp.connect(qp.address()); // to itself; a peer's address would come over TCP
+            MemorySegment buffer = arena.allocate(128);
+            buffer.setString(0, "hello");
+            MemoryRegion region = device.register(buffer);
+
+            cq.queue().arm(false);
+            SendQueue sq = qp.queues().sendQueue();
+            long addr = buffer.address();
+            sq.rdmaWrite(1, SendFlags.SIGNALED, addr + 64, region.rkey(), addr, 6, region.lkey());
+            sq.publish();
+
+            boolean done = cq.awaitEvent(10, TimeUnit.SECONDS) && cq.queue().next();
+            return done ? buffer.getString(64) : "timed out";
+        }
+    }
+}

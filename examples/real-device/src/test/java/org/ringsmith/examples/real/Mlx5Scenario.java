@@ -1,0 +1,218 @@
+package org.ringsmith.examples.real;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.ringsmith.runtime.SendFlags.SIGNALED;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+import java.util.function.LongSupplier;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.ringsmith.devices.mlx5.AdoptedCq;
+import org.ringsmith.devices.mlx5.AdoptedQp;
+import org.ringsmith.examples.real.StandIn.Queue;
+import org.ringsmith.runtime.MalformedCompletionException;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.RecvQueue;
+import org.ringsmith.runtime.SendFlags;
+import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.uverbs.DeviceMemory;
+import org.ringsmith.uverbs.UverbsException;
+
+/** What {@link Mlx5AdoptionIT} runs, each in a JVM of its own: the provider reads its environment only once. */
+final class Mlx5Scenario {
+    private static final int CQN = 0x123;
+    private static final int QPN = 0x45678;
+    private static final ValueLayout.OfInt BE32 = ValueLayout.JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN);
+
+    private final Queue cq = StandIn.cq(CQN);
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        Mlx5Scenario.class.getDeclaredMethod(args[0]).invoke(new Mlx5Scenario());
+        System.out.println("passed " + args[0]);
+    }
+
+    /** A twin with the same numbers stays with the provider. After each step, the card must see the same of both. */
+    void agreesWithTheProviderOverManyLaps() {
+        Queue qp = StandIn.qp(QPN, cq);
+        Queue twinCq = StandIn.cq(CQN);
+        Queue twin = StandIn.qp(QPN, twinCq);
+        try (AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+                AdoptedQp adopted = AdoptedQp.adopt(qp.pointer(), completions, completions)) {
+            SendQueue sq = adopted.queues().sendQueue();
+            RecvQueue rq = adopted.queues().recvQueue();
+            for (int i = 0; i < 300; i++) {
+                long id = 1000L + i;
+                assertThat(sq.rdmaWrite(id, SIGNALED, 7 * id, 5, 9 * id, 64, 6)).isEqualTo(Post.OK);
+                sq.publish();
+                assertRingsAlike(
+                        qp,
+                        "sq_db",
+                        () -> StandIn.call("post_write", twin.address(), id, SIGNALED, 7 * id, 5, 9 * id, 64, 6));
+                assertThat(rq.recv(-id, 3 * id, 32, 6)).isEqualTo(Post.OK);
+                rq.publish();
+                assertThat(StandIn.call("post_recv", twin.address(), -id, 3 * id, 32, 6))
+                        .isZero();
+                assertAlike(qp, twin, "sq", "sq_dbrec", "rq", "rq_dbrec");
+
+                complete(cq, 2 * i, false, i, 0);
+                complete(cq, 2 * i + 1, true, i, 0);
+                twinCq.region("ring").copyFrom(cq.region("ring"));
+                for (long expected : new long[] {id, -id}) {
+                    assertThat(completions.queue().next()).isTrue();
+                    assertThat(completions.queue().wrId())
+                            .isEqualTo(expected)
+                            .isEqualTo(StandIn.call("poll_id", twinCq.address()));
+                }
+                assertThat(completions.queue().next()).isFalse();
+                completions.queue().publish();
+                completions.queue().arm(false);
+                assertRingsAlike(cq, "db", () -> StandIn.call("arm", twinCq.address()));
+                assertAlike(cq, twinCq, "dbrec");
+            }
+        }
+    }
+
+    private static void assertAlike(Queue adopted, Queue twin, String... regions) {
+        for (String region : regions) {
+            assertThat(adopted.bytes(region)).as(region).isEqualTo(twin.bytes(region));
+        }
+    }
+
+    /** Twins share their registers, so the provider's turn comes after generated code's, on a cleared one. */
+    private static void assertRingsAlike(Queue queue, String register, LongSupplier provider) {
+        byte[] generated = queue.bytes(register);
+        queue.region(register).fill((byte) 0);
+        assertThat(provider.getAsLong()).isZero();
+        assertThat(generated).as(register).isEqualTo(queue.bytes(register)).isNotEqualTo(new byte[8]);
+        queue.region(register).fill((byte) 0);
+    }
+
+    /** Plays the card: writes the CQ's completion of that number. The twin has user index 1, as the second QP. */
+    private static void complete(Queue cq, int number, boolean receive, int index, int dataInside) {
+        MemorySegment cqe = cq.region("ring").asSlice(number % 64 * 64L, 64).fill((byte) 0);
+        cqe.set(BE32, 32, 1);
+        cqe.set(BE32, 56, (receive ? 0 : 0x08 << 24) | QPN);
+        cqe.set(BE32, 60, index << 16 | (receive ? 0x20 : 0) | dataInside << 2 | number / 64 % 2);
+    }
+
+    void takesTheProvidersLimitsAndSignalAll() {
+        Queue qp = StandIn.qp(QPN, cq, StandIn.RELIABLE, 16, false, true);
+        Queue twin = StandIn.qp(QPN, StandIn.cq(CQN), StandIn.RELIABLE, 16, false, true);
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        SendQueue sq =
+                AdoptedQp.adopt(qp.pointer(), completions, completions).queues().sendQueue();
+        int posted = 0;
+        for (; StandIn.call("post_write", twin.address(), 1, 0, 2, 3, 4, 5, 6) == 0; posted++) {
+            assertThat(sq.rdmaWrite(1, 0, 2, 3, 4, 5, 6)).isEqualTo(Post.OK);
+        }
+        assertThat(posted).isGreaterThanOrEqualTo(16);
+        assertThat(sq.rdmaWrite(1, 0, 2, 3, 4, 5, 6)).isEqualTo(Post.FULL);
+        sq.publish();
+        assertAlike(qp, twin, "sq", "sq_dbrec");
+    }
+
+    void theManualsExample() {
+        Queue created = StandIn.qp(QPN, cq);
+        post(cq.pointer(), created.pointer(), 0x1000, 1, 0x2000, 2, created);
+        assertThat(StandIn.queuesDestroyed()).isEqualTo(2);
+    }
+
+    private static void post(
+            MemorySegment ibvCq, MemorySegment ibvQp, long remoteAddr, int rkey, long addr, int lkey, Queue created) {
+        try (AdoptedCq cq = AdoptedCq.adopt(ibvCq);
+                AdoptedQp qp = AdoptedQp.adopt(ibvQp, cq, cq)) {
+            SendQueue sq = qp.queues().sendQueue();
+            sq.rdmaWrite(1, SendFlags.SIGNALED, remoteAddr, rkey, addr, 64, lkey);
+            sq.publish();
+        }
+        assertThat(created.bytes("sq_db")).containsExactly(0, 0, 0, 0x08, 0x04, 0x56, 0x78, 3);
+    }
+
+    void useAfterCloseIsRefused() {
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        AdoptedQp adopted = AdoptedQp.adopt(StandIn.qp(QPN, cq).pointer(), completions, completions);
+        adopted.queues().recvQueue().recv(1, 2, 3, 4);
+        adopted.queues().recvQueue().publish();
+        complete(cq, 0, true, 0, 0);
+        adopted.queues().sendQueue().send(1, 0, 2, 3, 4);
+        assertThatIllegalStateException().isThrownBy(completions::close).withMessageContaining("close that first");
+        adopted.close();
+        adopted.close();
+        assertThat(completions.queue().next()).as("the closed QP's completion").isFalse();
+        completions.close();
+        completions.close();
+
+        assertThat(StandIn.queuesDestroyed()).isEqualTo(2);
+        assertThat(adopted.queues().sendQueue().send(1, 0, 2, 3, 4)).isEqualTo(Post.INVALID);
+        assertThat(adopted.queues().recvQueue().recv(1, 2, 3, 4)).isEqualTo(Post.INVALID);
+        assertThatIllegalStateException().isThrownBy(adopted.queues().sendQueue()::publish);
+        assertThatIllegalStateException().isThrownBy(completions.queue()::next);
+        assertThatIllegalStateException().isThrownBy(() -> completions.queue().arm(false));
+    }
+
+    void refusesWhatIsNotDescribed() {
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        assertRefused(StandIn.qp(QPN, cq, 4, 16, false, false), completions, "IBV_QPT_RC");
+        assertRefused(StandIn.qp(QPN, cq, StandIn.RELIABLE, 16, true, false), completions, "shared receive queue");
+        assertRefused(StandIn.qp(QPN, cq, StandIn.RELIABLE, 0, false, false), completions, "max_recv_wr");
+        assertRefused(StandIn.qp(QPN, StandIn.cq(CQN + 1)), completions, "its own send and receive CQ");
+        assertThatIllegalArgumentException().isThrownBy(() -> AdoptedCq.adopt(MemorySegment.NULL));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> AdoptedCq.adopt(cq.pointer()))
+                .withMessageContaining("adopted already");
+        assertThat(StandIn.queuesDestroyed()).isZero();
+    }
+
+    void refusesUsedQueues() {
+        Queue qp = StandIn.qp(QPN, cq);
+        StandIn.call("post_recv", qp.address(), 1, 2, 3, 4);
+        assertRefused(qp, AdoptedCq.adopt(cq.pointer()), "before the first post");
+        Queue used = StandIn.cq(CQN + 1);
+        complete(used, 0, true, 0, 0);
+        assertRefused(() -> AdoptedCq.adopt(used.pointer()), "has been used");
+    }
+
+    void refusesDataInsideACompletion() {
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        RecvQueue rq = AdoptedQp.adopt(StandIn.qp(QPN, cq).pointer(), completions, completions)
+                .queues()
+                .recvQueue();
+        rq.recv(1, 2, 3, 4);
+        rq.publish();
+        complete(cq, 0, true, 0, 1);
+        assertThatThrownBy(completions.queue()::next)
+                .isInstanceOf(MalformedCompletionException.class)
+                .hasMessageContaining("data_inside");
+    }
+
+    void refusesBlueFlame() {
+        assertRefused(StandIn.qp(QPN, cq), AdoptedCq.adopt(cq.pointer()), "MLX5_SHUT_UP_BF=1");
+    }
+
+    void refusesSignatures() {
+        assertRefused(StandIn.qp(QPN, cq), AdoptedCq.adopt(cq.pointer()), "Unset MLX5_QP_SIGNATURE");
+    }
+
+    void refusesLongCompletions() {
+        assertRefused(() -> AdoptedCq.adopt(cq.pointer()), "MLX5_CQE_SIZE=64");
+    }
+
+    void refusesOtherProcessorsUnlessTheUserOptsIn() {
+        System.setProperty("os.arch", "aarch64");
+        assertRefused(() -> AdoptedCq.adopt(cq.pointer()), "-D" + DeviceMemory.OPT_IN + "=true");
+        System.setProperty(DeviceMemory.OPT_IN, "true");
+        assertThat(AdoptedCq.adopt(cq.pointer()).queue().next()).isFalse();
+    }
+
+    private static void assertRefused(Queue qp, AdoptedCq cq, String cure) {
+        assertRefused(() -> AdoptedQp.adopt(qp.pointer(), cq, cq), cure);
+    }
+
+    private static void assertRefused(ThrowingCallable adoption, String cure) {
+        assertThatThrownBy(adoption).isInstanceOf(UverbsException.class).hasMessageContaining(cure);
+    }
+}
