@@ -67,7 +67,7 @@ public final class DeviceOptions {
                 .min(Comparator.comparing((Gid gid) -> !gid.roceV2())
                         .thenComparing(gid -> !gid.isIpv4())
                         .thenComparing(Gid::isLinkLocal)
-                        .thenComparing(Gid::index))
+                        .thenComparingInt(Gid::index))
                 .orElseThrow(() -> new UverbsException(where + " has no GID " + gidIndex + ". Choose from " + gids));
     }
 }

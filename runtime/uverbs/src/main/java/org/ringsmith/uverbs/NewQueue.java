@@ -2,7 +2,6 @@ package org.ringsmith.uverbs;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,8 +65,8 @@ public final class NewQueue {
             if (!open.isAlive()) {
                 throw Failures.closed("the queue");
             }
+            // As an argument of the call, callState keeps all of the scratch arena alive during it.
             long written = node.write(message, callState);
-            Reference.reachabilityFence(scratch);
             if (written < 0) {
                 throw Failures.ringing((int) -written);
             }

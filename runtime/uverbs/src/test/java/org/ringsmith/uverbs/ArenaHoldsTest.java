@@ -8,6 +8,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.junit.jupiter.api.Test;
 
+@SuppressWarnings("MustBeClosedChecker") // When an arena can be closed is what is tested.
 class ArenaHoldsTest {
     private final ArenaHolds holds = new ArenaHolds();
 

@@ -109,6 +109,7 @@ final class ClosingChecks {
         return task;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is checked.
     private static void heldArena() throws InterruptedException {
         try (Link link = new Link(End.LIMITS)) {
             End a = link.a;

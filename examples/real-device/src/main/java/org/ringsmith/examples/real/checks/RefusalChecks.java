@@ -14,12 +14,17 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import org.ringsmith.devices.mlx5.Mlx5Driver;
 import org.ringsmith.devices.rxe.RxeAttachment;
+import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.WcOpcode;
+import org.ringsmith.uverbs.Attachment;
 import org.ringsmith.uverbs.DeviceInfo;
+import org.ringsmith.uverbs.DeviceMemory;
 import org.ringsmith.uverbs.DeviceOptions;
+import org.ringsmith.uverbs.NewQueue;
 import org.ringsmith.uverbs.PortInfo;
 import org.ringsmith.uverbs.UverbsDevice;
 import org.ringsmith.uverbs.UverbsException;
@@ -28,6 +33,7 @@ import org.ringsmith.uverbs.UverbsException;
 final class RefusalChecks {
     private static final int RLIMIT_MEMLOCK = 8;
     private static final int NOBODY = 65534;
+    private static final Attachment RXE = new RxeAttachment();
 
     private RefusalChecks() {}
 
@@ -36,6 +42,8 @@ final class RefusalChecks {
         checks.run("options that the device cannot meet", RefusalChecks::options);
         checks.run("queues and memory that the device cannot take", RefusalChecks::tooMuch);
         checks.run("mistakes in connecting", RefusalChecks::connecting);
+        checks.run("the attachment of another driver", RefusalChecks::otherDriver);
+        checks.run("on another processor, registers are refused and rxe is not", RefusalChecks::otherProcessor);
     }
 
     /** This drops the process's privileges for good, so it must come last. */
@@ -48,7 +56,7 @@ final class RefusalChecks {
     }
 
     private static UverbsDevice open(DeviceOptions options) {
-        return UverbsDevice.open(DeviceInfo.list().getFirst(), new RxeAttachment(), options);
+        return UverbsDevice.open(DeviceInfo.list().getFirst(), RXE, options);
     }
 
     private static void portAndGid() {
@@ -94,6 +102,47 @@ final class RefusalChecks {
             end.completed(1, WcOpcode.RDMA_WRITE);
             early.shouldHold(0, end, 0, 1000);
             early.verify();
+        }
+    }
+
+    /** Takes any device for its own, and has the description of a card with registers. */
+    private record Card(Driver driver, int driverId, int abiVersion, int cqReplySize, int qpReplySize)
+            implements Attachment {
+        Card(int driverId) {
+            this(new Mlx5Driver(), driverId, RXE.abiVersion(), RXE.cqReplySize(), RXE.qpReplySize());
+        }
+
+        @Override
+        public boolean serves(DeviceInfo device) {
+            return true;
+        }
+
+        @Override
+        public void attachCq(NewQueue cq) {
+            RXE.attachCq(cq);
+            cq.regions().put("dbrec", cq.allocate(8)).put("db", cq.allocate(8));
+        }
+
+        @Override
+        public void attachQp(NewQueue qp) {
+            RXE.attachQp(qp);
+        }
+    }
+
+    private static void otherDriver() {
+        expectRefusal("probably not mlx5", () -> UverbsDevice.open(new Card(RXE.driverId() + 1)));
+    }
+
+    private static void otherProcessor() throws Exception {
+        String processor = System.setProperty("os.arch", "aarch64");
+        try (UverbsDevice card = UverbsDevice.open(new Card(RXE.driverId()))) {
+            expectRefusal(DeviceMemory.OPT_IN, () -> card.createCq(1));
+            expectEqual(ManualExample.run(), "hello");
+            System.setProperty(DeviceMemory.OPT_IN, "true");
+            expectEqual(card.createCq(1).next(), false);
+        } finally {
+            System.setProperty("os.arch", processor);
+            System.clearProperty(DeviceMemory.OPT_IN);
         }
     }
 
