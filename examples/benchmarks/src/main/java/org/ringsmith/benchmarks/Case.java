@@ -30,8 +30,9 @@ record Case(String name, Runnable before, Runnable timed, Runnable after) {
     }
 
     /** Receives that go to the QPs in turn, one a call, and the polls for them. */
-    static List<Case> scaling(Rig rig) {
-        RecvQueue[] queues = rig.recvQueues();
+    static List<Case> scaling(Card card, Crowd crowd) {
+        Rig rig = new Rig(card, crowd, false);
+        RecvQueue[] queues = rig.busyRecvQueues();
         Work work = new Loops(rig);
         Runnable post = () -> postInTurn(queues);
         Runnable drain = () -> {
@@ -43,8 +44,8 @@ record Case(String name, Runnable before, Runnable timed, Runnable after) {
             rig.completeReceives();
         };
         return List.of(
-                new Case("recv_1/" + queues.length, NOTHING, post, drain),
-                new Case("poll_1/" + queues.length, fill, work::poll1, NOTHING));
+                new Case(crowd.caseName("recv_1"), NOTHING, post, drain),
+                new Case(crowd.caseName("poll_1"), fill, work::poll1, NOTHING));
     }
 
     private static void postInTurn(RecvQueue[] queues) {

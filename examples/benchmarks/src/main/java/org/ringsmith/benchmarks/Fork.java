@@ -9,7 +9,7 @@ public final class Fork {
     public static void main(String[] args) {
         Card card = Card.named(args[0]).orElseThrow();
         if (args[1].equals("rings")) {
-            Rig rig = new Rig(card, 1, false);
+            Rig rig = new Rig(card, false);
             for (Case each : Case.all(rig, card.typedLoops(rig))) {
                 each.runOnce();
                 System.out.println(each.name() + " " + rig.checksum());

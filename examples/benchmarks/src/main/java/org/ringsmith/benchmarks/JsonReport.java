@@ -35,6 +35,7 @@ final class JsonReport {
         json.addProperty("java_ns", rounded(results.ns(variant.label(), row)));
         if (variant == Variant.SCALING) {
             json.addProperty("qps", Integer.parseInt(caseAndQps[1]));
+            json.addProperty("busy_qps", Integer.parseInt(caseAndQps[2]));
         } else {
             json.addProperty("provider_ns", rounded(results.ns(Results.PROVIDER, row)));
         }

@@ -31,25 +31,29 @@ final class Rig {
     private int cqPosition;
     private int sendSlotsDone;
 
-    /** With several QPs, the rings shrink so that together they are about as large as one. */
-    Rig(Card card, int qpCount, boolean writeCombining) {
+    Rig(Card card, boolean writeCombining) {
+        this(card, new Crowd(1, 1), writeCombining);
+    }
+
+    /** With several busy QPs, the rings shrink so that together they are about as large as one. */
+    Rig(Card card, Crowd crowd, boolean writeCombining) {
         this.card = card;
         Driver driver = card.driver();
         Map<String, Long> cqSettings = Map.of("cqn", 7L, "depth", (long) CQ_DEPTH);
         Regions cqRegions = Regions.allocate(driver.cqRegions(cqSettings), arena);
         cq = driver.createCq(cqSettings, cqRegions);
         cqRing = cqRegions.segment("ring");
-        for (int i = 0; i < qpCount; i++) {
+        for (int i = 0; i < crowd.qps(); i++) {
             Map<String, Long> settings = new HashMap<>(card.settings());
             settings.putAll(Map.of("qpn", (long) FIRST_QPN + i, "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
             settings.put("max_inline", (long) Work.INLINE_LENGTH);
-            settings.put("rq_depth", Math.max(64L, REQUESTS / Integer.highestOneBit(qpCount)));
+            settings.put("rq_depth", Math.max(64L, REQUESTS / Integer.highestOneBit(crowd.busy())));
             Regions memory = writeCombining ? new Regions() : new Regions().withoutWriteCombining();
             driver.qpRegions(settings).forEach(spec -> memory.put(spec.name(), arena.allocate(spec.byteSize(), 64)));
             regions.add(memory);
             pairs.add(driver.createQp(settings, cq, cq, memory));
         }
-        receivesDone = new int[qpCount];
+        receivesDone = new int[crowd.busy()];
         for (int i = 0; i < Work.INLINE_LENGTH; i++) {
             payload.set(ValueLayout.JAVA_BYTE, i, (byte) (i + 1));
         }
@@ -67,8 +71,11 @@ final class Rig {
         return type.cast(cq);
     }
 
-    RecvQueue[] recvQueues() {
-        return pairs.stream().map(QueuePair::recvQueue).toArray(RecvQueue[]::new);
+    RecvQueue[] busyRecvQueues() {
+        return pairs.stream()
+                .limit(receivesDone.length)
+                .map(QueuePair::recvQueue)
+                .toArray(RecvQueue[]::new);
     }
 
     MemorySegment payload() {

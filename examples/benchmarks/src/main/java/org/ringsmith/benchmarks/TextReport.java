@@ -30,13 +30,13 @@ final class TextReport {
 
     private void cases() {
         line(
-                "| Device | Case          | Java ns | Provider ns | Limit ns | Provider / Java | Java / limit | Bytes | Interfaces ns | Mixed ns | Locked ns | Combining ns |");
+                "| Device | Case          | Java ns | Provider ns | Limit ns | Provider / Java | Java / limit | Bytes | Interfaces ns | Mixed ns | Shared ns | Locked ns | Combining ns |");
         line(
-                "| ------ | ------------- | ------: | ----------: | -------: | --------------: | -----------: | ----: | ------------: | -------: | --------: | -----------: |");
+                "| ------ | ------------- | ------: | ----------: | -------: | --------------: | -----------: | ----: | ------------: | -------: | --------: | --------: | -----------: |");
         for (Results.Row row : results.rows(JAVA)) {
             boolean combining = results.rows(Variant.COMBINING.label()).contains(row);
             line(
-                    "| %-6s | %-13s | %7.1f | %11.1f | %8.1f | %15.2f | %12.2f | %5.0f | %13.1f | %8.1f | %9.1f | %12s |",
+                    "| %-6s | %-13s | %7.1f | %11.1f | %8.1f | %15.2f | %12.2f | %5.0f | %13.1f | %8.1f | %9.1f | %9.1f | %12s |",
                     row.device(),
                     row.name(),
                     results.ns(JAVA, row),
@@ -47,6 +47,7 @@ final class TextReport {
                     results.bytes(JAVA, row),
                     results.ns(Variant.INTERFACES.label(), row),
                     results.ns(Variant.MIXED.label(), row),
+                    results.ns(Variant.SHARED.label(), row),
                     results.ns(Variant.LOCKED.label(), row),
                     combining ? String.format(Locale.ROOT, "%.1f", results.ns(Variant.COMBINING.label(), row)) : "");
         }
@@ -58,18 +59,18 @@ final class TextReport {
     }
 
     private void scaling() {
-        line("| Device | Case   | 1 QP ns | 10 QPs ns | 100 QPs ns | 1,000 QPs ns |");
-        line("| ------ | ------ | ------: | --------: | ---------: | -----------: |");
+        line("| Device | Case   | 1 QP ns | 10 QPs ns | 100 QPs ns | 1,000 QPs ns | 1,000 QPs, 10 busy ns |");
+        line("| ------ | ------ | ------: | --------: | ---------: | -----------: | --------------------: |");
         for (Results.Row row : results.rows(Variant.SCALING.label())) {
-            if (row.name().endsWith("/1")) {
+            if (row.name().endsWith("/1/1")) {
                 String name = row.name().substring(0, row.name().indexOf('/'));
-                double[] ns = Variant.QP_COUNTS.stream()
-                        .mapToDouble(count ->
-                                results.ns(Variant.SCALING.label(), new Results.Row(row.device(), name + "/" + count)))
+                double[] ns = Crowd.ALL.stream()
+                        .mapToDouble(crowd -> results.ns(
+                                Variant.SCALING.label(), new Results.Row(row.device(), crowd.caseName(name))))
                         .toArray();
                 line(
-                        "| %-6s | %-6s | %7.1f | %9.1f | %10.1f | %12.1f |",
-                        row.device(), name, ns[0], ns[1], ns[2], ns[3]);
+                        "| %-6s | %-6s | %7.1f | %9.1f | %10.1f | %12.1f | %21.1f |",
+                        row.device(), name, ns[0], ns[1], ns[2], ns[3], ns[4]);
             }
         }
     }
@@ -102,6 +103,10 @@ final class TextReport {
                 "Within 10% through the interfaces",
                 JAVA, row -> results.ratio(Variant.INTERFACES.label(), JAVA, row) <= 1.1);
         target("Within 25% in a mixed process", JAVA, row -> results.ratio(Variant.MIXED.label(), JAVA, row) <= 1.25);
+        target(
+                "The same, with two devices at one call site",
+                JAVA,
+                row -> results.ratio(Variant.SHARED.label(), JAVA, row) <= 1.25);
         target(
                 "Codecs as fast as Agrona",
                 Results.CODECS,

@@ -11,14 +11,14 @@ enum Variant {
     GENERATED,
     /** Through the runtime's interfaces. */
     INTERFACES,
-    /** Through the interfaces, after the process has used heap segments and, in the same loops, a second device. */
+    /** Through the generated classes, after the process has used heap segments and a second device. */
     MIXED,
+    /** Likewise, but through the interfaces, at the very call sites that have served the second device. */
+    SHARED,
     LOCKED,
     /** With the full fences that a write-combining doorbell needs. */
     COMBINING,
     SCALING;
-
-    static final List<Integer> QP_COUNTS = List.of(1, 10, 100, 1000);
 
     String label() {
         return name().toLowerCase(Locale.ROOT);
@@ -29,24 +29,28 @@ enum Variant {
     }
 
     List<Case> cases(Card card) {
-        Rig rig = new Rig(card, 1, this == COMBINING);
+        Rig rig = new Rig(card, this == COMBINING);
         return switch (this) {
             case GENERATED, COMBINING -> Case.all(rig, card.typedLoops(rig));
             case INTERFACES -> Case.all(rig, new Loops(rig));
             case MIXED -> {
                 useOtherThings(card);
+                yield Case.all(rig, card.typedLoops(rig));
+            }
+            case SHARED -> {
+                useOtherThings(card);
                 yield Case.all(rig, new Loops(rig));
             }
             case LOCKED -> Case.all(rig, new LockedLoops(rig));
             case SCALING ->
-                QP_COUNTS.stream()
-                        .flatMap(count -> Case.scaling(new Rig(card, count, false)).stream())
+                Crowd.ALL.stream()
+                        .flatMap(crowd -> Case.scaling(card, crowd).stream())
                         .toList();
         };
     }
 
     private static void useOtherThings(Card card) {
-        Rig other = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA, 1, false);
+        Rig other = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA, false);
         List<Case> otherCases = Case.all(other, new Loops(other));
         List<MemorySegment> heap = List.of(
                 MemorySegment.ofArray(new byte[64]),
