@@ -2,6 +2,7 @@ package org.ringsmith.devices.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -51,6 +52,22 @@ class ArbitraryCompletionsTest {
             all.addAll(outcomes);
         }
         assertThat(all).contains(MALFORMED).hasAtLeastOneElementOfType(Done.class);
+    }
+
+    @Test
+    void noCompletionCanNameARequestThatEndedInAnException() {
+        Rig rig = new Rig(Card.ERDMA);
+        Rig.Qp qp = rig.qp(5);
+        qp.sq.send(1, 0, 1, 8, 1);
+        assertThatThrownBy(() -> qp.sq.sendInline(2, 0, MemorySegment.NULL, 0, 8))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+        qp.sq.abort();
+        qp.sq.rdmaWrite(3, 0, 1, 1, 1, 8, 1);
+        qp.sq.publish();
+
+        // The second slot of the write is where the failed send began.
+        qp.sent(1);
+        assertThat(drain(rig, Polling.LAZY, 1)).containsExactly(MALFORMED);
     }
 
     @Test

@@ -9,8 +9,12 @@ import org.ringsmith.runtime.Regions;
 
 /** Checks, views and bulk stores for the memory of generated queues. */
 public final class Rings {
+    private static final long LARGEST_REGION = 1L << 32;
+    private static final long LONGEST_SHORT_COPY = 64;
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
     private static final VarHandle LONGS_OF_16 = words(16, Long.BYTES, ByteOrder.nativeOrder());
+    private static final VarHandle LONGS_OF_32 = words(32, Long.BYTES, ByteOrder.nativeOrder());
+    private static final VarHandle LONGS_OF_64 = words(64, Long.BYTES, ByteOrder.nativeOrder());
 
     private Rings() {}
 
@@ -33,13 +37,15 @@ public final class Rings {
     /**
      * The first bytes of a region, which are all that the queue can then touch.
      *
-     * @throws IllegalArgumentException if the region is missing, too small, misaligned, read-only or on the heap
+     * @throws IllegalArgumentException if the region is missing, of a wrong size, misaligned, read-only or on the heap
      */
     public static MemorySegment region(Regions regions, String name, long byteSize) {
         MemorySegment memory = regions.segment(name);
         long alignment = Math.clamp(Long.lowestOneBit(byteSize), 1, Long.BYTES);
         String fault;
-        if (memory.byteSize() < byteSize) {
+        if (byteSize > LARGEST_REGION) {
+            fault = "would need " + byteSize + " bytes, but 4 GiB is the most; choose a smaller depth";
+        } else if (memory.byteSize() < byteSize) {
             fault = "has " + memory.byteSize() + " bytes, but needs " + byteSize;
         } else if (!memory.isNative()) {
             fault = "is on the Java heap, where no device can reach it; allocate it from an Arena";
@@ -53,17 +59,44 @@ public final class Rings {
         throw new IllegalArgumentException("the region '" + name + "' " + fault);
     }
 
-    /** Copies bytes to an offset in a ring, and goes on at the ring's start if they reach its end. */
+    /** Where a slot starts. An offset that it knows not to be negative saves the compiler a second bounds check. */
+    public static long offset(long slot, int slotSizeLog2) {
+        return (slot << slotSizeLog2) & (LARGEST_REGION - 1);
+    }
+
+    /** An offset that may have passed the end of a ring, whose last offset is {@code last}. */
+    public static long wrap(long offset, long last) {
+        return offset & last & (LARGEST_REGION - 1);
+    }
+
+    /**
+     * Copies bytes to an offset in a ring, and goes on at the ring's start if they reach its end.
+     *
+     * <p>This method is too long for HotSpot to inline, and should stay so: with its checks inside, the method that
+     * posts would grow too large to be inlined in turn.
+     */
     public static void copy(MemorySegment from, long offset, long length, MemorySegment ring, long at) {
-        if (length >= 16 && length <= 32 && at + length <= ring.byteSize()) {
-            // Two moves that may overlap cost less than a loop or a call.
+        if (length > LONGEST_SHORT_COPY || at + length > ring.byteSize()) {
+            copyWrapping(from, offset, length, ring, at);
+        } else if (length >= 16) {
+            // The last move may overlap the one before it, which costs less than a tail of smaller moves.
             long last = length - 16;
             LONGS_OF_16.set(ring, at, 0L, (long) LONGS_OF_16.get(from, offset, 0L));
             LONGS_OF_16.set(ring, at, 1L, (long) LONGS_OF_16.get(from, offset, 1L));
+            if (length > 32) {
+                long middle = last - 16;
+                LONGS_OF_16.set(ring, at + 16, 0L, (long) LONGS_OF_16.get(from, offset + 16, 0L));
+                LONGS_OF_16.set(ring, at + 16, 1L, (long) LONGS_OF_16.get(from, offset + 16, 1L));
+                LONGS_OF_16.set(ring, at + middle, 0L, (long) LONGS_OF_16.get(from, offset + middle, 0L));
+                LONGS_OF_16.set(ring, at + middle, 1L, (long) LONGS_OF_16.get(from, offset + middle, 1L));
+            }
             LONGS_OF_16.set(ring, at + last, 0L, (long) LONGS_OF_16.get(from, offset + last, 0L));
             LONGS_OF_16.set(ring, at + last, 1L, (long) LONGS_OF_16.get(from, offset + last, 1L));
+        } else if (length >= 8) {
+            ring.set(LONG, at, from.get(LONG, offset));
+            ring.set(LONG, at + length - 8, from.get(LONG, offset + length - 8));
         } else {
-            copyWrapping(from, offset, length, ring, at);
+            MemorySegment.copy(from, offset, ring, at, length);
         }
     }
 
@@ -75,16 +108,40 @@ public final class Rings {
         }
     }
 
+    /** Zeroes 16 bytes. */
+    public static void zero16(MemorySegment ring, long at) {
+        LONGS_OF_16.set(ring, at, 0L, 0L);
+        LONGS_OF_16.set(ring, at, 1L, 0L);
+    }
+
+    /** Zeroes 32 bytes. */
+    public static void zero32(MemorySegment ring, long at) {
+        LONGS_OF_32.set(ring, at, 0L, 0L);
+        LONGS_OF_32.set(ring, at, 1L, 0L);
+        LONGS_OF_32.set(ring, at, 2L, 0L);
+        LONGS_OF_32.set(ring, at, 3L, 0L);
+    }
+
+    /** Zeroes 64 bytes. */
+    public static void zero64(MemorySegment ring, long at) {
+        LONGS_OF_64.set(ring, at, 0L, 0L);
+        LONGS_OF_64.set(ring, at, 1L, 0L);
+        LONGS_OF_64.set(ring, at, 2L, 0L);
+        LONGS_OF_64.set(ring, at, 3L, 0L);
+        LONGS_OF_64.set(ring, at, 4L, 0L);
+        LONGS_OF_64.set(ring, at, 5L, 0L);
+        LONGS_OF_64.set(ring, at, 6L, 0L);
+        LONGS_OF_64.set(ring, at, 7L, 0L);
+    }
+
     /** Zeroes bytes within one slot. */
     public static void zero(MemorySegment ring, long at, long length) {
         if (length >= 16) {
             long last = at + length - 16;
             for (long i = at; i < last; i += 16) {
-                LONGS_OF_16.set(ring, i, 0L, 0L);
-                LONGS_OF_16.set(ring, i, 1L, 0L);
+                zero16(ring, i);
             }
-            LONGS_OF_16.set(ring, last, 0L, 0L);
-            LONGS_OF_16.set(ring, last, 1L, 0L);
+            zero16(ring, last);
         } else if (length >= 8) {
             ring.set(LONG, at, 0L);
             ring.set(LONG, at + length - 8, 0L);

@@ -90,6 +90,15 @@ final class ConditionPrinter {
         if (left instanceof Literal && !(right instanceof Literal)) {
             return comparison(mirrored(operator), right, left);
         }
+        if ((left instanceof Expr.Phase || right instanceof Expr.Phase)
+                && (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL)
+                && Range.unsigned(1).contains(a.union(b))) {
+            // One mask serves both bits.
+            return first.lowBits(1)
+                    .operate("^", Binding.BITS, second.lowBits(1).asInt())
+                    .operate("&", Binding.BITS, Code.number(1))
+                    .operate(symbol, Binding.COMPARISON, Code.number(0));
+        }
         if (Exprs.is(right, 0) && (operator == Operator.EQUAL || operator == Operator.NOT_EQUAL)) {
             // An unsigned int is zero whatever its sign.
             Code tested = a.bits() == Integer.SIZE && a.min().signum() >= 0 ? first.asInt() : first;

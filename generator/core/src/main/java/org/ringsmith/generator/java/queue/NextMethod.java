@@ -43,6 +43,10 @@ final class NextMethod {
                     "Counted first, so that what the device wrote before a queue failed is seen before its flush.");
             body.line("int count = failed.size();");
         }
+        if (queue.when() != null) {
+            body.comment("The fence would make the compiler load and test the field again.");
+            body.line("$1T $2L = this.$2L;", Verbs.MEMORY_SEGMENT, owner.segment(queue.ring()));
+        }
         body.open("while (true)").line("long index = next;");
         EntryWords words = new EntryWords(owner, INDEX, body.local("at", offset()));
         requireReady(words, body, flush.isNeeded() ? "return nextFlushed(count);" : "return false;");

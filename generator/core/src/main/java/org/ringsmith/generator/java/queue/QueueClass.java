@@ -254,6 +254,14 @@ final class QueueClass {
         return shared(name("context " + name), type, () -> contextPrinter().number(input));
     }
 
+    /** A field for bits that the context alone decides, so that they are put in their places only once. */
+    Code placedBits(String wanted, Code bits) {
+        // Named after some methods' parameters were, so one of those might hide it.
+        String field = reserve("placed " + bits.type() + " " + bits.text(), wanted);
+        fixed(bits.type() == Type.INT ? TypeName.INT : TypeName.LONG, field, bits::text);
+        return Code.atom(bits.type(), "this.$L", field);
+    }
+
     /** Prints expressions of the context where only the record {@code context} is at hand. */
     ExprPrinter contextPrinter() {
         return new ContextRecord(device, queue.context()).printer("context.");
@@ -335,11 +343,10 @@ final class QueueClass {
 
     /** Where a slot starts, in bytes. */
     Code offset(Ring ring, Code slot) {
-        if (ring.slotSize() instanceof Expr.Literal size) {
-            return slot.shifted("<<", size.value().getLowestSetBit());
-        }
-        return slot.operate(
-                "<<", Binding.SHIFT, shared(name("shift " + ring.name()), Type.INT, () -> log2(ring.slotSize())));
+        Code shift = ring.slotSize() instanceof Expr.Literal size
+                ? Code.number(size.value().getLowestSetBit())
+                : shared(name("shift " + ring.name()), Type.INT, () -> log2(ring.slotSize()));
+        return Code.atom(Type.LONG, "$T.offset($L, $L)", Verbs.RINGS, slot, shift);
     }
 
     private Code log2(Expr powerOfTwo) {

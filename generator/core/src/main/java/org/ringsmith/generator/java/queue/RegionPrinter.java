@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -30,6 +32,7 @@ import org.ringsmith.generator.java.queue.Code.Type;
 final class RegionPrinter {
     private final QueueClass owner;
     private final ExprPrinter.Leaves ringValues;
+    private @Nullable Code firstWord;
 
     /** {@code ringValues} names the ring's counters as they stand between batches. */
     RegionPrinter(QueueClass owner, ExprPrinter.Leaves ringValues) {
@@ -119,7 +122,31 @@ final class RegionPrinter {
     }
 
     void publish(Body body, NameScope locals) {
-        print(owner.queue().publish(), owner.printer(leaves(Map.of())), body, locals);
+        ExprPrinter printer = owner.printer(leaves(Map.of()));
+        if (owner.queue().publish().stream().anyMatch(RegionPrinter::copiesOneWord) && !new HeldWords(owner).exist()) {
+            body.comment("Read before the fences, where the checks of the last request's stores still serve.");
+            firstWord = body.local(locals.claim("firstWord"), entryWord(Long.BYTES, lastEntry(printer), 0));
+        }
+        print(owner.queue().publish(), printer, body, locals);
+    }
+
+    private static boolean copiesOneWord(Stmt stmt) {
+        return stmt instanceof Stmt.CopyFirst copy && copy.byteSize() == Long.BYTES;
+    }
+
+    private Code lastEntry(ExprPrinter printer) {
+        Ring ring = owner.queue().ring();
+        return owner.offset(ring, printer.number(Geometry.value(ring, Expr.Property.SLOT)));
+    }
+
+    private Code entryWord(int window, Code entry, int number) {
+        return Code.atom(
+                Type.LONG,
+                "(long) $L.get($L, $L, $LL)",
+                owner.handle(window, Long.BYTES, ByteOrder.LITTLE_ENDIAN),
+                owner.segment(owner.queue().ring()),
+                entry,
+                number);
     }
 
     /** Adds a method for each action. Those that {@code overrides} picks are the runtime interface's. */
@@ -236,22 +263,22 @@ final class RegionPrinter {
     }
 
     private void copy(Stmt.CopyFirst copy, ExprPrinter printer, Body body, NameScope locals) {
-        Ring ring = owner.queue().ring();
-        Code from = body.local(
-                locals.claim("entry"), owner.offset(ring, printer.number(Geometry.value(ring, Expr.Property.SLOT))));
+        List<Code> words;
+        if (firstWord != null && copiesOneWord(copy)) {
+            words = List.of(firstWord);
+        } else {
+            Code entry = body.local(locals.claim("entry"), lastEntry(printer));
+            words = IntStream.range(0, copy.byteSize() / Long.BYTES)
+                    .mapToObj(i -> entryWord(copy.byteSize(), entry, i))
+                    .toList();
+        }
         String handle = owner.handle(copy.byteSize(), Long.BYTES, ByteOrder.LITTLE_ENDIAN);
         fenced(copy.region(), body, () -> {
-            for (int i = 0; i < copy.byteSize() / Long.BYTES; i++) {
+            for (int i = 0; i < words.size(); i++) {
                 if (i > 0) {
                     body.fence("storeStore");
                 }
-                body.line(
-                        "$1L.set($2L, 0L, $3LL, (long) $1L.get($4L, $5L, $3LL));",
-                        handle,
-                        segment(copy.region()),
-                        i,
-                        owner.segment(ring),
-                        from);
+                body.line("$L.set($L, 0L, $LL, $L);", handle, segment(copy.region()), i, words.get(i));
             }
         });
     }

@@ -28,10 +28,10 @@ import org.ringsmith.generator.java.queue.Code.Type;
 /** The straight-line method that appends one form of one kind of request. */
 final class RequestMethod {
     /**
-     * HotSpot inlines no method of more than 325 bytes. With the bookkeeping that follows the stores, this many names and
+     * HotSpot inlines no method of more than 325 bytes. With the few lines that follow the stores, this many names and
      * numbers stay below that.
      */
-    private static final int MOST_WORDS = 105;
+    private static final int MOST_WORDS = 115;
 
     private final Ledger ledger;
     private final QueueClass owner;
@@ -85,12 +85,15 @@ final class RequestMethod {
         known.put(value(Property.NEXT), body.local(locals.claim("after"), index.operate("+", Binding.SUM, span)));
         plan.lateChecks().forEach(this::check);
         reserve(plan, span);
+        Body row = remember(printer.knowing(plan.ranges()), span);
         Body stores = new Body();
         new StepPrinter(owner, stores, locals, printer.knowing(plan.ranges()), lists, known).print(plan);
-        boolean tooLong =
-                form != Form.LIST && body.words().size() + stores.words().size() > MOST_WORDS;
-        body.add(tooLong ? callOf(stores) : stores);
-        remember(printer.knowing(plan.ranges()), span);
+        int words = Stream.of(body, row, stores)
+                .mapToInt(part -> part.words().size())
+                .sum();
+        stores = form != Form.LIST && words > MOST_WORDS ? callOf(stores) : stores;
+        // Filling the row first leaves more registers for the stores. But a copy can throw, and a tag must stay free.
+        body.add(form == Form.INLINE && ledger.isTagged() ? stores.add(row) : row.add(stores));
         advance(plan);
         owner.add(header(), body.line("return $T.OK;", Verbs.POST));
     }
@@ -252,9 +255,10 @@ final class RequestMethod {
         return ExprTree.rewrite(FormBody.specialize(expr, kind, form), signature::unpack);
     }
 
-    private void remember(ExprPrinter here, Code span) {
+    private Body remember(ExprPrinter here, Code span) {
+        Body lines = new Body();
         if (ledger.columns().isEmpty()) {
-            return;
+            return lines;
         }
         Map<String, Code> cells = new LinkedHashMap<>();
         ledger.operands().forEach(operand -> cells.put(operand.name(), here.number(here.simplify(kept(operand)))));
@@ -268,8 +272,9 @@ final class RequestMethod {
         }
         Ledger.View table = ledger.inside();
         Code first = table.row(here.number(value(Property.TAG)));
-        Code row = ledger.columns().size() == 1 ? first : body.local(locals.claim("row"), first);
-        ledger.columns().forEach(column -> body.line("$L = $L;", table.cell(row, column), cells.get(column)));
+        Code row = ledger.columns().size() == 1 ? first : lines.local(locals.claim("row"), first);
+        ledger.columns().forEach(column -> lines.line("$L = $L;", table.cell(row, column), cells.get(column)));
+        return lines;
     }
 
     private void advance(EntryPlan plan) {

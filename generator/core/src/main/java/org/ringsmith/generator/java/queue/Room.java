@@ -167,8 +167,8 @@ final class Room {
             body.line("index -= $L;", ledger.spansSlots() ? table.cell(row, Ledger.SPAN) : Code.number(1))
                     .close();
         } else if (ledger.has(Ledger.AFTER)) {
-            body.comment("No completion may name these requests.");
-            body.open("for (long index = published; index < next; index++)");
+            body.comment("No completion may name these requests, nor one after them that ended in an exception.");
+            body.open("for (long index = published; index <= next && index - tail <= $L; index++)", table.mask());
             body.line("$L = 0;", table.cell(table.rowOfIndex(index), Ledger.AFTER))
                     .close();
         }

@@ -29,6 +29,11 @@ sealed interface Step {
 
     record Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) implements Step {}
 
+    /** Zeroes an aligned block, of which later steps may fill any part. */
+    record Clear(Ring ring, Expr offset, int byteSize, Ranges ranges) implements Step {
+        static final List<Integer> SIZES = List.of(16, 32, 64);
+    }
+
     /** Zeroes the end of the last slot. */
     record Zero(Ring ring, Expr offset, Expr length, Ranges ranges) implements Step {}
 }

@@ -232,7 +232,59 @@ final class StepPlanner {
         if (Exprs.is(length, 0) || Exprs.is(wanted, 0)) {
             return;
         }
+        if (Exprs.is(wanted, 1) && steps.stream().anyMatch(StepPlanner::copies) && zeroLastBlockFirst(of)) {
+            return;
+        }
         Step zero = new Step.Zero(of, written, length, ranges);
-        steps.add(Exprs.is(wanted, 1) ? zero : new Step.Branch(wanted, List.of(zero), List.of(), ranges));
+        // A copy is a call, after which the ring's segment would be checked again.
+        int place = (int) steps.stream().takeWhile(step -> !copies(step)).count();
+        steps.add(place, Exprs.is(wanted, 1) ? zero : new Step.Branch(wanted, List.of(zero), List.of(), ranges));
+    }
+
+    /**
+     * Inline bytes end anywhere, and code for every length of padding is too large to be inlined. So a block that holds
+     * all padding is zeroed before the rest is written over it, unless that could show the device an owner bit.
+     */
+    private boolean zeroLastBlockFirst(Ring of) {
+        if (!(of.slotSize() instanceof Expr.Literal slot)) {
+            return false;
+        }
+        long slotSize = slot.value().longValue();
+        boolean isMain = of.equals(queue.ring());
+        long mostPadding = isMain && of.maxSpan() == 1
+                ? slotSize - ranges.of(Geometry.value(of, Property.SIZE)).min().longValue()
+                : slotSize;
+        int block = Step.Clear.SIZES.stream()
+                .filter(size -> size >= mostPadding && size <= slotSize)
+                .findFirst()
+                .orElse(0);
+        if (block == 0 || (isMain && heldEnd(steps) > slotSize - block)) {
+            return false;
+        }
+        Expr span = Geometry.value(of, Property.SPAN);
+        Expr offset = Exprs.binary(Operator.SUBTRACT, Exprs.multiply(span, slot), Exprs.literal(block));
+        Expr used = Simplifier.simplify(Exprs.binary(Operator.NOT_EQUAL, span, Expr.FALSE), ranges);
+        Step clear = new Step.Clear(of, offset, block, ranges.assuming(used));
+        steps.addFirst(Exprs.is(used, 1) ? clear : new Step.Branch(used, List.of(clear), List.of(), ranges));
+        return true;
+    }
+
+    private static int heldEnd(List<Step> steps) {
+        return steps.stream()
+                .mapToInt(step -> switch (step) {
+                    case Step.Hold hold ->
+                        hold.inBatch().byteOffset() + hold.inBatch().byteSize();
+                    case Step.Branch branch -> Math.max(heldEnd(branch.then()), heldEnd(branch.otherwise()));
+                    default -> 0;
+                })
+                .max()
+                .orElse(0);
+    }
+
+    private static boolean copies(Step step) {
+        return step instanceof Step.Copy
+                || (step instanceof Step.Branch branch
+                        && Stream.concat(branch.then().stream(), branch.otherwise().stream())
+                                .anyMatch(StepPlanner::copies));
     }
 }

@@ -63,6 +63,13 @@ final class StepPrinter {
                             lists.bytes(copy.bytes(), printer.knowing(copy.ranges())),
                             owner.segment(copy.ring()),
                             position(copy.ring(), copy.offset(), copy.ranges()));
+                case Step.Clear clear ->
+                    body.line(
+                            "$T.zero$L($L, $L);",
+                            Verbs.RINGS,
+                            clear.byteSize(),
+                            owner.segment(clear.ring()),
+                            position(clear.ring(), clear.offset(), clear.ranges()));
                 case Step.Zero zero ->
                     body.line(
                             "$T.zero($L, $L, $L);",
@@ -95,7 +102,7 @@ final class StepPrinter {
         for (Word word : run.words()) {
             Code at = windowStarts.computeIfAbsent(word.byteOffset() / run.window() * run.window(), offset -> {
                 Code position = position(run.ring(), Exprs.add(run.base(), Exprs.literal(offset)), run.ranges());
-                return position.binding() == Binding.ATOM
+                return position.equals(starts.get(run.ring()))
                         ? position
                         : body.local(locals.claim(++windows == 1 ? "at" : "at" + windows), position);
             });
@@ -113,6 +120,6 @@ final class StepPrinter {
         Code sum = start.operate("+", Binding.SUM, printer.knowing(ranges).number(simplified));
         boolean inFirstSlot = ring.maxSpan() == 1
                 || Range.of(0, Geometry.leastSlot(ring) - 1L).contains(ranges.of(simplified));
-        return inFirstSlot ? sum : sum.operate("&", Binding.BITS, owner.wrap(ring));
+        return inFirstSlot ? sum : Code.atom(Code.Type.LONG, "$T.wrap($L, $L)", Verbs.RINGS, sum, owner.wrap(ring));
     }
 }

@@ -3,6 +3,9 @@ package org.ringsmith.generator.java.queue;
 import com.palantir.javapoet.CodeBlock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.queue.Code.Binding;
 import org.ringsmith.generator.java.queue.Code.Type;
@@ -48,7 +51,14 @@ final class WordPrinter {
         if (word.constant() != 0) {
             parts.add(Code.bits(word.constant(), type));
         }
-        word.terms().forEach(term -> parts.add(term(term, word.byteSize())));
+        Map<Boolean, List<Word.Term>> bySource = word.terms().stream()
+                .flatMap(this::alternatives)
+                .collect(Collectors.partitioningBy(WordPrinter::isSetting));
+        bySource.getOrDefault(false, List.of()).forEach(term -> parts.add(term(term, word.byteSize())));
+        List<Word.Term> settings = bySource.getOrDefault(true, List.of());
+        if (!settings.isEmpty()) {
+            parts.add(settings(settings, word.byteSize(), type));
+        }
         if (!word.swapped().isEmpty()) {
             Code joined = join(
                     word.swapped().stream()
@@ -63,6 +73,33 @@ final class WordPrinter {
                     });
         }
         return join(parts, type);
+    }
+
+    /** Each side of an "or" between two bits can be put in place by itself. */
+    private Stream<Word.Term> alternatives(Word.Term term) {
+        if (term.value() instanceof Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+                && operator == Expr.Operator.OR
+                && Stream.of(left, right).allMatch(side -> side instanceof Expr.Input || side instanceof Expr.Slice)) {
+            return Stream.of(left, right).map(side -> new Word.Term(side, term.lowBit(), term.shift()));
+        }
+        return Stream.of(term);
+    }
+
+    private static boolean isSetting(Word.Term term) {
+        return term.value() instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT;
+    }
+
+    private Code settings(List<Word.Term> terms, int byteSize, Type type) {
+        WordPrinter constructor = new WordPrinter(owner, owner.contextPrinter());
+        return owner.placedBits(
+                terms.stream()
+                        .map(term -> ((Expr.Input) term.value()).name() + "_at_" + term.shift())
+                        .collect(Collectors.joining("_")),
+                join(
+                        terms.stream()
+                                .map(term -> constructor.term(term, byteSize))
+                                .toList(),
+                        type));
     }
 
     private static Code join(List<Code> parts, Type type) {
