@@ -82,8 +82,7 @@ final class WordPlanner {
             } else {
                 boolean contiguous = !part.spansBytes() || part.needs(order);
                 ByteOrder own = contiguous ? order : part.placed().field().order();
-                (contiguous ? terms : swapped)
-                        .add(new Word.Term(part.placed().raw(), part.lowBit(), part.position(part.lowBit(), own)));
+                (contiguous ? terms : swapped).add(part.term(own));
                 contents.add(name);
             }
         }
@@ -108,6 +107,14 @@ final class WordPlanner {
 
         private static int byteOf(Placed placed, int valueBit) {
             return placed.layoutOffset() + (int) (placed.field().memoryBit(valueBit) / 8);
+        }
+
+        /** Bits that belong to the next store are cut off, unless they fall off the top of this one. */
+        Word.Term term(ByteOrder order) {
+            int shift = position(lowBit, order);
+            return highBit == placed.field().bits() - 1 || position(highBit, order) == 8 * size - 1
+                    ? new Word.Term(placed.raw(), lowBit, shift)
+                    : new Word.Term(Exprs.slice(placed.raw(), highBit, lowBit), 0, shift);
         }
 
         boolean spansBytes() {
