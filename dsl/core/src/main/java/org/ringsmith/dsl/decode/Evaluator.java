@@ -195,7 +195,7 @@ final class Evaluator {
             calls.add(new Call(lookup.mapping(), keys.length == 0 ? 0 : keys[0]));
         }
         var result = lookup.mapping().lookup(keys);
-        return result.isPresent() ? Range.unsignedValue(result.get().number()) : refuse();
+        return result.isPresent() ? result.get().exact(lookup.mapping().result()) : refuse();
     }
 
     private @Nullable BigInteger binary(Expr.Binary binary) {

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -274,17 +275,15 @@ final class Evaluator {
             for (Mapping.Row each : map.rows()) {
                 for (int key = 0; key < keys.length; key++) {
                     Expr argument = lookup.arguments().get(key);
-                    each.patterns()
-                            .get(key)
-                            .values()
-                            .forEach(value -> aim(argument, Range.unsignedValue(value.number())));
+                    ValueType type = map.keys().get(key).type();
+                    each.patterns().get(key).values().forEach(value -> aim(argument, value.exact(type)));
                 }
             }
         }
         Optional<Mapping.Value> result = map.lookup(keys);
         lookups.add(new Answer(map, result));
-        return Range.unsignedValue(result.orElseThrow(() -> Refusal.because(ExprText.of(lookup) + " has no value"))
-                .number());
+        return result.orElseThrow(() -> Refusal.because(ExprText.of(lookup) + " has no value"))
+                .exact(map.result());
     }
 
     private void aimAround(Expr expr, BigInteger target) {

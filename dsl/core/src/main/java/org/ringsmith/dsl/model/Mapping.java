@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.model;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -11,10 +12,15 @@ public record Mapping(String name, List<Variable> keys, ValueType result, List<R
     /**
      * A key or result.
      *
-     * @param number unsigned
+     * @param number its low 64 bits; {@link #exact} adds the sign
      * @param name that of the enum member or request kind, or empty
      */
-    public record Value(long number, String name) {}
+    public record Value(long number, String name) {
+        /** The number, as a key or result of that type. */
+        public BigInteger exact(ValueType type) {
+            return type.range().min().signum() < 0 ? BigInteger.valueOf(number) : Range.unsignedValue(number);
+        }
+    }
 
     /** Matches any of its values, or anything if it has none. A family of requests is spelled out. */
     public record Pattern(List<Value> values) {

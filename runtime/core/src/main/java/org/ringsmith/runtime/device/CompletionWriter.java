@@ -6,7 +6,6 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * generated code.
  */
 public abstract class CompletionWriter {
+    /** In a form, stands for a result that the entry does not decide. */
+    protected static final long ANY = Long.MIN_VALUE;
+
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private final MemorySegment ring;
@@ -97,17 +99,26 @@ public abstract class CompletionWriter {
         int fewest = Integer.MAX_VALUE;
         for (int f = 0; f < forms.size() && fewest > 0; f++) {
             Form form = forms.get(f);
-            if ((form.queue.isEmpty() || form.queue.equals(queue))
-                    && Arrays.equals(form.results, 0, enums.size(), wanted, 0, enums.size())) {
-                int misses = 0;
-                for (int i = enums.size(); i < wanted.length; i++) {
-                    misses += form.results[i] == wanted[i] ? 0 : 1;
-                }
+            if ((form.queue.isEmpty() || form.queue.equals(queue)) && misses(form, 0, enums.size()) == 0) {
+                int misses = misses(form, enums.size(), wanted.length);
                 best = misses < fewest ? form : best;
                 fewest = Math.min(fewest, misses);
             }
         }
         return best;
+    }
+
+    private int misses(Form form, int from, int to) {
+        int misses = 0;
+        for (int i = from; i < to; i++) {
+            misses += form.results[i] == wanted[i] || form.results[i] == ANY ? 0 : 1;
+        }
+        return misses;
+    }
+
+    /** The index of the entry that is being written. */
+    protected final long index() {
+        return next;
     }
 
     /** The word that shows the entry to be new goes last, in one store. */

@@ -11,6 +11,7 @@ public final class Lane {
     private final MemorySegment mirror;
     private final MemorySegment entry;
     private final long slotSize;
+    private final long longest;
     private long index;
     private long copied;
 
@@ -18,7 +19,9 @@ public final class Lane {
         this.ring = ring;
         this.mirror = mirror;
         this.slotSize = slotSize;
-        this.entry = Arena.ofAuto().allocate(Math.min(slotSize * maxSpan, ring.byteSize()), Long.BYTES);
+        this.longest = Math.min(slotSize * maxSpan, ring.byteSize());
+        // A field of an odd width is loaded as a whole word, which may reach past the entry.
+        this.entry = Arena.ofAuto().allocate(longest + Long.BYTES, Long.BYTES);
     }
 
     /** The index of the next slot to read. */
@@ -33,7 +36,7 @@ public final class Lane {
 
     /** Whether an entry can have that many bytes. If so, they are in {@link #entry()}. */
     public boolean has(long byteSize) {
-        if (byteSize < 0 || byteSize > entry.byteSize()) {
+        if (byteSize < 0 || byteSize > longest) {
             return false;
         }
         for (; copied * slotSize < byteSize; copied++) {
@@ -44,7 +47,7 @@ public final class Lane {
 
     /** Gives the mirror the slots that were read, so that bytes which a request leaves as they are compare equal. */
     void prime() {
-        has(Math.min(1, entry.byteSize()));
+        has(Math.min(1, longest));
         for (long slot = 0; slot < copied; slot++) {
             MemorySegment.copy(entry, slot * slotSize, mirror, offset(slot), slotSize);
         }

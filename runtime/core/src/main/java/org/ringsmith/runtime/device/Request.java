@@ -1,6 +1,7 @@
 package org.ringsmith.runtime.device;
 
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.SgeList;
 
 /** A request as the device sees it. A {@link RequestReader} fills it, and may do so again. */
@@ -10,6 +11,10 @@ public final class Request {
     String queue = "";
     String kind = "";
     Values settings = new Values();
+
+    @Nullable
+    Lane lane;
+
     long key;
     long index;
     long after;
@@ -70,6 +75,11 @@ public final class Request {
     /** The index that follows its last slot. */
     public long after() {
         return after;
+    }
+
+    /** The index up to which the device has by now read its queue, which may be well past this request. */
+    public long consumed() {
+        return lane == null ? after : lane.index();
     }
 
     /** Its tag, in a queue whose completions name tags. */

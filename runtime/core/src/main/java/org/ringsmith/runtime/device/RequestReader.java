@@ -59,6 +59,7 @@ public abstract class RequestReader {
                     queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
         }
         into.queue = queue;
+        into.lane = ring;
         into.key = key;
         into.settings = settings;
         into.after = ring.index();

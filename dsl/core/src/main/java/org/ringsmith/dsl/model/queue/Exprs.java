@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr.Binary;
 import org.ringsmith.dsl.model.queue.Expr.Checked;
 import org.ringsmith.dsl.model.queue.Expr.Conditional;
@@ -28,8 +29,8 @@ public final class Exprs {
         return new Literal(value, "");
     }
 
-    public static Literal literal(Mapping.Value value) {
-        return new Literal(Range.unsignedValue(value.number()), value.name());
+    public static Literal literal(Mapping.Value value, ValueType type) {
+        return new Literal(value.exact(type), value.name());
     }
 
     public static Literal bool(boolean value) {
@@ -190,7 +191,7 @@ public final class Exprs {
                     .toArray();
             Optional<Mapping.Value> value = mapping.lookup(keys);
             if (value.isPresent()) {
-                return literal(value.get());
+                return literal(value.get(), mapping.result());
             }
         }
         return new Lookup(mapping, List.copyOf(arguments));

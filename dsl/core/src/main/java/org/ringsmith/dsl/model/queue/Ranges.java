@@ -136,7 +136,7 @@ public final class Ranges {
                 lookup.mapping().rows().stream()
                         .map(Mapping.Row::result)
                         .filter(Objects::nonNull)
-                        .map(value -> of(Exprs.literal(value)))
+                        .map(value -> Range.exactly(value.exact(lookup.mapping().result())))
                         .reduce(Range::union)
                         .orElse(Range.of(0, 0));
         };

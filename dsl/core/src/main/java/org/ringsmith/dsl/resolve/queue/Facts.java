@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -124,14 +125,15 @@ final class Facts {
                 Mapping.Pattern pattern = row.patterns().get(i);
                 Range range = keys.get(i);
                 Codes left = keyCodes.get(i);
+                ValueType type = lookup.mapping().keys().get(i).type();
                 can &= pattern.isWildcard()
                         || pattern.values().stream()
-                                .map(value -> Exprs.literal(value).value())
+                                .map(value -> value.exact(type))
                                 .anyMatch(value -> range.contains(value) && left.admits(value));
                 must &= pattern.isWildcard() || range.isSingle();
             }
             if (can && row.result() != null) {
-                results.add(Exprs.literal(row.result()).value());
+                results.add(row.result().exact(lookup.mapping().result()));
             }
             if (can && must) {
                 break;

@@ -272,7 +272,7 @@ final class Matches {
             named = lookup.mapping().rows().stream()
                     .map(Mapping.Row::result)
                     .filter(Objects::nonNull)
-                    .map(Exprs::literal)
+                    .map(value -> Exprs.literal(value, lookup.mapping().result()))
                     .distinct();
         } else if (subject.type() instanceof Type.Named type && !type.isFlags()) {
             named = type.enumeration().members().stream()

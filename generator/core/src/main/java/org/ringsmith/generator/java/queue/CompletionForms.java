@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -31,7 +32,7 @@ final class CompletionForms {
     static final Expr KEY = input("#key");
     static final Expr INDEX = input("#index");
     static final Expr TAG = input("#tag");
-    static final Expr AFTER = input("#after");
+    static final Expr CONSUMED = input("#consumed");
 
     private static final int MOST_TRIES = 20_000;
     private static final int MOST_FORMS = 1_000;
@@ -49,6 +50,7 @@ final class CompletionForms {
      *
      * @param guard the contexts that it is for
      * @param queue the one whose request it ends, or empty
+     * @param results the enums and bools; a literal wherever the entry decides one
      * @param image bit {@code n} is that of {@link Field#memoryBit}
      * @param codes its fields' values, for a comment
      * @param numbers the fields that are filled in for each completion
@@ -56,7 +58,7 @@ final class CompletionForms {
     record Entry(
             Expr guard,
             String queue,
-            List<Literal> results,
+            List<Expr> results,
             BigInteger image,
             List<String> codes,
             List<Stmt.Assignment> numbers) {}
@@ -81,6 +83,9 @@ final class CompletionForms {
                 .forEach(member ->
                         exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
         search(new Trial(Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs));
+        if (found.isEmpty()) {
+            throw new NotInvertible("no choice of its codes gives an entry that is well formed");
+        }
     }
 
     Collection<Entry> entries() {
@@ -112,7 +117,16 @@ final class CompletionForms {
         Optional<Expr> subject = IntStream.range(0, trial.exprs().size())
                 .boxed()
                 .flatMap(i -> tested(trial.exprs().get(i), i < 2 + discrete.size()))
-                .findFirst();
+                .findFirst()
+                .or(() -> IntStream.range(0, discrete.size())
+                        .filter(this::isEnum)
+                        .boxed()
+                        .flatMap(i -> ExprTree.parts(trial.exprs().get(2 + i)))
+                        // However wide it is, a field that chooses an enum is a code.
+                        .filter(part -> part instanceof Expr.Read(Field field)
+                                && field.encoding().scale() == 1
+                                && field.encoding().bias() == 0)
+                        .findFirst());
         if (subject.isEmpty()) {
             keep(trial);
             return;
@@ -123,6 +137,10 @@ final class CompletionForms {
                 search(further);
             }
         }
+    }
+
+    private boolean isEnum(int discreteIndex) {
+        return !(discrete.get(discreteIndex).type() instanceof ValueType.Bool);
     }
 
     /** The codes and flags that an expression tests, outermost first. */
@@ -144,7 +162,7 @@ final class CompletionForms {
                                 && choice.condition().equals(child)));
     }
 
-    /** The named values, those that it is compared with, and one that is neither. */
+    /** The named values, those that it is compared with, one that is neither, and a negative one. */
     private Collection<Literal> candidates(Expr subject, List<Expr> exprs) {
         Stream<Literal> named = subject instanceof Expr.Read(Field field) && field.type() != null
                 ? field.type().members().stream()
@@ -157,8 +175,12 @@ final class CompletionForms {
             case Expr.Lookup lookup
             when lookup.arguments().contains(subject) ->
                 lookup.mapping().rows().stream()
-                        .flatMap(row -> row.patterns().get(lookup.arguments().indexOf(subject)).values().stream())
-                        .map(Exprs::literal);
+                        .flatMap(row ->
+                                Tables.keys(
+                                        lookup.mapping(),
+                                        row,
+                                        lookup.arguments().indexOf(subject))
+                                        .stream());
             default -> Stream.empty();
         });
         Map<BigInteger, Literal> values = new LinkedHashMap<>();
@@ -171,6 +193,7 @@ final class CompletionForms {
                 .findFirst()
                 .orElseThrow();
         values.put(other.value(), other);
+        values.putIfAbsent(BigInteger.ONE.negate(), Exprs.literal(-1));
         values.keySet().removeIf(value -> !plan.ranges().of(subject).contains(value));
         return values.values();
     }
@@ -202,13 +225,13 @@ final class CompletionForms {
     }
 
     private void keep(Trial trial) {
-        List<Expr> decided = trial.exprs().subList(1, 2 + discrete.size());
-        if (!decided.stream().allMatch(Literal.class::isInstance)) {
+        List<Expr> results = trial.exprs().subList(2, 2 + discrete.size());
+        boolean enumIsOpen = IntStream.range(0, results.size())
+                .anyMatch(i -> isEnum(i) && ExprTree.contains(results.get(i), Expr.Read.class::isInstance));
+        if (enumIsOpen || !(trial.exprs().get(1) instanceof Literal number)) {
             return;
         }
-        List<Literal> results =
-                decided.stream().skip(1).map(Literal.class::cast).toList();
-        int ending = ((Literal) decided.getFirst()).value().intValue();
+        int ending = number.value().intValue();
         String queue = ending < 0 ? "" : retires.get(ending).ends().queue();
         Map<Expr, Expr> equations = ending < 0 ? new LinkedHashMap<>() : placeOf(retires.get(ending));
         for (int i = 0; i < numeric.size(); i++) {
@@ -224,7 +247,9 @@ final class CompletionForms {
                 List.of(
                         trial.guard(),
                         queue,
-                        results.stream().map(Literal::value).toList()),
+                        results.stream()
+                                .map(result -> result instanceof Literal literal ? literal.value() : "any")
+                                .toList()),
                 new Entry(trial.guard(), queue, results, trial.image(), codes, numbers(equations, trial)));
     }
 
@@ -238,7 +263,7 @@ final class CompletionForms {
         Map<Expr, Expr> equations = new LinkedHashMap<>();
         equations.put(retire.ends().key(), KEY);
         equations.putIfAbsent(retire.ends().position(), retire.ends().mode() == Stmt.Ends.Mode.TAGGED ? TAG : INDEX);
-        equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, AFTER, depth));
+        equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, CONSUMED, depth));
         return equations;
     }
 

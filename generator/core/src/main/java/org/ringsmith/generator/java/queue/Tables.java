@@ -13,7 +13,6 @@ import java.util.Set;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
-import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
@@ -63,18 +62,22 @@ final class Tables {
             return Expr.TRUE;
         }
         if (isCalled(lookup)) {
-            return Exprs.binary(Expr.Operator.NOT_EQUAL, completed(lookup), Exprs.literal(none(lookup.mapping())));
+            return Exprs.binary(
+                    Expr.Operator.NOT_EQUAL,
+                    completed(lookup),
+                    Exprs.literal(none(lookup.mapping()), lookup.mapping().result()));
         }
         Expr chain = Expr.FALSE;
         for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
-            chain = Simplifier.chooseTruth(matches(row, lookup.arguments()), Exprs.bool(row.result() != null), chain);
+            chain = Simplifier.chooseTruth(
+                    matches(lookup.mapping(), row, lookup.arguments()), Exprs.bool(row.result() != null), chain);
         }
         return chain;
     }
 
     /** Adds the method for a completed table, and returns its name. */
     static String addMethod(QueueClass owner, Mapping mapping) {
-        String name = owner.methodName(mapping.name());
+        String name = owner.methodName("look_up_" + mapping.name());
         MethodSpec.Builder method = MethodSpec.methodBuilder(name)
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
                 .returns(int.class);
@@ -83,15 +86,17 @@ final class Tables {
         for (Variable key : mapping.keys()) {
             String parameter = scope.claim(JavaNames.memberName(key.name()));
             method.addParameter(long.class, parameter);
+            Range range = key.type().range().min().signum() < 0 ? ExprPrinter.JAVA_LONG : Range.U64;
             keys.put(
-                    new Expr.Input(Expr.Source.PARAMETER, key.name(), Range.U64),
+                    new Expr.Input(Expr.Source.PARAMETER, key.name(), range),
                     Code.atom(Code.Type.LONG, "$L", parameter));
         }
         ExprPrinter printer = new ExprPrinter((expr, self) -> keys.get(expr), new Ranges(List.of()), Set.of());
         Body body = new Body();
         for (Mapping.Row row : mapping.rows()) {
-            Expr matches = matches(row, List.copyOf(keys.keySet()));
-            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result())));
+            Expr matches = matches(mapping, row, List.copyOf(keys.keySet()));
+            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result()), mapping.result()))
+                    .asInt();
             if (Exprs.is(matches, 1)) {
                 body.line("return $L;", value);
                 break;
@@ -107,8 +112,10 @@ final class Tables {
         Expr chain = null;
         for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
             if (row.result() != null) {
-                Literal value = Exprs.literal(row.result());
-                chain = chain == null ? value : Simplifier.choose(matches(row, lookup.arguments()), value, chain);
+                Literal value = Exprs.literal(row.result(), lookup.mapping().result());
+                chain = chain == null
+                        ? value
+                        : Simplifier.choose(matches(lookup.mapping(), row, lookup.arguments()), value, chain);
             }
         }
         return chain == null ? Expr.FALSE : chain;
@@ -146,14 +153,19 @@ final class Tables {
         return rows;
     }
 
-    private static Expr matches(Mapping.Row row, List<Expr> arguments) {
+    /** The values that a row names for one key. */
+    static List<Literal> keys(Mapping mapping, Mapping.Row row, int key) {
+        return row.patterns().get(key).values().stream()
+                .map(value -> Exprs.literal(value, mapping.keys().get(key).type()))
+                .toList();
+    }
+
+    private static Expr matches(Mapping mapping, Mapping.Row row, List<Expr> arguments) {
         Expr all = Expr.TRUE;
         for (int i = 0; i < arguments.size(); i++) {
             Mapping.Pattern pattern = row.patterns().get(i);
             if (!pattern.isWildcard()) {
-                List<Literal> values =
-                        pattern.values().stream().map(Exprs::literal).toList();
-                all = Exprs.and(all, Exprs.oneOf(arguments.get(i), values));
+                all = Exprs.and(all, Exprs.oneOf(arguments.get(i), keys(mapping, row, i)));
             }
         }
         return all;

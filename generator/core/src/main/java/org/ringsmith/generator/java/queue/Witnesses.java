@@ -79,10 +79,12 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
     private static Expr keyOf(Mapping mapping, Expr value) {
         Expr key = Expr.FALSE;
         for (Mapping.Row row : mapping.rows().reversed()) {
-            List<Mapping.Value> keys = row.patterns().getFirst().values();
+            List<Literal> keys = Tables.keys(mapping, row, 0);
             if (row.result() != null && !keys.isEmpty()) {
                 key = Exprs.conditional(
-                        Exprs.oneOf(value, List.of(Exprs.literal(row.result()))), Exprs.literal(keys.getFirst()), key);
+                        Exprs.oneOf(value, List.of(Exprs.literal(row.result(), mapping.result()))),
+                        keys.getFirst(),
+                        key);
             }
         }
         return key;

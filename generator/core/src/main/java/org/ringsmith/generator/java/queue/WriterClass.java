@@ -36,7 +36,9 @@ final class WriterClass {
     WriterClass(Device device, CompletionQueue queue) {
         this.queue = queue;
         this.owner = new QueueClass(device, queue);
-        this.printer = owner.printer((expr, self) -> expr instanceof Expr.Input input ? leaf(input) : null);
+        this.printer = owner.printer((expr, self) -> expr instanceof Expr.Input input
+                ? leaf(input)
+                : EntryWords.position(owner, expr, Code.atom(Type.LONG, "index()")));
     }
 
     private static @Nullable Code leaf(Expr.Input input) {
@@ -133,7 +135,11 @@ final class WriterClass {
                         .toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
                 .collect(Collectors.joining());
         CodeBlock results = entry.results().stream()
-                .map(result -> CodeBlock.of(",$W$L", ExprPrinter.literal(result).text()))
+                .map(result -> CodeBlock.of(
+                        ",$W$L",
+                        result instanceof Expr.Literal literal
+                                ? ExprPrinter.literal(literal).text()
+                                : "ANY"))
                 .collect(CodeBlock.joining(""));
         if (!entry.codes().isEmpty()) {
             body.comment(String.join(", ", entry.codes()));
