@@ -64,11 +64,10 @@ public final class JavaPreview {
                 .forEach(codes -> found.add(new Candidate(device, codes.origin(), JavaNames.className(device, codes))));
         Queues queues = device.queues();
         queues.contexts()
-                .forEach(context -> found.add(
-                        new Candidate(device, context.origin(), JavaNames.deviceClass(device, context.name()))));
+                .forEach(context ->
+                        found.add(new Candidate(device, context.origin(), JavaNames.className(device, context))));
         Stream.<Queue>concat(queues.workQueues().stream(), queues.completionQueues().stream())
-                .forEach(queue ->
-                        found.add(new Candidate(device, queue.origin(), JavaNames.deviceClass(device, queue.name()))));
+                .forEach(queue -> found.add(new Candidate(device, queue.origin(), JavaNames.className(device, queue))));
         return found.stream();
     }
 }

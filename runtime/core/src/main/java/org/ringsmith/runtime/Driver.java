@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * Creates one device's verbs queues for code that does not know the device. One is generated for each device that has
- * a send, a receive and a completion queue.
+ * a send queue and a completion queue. Without a receive queue, every receive is {@link Post#UNSUPPORTED}.
  *
  * <p>Settings are the values of the description's contexts, by name, with 0 and 1 for bools. Those that the device does
  * not have are ignored, and those that are left out take the description's defaults. Every method throws {@link

@@ -34,7 +34,7 @@ public final class DeviceClasses {
                     .newInstance();
         } catch (ClassNotFoundException e) {
             throw new TraceException("the trace has queues, but the device "
-                    + manifest.get("device").text() + " does not describe a verbs send, receive and completion queue");
+                    + manifest.get("device").text() + " does not describe a verbs send queue and completion queue");
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

@@ -12,6 +12,8 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.generator.NameScope;
 
 /** What a description's names are called in Java. A name that Java cannot take gets an underscore at its end. */
@@ -61,7 +63,15 @@ public final class JavaNames {
         return new TypeNames(device).of(mapping);
     }
 
-    /** A class that carries the device's name, such as {@code AcmeSendQueue} for the role {@code SendQueue}. */
+    public static ClassName className(Device device, Context context) {
+        return new TypeNames(device).ofRole(context.name());
+    }
+
+    public static ClassName className(Device device, Queue queue) {
+        return new TypeNames(device).ofRole(queue.name());
+    }
+
+    /** A class that carries the device's name, such as {@code AcmeDriver} for the role {@code Driver}. */
     public static ClassName deviceClass(Device device, String role) {
         return ClassName.get(packageName(device), typeName(device.name()) + typeName(role));
     }

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.generator.java.queue.QueueGenerator;
 
 /**
  * Tells the replayer what a trace's names are called in a device's generated Java. It is a tree of maps and lists,
@@ -36,11 +37,12 @@ public final class ReplayManifest {
                 });
         Map<String, Object> kinds = new HashMap<>();
         device.queues().workQueues().stream()
-                .map(queue -> queue.requests())
-                .filter(requests -> requests.builtIn() && requests.name().equals("Send"))
-                .flatMap(requests -> requests.kinds().stream())
-                .filter(kind -> !kind.builtIn())
-                .forEach(kind -> kinds.put(kind.name(), kind(kind)));
+                .filter(queue ->
+                        queue.requests().builtIn() && queue.requests().name().equals("Send"))
+                .forEach(queue -> queue.requests().kinds().stream()
+                        .filter(kind -> !kind.builtIn())
+                        .forEach(kind ->
+                                kinds.put(kind.name(), kind(kind, QueueGenerator.methodName(device, queue, kind)))));
         return Map.of(
                 "device", device.name(),
                 "driver", JavaNames.deviceClass(device, "Driver").reflectionName(),
@@ -49,7 +51,7 @@ public final class ReplayManifest {
                 "kinds", kinds);
     }
 
-    private static Map<String, Object> kind(Requests.Kind kind) {
+    private static Map<String, Object> kind(Requests.Kind kind, String method) {
         String payload = "none";
         List<Object> operands = new ArrayList<>();
         for (Variable operand : kind.operands()) {
@@ -59,7 +61,7 @@ public final class ReplayManifest {
                 operands.add(operand(operand.name(), operand.type()));
             }
         }
-        return Map.of("method", JavaNames.memberName(kind.name()), "payload", payload, "operands", operands);
+        return Map.of("method", method, "payload", payload, "operands", operands);
     }
 
     private static Map<String, Object> operand(String name, ValueType type) {

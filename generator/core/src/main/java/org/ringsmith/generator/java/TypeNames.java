@@ -26,14 +26,20 @@ final class TypeNames {
 
     TypeNames(Device device) {
         packageName = JavaNames.packageName(device);
-        List<String> roles = new ArrayList<>(DEVICE_ROLES);
+        List<String> roles = new ArrayList<>();
         device.queues().contexts().forEach(context -> roles.add(context.name()));
         device.queues().workQueues().forEach(queue -> roles.add(queue.name()));
         device.queues().completionQueues().forEach(queue -> roles.add(queue.name()));
         // The imported word type of this name would obscure a class.
         Set<String> files = new HashSet<>(Set.of(folded("U8")));
-        roles.forEach(
+        DEVICE_ROLES.forEach(
                 role -> files.add(folded(JavaNames.deviceClass(device, role).simpleName())));
+        roles.stream()
+                .sorted()
+                .forEach(role -> claim(
+                        new Declaration("role", role),
+                        JavaNames.deviceClass(device, role).simpleName(),
+                        files));
 
         List<Declaration> declarations = new ArrayList<>();
         device.layouts().forEach(layout -> declarations.add(new Declaration("layout", layout.name())));
@@ -42,14 +48,21 @@ final class TypeNames {
         device.maps().forEach(map -> declarations.add(new Declaration("map", map.name())));
         // Who keeps a contested name must not depend on the order of declaration.
         declarations.sort(Comparator.comparing(Declaration::name));
-        for (Declaration declaration : declarations) {
-            String name = JavaNames.typeName(declaration.name());
-            while (!files.add(folded(name))) {
-                name += "_";
-            }
-            names.put(declaration, name);
-            simpleNames.add(name);
+        declarations.forEach(declaration -> claim(declaration, JavaNames.typeName(declaration.name()), files));
+    }
+
+    private void claim(Declaration declaration, String wanted, Set<String> files) {
+        String name = wanted;
+        while (!files.add(folded(name))) {
+            name += "_";
         }
+        names.put(declaration, name);
+        simpleNames.add(name);
+    }
+
+    /** The class of a context or a queue. */
+    ClassName ofRole(String name) {
+        return declared("role", name);
     }
 
     ClassName of(Layout layout) {

@@ -72,7 +72,11 @@ final class Body {
 
     /** The names and numbers in the code, outside comments. */
     List<String> words() {
-        return List.of(build().toString()
+        return words(build());
+    }
+
+    static List<String> words(CodeBlock code) {
+        return List.of(code.toString()
                 .replaceAll("//.*|/\\*.*?\\*/|\\b(\\w+\\.)+(?=[A-Z])", "")
                 .split("\\W+", -1));
     }

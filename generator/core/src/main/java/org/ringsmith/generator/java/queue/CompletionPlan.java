@@ -68,8 +68,11 @@ record CompletionPlan(
         List<Stmt> body = new ResultInliner(queue.result()).inline(queue.body());
         Ranges ranges = Geometry.ranges(queue);
         List<Expr> conditions = Refusals.of(body);
+        List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
+        Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof Stmt.SetTail set ? set.slot() : null);
+        Ending ending = ending(body, late, tail, ranges);
         List<Expr> checks = conditions.stream()
-                .filter(condition -> !Refusals.isLate(condition))
+                .filter(condition -> ending == null || !Refusals.isLate(condition))
                 .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
                 .distinct()
                 .toList();
@@ -87,9 +90,6 @@ record CompletionPlan(
                             : null);
             results.put(member.name(), Simplifier.simplify(value, checked));
         }
-        List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
-        Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof Stmt.SetTail set ? set.slot() : null);
-        Ending ending = ending(body, late, tail, ranges);
         Expr key = ending != null ? keyOf(ending) : queue.result().builtIn() ? results.get("qp_num") : null;
         return new CompletionPlan(checks, ending, results, key, ranges);
     }

@@ -104,13 +104,14 @@ final class CompletionQueueClass {
     }
 
     private static boolean isArm(Action action) {
-        return action.name().equals("arm")
+        return JavaNames.memberName(action.name()).equals("arm")
                 && action.parameters().size() == 1
                 && action.parameters().getFirst().type() instanceof ValueType.Bool;
     }
 
     private static boolean isEvent(Action action) {
-        return action.name().equals("event") && action.parameters().isEmpty();
+        return JavaNames.memberName(action.name()).equals("event")
+                && action.parameters().isEmpty();
     }
 
     private void addMalformed() {

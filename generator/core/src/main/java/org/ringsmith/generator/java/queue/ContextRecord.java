@@ -25,6 +25,7 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Type;
@@ -51,7 +52,7 @@ final class ContextRecord {
     }
 
     ClassName className() {
-        return JavaNames.deviceClass(device, context.name());
+        return JavaNames.className(device, context);
     }
 
     /** Prints with the record's accessors on {@code receiver}, or with variables named as its components if empty. */
@@ -79,6 +80,10 @@ final class ContextRecord {
     }
 
     TypeSpec build() {
+        if (!ClassLimits.canBeParameters(types.values().stream().map(values::type))) {
+            throw new GenerationException(
+                    context.origin(), context.name() + " has more values than a Java record can hold; join some");
+        }
         TypeSpec.Builder type = TypeSpec.recordBuilder(className())
                 .addModifiers(Modifier.PUBLIC)
                 .addJavadoc(QueueClass.javadoc(context.origin(), "The settings of a {@code " + context.name() + "}."))

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
@@ -22,23 +23,29 @@ import org.ringsmith.generator.java.JavaNames;
 final class DriverClass {
     private final Device device;
     private final Ledger send;
-    private final Ledger recv;
+    private final @Nullable Ledger recv;
     private final CompletionQueue completions;
 
-    private DriverClass(Device device, Ledger send, Ledger recv, CompletionQueue completions) {
+    private DriverClass(Device device, Ledger send, @Nullable Ledger recv, CompletionQueue completions) {
         this.device = device;
         this.send = send;
         this.recv = recv;
         this.completions = completions;
     }
 
-    /** Serves the device's first send queue, with the first receive queue that completes on the same kind of queue. */
+    /**
+     * Serves the device's first send queue, with the first receive queue that completes on the same kind of queue, or
+     * alone if the device has no receive queue.
+     */
     static Optional<DriverClass> of(Device device, Collection<Ledger> ledgers) {
+        boolean receives = ledgers.stream().anyMatch(ledger -> Verbs.isRecv(ledger.queue()));
         return device.queues().completionQueues().stream()
                 .filter(completions -> completions.result().builtIn())
                 .flatMap(completions -> first(ledgers, Verbs::isSend, completions)
-                        .flatMap(send -> first(ledgers, Verbs::isRecv, completions)
-                                .map(recv -> new DriverClass(device, send, recv, completions)))
+                        .flatMap(send -> receives
+                                ? first(ledgers, Verbs::isRecv, completions)
+                                        .map(recv -> new DriverClass(device, send, recv, completions))
+                                : Optional.of(new DriverClass(device, send, null, completions)))
                         .stream())
                 .findFirst();
     }
@@ -53,13 +60,13 @@ final class DriverClass {
                 .findFirst();
     }
 
-    /** Send, receive and completion. */
+    /** Send, receive and completion; none unless it has all three. */
     List<Queue> queues() {
-        return List.of(send.queue(), recv.queue(), completions);
+        return recv == null ? List.of() : List.of(send.queue(), recv.queue(), completions);
     }
 
     TypeSpec build() {
-        ClassName cq = JavaNames.deviceClass(device, completions.name());
+        ClassName cq = JavaNames.className(device, completions);
         TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), Verbs.REGION_SPEC);
         return TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
@@ -77,13 +84,7 @@ final class DriverClass {
                         .addStatement("return $T.regions($L)", cq, context(completions))
                         .build())
                 .addMethod(withSettings("qpRegions", specs)
-                        .addStatement(
-                                "return $T.concat($Z$T.regions($L).stream(),$W$T.regions($L).stream())$Z.distinct()$Z.toList()",
-                                Stream.class,
-                                send.owner().className(),
-                                context(send.queue()),
-                                recv.owner().className(),
-                                context(recv.queue()))
+                        .addStatement("return $L", qpRegions())
                         .build())
                 .addMethod(withSettings("createCq", cq)
                         .addParameter(Verbs.REGIONS, "regions")
@@ -91,6 +92,33 @@ final class DriverClass {
                         .build())
                 .addMethod(createQp(cq))
                 .build();
+    }
+
+    private CodeBlock qpRegions() {
+        return recv == null
+                ? regions(send)
+                : CodeBlock.of(
+                        "$T.concat($Z$L.stream(),$W$L.stream())$Z.distinct()$Z.toList()",
+                        Stream.class,
+                        regions(send),
+                        regions(recv));
+    }
+
+    private CodeBlock regions(Ledger ledger) {
+        return CodeBlock.of("$T.regions($L)", ledger.owner().className(), context(ledger.queue()));
+    }
+
+    private CodeBlock newRecvQueue() {
+        if (recv == null) {
+            return CodeBlock.of("new $T()", Verbs.support("NoRecvQueue"));
+        }
+        boolean sameContext =
+                recv.queue().context().name().equals(send.queue().context().name());
+        return CodeBlock.of(
+                "new $T($L, $Lregions)",
+                recv.owner().className(),
+                sameContext ? "context" : context(recv.queue()),
+                recv.ender().isPresent() ? "receives, " : "");
     }
 
     private MethodSpec createQp(ClassName cq) {
@@ -108,15 +136,8 @@ final class DriverClass {
                 "$1T sendQueue = new $1T(context, $2Lregions);",
                 send.owner().className(),
                 send.ender().isPresent() ? "sends, " : "");
-        boolean sameContext =
-                recv.queue().context().name().equals(send.queue().context().name());
         CodeBlock result = CodeBlock.of(
-                "return new $T($L, sendQueue,$Wnew $T($L, $Lregions));",
-                pair,
-                context.key().text(),
-                recv.owner().className(),
-                sameContext ? "context" : context(recv.queue()),
-                recv.ender().isPresent() ? "receives, " : "");
+                "return new $T($L, sendQueue,$W$L);", pair, context.key().text(), newRecvQueue());
         if (send.ender().isPresent()) {
             body.open("try").line("$L", result).reopen("catch ($T refused)", IllegalArgumentException.class);
             body.line("sends.remove($L);", context.key()).line("throw refused;").close();

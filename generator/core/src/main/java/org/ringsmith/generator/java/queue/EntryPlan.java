@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -35,6 +36,14 @@ record EntryPlan(
     boolean alwaysRefuses() {
         return Stream.concat(checks.stream(), lateChecks.stream())
                 .anyMatch(check -> check.loop() == null && Exprs.is(check.condition(), 0));
+    }
+
+    /** Whether a check or a size reads that value. */
+    boolean decidesBy(Expr value) {
+        return Stream.concat(
+                        Stream.concat(checks.stream(), lateChecks.stream()).map(Check::condition),
+                        extents.stream().map(Extent::size))
+                .anyMatch(expr -> ExprTree.contains(expr, value::equals));
     }
 
     static EntryPlan of(WorkQueue queue, FormBody form) {

@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
 import org.ringsmith.generator.java.queue.Code.Type;
@@ -28,17 +30,19 @@ import org.ringsmith.generator.java.queue.Code.Type;
  */
 final class Ledger {
     /** The index that follows the request. */
-    static final String AFTER = "AFTER";
+    static final String AFTER = "#AFTER";
 
-    static final String SPAN = "SPAN";
+    static final String SPAN = "#SPAN";
     /** How many requests came before it. */
-    static final String ORDINAL = "ORDINAL";
+    static final String ORDINAL = "#ORDINAL";
     /** Whether a software flush reports it. */
-    static final String REPORTED = "REPORTED";
+    static final String REPORTED = "#REPORTED";
 
     private final WorkQueue queue;
     private final QueueClass owner;
     private final Map<String, Expr.Input> operands = new LinkedHashMap<>();
+    private final Map<String, String> keptNames = new HashMap<>();
+    private final NameScope constants = new NameScope();
     private @Nullable CompletionQueue ender;
     private Stmt.Ends.Mode mode = Stmt.Ends.Mode.OLDEST;
 
@@ -139,11 +143,9 @@ final class Ledger {
 
     private String constant(String column) {
         if (!operands.containsKey(column)) {
-            return "COLUMN_" + column;
+            return "COLUMN_" + column.substring(1);
         }
-        return "KEPT_"
-                + JavaNames.constantName(owner.reserve("kept " + column, "kept_" + column))
-                        .substring("KEPT_".length());
+        return keptNames.computeIfAbsent(column, name -> constants.claim(JavaNames.constantName("kept_" + name)));
     }
 
     /** The table as its own class sees it. */

@@ -73,12 +73,14 @@ final class QueueClass {
     /** Locals of the methods that have no parameters from the description, which fields must leave to them. */
     private static final List<String> OWN_LOCALS = List.of(
             "host", "shape", "request", "results", "count", "retry", "index", "at", "first", "after", "end", "slot",
-            "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause");
+            "row", "tag", "span", "freed", "done", "left", "alone", "queue", "number", "flags", "code", "cause", "i",
+            "earlier", "oddLap");
 
     private final Device device;
     private final Queue queue;
     private final JavaValues values;
     private final Set<String> taken = new LinkedHashSet<>(OWN_NAMES);
+    private final List<NameScope> scopes = new ArrayList<>();
     private final Map<String, String> names = new HashMap<>();
     private final Map<String, FieldSpec> constants = new TreeMap<>();
     private final Map<String, FieldSpec> fields = new LinkedHashMap<>();
@@ -133,17 +135,27 @@ final class QueueClass {
     String reserve(String key, String wanted) {
         return names.computeIfAbsent(key, unused -> {
             String name = JavaNames.memberName(wanted);
-            while (OWN_LOCALS.contains(name) || !taken.add(name)) {
+            while (!isFree(name)) {
                 name += "_";
+            }
+            taken.add(name);
+            for (NameScope scope : scopes) {
+                scope.claim(name);
             }
             return name;
         });
     }
 
+    /** A field that is named late must not be hidden in a method that is already under way. */
+    private boolean isFree(String name) {
+        return !OWN_LOCALS.contains(name)
+                && !taken.contains(name)
+                && scopes.stream().allMatch(scope -> scope.isFree(name));
+    }
+
     /** Notes a name that another class will call. */
-    String note(String key, String name) {
+    void note(String key, String name) {
         names.put(key, name);
-        return name;
     }
 
     String name(String key) {
@@ -152,7 +164,8 @@ final class QueueClass {
 
     /** Names for a method's parameters and locals. */
     NameScope locals() {
-        return new NameScope(taken.toArray(String[]::new));
+        scopes.add(new NameScope(taken.toArray(String[]::new)));
+        return scopes.getLast();
     }
 
     String methodName(String wanted) {
@@ -160,7 +173,7 @@ final class QueueClass {
     }
 
     ClassName className() {
-        return JavaNames.deviceClass(device, queue.name());
+        return JavaNames.className(device, queue);
     }
 
     Device device() {

@@ -49,6 +49,12 @@ final class ReaderClass {
         Progress progress = Progress.of(queue)
                 .orElseThrow(() -> new NotInvertible(
                         "publish does not always store " + queue.ring().name() + ".next in memory"));
+        if (ledger.ender().isPresent()
+                && queue.ring().maxEntries() == null
+                && progress.modulus().equals(queue.ring().depth())) {
+            throw new NotInvertible("an index modulo the depth cannot tell a full ring from an empty one,"
+                    + " unless max_entries is less than the depth");
+        }
         declare();
         owner.add(
                 SimulatorClass.override("pending").returns(long.class).addParameter(long.class, "index"),
@@ -231,7 +237,7 @@ final class ReaderClass {
         }
         body.open(
                         "if (mirror.$L($L) != $T.OK)",
-                        ledger.owner().name("method " + kind.name() + " " + form),
+                        WorkQueueClass.requestName(ledger.owner(), kind, form),
                         arguments,
                         Verbs.POST)
                 .line("return false;")

@@ -79,6 +79,10 @@ final class RequestMethod {
         lists.filter(specialized.body(), printer, body);
         Code index = body.local(locals.claim("index"), Code.atom(Type.LONG, "next"));
         known.put(value(Property.INDEX), index);
+        if (ledger.isTagged() && plan.decidesBy(value(Property.TAG))) {
+            refuseUnlessOk(locals.claim("free"), CodeBlock.of("makeRoom(1)"));
+            takeTag();
+        }
         plan.checks().forEach(this::check);
         plan.extents().forEach(this::measure);
         Code span = printer.number(Simplifier.simplify(value(Property.SPAN), plan.ranges()));
@@ -224,13 +228,14 @@ final class RequestMethod {
                                     slots.text()))
                     .close();
         }
-        if (ledger.isTagged()) {
-            known.put(
-                    value(Property.TAG),
-                    body.local(
-                            locals.claim("tag"),
-                            Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", owner.mask(queue.ring()))));
+        if (ledger.isTagged() && !known.containsKey(value(Property.TAG))) {
+            takeTag();
         }
+    }
+
+    private void takeTag() {
+        Code oldestFree = Code.atom(Type.INT, "freeTags[(int) (entries & $L)]", owner.mask(queue.ring()));
+        known.put(value(Property.TAG), body.local(locals.claim("tag"), oldestFree));
     }
 
     private Body refuseUnlessOk(String room, CodeBlock call) {
@@ -314,7 +319,8 @@ final class RequestMethod {
         Ring ring = Geometry.ring(queue, value.ring());
         Expr index = Geometry.value(ring, Property.INDEX);
         return switch (value.property()) {
-            case INDEX -> Code.atom(Type.LONG, "$L", owner.name("next " + ring.name()));
+            case INDEX ->
+                Code.atom(Type.LONG, "$L", ring.equals(queue.ring()) ? "next" : owner.name("next " + ring.name()));
             case NEXT -> here.number(Exprs.add(index, Geometry.value(ring, Property.SPAN)));
             case SLOT, TAG -> owner.slot(ring, here.number(index));
             case SPAN, SIZE -> Code.number(0);

@@ -99,6 +99,8 @@ final class Room {
         if (ledger.isTagged()) {
             method.addParameter(long.class, "tag");
             body.line("entries = 0;").line("freeTags[0] = (int) (tag & $L);", owner.mask(ring));
+        } else if (ledger.countsEntries()) {
+            body.line("capacity = $L + 1;", owner.mask(ring));
         }
         if (WorkQueueClass.usesAlone(ledger.queue())) {
             body.line("refused = false;");

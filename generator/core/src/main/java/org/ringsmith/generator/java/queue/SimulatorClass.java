@@ -13,6 +13,7 @@ import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 
 /** The class that holds a device's own side of its queues: a reader for each work queue, a writer for each other. */
@@ -20,6 +21,7 @@ final class SimulatorClass {
     private final Device device;
     private final ClassName name;
     private final TypeSpec.Builder type;
+    private final NameScope nestedNames = new NameScope();
     private final Map<String, ClassName> sides = new HashMap<>();
 
     @FunctionalInterface
@@ -41,8 +43,9 @@ final class SimulatorClass {
         device.queues()
                 .completionQueues()
                 .forEach(queue -> simulator.add(queue, "Writer", new WriterClass(device, queue)::build));
-        if (driver != null && driver.queues().stream().allMatch(queue -> simulator.sides.containsKey(queue.name()))) {
-            simulator.implement(driver.queues());
+        List<Queue> verbs = driver == null ? List.of() : driver.queues();
+        if (!verbs.isEmpty() && verbs.stream().allMatch(queue -> simulator.sides.containsKey(queue.name()))) {
+            simulator.implement(verbs);
         } else {
             simulator.type.addMethod(MethodSpec.constructorBuilder()
                     .addModifiers(Modifier.PRIVATE)
@@ -52,9 +55,13 @@ final class SimulatorClass {
     }
 
     private void add(Queue queue, String role, Side side) {
-        ClassName nested = name.nestedClass(JavaNames.typeName(queue.name()) + role);
+        ClassName nested = name.nestedClass(nestedNames.claim(JavaNames.typeName(queue.name()) + role));
         try {
-            type.addType(side.build(nested.simpleName()));
+            TypeSpec built = side.build(nested.simpleName());
+            if (ClassLimits.excess(built).isPresent()) {
+                throw new NotInvertible("one of its methods would be longer than Java allows");
+            }
+            type.addType(built);
             sides.put(queue.name(), nested);
         } catch (NotInvertible e) {
             type.addJavadoc(
@@ -79,7 +86,7 @@ final class SimulatorClass {
 
     /** The queues are the driver's: send, receive and completion. */
     private void implement(List<Queue> queues) {
-        ClassName cq = JavaNames.deviceClass(device, queues.getLast().name());
+        ClassName cq = JavaNames.className(device, queues.getLast());
         type.addSuperinterface(Verbs.device("Simulator"))
                 .addMethod(MethodSpec.constructorBuilder()
                         .addModifiers(Modifier.PUBLIC)

@@ -92,8 +92,7 @@ final class WorkQueueClass {
                 .addParameter(context.className(), "context");
         Optional<CompletionQueue> ender = ledger.ender();
         if (ender.isPresent()) {
-            constructor.addParameter(
-                    JavaNames.deviceClass(owner.device(), ender.get().name()), "cq");
+            constructor.addParameter(JavaNames.className(owner.device(), ender.get()), "cq");
             constructor.addJavadoc("@param cq where its requests complete\n");
         }
         constructor
@@ -137,22 +136,39 @@ final class WorkQueueClass {
     }
 
     private void addRequests() {
-        // The interface's names come first, so that a device's own kind gives way to them.
-        List<Requests.Kind> kinds = queue.requests().kinds().stream()
-                .sorted(Comparator.comparing(kind -> !kind.builtIn()))
-                .toList();
-        for (Requests.Kind kind : kinds) {
+        for (Requests.Kind kind : nameRequests(owner)) {
             Optional<WorkQueue.Entry> entry = queue.entries().stream()
                     .filter(candidate -> candidate.kind().name().equals(kind.name()))
                     .findFirst();
-            String name = owner.methodName(kind.name());
             for (Form form : Verbs.forms(kind)) {
-                String formName = form == Form.INLINE ? owner.methodName(name + "Inline") : name;
-                RequestMethod method = new RequestMethod(
-                        ledger, kind, form, owner.note("method " + kind.name() + " " + form, formName));
+                RequestMethod method = new RequestMethod(ledger, kind, form, requestName(owner, kind, form));
                 entry.ifPresentOrElse(method::add, method::addUnsupported);
             }
         }
+    }
+
+    /** Names every request's methods, before any helper can take a name, and returns the kinds in that order. */
+    static List<Requests.Kind> nameRequests(QueueClass owner) {
+        // The interface's names come first, so that a device's own kind gives way to them.
+        List<Requests.Kind> kinds = ((WorkQueue) owner.queue())
+                .requests().kinds().stream()
+                        .sorted(Comparator.comparing(kind -> !kind.builtIn()))
+                        .toList();
+        for (Requests.Kind kind : kinds) {
+            String name = owner.methodName(kind.name());
+            for (Form form : Verbs.forms(kind)) {
+                owner.note(key(kind, form), form == Form.INLINE ? owner.methodName(name + "Inline") : name);
+            }
+        }
+        return kinds;
+    }
+
+    static String requestName(QueueClass owner, Requests.Kind kind, Form form) {
+        return owner.name(key(kind, form));
+    }
+
+    private static String key(Requests.Kind kind, Form form) {
+        return "method " + kind.name() + " " + form;
     }
 
     static MethodSpec.Builder override(String name) {
@@ -219,8 +235,7 @@ final class WorkQueueClass {
         if (queue.flush() == null) {
             enter.comment("The device flushes.");
         } else {
-            ClassName cq = JavaNames.deviceClass(
-                    owner.device(), ledger.ender().orElseThrow().name());
+            ClassName cq = JavaNames.className(owner.device(), ledger.ender().orElseThrow());
             owner.state(cq, "cq", "", Modifier.PRIVATE);
             owner.state(
                     TypeName.BOOLEAN,
