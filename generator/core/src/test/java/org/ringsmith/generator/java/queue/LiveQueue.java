@@ -1,0 +1,249 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.java.JavaGenerator;
+import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.runtime.RegionSpec;
+import org.ringsmith.runtime.Regions;
+
+/** An instance of a generated queue on memory of its own, with random settings. */
+final class LiveQueue {
+    private static final Pattern METHOD = Pattern.compile("(?m)^    public (?:[\\w.]+) (\\w+)\\(([^)]*)\\)");
+
+    final Map<String, BigInteger> settings = new HashMap<>();
+    final Regions regions;
+    final Object instance;
+
+    private final CompiledDevice compiled;
+    private final Queue queue;
+    private final Samples samples;
+    private final Object context;
+    private final List<Method> methods;
+    private final Map<String, BigInteger> calls = new HashMap<>();
+
+    /** {@code ender} is the completion queue that ends its requests, if one does. */
+    LiveQueue(CompiledDevice compiled, Queue queue, Samples samples, @Nullable LiveQueue ender) throws Exception {
+        this.compiled = compiled;
+        this.queue = queue;
+        this.samples = samples;
+        Class<?> type = compiled.loader()
+                .loadClass(JavaNames.className(compiled.device(), queue).reflectionName());
+        Constructor<?> constructor = type.getConstructors()[0];
+        context = chooseSettings(constructor.getParameterTypes()[0]);
+        List<RegionSpec> specs = ((List<?>)
+                        type.getMethod("regions", context.getClass()).invoke(null, context))
+                .stream().map(RegionSpec.class::cast).toList();
+        regions = Regions.allocate(specs, Arena.ofAuto());
+        specs.stream().filter(spec -> spec.kind() == RegionSpec.Kind.CALLBACK).forEach(spec -> {
+            MemorySegment copy = Arena.ofAuto().allocate(spec.byteSize());
+            regions.put(spec.name(), copy).put(spec.name(), message -> copy.copyFrom(message));
+        });
+        instance = ender == null
+                ? constructor.newInstance(context, regions)
+                : constructor.newInstance(context, ender.instance, regions);
+        String source = Files.readString(
+                compiled.sources().resolve(JavaGenerator.path(JavaNames.className(compiled.device(), queue))));
+        methods = METHOD.matcher(source)
+                .results()
+                .flatMap(header -> Arrays.stream(type.getDeclaredMethods())
+                        .filter(method -> method.getName().equals(header.group(1))
+                                && method.getParameterCount()
+                                        == Pattern.compile("[^,]+")
+                                                .matcher(header.group(2))
+                                                .results()
+                                                .count()))
+                .toList();
+    }
+
+    /** Tries settings until the rules hold and the rings are small; the record must agree on the rules. */
+    private Object chooseSettings(Class<?> record) throws Exception {
+        for (int attempt = 0; attempt < 100_000; attempt++) {
+            Map<String, Long> given = new HashMap<>();
+            try {
+                queue.context().values().forEach(value -> {
+                    boolean left = value.fallback() != null && samples.oneIn(2);
+                    BigInteger small = BigInteger.ONE.shiftLeft(samples.random().nextInt(8));
+                    BigInteger chosen = left
+                            ? ofContext(Objects.requireNonNull(value.fallback()))
+                            : value.type() instanceof ValueType.Int(Range range)
+                                            && range.contains(small)
+                                            && !samples.oneIn(3)
+                                    ? small
+                                    : samples.of(value.type());
+                    Meaning.require(value.type().range().contains(chosen));
+                    settings.put(value.name(), chosen);
+                    if (!left) {
+                        given.put(value.name(), chosen.longValue());
+                    }
+                });
+                queue.context()
+                        .rules()
+                        .forEach(rule ->
+                                Meaning.require(ofContext(rule.condition()).signum() != 0));
+                Geometry.rings(queue).forEach(ring -> Meaning.require(depth(ring) * slotSize(ring) <= 1 << 17));
+                return CompiledDevice.call(record.getMethod("of", Map.class), null, given);
+            } catch (Meaning.Refused unfit) {
+                settings.clear();
+            } catch (IllegalArgumentException refused) {
+                assertThat(refused).hasMessageContaining("power of two");
+            }
+        }
+        throw new AssertionError("no settings suit " + queue.name());
+    }
+
+    BigInteger ofContext(Expr expr) {
+        return new Meaning(input -> Meaning.get(settings, ((Expr.Input) input).name()), Map.of()).of(expr);
+    }
+
+    long depth(Ring ring) {
+        return ofContext(ring.depth()).longValue();
+    }
+
+    int slotSize(Ring ring) {
+        return ofContext(ring.slotSize()).intValue();
+    }
+
+    BigInteger phase(Expr.Phase phase, long index) {
+        return Meaning.truth(phase.firstLap() == (index / depth(queue.ring()) % 2 == 0));
+    }
+
+    /** The public methods of the instance, in the order of the source, which holds whatever they had to be called. */
+    List<Method> methods() {
+        return methods;
+    }
+
+    /** The device's side of this queue, if it has one. */
+    Optional<Object> otherSide(Object... more) throws Exception {
+        Class<?> simulator = compiled.loader()
+                .loadClass(JavaNames.deviceClass(compiled.device(), "Simulator").reflectionName());
+        String prefix = JavaNames.typeName(compiled.device().name());
+        String name = instance.getClass().getSimpleName().substring(prefix.length());
+        List<Object> arguments = new ArrayList<>(List.of(context, regions));
+        arguments.addAll(List.of(more));
+        return Arrays.stream(simulator.getClasses())
+                .filter(side -> side.getSimpleName().matches(name + "(Reader|Writer)_*"))
+                .findFirst()
+                .map(side -> unchecked(() -> side.getConstructors()[0].newInstance(arguments.toArray())));
+    }
+
+    byte[] bytes(String region) {
+        return regions.segment(region).toArray(ValueLayout.JAVA_BYTE);
+    }
+
+    void setDeviceIndex(long index) {
+        Ring.Index place = queue.ring().deviceIndex();
+        if (place != null) {
+            byte[] bytes = bytes(place.region().name());
+            Meaning.setRaw(bytes, place.field(), BigInteger.valueOf(index % depth(queue.ring())));
+            regions.segment(place.region().name()).copyFrom(MemorySegment.ofArray(bytes));
+        }
+    }
+
+    /** Runs one of the actions, if there is any, with random arguments. */
+    void checkAction(int firstMethod, Function<Expr, BigInteger> ring) {
+        if (queue.actions().isEmpty()) {
+            return;
+        }
+        Action action = samples.oneOf(queue.actions());
+        Method method = methods.get(firstMethod + queue.actions().indexOf(action));
+        Map<String, BigInteger> given = new HashMap<>();
+        List<Variable> parameters = action.parameters();
+        parameters.forEach(parameter -> given.put(parameter.name(), samples.of(parameter.type())));
+        Object[] arguments = IntStream.range(0, parameters.size())
+                .mapToObj(i -> Samples.argument(
+                        method.getParameterTypes()[i],
+                        Meaning.get(given, parameters.get(i).name())))
+                .toArray();
+        checkStores(
+                action.body(),
+                expr -> expr instanceof Expr.Input input ? Meaning.get(given, input.name()) : ring.apply(expr),
+                () -> invoke(method, arguments));
+        calls.merge(action.name(), BigInteger.ONE, BigInteger::add);
+    }
+
+    /** Asserts that running {@code generated} changes the regions as the statements say. */
+    void checkStores(List<Stmt> body, Function<Expr, BigInteger> others, Runnable generated) {
+        Map<String, byte[]> expected = new HashMap<>();
+        queue.regions().forEach(region -> expected.put(region.name(), bytes(region.name())));
+        generated.run();
+        store(body, new Meaning(expr -> input(expr, others), Map.of()), expected);
+        for (Region region : queue.regions()) {
+            assertThat(HexFormat.of().formatHex(bytes(region.name())))
+                    .as(region.name())
+                    .isEqualTo(HexFormat.of().formatHex(Meaning.get(expected, region.name())));
+        }
+    }
+
+    BigInteger input(Expr expr, Function<Expr, BigInteger> others) {
+        return switch (expr) {
+            case Expr.Input input when input.source() == Expr.Source.CONTEXT -> Meaning.get(settings, input.name());
+            case Expr.Calls counter -> calls.getOrDefault(counter.action(), BigInteger.ZERO);
+            default -> others.apply(expr);
+        };
+    }
+
+    private void store(List<Stmt> body, Meaning meaning, Map<String, byte[]> expected) {
+        for (Stmt stmt : body) {
+            if (stmt instanceof Stmt.If branch) {
+                store(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), meaning, expected);
+            } else if (stmt instanceof Stmt.Store(Region region, int at, int size, List<Stmt.Assignment> fields)) {
+                byte[] bytes = meaning.encode(region.layout().byteSize(), fields);
+                System.arraycopy(bytes, at, Meaning.get(expected, region.name()), at, size);
+            } else if (stmt instanceof Stmt.CopyFirst(int size, Region region)) {
+                Ring ring = queue.ring();
+                int at = meaning.of(Geometry.value(ring, Expr.Property.SLOT)).intValue() * slotSize(ring);
+                System.arraycopy(bytes(ring.name()), at, Meaning.get(expected, region.name()), 0, size);
+            }
+        }
+    }
+
+    Object invoke(Method method, Object... arguments) {
+        return unchecked(() -> method.invoke(instance, arguments));
+    }
+
+    static Object call(Object receiver, String method) {
+        return unchecked(() -> receiver.getClass().getMethod(method).invoke(receiver));
+    }
+
+    private static Object unchecked(Callable<Object> call) {
+        try {
+            return call.call();
+        } catch (InvocationTargetException e) {
+            throw new AssertionError(e.getCause());
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
+}

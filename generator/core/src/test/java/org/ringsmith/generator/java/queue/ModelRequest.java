@@ -1,0 +1,224 @@
+package org.ringsmith.generator.java.queue;
+
+import java.io.ByteArrayOutputStream;
+import java.lang.foreign.MemorySegment;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.runtime.SgeList;
+
+/** A random request, and the bytes that the description gives it. */
+final class ModelRequest {
+    final Map<String, BigInteger> operands = new HashMap<>();
+    final long tag;
+
+    private final WorkQueue queue;
+    private final LiveQueue live;
+    private final Requests.Kind kind;
+    private final Form form;
+    private final Map<String, Long> indices;
+    private final Map<String, List<Map<String, BigInteger>>> lists = new HashMap<>();
+    private final Map<String, ByteArrayOutputStream> written = new HashMap<>();
+    private final Map<String, Integer> sizes = new HashMap<>();
+    private final Set<String> leavesRest = new HashSet<>();
+    private final Meaning meaning = new Meaning(this::input, lists);
+    private boolean alone;
+
+    /** {@code indices} says where it starts in each ring. */
+    ModelRequest(
+            WorkQueue queue,
+            LiveQueue live,
+            Requests.Kind kind,
+            Form form,
+            Map<String, Long> indices,
+            long tag,
+            Samples samples) {
+        this.queue = queue;
+        this.live = live;
+        this.kind = kind;
+        this.form = form;
+        this.indices = Map.copyOf(indices);
+        this.tag = tag;
+        for (Variable operand : kind.operands()) {
+            switch (operand.type()) {
+                case ValueType.IntList(Range range) ->
+                    lists.put(operand.name(), list(samples.random().nextInt(5), () -> Map.of("", samples.in(range))));
+                case ValueType.Payload payload -> choosePayload(operand.name(), samples);
+                default -> operands.put(operand.name(), samples.of(operand.type()));
+            }
+        }
+    }
+
+    private static List<Map<String, BigInteger>> list(int count, Supplier<Map<String, BigInteger>> item) {
+        return Stream.generate(item).limit(count).toList();
+    }
+
+    private void choosePayload(String name, Samples samples) {
+        int count = form == Form.LIST ? samples.random().nextInt(5) : form == Form.ONE_BUFFER ? 1 : 0;
+        List<Map<String, BigInteger>> sges = list(
+                count,
+                () -> Map.of(
+                        "addr", samples.in(Range.U64), "length", samples.in(Range.U32), "lkey", samples.in(Range.U32)));
+        int bytes = form == Form.INLINE ? samples.in(Range.of(0, 70)).intValue() : 0;
+        lists.put(name + ".sges", sges);
+        lists.put(name + ".bytes", list(bytes, () -> Map.of("", samples.in(Range.unsigned(8)))));
+        operands.put(name + ".inline", Meaning.truth(form == Form.INLINE));
+        operands.put(
+                name + ".length",
+                sges.stream()
+                        .map(sge -> Meaning.get(sge, "length"))
+                        .reduce(BigInteger.valueOf(bytes), BigInteger::add));
+    }
+
+    /** The arguments of its method, which has these parameters. */
+    Object[] arguments(Class<?>[] types) {
+        List<Object> arguments = new ArrayList<>();
+        List<String> flags = Verbs.isSend(queue) ? List.of("fence", "signaled", "solicited") : List.of();
+        for (Variable operand : kind.operands()) {
+            String name = operand.name();
+            if (flags.contains(name)) {
+                if (name.equals("signaled")) {
+                    arguments.add(flags.stream()
+                            .mapToInt(flag -> Meaning.get(operands, flag).intValue() << flags.indexOf(flag))
+                            .sum());
+                }
+            } else if (operand.type() instanceof ValueType.IntList) {
+                arguments.add(numbers(name).mapToLong(BigInteger::longValue).toArray());
+            } else if (operands.containsKey(name)) {
+                arguments.add(Samples.argument(types[arguments.size()], Meaning.get(operands, name)));
+            }
+        }
+        Verbs.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name())));
+        return arguments.toArray();
+    }
+
+    private Stream<BigInteger> numbers(String list) {
+        return Meaning.get(lists, list).stream().map(item -> Meaning.get(item, ""));
+    }
+
+    private List<Object> payload(String name) {
+        SgeList sges = new SgeList();
+        Meaning.get(lists, name + ".sges")
+                .forEach(sge -> sges.add(
+                        Meaning.get(sge, "addr").longValue(),
+                        Meaning.get(sge, "length").intValue(),
+                        Meaning.get(sge, "lkey").intValue()));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        bytes.write(0xee);
+        numbers(name + ".bytes").forEach(each -> bytes.write(each.intValue()));
+        return switch (form) {
+            case ONE_BUFFER -> List.of(sges.addr(0), sges.length(0), sges.lkey(0));
+            case INLINE -> List.of(MemorySegment.ofArray(bytes.toByteArray()), 1L, bytes.size() - 1);
+            default -> List.of(sges);
+        };
+    }
+
+    /** Works out its bytes, or returns false if the description refuses it. */
+    boolean encode(boolean isAlone) {
+        alone = isAlone;
+        try {
+            List<Stmt> body = queue.entries().stream()
+                    .filter(entry -> entry.kind().name().equals(kind.name()))
+                    .findFirst()
+                    .orElseThrow(Meaning.Refused::new)
+                    .body();
+            sizes.clear();
+            for (boolean measuring : List.of(true, false)) {
+                Geometry.rings(queue).forEach(ring -> written.put(ring.name(), new ByteArrayOutputStream()));
+                run(body, queue.ring().name(), measuring);
+                written.forEach((ring, bytes) -> sizes.put(ring, bytes.size()));
+                Geometry.rings(queue).forEach(ring -> Meaning.require(span(ring) <= ring.maxSpan()));
+            }
+            return true;
+        } catch (Meaning.Refused refused) {
+            return false;
+        }
+    }
+
+    private void run(List<Stmt> body, String ring, boolean measuring) {
+        ByteArrayOutputStream out = Meaning.get(written, ring);
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.If branch when measuring && ExprTree.contains(branch.condition(), this::isSize) -> {}
+                case Stmt.If branch ->
+                    run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring, measuring);
+                case Stmt.Require(Expr rule) ->
+                    Meaning.require((measuring && ExprTree.contains(rule, this::isSize)) || meaning.holds(rule));
+                case Stmt.Write write ->
+                    out.writeBytes(
+                            meaning.encode(write.layout().byteSize(), measuring ? List.of() : write.assignments()));
+                case Stmt.Copy copy ->
+                    meaning.items(copy.bytes())
+                            .forEach(item -> out.write(Meaning.get(item, "").intValue()));
+                case Stmt.For loop ->
+                    meaning.forEach(loop.variable(), loop.items(), () -> run(loop.body(), ring, measuring));
+                case Stmt.Into into -> run(into.body(), into.ring(), measuring);
+                case Stmt.LeaveRest leave -> leavesRest.add(ring);
+                default -> throw new AssertionError(stmt);
+            }
+        }
+    }
+
+    private boolean isSize(Expr expr) {
+        return expr instanceof Expr.RingValue value
+                && Set.of(Expr.Property.SIZE, Expr.Property.SPAN, Expr.Property.NEXT)
+                        .contains(value.property());
+    }
+
+    long index(Ring ring) {
+        return Meaning.get(indices, ring.name());
+    }
+
+    int span(Ring ring) {
+        int slots = Math.ceilDiv(Meaning.get(sizes, ring.name()), live.slotSize(ring));
+        return ring.equals(queue.ring()) ? Math.max(slots, 1) : slots;
+    }
+
+    /** What it must leave in a ring, from its first slot on. */
+    byte[] bytes(Ring ring) {
+        byte[] bytes = Meaning.get(written, ring.name()).toByteArray();
+        return leavesRest.contains(ring.name()) ? bytes : Arrays.copyOf(bytes, span(ring) * live.slotSize(ring));
+    }
+
+    BigInteger input(Expr expr) {
+        return live.input(expr, other -> switch (other) {
+            case Expr.Input input -> Meaning.get(operands, input.name());
+            case Expr.Alone lone -> Meaning.truth(alone);
+            case Expr.Phase phase -> live.phase(phase, index(queue.ring()));
+            case Expr.RingValue value -> {
+                Ring ring = Geometry.ring(queue, value.ring());
+                yield BigInteger.valueOf(
+                        switch (value.property()) {
+                            case INDEX -> index(ring);
+                            case NEXT -> index(ring) + span(ring);
+                            case SLOT -> index(ring) % Math.max(live.depth(ring), 1);
+                            case TAG -> tag;
+                            case SPAN -> span(ring);
+                            case SIZE -> Meaning.get(sizes, ring.name());
+                        });
+            }
+            default -> throw new AssertionError(other);
+        });
+    }
+
+    @Override
+    public String toString() {
+        return kind.name() + " " + form + " at " + indices + " " + operands + " " + lists + " with " + live.settings;
+    }
+}

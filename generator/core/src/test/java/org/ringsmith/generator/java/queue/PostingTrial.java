@@ -1,0 +1,158 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Method;
+import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.device.Request;
+import org.ringsmith.runtime.device.RequestReader;
+
+/** Posts random batches on a generated work queue, and holds all that it stores against the model. */
+final class PostingTrial {
+    final WorkQueue queue;
+    final LiveQueue live;
+    final List<ModelRequest> outstanding = new ArrayList<>();
+
+    /** What the device's side made of each request. */
+    final Map<ModelRequest, Request> seen = new IdentityHashMap<>();
+
+    private final Samples samples;
+    private final boolean tagged;
+    private final @Nullable RequestReader reader;
+    private final List<Map.Entry<Requests.Kind, Form>> forms = new ArrayList<>();
+    private final Deque<Long> freeTags = new ArrayDeque<>();
+    private final Map<String, Long> indices = new HashMap<>();
+    private boolean refused;
+    private int posted;
+
+    PostingTrial(WorkQueue queue, LiveQueue live, boolean tagged, boolean withReader, Samples samples)
+            throws Exception {
+        this.queue = queue;
+        this.live = live;
+        this.tagged = tagged;
+        this.samples = samples;
+        this.reader = withReader ? (RequestReader) live.otherSide().orElse(null) : null;
+        queue.requests().kinds().stream()
+                .sorted(Comparator.comparing(kind -> !kind.builtIn()))
+                .forEach(kind -> Verbs.forms(kind).forEach(form -> forms.add(Map.entry(kind, form))));
+        LongStream.range(0, live.depth(queue.ring())).forEach(freeTags::add);
+        for (Ring ring : Geometry.rings(queue)) {
+            indices.put(ring.name(), 0L);
+            // What an earlier lap left must not show through.
+            live.regions.segment(ring.name()).fill((byte) 0xa5);
+        }
+    }
+
+    int posted() {
+        return posted;
+    }
+
+    long next() {
+        return Meaning.get(indices, queue.ring().name());
+    }
+
+    void postBatch() {
+        Map<String, Long> before = Map.copyOf(indices);
+        List<ModelRequest> batch = new ArrayList<>();
+        for (int left = 1 + samples.random().nextInt(3); left > 0; left--) {
+            post(batch);
+        }
+        org.ringsmith.runtime.WorkQueue generated = (org.ringsmith.runtime.WorkQueue) live.instance;
+        if (samples.oneIn(8)) {
+            generated.abort();
+            indices.putAll(before);
+            batch.reversed().stream().filter(request -> tagged).forEach(request -> freeTags.addFirst(request.tag));
+            batch.clear();
+        }
+        batch.forEach(request -> request.encode(batch.size() == 1 && !refused));
+        refused = false;
+        live.checkStores(
+                batch.isEmpty() ? List.of() : queue.publish(),
+                expr -> batch.getLast().input(expr),
+                generated::publish);
+        outstanding.addAll(batch);
+        posted += batch.size();
+        (tagged ? batch : outstanding).forEach(this::checkBytes);
+        batch.forEach(this::readBack);
+        live.checkAction(forms.size() + 4, expr -> BigInteger.valueOf(next()));
+    }
+
+    private void post(List<ModelRequest> batch) {
+        int choice = samples.random().nextInt(forms.size());
+        long tag = tagged && !freeTags.isEmpty() ? freeTags.getFirst() : next() % live.depth(queue.ring());
+        ModelRequest request = new ModelRequest(
+                queue, live, forms.get(choice).getKey(), forms.get(choice).getValue(), indices, tag, samples);
+        Method method = live.methods().get(choice);
+        int code = (int) live.invoke(method, request.arguments(method.getParameterTypes()));
+        refused |= code != Post.OK;
+        boolean idle = outstanding.isEmpty() && batch.isEmpty();
+        if (code == Post.FULL) {
+            assertThat(idle).as("full though empty: %s", request).isFalse();
+        } else if (!request.encode(false) || neverFits(request)) {
+            assertThat(code).as("%s", request).isIn(Post.INVALID, Post.UNSUPPORTED);
+        } else {
+            assertThat(code).as("%s", request).isEqualTo(Post.OK);
+            batch.add(request);
+            Geometry.rings(queue).forEach(ring -> indices.merge(ring.name(), (long) request.span(ring), Long::sum));
+            if (tagged) {
+                freeTags.removeFirst();
+            }
+        }
+    }
+
+    private boolean neverFits(ModelRequest request) {
+        boolean spare = live.instance.getClass().getConstructors()[0].getParameterCount() == 2;
+        return Geometry.rings(queue).stream()
+                .anyMatch(ring -> request.span(ring) > live.depth(ring) - (spare && ring.equals(queue.ring()) ? 1 : 0));
+    }
+
+    private void checkBytes(ModelRequest request) {
+        for (Ring ring : Geometry.rings(queue)) {
+            byte[] expected = request.bytes(ring);
+            byte[] memory = live.bytes(ring.name());
+            byte[] actual = new byte[expected.length];
+            for (int i = 0; i < actual.length; i++) {
+                actual[i] = memory[(int) ((request.index(ring) * live.slotSize(ring) + i) % memory.length)];
+            }
+            assertThat(HexFormat.of().formatHex(actual))
+                    .as("%s in %s", request, ring.name())
+                    .isEqualTo(HexFormat.of().formatHex(expected));
+        }
+    }
+
+    private void readBack(ModelRequest request) {
+        if (reader != null) {
+            Request read = new Request();
+            assertThat(reader.next(read)).as("the device sees %s", request).isTrue();
+            assertThat(read.after())
+                    .as("the device reads %s as %s", request, read)
+                    .isEqualTo(request.index(queue.ring()) + request.span(queue.ring()));
+            seen.put(request, read);
+        }
+    }
+
+    /** A completion has named this request. */
+    void end(ModelRequest request) {
+        if (tagged) {
+            outstanding.remove(request);
+            freeTags.addLast(request.tag);
+        } else {
+            outstanding.subList(0, outstanding.indexOf(request) + 1).clear();
+        }
+    }
+}

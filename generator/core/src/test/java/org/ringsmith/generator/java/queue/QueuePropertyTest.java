@@ -1,0 +1,50 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.ringsmith.dsl.Analysis;
+import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.generator.CompiledDevice;
+
+/** Whatever the checks accept compiles and follows its description. {@code -Dqueue.seeds=N} tries more. */
+class QueuePropertyTest {
+    private static final int SEEDS = Integer.getInteger("queue.seeds", 15);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void randomLayoutsAndExpressions() {
+        long busy = LongStream.rangeClosed(1, SEEDS)
+                .filter(seed -> carriesTraffic(RandomQueues.text(seed), seed, false))
+                .count();
+        assertThat(busy).isGreaterThan(SEEDS * 3L / 4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"card", "virtq", "uring"})
+    void namesThatJavaAndTheGeneratedCodeUse(String device) {
+        HostileNames names = new HostileNames(Variant.resource(device + ".wqe"));
+        assertThat(LongStream.rangeClosed(1, SEEDS / 5).boxed().toList())
+                .allMatch(seed -> carriesTraffic(names.renamed(seed), seed, true));
+    }
+
+    private boolean carriesTraffic(String text, long seed, boolean bothSides) {
+        Analysis analysis = Descriptions.ofText(text);
+        if (analysis.hasErrors()) {
+            return false;
+        }
+        try {
+            CompiledDevice compiled = CompiledDevice.of(analysis.devices().getFirst(), folder.resolve("seed" + seed));
+            return Trials.run(compiled, seed, bothSides).completed() > 0;
+        } catch (Exception | AssertionError e) {
+            throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package org.ringsmith.generator.java.queue;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Queues;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.CompiledDevice;
+
+/** How much traffic a device's generated queues have carried, all of it as the model says. */
+record Trials(int posted, int completed) {
+    private static final int CREATIONS = 4;
+    private static final int BATCHES = 30;
+
+    /** With {@code bothSides}, the generated readers and writers play the device wherever they exist. */
+    static Trials run(CompiledDevice compiled, long seed, boolean bothSides) throws Exception {
+        Samples samples = new Samples(new Random(seed));
+        Trials sum = new Trials(0, 0);
+        for (int i = 0; i < CREATIONS; i++) {
+            Trials one = run(compiled, samples, bothSides);
+            sum = new Trials(sum.posted + one.posted, sum.completed + one.completed);
+        }
+        return sum;
+    }
+
+    private static Trials run(CompiledDevice compiled, Samples samples, boolean bothSides) throws Exception {
+        Queues queues = compiled.device().queues();
+        List<PollingTrial> pollers = new ArrayList<>();
+        for (CompletionQueue queue : queues.completionQueues()) {
+            pollers.add(new PollingTrial(queue, new LiveQueue(compiled, queue, samples, null), bothSides, samples));
+        }
+        List<PostingTrial> posters = new ArrayList<>();
+        for (WorkQueue queue : queues.workQueues()) {
+            posters.add(poster(compiled, queue, pollers, bothSides, samples));
+        }
+        for (int batch = 0; batch < BATCHES; batch++) {
+            for (PostingTrial poster : posters) {
+                poster.postBatch();
+                if (pollers.stream().noneMatch(poller -> poller.served.contains(poster))
+                        && (bothSides || samples.oneIn(2))) {
+                    poster.live.setDeviceIndex(poster.next());
+                    poster.outstanding.clear();
+                }
+                pollers.forEach(PollingTrial::complete);
+            }
+            pollers.forEach(PollingTrial::complete);
+        }
+        return new Trials(
+                posters.stream().mapToInt(PostingTrial::posted).sum(),
+                pollers.stream().mapToInt(PollingTrial::completed).sum());
+    }
+
+    private static PostingTrial poster(
+            CompiledDevice compiled, WorkQueue queue, List<PollingTrial> pollers, boolean bothSides, Samples samples)
+            throws Exception {
+        List<CompletionQueue> all = compiled.device().queues().completionQueues();
+        for (int i = 0; i < all.size(); i++) {
+            for (Stmt stmt : ExprTree.statements(all.get(i).body()).toList()) {
+                if (stmt instanceof Stmt.Ends ends && ends.queue().equals(queue.name())) {
+                    LiveQueue live = new LiveQueue(compiled, queue, samples, pollers.get(i).live);
+                    PostingTrial poster =
+                            new PostingTrial(queue, live, ends.mode() == Stmt.Ends.Mode.TAGGED, bothSides, samples);
+                    pollers.get(i).served.add(poster);
+                    return poster;
+                }
+            }
+        }
+        return new PostingTrial(queue, new LiveQueue(compiled, queue, samples, null), false, bothSides, samples);
+    }
+}
