@@ -108,6 +108,19 @@ class CreationTest {
     }
 
     @Test
+    void postingToARemovedQpIsAnExceptionWhereCompletionsEndItsRequests() {
+        Rig.Qp qp = rig.qp(5);
+        rig.cq.remove(5);
+
+        if (rig.card.tracksRequests()) {
+            assertThatIllegalStateException().isThrownBy(() -> qp.sq.send(1, 0, 1, 8, 1));
+            assertThatIllegalStateException().isThrownBy(() -> qp.rq.recv(1, 1, 8, 1));
+        } else {
+            assertThat(qp.sq.send(1, 0, 1, 8, 1)).isEqualTo(Post.OK);
+        }
+    }
+
+    @Test
     void anInlineSourceThatCannotBeReadPostsNothing() {
         Rig.Qp qp = rig.qp(5);
         MemorySegment freed;

@@ -147,8 +147,10 @@ final class Mlx5Scenario {
         completions.close();
 
         assertThat(StandIn.queuesDestroyed()).isEqualTo(2);
-        assertThat(adopted.queues().sendQueue().send(1, 0, 2, 3, 4)).isEqualTo(Post.INVALID);
-        assertThat(adopted.queues().recvQueue().recv(1, 2, 3, 4)).isEqualTo(Post.INVALID);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> adopted.queues().sendQueue().send(1, 0, 2, 3, 4));
+        assertThatIllegalStateException()
+                .isThrownBy(() -> adopted.queues().recvQueue().recv(1, 2, 3, 4));
         assertThatIllegalStateException().isThrownBy(adopted.queues().sendQueue()::publish);
         assertThatIllegalStateException().isThrownBy(completions.queue()::next);
         assertThatIllegalStateException().isThrownBy(() -> completions.queue().arm(false));

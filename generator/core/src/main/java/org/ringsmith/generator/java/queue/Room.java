@@ -128,7 +128,15 @@ final class Room {
                 ? printer.number(printer.simplify(mostSlots()))
                 : Code.atom(Type.LONG, "capacity");
         Body body = new Body();
-        body.open("if ($Lspan > $L)", ledger.ender().isPresent() ? "removed || " : "", slots)
+        if (ledger.ender().isPresent()) {
+            body.open("if (removed)")
+                    .line(
+                            "throw new $T($S);",
+                            IllegalStateException.class,
+                            "the queue is closed: it has been removed from its completion queue")
+                    .close();
+        }
+        body.open("if (span > $L)", slots)
                 .line("return $T.INVALID;", Verbs.POST)
                 .close();
         if (!ledger.countsEntries()) {
