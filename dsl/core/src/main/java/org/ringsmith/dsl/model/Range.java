@@ -44,7 +44,9 @@ public record Range(BigInteger min, BigInteger max) {
 
     /** May be {@linkplain #isEmpty() empty}. */
     public Range intersection(Range other) {
-        return new Range(min.max(other.min), max.min(other.max));
+        BigInteger least = min.max(other.min);
+        BigInteger greatest = max.min(other.max);
+        return new Range(least, greatest);
     }
 
     public boolean isEmpty() {

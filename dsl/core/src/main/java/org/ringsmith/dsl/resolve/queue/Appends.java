@@ -71,7 +71,8 @@ final class Appends {
         // A filter's variable has this name in the model.
         String variable = node.getName().equals(Names.ITEM) ? "each" : node.getName();
         Env inner = env.bind(
-                node.getName(), new Env.Bound(list == null ? Value.BROKEN : list.item(variable), Syntax.origin(node)));
+                node.getName(),
+                new Env.Bound(list == null ? new Value.Broken() : list.item(variable), Syntax.origin(node)));
         Statements.block(node.getBody().getStatements(), list == null ? inner.dead() : inner.collectingIn(body));
         boolean simple = body.stream().allMatch(step -> switch (step) {
             case Step.Emit emit -> emit.stmt() instanceof Stmt.Write || emit.stmt() instanceof Stmt.Require;

@@ -44,7 +44,7 @@ final class Blocks {
                         reporter.span(parameter.getDefaultValue()),
                         "only a context value can have a default");
             }
-            Value value = Value.BROKEN;
+            Value value = new Value.Broken();
             if (names.add(parameter.getName(), parameter) && type != null) {
                 parameters.add(new Variable(parameter.getName(), type, origin));
                 value = Operands.value(parameter.getName(), type, type.range(), Source.PARAMETER);

@@ -75,7 +75,7 @@ final class Calls {
     /** Visits the arguments of a faulty call for the sake of their names. */
     private static Value skip(CallExpr node, Env env) {
         node.getArguments().forEach(argument -> Expressions.lower(argument, Expected.UNKNOWN, env.dead()));
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 
     private static boolean hasArguments(CallExpr node, int count, Env env) {
@@ -102,7 +102,7 @@ final class Calls {
             }
         }
         if (arguments.size() < table.keys().size()) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         Type type = Type.of(table.result());
         Expr result = Exprs.lookup(table, arguments);
@@ -114,7 +114,7 @@ final class Calls {
                 || table.rows().stream().anyMatch(row -> row.result() == null)
                 || (env.place() == Place.WHEN && !Exprs.isTotal(table));
         if (partial && env.live() && !env.mayRefuse(env.span(node), "the map '" + table.name() + "'")) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         return constant ? refused(type, table.result().range(), node, env) : new Scalar(result, type);
     }
@@ -141,7 +141,7 @@ final class Calls {
         Type type = Objects.requireNonNullElse(expected.type(), Type.INT);
         return env.mayRefuse(env.span(node), "'invalid'")
                 ? refused(type, Objects.requireNonNullElse(expected.range(), Range.BIT), node, env)
-                : Value.BROKEN;
+                : new Value.Broken();
     }
 
     /** Refuses here and now. The value that stands in is never used. */
@@ -178,7 +178,7 @@ final class Calls {
         if (operand == null
                 || expected.unknown()
                 || !env.mayRefuse(env.reporter().span(node, "name"), "'checked'")) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (range == null) {
             return env.fail(
@@ -197,7 +197,7 @@ final class Calls {
         Expr left = Expressions.number(first, Expected.NOTHING, env);
         Expr right = Expressions.number(second, Expected.NOTHING, env);
         if (left == null || right == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (operator == Operator.UNITS) {
             Operators.demandDivision(left, right, first, second, env);
@@ -208,7 +208,7 @@ final class Calls {
     private static Value powerOfTwo(CallExpr node, Env env) {
         Expr operand = Expressions.number(node.getArguments().getFirst(), Expected.NOTHING, env);
         if (operand == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (env.body().facts.of(operand).max().bitLength() > MAX_ROUNDED_BITS) {
             return env.fail(
@@ -243,7 +243,7 @@ final class Calls {
         Integer count =
                 Expressions.constant(node.getArguments().getFirst(), 0, most, "the argument of '" + name + "'", env);
         if (count == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (target instanceof Value.Listed list) {
             return list.with(

@@ -191,7 +191,7 @@ final class ContextParts {
             return new Scalar(new Expr.Input(source, valueName, value.type().range()), Type.of(value.type()));
         }
         return faulty.contains(valueName)
-                ? Value.BROKEN
+                ? new Value.Broken()
                 : env.fail(
                         QueueCode.BAD_CONTEXT,
                         node,

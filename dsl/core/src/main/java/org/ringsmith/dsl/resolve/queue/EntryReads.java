@@ -49,7 +49,7 @@ final class EntryReads {
             }
             Integer index = Expressions.constant(((IndexExpr) link).getIndex(), 0, Integer.MAX_VALUE, "an index", env);
             if (index == null) {
-                return Value.BROKEN;
+                return new Value.Broken();
             }
             segments.add(segments.removeLast() + "[" + index + "]");
         }
@@ -59,7 +59,7 @@ final class EntryReads {
         FieldNames fields = new FieldNames(layout, "");
         FieldNames.Found found = fields.find(segments, spans, whole, env);
         if (found == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         found.parts().forEach(part -> demandAlternative(fields, part, node, env));
         return new Scalar(

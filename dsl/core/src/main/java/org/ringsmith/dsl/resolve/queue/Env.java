@@ -169,7 +169,7 @@ record Env(
     Value fail(Code code, EObject node, String message, String help) {
         reporter().report(code, span(node), message, help);
         markGap();
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 
     Value misplaced(EObject node, String what) {

@@ -38,7 +38,7 @@ final class Expressions {
                 env.reporter()
                         .number(number)
                         .map(n -> Operators.withinWord(new Scalar(Exprs.literal(n), Type.INT), node, expected, env))
-                        .orElse(Value.BROKEN);
+                        .orElse(new Value.Broken());
             case BoolExpr bool -> new Scalar(Exprs.bool(bool.isValue()), Type.BOOL);
             case InvalidExpr invalid -> Calls.invalid(invalid, expected, env);
             case ParenExpr paren -> lower(paren.getInner(), expected, env);
@@ -50,7 +50,7 @@ final class Expressions {
             case BinaryExpr binary when binary.getOperator().equals("??") -> fallback(binary, expected, env);
             case BinaryExpr binary -> Operators.binary(binary, expected, env);
             case ConditionalExpr conditional -> conditional(conditional, expected, env);
-            default -> Value.BROKEN;
+            default -> new Value.Broken();
         };
         if (value instanceof Scalar scalar && !(node instanceof NameExpr || node instanceof ParenExpr)) {
             budget.measure(scalar.expr(), node);
@@ -85,7 +85,7 @@ final class Expressions {
                     "'%s' is %s, but %s is needed here".formatted(Syntax.text(node), value.describe(), needed));
         }
         env.markGap();
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 
     /** A value that arithmetic can use: no counter and no kind of request. */
@@ -180,7 +180,7 @@ final class Expressions {
                 : expected;
         Value otherwise = lower(node.getWhenFalse(), ofElse, elseEnv);
         if (condition == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (condition instanceof Literal) {
             return Exprs.is(condition, 0) ? otherwise : then;
@@ -188,7 +188,7 @@ final class Expressions {
         number(then, node.getWhenTrue(), thenEnv);
         number(otherwise, node.getWhenFalse(), elseEnv);
         if (!(then instanceof Scalar a && otherwise instanceof Scalar b) || Operators.mixes(a, b, node, env)) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         return new Scalar(Exprs.conditional(condition, a.expr(), b.expr()), common(a, b));
     }
@@ -220,7 +220,7 @@ final class Expressions {
             return reject(target, "a number", node.getTarget(), env);
         }
         if (high == null || low == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (high < low) {
             return env.fail(
@@ -236,6 +236,6 @@ final class Expressions {
         if (list.content() == Value.Content.BYTES) {
             return env.fail(QueueCode.UNSUPPORTED, node, "inline bytes can only be counted and copied");
         }
-        return index == null ? Value.BROKEN : list.element(index);
+        return index == null ? new Value.Broken() : list.element(index);
     }
 }

@@ -74,7 +74,7 @@ final class Members {
         List<String> known =
                 enumeration.members().stream().map(Enumeration.Member::name).toList();
         env.reporter().unresolved(name, span, "member of '" + enumeration.name() + "'", known);
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 
     private static Value of(Value.Payload payload, String name, EObject node, Span span, Env env) {
@@ -128,6 +128,6 @@ final class Members {
 
     private static Value unknown(Value target, String name, Span span, Collection<String> known, Env env) {
         env.reporter().unresolved(name, span, "member of " + target.describe(), known);
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 }

@@ -65,7 +65,7 @@ final class Names {
             };
             env.reporter().unresolved(name, span, what, candidates(expected, env));
         }
-        return Value.BROKEN;
+        return new Value.Broken();
     }
 
     static boolean isKnown(NameExpr node, Env env) {
@@ -186,13 +186,13 @@ final class Names {
 
     /** A value of the ended queue's context, whichever queue that is. */
     static Value endedValue(String name, EObject node, Span span, Env env) {
-        Value value = Value.BROKEN;
+        Value value = new Value.Broken();
         for (QueueParts queue : env.ended()) {
             Value next =
                     queue.context.has(name) ? queue.context.read(name, Source.ENDED_CONTEXT, node, span, env) : null;
             if (next == null || (value instanceof Scalar && !value.equals(next))) {
                 return !env.live()
-                        ? Value.BROKEN
+                        ? new Value.Broken()
                         : env.fail(
                                 QueueCode.BAD_ENDS,
                                 node,
@@ -213,7 +213,7 @@ final class Names {
                 if (place != Place.WHEN && place != Place.COMPLETION) {
                     return env.misplaced(node, "the entry '" + name + "'");
                 }
-                return queue.entryLayout == null ? Value.BROKEN : new Value.Entry(queue.entryLayout);
+                return queue.entryLayout == null ? new Value.Broken() : new Value.Entry(queue.entryLayout);
             };
         }
         ResultParts result = queue.result;
@@ -246,14 +246,14 @@ final class Names {
     private static Value unended(EObject node, Env env) {
         // A faulty 'ends' is reported already.
         return env.body().hasGaps || !env.live()
-                ? Value.BROKEN
+                ? new Value.Broken()
                 : env.fail(QueueCode.BAD_ENDS, node, "there is no 'request' before 'ends' has named one");
     }
 
     private static Value kind(QueueParts queue, EObject node, Env env) {
         Requests.Kind kind = env.body().kind;
         if (queue.requests == null || kind == null) {
-            return env.place() == Place.ENTRY ? Value.BROKEN : env.misplaced(node, "'kind'");
+            return env.place() == Place.ENTRY ? new Value.Broken() : env.misplaced(node, "'kind'");
         }
         Literal number = new Literal(BigInteger.valueOf(queue.requests.kinds().indexOf(kind)), kind.name());
         return new Scalar(number, new Type.Kind(queue.requests));
@@ -268,7 +268,7 @@ final class Names {
         if (enumeration != null) {
             return () -> new Value.EnumOf(enumeration);
         }
-        return env.scope().declarations(ConstDecl.class, name).isEmpty() ? null : () -> Value.BROKEN;
+        return env.scope().declarations(ConstDecl.class, name).isEmpty() ? null : () -> new Value.Broken();
     }
 
     private static Value let(LetStmt let, Span use, Expected expected, Env env) {
@@ -279,7 +279,7 @@ final class Names {
             env.reporter()
                     .report(Finding.of(CoreCode.CYCLE, use, "'" + let.getName() + "' is defined by itself")
                             .withRelated(Syntax.origin(let).name(), "declared here"));
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         open.add(let);
         Value value = Expressions.lower(let.getValue(), let.getFilter() == null ? expected : Expected.NOTHING, env);
@@ -293,17 +293,17 @@ final class Names {
         if (!env.reporter().isUsed(let)) {
             Expressions.lower(let.getValue(), Expected.UNKNOWN, env.dead());
             if (let.getFilter() != null) {
-                filter(Value.BROKEN, let, env.dead());
+                filter(new Value.Broken(), let, env.dead());
             }
         }
     }
 
     private static Value filter(Value source, LetStmt let, Env env) {
-        Value item = source instanceof Value.Listed list ? list.item(ITEM) : Value.BROKEN;
+        Value item = source instanceof Value.Listed list ? list.item(ITEM) : new Value.Broken();
         Env inner = env.bind(ITEM, new Env.Bound(item, Origin.NONE));
         if (!(item instanceof Scalar)) {
             for (String member : Value.Sge.MEMBERS) {
-                Value value = item instanceof Value.Sge sge ? Members.of(sge, member) : Value.BROKEN;
+                Value value = item instanceof Value.Sge sge ? Members.of(sge, member) : new Value.Broken();
                 inner = inner.bind(member, new Env.Bound(value, Origin.NONE));
             }
         }
@@ -317,7 +317,7 @@ final class Names {
             return env.fail(QueueCode.UNSUPPORTED, let.getValue(), "inline bytes can only be counted and copied");
         }
         if (condition == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (Exprs.canRefuse(condition) || steps.stream().anyMatch(Step.Emit.class::isInstance)) {
             return env.fail(QueueCode.CANNOT_REFUSE, let.getFilter(), "the condition of a 'where' cannot refuse");

@@ -24,7 +24,7 @@ final class Operands {
         queue.declarationsOf(name).forEach(origin -> env.reporter().use(span, origin));
         if (!env.live()) {
             // The kinds that do get here may give the name other types.
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         Requests.Kind kind = env.body().kind;
         if (kind == null) {
@@ -48,7 +48,7 @@ final class Operands {
                     .flatMap(queue -> queue.operandNames().stream())
                     .toList();
             env.reporter().unresolved(name, span, "operand of the ended request", known);
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         declared.forEach(operand -> env.reporter().use(span, operand.origin()));
         Value value = merged(

@@ -31,12 +31,12 @@ final class Operators {
     static Value unary(UnaryExpr node, Expected expected, Env env) {
         if (node.getOperator().equals("!")) {
             Expr operand = Expressions.condition(node.getOperand(), env);
-            return operand == null ? Value.BROKEN : new Scalar(Exprs.not(operand), Type.BOOL);
+            return operand == null ? new Value.Broken() : new Scalar(Exprs.not(operand), Type.BOOL);
         }
         boolean complement = node.getOperator().equals("~");
         Expr operand = Expressions.number(node.getOperand(), complement ? expected.typeOnly() : Expected.NOTHING, env);
         if (operand == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         Expr result = Exprs.binary(Operator.SUBTRACT, Exprs.literal(complement ? -1 : 0), operand);
         return withinWord(new Scalar(result, Type.INT), node, expected, env);
@@ -63,7 +63,7 @@ final class Operators {
             return new Scalar(left, Type.BOOL);
         }
         return left == null || right == null
-                ? Value.BROKEN
+                ? new Value.Broken()
                 : new Scalar(Exprs.binary(operator, left, right), Type.BOOL);
     }
 
@@ -141,12 +141,12 @@ final class Operators {
 
     private static Value combine(Operator operator, Sides sides, Type type, BinaryExpr node, Env env) {
         if (sides.left() instanceof Value.Broken || sides.right() instanceof Value.Broken) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         Expr left = Expressions.number(sides.left(), node.getLeft(), env);
         Expr right = Expressions.number(sides.right(), node.getRight(), env);
         if (left == null || right == null || mixes((Scalar) sides.left(), (Scalar) sides.right(), node, env)) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         return new Scalar(Exprs.binary(operator, left, right), type);
     }
@@ -158,7 +158,7 @@ final class Operators {
                 Expressions.lower(node.getLeft(), up && expected.wraps() ? Expected.LOW_BITS : Expected.NOTHING, env);
         Integer distance = Expressions.constant(node.getRight(), 0, Long.SIZE - 1, "a shift's distance", env);
         if (distance == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         Expr factor = Exprs.literal(BigInteger.ONE.shiftLeft(distance));
         if (up && operand instanceof Scalar counter && counter.type() instanceof Type.Counter) {
@@ -166,7 +166,7 @@ final class Operators {
         }
         Expr left = Expressions.number(operand, node.getLeft(), env);
         if (left == null) {
-            return Value.BROKEN;
+            return new Value.Broken();
         }
         if (!up) {
             demandDivision(left, factor, node.getLeft(), node.getRight(), env);

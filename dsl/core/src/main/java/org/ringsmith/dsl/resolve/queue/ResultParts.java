@@ -79,7 +79,7 @@ final class ResultParts {
 
     private Map<String, Env.Binding> bindings() {
         Map<String, Env.Binding> bindings = new HashMap<>();
-        faulty.forEach(name -> bindings.put(name, new Env.Bound(Value.BROKEN, Origin.NONE)));
+        faulty.forEach(name -> bindings.put(name, new Env.Bound(new Value.Broken(), Origin.NONE)));
         slots.forEach((name, slot) -> bindings.put(
                 name, new Env.Bound(value(slot.variable()), slot.variable().origin())));
         return bindings;
@@ -123,7 +123,7 @@ final class ResultParts {
 
     Value read(String name, Span span, Env env) {
         Variable member = member(name, span, env);
-        return member == null ? Value.BROKEN : value(member);
+        return member == null ? new Value.Broken() : value(member);
     }
 
     /** Records the use; null once the fault is reported. */

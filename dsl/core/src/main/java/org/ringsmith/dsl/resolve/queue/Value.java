@@ -17,8 +17,6 @@ import org.ringsmith.dsl.model.queue.Ring;
 
 /** What an expression means. Only a {@link Scalar} or a list reaches the model. */
 sealed interface Value {
-    Value BROKEN = new Broken();
-
     record Scalar(Expr expr, Type type) implements Value {}
 
     /** Has no meaning, for a reason that is reported already. */
