@@ -18,6 +18,7 @@ import org.ringsmith.generator.plan.LayoutPlan;
 public final class JavaGenerator {
     private static final int LINE_WIDTH = 120;
     private static final Pattern JAVA_LANG_IMPORT = Pattern.compile("(?m)^import java\\.lang\\.(\\w+);\n");
+    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
     private static final Pattern ONE_LINE_JAVADOC = Pattern.compile("(?m)^( *)/\\*\\*\n *\\* (?!@)(.*)\n *\\*/$");
     private static final Pattern GAP_BETWEEN_FIELDS = Pattern.compile(
             "(?m)^( +(?:private|public) (static |(?!static)).*;)\n\n(?= +(?:private|public) \\2(?!static).*;$)");
@@ -75,6 +76,10 @@ public final class JavaGenerator {
             String line = doc.group(1) + "/** " + doc.group(2) + " */";
             return Matcher.quoteReplacement(line.length() <= LINE_WIDTH ? line : doc.group());
         });
+        text = NOT_ASCII
+                .matcher(text)
+                .replaceAll(found ->
+                        found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining()));
         text = GAP_BETWEEN_FIELDS.matcher(text).replaceAll("$1\n");
         text = GAP_BETWEEN_CONSTANTS.matcher(text).replaceAll("$1\n");
         return text.replace(";\n\n\n", ";\n\n").replace("() {\n    }\n", "() {}\n");

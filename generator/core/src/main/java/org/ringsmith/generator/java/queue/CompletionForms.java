@@ -84,7 +84,7 @@ final class CompletionForms {
                         exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
         search(new Trial(Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs));
         if (found.isEmpty()) {
-            throw new NotInvertible("no choice of its codes gives an entry that is well formed");
+            throw new NotInvertible("no entry can be found that is well formed and names a given request");
         }
     }
 
@@ -239,6 +239,10 @@ final class CompletionForms {
                     trial.exprs().get(2 + discrete.size() + i),
                     input(numeric.get(i).name()));
         }
+        List<Stmt.Assignment> numbers = numbers(equations, trial);
+        if (ending >= 0 && !namesItsRequest(retires.get(ending).ends(), numbers, trial)) {
+            return;
+        }
         List<String> codes = trial.chosen().entrySet().stream()
                 .filter(choice -> choice.getKey() instanceof Expr.Read)
                 .map(choice -> ((Expr.Read) choice.getKey()).field().name() + " = " + ExprText.of(choice.getValue()))
@@ -250,7 +254,15 @@ final class CompletionForms {
                         results.stream()
                                 .map(result -> result instanceof Literal literal ? literal.value() : "any")
                                 .toList()),
-                new Entry(trial.guard(), queue, results, trial.image(), codes, numbers(equations, trial)));
+                new Entry(trial.guard(), queue, results, trial.image(), codes, numbers));
+    }
+
+    private static boolean namesItsRequest(Stmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {
+        return Stream.of(ends.key(), ends.position())
+                .flatMap(ExprTree::parts)
+                .allMatch(part -> !(part instanceof Expr.Read(Field field))
+                        || trial.chosen().containsKey(part)
+                        || numbers.stream().anyMatch(number -> number.field().equals(field)));
     }
 
     /** What says which request an entry ends, and what each of those is for the request at hand. */

@@ -290,6 +290,12 @@ final class Endings {
                     always
                             ? reach(slot, table)
                             : Code.of(Type.LONG, Binding.TERNARY, "slot < 0 ? $L : $L", oldest, reach(slot, table)));
+            if (ledger.mayFillItsRing()) {
+                body.comment("The device has read this request, so a full ring's tail has gone all the way round.");
+                body.open("if (freed < after && freed + $L < queue.published)", table.mask())
+                        .line("freed = queue.published;")
+                        .close();
+            }
             body.open("if (freed > queue.published)")
                     .line("throw malformed($S);", "its tail is past what was published")
                     .close();

@@ -117,11 +117,13 @@ final class HeldWords {
     }
 
     private void store(Body body, Code slot, Word word, Code value) {
+        Code at = owner.offset(ring, slot).plus(word.byteOffset());
+        boolean inFirstSlot = ring.maxSpan() == 1 || word.byteOffset() < Geometry.leastSlot(ring);
         new WordPrinter(owner, owner.contextPrinter())
                 .store(
                         body,
                         owner.segment(ring),
-                        owner.offset(ring, slot).plus(word.byteOffset()),
+                        inFirstSlot ? at : at.operate("&", Code.Binding.BITS, owner.wrap(ring)),
                         word.byteSize(),
                         word,
                         value);

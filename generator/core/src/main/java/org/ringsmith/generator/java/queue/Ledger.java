@@ -90,6 +90,14 @@ final class Ledger {
         return queue.ring().maxSpan() > 1;
     }
 
+    /** Whether every slot can be in use at once, so that the tail meets the next request. */
+    boolean mayFillItsRing() {
+        Expr depth = queue.ring().depth();
+        return spansSlots()
+                || !Exprs.binary(Expr.Operator.SUBTRACT, depth, Expr.TRUE)
+                        .equals(queue.ring().maxEntries());
+    }
+
     /** Whether requests must be counted apart from their slots. */
     boolean countsEntries() {
         return isTagged() || (spansSlots() && queue.ring().maxEntries() != null);

@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -55,11 +56,12 @@ final class WriterClass {
     TypeSpec build(String name) throws NotInvertible {
         List<Variable> enums = members(type -> owner.values().enumClass(type).isPresent());
         List<Variable> bools = members(ValueType.Bool.class::isInstance);
-        Body forms = forms(new CompletionForms(
+        CompletionForms found = new CompletionForms(
                 owner.device(),
                 queue,
-                Stream.concat(enums.stream(), bools.stream()).toList()));
-        addFill();
+                Stream.concat(enums.stream(), bools.stream()).toList());
+        Body forms = forms(found);
+        addFill(found);
         addReadyWord();
         ContextRecord context = new ContextRecord(owner.device(), queue.context());
         MethodSpec.Builder constructor = SimulatorClass.constructor(context)
@@ -147,15 +149,17 @@ final class WriterClass {
         body.line("form($S, $L,$W$S$L);", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
     }
 
-    private void addFill() {
+    private void addFill(CompletionForms forms) throws NotInvertible {
         Body body = new Body();
-        readyParts()
-                .filter(part -> ExprTree.children(part).stream().anyMatch(Expr.Phase.class::isInstance))
-                .flatMap(ExprTree::parts)
-                .flatMap(part ->
-                        part instanceof Expr.Read read ? Stream.of(read.field().memoryBit(0)) : Stream.empty())
-                .distinct()
-                .forEach(bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
+        if (queue.when() != null) {
+            BigInteger flips = LapBits.of(
+                    queue.when(),
+                    forms.entries().stream().map(CompletionForms.Entry::image).toList());
+            IntStream.range(0, flips.bitLength())
+                    .filter(flips::testBit)
+                    .forEach(
+                            bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
+        }
         body.open("switch (shape)");
         for (List<Stmt.Assignment> shape : shapes) {
             body.open("case $L ->", shapes.indexOf(shape));

@@ -39,6 +39,7 @@ final class ModelRequest {
     private final Set<String> leavesRest = new HashSet<>();
     private final Meaning meaning = new Meaning(this::input, lists);
     private boolean alone;
+    private boolean outOfRange;
 
     /** {@code indices} says where it starts in each ring. */
     ModelRequest(
@@ -60,6 +61,15 @@ final class ModelRequest {
                 case ValueType.IntList(Range range) ->
                     lists.put(operand.name(), list(samples.random().nextInt(5), () -> Map.of("", samples.in(range))));
                 case ValueType.Payload payload -> choosePayload(operand.name(), samples);
+                case ValueType.Int(Range range)
+                when range.bits() < 31 && samples.oneIn(30) -> {
+                    operands.put(
+                            operand.name(),
+                            samples.oneIn(2)
+                                    ? range.max().add(BigInteger.ONE)
+                                    : range.min().subtract(BigInteger.ONE));
+                    outOfRange = true;
+                }
                 default -> operands.put(operand.name(), samples.of(operand.type()));
             }
         }
@@ -138,6 +148,7 @@ final class ModelRequest {
                     .findFirst()
                     .orElseThrow(Meaning.Refused::new)
                     .body();
+            Meaning.require(!outOfRange);
             sizes.clear();
             for (boolean measuring : List.of(true, false)) {
                 Geometry.rings(queue).forEach(ring -> written.put(ring.name(), new ByteArrayOutputStream()));

@@ -86,6 +86,14 @@ class QueueGeneratorTest {
     }
 
     @Test
+    void aRuleKeepsItsWordsInSourceThatIsAscii() {
+        assertThatThrownBy(() -> open(manual().replace(
+                                "sig_all: bool = false",
+                                "sig_all: bool = false  require sig_all \"\u00e9 */ \\\\u000a $L\"")))
+                .hasMessageContaining("\u00e9 */ \\u000a $L");
+    }
+
+    @Test
     void theReplayerIsToldOfAKindThatGaveWayToAMethod() {
         Device device = CompiledDevice.resolve(Variant.resource("card.wqe").replaceAll("\\bpin\\b", "abort"));
         assertThat(ReplayManifest.of(device).get("kinds")).asString().contains("method=abort_");

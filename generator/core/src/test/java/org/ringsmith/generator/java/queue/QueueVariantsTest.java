@@ -41,8 +41,10 @@ class QueueVariantsTest {
 
         for (boolean bothSides : missing.isEmpty() ? List.of(false, true) : List.of(false)) {
             Trials trials = Trials.run(compiled, 1, bothSides);
-            assertThat(trials.posted()).isPositive();
-            assertThat(trials.completed()).isPositive();
+            assertThat(trials.posted() == 0)
+                    .isEqualTo(device.queues().workQueues().isEmpty());
+            assertThat(trials.completed() == 0)
+                    .isEqualTo(device.queues().completionQueues().isEmpty());
         }
     }
 }
