@@ -69,10 +69,10 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
             return null;
         }
         // A field may hold a code that its enum does not name; whoever takes the enum deals with that.
-        if (!(type instanceof Type.Named && value.type() instanceof Type.Named && !(value.expr() instanceof Literal))
+        if (!(type instanceof Type.Named named && value.type() instanceof Type.Named && !(value.expr() instanceof Literal))
                 || encoding.scale() != 1
-                || !range.contains(((Type.Named) type).enumeration().range())) {
-            demandFit(value.expr(), node, env);
+                || !range.contains(named.enumeration().range())) {
+ demandFit(value.expr(), node, env);
         }
         return value.expr();
     }
