@@ -138,7 +138,7 @@ final class Calls {
     }
 
     static Value invalid(InvalidExpr node, Expected expected, Env env) {
-        Type type = Objects.requireNonNullElse(expected.type(), Type.INT);
+        Type type = Objects.requireNonNullElse(expected.type(), new Type.Int());
         return env.mayRefuse(env.span(node), "'invalid'")
                 ? refused(type, Objects.requireNonNullElse(expected.range(), Range.BIT), node, env)
                 : new Value.Broken();
@@ -164,7 +164,7 @@ final class Calls {
         if (env.body().kind == null) {
             return env.misplaced(operand, "'has'");
         }
-        return new Scalar(Exprs.bool(!(value instanceof Value.Absent)), Type.BOOL);
+        return new Scalar(Exprs.bool(!(value instanceof Value.Absent)), new Type.Bool());
     }
 
     private static Value checked(CallExpr node, Expected expected, Env env) {
@@ -202,7 +202,7 @@ final class Calls {
         if (operator == Operator.UNITS) {
             Operators.demandDivision(left, right, first, second, env);
         }
-        return new Scalar(Exprs.binary(operator, left, right), Type.INT);
+        return new Scalar(Exprs.binary(operator, left, right), new Type.Int());
     }
 
     private static Value powerOfTwo(CallExpr node, Env env) {
@@ -216,7 +216,7 @@ final class Calls {
                     node,
                     "'power_of_two' takes a number of at most " + MAX_ROUNDED_BITS + " bits");
         }
-        return new Scalar(Exprs.binary(Operator.POWER_OF_TWO, operand, Exprs.literal(1)), Type.INT);
+        return new Scalar(Exprs.binary(Operator.POWER_OF_TWO, operand, Exprs.literal(1)), new Type.Int());
     }
 
     private static Value method(CallExpr node, Env env) {
@@ -266,6 +266,6 @@ final class Calls {
             case PUBLISH -> queue.requests != null;
             default -> false;
         };
-        return available ? new Scalar(new Expr.Phase(argument == 1), Type.INT) : env.misplaced(node, "'phase'");
+        return available ? new Scalar(new Expr.Phase(argument == 1), new Type.Int()) : env.misplaced(node, "'phase'");
     }
 }

@@ -145,8 +145,8 @@ final class CompletionCheck {
         return ExprTree.rewrite(
                 condition,
                 part -> part instanceof Expr.Input input
-                                && assigned.get(input.name()) instanceof Step.Emit emit
-                                && emit.stmt() instanceof Stmt.SetResult set
+                                && assigned.containsKey(input.name())
+                                && assigned.get(input.name()).stmt() instanceof Stmt.SetResult set
                         ? set.value()
                         : part);
     }

@@ -45,7 +45,7 @@ final class Counters {
         if (operator == Operator.REMAINDER) {
             Operators.withinWord(counter, node.getLeft(), Expected.NOTHING, env);
             Operators.demandDivision(counter.expr(), other.expr(), node.getLeft(), node.getRight(), env);
-            return new Scalar(result, Type.INT);
+            return new Scalar(result, new Type.Int());
         }
         Type.Counter type = (Type.Counter) counter.type();
         Expr stride = operator == Operator.ADD ? type.stride() : Exprs.multiply(type.stride(), other.expr());
@@ -81,11 +81,11 @@ final class Counters {
         Range depth = facts.of(ring.depth());
         BigInteger slots = facts.of(values).max().divide(facts.of(stride).min().max(BigInteger.ONE));
         if (facts.isFalse(enough)) {
-            String message = "%s tells %s slots apart, but '%s' has at least %s";
             return Optional.of(Finding.of(
                             QueueCode.INDEX_TOO_NARROW,
                             span,
-                            message.formatted(holder, slots, ring.name(), depth.min()))
+                            "%s tells %s slots apart, but '%s' has at least %s"
+                                    .formatted(holder, slots, ring.name(), depth.min()))
                     .withRelated(ring.origin().name(), "the ring"));
         }
         queue.context.addRule(
@@ -93,10 +93,12 @@ final class Counters {
         if (!(stride instanceof Literal && values instanceof Literal)) {
             return Optional.empty();
         }
-        String message = "%s tells %s slots apart, but '%s' may have %s; creating a deeper one will fail";
-        return Optional.of(
-                Finding.of(QueueCode.DEPTH_CAPPED, span, message.formatted(holder, slots, ring.name(), depth.max()))
-                        .withHelp("widen the field, or state the real limit in the type of the depth")
-                        .withRelated(ring.origin().name(), "the ring"));
+        return Optional.of(Finding.of(
+                        QueueCode.DEPTH_CAPPED,
+                        span,
+                        "%s tells %s slots apart, but '%s' may have %s; creating a deeper one will fail"
+                                .formatted(holder, slots, ring.name(), depth.max()))
+                .withHelp("widen the field, or state the real limit in the type of the depth")
+                .withRelated(ring.origin().name(), "the ring"));
     }
 }

@@ -74,7 +74,7 @@ final class Endings {
     }
 
     private static @Nullable Expr key(Expression node, Env env) {
-        Target target = new Target("the key", Type.INT, Range.U32, Field.Encoding.PLAIN, false, Origin.NONE);
+        Target target = new Target("the key", new Type.Int(), Range.U32, Field.Encoding.PLAIN, false, Origin.NONE);
         Expr key = target.take(node, env);
         if (key != null
                 && ExprTree.contains(
@@ -165,7 +165,8 @@ final class Endings {
     private static void setTail(Path path, Expression node, Env env) {
         Value ring = Names.lookUp(
                 path.getSegments().getFirst(), path, env.reporter().span(path, "segments"), Expected.NOTHING, env);
-        Expr slot = new Target("tail", Type.INT, Range.U32, Field.Encoding.PLAIN, false, Origin.NONE).take(node, env);
+        Expr slot =
+                new Target("tail", new Type.Int(), Range.U32, Field.Encoding.PLAIN, false, Origin.NONE).take(node, env);
         if (ring instanceof Value.Broken || slot == null) {
             env.markGap();
         } else if (!(ring instanceof Value.RingOf owner)

@@ -68,11 +68,11 @@ final class EntrySizes {
                 least = least.add(of(step, path.facts()).min());
                 if (least.compareTo(room) > 0) {
                     EObject node = step instanceof Step.Loop loop ? loop.node() : ((Step.Emit) step).node();
-                    String message = "this takes the entry to %s bytes, but '%s' has room for %s";
                     body.held.add(Finding.of(
                                     QueueCode.ENTRY_TOO_LARGE,
                                     body.reporter.keyword(node),
-                                    message.formatted(least, ring.name(), room))
+                                    "this takes the entry to %s bytes, but '%s' has room for %s"
+                                            .formatted(least, ring.name(), room))
                             .withHelp("raise 'slot_size' or 'max_span'")
                             .withRelated(ring.origin().name(), "the ring"));
                     break;

@@ -37,9 +37,10 @@ final class Expressions {
             case NumberExpr number ->
                 env.reporter()
                         .number(number)
-                        .map(n -> Operators.withinWord(new Scalar(Exprs.literal(n), Type.INT), node, expected, env))
+                        .map(n ->
+                                Operators.withinWord(new Scalar(Exprs.literal(n), new Type.Int()), node, expected, env))
                         .orElse(new Value.Broken());
-            case BoolExpr bool -> new Scalar(Exprs.bool(bool.isValue()), Type.BOOL);
+            case BoolExpr bool -> new Scalar(Exprs.bool(bool.isValue()), new Type.Bool());
             case InvalidExpr invalid -> Calls.invalid(invalid, expected, env);
             case ParenExpr paren -> lower(paren.getInner(), expected, env);
             case NameExpr name -> Names.lookUp(name, expected, env);
@@ -201,7 +202,7 @@ final class Expressions {
             return named;
         }
         boolean alike = a.type().getClass() == b.type().getClass();
-        return alike && !(a.type() instanceof Type.Counter) ? a.type() : Type.INT;
+        return alike && !(a.type() instanceof Type.Counter) ? a.type() : new Type.Int();
     }
 
     private static Value index(IndexExpr node, Env env) {
@@ -228,7 +229,7 @@ final class Expressions {
                     node,
                     "the high bit comes first: [%s:%s], not [%s:%s]".formatted(low, high, high, low));
         }
-        return new Scalar(Exprs.slice(scalar.expr(), high, low), Type.INT);
+        return new Scalar(Exprs.slice(scalar.expr(), high, low), new Type.Int());
     }
 
     private static Value element(Value.Listed list, IndexExpr node, Env env) {

@@ -94,8 +94,11 @@ final class FieldCheck {
             for (Field.Choice choice : field.choices()) {
                 Field first = chosen.putIfAbsent(choice.union(), field);
                 if (first != null && alternative(first, choice.union()) != choice.alternative()) {
-                    String message = "'%s' and '%s' are alternatives of one union, and both are set";
-                    env.hold(Finding.of(QueueCode.SET_TWICE, site(field), message.formatted(first.name(), field.name()))
+                    env.hold(Finding.of(
+                                    QueueCode.SET_TWICE,
+                                    site(field),
+                                    "'%s' and '%s' are alternatives of one union, and both are set"
+                                            .formatted(first.name(), field.name()))
                             .withRelated(site(first), "the other is set here"));
                 }
             }

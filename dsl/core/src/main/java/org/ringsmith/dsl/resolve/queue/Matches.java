@@ -45,8 +45,12 @@ final class Matches {
 
     static List<Case> cases(MatchStmt node, Env env) {
         if (node.getArms().size() > Budget.MAX_ARMS || node.getSubjects().size() > Budget.MAX_SUBJECTS) {
-            String message = "a match has at most %s subjects and %s arms; a map has no such limit";
-            throw env.reporter().budget().exceeded(node, message.formatted(Budget.MAX_SUBJECTS, Budget.MAX_ARMS));
+            throw env.reporter()
+                    .budget()
+                    .exceeded(
+                            node,
+                            "a match has at most %s subjects and %s arms; a map has no such limit"
+                                    .formatted(Budget.MAX_SUBJECTS, Budget.MAX_ARMS));
         }
         return new Matches(node, env).lower();
     }

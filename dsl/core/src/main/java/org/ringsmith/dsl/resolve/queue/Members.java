@@ -39,7 +39,7 @@ final class Members {
             case Value.Payload payload -> of(payload, name, node, span, env);
             case Value.Listed list ->
                 name.equals("count")
-                        ? new Scalar(list.count(), Type.INT)
+                        ? new Scalar(list.count(), new Type.Int())
                         : unknown(target, name, span, List.of("count"), env);
             case Value.Sge sge ->
                 sge.members().containsKey(name) ? of(sge, name) : unknown(target, name, span, Value.Sge.MEMBERS, env);
@@ -63,7 +63,7 @@ final class Members {
     }
 
     static Value of(Value.Sge sge, String member) {
-        return new Scalar(Objects.requireNonNull(sge.members().get(member)), Type.INT);
+        return new Scalar(Objects.requireNonNull(sge.members().get(member)), new Type.Int());
     }
 
     private static Value of(Enumeration enumeration, String name, Span span, Env env) {
@@ -79,8 +79,8 @@ final class Members {
 
     private static Value of(Value.Payload payload, String name, EObject node, Span span, Env env) {
         return switch (name) {
-            case "inline" -> new Scalar(payload.inline(), Type.BOOL);
-            case "length" -> new Scalar(payload.length(), Type.INT);
+            case "inline" -> new Scalar(payload.inline(), new Type.Bool());
+            case "length" -> new Scalar(payload.length(), new Type.Int());
             case "sges", "bytes" -> {
                 if (env.place() != Place.ENTRY) {
                     yield Operands.notKept(node, env);
@@ -95,7 +95,8 @@ final class Members {
         Ring ring = owner.ring();
         if (name.equals("depth") || name.equals("slot_size")) {
             Expr setting = name.equals("depth") ? ring.depth() : ring.slotSize();
-            return new Scalar(owner.ended() ? ContextParts.seenAs(Source.ENDED_CONTEXT, setting) : setting, Type.INT);
+            return new Scalar(
+                    owner.ended() ? ContextParts.seenAs(Source.ENDED_CONTEXT, setting) : setting, new Type.Int());
         }
         Property property = Property.valueOf(name.toUpperCase(Locale.ROOT));
         if (owner.ended()) {
@@ -110,7 +111,7 @@ final class Members {
         boolean counts = property == Property.INDEX || property == Property.NEXT;
         return new Scalar(
                 new Expr.RingValue(ring.name(), property),
-                counts ? new Type.Counter(ring, Exprs.literal(1)) : Type.INT);
+                counts ? new Type.Counter(ring, Exprs.literal(1)) : new Type.Int());
     }
 
     private static boolean isAvailable(Ring ring, Property property, Env env) {

@@ -236,7 +236,7 @@ final class Names {
             case "kind" -> () -> kind(queue, node, env);
             case "alone" ->
                 () -> queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH)
-                        ? new Scalar(new Expr.Alone(), Type.BOOL)
+                        ? new Scalar(new Expr.Alone(), new Type.Bool())
                         : env.fail(CoreCode.MISPLACED, node, "only a work queue's entry and 'publish' know 'alone'");
             case "request" -> () -> env.ended().isEmpty() ? unended(node, env) : new Value.Request();
             default -> null;
@@ -262,7 +262,7 @@ final class Names {
     private static @Nullable Supplier<Value> inDevice(String name, Span span, Env env) {
         Constant constant = env.scope().constant(name, span).orElse(null);
         if (constant != null) {
-            return () -> new Scalar(new Literal(constant.value(), name), Type.INT);
+            return () -> new Scalar(new Literal(constant.value(), name), new Type.Int());
         }
         Enumeration enumeration = env.scope().enumeration(name, span).orElse(null);
         if (enumeration != null) {

@@ -31,7 +31,7 @@ final class Operators {
     static Value unary(UnaryExpr node, Expected expected, Env env) {
         if (node.getOperator().equals("!")) {
             Expr operand = Expressions.condition(node.getOperand(), env);
-            return operand == null ? new Value.Broken() : new Scalar(Exprs.not(operand), Type.BOOL);
+            return operand == null ? new Value.Broken() : new Scalar(Exprs.not(operand), new Type.Bool());
         }
         boolean complement = node.getOperator().equals("~");
         Expr operand = Expressions.number(node.getOperand(), complement ? expected.typeOnly() : Expected.NOTHING, env);
@@ -39,7 +39,7 @@ final class Operators {
             return new Value.Broken();
         }
         Expr result = Exprs.binary(Operator.SUBTRACT, Exprs.literal(complement ? -1 : 0), operand);
-        return withinWord(new Scalar(result, Type.INT), node, expected, env);
+        return withinWord(new Scalar(result, new Type.Int()), node, expected, env);
     }
 
     static Value binary(BinaryExpr node, Expected expected, Env env) {
@@ -60,11 +60,11 @@ final class Operators {
         Env rest = left == null ? env.dead() : env.when(operator == Operator.AND ? left : Exprs.not(left));
         Expr right = Expressions.condition(node.getRight(), rest);
         if (left != null && Exprs.is(left, operator == Operator.AND ? 0 : 1)) {
-            return new Scalar(left, Type.BOOL);
+            return new Scalar(left, new Type.Bool());
         }
         return left == null || right == null
                 ? new Value.Broken()
-                : new Scalar(Exprs.binary(operator, left, right), Type.BOOL);
+                : new Scalar(Exprs.binary(operator, left, right), new Type.Bool());
     }
 
     private record Sides(Value left, Value right) {
@@ -86,10 +86,10 @@ final class Operators {
             Expr sameKind = sameKind(sides.left(), sides.right());
             sameKind = sameKind == null ? sameKind(sides.right(), sides.left()) : sameKind;
             if (sameKind != null) {
-                return new Scalar(operator == Operator.EQUAL ? sameKind : Exprs.not(sameKind), Type.BOOL);
+                return new Scalar(operator == Operator.EQUAL ? sameKind : Exprs.not(sameKind), new Type.Bool());
             }
         }
-        return combine(operator, sides, Type.BOOL, node, env);
+        return combine(operator, sides, new Type.Bool(), node, env);
     }
 
     private static @Nullable Expr sameKind(Value left, Value right) {
@@ -108,10 +108,10 @@ final class Operators {
                 node,
                 expected.type() instanceof Type.Named || expected.unknown() ? expected.typeOnly() : Expected.NOTHING,
                 env);
-        Type type = Type.INT;
+        Type type = new Type.Int();
         if (sides.left() instanceof Scalar a && sides.right() instanceof Scalar b) {
             if (a.type() instanceof Type.Bool && b.type() instanceof Type.Bool) {
-                type = Type.BOOL;
+                type = new Type.Bool();
             } else if (a.type() instanceof Type.Named named
                     && named.isFlags()
                     && (operator == Operator.BIT_AND || b.type() instanceof Type.Named)) {
@@ -135,7 +135,7 @@ final class Operators {
         if (divides && sides.left() instanceof Scalar a && sides.right() instanceof Scalar b) {
             demandDivision(a.expr(), b.expr(), node.getLeft(), node.getRight(), env);
         }
-        Value result = combine(operator, sides, Type.INT, node, env);
+        Value result = combine(operator, sides, new Type.Int(), node, env);
         return result instanceof Scalar scalar ? withinWord(scalar, node, expected, env) : result;
     }
 
@@ -162,7 +162,7 @@ final class Operators {
         }
         Expr factor = Exprs.literal(BigInteger.ONE.shiftLeft(distance));
         if (up && operand instanceof Scalar counter && counter.type() instanceof Type.Counter) {
-            return Counters.arithmetic(Operator.MULTIPLY, counter, new Scalar(factor, Type.INT), node, env);
+            return Counters.arithmetic(Operator.MULTIPLY, counter, new Scalar(factor, new Type.Int()), node, env);
         }
         Expr left = Expressions.number(operand, node.getLeft(), env);
         if (left == null) {
@@ -172,7 +172,7 @@ final class Operators {
             demandDivision(left, factor, node.getLeft(), node.getRight(), env);
         }
         Expr result = Exprs.binary(up ? Operator.MULTIPLY : Operator.DIVIDE, left, factor);
-        return withinWord(new Scalar(result, Type.INT), node, expected, env);
+        return withinWord(new Scalar(result, new Type.Int()), node, expected, env);
     }
 
     /** Reports values of two different enums, and says whether it did. */
@@ -206,7 +206,7 @@ final class Operators {
     /** Generated code computes in 64 bits, so no step may need more unless the rest is cut off anyway. */
     static Value withinWord(Scalar value, EObject node, Expected expected, Env env) {
         if (expected.wraps() && value.expr() instanceof Literal literal && !isWord(Range.exactly(literal.value()))) {
-            return new Scalar(Exprs.slice(literal, Long.SIZE - 1, 0), Type.INT);
+            return new Scalar(Exprs.slice(literal, Long.SIZE - 1, 0), new Type.Int());
         }
         if (!expected.wraps()) {
             env.demand(facts -> {

@@ -16,7 +16,7 @@ final class Splits {
     static Target target(Layout.Split split) {
         int bits = split.parts().stream().mapToInt(Field::bits).sum();
         String name = split.path().substring(split.path().lastIndexOf('.') + 1);
-        return new Target(name, Type.INT, Range.unsigned(bits), Field.Encoding.PLAIN, true, split.origin());
+        return new Target(name, new Type.Int(), Range.unsigned(bits), Field.Encoding.PLAIN, true, split.origin());
     }
 
     /** The share of each part, in their order. */

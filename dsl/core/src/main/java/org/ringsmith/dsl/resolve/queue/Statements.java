@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
@@ -130,7 +129,7 @@ final class Statements {
 
     private static Env choose(List<Case> cases, Env env) {
         List<Case> reachable = Case.reachable(cases, env);
-        Map<Case, List<Step>> bodies = new IdentityHashMap<>();
+        IdentityHashMap<Case, List<Step>> bodies = new IdentityHashMap<>();
         reachable.forEach(each -> bodies.put(each, new ArrayList<>()));
         Set<QueueParts> ended = new LinkedHashSet<>(env.ended());
         boolean goesOn = reachable.isEmpty();

@@ -53,13 +53,12 @@ final class Stores {
                 && Integer.bitCount(size) == 1
                 && fields.stream().allMatch(f -> f.wordSize() == size);
         if (!oneStore && (region.kind() == Region.Kind.REGISTER || region.kind() == Region.Kind.COMBINING_REGISTER)) {
-            String message =
-                    "a register is stored as one word of 1, 2, 4 or 8 bytes, and the %s bytes of '%s' are not one";
             env.reporter()
                     .report(Finding.of(
                                     QueueCode.WIDE_REGISTER,
                                     env.span(target),
-                                    message.formatted(size, Syntax.dotted(target)))
+                                    "a register is stored as one word of 1, 2, 4 or 8 bytes, and the %s bytes of '%s' are not one"
+                                            .formatted(size, Syntax.dotted(target)))
                             .withHelp("describe it as one word, write its words one by one, or fill it with 'copy'")
                             .withRelated(region.layout().origin().name(), "its layout"));
         }

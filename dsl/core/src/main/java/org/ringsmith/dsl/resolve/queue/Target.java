@@ -41,7 +41,7 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
 
     static Target of(Field field) {
         boolean plain = field.type() == null && field.encoding().equals(Field.Encoding.PLAIN);
-        Type type = field.type() == null ? Type.INT : new Type.Named(field.type());
+        Type type = field.type() == null ? new Type.Int() : new Type.Named(field.type());
         return new Target(field.name(), type, field.range(), field.encoding(), plain, field.origin());
     }
 
@@ -69,10 +69,12 @@ record Target(String name, Type type, Range range, Field.Encoding encoding, bool
             return null;
         }
         // A field may hold a code that its enum does not name; whoever takes the enum deals with that.
-        if (!(type instanceof Type.Named named && value.type() instanceof Type.Named && !(value.expr() instanceof Literal))
+        if (!(type instanceof Type.Named named
+                        && value.type() instanceof Type.Named
+                        && !(value.expr() instanceof Literal))
                 || encoding.scale() != 1
                 || !range.contains(named.enumeration().range())) {
- demandFit(value.expr(), node, env);
+            demandFit(value.expr(), node, env);
         }
         return value.expr();
     }

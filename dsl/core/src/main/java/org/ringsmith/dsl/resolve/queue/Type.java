@@ -9,8 +9,6 @@ import org.ringsmith.dsl.model.queue.Ring;
 
 /** What a scalar expression stands for. Its range is worked out apart from this. */
 sealed interface Type {
-    Type BOOL = new Bool();
-    Type INT = new Int();
 
     record Bool() implements Type {}
 
@@ -38,10 +36,10 @@ sealed interface Type {
 
     static Type of(ValueType type) {
         return switch (type) {
-            case ValueType.Bool bool -> BOOL;
+            case ValueType.Bool bool -> new Bool();
             case ValueType.Named named -> new Named(named.enumeration());
             case ValueType.Kind kind -> new Kind(kind.requests());
-            default -> INT;
+            default -> new Int();
         };
     }
 

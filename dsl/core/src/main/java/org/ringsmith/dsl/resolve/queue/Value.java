@@ -80,7 +80,7 @@ sealed interface Value {
 
         private Value pick(BiFunction<String, Range, Expr> read) {
             if (content != Content.SGES) {
-                return new Scalar(read.apply("", range), Type.INT);
+                return new Scalar(read.apply("", range), new Type.Int());
             }
             Map<String, Expr> members = new LinkedHashMap<>();
             Sge.MEMBERS.forEach(

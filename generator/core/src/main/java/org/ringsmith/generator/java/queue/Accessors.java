@@ -12,7 +12,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Result;
 import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The methods that decode the current completion on demand, and the bulk poll on top of them. */
 final class Accessors {

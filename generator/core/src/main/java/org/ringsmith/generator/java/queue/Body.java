@@ -9,16 +9,16 @@ import java.util.Map;
 /** The statements of a method, as they are written. A {@link Code} may stand for a {@code $L}. */
 final class Body {
     private final CodeBlock.Builder code = CodeBlock.builder();
-    private final Map<String, Code.Type> locals = new LinkedHashMap<>();
+    private final Map<String, Type> locals = new LinkedHashMap<>();
 
     Body line(String format, Object... arguments) {
-        code.add(Code.atom(Code.Type.INT, format, arguments).text()).add("\n");
+        code.add(Code.atom(Type.INT, format, arguments).text()).add("\n");
         return this;
     }
 
     Body comment(String text) {
         // JavaPoet would wrap a comment without its slashes.
-        for (String part : text.split("(?<=\\G.{84,96}, )")) {
+        for (String part : text.split("(?<=\\G.{84,96}, )", -1)) {
             line("// $L", part.strip());
         }
         return this;
@@ -66,7 +66,7 @@ final class Body {
         return this;
     }
 
-    Map<String, Code.Type> locals() {
+    Map<String, Type> locals() {
         return locals;
     }
 

@@ -18,12 +18,6 @@ record Code(
         @Nullable Code loose,
         int looseBits) {
 
-    enum Type {
-        BOOLEAN,
-        INT,
-        LONG
-    }
-
     /** How tightly an expression holds together, loosest first. */
     enum Binding {
         TERNARY,
@@ -35,7 +29,14 @@ record Code(
         SUM,
         PRODUCT,
         UNARY,
-        ATOM
+        ATOM;
+
+        Binding tighter() {
+            return Arrays.stream(values())
+                    .filter(other -> other.compareTo(this) > 0)
+                    .findFirst()
+                    .orElse(this);
+        }
     }
 
     static Code of(Type type, Binding binding, String format, Object... arguments) {
@@ -91,7 +92,7 @@ record Code(
     /** A binary operator. Few readers know how bit operators bind, so their operands are always set off. */
     Code operate(String operator, Binding own, Code right) {
         boolean onBits = own == Binding.BITS || own == Binding.SHIFT;
-        Binding tighter = onBits ? Binding.UNARY : Binding.values()[own.ordinal() + 1];
+        Binding tighter = onBits ? Binding.UNARY : own.tighter();
         if (own == Binding.COMPARISON) {
             tighter = Binding.SUM;
         }

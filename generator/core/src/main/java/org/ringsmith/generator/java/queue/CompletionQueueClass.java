@@ -13,7 +13,6 @@ import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The class of a completion queue. */
 final class CompletionQueueClass {

@@ -14,7 +14,6 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** Spells an expression as a Java {@code boolean}. */
 final class ConditionPrinter {

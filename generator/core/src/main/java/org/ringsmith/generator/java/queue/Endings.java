@@ -23,7 +23,6 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The work queues that a completion queue serves: finding one by its key, and retiring its requests. */
 final class Endings {

@@ -17,7 +17,6 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** Spells simplified expressions in Java, in {@code int} or {@code long} as their ranges need. */
 final class ExprPrinter {
@@ -188,10 +187,7 @@ final class ExprPrinter {
         Expr.OneOf first = Simplifier.asOneOf(choice.condition());
         List<Expr.Conditional> arms = new ArrayList<>();
         Expr rest = choice;
-        while (first != null
-                && rest instanceof Expr.Conditional arm
-                && Simplifier.asOneOf(arm.condition()) instanceof Expr.OneOf test
-                && test.subject().equals(first.subject())) {
+        while (first != null && rest instanceof Expr.Conditional arm && tests(arm, first.subject())) {
             arms.add(arm);
             rest = arm.otherwise();
         }
@@ -207,6 +203,11 @@ final class ExprPrinter {
         return exact.type() == Type.LONG && intWillDo
                 ? exact.orLoosely(ternary(condition, then.asInt(), otherwise.asInt()), Integer.SIZE)
                 : exact;
+    }
+
+    private static boolean tests(Expr.Conditional arm, Expr subject) {
+        Expr.OneOf test = Simplifier.asOneOf(arm.condition());
+        return test != null && test.subject().equals(subject);
     }
 
     /** Only the last operand may be a choice itself without parentheses. */

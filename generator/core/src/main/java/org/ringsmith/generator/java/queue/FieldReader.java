@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** Spells the loads and shifts that read fields from a segment. */
 final class FieldReader {

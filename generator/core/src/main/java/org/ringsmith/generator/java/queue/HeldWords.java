@@ -14,7 +14,6 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /**
  * The word of each entry that has the owner bit. A device may run ahead of its doorbell and trust that bit, so the word

@@ -15,7 +15,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** How the values of a description pass through Java signatures. */
 final class JavaValues {

@@ -22,7 +22,6 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /**
  * What a work queue remembers of each outstanding request: one row of {@code long}s in its {@code table}, with only the

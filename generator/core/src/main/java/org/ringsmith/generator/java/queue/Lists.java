@@ -16,7 +16,6 @@ import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The lists of one request's method. A filtered one is first copied to a list that the queue keeps for the purpose. */
 final class Lists {
@@ -130,7 +129,7 @@ final class Lists {
             when isSges(operand) -> Code.atom(Type.INT, "$L.count()", signature.name("#sges"));
             case Items.Operand operand when isBytes(operand) -> Code.atom(Type.INT, "$L", signature.name("#length"));
             case Items.Operand operand -> Code.atom(Type.INT, "$L.length", signature.name(operand.path()));
-            case Items.Where where -> Code.atom(Type.INT, "$L.count()", filtered.get(where));
+            case Items.Where where -> Code.atom(Type.INT, "$L.count()", Objects.requireNonNull(filtered.get(where)));
             case Items.Take take ->
                 printer.number(printer.simplify(
                         Exprs.binary(Expr.Operator.MIN, new Expr.Count(take.source()), Exprs.literal(take.count()))));

@@ -12,7 +12,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The methods of a completion queue that move along its ring: {@code next()} and {@code remove}. */
 final class NextMethod {

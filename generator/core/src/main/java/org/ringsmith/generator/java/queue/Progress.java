@@ -14,7 +14,6 @@ import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /**
  * How the device's side learns where the host is: a field in which {@code publish} stores {@code counter}, which is made

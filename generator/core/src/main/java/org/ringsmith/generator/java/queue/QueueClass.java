@@ -35,7 +35,6 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The class of one queue while it is written: its names, and the fields that its methods turn out to need. */
 final class QueueClass {

@@ -28,7 +28,6 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The class that reads a work queue's requests as its device does. */
 final class ReaderClass {

@@ -26,7 +26,6 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** Prints what a queue stores beside its ring, in {@code publish} and in actions, with the fences that go with it. */
 final class RegionPrinter {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,7 +24,6 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The straight-line method that appends one form of one kind of request. */
 final class RequestMethod {
@@ -278,7 +278,9 @@ final class RequestMethod {
         Ledger.View table = ledger.inside();
         Code first = table.row(here.number(value(Property.TAG)));
         Code row = ledger.columns().size() == 1 ? first : lines.local(locals.claim("row"), first);
-        ledger.columns().forEach(column -> lines.line("$L = $L;", table.cell(row, column), cells.get(column)));
+        ledger.columns()
+                .forEach(column ->
+                        lines.line("$L = $L;", table.cell(row, column), Objects.requireNonNull(cells.get(column))));
         return lines;
     }
 

@@ -10,7 +10,6 @@ import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /**
  * How a work queue knows that a request fits. Its methods make one comparison with a plain read of {@code tail}: a stale

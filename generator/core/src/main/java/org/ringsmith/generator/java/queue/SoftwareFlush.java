@@ -14,7 +14,6 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The completions that a queue makes up, once its ring is dry, for work queues in error that their device leaves. */
 final class SoftwareFlush {

@@ -120,6 +120,6 @@ final class StepPrinter {
         Code sum = start.operate("+", Binding.SUM, printer.knowing(ranges).number(simplified));
         boolean inFirstSlot = ring.maxSpan() == 1
                 || Range.of(0, Geometry.leastSlot(ring) - 1L).contains(ranges.of(simplified));
-        return inFirstSlot ? sum : Code.atom(Code.Type.LONG, "$T.wrap($L, $L)", Verbs.RINGS, sum, owner.wrap(ring));
+        return inFirstSlot ? sum : Code.atom(Type.LONG, "$T.wrap($L, $L)", Verbs.RINGS, sum, owner.wrap(ring));
     }
 }

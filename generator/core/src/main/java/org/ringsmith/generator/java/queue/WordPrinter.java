@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.queue.Code.Binding;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** Spells the value of a planned word, and the statement that stores it. */
 final class WordPrinter {

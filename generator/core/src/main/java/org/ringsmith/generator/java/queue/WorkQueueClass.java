@@ -19,7 +19,6 @@ import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The class of a work queue. */
 final class WorkQueueClass {

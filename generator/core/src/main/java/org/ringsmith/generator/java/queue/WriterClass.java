@@ -25,7 +25,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
-import org.ringsmith.generator.java.queue.Code.Type;
 
 /** The class that writes a completion queue's entries as its device does. */
 final class WriterClass {

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -29,7 +28,7 @@ final class PostingTrial {
     final List<ModelRequest> outstanding = new ArrayList<>();
 
     /** What the device's side made of each request. */
-    final Map<ModelRequest, Request> seen = new IdentityHashMap<>();
+    final Map<ModelRequest, Request> seen = new HashMap<>();
 
     private final Samples samples;
     private final boolean tagged;
