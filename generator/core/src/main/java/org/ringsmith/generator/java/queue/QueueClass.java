@@ -300,7 +300,7 @@ final class QueueClass {
             CodeBlock keys = lookup.arguments().stream()
                     .map(key -> printer.number(key).text())
                     .collect(CodeBlock.joining(", "));
-            return Code.atom(Type.INT, "$L($L)", method, keys);
+            return Code.atom(Tables.type(lookup.mapping()), "$L($L)", method, keys);
         }
         return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT
                 ? contextValue(input.name())

@@ -24,6 +24,8 @@ import org.ringsmith.dsl.model.queue.Ranges;
  * {@link Refusals} for that part.
  */
 final class Simplifier {
+    private static final int LONGEST_CHAIN = 16;
+
     private Simplifier() {}
 
     static Expr simplify(Expr expr, Ranges ranges) {
@@ -43,8 +45,20 @@ final class Simplifier {
             when operator == Operator.AND || operator == Operator.OR -> logical(operator, left, right, ranges);
             default -> reduce(ExprTree.mapChildren(expr, child -> simplify(child, ranges)), ranges);
         };
+        if (isLongChain(simpler)) {
+            return simpler;
+        }
         Range range = ranges.of(simpler);
         return range.isSingle() && !(simpler instanceof Literal) ? Exprs.literal(range.min()) : simpler;
+    }
+
+    /** Taking the range at each of its links would cost the cube of its length. */
+    private static boolean isLongChain(Expr expr) {
+        int links = 0;
+        for (Expr rest = expr; rest instanceof Conditional choice; rest = choice.otherwise()) {
+            links++;
+        }
+        return links > LONGEST_CHAIN;
     }
 
     private static Expr logical(Operator operator, Expr left, Expr right, Ranges ranges) {

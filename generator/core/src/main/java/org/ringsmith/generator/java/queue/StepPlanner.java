@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
@@ -23,6 +24,8 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** Lays an entry's writes end to end in its rings, and joins neighbouring writes into runs of stores. */
 final class StepPlanner {
+    private static final int MOST_REPEATED_PARTS = 40;
+
     private final WorkQueue queue;
     private final Ranges ranges;
     private final Map<Ring, Expr> offsets;
@@ -150,10 +153,21 @@ final class StepPlanner {
         StepPlanner then = nested(ranges.assuming(condition), branch.then());
         StepPlanner otherwise = nested(ranges.assuming(Exprs.not(condition)), branch.otherwise());
         for (Ring each : Geometry.rings(queue)) {
-            offsets.put(each, Exprs.conditional(condition, then.offset(each), otherwise.offset(each)));
+            offsets.put(each, joined(offset(each), condition, then.offset(each), otherwise.offset(each)));
             leavesRest.put(each, Simplifier.chooseTruth(condition, then.leavesRest(each), otherwise.leavesRest(each)));
         }
         steps.add(new Step.Branch(condition, then.steps, otherwise.steps, ranges));
+    }
+
+    /** The offset after a branch. Both arms repeat the one before it, so a long one is taken out, or it would double. */
+    private static Expr joined(Expr before, Expr condition, Expr then, Expr otherwise) {
+        if (ExprTree.parts(before).count() <= MOST_REPEATED_PARTS) {
+            return Exprs.conditional(condition, then, otherwise);
+        }
+        UnaryOperator<Expr> fromZero = Statements.replacing(before, Expr.FALSE);
+        return Exprs.add(
+                before,
+                Exprs.conditional(condition, ExprTree.rewrite(then, fromZero), ExprTree.rewrite(otherwise, fromZero)));
     }
 
     private StepPlanner nested(Ranges known, List<Stmt> body) {

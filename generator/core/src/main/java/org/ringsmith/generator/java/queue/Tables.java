@@ -24,15 +24,32 @@ import org.ringsmith.generator.java.JavaNames;
 
 /** Calls of maps and error tables, as conditions and values that never refuse. */
 final class Tables {
+    private static final int MOST_SPELLED_OUT = 32;
+
     private Tables() {}
 
-    /** Whether the table stays a call. Spelled out, one of several keys would bury whatever tests its value. */
+    /**
+     * Whether the table stays a call. Spelled out, one of several keys would bury whatever tests its value, and a long
+     * one would take minutes to simplify.
+     */
     static boolean isCalled(Expr.Lookup lookup) {
-        return lookup.arguments().stream()
-                                .filter(argument -> !(argument instanceof Literal))
-                                .count()
-                        > 1
-                && lookup.mapping().result().range().bits() < Integer.SIZE - 1;
+        long open = lookup.arguments().stream()
+                .filter(argument -> !(argument instanceof Literal))
+                .count();
+        Mapping mapping = lookup.mapping();
+        if (open > 0 && isLong(mapping)) {
+            return Exprs.isTotal(mapping) || mapping.result().range().bits() < Long.SIZE - 1;
+        }
+        return open > 1 && type(mapping) == Type.INT;
+    }
+
+    static boolean isLong(Mapping mapping) {
+        return mapping.rows().stream().map(Mapping.Row::result).distinct().count() > MOST_SPELLED_OUT;
+    }
+
+    /** What the table's method returns. */
+    static Type type(Mapping mapping) {
+        return mapping.result().range().bits() < Integer.SIZE - 1 ? Type.INT : Type.LONG;
     }
 
     /** The same call of a table that gives one more than its type's greatest value where it would refuse. */
@@ -81,7 +98,7 @@ final class Tables {
         String name = owner.methodName("look_up_" + mapping.name());
         MethodSpec.Builder method = MethodSpec.methodBuilder(name)
                 .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-                .returns(int.class);
+                .returns(type(mapping) == Type.INT ? int.class : long.class);
         NameScope scope = new NameScope();
         Map<Expr, Code> keys = new LinkedHashMap<>();
         for (Variable key : mapping.keys()) {
@@ -94,8 +111,8 @@ final class Tables {
         Body body = new Body();
         for (Mapping.Row row : mapping.rows()) {
             Expr matches = matches(mapping, row, List.copyOf(keys.keySet()));
-            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result()), mapping.result()))
-                    .asInt();
+            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result()), mapping.result()));
+            value = type(mapping) == Type.INT ? value.asInt() : value;
             if (Exprs.is(matches, 1)) {
                 body.line("return $L;", value);
                 break;

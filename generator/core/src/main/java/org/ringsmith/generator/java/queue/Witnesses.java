@@ -47,7 +47,8 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
                                 when(Exprs.not(choice.condition()), solve(choice.otherwise(), value)))
                         .toList();
             case Expr.Lookup lookup
-            when lookup.arguments().size() == 1 -> solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
+            when lookup.arguments().size() == 1 && !Tables.isLong(lookup.mapping()) ->
+                solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
             default -> List.of();
         };
     }
