@@ -21,7 +21,7 @@ class LargeQueuesTest {
 
     @Test
     void aMapOfHundredsOfRows() throws Exception {
-        String rows = repeated(500, i -> "%d -> %d".formatted(i, 3_000_000_000L - 7 * i));
+        String rows = repeated(500, i -> "%d -> %d".formatted(i, 3_000_000_000L - 7L * i));
         assertWorks(TEXT.replace("map Number", "map Big(k: u9) -> u32 { " + rows + " else -> invalid }  map Number")
                 .replace("user = cqe.user", "user = Big(cqe.user[8:0])"));
     }
