@@ -76,13 +76,13 @@ final class RequestMethod {
         }
         signature.checkRanges(body, kind, form, refusal("INVALID"));
         sumLengths(specialized.body());
-        lists.filter(specialized.body(), printer, body);
         Code index = body.local(locals.claim("index"), Code.atom(Type.LONG, "next"));
         known.put(value(Property.INDEX), index);
-        if (ledger.isTagged() && plan.decidesBy(value(Property.TAG))) {
+        if (ledger.isTagged() && (plan.decidesBy(value(Property.TAG)) || filtersByTag(specialized.body()))) {
             refuseUnlessOk(locals.claim("free"), CodeBlock.of("makeRoom(1)"));
             takeTag();
         }
+        lists.filter(specialized.body(), printer, body);
         plan.checks().forEach(this::check);
         plan.extents().forEach(this::measure);
         Code span = printer.number(Simplifier.simplify(value(Property.SPAN), plan.ranges()));
@@ -100,6 +100,12 @@ final class RequestMethod {
         body.add(form == Form.INLINE && ledger.isTagged() ? stores.add(row) : row.add(stores));
         advance(plan);
         owner.add(header(), body.line("return $T.OK;", Verbs.POST));
+    }
+
+    private boolean filtersByTag(List<Stmt> statements) {
+        return ExprTree.parts(statements)
+                .filter(expr -> expr instanceof Expr.Count || expr instanceof Expr.Element)
+                .anyMatch(list -> ExprTree.contains(list, value(Property.TAG)::equals));
     }
 
     /** Moves the stores to a method of their own. */
