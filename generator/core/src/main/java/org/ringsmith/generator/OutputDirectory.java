@@ -153,7 +153,7 @@ public final class OutputDirectory {
             transaction.commit();
         }
         for (Path file : removed) {
-            removeEmptyFolders(file.getParent());
+            removeEmptyFolders(Objects.requireNonNull(file.getParent()));
         }
         return new Outcome(texts.keySet().stream().map(root::resolve).toList(), written, removed);
     }

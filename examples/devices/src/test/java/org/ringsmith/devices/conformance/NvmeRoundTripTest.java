@@ -71,7 +71,7 @@ class NvmeRoundTripTest {
             assertThat(held).hasSize(DEPTH - 1);
             Collections.shuffle(held, random);
             for (int left = 1 + random.nextInt(held.size()); left > 0; left--) {
-                Outcome outcome = Outcome.values()[random.nextInt(Outcome.values().length)];
+                Outcome outcome = List.of(Outcome.values()).get(random.nextInt(Outcome.values().length));
                 assertThat(completed.add(complete(held.removeLast(), outcome))).isTrue();
             }
         }

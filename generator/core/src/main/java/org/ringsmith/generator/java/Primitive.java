@@ -8,17 +8,11 @@ import org.ringsmith.generator.plan.Quantity;
 
 /** The Java type that holds a value. An unsigned value that fills its type is held as its bit pattern. */
 enum Primitive {
-    BOOLEAN(TypeName.BOOLEAN),
-    INT(TypeName.INT),
-    LONG(TypeName.LONG);
+    BOOLEAN,
+    INT,
+    LONG;
 
     private static final int LARGEST_DECIMAL = 9;
-
-    private final TypeName type;
-
-    Primitive(TypeName type) {
-        this.type = type;
-    }
 
     /** For an array, that of its elements. */
     static Primitive of(Quantity quantity) {
@@ -42,13 +36,18 @@ enum Primitive {
     /** The type of the whole quantity, array or not. */
     static TypeName typeOf(Quantity quantity) {
         if (!quantity.isArray()) {
-            return of(quantity).type;
+            return of(quantity).type();
         }
-        return ArrayTypeName.of(quantity.isBytes() ? TypeName.BYTE : of(quantity).type);
+        return ArrayTypeName.of(
+                quantity.isBytes() ? TypeName.BYTE : of(quantity).type());
     }
 
     TypeName type() {
-        return type;
+        return switch (this) {
+            case BOOLEAN -> TypeName.BOOLEAN;
+            case INT -> TypeName.INT;
+            case LONG -> TypeName.LONG;
+        };
     }
 
     int bits() {
