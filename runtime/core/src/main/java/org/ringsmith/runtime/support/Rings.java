@@ -76,25 +76,31 @@ public final class Rings {
      * posts would grow too large to be inlined in turn.
      */
     public static void copy(MemorySegment from, long offset, long length, MemorySegment ring, long at) {
+        long to = offset(at, 0);
         if (length > LONGEST_SHORT_COPY || at + length > ring.byteSize()) {
             copyWrapping(from, offset, length, ring, at);
-        } else if (length >= 16) {
-            // The last move may overlap the one before it, which costs less than a tail of smaller moves.
-            long last = length - 16;
-            LONGS_OF_16.set(ring, at, 0L, (long) LONGS_OF_16.get(from, offset, 0L));
-            LONGS_OF_16.set(ring, at, 1L, (long) LONGS_OF_16.get(from, offset, 1L));
-            if (length > 32) {
-                long middle = last - 16;
-                LONGS_OF_16.set(ring, at + 16, 0L, (long) LONGS_OF_16.get(from, offset + 16, 0L));
-                LONGS_OF_16.set(ring, at + 16, 1L, (long) LONGS_OF_16.get(from, offset + 16, 1L));
-                LONGS_OF_16.set(ring, at + middle, 0L, (long) LONGS_OF_16.get(from, offset + middle, 0L));
-                LONGS_OF_16.set(ring, at + middle, 1L, (long) LONGS_OF_16.get(from, offset + middle, 1L));
+        } else if (length >= 32) {
+            LONGS_OF_32.set(ring, to, 0L, (long) LONGS_OF_32.get(from, offset, 0L));
+            LONGS_OF_32.set(ring, to, 1L, (long) LONGS_OF_32.get(from, offset, 1L));
+            LONGS_OF_32.set(ring, to, 2L, (long) LONGS_OF_32.get(from, offset, 2L));
+            LONGS_OF_32.set(ring, to, 3L, (long) LONGS_OF_32.get(from, offset, 3L));
+            // The second move may overlap the first, which costs less than a tail of smaller moves.
+            long last = length - 32;
+            if (last != 0) {
+                LONGS_OF_32.set(ring, to + last, 0L, (long) LONGS_OF_32.get(from, offset + last, 0L));
+                LONGS_OF_32.set(ring, to + last, 1L, (long) LONGS_OF_32.get(from, offset + last, 1L));
+                LONGS_OF_32.set(ring, to + last, 2L, (long) LONGS_OF_32.get(from, offset + last, 2L));
+                LONGS_OF_32.set(ring, to + last, 3L, (long) LONGS_OF_32.get(from, offset + last, 3L));
             }
-            LONGS_OF_16.set(ring, at + last, 0L, (long) LONGS_OF_16.get(from, offset + last, 0L));
-            LONGS_OF_16.set(ring, at + last, 1L, (long) LONGS_OF_16.get(from, offset + last, 1L));
+        } else if (length >= 16) {
+            LONGS_OF_16.set(ring, to, 0L, (long) LONGS_OF_16.get(from, offset, 0L));
+            LONGS_OF_16.set(ring, to, 1L, (long) LONGS_OF_16.get(from, offset, 1L));
+            long last = length - 16;
+            LONGS_OF_16.set(ring, to + last, 0L, (long) LONGS_OF_16.get(from, offset + last, 0L));
+            LONGS_OF_16.set(ring, to + last, 1L, (long) LONGS_OF_16.get(from, offset + last, 1L));
         } else if (length >= 8) {
-            ring.set(LONG, at, from.get(LONG, offset));
-            ring.set(LONG, at + length - 8, from.get(LONG, offset + length - 8));
+            ring.set(LONG, to, from.get(LONG, offset));
+            ring.set(LONG, to + length - 8, from.get(LONG, offset + length - 8));
         } else {
             MemorySegment.copy(from, offset, ring, at, length);
         }
