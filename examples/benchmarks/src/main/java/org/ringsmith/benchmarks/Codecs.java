@@ -1,5 +1,6 @@
 package org.ringsmith.benchmarks;
 
+import java.io.PrintStream;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -16,7 +17,7 @@ final class Codecs {
     static void run(boolean quick, Results results) {
         var options = new OptionsBuilder()
                 .include(CodecBenchmark.class.getName())
-                .jvmArgs("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED")
+                .jvmArgs("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
                 .forks(quick ? 1 : 3)
                 .warmupIterations(5)
                 .warmupTime(TimeValue.milliseconds(200))
@@ -25,6 +26,9 @@ final class Codecs {
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();
+        // JMH passes on what its forks print, and standard output is for the report alone.
+        PrintStream report = System.out;
+        System.setOut(System.err);
         try {
             for (RunResult run : new Runner(options).run()) {
                 String method = run.getPrimaryResult().getLabel();
@@ -39,6 +43,8 @@ final class Codecs {
             }
         } catch (RunnerException e) {
             throw new IllegalStateException("JMH failed", e);
+        } finally {
+            System.setOut(report);
         }
     }
 }
