@@ -17,7 +17,9 @@ public record Range(BigInteger min, BigInteger max) {
     }
 
     public static Range unsigned(int bits) {
-        return new Range(BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
+        return bits < Long.SIZE
+                ? of(0, (1L << bits) - 1)
+                : new Range(BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
     }
 
     public static Range signed(int bits) {
@@ -27,7 +29,7 @@ public record Range(BigInteger min, BigInteger max) {
 
     /** The number whose unsigned 64-bit pattern is {@code bits}. */
     public static BigInteger unsignedValue(long bits) {
-        return BigInteger.valueOf(bits).and(U64.max);
+        return bits >= 0 ? BigInteger.valueOf(bits) : BigInteger.valueOf(bits).and(U64.max);
     }
 
     public boolean contains(BigInteger value) {

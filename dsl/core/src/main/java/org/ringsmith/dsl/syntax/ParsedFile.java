@@ -31,6 +31,7 @@ public final class ParsedFile {
     private final Recovery.Outcome outcome;
     private final List<Span> damaged;
     private final Map<EObject, Origin> origins = new ConcurrentHashMap<>();
+    private final Map<Place, Span> spans = new ConcurrentHashMap<>();
 
     private ParsedFile(SourceText source, Recovery.Outcome outcome) {
         this.source = source;
@@ -121,6 +122,14 @@ public final class ParsedFile {
     Origin origin(EObject node) {
         return origins.computeIfAbsent(node, key -> Origins.of(key, source));
     }
+
+    Span span(EObject node, String feature, int index) {
+        return spans.computeIfAbsent(
+                new Place(node, feature, index),
+                key -> feature.isEmpty() ? Syntax.span(node) : Syntax.span(node, feature, index));
+    }
+
+    private record Place(EObject node, String feature, int index) {}
 
     private static final class Owner extends AdapterImpl {
         private final ParsedFile file;

@@ -32,6 +32,11 @@ public final class Syntax {
         return index < found.size() ? span(source(node), found.get(index)) : span(node);
     }
 
+    /** Likewise, kept for the next generation that inherits the node. With no feature, the whole node's. */
+    public static Span keptSpan(EObject node, String feature, int index) {
+        return ParsedFile.of(node).span(node, feature, index);
+    }
+
     /** The name, extent and doc comment of a declaration. One without a name has its first word instead. */
     public static Origin origin(EObject node) {
         return ParsedFile.of(node).origin(node);

@@ -1,10 +1,9 @@
 package org.ringsmith.dsl.model.queue;
 
 import java.math.BigInteger;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr.Binary;
@@ -18,27 +17,34 @@ public final class Ranges {
     private static final Range LIST_LENGTH = Range.of(0, Integer.MAX_VALUE);
 
     private final List<Ring> rings;
-    private final Map<Expr, Range> known;
+    private final @Nullable Known known;
+
+    /** The latest assumption, and those before it. Paths add one at a time, and a map would be copied for each. */
+    private record Known(
+            int hash, Expr expr, Range range, @Nullable Known earlier) {}
 
     /** Knows only the declared ranges. The ring of entries comes first. */
     public Ranges(List<Ring> rings) {
-        this(List.copyOf(rings), Map.of());
+        this(List.copyOf(rings), null);
     }
 
-    private Ranges(List<Ring> rings, Map<Expr, Range> known) {
+    private Ranges(List<Ring> rings, @Nullable Known known) {
         this.rings = rings;
         this.known = known;
     }
 
     /** Also knows that the expression lies in the range. A contradiction adds nothing. */
     public Ranges with(Expr expr, Range range) {
-        Range narrowed = of(expr).intersection(range);
-        if (expr instanceof Expr.Literal || narrowed.isEmpty()) {
+        if (expr instanceof Expr.Literal) {
             return this;
         }
-        Map<Expr, Range> more = new HashMap<>(known);
-        more.put(expr, narrowed);
-        Ranges result = new Ranges(rings, more);
+        Range now = of(expr);
+        Range narrowed = now.intersection(range);
+        if (narrowed.isEmpty()) {
+            return this;
+        }
+        Ranges result =
+                range.contains(now) ? this : new Ranges(rings, new Known(expr.hashCode(), expr, narrowed, known));
         return expr instanceof Expr.Checked checked ? result.with(checked.operand(), range) : result;
     }
 
@@ -104,8 +110,15 @@ public final class Ranges {
     /** A range that holds every value that the expression can have here; never empty. */
     public Range of(Expr expr) {
         Range derived = derive(expr);
-        Range assumed = known.isEmpty() ? null : known.get(expr);
-        return assumed == null ? derived : narrow(derived, assumed);
+        if (known != null && !(expr instanceof Expr.Literal)) {
+            int hash = expr.hashCode();
+            for (Known each = known; each != null; each = each.earlier()) {
+                if (each.hash() == hash && each.expr().equals(expr)) {
+                    return narrow(derived, each.range());
+                }
+            }
+        }
+        return derived;
     }
 
     private static Range narrow(Range range, Range limit) {

@@ -62,7 +62,7 @@ final class Reporter {
     }
 
     Span span(EObject node) {
-        return spans.computeIfAbsent(node, Syntax::span);
+        return spans.computeIfAbsent(node, key -> Syntax.keptSpan(node, "", 0));
     }
 
     Span span(EObject node, String feature) {
@@ -73,7 +73,7 @@ final class Reporter {
         return featureSpans
                 .computeIfAbsent(node, key -> new HashMap<>())
                 .computeIfAbsent(feature, key -> new HashMap<>())
-                .computeIfAbsent(index, key -> Syntax.span(node, feature, index));
+                .computeIfAbsent(index, key -> Syntax.keptSpan(node, feature, index));
     }
 
     String text(EObject node) {
