@@ -4,7 +4,7 @@ import { findJava, thisMachine } from "./java";
 import type { Requests } from "./protocol";
 
 // The JVM logs to standard output unless told otherwise, and that is the protocol's channel.
-const JVM_OPTIONS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xlog:disable", "-Xlog:all=warning:stderr"];
+const JVM_OPTIONS = ["-XX:+UseSerialGC", "-Xlog:disable", "-Xlog:all=warning:stderr"];
 
 /** A failure that the user has been shown already. */
 export class ReportedError extends Error {}

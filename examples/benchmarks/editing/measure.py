@@ -22,7 +22,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[3]
 JAR = ROOT / "language-server/target/ringsmith-language-server.jar"
 # As the editors start it.
-FLAGS = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+FLAGS = ["-XX:+UseSerialGC"]
 
 FILES = 20
 LAYOUTS_PER_FILE = 50
@@ -204,7 +204,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default_java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
     parser.add_argument("--java", default=default_java, help="Java 21 or later; by default that of JAVA_HOME")
-    parser.add_argument("--rounds", type=int, default=30, help="how often each edit is made and undone")
+    parser.add_argument("--rounds", type=int, default=100, help="how often each edit is made and undone")
     options = parser.parse_args()
     if not JAR.exists():
         sys.exit("build the server first: ./build -pl language-server -am package -DskipTests")

@@ -47,7 +47,6 @@ final class Connection {
     Connection(LanguageClient client) throws IOException {
         process = new ProcessBuilder(
                         JavaRuntime.executable().toString(),
-                        "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         // The JVM logs to standard output unless told otherwise, and that is the protocol's channel.
                         "-Xlog:disable",
