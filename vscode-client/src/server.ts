@@ -3,8 +3,15 @@ import { LanguageClient, State } from "vscode-languageclient/node";
 import { findJava, thisMachine } from "./java";
 import type { Requests } from "./protocol";
 
-// The JVM logs to standard output unless told otherwise, and that is the protocol's channel.
-const JVM_OPTIONS = ["-XX:+UseSerialGC", "-Xlog:disable", "-Xlog:all=warning:stderr"];
+const JVM_OPTIONS = [
+  // With less to inline, the optimising compiler is done after fewer edits.
+  "-XX:FreqInlineSize=100",
+  "-XX:InlineSmallCode=1000",
+  "-XX:+UseSerialGC",
+  // The JVM logs to standard output unless told otherwise, and that is the protocol's channel.
+  "-Xlog:disable",
+  "-Xlog:all=warning:stderr",
+];
 
 /** A failure that the user has been shown already. */
 export class ReportedError extends Error {}

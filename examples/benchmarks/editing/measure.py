@@ -22,7 +22,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[3]
 JAR = ROOT / "language-server/target/ringsmith-language-server.jar"
 # As the editors start it.
-FLAGS = ["-XX:+UseSerialGC"]
+FLAGS = ["-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000", "-XX:+UseSerialGC"]
 
 FILES = 20
 LAYOUTS_PER_FILE = 50

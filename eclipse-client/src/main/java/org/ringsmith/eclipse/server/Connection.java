@@ -47,6 +47,9 @@ final class Connection {
     Connection(LanguageClient client) throws IOException {
         process = new ProcessBuilder(
                         JavaRuntime.executable().toString(),
+                        // With less to inline, the optimising compiler is done after fewer edits.
+                        "-XX:FreqInlineSize=100",
+                        "-XX:InlineSmallCode=1000",
                         "-XX:+UseSerialGC",
                         // The JVM logs to standard output unless told otherwise, and that is the protocol's channel.
                         "-Xlog:disable",
