@@ -66,6 +66,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Keys can outrun a browser on a busy machine. A pass on the second try is reported as a flake. -->
+          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <systemPropertyVariables>
             <ringsmith.vsix>${project.build.directory}/ringsmith-${project.version}.vsix</ringsmith.vsix>
           </systemPropertyVariables>

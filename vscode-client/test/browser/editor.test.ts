@@ -121,7 +121,9 @@ step("the Java preview follows unsaved text", async () => {
   await code.goTo(lineOf(/^device erdma/), 999);
   await code.command("Ringsmith: Preview Generated Java");
   await code.page.locator('.monaco-editor[data-uri$="Generated.java"]').waitFor();
-  await code.page.keyboard.type("\nlayout Probe { value: le32 ");
+  // VS Code closes the brace only if it has tokenized the line by then. Typing it is right either way.
+  await code.page.keyboard.type("\nlayout Probe { value: le32 }");
+  await code.page.keyboard.press("ArrowLeft");
   await code.page.locator('.monaco-editor[data-uri$="Generated.java"] .view-line', { hasText: "Probe.java" }).waitFor();
   await code.screenshot("preview");
 });
