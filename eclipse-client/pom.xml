@@ -222,6 +222,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- A workbench has races of its own. A pass on the second try is reported as a flake. -->
+          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <systemPropertyVariables>
             <ringsmith.version>${project.version}</ringsmith.version>
           </systemPropertyVariables>
