@@ -53,8 +53,8 @@ public final class Benchmark {
 
     private void run(List<Card> cards, boolean quick) {
         cards.forEach(this::requireSameBytes);
-        int passes = quick ? 3 : 4;
-        String samples = "100";
+        int passes = quick ? 2 : 4;
+        String samples = quick ? "60" : "100";
         for (int pass = 1; pass <= passes; pass++) {
             for (Card card : cards) {
                 System.err.println("pass " + pass + " of " + passes + ": " + card.label());
