@@ -136,7 +136,9 @@ final class LayoutNames {
             LayoutPlan.Word word = plan.wordOf(part);
             int inWord = unit.byteOffset() - part.wordOffset();
             if (word != null && inWord >= 0 && inWord < part.wordSize()) {
-                place = offsetConstant(word.path()) + (inWord == 0 ? "" : " + " + inWord);
+                // In an array of words with bit fields, the constant is that of the first element.
+                int further = unit.byteOffset() - word.byteOffset();
+                place = offsetConstant(word.path()) + (further == 0 ? "" : " + " + further);
             }
         }
         String element = !quantity.isArray()
