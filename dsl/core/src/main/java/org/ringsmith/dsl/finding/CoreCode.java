@@ -23,6 +23,7 @@ public enum CoreCode implements Code {
     TOO_WIDE(ERROR),
     BAD_SPLIT(ERROR),
     BAD_TAG(ERROR),
+    BAD_SINCE(ERROR),
     EMPTY(ERROR),
     DUPLICATE_CODE(ERROR),
     MISSING_STATUS(ERROR),

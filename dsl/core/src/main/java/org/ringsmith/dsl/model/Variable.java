@@ -1,4 +1,13 @@
 package org.ringsmith.dsl.model;
 
-/** A named, typed input: an operand, a map's key or an action's parameter. */
-public record Variable(String name, ValueType type, Origin origin) {}
+/**
+ * A named, typed input: an operand, a map's key or an action's parameter.
+ *
+ * @param fallback the number that it is for a caller of a version before {@code since}; a list is empty then
+ */
+public record Variable(String name, ValueType type, int since, long fallback, Origin origin) implements Versioned {
+
+    public Variable(String name, ValueType type, Origin origin) {
+        this(name, type, FIRST, 0, origin);
+    }
+}

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Versioned;
 
 /**
  * Values that are fixed and checked when a queue is created.
@@ -15,10 +16,10 @@ public record Context(String name, String key, List<Value> values, List<Rule> ru
     /**
      * One setting: an integer, a bool or an enum.
      *
-     * @param fallback what it is when it is not given; it reads only earlier values
+     * @param fallback what it is when it is not given; it reads only earlier values. One added later has it.
      */
     public record Value(
-            String name, ValueType type, @Nullable Expr fallback, Origin origin) {}
+            String name, ValueType type, @Nullable Expr fallback, int since, Origin origin) implements Versioned {}
 
     /**
      * A {@code require}.

@@ -19,11 +19,13 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.SinceMarks;
 import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 import org.ringsmith.dsl.syntax.Syntax;
 
@@ -81,10 +83,12 @@ final class ContextParts {
             return;
         }
         Origin origin = Syntax.origin(value);
-        Expr fallback = value.getDefaultValue() == null
-                ? null
-                : fallback(value.getDefaultValue(), Target.of(value.getName(), type, origin));
-        values.put(value.getName(), new Context.Value(value.getName(), type, fallback, origin));
+        int since = SinceMarks.of(reporter.scope(), value, type);
+        Expr fallback = since > Versioned.FIRST ? Exprs.literal(0) : null;
+        if (value.getDefaultValue() != null) {
+            fallback = fallback(value.getDefaultValue(), Target.of(value.getName(), type, origin));
+        }
+        values.put(value.getName(), new Context.Value(value.getName(), type, fallback, since, origin));
     }
 
     /** A default is checked at creation like a value that is given, so it only has to be able to fit. */

@@ -6,6 +6,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +18,7 @@ import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -95,10 +97,9 @@ final class ContextRecord {
                     component(value.name()),
                     JavaValues.describe(value.name(), value.type(), value.origin()));
         }
-        return type.recordConstructor(header.build())
-                .addMethod(checks())
-                .addMethod(factory())
-                .build();
+        type.recordConstructor(header.build()).addMethod(checks());
+        Versioned.earlierVersions(context.values()).forEach(version -> type.addMethod(earlierConstructor(version)));
+        return type.addMethod(factory()).build();
     }
 
     private MethodSpec checks() {
@@ -171,6 +172,57 @@ final class ContextRecord {
                 Code.number(range.max().longValue()).text());
     }
 
+    /** The constructor that an earlier version had, which gives the later values their defaults. */
+    private MethodSpec earlierConstructor(int version) {
+        MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC);
+        Body body = new Body();
+        List<String> later = new ArrayList<>();
+        for (Context.Value value : context.values()) {
+            String name = component(value.name());
+            if (value.since() <= version) {
+                constructor.addParameter(values.type(value.type()), name);
+            } else {
+                later.add(name);
+                body.line("$T $L = $L;", values.type(value.type()), name, defaultOf(value));
+            }
+        }
+        return constructor
+                .addJavadoc(Overloads.summary(version, later))
+                .addCode(body.line("this($L);", arguments()).build())
+                .build();
+    }
+
+    private Code defaultOf(Context.Value value) {
+        ExprPrinter printer = printer("");
+        Expr fallback = printer.simplify(Objects.requireNonNull(value.fallback()));
+        if (fallback instanceof Expr.Literal literal && value.type().range().contains(literal.value())) {
+            return Overloads.constant(values, literal.value().longValue(), value.type());
+        }
+        // Checked before it is narrowed to the component's type.
+        return typed(
+                value,
+                Code.atom(
+                        Type.LONG,
+                        "$T.inRange($S, $L,$W$L)",
+                        Verbs.SETTINGS,
+                        value.name(),
+                        printer.number(fallback),
+                        bounds(value.type().range())));
+    }
+
+    private Code typed(Context.Value value, Code number) {
+        Code typed = values.write(number, value.type());
+        return values.enumClass(value.type()).isPresent()
+                ? Code.atom(Type.INT, "$T.known($S, $L)", Verbs.SETTINGS, value.name(), typed)
+                : typed;
+    }
+
+    private CodeBlock arguments() {
+        return components.values().stream()
+                .map(name -> CodeBlock.of("$L", name))
+                .collect(CodeBlock.joining(",$W"));
+    }
+
     private MethodSpec factory() {
         ExprPrinter printer = printer("");
         Body body = new Body();
@@ -187,15 +239,8 @@ final class ContextRecord {
                             : CodeBlock.of(
                                     ",$W$L",
                                     printer.number(printer.simplify(fallback)).text()));
-            Code typed = values.write(setting, value.type());
-            if (values.enumClass(value.type()).isPresent()) {
-                typed = Code.atom(Type.INT, "$T.known($S, $L)", Verbs.SETTINGS, value.name(), typed);
-            }
-            body.line("$T $L = $L;", values.type(value.type()), component(value.name()), typed);
+            body.line("$T $L = $L;", values.type(value.type()), component(value.name()), typed(value, setting));
         }
-        CodeBlock arguments = components.values().stream()
-                .map(name -> CodeBlock.of("$L", name))
-                .collect(CodeBlock.joining(",$W"));
         return MethodSpec.methodBuilder("of")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
                 .addJavadoc("""
@@ -207,7 +252,8 @@ final class ContextRecord {
                         """, IllegalArgumentException.class)
                 .returns(className())
                 .addParameter(SETTINGS_MAP, "settings")
-                .addCode(body.line("return new $T($L);", className(), arguments).build())
+                .addCode(body.line("return new $T($L);", className(), arguments())
+                        .build())
                 .build();
     }
 }
