@@ -14,7 +14,9 @@ final class Transitions {
     private static final int ACK_TIMEOUT = 14;
 
     private static final int RNR_DELAY = 12;
-    private static final int RETRIES = 7;
+    /** The most that ends: rxe takes 7 for "for ever", and would never report a dead peer. */
+    private static final int RETRIES = 6;
+
     private static final int RNR_RETRY_FOREVER = 7;
     private static final int HOP_LIMIT = 64;
     /** The peer must have room for this many reads and atomics, and does not say how much it has. */

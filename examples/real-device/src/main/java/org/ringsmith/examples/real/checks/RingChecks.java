@@ -31,6 +31,7 @@ final class RingChecks {
         checks.run("a full send ring and a full receive ring", checking(RingChecks::full));
         checks.run("a wrong rkey, and the flush after it", checking(RingChecks::wrongRkey));
         checks.run("the flush of a QP that is stopped", checking(RingChecks::stopped));
+        checks.run("a dead peer gives RETRY_EXC_ERR", RingChecks::deadPeer);
         checks.run("memory that a peer may only read", RingChecks::readOnly);
         checks.run("a completion event wakes a sleeping thread, once", checking(RingChecks::event));
         checks.run("an event for solicited completions only", checking(RingChecks::solicitedEvent));
@@ -90,6 +91,17 @@ final class RingChecks {
         a.postReceive(2, 8, 8);
         a.qp.enterError();
         expectEqual(flushed(a, 2), Set.of(1L, 2L));
+    }
+
+    private static void deadPeer() throws InterruptedException {
+        try (Link link = new Link(End.LIMITS)) {
+            End a = link.a;
+            link.b.qp.close();
+            a.post(a.write(1, link.b, 0, 8));
+            a.ended(1, WcStatus.RETRY_EXC_ERR);
+            a.verify();
+            link.b.verify();
+        }
     }
 
     /** Kernels differ in whether sends or receives are flushed first. */
