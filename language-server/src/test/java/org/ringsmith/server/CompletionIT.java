@@ -136,6 +136,16 @@ class CompletionIT extends SharedServer {
     }
 
     @Test
+    void offersRecordsAndTheirFieldsInABlank() {
+        String register = "register doorbell: Doorbell";
+        String both = register + "\nrecord state: Sge\n";
+        assertThat(inQueues(register, both + "¦")).contains("blank");
+        assertThat(inQueues(register, both + "blank ¦")).containsExactly("state");
+        assertThat(inQueues(register, both + "blank state {\nkey = 1\n¦\n}"))
+                .containsExactly("addr", "length", "if", "match");
+    }
+
+    @Test
     void isSilentInCommentsAndStrings() {
         assertThat(labels("// a lay¦")).isEmpty();
         assertThat(labels("errors E { A = 1 \"too ¦long\" -> success }")).isEmpty();

@@ -69,7 +69,10 @@ final class QueueProposals {
         if (block instanceof QueueDecl) {
             proposals.keywords(
                     "ring", "record", "register", "combining", "callback", "entry", "publish", "action", "let");
-            proposals.keywords(names.clause(QueueDecl::getGives) == null ? "flush" : "blank");
+            proposals.keywords("blank");
+            if (names.clause(QueueDecl::getGives) == null) {
+                proposals.keywords("flush");
+            }
         } else if (block instanceof RingDecl ring) {
             Stream.of("depth", "slot_size", "max_span", "max_entries", "tail", "head")
                     .filter(name -> ring.getSettings().stream()
@@ -97,7 +100,11 @@ final class QueueProposals {
         if (write != null) {
             return Optional.of(names.fieldsUnder(write.getTargets().getFirst().getSegments()));
         }
-        return EcoreUtil2.getContainerOfType(block, BlankDecl.class) == null
+        BlankDecl blank = EcoreUtil2.getContainerOfType(block, BlankDecl.class);
+        if (blank != null && blank.getRegion() != null) {
+            return Optional.of(names.fieldsUnder(List.of(blank.getRegion())));
+        }
+        return blank == null
                 ? Optional.empty()
                 : names.members(EntryDecl.class).stream().findFirst().map(entry -> visible.fields(entry.getLayout()));
     }
@@ -161,6 +168,13 @@ final class QueueProposals {
                                 .toList(),
                         CompletionItemKind.Class,
                         "queue");
+            case "blank" ->
+                proposals.nodes(
+                        names.members(RegionDecl.class).stream()
+                                .filter(region -> region.getKind().equals("record"))
+                                .toList(),
+                        CompletionItemKind.Variable,
+                        "record");
             case "flush" -> proposals.nodes(visible.all(ErrorsDecl.class), CompletionItemKind.Enum, "errors");
             case "leave" -> proposals.keywords("rest");
             case "combining" -> proposals.keywords("register");

@@ -31,6 +31,11 @@ final class Comparison {
         return expectations;
     }
 
+    /** Takes in what creating the queues wrote: a step that stores the same bytes again does not report them. */
+    void created(JsonObject result) {
+        Node.root("result", result).items("memory").forEach(memory::store);
+    }
+
     /** What is wrong in the next step, each with the step's name. */
     List<String> faults(Node step, JsonObject result) {
         int index = steps++;

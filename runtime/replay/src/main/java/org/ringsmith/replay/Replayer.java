@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 
 /** One run of a trace on a device's generated classes. Every method throws {@link TraceException} for a bad trace. */
 public final class Replayer {
@@ -24,20 +25,22 @@ public final class Replayer {
     private final Poster poster;
     private final Poller poller;
 
+    /** What creating the queues wrote, which belongs to no step. */
+    private final JsonObject creation;
+
     private Replayer(Trace trace, DeviceClasses classes, Form form, Arena arena) {
         this.classes = classes;
         memory = new Memory(trace.header(), arena);
         queues = new Queues(trace.header(), classes, memory);
         poster = new Poster(form, new Requests(classes.ownKinds()));
         poller = new Poller(form);
-        // What creating a queue writes belongs to no step.
-        memory.takeChanges();
+        creation = withMemory(new JsonObject());
     }
 
     /** Runs a trace, and gives the result of every step as one line of JSON. */
     public static String replay(Trace trace, DeviceClasses classes, Form form) {
         StringJoiner line = new StringJoiner(",", "{\"steps\":[", "]}");
-        run(trace, classes, form, (_, result) -> {
+        run(trace, classes, form, _ -> {}, (_, result) -> {
             line.add(result.toString());
             return true;
         });
@@ -48,13 +51,24 @@ public final class Replayer {
     public static Verdict check(Trace trace, DeviceClasses classes, Form form) {
         Comparison comparison = new Comparison(trace.header());
         List<String> faults = new ArrayList<>();
-        run(trace, classes, form, (step, result) -> !faults.addAll(comparison.faults(step, result)));
+        run(
+                trace,
+                classes,
+                form,
+                comparison::created,
+                (step, result) -> !faults.addAll(comparison.faults(step, result)));
         return new Verdict(comparison.steps(), comparison.expectations(), List.copyOf(faults));
     }
 
-    private static void run(Trace trace, DeviceClasses classes, Form form, BiPredicate<Node, JsonObject> results) {
+    private static void run(
+            Trace trace,
+            DeviceClasses classes,
+            Form form,
+            Consumer<JsonObject> created,
+            BiPredicate<Node, JsonObject> results) {
         try (Arena arena = Arena.ofConfined()) {
             Replayer replayer = new Replayer(trace, classes, form, arena);
+            created.accept(replayer.creation);
             trace.forEachStep(step -> results.test(step, replayer.run(step)));
         }
     }

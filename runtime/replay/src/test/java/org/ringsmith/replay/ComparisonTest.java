@@ -73,6 +73,17 @@ class ComparisonTest {
     }
 
     @Test
+    void soDoesWhatCreationWrote() {
+        comparison.created(JsonParser.parseString("{memory: [{region: db, offset: 1, hex: 'ab'}]}")
+                .getAsJsonObject());
+
+        assertThat(faults(
+                        "{memory: [{region: db, offset: 0, hex: '01ab'}]}",
+                        "{memory: [{region: db, offset: 0, hex: '01'}]}"))
+                .isEmpty();
+    }
+
+    @Test
     void anExpectationThatCannotHoldIsTheTracesFault() {
         assertThatThrownBy(() -> faults("{memory: [{region: db, offset: 3, free: 2}]}", "{memory: []}"))
                 .hasMessage("expect.memory[0] covers 2 bytes at 3, but its region has 4");

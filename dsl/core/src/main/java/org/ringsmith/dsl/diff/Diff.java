@@ -39,6 +39,7 @@ public final class Diff {
             new ContextChanges(),
             new QueueChanges(),
             new QueueBehaviour(),
+            new RecordBlankChanges(),
             new RemovedLayouts());
 
     private Diff() {}

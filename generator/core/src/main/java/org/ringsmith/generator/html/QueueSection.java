@@ -18,6 +18,7 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -61,6 +62,13 @@ final class QueueSection {
                         prose(region.origin().doc())))
                 .toList();
         page.table(List.of("Region", "Kind", "Layout", "Description"), regions);
+        for (Region region : queue.regions()) {
+            if (region.blank() != null) {
+                page.add("h4", "The first value of " + code(region.name()));
+                statements(List.of(region.firstValue()));
+                page.add("p", "Creation writes zeros to the fields that are not listed.");
+            }
+        }
         switch (queue) {
             case WorkQueue work -> requests(work);
             case CompletionQueue completions -> completions(completions);

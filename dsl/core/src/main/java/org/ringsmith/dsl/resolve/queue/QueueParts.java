@@ -58,6 +58,7 @@ final class QueueParts {
     final Map<String, RegionDecl> regionDeclarations = new LinkedHashMap<>();
     final Map<String, LetStmt> lets = new LinkedHashMap<>();
     final Map<String, ActionDecl> actions = new LinkedHashMap<>();
+    final Map<String, BlankDecl> recordBlanks = new LinkedHashMap<>();
     final List<RequireStmt> requires = new ArrayList<>();
 
     @Nullable
@@ -133,6 +134,7 @@ final class QueueParts {
                 case ActionDecl action -> reporter.replaces(action, actions.put(own, action));
                 case RequireStmt require -> requires.add(require);
                 case EntryDecl each -> entry = each;
+                case BlankDecl each when each.getRegion() != null -> recordBlanks.put(each.getRegion(), each);
                 case BlankDecl each -> blank = each;
                 case PublishDecl each -> publish = each;
                 case FlushDecl each -> flush = each;
@@ -148,7 +150,7 @@ final class QueueParts {
             case LetStmt let -> let.getName();
             case ActionDecl action -> action.getName();
             case EntryDecl entry -> "entry { }";
-            case BlankDecl blank -> "blank { }";
+            case BlankDecl blank -> blank.getRegion() == null ? "blank { }" : "blank " + blank.getRegion() + " { }";
             case PublishDecl publish -> "publish { }";
             default -> "flush { }";
         };

@@ -58,6 +58,7 @@ public final class QueueResolver {
         for (QueueParts queue : queues.values()) {
             queue.learnFacts();
             Rings.resolve(queue, reporter);
+            RecordBlanks.resolve(queue, reporter);
         }
         // Completions come second: they know what the work queues accept.
         for (QueueParts queue : queues.values()) {
@@ -176,7 +177,7 @@ public final class QueueResolver {
         return ender == null ? Set.of() : ender.kept();
     }
 
-    /** The two work queues of a QP get their memory by name, from one set. */
+    /** The two work queues of a QP get their memory by name, from one set, so only one can give a record its blank. */
     private void checkRingNames() {
         Map<String, Declared> byContext = new HashMap<>();
         Set<String> roles = new HashSet<>();
@@ -186,6 +187,8 @@ public final class QueueResolver {
                     && roles.add(queue.context.name + " " + queue.requests.name())) {
                 Declared names = byContext.computeIfAbsent(queue.context.name, key -> new Declared(reporter));
                 queue.rings.forEach(ring -> names.add(ring.name(), ring.origin().name()));
+                queue.recordBlanks.forEach(
+                        (name, blank) -> names.add("blank " + name + " { }", reporter.keyword(blank)));
             }
         }
     }

@@ -85,6 +85,7 @@ final class QueueClass {
     private final Map<String, FieldSpec> fields = new LinkedHashMap<>();
     private final Map<String, String> tables = new HashMap<>();
     private final Body initializers = new Body();
+    private final Body creation = new Body();
     private final List<MethodSpec> methods = new ArrayList<>();
     private final List<MethodSpec> helpers = new ArrayList<>();
     private final NameScope methodNames = new NameScope(
@@ -372,10 +373,19 @@ final class QueueClass {
         return Code.unsigned(counted.operate(">>>", Binding.SHIFT, lap), 1);
     }
 
-    /** Ends the class. The constructor is {@code first}, the fields' values, then {@code last}. */
+    /** What the constructor does once the fields have their values. */
+    Body creation() {
+        return creation;
+    }
+
+    /** Ends the class. The constructor is {@code first}, the fields' values, {@link #creation}, then {@code last}. */
     TypeSpec build(TypeSpec.Builder type, MethodSpec.Builder constructor, Body first, Body last) {
         Geometry.rings(queue).forEach(this::segment);
-        constructor.addCode(first.build()).addCode(initializers.build()).addCode(last.build());
+        constructor
+                .addCode(first.build())
+                .addCode(initializers.build())
+                .addCode(creation.build())
+                .addCode(last.build());
         return type.addFields(constants.values())
                 .addFields(fields.values().stream()
                         .sorted(Comparator.comparing(field -> !field.modifiers().contains(Modifier.FINAL)))

@@ -39,9 +39,14 @@ final class RegionPrinter {
         this.ringValues = ringValues;
     }
 
-    /** Declares the regions, so that the constructor checks even those that nothing stores to. */
+    /** Declares the regions, so that the constructor checks even those that nothing stores to, and writes the blanks. */
     void declare() {
-        owner.queue().regions().forEach(this::segment);
+        for (Region region : owner.queue().regions()) {
+            String segment = segment(region);
+            if (region.blank() != null) {
+                RecordBlanks.store(owner, region, segment);
+            }
+        }
         Body body = new Body();
         List<CodeBlock> specs = new ArrayList<>();
         Geometry.rings(owner.queue()).forEach(ring -> specs.add(spec(ring.name(), "RING", QueueClass.byteSize(ring))));
@@ -117,7 +122,8 @@ final class RegionPrinter {
     /** The slot number that the device keeps in a record. */
     Code deviceIndex(Ring.Index index) {
         FieldReader reader = new FieldReader(owner, segment(index.region()), Long.BYTES);
-        return reader.value(index.field(), word -> reader.load(word, Code.number(0)));
+        return RecordBlanks.meaning(
+                owner, index, reader.value(index.field(), word -> reader.load(word, Code.number(0))));
     }
 
     void publish(Body body, NameScope locals) {
