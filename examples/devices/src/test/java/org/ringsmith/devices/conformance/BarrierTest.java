@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.devices.conformance.Card.Outcome;
@@ -75,6 +76,15 @@ class BarrierTest {
         assertThat(order(() -> form.post(qp, Wr.send(0, 8)), () -> contents(qp.shared)))
                 .containsSubsequence("sq", "sq_dbrec", "sq_db")
                 .containsSequence("fullFence", "sq_db", "fullFence");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"MLX5, db", "XSCALE_ANDES, arm_db", "XSCALE_DIAMOND, arm_db"})
+    void soHasAnArmDoorbellThatCombinesWrites(Card card, String register) {
+        Rig rig = rig(card);
+
+        assertThat(order(() -> rig.cq.arm(false), rig.shared::doorbells))
+                .containsSequence("fullFence", register, "fullFence");
     }
 
     @ParameterizedTest
