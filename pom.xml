@@ -32,6 +32,7 @@
     <module>examples/ping-pong</module>
     <module>examples/real-device</module>
     <module>examples/benchmarks</module>
+    <module>examples/compatibility</module>
   </modules>
 
   <properties>
@@ -41,6 +42,9 @@
     <maven.compiler.release>21</maven.compiler.release>
     <!-- Tests need the CLI archive, and everyday builds do not. -->
     <archive.phase>pre-integration-test</archive.phase>
+    <!-- Failsafe reads only skipITs, and -DskipTests must run no test at all. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <xtext.version>2.42.0</xtext.version>
     <test.jvm>-Dguice_bytecode_gen_option=DISABLED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
   </properties>
@@ -244,6 +248,8 @@
               <excludes>
                 <exclude>**/target/**</exclude>
                 <exclude>**/node_modules/**</exclude>
+                <!-- What a release recorded is never edited. -->
+                <exclude>**/releases/**</exclude>
               </excludes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
