@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.diff.FieldText;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -67,11 +68,12 @@ final class DescribeCommand implements Callable<Integer> {
     }
 
     private static Json json(Field field) {
-        return new Json()
+        Json json = new Json()
                 .put("path", field.path())
                 .put("bit_offset", (long) Byte.SIZE * field.wordOffset() + field.lowBit())
                 .put("bits", field.totalBits())
                 .put("order", order(field));
+        return field.isAddedLater() ? json.put("since", field.since()) : json;
     }
 
     private static void print(Device device, PrintWriter out) {
@@ -104,6 +106,7 @@ final class DescribeCommand implements Callable<Integer> {
                 + (encoding.signed() ? " signed" : "")
                 + (encoding.scale() == 1 ? "" : " scale " + encoding.scale())
                 + (encoding.bias() == 0 ? "" : " bias " + encoding.bias())
+                + FieldText.mark(field)
                 + (field.fixed() == null ? "" : " (always 0x" + Long.toHexString(field.fixed()) + ")");
     }
 

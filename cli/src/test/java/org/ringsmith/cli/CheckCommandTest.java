@@ -120,6 +120,14 @@ class CheckCommandTest {
     }
 
     @Test
+    void describeSaysWhatWasAddedLater() throws IOException {
+        Path file = write("device acme { layout L { a: u8 since 2 } }");
+        JsonObject layout = first(first(json(Cli.run("describe", file, "--format", "json")), "devices"), "layouts");
+        assertThat(first(layout, "fields").get("since").getAsInt()).isEqualTo(2);
+        assertThat(Cli.run("describe", file).out()).contains(" a since 2\n");
+    }
+
+    @Test
     void describeKeepsFindingsOffStandardOutput() throws IOException {
         Cli run = Cli.run("describe", write(OVERLAP), "--format", "json");
         assertThat(run.status()).isEqualTo(1);

@@ -70,6 +70,16 @@ class CompletionIT extends SharedServer {
     }
 
     @Test
+    void offersSinceWhereAMarkCanStand() {
+        assertThat(labels(word("[7:0] a ¦"))).contains("since");
+        assertThat(labels("layout A {\n  f: u8[2] ¦\n}")).containsExactly("since");
+        assertThat(labels("context C key k {\n  k: u8 = 1 ¦\n}")).containsExactly("since");
+        assertThat(labels("requests R {\n  k(a: u8, b: u8[] ¦)\n}")).containsExactly("since");
+        assertThat(labels("context C key k {\n  k: u8 since 2 ¦\n}")).doesNotContain("since");
+        assertThat(labels("map M(a: u8 ¦) -> u8 { _ -> 1 }")).doesNotContain("since");
+    }
+
+    @Test
     void offersKeywordsByPlace() {
         assertThat(labels("¦")).contains("device", "import", "layout").doesNotContain("queue");
         assertThat(labels("device a {\n  lay¦\n}"))

@@ -18,6 +18,11 @@ class HoverIT extends SharedServer {
     }
 
     @Test
+    void aFieldShowsTheVersionThatAddedItsWord() {
+        assertThat(hover("layout L { w: u8 since 2 { [3:0] fl¦ags } }")).contains("since   version 2");
+    }
+
+    @Test
     void aFieldShowsItsOffsetMaskRangeAndBits() {
         assertThat(hover("""
                 layout Header {

@@ -17,8 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.tools.JavaCompiler;
@@ -33,7 +37,9 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
+import org.ringsmith.generator.plan.LayoutPlan;
 import org.ringsmith.generator.plan.Quantity;
 import org.ringsmith.runtime.FieldTable;
 
@@ -110,15 +116,25 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         call(value.getClass().getMethod("encode", MemorySegment.class, long.class), value, segment, offset);
     }
 
-    /** The methods that take fields as arguments, in the order of their plans. */
-    public List<Method> encoders(Layout layout) throws Exception {
+    /** The encoders of the whole layout, of every version, with their methods. */
+    public Map<EncodeMethod, Method> encoders(Layout layout) throws Exception {
         String text = Files.readString(sources.resolve(JavaGenerator.path(JavaNames.className(device, layout))));
-        List<Method> methods = Arrays.asList(classOf(layout).getMethods());
-        return ENCODER.matcher(text)
-                .results()
-                .flatMap(name ->
-                        methods.stream().filter(method -> method.getName().equals(name.group(1))))
-                .toList();
+        Iterator<MatchResult> names = ENCODER.matcher(text).results().iterator();
+        Map<EncodeMethod, Method> encoders = new LinkedHashMap<>();
+        for (EncodeMethod encoder : EncodeMethod.allOf(new LayoutPlan(layout))) {
+            String name = names.next().group(1);
+            if (encoder.variant().word() == null) {
+                encoders.put(
+                        encoder,
+                        Arrays.stream(classOf(layout).getMethods())
+                                .filter(method -> method.getName().equals(name))
+                                .filter(method -> method.getParameterCount()
+                                        == 2 + encoder.plan().inputs().size())
+                                .findFirst()
+                                .orElseThrow());
+            }
+        }
+        return encoders;
     }
 
     /** The paths of an input's elements, or its own. */

@@ -11,6 +11,11 @@ public record ManualPage(String text) {
         return new ManualPage(Files.readString(Path.of(System.getProperty("ringsmith.root"), "docs", name)));
     }
 
+    /** The page from a heading on. */
+    public ManualPage from(String heading) {
+        return new ManualPage(text.substring(text.indexOf("# " + heading + "\n")));
+    }
+
     /** The first code block in that language. */
     public String block(String language) {
         return Pattern.compile("(?s)```" + language + "\n(.*?)```")

@@ -11,6 +11,7 @@ import java.util.Random;
  * @param bits each as 8 times its byte's offset plus its number in that byte, the least significant first
  * @param fixed the raw value that it must hold, or null
  * @param guards the alternatives that it lies in
+ * @param since the version that added it
  */
 public record NaiveField(
         String path,
@@ -20,7 +21,8 @@ public record NaiveField(
         long bias,
         BigInteger fixed,
         List<Guard> guards,
-        boolean isSplit) {
+        boolean isSplit,
+        int since) {
 
     /** An alternative, which is in use if there is no tag or the tag has one of the values. */
     public record Guard(NaiveField tag, List<Integer> values, boolean otherwise) {
@@ -36,7 +38,17 @@ public record NaiveField(
                         ? guard
                         : new Guard(guard.tag.nested(prefix, byteOffset, List.of()), guard.values, guard.otherwise)));
         List<Integer> moved = bits.stream().map(bit -> bit + 8 * byteOffset).toList();
-        return new NaiveField(prefix + path, moved, signed, scale, bias, fixed, all, isSplit);
+        return new NaiveField(prefix + path, moved, signed, scale, bias, fixed, all, isSplit, since);
+    }
+
+    NaiveField notBefore(int version) {
+        return new NaiveField(path, bits, signed, scale, bias, fixed, guards, isSplit, Math.max(since, version));
+    }
+
+    /** The same field of another element of an array of words. */
+    NaiveField element(String elementPath, int bytesFurther) {
+        List<Integer> moved = bits.stream().map(bit -> bit + 8 * bytesFurther).toList();
+        return new NaiveField(elementPath, moved, signed, scale, bias, fixed, guards, isSplit, since);
     }
 
     public boolean isSelected(byte[] memory) {

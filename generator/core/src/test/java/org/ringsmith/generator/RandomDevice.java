@@ -3,12 +3,16 @@ package org.ringsmith.generator;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 
 /** The text of a device of random layouts with awkward names, and where each of their bits must lie. */
 public final class RandomDevice {
+    /** The latest version that its marks name. */
+    public static final int LATEST = 3;
+
     private static final List<String> LAYOUT_NAMES = List.of(
             "Error",
             "String",
@@ -44,7 +48,11 @@ public final class RandomDevice {
     /** A layout and its leaves. */
     public record Shape(String name, int byteSize, List<NaiveField> fields) {}
 
+    /** A stretch of the text, the version that added it, and what stood there before. */
+    private record Later(int start, int end, int since, String before) {}
+
     private final Random random;
+    private final List<Later> later = new ArrayList<>();
     private final StringBuilder text = new StringBuilder();
     private final List<Shape> shapes = new ArrayList<>();
     private final List<String> freeNames = new ArrayList<>();
@@ -61,6 +69,20 @@ public final class RandomDevice {
 
     public String text() {
         return text.toString();
+    }
+
+    /** The description as it was in an earlier version. */
+    public String text(int version) {
+        StringBuilder earlier = new StringBuilder();
+        int copied = 0;
+        for (Later part :
+                later.stream().sorted(Comparator.comparingInt(Later::start)).toList()) {
+            if (part.since() > version && part.start() >= copied) {
+                earlier.append(text, copied, part.start()).append(part.before());
+                copied = part.end();
+            }
+        }
+        return earlier.append(text, copied, text.length()).toString();
     }
 
     public List<Shape> shapes() {
@@ -108,11 +130,18 @@ public final class RandomDevice {
         Shape inner = small.get(random.nextInt(small.size()));
         String name = name();
         int count = random.nextInt(3);
-        text.append(name).append(": ").append(inner.name()).append(count == 0 ? "\n" : "[" + count + "]\n");
+        int start = text.length();
+        text.append(name).append(": ").append(inner.name()).append(count == 0 ? "" : "[" + count + "]");
+        int since = mark();
+        later.add(new Later(start, text.length(), since, "reserved " + Math.max(count, 1) * inner.byteSize()));
+        text.append('\n');
         for (int i = 0; i < Math.max(count, 1); i++) {
             for (NaiveField field : inner.fields()) {
                 fields.add(field.nested(
-                        prefix + name + (count == 0 ? "." : "[" + i + "]."), offset + i * inner.byteSize(), guards));
+                                prefix + name + (count == 0 ? "." : "[" + i + "]."),
+                                offset + i * inner.byteSize(),
+                                guards)
+                        .notBefore(since));
             }
         }
         return offset + Math.max(count, 1) * inner.byteSize();
@@ -124,8 +153,7 @@ public final class RandomDevice {
         if (random.nextBoolean()) {
             String name = "kind" + text.length();
             text.append(name).append(": u8 { [4:2] code }\n");
-            tag = new NaiveField(
-                    prefix + name + ".code", bits(start++, 1, false, 2, 3), false, 1, 0, null, guards, false);
+            tag = plain(prefix + name + ".code", bits(start++, 1, false, 2, 3), guards);
             fields.add(tag);
         }
         String name = random.nextBoolean() ? name() : "";
@@ -160,41 +188,46 @@ public final class RandomDevice {
     private int word(String prefix, int offset, List<NaiveField.Guard> guards) {
         int size = random.nextInt(3) == 0 ? 1 + random.nextInt(19) : 1 << random.nextInt(4);
         boolean big = size > 1 && random.nextBoolean();
-        int count = random.nextInt(6) == 0 ? 1 + random.nextInt(3) : 0;
+        int count = random.nextInt(5) == 0 ? 1 + random.nextInt(3) : 0;
+        int start = text.length();
         String name = name();
         text.append(name).append(": ").append(size == 1 ? "u8" : (big ? "be" : "le") + 8 * size);
         text.append(count == 0 ? "" : "[" + count + "]");
-        if (count == 0 && random.nextInt(3) != 0) {
-            bitFields(prefix + name + ".", offset, size, big, guards);
+        int since = mark();
+        int first = fields.size();
+        int copies = Math.max(count, 1);
+        if (random.nextInt(3) != 0) {
+            bitFields(".", offset, size, big, guards);
         } else if (size > 8) {
-            for (int i = 0; i < size * Math.max(count, 1); i++) {
-                fields.add(new NaiveField(
-                        prefix + name + "[" + i + "]",
-                        bits(offset + i, 1, false, 0, 8),
-                        false,
-                        1,
-                        0,
-                        null,
-                        guards,
-                        false));
+            for (int i = 0; i < size * copies; i++) {
+                fields.add(plain("[" + i + "]", bits(offset + i, 1, false, 0, 8), guards));
             }
+            count = 0;
         } else {
-            NaiveField first = leaf(prefix + name, bits(offset, size, big, 0, 8 * size), guards, count == 0);
-            for (int i = 0; i < Math.max(count, 1); i++) {
-                String path = first.path() + (count == 0 ? "" : "[" + i + "]");
-                fields.add(new NaiveField(
-                        path,
-                        bits(offset + i * size, size, big, 0, 8 * size),
-                        first.signed(),
-                        first.scale(),
-                        first.bias(),
-                        first.fixed(),
-                        guards,
-                        false));
+            fields.add(leaf("", bits(offset, size, big, 0, 8 * size), guards, count == 0));
+        }
+        List<NaiveField> ofFirst = List.copyOf(fields.subList(first, fields.size()));
+        fields.subList(first, fields.size()).clear();
+        for (int i = 0; i < Math.max(count, 1); i++) {
+            String element = prefix + name + (count == 0 ? "" : "[" + i + "]");
+            for (NaiveField field : ofFirst) {
+                fields.add(field.element(element + field.path(), i * size).notBefore(since));
             }
         }
+        later.add(new Later(start, text.length(), since, "reserved " + size * copies));
         text.append('\n');
-        return offset + size * Math.max(count, 1);
+        return offset + size * copies;
+    }
+
+    /** Now and then, marks what was just written as added later. */
+    private int mark() {
+        int since = random.nextInt(7) == 0 ? 2 + random.nextInt(LATEST - 1) : 1;
+        text.append(since == 1 ? "" : " since " + since);
+        return since;
+    }
+
+    private static NaiveField plain(String path, List<Integer> bits, List<NaiveField.Guard> guards) {
+        return new NaiveField(path, bits, false, 1, 0, null, guards, false, 1);
     }
 
     private void bitFields(String prefix, int offset, int size, boolean big, List<NaiveField.Guard> guards) {
@@ -211,6 +244,7 @@ public final class RandomDevice {
             }
             for (int i = 0; i < alternatives; i++) {
                 String name = name();
+                int start = text.length();
                 text.append("  [")
                         .append(low + width - 1)
                         .append(':')
@@ -219,10 +253,15 @@ public final class RandomDevice {
                         .append(name);
                 if (random.nextInt(12) == 0) {
                     text.append(": Side");
-                    fields.add(new NaiveField(
-                            prefix + name, bits(offset, size, big, low, width), false, 1, 0, null, within, false));
+                    fields.add(plain(prefix + name, bits(offset, size, big, low, width), within));
                 } else {
                     fields.add(leaf(prefix + name, bits(offset, size, big, low, width), within, true));
+                }
+                // A union keeps its first alternative, since it may not be empty.
+                if (i == alternatives - 1) {
+                    int since = mark();
+                    fields.add(fields.removeLast().notBefore(since));
+                    later.add(new Later(start, text.length(), since, ""));
                 }
                 text.append('\n');
             }
@@ -245,7 +284,7 @@ public final class RandomDevice {
         // Fixed fields in an untagged union say which alternative is there; the hand-written cases cover that.
         boolean fixes = mayBeFixed && guards.stream().allMatch(guard -> guard.tag() != null) && random.nextInt(12) == 0;
         NaiveField field = new NaiveField(
-                path, bits, signed, scale, bias, fixes ? new BigInteger(bits.size(), random) : null, guards, false);
+                path, bits, signed, scale, bias, fixes ? new BigInteger(bits.size(), random) : null, guards, false, 1);
         text.append(fixes ? " = " + number(field.value(field.fixed())) : "");
         return field;
     }
@@ -266,6 +305,8 @@ public final class RandomDevice {
         if (plain.size() >= 2
                 && plain.get(0).bits().size() + plain.get(1).bits().size() <= 64) {
             String name = name();
+            int start = text.length();
+            int since = Math.max(plain.get(0).since(), plain.get(1).since());
             text.append("split ")
                     .append(name)
                     .append(" = ")
@@ -275,7 +316,8 @@ public final class RandomDevice {
                     .append('\n');
             List<Integer> bits = new ArrayList<>(plain.get(1).bits());
             bits.addAll(plain.get(0).bits());
-            fields.add(new NaiveField(name, bits, false, 1, 0, null, List.of(), true));
+            fields.add(new NaiveField(name, bits, false, 1, 0, null, List.of(), true, since));
+            later.add(new Later(start, text.length(), since, ""));
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.Objects;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.xtext.EcoreUtil2;
+import org.ringsmith.dsl.format.Token;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
@@ -32,6 +33,8 @@ final class DeclarationProposals {
             visible.offerValues(cursor.before(2), proposals);
         } else if (cursor.before(1).equals(":")) {
             valueTypes();
+        } else if (followsMarkableValue(block)) {
+            proposals.keywords("since");
         } else if (block instanceof WqeFile || block instanceof DeviceDecl) {
             heading(block instanceof DeviceDecl);
         } else if (block instanceof MapDecl map) {
@@ -49,6 +52,22 @@ final class DeclarationProposals {
             }
             visible.offerConstants(proposals);
         }
+    }
+
+    /** Whether the cursor is after the type or the default of a context value or an operand. */
+    private boolean followsMarkableValue(EObject block) {
+        boolean isValue = block instanceof ContextDecl
+                && cursor.lead().size() > 2
+                && cursor.lead().get(1).is(":");
+        boolean inRequests = EcoreUtil2.getContainerOfType(block, RequestsDecl.class) != null
+                || cursor.firstWord().equals("requests");
+        int start = Math.max(cursor.lastIndexOf("("), cursor.lastIndexOf(","));
+        boolean isOperand = inRequests && start > cursor.lastIndexOf(")") && cursor.lastIndexOf(":") > start;
+        if (!(isValue || isOperand) || cursor.lastIndexOf("since") > cursor.lastIndexOf(":")) {
+            return false;
+        }
+        Token last = cursor.lead().getLast();
+        return last.isWord() || last.kind() == Token.Kind.NUMBER || last.is("]") || last.is(")");
     }
 
     private void memberKeywords(EObject block) {

@@ -76,8 +76,12 @@ final class LayoutProposals {
             visible.offerConstants(proposals);
         } else if (cursor.firstWord().equals("union")) {
             proposals.keywords("by");
-        } else if (cursor.lead().size() > 2 && !last.equals("]")) {
-            proposals.keywords("signed", "scale", "bias");
+        } else if (last.equals("]")) {
+            if (word == null) {
+                proposals.keywords("since");
+            }
+        } else if (cursor.lead().size() > 2 && !last.equals("since")) {
+            proposals.keywords("signed", "scale", "bias", "since");
             if (word == null) {
                 proposals.keywords("as");
             }

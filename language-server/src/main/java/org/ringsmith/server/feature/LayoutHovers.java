@@ -57,7 +57,7 @@ final class LayoutHovers {
     private static List<String> row(Field field) {
         String word = FieldText.word(field) + (field.count() == 0 ? "" : "[" + field.count() + "]");
         String bits = field.bits() == 8L * field.wordSize() ? "" : "[" + FieldText.bits(field) + "]";
-        return List.of(FieldText.offset(field.wordOffset()), word, bits, field.path());
+        return List.of(FieldText.offset(field.wordOffset()), word, bits, field.path() + FieldText.mark(field));
     }
 
     private void field(Field field) {
@@ -80,6 +80,9 @@ final class LayoutHovers {
         if (field.bits() <= Long.SIZE) {
             String meaning = FieldText.meaning(field);
             facts.add(List.of("range", field.range() + (meaning.isEmpty() ? "" : " (" + meaning + ")")));
+        }
+        if (field.isAddedLater()) {
+            facts.add(List.of("since", "version " + field.since()));
         }
         text.table(facts);
         if (field.count() == 0) {

@@ -19,8 +19,7 @@ final class ContextChanges implements Rule {
     private static void compare(DeviceMatch match, Context old, Context now, Changes changes) {
         Pairing<Variable> values = QueueMatch.pair(old, now);
         changes.addRenamed(ChangeKind.CONTEXT_CHANGED, old.name() + ".", values, Variable::origin);
-        Signatures.compareLists(ChangeKind.CONTEXT_CHANGED, old.name(), values, now.origin(), changes);
-        Signatures.compareTypes(match, ChangeKind.CONTEXT_CHANGED, old.name(), values, changes);
+        Signatures.compareVersioned(match, ChangeKind.CONTEXT_CHANGED, old.name(), values, now.origin(), changes);
         if (!values.joins(old.key(), now.key())) {
             String message = "had the key " + old.key() + ", has " + now.key();
             changes.add(ChangeKind.CONTEXT_CHANGED, old.name(), false, true, now.origin(), message);

@@ -99,15 +99,16 @@ final class FieldAdditions implements Rule {
             Footprint used = Footprint.of(layout.before.fields().stream()
                     .filter(field -> !Slot.of(field).isAlwaysZero())
                     .toList());
+            LaterFields later = new LaterFields(match, layout);
             Set<String> reported = new HashSet<>();
             for (Slot slot : slots) {
                 Optional<Nest> nest = layout.nests.added().stream()
                         .filter(member -> LayoutMatch.liesIn(Set.of(member.path()), slot.path()))
                         .findFirst();
                 if (nest.isEmpty()) {
-                    added(slot.path(), "is new: " + slot.place(), List.of(slot), used, slot.origin());
+                    added(slot, used, later);
                 } else if (reported.add(nest.get().path())) {
-                    addedIn(nest.get(), slots, used);
+                    addedIn(nest.get(), slots, used, later);
                 }
             }
         }
@@ -122,7 +123,7 @@ final class FieldAdditions implements Rule {
         }
 
         /** A nested layout that is new in all its fields is one change. */
-        private void addedIn(Nest nest, List<Slot> allAdded, Footprint used) {
+        private void addedIn(Nest nest, List<Slot> allAdded, Footprint used, LaterFields later) {
             Set<String> member = Set.of(nest.path());
             List<Slot> slots = allAdded.stream()
                     .filter(slot -> LayoutMatch.liesIn(member, slot.path()))
@@ -132,14 +133,25 @@ final class FieldAdditions implements Rule {
                     .count();
             if (slots.size() == all) {
                 String what = "is new: " + nest.type() + " at " + FieldText.offset(nest.byteOffset());
-                added(nest.path(), what, slots, used, nest.origin());
+                added(nest.path(), what, slots, used, later.obstacle(slots, nest.since()), nest.origin());
             } else {
-                slots.forEach(
-                        slot -> added(slot.path(), "is new: " + slot.place(), List.of(slot), used, slot.origin()));
+                slots.forEach(slot -> added(slot, used, later));
             }
         }
 
-        private void added(String path, String what, List<Slot> slots, Footprint used, Origin origin) {
+        private void added(Slot slot, Footprint used, LaterFields later) {
+            List<Slot> slots = List.of(slot);
+            added(
+                    slot.path(),
+                    "is new: " + slot.place(),
+                    slots,
+                    used,
+                    later.obstacle(slots, slot.since()),
+                    slot.origin());
+        }
+
+        private void added(
+                String path, String what, List<Slot> slots, Footprint used, Optional<String> obstacle, Origin origin) {
             Footprint bits = Footprint.of(
                     slots.stream().flatMap(slot -> slot.parts().stream()).toList());
             List<String> former = !used.meets(bits)
@@ -161,14 +173,15 @@ final class FieldAdditions implements Rule {
                         ? ", past the old end"
                         : ", in reserved bits";
             }
-            boolean keepsSource = slots.stream().allMatch(slot -> JavaTypes.canBeAdded(slot, layout.after));
+            boolean keepsSource =
+                    obstacle.isEmpty() || slots.stream().allMatch(slot -> JavaTypes.canBeAdded(slot, layout.after));
             changes.add(
                     ChangeKind.FIELD_ADDED,
                     prefix + path,
                     former.isEmpty() && !alwaysSet,
                     keepsSource,
                     origin,
-                    what + where + (keepsSource ? "" : "; encode and Value take it too"));
+                    what + where + (keepsSource ? "" : "; " + obstacle.orElseThrow()));
         }
     }
 }

@@ -3,6 +3,7 @@ package org.ringsmith.dsl.diff;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Origin;
 
 /** Fields that are in both versions: their names, places, widths, encodings, types and fixed values. */
 final class FieldChanges implements Rule {
@@ -13,6 +14,14 @@ final class FieldChanges implements Rule {
             for (Pairing.Pair<Slot> pair : layout.slots.pairs()) {
                 new Comparison(match, layout, pair.before(), pair.after(), changes).run();
             }
+        }
+    }
+
+    /** Any other mark gives some version other parameters, or its encoder in C another name. */
+    static void compareMarks(String path, int old, int now, Origin origin, Changes changes) {
+        if (old != now) {
+            String message = Signatures.markChange(old, now) + ", so the encoders of a version change";
+            changes.add(ChangeKind.SIGNATURE_CHANGED, path, true, false, origin, message);
         }
     }
 
@@ -52,6 +61,9 @@ final class FieldChanges implements Rule {
             if (!Objects.equals(old.fixed(), now.fixed())) {
                 boolean kept = now.fixed() == null || (old.fixed() != null && WireBits.keepsNumbers(old, now));
                 add(ChangeKind.FIXED_VALUE_CHANGED, kept, "was " + fixed(old) + ", is " + fixed(now));
+            }
+            if (!old.isSplit() && old.fixed() == null) {
+                compareMarks(layout.before.name() + "." + old.path(), old.since(), now.since(), now.origin(), changes);
             }
         }
 

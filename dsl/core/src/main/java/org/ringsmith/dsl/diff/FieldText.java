@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.diff;
 
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,6 +12,8 @@ import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.Versioned;
 
 /** How reports, diagrams and pages speak of fields, types and numbers. */
 public final class FieldText {
@@ -66,6 +69,24 @@ public final class FieldText {
             case ValueType.Kind kind -> kind.requests().name();
             case ValueType.Payload payload -> payload.mayBeInline() ? "Payload" : "Buffers";
         };
+    }
+
+    /** An operand or a parameter as a description spells it. */
+    public static String declaration(Variable variable) {
+        BigInteger number = variable.fallback();
+        String fallback = switch (variable.type()) {
+            case ValueType.Bool bool -> "true";
+            case ValueType.Named(Enumeration codes) ->
+                codes.member(number.longValue()).map(Enumeration.Member::name).orElse(number.toString());
+            default -> number.toString();
+        };
+        return variable.name() + ": " + type(variable.type()) + (number.signum() == 0 ? "" : " = " + fallback)
+                + mark(variable);
+    }
+
+    /** As in {@code " since 2"}; empty for what has always been there. */
+    public static String mark(Versioned thing) {
+        return thing.isAddedLater() ? " since " + thing.since() : "";
     }
 
     private static String range(Range range) {

@@ -10,6 +10,9 @@ import org.ringsmith.dsl.model.ValueType;
 
 /** What the source verdict knows of the generated Java. The generator's tests hold it against the real classes. */
 final class JavaTypes {
+    /** Past this many, a {@code Value} holds a copy of the bytes. */
+    static final int MAX_COMPONENTS = 120;
+
     private JavaTypes() {}
 
     static String of(Constant constant) {

@@ -11,7 +11,7 @@ import org.ringsmith.dsl.model.Origin;
  *
  * @param count the array's length, or 0 if it is no array
  */
-record Nest(String path, long byteOffset, Layout layout, int count, Origin origin) {
+record Nest(String path, long byteOffset, Layout layout, int count, int since, Origin origin) {
 
     /** The layout's own, not those within them. */
     static List<Nest> in(Layout layout) {
@@ -28,7 +28,12 @@ record Nest(String path, long byteOffset, Layout layout, int count, Origin origi
                 collect(group.members(), within(prefix, group.name()), nests);
             } else if (member instanceof Member.Nested nested) {
                 nests.add(new Nest(
-                        prefix + nested.name(), nested.byteOffset(), nested.layout(), nested.count(), nested.origin()));
+                        prefix + nested.name(),
+                        nested.byteOffset(),
+                        nested.layout(),
+                        nested.count(),
+                        nested.since(),
+                        nested.origin()));
             }
         }
     }

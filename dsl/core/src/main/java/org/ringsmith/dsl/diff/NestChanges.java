@@ -41,6 +41,7 @@ final class NestChanges implements Rule {
                     "moved from " + FieldText.offset(old.byteOffset()) + " to " + FieldText.offset(now.byteOffset());
             changes.add(ChangeKind.FIELD_MOVED, path, false, layout.keepsTurn(old.path()), now.origin(), message);
         }
+        FieldChanges.compareMarks(path, old.since(), now.since(), now.origin(), changes);
         if (old.count() != now.count()) {
             boolean addsFixedBits = now.elements() > old.elements()
                     && now.layout().fields().stream()

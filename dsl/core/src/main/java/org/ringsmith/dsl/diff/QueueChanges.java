@@ -58,8 +58,14 @@ final class QueueChanges implements Rule {
                 Requests.Kind old = pair.before().kind();
                 Pairing<Variable> operands =
                         Signatures.pair(old.operands(), pair.after().kind().operands());
-                Signatures.compareParameters(
-                        match, prefix() + old.name(), operands, origin.apply(pair.after()), changes);
+                Signatures.compareVersioned(
+                        match,
+                        ChangeKind.SIGNATURE_CHANGED,
+                        prefix() + old.name(),
+                        operands,
+                        origin.apply(pair.after()),
+                        changes);
+                Signatures.compareDefaults(match, prefix() + old.name(), operands, changes);
             }
         }
 

@@ -87,11 +87,11 @@ final class QueueInputs {
         String root = rootOf(input.name());
         Optional<Variable> old = oldVariable(variables, root);
         if (old.isEmpty()) {
-            return isNew
-                            && variables.added().stream()
-                                    .anyMatch(added -> added.name().equals(root))
-                    ? Reading.constant(unsaid(input))
-                    : free(scope + input.name(), input.range());
+            return variables.added().stream()
+                    .filter(added -> isNew && added.name().equals(root))
+                    .findFirst()
+                    .map(added -> Reading.constant(unsaid(added, input)))
+                    .orElseGet(() -> free(scope + input.name(), input.range()));
         }
         String name = scope + old.get().name() + input.name().substring(root.length());
         ValueType type = old.get().type();
@@ -160,10 +160,10 @@ final class QueueInputs {
     }
 
     /** What an old caller is taken to give for a new input: its default, or else the value nearest to 0. */
-    private BigInteger unsaid(Expr.Input input) {
+    private BigInteger unsaid(Variable added, Expr.Input input) {
         return fallback(trial.queue().after, input)
                 .map(evaluate)
-                .orElse(BigInteger.ZERO
+                .orElse(added.fallback()
                         .max(input.range().min())
                         .min(input.range().max()));
     }

@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.diff;
 
+import java.math.BigInteger;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,7 @@ final class QueueMatch {
 
     private static List<Variable> valuesOf(Context context) {
         return context.values().stream()
-                .map(value -> new Variable(value.name(), value.type(), value.origin()))
+                .map(value -> new Variable(value.name(), value.type(), value.since(), BigInteger.ZERO, value.origin()))
                 .toList();
     }
 

@@ -1,10 +1,12 @@
 package org.ringsmith.dsl.diff;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.Versioned;
 
 /** Compares lists of typed values: operands, parameters, the keys of a map, a context's values, a result's members. */
 final class Signatures {
@@ -42,15 +44,87 @@ final class Signatures {
     /** For values that Java passes by position, so that their names do not matter. */
     static void compareParameters(
             DeviceMatch match, String path, Pairing<Variable> parameters, Origin origin, Changes changes) {
-        compareLists(ChangeKind.SIGNATURE_CHANGED, path, parameters, origin, changes);
+        compareLists(ChangeKind.SIGNATURE_CHANGED, path, parameters, false, origin, changes);
         compareTypes(match, ChangeKind.SIGNATURE_CHANGED, path, parameters, changes);
     }
 
-    static void compareLists(
-            ChangeKind kind, String path, Pairing<Variable> variables, Origin origin, Changes changes) {
-        if (!variables.added().isEmpty() || !variables.removed().isEmpty() || !variables.keepsOrder()) {
+    /** For values that {@code since} can mark. */
+    static void compareVersioned(
+            DeviceMatch match,
+            ChangeKind kind,
+            String path,
+            Pairing<Variable> variables,
+            Origin origin,
+            Changes changes) {
+        compareLists(kind, path, variables, true, origin, changes);
+        compareTypes(match, kind, path, variables, changes);
+    }
+
+    private static void compareLists(
+            ChangeKind kind,
+            String path,
+            Pairing<Variable> variables,
+            boolean canBeMarked,
+            Origin origin,
+            Changes changes) {
+        boolean kept = keepsEveryVersion(variables);
+        boolean keepsOld = variables.removed().isEmpty() && variables.keepsOrder();
+        if (!variables.added().isEmpty() || !keepsOld) {
             String message = "took " + names(variables.before()) + ", takes " + names(variables.after());
-            changes.add(kind, path, true, false, origin, message);
+            int latest = Versioned.versions(variables.before()).getLast();
+            int since =
+                    variables.added().stream().mapToInt(Variable::since).min().orElse(Versioned.FIRST);
+            boolean wantsMark = !kept && keepsOld && since <= latest && canBeMarked;
+            changes.add(kind, path, true, kept, origin, message + (wantsMark ? hint(since, latest) : ""));
+        }
+        for (Pairing.Pair<Variable> pair : variables.pairs()) {
+            Variable old = pair.before();
+            Variable now = pair.after();
+            if (old.since() != now.since()) {
+                changes.add(
+                        kind, path + "." + old.name(), true, kept, now.origin(), markChange(old.since(), now.since()));
+            }
+        }
+    }
+
+    /** Whether each of the old signatures is that of some version still. */
+    private static boolean keepsEveryVersion(Pairing<Variable> variables) {
+        Set<List<String>> offered = Versioned.versions(variables.after()).stream()
+                .map(version -> Versioned.in(version, variables.after()).stream()
+                        .map(now -> variables.oldName(now.name()))
+                        .toList())
+                .collect(Collectors.toSet());
+        return Versioned.versions(variables.before()).stream()
+                .allMatch(version -> offered.contains(Versioned.in(version, variables.before()).stream()
+                        .map(Variable::name)
+                        .toList()));
+    }
+
+    /** How to add something without a break, as the end of a message. */
+    static String hint(int since, int latest) {
+        return (since > Versioned.FIRST ? "; version " + latest + " is out already, so mark" : "; mark")
+                + " what is new with 'since " + (latest + 1) + "' to keep old callers";
+    }
+
+    static String markChange(int old, int now) {
+        return "was " + mark(old) + ", is " + mark(now);
+    }
+
+    private static String mark(int since) {
+        return since == Versioned.FIRST ? "unmarked" : "marked 'since " + since + "'";
+    }
+
+    /** The callers that leave an operand out now give another value. */
+    static void compareDefaults(DeviceMatch match, String path, Pairing<Variable> variables, Changes changes) {
+        for (Pairing.Pair<Variable> pair : variables.pairs()) {
+            Variable old = pair.before();
+            Variable now = pair.after();
+            if (old.isAddedLater()
+                    && now.isAddedLater()
+                    && !match.translate(old.fallback(), old.type(), now.type()).equals(now.fallback())) {
+                String message = "was " + old.fallback() + " for callers that leave it out, is " + now.fallback();
+                changes.add(ChangeKind.SIGNATURE_CHANGED, path + "." + old.name(), false, true, now.origin(), message);
+            }
         }
     }
 

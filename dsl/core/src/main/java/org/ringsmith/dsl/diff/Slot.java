@@ -41,6 +41,11 @@ record Slot(
         return path.substring(path.lastIndexOf('.') + 1);
     }
 
+    /** A split is as new as its newest part. */
+    int since() {
+        return parts.stream().mapToInt(Field::since).max().orElseThrow();
+    }
+
     /** Of one element. */
     int bits() {
         int bits = 0;

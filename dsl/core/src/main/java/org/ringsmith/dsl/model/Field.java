@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param count an array's length, or 0 if it is no array
  * @param fixed the only raw value that it may hold, if the description fixes one
  * @param choices the unions that it lies in, outermost first
+ * @param since the latest of its own mark and those of the word and the nested layouts around it
  */
 public record Field(
         String path,
@@ -30,7 +31,9 @@ public record Field(
         Encoding encoding,
         @Nullable Long fixed,
         List<Choice> choices,
-        Origin origin) {
+        int since,
+        Origin origin)
+        implements Versioned {
 
     /** How raw bits stand for a value: {@code raw * scale + bias}. */
     public record Encoding(boolean signed, long scale, long bias) {

@@ -23,8 +23,9 @@ public sealed interface Member {
      * Another layout, or an array of them.
      *
      * @param count the array's length, or 0 if it is no array
+     * @param since the version that added the member itself
      */
-    record Nested(String name, int byteOffset, int byteSize, Layout layout, int count, Origin origin)
+    record Nested(String name, int byteOffset, int byteSize, Layout layout, int count, int since, Origin origin)
             implements Member {}
 
     /**

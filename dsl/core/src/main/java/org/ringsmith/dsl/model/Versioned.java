@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.model;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -16,15 +17,24 @@ public interface Versioned {
         return since() > FIRST;
     }
 
-    /** The versions that lack some of these, the oldest first. No two of them lack the same ones. */
-    static List<Integer> earlierVersions(Collection<? extends Versioned> all) {
-        List<Integer> versions = IntStream.concat(
-                        IntStream.of(FIRST), all.stream().mapToInt(Versioned::since))
+    /** The first version and each that adds one of these, the oldest first. */
+    static List<Integer> versions(Collection<? extends Versioned> all) {
+        return IntStream.concat(IntStream.of(FIRST), all.stream().mapToInt(Versioned::since))
                 .distinct()
                 .sorted()
                 .boxed()
                 .toList();
+    }
+
+    /** The versions that lack some of these, the oldest first. No two of them lack the same ones. */
+    static List<Integer> earlierVersions(Collection<? extends Versioned> all) {
+        List<Integer> versions = versions(all);
         return versions.subList(0, versions.size() - 1);
+    }
+
+    /** The same things, with the older ones first and otherwise in their order. */
+    static <T extends Versioned> List<T> oldestFirst(Collection<T> all) {
+        return all.stream().sorted(Comparator.comparingInt(Versioned::since)).toList();
     }
 
     /** Those that a version has. */

@@ -22,6 +22,7 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** What follows a field's place: its enum, its encoding and its fixed value. */
@@ -47,7 +48,7 @@ final class FieldTraits {
         this.origin = origin;
     }
 
-    Field field(Place place, Word word, int lowBit) {
+    Field field(Place place, Word word, int lowBit, int since) {
         return new Field(
                 place.prefix() + name,
                 word.byteOffset(),
@@ -60,6 +61,7 @@ final class FieldTraits {
                 encoding,
                 fixed,
                 List.of(),
+                since,
                 origin);
     }
 
@@ -75,6 +77,11 @@ final class FieldTraits {
         }
     }
 
+    /** A pin and a mark are for any member, and say nothing of what it holds. */
+    static boolean isTrait(Modifier modifier) {
+        return !modifier.getKeyword().equals("@") && !modifier.getKeyword().equals("since");
+    }
+
     FieldTraits with(List<Modifier> modifiers) {
         if (modifiers.isEmpty()) {
             return this;
@@ -82,7 +89,7 @@ final class FieldTraits {
         Map<String, Modifier> given = new HashMap<>();
         for (Modifier modifier : modifiers) {
             String keyword = modifier.getKeyword();
-            if (keyword.equals("@")) {
+            if (!isTrait(modifier)) {
                 continue;
             }
             if (bits > Long.SIZE || (count > 0 && keyword.equals("="))) {
@@ -187,7 +194,7 @@ final class FieldTraits {
     }
 
     private Range range() {
-        return field(Place.TOP, new Word(0, Long.BYTES, ByteOrder.LITTLE_ENDIAN), 0)
+        return field(Place.TOP, new Word(0, Long.BYTES, ByteOrder.LITTLE_ENDIAN), 0, Versioned.FIRST)
                 .range();
     }
 

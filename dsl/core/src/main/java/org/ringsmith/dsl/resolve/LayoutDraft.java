@@ -155,7 +155,7 @@ final class LayoutDraft {
     }
 
     /** Copies in the fields and splits of a nested layout. */
-    void addNested(Layout layout, int byteOffset, Place place) {
+    void addNested(Layout layout, int byteOffset, int since, Place place) {
         String prefix = place.prefix();
         for (Field field : layout.fields()) {
             List<Field.Choice> choices = field.choices().stream()
@@ -165,7 +165,7 @@ final class LayoutDraft {
                             choice.tagPath().isEmpty() ? "" : prefix + choice.tagPath(),
                             choice.tagValues()))
                     .toList();
-            add(moved(field, prefix + field.path(), byteOffset + field.wordOffset(), choices), place);
+            add(moved(field, prefix + field.path(), byteOffset + field.wordOffset(), choices, since), place);
         }
         for (Layout.Split split : layout.splits()) {
             nestedSplits.add(new NestedSplit(
@@ -175,7 +175,7 @@ final class LayoutDraft {
         }
     }
 
-    static Field moved(Field field, String path, int wordOffset, List<Field.Choice> choices) {
+    static Field moved(Field field, String path, int wordOffset, List<Field.Choice> choices, int since) {
         return new Field(
                 path,
                 wordOffset,
@@ -188,6 +188,7 @@ final class LayoutDraft {
                 field.encoding(),
                 field.fixed(),
                 choices,
+                Math.max(field.since(), since),
                 field.origin());
     }
 }

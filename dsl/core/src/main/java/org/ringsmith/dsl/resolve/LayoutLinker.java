@@ -88,7 +88,8 @@ final class LayoutLinker {
                 field,
                 field.path(),
                 field.wordOffset(),
-                Stream.concat(own, field.choices().stream()).toList());
+                Stream.concat(own, field.choices().stream()).toList(),
+                field.since());
     }
 
     private void bindTag(LayoutDraft.PendingUnion union) {

@@ -61,6 +61,7 @@ final class LayoutResolver {
         LayoutLinker linker = new LayoutLinker(scope, decl.getName(), draft);
         Layout layout =
                 new Layout(decl.getName(), byteSize, members, linker.fields(), linker.splits(), Syntax.origin(decl));
+        SinceMarks.checkTags(scope, layout);
         if (draft.doubtful || ParsedFile.of(decl).isDamagedAt(layout.origin().name())) {
             scope.session().doubtful.add(layout);
         }
@@ -234,6 +235,7 @@ final class LayoutResolver {
             return null;
         }
         ByteOrder byteOrder = order.equals("be") && wordSize > 1 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+        int since = SinceMarks.of(scope, field.getModifiers());
         if (field.isWord()) {
             refuseModifiers(field, "a word with bit fields");
             if (!draft.reserve(count, place.prefix().length(), origin)) {
@@ -241,13 +243,18 @@ final class LayoutResolver {
             }
             for (int i = 0; i < copies && !draft.isFull(); i++) {
                 Place element = place.within(elementName(field, count, i));
-                new WordResolver(scope, draft, field, new FieldTraits.Word(offset + i * wordSize, wordSize, byteOrder))
+                new WordResolver(
+                                scope,
+                                draft,
+                                field,
+                                new FieldTraits.Word(offset + i * wordSize, wordSize, byteOrder),
+                                since)
                         .resolve(element);
             }
         } else if (draft.reserve(1, place.prefix().length(), origin)) {
             FieldTraits traits =
                     new FieldTraits(scope, field.getName(), bits, count, origin).with(field.getModifiers());
-            draft.add(traits.field(place, new FieldTraits.Word(offset, wordSize, byteOrder), 0), place);
+            draft.add(traits.field(place, new FieldTraits.Word(offset, wordSize, byteOrder), 0, since), place);
         }
         return new Member.Word(field.getName(), offset, wordSize * copies, byteOrder, count, origin);
     }
@@ -281,10 +288,11 @@ final class LayoutResolver {
             return null;
         }
         draft.doubtful |= scope.session().doubtful.contains(layout);
+        int since = SinceMarks.of(scope, field.getModifiers());
         for (int i = 0; i < copies && !layout.fields().isEmpty(); i++) {
-            draft.addNested(layout, offset + i * layout.byteSize(), place.within(elementName(field, count, i)));
+            draft.addNested(layout, offset + i * layout.byteSize(), since, place.within(elementName(field, count, i)));
         }
-        return new Member.Nested(field.getName(), offset, layout.byteSize() * copies, layout, count, origin);
+        return new Member.Nested(field.getName(), offset, layout.byteSize() * copies, layout, count, since, origin);
     }
 
     private static String elementName(FieldDecl field, int count, int index) {
@@ -331,7 +339,7 @@ final class LayoutResolver {
 
     private void refuseModifiers(FieldDecl field, String what) {
         field.getModifiers().stream()
-                .filter(modifier -> !modifier.getKeyword().equals("@"))
+                .filter(FieldTraits::isTrait)
                 .forEach(modifier -> scope.error(
                         CoreCode.MISPLACED,
                         Syntax.span(modifier),

@@ -59,6 +59,7 @@ public final class Resolution {
 
     private void resolve(Unit unit) {
         WqeFile tree = unit.file().tree();
+        SinceMarks.checkPlaces(tree, session.findings::add);
         Namespace visible = Namespace.ofFile(session, unit);
         shared.put(unit, new DeviceScope(session, visible).resolve(tree));
 

@@ -1,11 +1,25 @@
 package org.ringsmith.dsl.resolve;
 
 import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.eclipse.xtext.EcoreUtil2;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.grammar.wqe.ActionDecl;
+import org.ringsmith.dsl.grammar.wqe.MapDecl;
+import org.ringsmith.dsl.grammar.wqe.Modifier;
+import org.ringsmith.dsl.grammar.wqe.NumberExpr;
 import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
+import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Versioned;
@@ -41,6 +55,65 @@ public final class SinceMarks {
                             .formatted(name, Syntax.text(parameter.getType()), since)));
         }
         return since;
+    }
+
+    /** The version that added a member of a layout. */
+    static int of(Scope scope, List<Modifier> modifiers) {
+        List<Modifier> marks = modifiers.stream()
+                .filter(modifier -> modifier.getKeyword().equals("since"))
+                .toList();
+        marks.stream()
+                .skip(1)
+                .forEach(mark ->
+                        scope.report(Finding.of(CoreCode.MISPLACED, Syntax.span(mark), "'since' is given twice")));
+        return !marks.isEmpty() && marks.getFirst().getValue() instanceof NumberExpr number
+                ? version(scope, number.getText(), Syntax.span(number))
+                : Versioned.FIRST;
+    }
+
+    /** Callers that are older than a tag leave it zero, so zero must select the fields that they do give. */
+    static void checkTags(Scope scope, Layout layout) {
+        Map<String, Field> later = new HashMap<>();
+        layout.fields().stream()
+                .filter(field -> field.isAddedLater() && field.fixed() == null)
+                .forEach(field -> later.put(field.path(), field));
+        if (later.isEmpty()) {
+            return;
+        }
+        Set<String> listingZero = layout.fields().stream()
+                .flatMap(field -> field.choices().stream())
+                .filter(choice -> choice.tagValues().contains(0L))
+                .map(Field.Choice::union)
+                .collect(Collectors.toSet());
+        for (Field field : layout.fields()) {
+            for (Field.Choice choice : field.choices()) {
+                Field tag = later.get(choice.tagPath());
+                boolean selected = choice.tagValues().isEmpty()
+                        ? !listingZero.contains(choice.union())
+                        : choice.tagValues().contains(0L);
+                if (tag != null && tag.since() > field.since() && !selected) {
+                    String message = "callers before version %s leave the tag '%s' zero, which does not select '%s'"
+                            .formatted(tag.since(), tag.name(), field.name());
+                    scope.report(Finding.of(CoreCode.BAD_SINCE, tag.origin().name(), message)
+                            .withHelp("mark '%s' with 'since %s' too".formatted(field.name(), tag.since())));
+                }
+            }
+        }
+    }
+
+    /** Reports the marks on the keys of maps and the parameters of actions, which share their syntax with operands. */
+    static void checkPlaces(WqeFile file, Consumer<Finding> report) {
+        for (ParameterDecl parameter : EcoreUtil2.getAllContentsOfType(file, ParameterDecl.class)) {
+            boolean isKey = parameter.eContainer() instanceof MapDecl;
+            if (parameter.getSince() != null && (isKey || parameter.eContainer() instanceof ActionDecl)) {
+                report.accept(Finding.of(
+                                CoreCode.MISPLACED,
+                                Syntax.span(parameter, "since"),
+                                "'since' is for a field, a context value or an operand")
+                        .withHelp("keep this " + (isKey ? "map" : "action") + " as it was, and add another that takes '"
+                                + parameter.getName() + "'"));
+            }
+        }
     }
 
     private static int version(Scope scope, String text, Span span) {

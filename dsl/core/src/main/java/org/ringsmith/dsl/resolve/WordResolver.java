@@ -39,13 +39,15 @@ final class WordResolver {
     private final FieldDecl decl;
     private final FieldTraits.Word word;
     private final int wordBits;
+    private final int wordSince;
     private final Set<Clash> clashes = new LinkedHashSet<>();
 
-    WordResolver(DeviceScope scope, LayoutDraft draft, FieldDecl decl, FieldTraits.Word word) {
+    WordResolver(DeviceScope scope, LayoutDraft draft, FieldDecl decl, FieldTraits.Word word, int wordSince) {
         this.scope = scope;
         this.draft = draft;
         this.decl = decl;
         this.word = word;
+        this.wordSince = wordSince;
         this.wordBits = word.byteSize() * Byte.SIZE;
     }
 
@@ -126,7 +128,8 @@ final class WordResolver {
         if (field.getTypeName() != null) {
             traits.type(field.getTypeName(), Syntax.span(field, "typeName"));
         }
-        Field result = traits.with(field.getModifiers()).field(place, word, bits.low());
+        int since = Math.max(wordSince, SinceMarks.of(scope, field.getModifiers()));
+        Field result = traits.with(field.getModifiers()).field(place, word, bits.low(), since);
         if (fresh) {
             draft.add(result, place);
         }

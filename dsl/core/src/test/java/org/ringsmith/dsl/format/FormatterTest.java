@@ -18,6 +18,17 @@ class FormatterTest {
     }
 
     @Test
+    void keepsAMarkWithWhatItMarks() {
+        formats("""
+                layout L{w:u8  since  2{[1:0]a   since 3}since:u8}
+                requests R{k(x:u8=1   since 2,y:u8[]since 3)}
+                """, """
+                layout L { w: u8 since 2 { [1:0] a since 3 }  since: u8 }
+                requests R { k(x: u8 = 1 since 2, y: u8[] since 3) }
+                """);
+    }
+
+    @Test
     void alignsFieldsAndBits() {
         formats("""
                 device acme{

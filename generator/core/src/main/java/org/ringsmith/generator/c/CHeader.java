@@ -1,9 +1,12 @@
 package org.ringsmith.generator.c;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.plan.LayoutPlan;
 
@@ -39,7 +42,12 @@ public final class CHeader {
         device.enums().forEach(codes::print);
         device.errors().forEach(codes::print);
         device.maps().forEach(codes::print);
-        device.layouts().forEach(this::print);
+        // All layouts share one set of names. The earlier versions claim theirs first, so that none is taken from them.
+        List<Field> fields = device.layouts().stream()
+                .flatMap(layout -> layout.fields().stream())
+                .toList();
+        Versioned.earlierVersions(fields).forEach(version -> printLayouts(version, new CText()));
+        printLayouts(Integer.MAX_VALUE, body);
         CText head = new CText()
                 .comment(GeneratedFile.MARK)
                 .line("")
@@ -61,14 +69,19 @@ public final class CHeader {
         return layouts;
     }
 
+    private void printLayouts(int version, CText out) {
+        layouts.clear();
+        device.layouts().forEach(layout -> print(layout, version, out));
+    }
+
     /** C needs a struct before those that nest it. */
-    private void print(Layout layout) {
+    private void print(Layout layout, int version, CText out) {
         if (!layouts.containsKey(layout.name())) {
             LayoutPlan plan = new LayoutPlan(layout);
-            plan.children().forEach(child -> print(child.layout()));
-            CLayout printer = new CLayout(names, words, flavor, body, plan);
+            plan.children().forEach(child -> print(child.layout(), version, out));
+            CLayout printer = new CLayout(names, words, flavor, out, plan);
             layouts.put(layout.name(), printer);
-            printer.print();
+            printer.print(version);
         }
     }
 }

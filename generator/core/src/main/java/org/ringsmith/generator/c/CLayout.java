@@ -5,11 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
 import org.ringsmith.generator.plan.Entry;
 import org.ringsmith.generator.plan.LayoutPlan;
@@ -31,6 +32,7 @@ final class CLayout {
     private final Map<String, String> fieldNames = new HashMap<>();
     private final List<String> encoders = new ArrayList<>();
     private final NameScope variants = new NameScope();
+    private final Map<EncodeMethod.Variant, String> plainNames = new HashMap<>();
 
     CLayout(CNames names, CWords words, Flavor flavor, CText out, LayoutPlan plan) {
         this.names = names;
@@ -39,10 +41,11 @@ final class CLayout {
         this.plan = plan;
         this.struct = new CStruct(names, flavor, out, plan);
         this.name = plan.layout().name();
-        List<String> paths = plan.entries().stream().map(Entry::path).toList();
-        Map<String, String> shortNames = ShortNames.of(paths, CNames::snake);
+        Map<String, String> shortNames = ShortNames.ofEntries(plan.entries(), CNames::snake);
         NameScope scope = new NameScope();
-        paths.forEach(path -> fieldNames.put(path, scope.claim(Objects.requireNonNull(shortNames.get(path)))));
+        Versioned.oldestFirst(plan.entries()).stream()
+                .map(Entry::path)
+                .forEach(path -> fieldNames.put(path, scope.claim(Objects.requireNonNull(shortNames.get(path)))));
     }
 
     /** The name of a field's getter or setter. */
@@ -50,26 +53,30 @@ final class CLayout {
         return names.lower(name, verb, fieldName(quantity));
     }
 
-    /** The names of the encoders that {@link #print()} printed. */
+    /** The names of the encoders that {@link #print} printed. */
     List<String> encoders() {
         return encoders;
     }
 
-    void print() {
+    /** Prints what that version has. */
+    void print(int version) {
+        List<Quantity> quantities = Versioned.in(version, plan.quantities());
         struct.print();
-        printMasks();
-        plan.quantities().forEach(this::printAccessors);
-        plan.alternatives().forEach(this::printTest);
+        printMasks(quantities);
+        quantities.forEach(this::printAccessors);
+        Versioned.oldestFirst(Versioned.in(version, plan.alternatives())).forEach(this::printTest);
         printClear();
-        EncodePlan.ofLayout(plan).forEach(this::printEncoder);
+        Versioned.in(version, EncodeMethod.allOf(plan)).stream()
+                .filter(method -> method.variant().word() == null)
+                .forEach(this::printEncoder);
     }
 
     private String fieldName(Quantity quantity) {
         return Objects.requireNonNull(fieldNames.get(quantity.path()));
     }
 
-    private void printMasks() {
-        List<Quantity> bitFields = plan.quantities().stream()
+    private void printMasks(List<Quantity> quantities) {
+        List<Quantity> bitFields = quantities.stream()
                 .filter(quantity -> !quantity.isSplit())
                 .filter(quantity -> {
                     Field field = quantity.parts().getFirst();
@@ -179,7 +186,20 @@ final class CLayout {
         out.line((count > 0 ? "\t" : "") + statement);
     }
 
-    private void printEncoder(EncodePlan encode) {
+    /** C has no overloads, so a variant's first signature keeps the plain name, and each later one adds its version. */
+    private String encoderName(EncodeMethod method) {
+        String plain = plainNames.get(method.variant());
+        if (plain != null) {
+            return variants.claim(plain + "_v" + method.since());
+        }
+        String with = String.join("_and_", method.variant().names());
+        plain = variants.claim(with.isEmpty() ? "encode" : "encode_with_" + with);
+        plainNames.put(method.variant(), plain);
+        return plain;
+    }
+
+    private void printEncoder(EncodeMethod method) {
+        EncodePlan encode = method.plan();
         NameScope scope = new NameScope("p", "i");
         Map<String, String> inputs = new HashMap<>();
         Map<String, String> shortNames =
@@ -192,10 +212,8 @@ final class CLayout {
             declared.add(
                     input.isArray() ? "const " + type + " " + local + "[" + input.count() + "]" : type + " " + local);
         }
-        String with =
-                encode.alternatives().stream().map(Alternative::name).distinct().collect(Collectors.joining("_and_"));
-        encoders.add(names.lower(name, variants.claim(with.isEmpty() ? "encode" : "encode_with_" + with)));
-        out.comment("Writes every byte, and reads none.")
+        encoders.add(names.lower(name, encoderName(method)));
+        out.comment("Writes every byte, and reads none.", method.age())
                 .function("bool", encoders.getLast(), parameters("", declared));
         for (Quantity input : encode.inputs()) {
             String misfit = input.isBytes() ? "" : words.misfit(input, element(inputs, input));

@@ -35,7 +35,9 @@ final class QueueSection {
         page.doc(context.origin().doc());
         List<List<String>> rows = context.values().stream()
                 .map(value -> List.of(
-                        code(value.name()) + (value.name().equals(context.key()) ? " (key)" : ""),
+                        code(value.name())
+                                + (value.name().equals(context.key()) ? " (key)" : "")
+                                + FieldText.mark(value),
                         code(FieldText.type(value.type())),
                         expression(value.fallback()),
                         prose(value.origin().doc())))
@@ -134,9 +136,7 @@ final class QueueSection {
     }
 
     private static String signature(String name, List<Variable> parameters) {
-        return code(parameters.stream()
-                .map(parameter -> parameter.name() + ": " + FieldText.type(parameter.type()))
-                .collect(Collectors.joining(", ", name + "(", ")")));
+        return code(parameters.stream().map(FieldText::declaration).collect(Collectors.joining(", ", name + "(", ")")));
     }
 
     private static String expression(@Nullable Expr expr) {

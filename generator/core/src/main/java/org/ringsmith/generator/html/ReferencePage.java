@@ -117,7 +117,7 @@ public final class ReferencePage {
 
     private static List<String> fieldRow(Field field, Layout layout) {
         return List.of(
-                code(field.path()),
+                code(field.path()) + FieldText.mark(field),
                 code(FieldText.offset(field.wordOffset())),
                 code(FieldText.word(field) + (field.count() == 0 ? "" : "[" + field.count() + "]")),
                 code(FieldText.bits(field)),

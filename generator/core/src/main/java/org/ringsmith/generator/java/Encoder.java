@@ -12,6 +12,7 @@ import javax.lang.model.element.Modifier;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
 import org.ringsmith.generator.plan.LayoutPlan;
 import org.ringsmith.generator.plan.Quantity;
@@ -41,26 +42,13 @@ final class Encoder {
         index = locals.claim("i");
     }
 
-    static MethodSpec ofLayout(LayoutNames names, EncodePlan plan) {
-        List<String> chosen =
-                plan.alternatives().stream().map(Alternative::name).distinct().toList();
-        String name = chosen.isEmpty()
-                ? "encode"
-                : names.method(
-                        chosen.stream().map(JavaNames::typeName).collect(Collectors.joining("And", "encodeWith", "")));
-        String with = chosen.stream().map(Docs::code).collect(Collectors.joining(" and "));
-        return new Encoder(names, plan)
-                .method(
-                        name,
-                        "Writes every byte" + (with.isEmpty() ? "" : ", with " + with + " chosen")
-                                + ", and reads none.");
-    }
-
-    static MethodSpec ofWord(LayoutNames names, LayoutPlan.Word word, EncodePlan plan) {
-        return new Encoder(names, plan)
-                .method(
-                        names.method("encode" + JavaNames.typeName(word.path())),
-                        "Writes all of the word " + Docs.code(word.path()) + ", without reading it.");
+    static MethodSpec of(LayoutNames names, EncodeMethod method) {
+        LayoutPlan.Word word = method.variant().word();
+        String with = method.variant().names().stream().map(Docs::code).collect(Collectors.joining(" and "));
+        String summary = word == null
+                ? "Writes every byte" + (with.isEmpty() ? "" : ", with " + with + " chosen") + ", and reads none."
+                : "Writes all of the word " + Docs.code(word.path()) + ", without reading it.";
+        return new Encoder(names, method.plan()).method(names.encoder(method), (summary + " " + method.age()).strip());
     }
 
     private MethodSpec method(String name, String summary) {

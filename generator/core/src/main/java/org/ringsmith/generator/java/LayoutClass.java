@@ -7,16 +7,13 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
-import org.ringsmith.generator.plan.EncodePlan;
 import org.ringsmith.generator.plan.Entry;
 import org.ringsmith.generator.plan.LayoutPlan;
 import org.ringsmith.generator.plan.Quantity;
@@ -59,7 +56,7 @@ final class LayoutClass {
         addConstants();
         type.addMethod(
                 MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
-        addEncoders();
+        names.encoders().forEach(encoder -> type.addMethod(Encoder.of(names, encoder)));
         for (Entry entry : plan.entries()) {
             switch (entry) {
                 case Quantity quantity -> new Accessors(names, quantity).addTo(type);
@@ -121,24 +118,8 @@ final class LayoutClass {
                 .build());
     }
 
-    private void addEncoders() {
-        List<EncodePlan> variants = EncodePlan.ofLayout(plan);
-        variants.forEach(variant -> type.addMethod(Encoder.ofLayout(names, variant)));
-        if (!variants.isEmpty()) {
-            return;
-        }
-        Map<LayoutPlan.Word, List<Quantity>> fields = plan.quantities().stream()
-                .filter(quantity -> !quantity.isSplit())
-                .collect(Collectors.groupingBy(field ->
-                        Objects.requireNonNull(plan.wordOf(field.parts().getFirst()))));
-        for (LayoutPlan.Word word : plan.words()) {
-            EncodePlan.ofWord(plan, word, fields.getOrDefault(word, List.of()))
-                    .ifPresent(encode -> type.addMethod(Encoder.ofWord(names, word, encode)));
-        }
-    }
-
     private MethodSpec elementOffset(Child child) {
-        return MethodSpec.methodBuilder(names.method(names.getter(child) + "Offset"))
+        return MethodSpec.methodBuilder(names.elementOffset(child))
                 .addJavadoc(Docs.paragraphs(
                         "Where an element of " + Docs.code(child.path()) + " starts, from the layout's start."))
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)

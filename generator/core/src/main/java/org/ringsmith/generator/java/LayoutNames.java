@@ -3,17 +3,22 @@ package org.ringsmith.generator.java;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.Entry;
 import org.ringsmith.generator.plan.LayoutPlan;
 import org.ringsmith.generator.plan.Quantity;
@@ -28,32 +33,77 @@ final class LayoutNames {
     private final Map<String, String> getters = new HashMap<>();
     private final Map<String, String> constants = new HashMap<>();
     private final Map<Field.Choice, String> tests = new HashMap<>();
+    private final Map<String, String> elementOffsets = new HashMap<>();
+    private final Map<EncodeMethod.Variant, String> variants = new HashMap<>();
+    private final List<EncodeMethod> encoders;
 
     LayoutNames(TypeNames types, LayoutPlan plan) {
         this.plan = plan;
         this.types = types;
-        List<String> paths = plan.entries().stream().map(Entry::path).toList();
-        Map<String, String> shortNames = ShortNames.of(paths, JavaNames::memberName);
-        for (String path : paths) {
-            String name = Objects.requireNonNull(shortNames.get(path));
-            while (!methods.isFree(name) || !methods.isFree(setterFor(name))) {
-                name += "_";
+        this.encoders = EncodeMethod.allOf(plan);
+        nameConstants();
+        Map<String, String> shortNames = ShortNames.ofEntries(plan.entries(), JavaNames::memberName);
+        List<Alternative> alternatives = plan.alternatives();
+        List<Versioned> all = new ArrayList<>(plan.entries());
+        all.addAll(plan.layout().fields());
+        // A version's names are all claimed before the next one's, so that nothing new takes an old name.
+        for (int version : Versioned.versions(all)) {
+            for (Entry entry : added(version, plan.entries())) {
+                nameAccessors(entry, Objects.requireNonNull(shortNames.get(entry.path())));
             }
-            methods.claim(setterFor(name));
-            getters.put(path, methods.claim(name));
+            for (Alternative alternative : added(version, alternatives)) {
+                if (alternative.isRecognizable()) {
+                    tests.put(alternative.within().getLast(), method("holds" + JavaNames.typeName(alternative.name())));
+                }
+            }
+            added(version, encoders).forEach(encoder -> variants.computeIfAbsent(encoder.variant(), this::nameOf));
+            for (Child child : added(version, plan.children())) {
+                if (child.isArray()) {
+                    elementOffsets.put(child.path(), method(getter(child) + "Offset"));
+                }
+            }
         }
-        List<String> placed = Stream.concat(
-                        plan.words().stream().map(LayoutPlan.Word::path),
-                        plan.children().stream().map(Child::path))
-                .toList();
-        Map<String, String> stems = ShortNames.of(placed, JavaNames::constantName);
+    }
+
+    private static <T extends Versioned> List<T> added(int version, List<T> all) {
+        return all.stream().filter(each -> each.since() == version).toList();
+    }
+
+    private void nameAccessors(Entry entry, String wanted) {
+        String name = wanted;
+        while (!methods.isFree(name) || !methods.isFree(setterFor(name))) {
+            name += "_";
+        }
+        methods.claim(setterFor(name));
+        getters.put(entry.path(), methods.claim(name));
+    }
+
+    private void nameConstants() {
+        Map<LayoutPlan.Word, List<Quantity>> fields = plan.fieldsByWord();
+        Map<String, Integer> versions = new LinkedHashMap<>();
+        for (LayoutPlan.Word word : plan.words()) {
+            IntStream ofFields = fields.getOrDefault(word, List.of()).stream().mapToInt(Quantity::since);
+            versions.put(word.path(), ofFields.min().orElse(Versioned.FIRST));
+        }
+        plan.children().forEach(child -> versions.put(child.path(), child.since()));
+        Map<String, String> stems = ShortNames.of(versions, JavaNames::constantName);
         NameScope scope = new NameScope();
-        placed.forEach(path -> constants.put(path, scope.claim(Objects.requireNonNull(stems.get(path)))));
-        for (Alternative alternative : plan.alternatives()) {
-            if (alternative.isRecognizable()) {
-                tests.put(alternative.within().getLast(), method("holds" + JavaNames.typeName(alternative.name())));
-            }
+        versions.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .forEach(path -> constants.put(path, scope.claim(Objects.requireNonNull(stems.get(path)))));
+    }
+
+    private String nameOf(EncodeMethod.Variant variant) {
+        LayoutPlan.Word word = variant.word();
+        if (word != null) {
+            return method("encode" + JavaNames.typeName(word.path()));
         }
+        return variant.names().isEmpty()
+                ? "encode"
+                : method(variant.names().stream()
+                        .map(JavaNames::typeName)
+                        .collect(Collectors.joining("And", "encodeWith", "")));
     }
 
     /** A public static method whose first parameters say where the layout is. */
@@ -99,6 +149,18 @@ final class LayoutNames {
 
     String setter(Quantity quantity) {
         return setterFor(getter(quantity));
+    }
+
+    List<EncodeMethod> encoders() {
+        return encoders;
+    }
+
+    String encoder(EncodeMethod method) {
+        return Objects.requireNonNull(variants.get(method.variant()));
+    }
+
+    String elementOffset(Child array) {
+        return Objects.requireNonNull(elementOffsets.get(array.path()));
     }
 
     /** How a message calls it. */

@@ -58,7 +58,13 @@ public final class ReplayManifest {
             if (operand.type() instanceof ValueType.Payload data) {
                 payload = data.mayBeInline() ? "inline" : "buffers";
             } else if (!COMMON_OPERANDS.contains(operand.name())) {
-                operands.add(operand(operand.name(), operand.type()));
+                Map<String, Object> facts = new HashMap<>(operand(operand.name(), operand.type()));
+                if (operand.isAddedLater()) {
+                    facts.put(
+                            "default",
+                            "0x" + Long.toHexString(operand.fallback().longValue()));
+                }
+                operands.add(facts);
             }
         }
         return Map.of("method", method, "payload", payload, "operands", operands);

@@ -73,12 +73,13 @@ final class ValueRecord {
         } else {
             List<String> docs = new ArrayList<>(List.of("The layout's fields, apart from any memory."));
             for (Entry component : components) {
-                constructor.addParameter(type(component), names.getter(component));
+                constructor.addParameter(type(names, component), names.getter(component));
                 fields.add(names.getter(component));
                 docs.add("@param " + names.getter(component) + " " + component.place() + nullness(component));
             }
             record.addJavadoc(Docs.paragraphs(docs.toArray(String[]::new)));
             writeTo.addCode(writes());
+            new EarlierValues(names, components).addTo(record);
         }
         record.recordConstructor(constructor.build())
                 .addMethod(onTarget("encode")
@@ -106,7 +107,7 @@ final class ValueRecord {
         return names.test(component.choices()) == null ? "; may be null for encoding" : "; null unless it is selected";
     }
 
-    private TypeName type(Entry component) {
+    static TypeName type(LayoutNames names, Entry component) {
         return switch (component) {
             case Quantity quantity ->
                 quantity.choices().isEmpty()
@@ -158,7 +159,7 @@ final class ValueRecord {
             String test = names.test(component.choices());
             code.addStatement(
                     "alternatives.$L($S, this.$L,$L$Wvalue -> $L)",
-                    isAlwaysTagged(component) ? "tagged" : "optional",
+                    isAlwaysTagged(component) && !component.isAddedLater() ? "tagged" : "optional",
                     names.label(component),
                     names.getter(component),
                     test == null ? "" : CodeBlock.of("$W$T::$L,", layout, test),
@@ -167,7 +168,7 @@ final class ValueRecord {
         return code.addStatement("alternatives.write()").add(last.build()).build();
     }
 
-    private static boolean isAlwaysTagged(Entry entry) {
+    static boolean isAlwaysTagged(Entry entry) {
         return entry.choices().stream().noneMatch(choice -> choice.tagPath().isEmpty());
     }
 
@@ -184,6 +185,8 @@ final class ValueRecord {
         CodeBlock given = components.stream()
                 .filter(component ->
                         component.choices().contains(quantity.choices().getLast()))
+                // A later member may be null though its alternative is in use.
+                .filter(component -> !isAlwaysTagged(quantity) || component.since() <= quantity.since())
                 .map(component -> CodeBlock.of("this.$L != null", names.getter(component)))
                 .collect(CodeBlock.joining("$W|| "));
         if (!given.isEmpty()) {

@@ -1,6 +1,7 @@
 package org.ringsmith.generator.plan;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +9,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Versioned;
 
 /**
  * One alternative of a union, and how to tell that memory holds it.
@@ -15,9 +17,11 @@ import org.ringsmith.dsl.model.Field;
  * @param within the choices that lead to it, its own last
  * @param name the member's name
  * @param fixed the fixed fields that lie directly in it
+ * @param since the version of its oldest field
  */
 public record Alternative(
-        List<Field.Choice> within, String name, @Nullable Tag tag, List<Quantity> fixed) {
+        List<Field.Choice> within, String name, @Nullable Tag tag, List<Quantity> fixed, int since)
+        implements Versioned {
 
     /** Selects an alternative when the field has one of the values or, if {@code otherwise}, none of them. */
     public record Tag(Quantity field, List<Long> values, boolean otherwise) {}
@@ -47,8 +51,8 @@ public record Alternative(
                 leaves.stream().collect(Collectors.toMap(Field::path, field -> field, (first, later) -> first));
         Map<Field.Choice, Alternative> all = new LinkedHashMap<>();
         for (Map<Field.Choice, List<Field>> union : unions.values()) {
-            int depth =
-                    sharedDepth(union.values().stream().flatMap(List::stream).toList());
+            List<Field> inUnion = union.values().stream().flatMap(List::stream).toList();
+            Map<Integer, Integer> depths = new HashMap<>();
             union.forEach((choice, fields) -> {
                 List<Field.Choice> chain = fields.getFirst().choices();
                 List<Quantity> fixed = fields.stream()
@@ -56,9 +60,14 @@ public record Alternative(
                         .filter(field -> field.choices().getLast().equals(choice))
                         .map(Quantity::of)
                         .toList();
-                String name = steps(fields.getFirst()).get(depth).replaceAll("\\[.*", "");
+                // Named as in the version that added it, so that later fields rename no method.
+                Field oldest = Versioned.oldestFirst(fields).getFirst();
+                int depth = depths.computeIfAbsent(oldest.since(), since -> sharedDepth(Versioned.in(since, inUnion)));
+                String name = steps(oldest).get(depth).replaceAll("\\[.*", "");
                 Tag tag = tag(byPath, choice, List.copyOf(union.keySet()));
-                all.put(choice, new Alternative(chain.subList(0, chain.indexOf(choice) + 1), name, tag, fixed));
+                all.put(
+                        choice,
+                        new Alternative(chain.subList(0, chain.indexOf(choice) + 1), name, tag, fixed, oldest.since()));
             });
         }
         return all;

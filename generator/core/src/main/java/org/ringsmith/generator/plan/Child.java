@@ -6,7 +6,8 @@ import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Origin;
 
 /** A nested layout, or an array of them. Its own accessors reach its fields. */
-public record Child(String path, int byteOffset, Layout layout, int count, List<Field.Choice> choices, Origin origin)
+public record Child(
+        String path, int byteOffset, Layout layout, int count, List<Field.Choice> choices, int since, Origin origin)
         implements Entry {
 
     public boolean hasFixedField() {

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Field;
-import org.ringsmith.dsl.model.Layout;
 
 /**
  * Writes every byte of a stretch of memory once, from the bottom up, without reading any.
@@ -30,14 +29,18 @@ public record EncodePlan(List<Alternative> alternatives, List<Quantity> inputs, 
 
     /** One plan for each way to choose among the layout's unions, or none if they would be too many or too long. */
     public static List<EncodePlan> ofLayout(LayoutPlan plan) {
-        Layout layout = plan.layout();
+        return ofFields(plan, plan.fields());
+    }
+
+    /** The same for some of the layout's fields. The bits of the others become zero. */
+    static List<EncodePlan> ofFields(LayoutPlan plan, List<Field> fields) {
         List<EncodePlan> variants = new ArrayList<>();
-        boolean fit = layout.fields().size() <= MAX_FIELDS && choose(plan, plan.fields(), List.of(), variants);
+        boolean fit = fields.size() <= MAX_FIELDS && choose(plan, fields, List.of(), variants);
         return fit ? variants : List.of();
     }
 
     /** The plan for one word of several fields, unless it holds a union or is an array. */
-    public static Optional<EncodePlan> ofWord(LayoutPlan plan, LayoutPlan.Word word, List<Quantity> fields) {
+    static Optional<EncodePlan> ofWord(LayoutPlan plan, LayoutPlan.Word word, List<Quantity> fields) {
         if (fields.size() < 2
                 || word.count() > 0
                 || fields.stream().map(Quantity::choices).distinct().count() > 1) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -103,6 +104,14 @@ public final class LayoutPlan {
         return enclosing(wordsByPath, field.path());
     }
 
+    /** The fields of each word that has any, without the splits. */
+    public Map<Word, List<Quantity>> fieldsByWord() {
+        return quantities().stream()
+                .filter(quantity -> !quantity.isSplit())
+                .collect(Collectors.groupingBy(
+                        field -> Objects.requireNonNull(wordOf(field.parts().getFirst()))));
+    }
+
     public Alternative alternative(Field.Choice choice) {
         return Objects.requireNonNull(alternatives.get(choice));
     }
@@ -116,7 +125,10 @@ public final class LayoutPlan {
         return own.stream().map(this::alternative).toList();
     }
 
-    /** The splits among the quantities that can stand in for all their parts. */
+    /**
+     * The splits among the quantities that can stand in for all their parts. One whose parts came in different versions
+     * cannot, since the callers of the earlier version give a part.
+     */
     private List<Quantity> wholeSplits(List<Quantity> quantities) {
         Set<String> free = new HashSet<>();
         quantities.stream().filter(q -> !q.isSplit()).forEach(q -> free.add(q.path()));
@@ -125,8 +137,9 @@ public final class LayoutPlan {
         for (Quantity split : quantities) {
             if (split.isSplit()
                     && split.parts().stream()
-                            .allMatch(part ->
-                                    free.contains(part.path()) && part.choices().equals(split.choices()))) {
+                            .allMatch(part -> free.contains(part.path())
+                                    && part.since() == split.since()
+                                    && part.choices().equals(split.choices()))) {
                 whole.add(split);
             }
         }
@@ -171,6 +184,7 @@ public final class LayoutPlan {
                             nested.layout(),
                             nested.count(),
                             List.of(),
+                            nested.since(),
                             nested.origin());
                     children.put(child.path(), child);
                     found.add(child);
@@ -194,7 +208,14 @@ public final class LayoutPlan {
                 .size();
         List<Field.Choice> choices =
                 firstField.choices().subList(0, firstField.choices().size() - inner);
-        return new Child(child.path(), child.byteOffset(), child.layout(), child.count(), choices, child.origin());
+        return new Child(
+                child.path(),
+                child.byteOffset(),
+                child.layout(),
+                child.count(),
+                choices,
+                child.since(),
+                child.origin());
     }
 
     /** What is filed under the path or under some leading steps of it. */

@@ -90,6 +90,12 @@ public record Quantity(
         return List.copyOf(pieces);
     }
 
+    /** A split is as new as its newest part. */
+    @Override
+    public int since() {
+        return parts.stream().mapToInt(Field::since).max().orElseThrow();
+    }
+
     public boolean isSplit() {
         return !parts.getFirst().path().equals(path);
     }

@@ -3,6 +3,7 @@ package org.ringsmith.generator.plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -20,6 +21,22 @@ public final class ShortNames {
             names.put(path, uses.getOrDefault(last, 0L) == 1 ? last : spelling.apply(path));
         }
         return names;
+    }
+
+    /** The same, with each path shortened as in the version that added it, so that later ones rename nothing. */
+    public static Map<String, String> of(Map<String, Integer> versionsByPath, UnaryOperator<String> spelling) {
+        Map<String, String> names = new HashMap<>();
+        for (int version : new TreeSet<>(versionsByPath.values())) {
+            List<String> known = versionsByPath.keySet().stream()
+                    .filter(path -> versionsByPath.getOrDefault(path, version) <= version)
+                    .toList();
+            of(known, spelling).forEach(names::putIfAbsent);
+        }
+        return names;
+    }
+
+    public static Map<String, String> ofEntries(List<Entry> entries, UnaryOperator<String> spelling) {
+        return of(entries.stream().collect(Collectors.toMap(Entry::path, Entry::since)), spelling);
     }
 
     public static String lastStep(String path) {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.RandomDevice;
 import org.ringsmith.generator.plan.Alternative;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
 import org.ringsmith.generator.plan.LayoutPlan;
 import org.ringsmith.generator.plan.Quantity;
@@ -126,11 +128,11 @@ class CAgreesWithJavaTest {
             for (Quantity quantity : plan.quantities()) {
                 accessors(layout, c, fields, quantity);
             }
-            List<EncodePlan> plans = EncodePlan.ofLayout(plan);
-            List<Method> encoders = java.encoders(layout);
-            for (int i = 0; i < plans.size(); i++) {
-                encoder(layout, c.encoders().get(i), encoders.get(i), plans.get(i));
+            Iterator<String> functions = c.encoders().iterator();
+            for (Map.Entry<EncodeMethod, Method> each : java.encoders(layout).entrySet()) {
+                encoder(layout, functions.next(), each.getValue(), each.getKey().plan());
             }
+            assertThat(functions).isExhausted();
         }
         String body = IntStream.range(0, cases.size())
                 .mapToObj(i -> "    case " + i + ": { " + cases.get(i) + " }")

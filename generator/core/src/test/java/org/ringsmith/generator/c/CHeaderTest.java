@@ -70,6 +70,28 @@ class CHeaderTest {
     }
 
     @Test
+    void aLaterVersionsEncoderHasANameOfItsOwn() throws Exception {
+        CProgram.assumeInstalled("gcc", "gcc");
+        write(CompiledDevice.resolve("device acme { layout L { c: u8 since 4  a: u8  b: u8 since 2 } }"), Flavor.USER);
+        assertThat(CProgram.run("gcc", folder, """
+                #include <stdio.h>
+                #include "acme.h"
+
+                int main(void)
+                {
+                    struct acme_l l[3];
+
+                    acme_l_encode(&l[0], 1);
+                    acme_l_encode_v2(&l[1], 1, 2);
+                    acme_l_encode_v4(&l[2], 3, 1, 2);
+                    for (int i = 0; i < 3; i++)
+                        printf("%d%d%d ", l[i].c, l[i].a, l[i].b);
+                    return 0;
+                }
+                """, "")).isEqualTo("010 012 312 ");
+    }
+
+    @Test
     void theManualsExampleRuns() throws Exception {
         CProgram.assumeInstalled("gcc", "gcc");
         ManualPage page = ManualPage.named("c-output.md");

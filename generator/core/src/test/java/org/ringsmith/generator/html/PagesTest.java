@@ -42,6 +42,14 @@ class PagesTest {
     }
 
     @Test
+    void theReferenceSaysWhatWasAddedLater() {
+        String device = "device d { layout L { a: u8  b: u8 since 2 } }";
+        assertThat(ReferencePage.of(Descriptions.ofText(device).devices().getFirst()))
+                .contains("<code>b</code> since 2")
+                .doesNotContain("<code>a</code> since");
+    }
+
+    @Test
     void everyLinkOfEveryExampleLeadsSomewhere() throws InputException {
         List<Device> devices = new Descriptions()
                 .load(System.getProperty("ringsmith.root") + "/examples/devices")

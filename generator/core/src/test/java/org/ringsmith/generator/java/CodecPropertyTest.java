@@ -10,10 +10,12 @@ import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,11 +23,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.NaiveField;
 import org.ringsmith.generator.RandomDevice;
+import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
+import org.ringsmith.generator.plan.Entry;
 import org.ringsmith.generator.plan.LayoutPlan;
+import org.ringsmith.generator.plan.Quantity;
 import org.ringsmith.runtime.FieldTable;
 
 /** Compiles random layouts and holds every way to read and write them against a model that moves single bits. */
@@ -42,6 +48,8 @@ class CodecPropertyTest {
     private int offset;
     private byte[] before;
     private int encoded;
+    private int earlierEncoders;
+    private int earlierValues;
 
     static LongStream seeds() {
         return LongStream.range(0, Long.getLong("ringsmith.seeds", 4));
@@ -67,10 +75,96 @@ class CodecPropertyTest {
                 misfitsWriteNothing();
                 clearLeavesOnlyFixedValues();
                 encodersWriteEveryByte();
-                valuesKeepWhatIsSelected();
+                // A fixed field of a layout that is nested in an untagged union decides whether that alternative is
+                // decoded.
+                if (shape.fields().stream()
+                        .noneMatch(field -> field.fixed() != null
+                                && field.guards().stream().anyMatch(guard -> guard.tag() == null))) {
+                    valuesKeepWhatIsSelected();
+                    earlierValuesLeaveLaterFieldsZero();
+                }
             }
+            dumpShowsWhatIsSelected();
         }
         assertThat(encoded).isGreaterThan(ROUNDS * device.shapes().size() / 2);
+        assertThat(earlierEncoders).isGreaterThan(ROUNDS * 8);
+        assertThat(earlierValues).isGreaterThan(ROUNDS * 8);
+        assertThat(laterElements(true))
+                .as("bit fields past an array's first word")
+                .isGreaterThan(4);
+        assertThat(laterElements(false))
+                .as("fields past an array's first layout")
+                .isPositive();
+    }
+
+    private long laterElements(boolean ofWords) {
+        return compiled.device().layouts().stream()
+                .flatMap(each -> each.fields().stream()
+                        .filter(field -> field.path().contains("[1]."))
+                        .filter(field -> (new LayoutPlan(each).wordOf(field) != null) == ofWords))
+                .count();
+    }
+
+    private void dumpShowsWhatIsSelected() throws Exception {
+        byte[] bytes = fill(randomBytes(shape.byteSize()));
+        Method dump = compiled.classOf(layout).getMethod("dump", MemorySegment.class, long.class);
+        String text = (String) CompiledDevice.call(dump, null, segment, (long) offset);
+        for (NaiveField field : shape.fields()) {
+            boolean isTold = field.guards().stream().allMatch(guard -> guard.tag() != null);
+            if (isTold && !field.path().endsWith("]") && field.isSelected(bytes)) {
+                BigInteger value = field.value(field.raw(bytes));
+                assertThat(text)
+                        .containsPattern(
+                                "(?m)^  %s += (%s|0x%x)\\b".formatted(Pattern.quote(field.path()), value, value));
+            }
+        }
+    }
+
+    /** Each shorter constructor takes the components of a version, in their order. */
+    private void earlierValuesLeaveLaterFieldsZero() throws Exception {
+        LayoutPlan plan = new LayoutPlan(layout);
+        List<Entry> components = plan.joined(plan.entries()).stream()
+                .filter(entry -> !(entry instanceof Quantity quantity && quantity.fixed() != null))
+                .toList();
+        if (components.size() > ValueRecord.MAX_COMPONENTS) {
+            return;
+        }
+        for (int version : Versioned.earlierVersions(components)) {
+            byte[] noise = randomBytes(shape.byteSize());
+            byte[] bytes = new byte[noise.length];
+            shape.fields().stream()
+                    .filter(field -> field.since() <= version && field.isSelected(noise))
+                    .forEach(field -> field.write(bytes, field.raw(noise)));
+            fill(bytes);
+            Object whole = compiled.decode(layout, segment, offset);
+            List<Object> arguments = new ArrayList<>();
+            for (int i = 0; i < components.size(); i++) {
+                if (components.get(i).since() <= version) {
+                    arguments.add(whole.getClass()
+                            .getRecordComponents()[i]
+                            .getAccessor()
+                            .invoke(whole));
+                }
+            }
+            Object value = Arrays.stream(whole.getClass().getConstructors())
+                    .filter(constructor -> constructor.getParameterCount() == arguments.size())
+                    .findFirst()
+                    .orElseThrow()
+                    .newInstance(arguments.toArray());
+            fill(randomBytes(shape.byteSize()));
+            CompiledDevice.encodeValue(value, segment, offset);
+            byte[] written = segment.asSlice(offset, bytes.length).toArray(JAVA_BYTE);
+            for (NaiveField field : shape.fields()) {
+                if (field.fixed() != null && field.isSelected(bytes)) {
+                    // A later member of a union may be null, and then its fixed fields are zero too.
+                    boolean mayBeLeft =
+                            field.since() > version && !field.guards().isEmpty();
+                    field.write(bytes, mayBeLeft && field.raw(written).signum() == 0 ? BigInteger.ZERO : field.fixed());
+                }
+            }
+            assertMemory(bytes, "value of version " + version);
+            earlierValues++;
+        }
     }
 
     private void gettersReadTheirBits() {
@@ -133,17 +227,23 @@ class CodecPropertyTest {
     }
 
     private void encodersWriteEveryByte() throws Exception {
-        List<EncodePlan> plans = EncodePlan.ofLayout(new LayoutPlan(layout));
-        List<Method> encoders = compiled.encoders(layout);
         Map<String, NaiveField> byPath =
                 shape.fields().stream().collect(Collectors.toMap(NaiveField::path, field -> field));
-        for (int i = 0; i < plans.size(); i++) {
-            EncodePlan plan = plans.get(i);
-            Method encoder = encoders.get(i);
+        for (Map.Entry<EncodeMethod, Method> each : compiled.encoders(layout).entrySet()) {
+            EncodePlan plan = each.getKey().plan();
+            Method encoder = each.getValue();
             List<NaiveField> inputs = plan.inputs().stream()
                     .flatMap(input -> CompiledDevice.paths(input).stream())
                     .map(byPath::get)
                     .toList();
+            int version = each.getKey().since();
+            assertThat(inputs.stream().flatMap(input -> input.bits().stream()))
+                    .as("the inputs of %s in version %d", encoder.getName(), version)
+                    .hasSameElementsAs(fieldsOf(plan).stream()
+                            .filter(field -> field.fixed() == null && field.since() <= version)
+                            .flatMap(field -> field.bits().stream())
+                            .toList());
+            earlierEncoders += each.getKey().isCurrent() ? 0 : 1;
             byte[] bytes = new byte[shape.byteSize()];
             do {
                 inputs.forEach(input -> input.write(bytes, input.anyRaw(random)));
@@ -196,12 +296,6 @@ class CodecPropertyTest {
 
     private void valuesKeepWhatIsSelected() throws Exception {
         byte[] bytes = randomBytes(shape.byteSize());
-        // A fixed field of a layout that is nested in an untagged union decides whether that alternative is decoded.
-        if (shape.fields().stream()
-                .anyMatch(field ->
-                        field.fixed() != null && field.guards().stream().anyMatch(guard -> guard.tag() == null))) {
-            return;
-        }
         byte[] kept = new byte[bytes.length];
         shape.fields().stream()
                 .filter(field -> field.isSelected(bytes))

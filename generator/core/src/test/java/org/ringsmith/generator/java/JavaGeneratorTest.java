@@ -45,9 +45,10 @@ class JavaGeneratorTest {
                         () -> CompiledDevice.call(method, tests.getConstructor().newInstance())));
     }
 
-    @Test
-    void theManualsExampleRuns() throws Exception {
-        ManualPage page = ManualPage.named("codecs.md");
+    @ParameterizedTest
+    @CsvSource({"codecs.md, An example", "language.md, Adding without breaking callers"})
+    void theManualsExampleRuns(String file, String heading) throws Exception {
+        ManualPage page = ManualPage.named(file).from(heading);
         String source = """
                 import java.lang.foreign.*;
                 import org.example.acme.*;

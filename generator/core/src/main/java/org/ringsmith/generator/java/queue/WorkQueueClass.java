@@ -142,6 +142,7 @@ final class WorkQueueClass {
             for (Form form : Verbs.forms(kind)) {
                 RequestMethod method = new RequestMethod(ledger, kind, form, requestName(owner, kind, form));
                 entry.ifPresentOrElse(method::add, method::addUnsupported);
+                Overloads.addRequests(owner, kind, form, requestName(owner, kind, form));
             }
         }
     }
