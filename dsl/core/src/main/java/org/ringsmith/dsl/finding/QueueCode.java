@@ -31,7 +31,16 @@ public enum QueueCode implements Code {
     BAD_ENDS(ERROR),
     WIDE_REGISTER(ERROR),
     CANNOT_REFUSE(ERROR),
-    UNSUPPORTED(ERROR);
+    UNSUPPORTED(ERROR),
+    KEY_TOO_NARROW(WARNING),
+    DOORBELL_TOO_NARROW(WARNING),
+    UNWRITTEN_REGION(WARNING),
+    FULL_LOOKS_EMPTY(WARNING),
+    ZEROED_LOOKS_VALID(WARNING),
+    LOOSE_WHEN(WARNING),
+    UNUSABLE_DEFAULT(WARNING),
+    COUNT_MISMATCH(WARNING),
+    KIND_REFUSED(WARNING);
 
     private final Severity severity;
 
@@ -47,8 +56,8 @@ public enum QueueCode implements Code {
     @Override
     public boolean isAllowable() {
         return switch (this) {
-            case UNREACHABLE_ARM, WRONG_ALTERNATIVE, INDEX_TOO_NARROW, DEPTH_CAPPED, MISSING_BLANK -> true;
-            default -> false;
+            case UNREACHABLE_ARM, WRONG_ALTERNATIVE, INDEX_TOO_NARROW, MISSING_BLANK -> true;
+            default -> severity == WARNING;
         };
     }
 }

@@ -7,6 +7,7 @@ public record Range(BigInteger min, BigInteger max) {
     public static final Range BIT = unsigned(1);
     public static final Range U32 = unsigned(32);
     public static final Range U64 = unsigned(64);
+    public static final Range I64 = signed(64);
 
     public static Range of(long min, long max) {
         return new Range(BigInteger.valueOf(min), BigInteger.valueOf(max));
@@ -57,6 +58,11 @@ public record Range(BigInteger min, BigInteger max) {
 
     public boolean isSingle() {
         return min.equals(max);
+    }
+
+    /** Whether 64 bits hold all its values, read either as signed or as unsigned. */
+    public boolean isWord() {
+        return U64.contains(this) || I64.contains(this);
     }
 
     /** How many bits the widest value takes, with a sign bit if any is negative. */

@@ -7,8 +7,9 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 
 /**
- * An exact integer expression. A bool is 0 or 1, and an enum member its code. Every value, intermediate ones too, fits
- * 64 bits, signed or unsigned, except directly under a {@link Slice} of the low 64 bits.
+ * An exact integer expression. A bool is 0 or 1, and an enum member its code. Unless the request or completion is
+ * refused, every value, intermediate ones too, lies within -2^63 to 2^64 - 1, except under a {@link Slice}. Its sign may
+ * depend on the path.
  *
  * <p>Expressions are the keys of the range analysis, so the common ones hash only what is quick to hash.
  */

@@ -68,6 +68,12 @@ public final class Exprs {
         return binary(Operator.MULTIPLY, left, right);
     }
 
+    public static Expr within(Expr value, Range range) {
+        return and(
+                binary(Operator.GREATER_EQUAL, value, literal(range.min())),
+                binary(Operator.LESS_EQUAL, value, literal(range.max())));
+    }
+
     public static Expr binary(Operator operator, Expr left, Expr right) {
         if (left instanceof Literal a && right instanceof Literal b && !dividesByZero(operator, b)) {
             return literal(apply(operator, a.value(), b.value()));
@@ -90,8 +96,11 @@ public final class Exprs {
     }
 
     private static boolean dividesByZero(Operator operator, Literal right) {
-        return right.value().signum() == 0
-                && (operator == Operator.DIVIDE || operator == Operator.REMAINDER || operator == Operator.UNITS);
+        return right.value().signum() == 0 && isDivision(operator);
+    }
+
+    public static boolean isDivision(Operator operator) {
+        return operator == Operator.DIVIDE || operator == Operator.REMAINDER || operator == Operator.UNITS;
     }
 
     private static @Nullable Expr withIdentity(long identity, Expr left, Expr right) {

@@ -35,7 +35,7 @@ final class Body {
     boolean lacksFacts;
 
     Body(Reporter reporter, Place place, @Nullable ContextParts context) {
-        this(reporter, place, context, null, null, Facts.of(List.of(), null));
+        this(reporter, place, context, null, null, Facts.of(List.of()));
     }
 
     Body(Reporter reporter, Place place, QueueParts queue, Requests.@Nullable Kind kind) {

@@ -43,7 +43,7 @@ final class ContextParts {
     private final Set<String> faulty = new HashSet<>();
     private final Map<Expr, Context.Rule> rules = new LinkedHashMap<>();
     private final String key;
-    private Facts required = Facts.of(List.of(), null);
+    private Facts required = Facts.of(List.of());
 
     ContextParts(List<ContextDecl> declarations, Reporter reporter) {
         this.name = declarations.getFirst().getName();

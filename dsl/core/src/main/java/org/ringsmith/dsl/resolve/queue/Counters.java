@@ -55,14 +55,16 @@ final class Counters {
     /** The low bits of a counter, for a field. */
     static Expr cut(Expr counter, Type.Counter type, Target target, EObject node, Env env) {
         int bits = target.range().bits();
+        Expr low = Exprs.slice(counter, bits - 1, 0);
         QueueParts queue = env.body().queue;
         if (type.ring() != null && queue != null && env.live()) {
+            queue.wholeCounters.add(low);
             Expr values = Exprs.literal(BigInteger.ONE.shiftLeft(bits));
             String holder = "'%s', with %s bits,".formatted(target.name(), bits);
             tellApart(queue, type.ring(), type.stride(), values, holder, env.span(node))
                     .ifPresent(env::hold);
         }
-        return Exprs.slice(counter, bits - 1, 0);
+        return low;
     }
 
     /**

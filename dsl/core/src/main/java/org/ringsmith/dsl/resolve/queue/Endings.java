@@ -45,6 +45,9 @@ final class Endings {
         if (env.live()) {
             pair(ended, new QueueParts.Ending(own, mode, node), env);
         }
+        if (key != null && env.live()) {
+            ended.keys.put(node.getKey(), env.body().facts.of(key));
+        }
         if (key == null || position == null) {
             env.markGap();
         } else {
@@ -154,12 +157,24 @@ final class Endings {
                 Expressions.lower(node.getValue(), Expected.UNKNOWN, env.dead());
             }
             Expr value = member == null ? null : Target.of(member).take(node.getValue(), env);
-            if (value == null) {
+            if (member == null || value == null) {
                 env.markGap();
             } else {
-                env.emit(new Stmt.SetResult(name, value), path);
+                env.emit(new Stmt.SetResult(name, namedFlags(member, value, env)), path);
             }
         }
+    }
+
+    /** A field may hold bits that its flag set does not name. A member does not, and the checks rely on that. */
+    private static Expr namedFlags(Variable member, Expr value, Env env) {
+        if (value instanceof Literal || !(Type.of(member.type()) instanceof Type.Named named && named.isFlags())) {
+            return value;
+        }
+        Range range = env.body().facts.of(value);
+        BigInteger all = member.type().range().max();
+        boolean onlyNamed = range.min().signum() >= 0
+                && Range.unsigned(range.bits()).max().andNot(all).signum() == 0;
+        return onlyNamed ? value : Exprs.binary(Operator.BIT_AND, value, Exprs.literal(all));
     }
 
     private static void setTail(Path path, Expression node, Env env) {

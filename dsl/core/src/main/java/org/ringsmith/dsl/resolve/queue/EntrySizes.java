@@ -59,7 +59,13 @@ final class EntrySizes {
     /** Finds a path whose smallest entry has no room. */
     static void check(Body body, QueueParts queue, Paths.Path path) {
         for (Ring ring : queue.rings) {
-            BigInteger room = path.facts().of(ring.slotSize()).max().multiply(BigInteger.valueOf(ring.maxSpan()));
+            BigInteger depth = path.facts().of(ring.depth()).max();
+            // A second ring of depth 0 is one that this generation leaves out.
+            boolean shallow = depth.signum() > 0 && depth.compareTo(BigInteger.valueOf(ring.maxSpan())) < 0;
+            BigInteger room = path.facts()
+                    .of(ring.slotSize())
+                    .max()
+                    .multiply(shallow ? depth : BigInteger.valueOf(ring.maxSpan()));
             BigInteger least = BigInteger.ZERO;
             for (Step step : path.steps()) {
                 if (!step.appendsTo().equals(ring.name())) {
@@ -73,7 +79,7 @@ final class EntrySizes {
                                     body.reporter.keyword(node),
                                     "this takes the entry to %s bytes, but '%s' has room for %s"
                                             .formatted(least, ring.name(), room))
-                            .withHelp("raise 'slot_size' or 'max_span'")
+                            .withHelp("raise 'slot_size' or '" + (shallow ? "depth" : "max_span") + "'")
                             .withRelated(ring.origin().name(), "the ring"));
                     break;
                 }

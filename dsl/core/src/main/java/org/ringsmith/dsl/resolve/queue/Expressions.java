@@ -56,6 +56,12 @@ final class Expressions {
         if (value instanceof Scalar scalar && !(node instanceof NameExpr || node instanceof ParenExpr)) {
             budget.measure(scalar.expr(), node);
         }
+        // An operand that several kinds declare is kept in 64 bits, without its sign.
+        if (value instanceof Scalar scalar
+                && scalar.expr() instanceof Expr.Input input
+                && !input.range().isWord()) {
+            Operators.withinWord(scalar, node, expected, env);
+        }
         budget.leave();
         return value;
     }
@@ -190,6 +196,10 @@ final class Expressions {
         number(otherwise, node.getWhenFalse(), elseEnv);
         if (!(then instanceof Scalar a && otherwise instanceof Scalar b) || Operators.mixes(a, b, node, env)) {
             return new Value.Broken();
+        }
+        if (!expected.wraps()) {
+            Operators.demandComputable(a.expr(), node.getWhenTrue(), thenEnv);
+            Operators.demandComputable(b.expr(), node.getWhenFalse(), elseEnv);
         }
         return new Scalar(Exprs.conditional(condition, a.expr(), b.expr()), common(a, b));
     }

@@ -5,12 +5,16 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -19,8 +23,13 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
 
-/** What is known on a path: ranges, the codes that a value can still be, and how a payload's parts hang together. */
-final class Facts {
+/**
+ * What is known on a path: ranges, the codes that a value can still be, and how a payload's parts hang together.
+ *
+ * <p>Nothing that has yet to be proved may become a fact, or the proof would rest on itself. So a member of the result is
+ * known by the value that it was given, and not by its type.
+ */
+public final class Facts {
     /** The values that are left, if {@code only}; else those that are ruled out. */
     private record Codes(Set<BigInteger> values, boolean only) {
         boolean admits(BigInteger value) {
@@ -33,29 +42,46 @@ final class Facts {
     private final Ranges ranges;
     private final Map<Expr, Codes> codes;
     private final Value.@Nullable Payload payload;
+
+    /** What each member of the result was last given: a stand-in with the range of that value. */
+    private final Map<String, Expr.Input> members;
+
     private final boolean possible;
 
-    private Facts(Ranges ranges, Map<Expr, Codes> codes, Value.@Nullable Payload payload, boolean possible) {
+    private Facts(
+            Ranges ranges,
+            Map<Expr, Codes> codes,
+            Value.@Nullable Payload payload,
+            Map<String, Expr.Input> members,
+            boolean possible) {
         this.ranges = ranges;
         this.codes = codes;
         this.payload = payload;
+        this.members = members;
         this.possible = possible;
     }
 
-    static Facts of(List<Ring> rings, Value.@Nullable Payload payload) {
-        return new Facts(new Ranges(rings), Map.of(), payload, true);
+    /** Knows only the declared ranges. The ring of entries comes first. */
+    public static Facts of(List<Ring> rings) {
+        return new Facts(new Ranges(rings), Map.of(), null, Map.of(), true);
     }
 
-    Facts withPayload(Value.@Nullable Payload operand) {
-        return new Facts(ranges, codes, operand, possible);
+    /** The same, for a request of this kind. */
+    public Facts forKind(Requests.Kind kind) {
+        return new Facts(ranges, codes, Operands.payload(kind), members, possible);
     }
 
     /** False once the facts contradict each other. */
-    boolean isPossible() {
+    public boolean isPossible() {
         return possible;
     }
 
-    Range of(Expr expr) {
+    /** A range that holds every value that the expression can have on this path. */
+    public Range of(Expr expr) {
+        return rangeOf(withStandIns(expr));
+    }
+
+    private Range rangeOf(Expr expr) {
         if (payload == null || expr instanceof Literal) {
             return ranges.of(expr);
         }
@@ -72,7 +98,7 @@ final class Facts {
 
     /** A condition on a sum says nothing of whether computing it overflows; only its parts do. */
     Range ofParts(Expr expr) {
-        return ranges.derive(expr);
+        return ranges.derive(withStandIns(expr));
     }
 
     private static boolean isSgeLength(Expr expr) {
@@ -89,18 +115,60 @@ final class Facts {
                 ranges.with(expr, range),
                 codes,
                 payload,
+                members,
                 possible && !now.intersection(range).isEmpty());
     }
 
-    /** Knows of {@code name} what is known of its value. */
-    Facts withValue(Expr name, Expr value) {
-        return with(name, of(value)).withCodes(name, codesOf(value));
+    /** Knows of the result's member what is known of its value, whether or not that fits the member. */
+    public Facts withMember(Variable member, Expr value) {
+        Range range = ofArms(value);
+        Expr.Input earlier = members.get(member.name());
+        Expr.Input standIn =
+                new Expr.Input(Expr.Source.RESULT, (earlier == null ? member.name() : earlier.name()) + "'", range);
+        Map<String, Expr.Input> more = new HashMap<>(members);
+        more.put(member.name(), standIn);
+        Facts known =
+                new Facts(ranges, codes, payload, more, possible).withCodes(standIn, codesOf(withStandIns(value)));
+        // A code that its enum does not name is refused.
+        return member.type() instanceof ValueType.Named named
+                        && named.enumeration().style() != Enumeration.Style.FLAGS
+                ? known.with(standIn, named.range())
+                : known;
+    }
+
+    /** Each arm of a choice is proved to fit by itself, with all that its condition says. */
+    private Range ofArms(Expr value) {
+        if (!(value instanceof Expr.Conditional choice)) {
+            return of(value);
+        }
+        Facts then = assuming(choice.condition());
+        Facts otherwise = assuming(Exprs.not(choice.condition()));
+        if (!then.possible || !otherwise.possible) {
+            return then.possible ? then.ofArms(choice.then()) : otherwise.ofArms(choice.otherwise());
+        }
+        return then.ofArms(choice.then()).union(otherwise.ofArms(choice.otherwise()));
+    }
+
+    private Expr withStandIns(Expr expr) {
+        return members.isEmpty() || !ExprTree.contains(expr, this::hasStandIn)
+                ? expr
+                : ExprTree.rewrite(
+                        expr,
+                        part -> hasStandIn(part)
+                                ? Objects.requireNonNull(members.get(((Expr.Input) part).name()))
+                                : part);
+    }
+
+    private boolean hasStandIn(Expr expr) {
+        return expr instanceof Expr.Input input
+                && input.source() == Expr.Source.RESULT
+                && members.containsKey(input.name());
     }
 
     private Facts withCodes(Expr subject, Codes known) {
         Map<Expr, Codes> more = new HashMap<>(codes);
         more.put(subject, known);
-        return new Facts(ranges, more, payload, possible);
+        return new Facts(ranges, more, payload, members, possible);
     }
 
     private Codes codesOf(Expr subject) {
@@ -146,7 +214,8 @@ final class Facts {
         return isFalse(Exprs.not(condition));
     }
 
-    boolean isFalse(Expr condition) {
+    boolean isFalse(Expr stated) {
+        Expr condition = withStandIns(stated);
         return switch (condition) {
             case Expr.Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.AND -> isFalse(left) || isFalse(right) || ranges.isFalse(condition);
@@ -200,13 +269,13 @@ final class Facts {
         return known.only() ? inRange == 0 : range.max().subtract(range.min()).equals(BigInteger.valueOf(inRange - 1));
     }
 
-    Facts assuming(Expr condition) {
-        return Exprs.is(condition, 1) ? this : adding(condition).settled();
+    public Facts assuming(Expr condition) {
+        return Exprs.is(condition, 1) ? this : adding(withStandIns(condition)).settled();
     }
 
     private Facts adding(Expr condition) {
         if (!possible || isFalse(condition)) {
-            return new Facts(ranges, codes, payload, false);
+            return new Facts(ranges, codes, payload, members, false);
         }
         return switch (condition) {
             case Expr.Binary(Operator operator, Expr left, Expr right)
@@ -232,7 +301,7 @@ final class Facts {
     }
 
     private Facts noting(Expr condition) {
-        return new Facts(ranges.assuming(condition), codes, payload, possible);
+        return new Facts(ranges.assuming(condition), codes, payload, members, possible);
     }
 
     /** A payload is either SGEs or bytes, and its length is their sum. */

@@ -24,7 +24,6 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
-import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
@@ -201,11 +200,7 @@ final class Matches {
         }
         Expr any = pattern.values().isEmpty() ? Expr.FALSE : Exprs.oneOf(expr, pattern.values());
         for (Range range : pattern.ranges()) {
-            any = Exprs.or(
-                    any,
-                    Exprs.and(
-                            Exprs.binary(Operator.GREATER_EQUAL, expr, Exprs.literal(range.min())),
-                            Exprs.binary(Operator.LESS_EQUAL, expr, Exprs.literal(range.max()))));
+            any = Exprs.or(any, Exprs.within(expr, range));
             env.reporter().budget().measure(any, node);
         }
         return any;

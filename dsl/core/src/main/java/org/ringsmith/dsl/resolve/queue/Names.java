@@ -57,6 +57,16 @@ final class Names {
             return meaning.get();
         }
         env.markGap();
+        QueueParts queue = env.queue();
+        if (queue != null && queue.regionDeclarations.containsKey(name)) {
+            return env.fail(
+                    QueueCode.UNSUPPORTED,
+                    node,
+                    "the %s '%s' cannot be read in an expression"
+                            .formatted(queue.regionDeclarations.get(name).getKind(), name),
+                    "a queue reads a record only as its ring's 'head' or 'tail'; to ring only when the device asks,"
+                            + " put the doorbell in an action, and have the application test the flag and call it");
+        }
         if (!expected.unknown()) {
             String what = switch (expected.type()) {
                 case Type.Named named -> "member of '" + named.enumeration().name() + "'";

@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve.queue;
 import java.math.BigInteger;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
@@ -24,7 +25,9 @@ import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 final class Operators {
     private static final Map<String, Operator> BY_SIGN =
             Stream.of(Operator.values()).collect(Collectors.toMap(ExprText::symbol, operator -> operator));
-    private static final Range SIGNED_WORD = Range.signed(Long.SIZE);
+
+    /** The numbers that generated code can hold, as 64 bits and a sign that it works out where it has to. */
+    private static final Range COMPUTABLE = Range.I64.union(Range.U64);
 
     private Operators() {}
 
@@ -189,6 +192,8 @@ final class Operators {
     }
 
     static void demandDivision(Expr left, Expr right, EObject leftNode, EObject rightNode, Env env) {
+        demandComputable(left, leftNode, env);
+        demandComputable(right, rightNode, env);
         demandAtLeast(0, left, leftNode, "can be negative, and cannot be divided", env);
         demandAtLeast(1, right, rightNode, "can be less than 1, and nothing can be divided by it", env);
     }
@@ -205,27 +210,34 @@ final class Operators {
 
     /** Generated code computes in 64 bits, so no step may need more unless the rest is cut off anyway. */
     static Value withinWord(Scalar value, EObject node, Expected expected, Env env) {
-        if (expected.wraps() && value.expr() instanceof Literal literal && !isWord(Range.exactly(literal.value()))) {
+        if (expected.wraps()
+                && value.expr() instanceof Literal literal
+                && !Range.exactly(literal.value()).isWord()) {
             return new Scalar(Exprs.slice(literal, Long.SIZE - 1, 0), new Type.Int());
         }
         if (!expected.wraps()) {
-            env.demand(facts -> {
-                Range range = facts.ofParts(value.expr());
-                if (isWord(range)) {
-                    return Optional.empty();
-                }
-                String text = env.reporter().text(node);
-                return Optional.of(Finding.of(
-                                QueueCode.TRUNCATION,
-                                env.span(node),
-                                "'%s' can take %s bits, but arithmetic has 64".formatted(text, range.bits()))
-                        .withHelp("bound its parts with 'require', or let it wrap on purpose: (" + text + ")[63:0]"));
-            });
+            demandWidth(value.expr(), Range::isWord, node, env);
         }
         return value;
     }
 
-    private static boolean isWord(Range range) {
-        return Range.U64.contains(range) || SIGNED_WORD.contains(range);
+    /** For a value that is passed on whole, which only a constant can make too wide. */
+    static void demandComputable(Expr value, EObject node, Env env) {
+        demandWidth(value, COMPUTABLE::contains, node, env);
+    }
+
+    private static void demandWidth(Expr value, Predicate<Range> fits, EObject node, Env env) {
+        env.demand(facts -> {
+            Range range = facts.ofParts(value);
+            if (fits.test(range)) {
+                return Optional.empty();
+            }
+            String text = env.reporter().text(node);
+            return Optional.of(Finding.of(
+                            QueueCode.TRUNCATION,
+                            env.span(node),
+                            "'%s' can take %s bits, but arithmetic has 64".formatted(text, range.bits()))
+                    .withHelp("bound its parts with 'require', or let it wrap on purpose: (" + text + ")[63:0]"));
+        });
     }
 }

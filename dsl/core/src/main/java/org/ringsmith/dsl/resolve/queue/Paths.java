@@ -17,6 +17,7 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Follows each way through a body that is not refused, and proves the demands on it. */
@@ -63,7 +64,8 @@ final class Paths {
         int count = 0;
         while (!paths.open.isEmpty()) {
             Path path = paths.follow(paths.open.pop());
-            if (path == null) {
+            if (!path.facts().isPossible()) {
+                paths.proveDivisions(path);
                 continue;
             }
             if (++count > Budget.MAX_PATHS) {
@@ -81,7 +83,7 @@ final class Paths {
     }
 
     /** Goes on to the end, or to a refusal; the other sides of branches are left for later. */
-    private @Nullable Path follow(State state) {
+    private Path follow(State state) {
         Facts facts = state.facts();
         Trail trail = state.trail();
         Todo todo = state.todo();
@@ -108,9 +110,7 @@ final class Paths {
             facts = after(step, facts);
             trail = new Trail(step, trail);
         }
-        if (!facts.isPossible()) {
-            return null;
-        }
+
         List<Step> steps = new ArrayList<>();
         for (Trail at = trail; at != null; at = at.before()) {
             steps.add(at.step());
@@ -130,9 +130,29 @@ final class Paths {
             case Stmt.Require require -> facts.assuming(require.condition());
             case Stmt.SetResult set
             when queue != null && queue.result != null ->
-                facts.withValue(queue.result.input(set.member()), set.value());
+                facts.withMember(queue.result.variable(set.member()), set.value());
             default -> facts;
         };
+    }
+
+    /** The range of a quotient holds only if its division is sound, so a refusal that may rest on one does not excuse it. */
+    private void proveDivisions(Path refused) {
+        List<Step> steps = refused.steps();
+        if (body.lacksFacts
+                || steps.stream().noneMatch(step -> step instanceof Step.Demand demand && demand.inOrder())) {
+            return;
+        }
+        if (steps.stream().anyMatch(step -> step.appendsTo().isEmpty() && step.reads(Paths::divides))) {
+            for (int i = 0; i < steps.size(); i++) {
+                if (steps.get(i) instanceof Step.Demand demand && demand.inOrder()) {
+                    prove(demand, refused, steps.subList(0, i), UnaryOperator.identity());
+                }
+            }
+        }
+    }
+
+    private static boolean divides(Expr expr) {
+        return expr instanceof Expr.Binary binary && Exprs.isDivision(binary.operator());
     }
 
     private void prove(Path path) {

@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.EndsStmt;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.FlushDecl;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.PublishDecl;
@@ -84,12 +86,20 @@ final class QueueParts {
     @Nullable
     Ending ending;
 
+    /** The values that the key of each {@code ends} which names this queue can have. */
+    final Map<Expression, Range> keys = new LinkedHashMap<>();
+
+    boolean writesPhase;
+
+    /** The counters that are assigned whole, and so are known to tell its slots apart. */
+    final Set<Expr> wholeCounters = new HashSet<>();
+
     /** What the operands of any request that was accepted can be. */
     final Map<String, Range> accepted = new HashMap<>();
 
     private final Map<String, List<Variable>> operands = new LinkedHashMap<>();
     private final Map<String, Set<Origin>> declarations = new HashMap<>();
-    private Facts facts = Facts.of(List.of(), null);
+    private Facts facts = Facts.of(List.of());
 
     QueueParts(
             QueueDecl declaration,
@@ -202,11 +212,11 @@ final class QueueParts {
 
     /** Takes in the rings and the context's rules as they now are. */
     void learnFacts() {
-        facts = context.assumed(Facts.of(rings, null));
+        facts = context.assumed(Facts.of(rings));
     }
 
     Facts facts(Requests.@Nullable Kind kind) {
-        return kind == null ? facts : facts.withPayload(Operands.payload(kind));
+        return kind == null ? facts : facts.forKind(kind);
     }
 
     /** Adds what a completion knows once it has ended one of this queue's requests. */

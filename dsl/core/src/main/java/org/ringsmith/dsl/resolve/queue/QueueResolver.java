@@ -78,7 +78,13 @@ public final class QueueResolver {
         checkRingNames();
         queues.values().forEach(this::visitUnusedLets);
         contexts.values().forEach(ContextParts::visitUnusedLets);
-        return toModel();
+        if (reporter.hasFailed()) {
+            return toModel();
+        }
+        workQueues.keySet().forEach(queue -> KeyCheck.check(queue, reporter));
+        Queues model = toModel();
+        ProtocolChecks.check(model, queues, reporter);
+        return model;
     }
 
     private @Nullable ContextParts context(String name) {

@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve.queue;
 import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -114,8 +115,14 @@ final class Readiness {
                     QueueCode.BAD_WHEN,
                     span,
                     "the word that 'when' reads must be 1, 2, 4 or 8 bytes at a multiple of that size");
-        } else if (!blankIsFaulty && !body.facts.isFalse(onNewRing(condition))) {
-            reportBlank(span);
+        } else {
+            Optional<Finding> fault = LapCheck.check(condition, body.facts, span);
+            fault.ifPresent(reporter::report);
+            if (fault.filter(Finding::isError).isEmpty()
+                    && !blankIsFaulty
+                    && !body.facts.isFalse(onNewRing(condition))) {
+                reportBlank(span);
+            }
         }
         return condition;
     }

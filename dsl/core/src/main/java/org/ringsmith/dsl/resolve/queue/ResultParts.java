@@ -117,8 +117,8 @@ final class ResultParts {
         return slots.keySet();
     }
 
-    Expr input(String name) {
-        return value(Objects.requireNonNull(slots.get(name)).variable()).expr();
+    Variable variable(String name) {
+        return Objects.requireNonNull(slots.get(name)).variable();
     }
 
     Value read(String name, Span span, Env env) {

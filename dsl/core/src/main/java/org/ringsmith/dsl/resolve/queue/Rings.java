@@ -21,7 +21,6 @@ import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Region;
@@ -151,9 +150,7 @@ final class Rings {
                         "'%s' must be a power of two within %s".formatted(setting, allowed));
                 value = null;
             } else if (!allowed.contains(range)) {
-                Expr within = Exprs.and(
-                        Exprs.binary(Operator.GREATER_EQUAL, value, Exprs.literal(allowed.min())),
-                        Exprs.binary(Operator.LESS_EQUAL, value, Exprs.literal(allowed.max())));
+                Expr within = Exprs.within(value, allowed);
                 queue.context.addRule(within, ExprText.of(within));
             }
         }

@@ -124,6 +124,9 @@ final class WorkQueueResolver {
             return;
         }
         EntryOrder.checkSizes(body);
+        if (!body.hasGaps) {
+            EntryCheck.check(body, queue);
+        }
         accepted.put(kind, body);
         body.held.forEach(finding -> findings.add(finding, kind));
         if (body.hasGaps) {
