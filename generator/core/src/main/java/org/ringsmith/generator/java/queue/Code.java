@@ -28,6 +28,7 @@ record Code(
         SHIFT,
         SUM,
         PRODUCT,
+        SWITCH,
         UNARY,
         ATOM;
 

@@ -83,6 +83,9 @@ final class ConditionPrinter {
     private Code comparison(Operator operator, Expr left, Expr right) {
         Range a = ranges.of(left);
         Range b = ranges.of(right);
+        if (!a.isWord() || !b.isWord()) {
+            return print(printer.simplify(WideComparison.of(operator, left, right, ranges)));
+        }
         Code first = printer.number(left);
         Code second = printer.number(right);
         String symbol = ExprText.symbol(operator);

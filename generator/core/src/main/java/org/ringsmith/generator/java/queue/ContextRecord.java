@@ -228,6 +228,16 @@ final class ContextRecord {
         Body body = new Body();
         for (Context.Value value : context.values()) {
             Expr fallback = value.fallback();
+            Range range = value.type().range();
+            if (fallback != null && !printer.ranges().of(fallback).union(range).isWord()) {
+                // Its 64 bits alone would not show that it has the wrong sign.
+                body.line(
+                        "$T.require(settings.containsKey($S) ||$W$L,$W$S);",
+                        Verbs.SETTINGS,
+                        value.name(),
+                        printer.bool(printer.simplify(Exprs.within(fallback, range))),
+                        "the default of " + value.name() + " is within " + range);
+            }
             Code setting = Code.atom(
                     Type.LONG,
                     "$T.get(settings, $S, $L$L)",

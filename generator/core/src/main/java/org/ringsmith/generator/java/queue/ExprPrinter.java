@@ -167,10 +167,20 @@ final class ExprPrinter {
                 return (distance >= Integer.SIZE ? left.asLong() : left).shifted(">>>", distance);
             }
         }
+        // A test that rules out zero may have to wait until after this; the request is then refused whatever this
+        // gives.
+        Code divisor = ranges.of(binary.right()).contains(BigInteger.ZERO)
+                ? ternary(right.operate("==", Binding.COMPARISON, Code.number(0)), Code.number(1), right)
+                : right;
         return signed
-                ? left.operate(quotient ? "/" : "%", Binding.PRODUCT, right)
+                ? left.operate(quotient ? "/" : "%", Binding.PRODUCT, divisor)
                 : Code.atom(
-                        Type.LONG, "$T.$LUnsigned($L, $L)", Long.class, quotient ? "divide" : "remainder", left, right);
+                        Type.LONG,
+                        "$T.$LUnsigned($L, $L)",
+                        Long.class,
+                        quotient ? "divide" : "remainder",
+                        left,
+                        divisor);
     }
 
     private boolean isPowerOfTwo(Expr expr) {
@@ -244,7 +254,7 @@ final class ExprPrinter {
         }
         return Code.of(
                 type,
-                Binding.UNARY,
+                Binding.SWITCH,
                 "switch ($L) {\n$>$Ldefault -> $L;\n$<}",
                 number(subject).asInt(),
                 cases.build(),

@@ -82,7 +82,7 @@ final class JavaValues {
         Expr value = new Expr.Input(Expr.Source.OPERAND, "#argument", java);
         ExprPrinter printer =
                 new ExprPrinter((expr, self) -> expr.equals(value) ? argument : null, new Ranges(List.of()), Set.of());
-        Expr fits = printer.simplify(Refusals.within(value, declared));
+        Expr fits = printer.simplify(Exprs.within(value, declared));
         return Exprs.is(fits, 1) ? Optional.empty() : Optional.of(printer.bool(Exprs.not(fits)));
     }
 

@@ -3,7 +3,6 @@ package org.ringsmith.generator.java.queue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -81,18 +80,13 @@ final class Refusals {
             case Expr.Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.AND || operator == Operator.OR ->
                 Exprs.and(of(left), Exprs.or(operator == Operator.AND ? Exprs.not(left) : left, of(right)));
-            case Expr.Checked checked -> Exprs.and(of(checked.operand()), within(checked.operand(), checked.range()));
+            case Expr.Checked checked ->
+                Exprs.and(of(checked.operand()), Exprs.within(checked.operand(), checked.range()));
             case Expr.Element element ->
                 Exprs.binary(Operator.GREATER, new Expr.Count(element.items()), Exprs.literal(element.index()));
             case Expr.Lookup lookup -> Exprs.and(ofChildren(expr), Tables.hasValue(lookup));
             default -> ofChildren(expr);
         };
-    }
-
-    static Expr within(Expr value, Range range) {
-        return Exprs.and(
-                Exprs.binary(Operator.GREATER_EQUAL, value, Exprs.literal(range.min())),
-                Exprs.binary(Operator.LESS_EQUAL, value, Exprs.literal(range.max())));
     }
 
     private static Expr ofChildren(Expr expr) {

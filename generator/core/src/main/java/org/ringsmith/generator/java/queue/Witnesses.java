@@ -66,7 +66,7 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
             case DIVIDE -> solve(operand, Exprs.multiply(value, constant));
             case BIT_XOR -> solve(operand, Exprs.binary(operator, value, constant));
             // The value in effect is all that a device can know, and it encodes to the same bits.
-            case OR, BIT_OR -> solve(operand, value);
+            case OR, BIT_OR, BIT_AND -> solve(operand, value);
             default -> List.of();
         };
     }

@@ -34,6 +34,13 @@ final class WordPrinter {
             case 2 -> value.cast(Type.INT, "short");
             default -> value;
         };
+        if (narrowed.binding() == Binding.SWITCH) {
+            // A switch takes its type from its place, and a handle's parameters have none.
+            Body scoped = new Body();
+            store(scoped, segment, windowStart, window, word, scoped.local("word_value", value));
+            body.open("").add(scoped).close();
+            return;
+        }
         body.line(
                 "$L.set($L, $L, $LL,$W$L);",
                 owner.handle(window, word.byteSize(), word.order()),

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Mapping;
@@ -28,6 +29,12 @@ final class Meaning {
     private final Function<Expr, BigInteger> inputs;
     private final Map<String, List<Map<String, BigInteger>>> lists;
     private final Map<String, Map<String, BigInteger>> bound = new HashMap<>();
+
+    /** Whether a division has had operands that it is not defined for, which only a later refusal makes harmless. */
+    boolean undefined;
+
+    /** Is told each part that is evaluated. */
+    BiConsumer<Expr, BigInteger> observer = (expr, value) -> {};
 
     /** An item of a list maps its members to their values; an integer's only member is the empty name. */
     Meaning(Function<Expr, BigInteger> inputs, Map<String, List<Map<String, BigInteger>>> lists) {
@@ -54,6 +61,12 @@ final class Meaning {
     }
 
     BigInteger of(Expr expr) {
+        BigInteger value = compute(expr);
+        observer.accept(expr, value);
+        return value;
+    }
+
+    private BigInteger compute(Expr expr) {
         return switch (expr) {
             case Expr.Literal literal -> literal.value();
             case Expr.Not not -> truth(!holds(not.operand()));
@@ -61,7 +74,7 @@ final class Meaning {
                 switch (binary.operator()) {
                     case AND -> truth(holds(binary.left()) && holds(binary.right()));
                     case OR -> truth(holds(binary.left()) || holds(binary.right()));
-                    default -> Exprs.apply(binary.operator(), of(binary.left()), of(binary.right()));
+                    default -> apply(binary.operator(), of(binary.left()), of(binary.right()));
                 };
             case Expr.OneOf oneOf -> {
                 BigInteger subject = of(oneOf.subject());
@@ -85,6 +98,14 @@ final class Meaning {
             case Expr.Item item -> get(get(bound, item.variable()), item.member());
             default -> inputs.apply(expr);
         };
+    }
+
+    private BigInteger apply(Expr.Operator operator, BigInteger left, BigInteger right) {
+        if (Exprs.isDivision(operator) && (left.signum() < 0 || right.signum() <= 0)) {
+            undefined = true;
+            return BigInteger.ZERO;
+        }
+        return Exprs.apply(operator, left, right);
     }
 
     private BigInteger lookUp(Expr.Lookup lookup) {

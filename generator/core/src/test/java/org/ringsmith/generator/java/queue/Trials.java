@@ -44,7 +44,9 @@ record Trials(int posted, int completed) {
                     poster.live.setDeviceIndex(poster.next());
                     poster.outstanding.clear();
                 }
-                pollers.forEach(PollingTrial::complete);
+                pollers.stream()
+                        .filter(poller -> poller.served.contains(poster))
+                        .forEach(PollingTrial::complete);
             }
             pollers.forEach(PollingTrial::complete);
         }

@@ -1,0 +1,186 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.resolve.queue.Facts;
+
+/** Runs one random request or completion through a queue's statements, and holds the checker to what it says of that path. */
+final class Audit {
+    private static final Range COMPUTABLE = Range.I64.union(Range.U64);
+
+    private final Queue queue;
+    private final Samples samples;
+    private final Map<Expr, BigInteger> inputs = new LinkedHashMap<>();
+    private final Map<String, List<Map<String, BigInteger>>> lists = new HashMap<>();
+    private final Map<String, BigInteger> results = new HashMap<>();
+    private final Map<Expr, BigInteger> evaluated = new LinkedHashMap<>();
+    private final List<String> faults = new ArrayList<>();
+    private final Meaning meaning = new Meaning(this::input, lists);
+    private Facts facts;
+
+    private Audit(Queue queue, Samples samples) {
+        this.queue = queue;
+        this.samples = samples;
+        this.facts = Facts.of(List.of(queue.ring()));
+        meaning.observer = evaluated::put;
+    }
+
+    /** Says whether the request or completion was accepted. The checker claims nothing of the others. */
+    static boolean run(Queue queue, Samples samples) {
+        Audit audit = new Audit(queue, samples);
+        try {
+            audit.run();
+        } catch (Meaning.Refused refused) {
+            return false;
+        }
+        audit.judge();
+        return true;
+    }
+
+    private void run() {
+        if (queue instanceof CompletionQueue completions) {
+            run(completions.body());
+            completions.result().members().stream()
+                    .filter(member -> !results.containsKey(member.name()))
+                    .forEach(member -> faults.add(member.name() + " is not set"));
+            return;
+        }
+        WorkQueue.Entry entry = ((WorkQueue) queue).entries().getFirst();
+        facts = facts.forKind(entry.kind());
+        for (Variable operand : entry.kind().operands()) {
+            if (operand.type() instanceof ValueType.Payload) {
+                choosePayload(operand.name());
+            } else {
+                inputs.put(operand(operand.name(), operand.type().range()), samples.of(operand.type()));
+            }
+        }
+        run(entry.body());
+    }
+
+    private static Expr operand(String name, Range range) {
+        return new Expr.Input(Expr.Source.OPERAND, name, range);
+    }
+
+    private void choosePayload(String name) {
+        boolean inline = samples.oneIn(2);
+        List<BigInteger> lengths = Stream.generate(() -> samples.in(Range.U32))
+                .limit(inline ? 0 : samples.random().nextInt(3))
+                .toList();
+        int bytes = inline ? samples.in(Range.of(0, 300)).intValue() : 0;
+        lists.put(
+                name + ".sges",
+                lengths.stream().map(length -> Map.of("length", length)).toList());
+        lists.put(name + ".bytes", Collections.nCopies(bytes, Map.of()));
+        inputs.put(operand(name + ".inline", Range.BIT), Meaning.truth(inline));
+        inputs.put(
+                operand(name + ".length", Range.unsigned(63)),
+                lengths.stream().reduce(BigInteger.valueOf(bytes), BigInteger::add));
+    }
+
+    private BigInteger input(Expr expr) {
+        if (expr instanceof Expr.Input input && input.source() == Expr.Source.RESULT) {
+            if (!results.containsKey(input.name())) {
+                faults.add(input.name() + " is read before it is set");
+            }
+            return results.getOrDefault(input.name(), BigInteger.ZERO);
+        }
+        return inputs.computeIfAbsent(
+                expr,
+                unknown -> samples.in(
+                        expr instanceof Expr.Read read ? read.field().range() : ((Expr.Input) expr).range()));
+    }
+
+    private void run(List<Stmt> body) {
+        for (Stmt stmt : body) {
+            switch (stmt) {
+                case Stmt.If branch -> {
+                    boolean holds = meaning.holds(branch.condition());
+                    facts = facts.assuming(holds ? branch.condition() : Exprs.not(branch.condition()));
+                    run(holds ? branch.then() : branch.otherwise());
+                }
+                case Stmt.Require require -> {
+                    Meaning.require(meaning.holds(require.condition()));
+                    facts = facts.assuming(require.condition());
+                }
+                case Stmt.Write write ->
+                    write.assignments()
+                            .forEach(each -> fit(
+                                    each.field().name(),
+                                    meaning.of(each.value()),
+                                    each.field().range()));
+                case Stmt.SetResult set -> set(set);
+                default -> throw new AssertionError(stmt);
+            }
+        }
+    }
+
+    private void set(Stmt.SetResult set) {
+        Variable member = ((CompletionQueue) queue)
+                .result().members().stream()
+                        .filter(each -> each.name().equals(set.member()))
+                        .findFirst()
+                        .orElseThrow();
+        BigInteger value = meaning.of(set.value());
+        if (member.type() instanceof ValueType.Named(Enumeration type) && type.style() != Enumeration.Style.FLAGS) {
+            Meaning.require(type.member(value.longValue()).isPresent());
+        }
+        fit(member.name(), value, member.type().range());
+        if (results.put(member.name(), value) != null) {
+            faults.add(member.name() + " is set twice");
+        }
+        facts = facts.withMember(member, set.value());
+    }
+
+    private void fit(String name, BigInteger value, Range range) {
+        if (!range.contains(value)) {
+            faults.add("%s is %s, which is not within %s".formatted(name, value, range));
+        }
+    }
+
+    private void judge() {
+        if (meaning.undefined) {
+            faults.add("a division is not defined");
+        }
+        if (!facts.isPossible()) {
+            faults.add("a path that is said to be impossible was taken");
+        }
+        Set<Expr> wrapped = evaluated.keySet().stream()
+                .filter(Expr.Slice.class::isInstance)
+                .flatMap(ExprTree::parts)
+                .collect(Collectors.toSet());
+        evaluated.forEach((expr, value) -> {
+            fit(ExprText.of(expr), value, facts.of(expr));
+            if (!wrapped.contains(expr)) {
+                fit(ExprText.of(expr), value, COMPUTABLE);
+            }
+        });
+        assertThat(faults)
+                .as(() -> inputs.entrySet().stream()
+                        .map(each -> ExprText.of(each.getKey()) + " = " + each.getValue())
+                        .toList()
+                        .toString())
+                .isEmpty();
+    }
+}
