@@ -9,10 +9,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.eclipse.core.runtime.IProgressMonitor;
+import org.eclipse.core.runtime.IStatus;
 import org.eclipse.core.runtime.Status;
 import org.eclipse.core.runtime.jobs.Job;
 import org.eclipse.jface.dialogs.MessageDialog;
-import org.eclipse.swt.custom.BusyIndicator;
 import org.eclipse.swt.graphics.Color;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.ui.IEditorPart;
@@ -21,9 +23,10 @@ import org.eclipse.ui.IWorkbenchPage;
 import org.eclipse.ui.IWorkbenchPart;
 import org.eclipse.ui.PlatformUI;
 
-/** Brings the server's answers to the UI thread without ever blocking it. */
+/** Brings the server's answers to the UI thread without freezing it. */
 public final class Ui {
-    private static final int PATIENCE_SECONDS = 10;
+    private static final int PATIENCE_MILLIS = 10_000;
+    private static final int UI_PATIENCE_MILLIS = 300;
 
     private Ui() {}
 
@@ -37,35 +40,43 @@ public final class Ui {
     /** For what the user asked for: shows a cancellable job meanwhile, and a dialog on failure. */
     public static <T> void whenAnswered(String task, CompletableFuture<T> request, Consumer<T> action) {
         Job.create(task, monitor -> {
-                    while (!monitor.isCanceled()) {
-                        try {
-                            T answer = request.get(100, TimeUnit.MILLISECONDS);
-                            later(() -> action.accept(answer));
-                            return Status.OK_STATUS;
-                        } catch (TimeoutException stillRunning) {
-                            // Look at the monitor again.
-                        } catch (ExecutionException | CancellationException e) {
-                            showProblem(task, messageOf(e));
-                            return Status.OK_STATUS;
-                        } catch (InterruptedException e) {
-                            Thread.currentThread().interrupt();
-                            break;
-                        }
-                    }
-                    request.cancel(true);
-                    return Status.CANCEL_STATUS;
+                    return awaitInJob(task, request, monitor, answer -> {
+                        later(() -> action.accept(answer));
+                        return Status.OK_STATUS;
+                    });
                 })
                 .schedule();
     }
 
-    /** For extension points that want their answer at once. On the UI thread, events are still handled meanwhile. */
-    public static <T> Optional<T> await(CompletableFuture<T> request) {
-        CompletableFuture<Optional<T>> answer = request.handle((value, failure) -> Optional.ofNullable(value))
-                .completeOnTimeout(Optional.empty(), PATIENCE_SECONDS, TimeUnit.SECONDS);
-        if (Display.getCurrent() != null) {
-            BusyIndicator.showWhile(answer);
+    /** The same, inside a job that runs already, and with the action on its thread. */
+    public static <T> IStatus awaitInJob(
+            String task, CompletableFuture<T> request, IProgressMonitor monitor, Function<T, IStatus> action) {
+        while (!monitor.isCanceled()) {
+            try {
+                return action.apply(request.get(100, TimeUnit.MILLISECONDS));
+            } catch (TimeoutException stillRunning) {
+                // Look at the monitor again.
+            } catch (ExecutionException | CancellationException e) {
+                showProblem(task, messageOf(e));
+                break;
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                break;
+            }
         }
-        Optional<T> result = answer.join();
+        request.cancel(true);
+        return Status.CANCEL_STATUS;
+    }
+
+    /**
+     * For extension points that want their answer at once; empty if none comes in time. The UI thread waits only a
+     * moment, and handles no events meanwhile: one might close the editor, which Eclipse uses again when this returns.
+     */
+    public static <T> Optional<T> await(CompletableFuture<T> request) {
+        int patience = Display.getCurrent() == null ? PATIENCE_MILLIS : UI_PATIENCE_MILLIS;
+        Optional<T> result = request.handle((value, failure) -> Optional.ofNullable(value))
+                .completeOnTimeout(Optional.empty(), patience, TimeUnit.MILLISECONDS)
+                .join();
         request.cancel(true);
         return result;
     }

@@ -39,13 +39,16 @@ public final class Definitions extends AbstractHyperlinkDetector {
         @Override
         public void open() {
             IWorkbenchPage page = Editors.activePage();
+            long revision = RingsmithPlugin.server().revision();
             var params = new DefinitionParams(cursor.id(), cursor.position());
             Ui.whenAnswered(
                     getHyperlinkText(),
                     RingsmithPlugin.server()
                             .request(remote -> remote.getTextDocumentService().definition(params)),
                     answer -> {
-                        if (answer == null
+                        if (revision != RingsmithPlugin.server().revision()) {
+                            Ui.showStatus(page, "Not opened: the text changed in the meantime");
+                        } else if (answer == null
                                 || answer.getLeft() == null
                                 || answer.getLeft().isEmpty()) {
                             Ui.showStatus(page, "'" + cursor.word() + "' has no declaration");

@@ -12,14 +12,22 @@ import org.ringsmith.eclipse.RingsmithPlugin;
 /** What the server may call. */
 final class Client implements LanguageClient {
     private final Problems problems;
+    private boolean ended;
 
     Client(Problems problems) {
         this.problems = problems;
     }
 
+    /** What an ended server has left in the pipe must not overwrite what is known since. */
+    synchronized void end() {
+        ended = true;
+    }
+
     @Override
-    public void publishDiagnostics(PublishDiagnosticsParams params) {
-        problems.publish(params.getUri(), params.getDiagnostics());
+    public synchronized void publishDiagnostics(PublishDiagnosticsParams params) {
+        if (!ended) {
+            problems.publish(params.getUri(), params.getDiagnostics());
+        }
     }
 
     @Override

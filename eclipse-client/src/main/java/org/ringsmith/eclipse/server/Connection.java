@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,6 @@ import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.WorkspaceFoldersChangeEvent;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
-import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.TextDocumentService;
 import org.osgi.framework.FrameworkUtil;
 import org.ringsmith.eclipse.RingsmithPlugin;
@@ -38,13 +38,17 @@ import org.ringsmith.eclipse.RingsmithPlugin;
 final class Connection {
     private static final String SERVER_JAR = "server/ringsmith-language-server.jar";
 
+    private final Client client;
     private final Process process;
     private final RingsmithServer remote;
     private final Map<String, TextDocumentItem> documents = new HashMap<>();
+    private final List<CompletableFuture<?>> unanswered = new ArrayList<>();
+    private boolean ended;
     private Set<WorkspaceFolder> folders = Set.of();
     private List<String> tokenTypes = List.of();
 
-    Connection(LanguageClient client) throws IOException {
+    Connection(Client client) throws IOException {
+        this.client = client;
         process = new ProcessBuilder(
                         JavaRuntime.executable().toString(),
                         // With less to inline, the optimising compiler is done after fewer edits.
@@ -126,6 +130,21 @@ final class Connection {
         return process.onExit();
     }
 
+    /** Fails the request if the server has ended, or ends before it answers. */
+    synchronized void expectAnswer(CompletableFuture<?> request) {
+        unanswered.removeIf(CompletableFuture::isDone);
+        unanswered.add(request);
+        if (ended) {
+            failUnanswered();
+        }
+    }
+
+    private synchronized void failUnanswered() {
+        ended = true;
+        unanswered.forEach(request -> request.completeExceptionally(
+                new IOException("The language server ended before it answered. Try again.")));
+    }
+
     /** Tells the server how the open documents, by URI, differ from what it last heard. */
     void syncDocuments(Map<String, String> texts) {
         TextDocumentService service = remote.getTextDocumentService();
@@ -165,6 +184,8 @@ final class Connection {
 
     /** The server holds nothing unsaved, and a signal reaches it even if it has stopped reading. */
     void end() {
+        client.end();
+        failUnanswered();
         ProcessHandle handle = process.toHandle();
         handle.destroy();
         var unused = handle.onExit()

@@ -7,9 +7,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,7 +35,6 @@ public final class Server {
     private final OpenDocuments documents = new OpenDocuments(this::documentsChanged);
     private final Problems problems = new Problems(documents);
     private final WorkspaceWatcher watcher = new WorkspaceWatcher(this::filesChanged);
-    private final Queue<CompletableFuture<?>> unanswered = new ConcurrentLinkedQueue<>();
     private final AtomicLong revision = new AtomicLong();
     private final AtomicReference<@Nullable Connection> connection = new AtomicReference<>();
     private volatile List<String> tokenTypes = List.of();
@@ -85,12 +82,12 @@ public final class Server {
         CompletableFuture<T> result = new CompletableFuture<>();
         enqueue(() -> {
             try {
-                RingsmithServer remote = connected().remote();
+                Connection current = connected();
                 if (result.isDone()) {
                     return;
                 }
-                unanswered.add(result);
-                CompletableFuture<T> sent = call.apply(remote);
+                current.expectAnswer(result);
+                CompletableFuture<T> sent = call.apply(current.remote());
                 sent.whenComplete((value, failure) -> {
                     if (failure == null) {
                         result.complete(value);
@@ -99,7 +96,6 @@ public final class Server {
                     }
                 });
                 result.whenComplete((value, failure) -> {
-                    unanswered.removeIf(CompletableFuture::isDone);
                     if (result.isCancelled() && !sent.isDone()) {
                         enqueue(() -> sent.cancel(true));
                     }
@@ -137,13 +133,7 @@ public final class Server {
         Connection ending = connection.getAndSet(null);
         if (ending != null) {
             ending.end();
-            failUnanswered();
         }
-    }
-
-    private void failUnanswered() {
-        unanswered.forEach(request -> request.completeExceptionally(
-                new IOException("The language server ended before it answered. Try again.")));
     }
 
     private void documentsChanged() {
@@ -216,7 +206,7 @@ public final class Server {
         if (!connection.compareAndSet(which, null)) {
             return;
         }
-        failUnanswered();
+        which.end();
         Instant now = Instant.now();
         crashes.removeIf(crash -> crash.isBefore(now.minus(CRASH_WINDOW)));
         crashes.add(now);

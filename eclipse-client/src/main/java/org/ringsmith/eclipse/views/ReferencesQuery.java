@@ -48,11 +48,17 @@ public final class ReferencesQuery implements ISearchQuery {
     public IStatus run(IProgressMonitor monitor) {
         result.removeAll();
         Server server = RingsmithPlugin.server();
-        var locations = Ui.await(
-                server.request(remote -> remote.getTextDocumentService().references(params)));
+        return Ui.awaitInJob(
+                "References",
+                server.request(remote -> remote.getTextDocumentService().references(params)),
+                monitor,
+                locations -> locations == null ? Status.OK_STATUS : list(locations, server));
+    }
+
+    private IStatus list(List<? extends Location> locations, Server server) {
         Map<IFile, IDocument> texts = new HashMap<>();
         try {
-            for (Location location : locations.orElse(List.of())) {
+            for (Location location : locations) {
                 IFile file = Uris.file(location.getUri()).orElse(null);
                 if (file != null) {
                     IDocument text = texts.containsKey(file)

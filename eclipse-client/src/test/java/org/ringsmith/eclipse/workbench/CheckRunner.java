@@ -10,7 +10,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.eclipse.core.runtime.IExtension;
 import org.eclipse.core.runtime.IStatus;
 import org.eclipse.core.runtime.Platform;
@@ -28,7 +29,7 @@ public final class CheckRunner implements IApplication, ITestHarness {
     private static final List<Class<?>> CHECK_CLASSES =
             List.of(StartChecks.class, EditorChecks.class, ProjectChecks.class, ServerChecks.class);
 
-    private final List<IStatus> loggedErrors = new CopyOnWriteArrayList<>();
+    private final Queue<IStatus> loggedErrors = new ConcurrentLinkedQueue<>();
 
     @Override
     public Object start(IApplicationContext context) throws Exception {
@@ -84,8 +85,12 @@ public final class CheckRunner implements IApplication, ITestHarness {
             User.screenshot("failed-" + check.getName());
         }
         Fixture.reset();
-        loggedErrors.forEach(error -> failure.write("Eclipse's log has an error: " + error + "\n"));
-        loggedErrors.clear();
+        for (IStatus error = loggedErrors.poll(); error != null; error = loggedErrors.poll()) {
+            failure.write("Eclipse's log has an error: " + error + "\n");
+            if (error.getException() != null) {
+                error.getException().printStackTrace(new PrintWriter(failure));
+            }
+        }
         return failure.toString();
     }
 }

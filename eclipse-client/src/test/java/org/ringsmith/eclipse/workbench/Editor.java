@@ -50,8 +50,14 @@ record Editor(ITextEditor part) {
         });
     }
 
+    /** In one edit, so that no marker stands for half of the line and is replaced while a check uses it. */
     void typeOverlap() {
-        type("\\[63:56] +list_length.*", "\n      [35:32] priority = 0");
+        act(() -> {
+            String line = "\n      [35:32] priority = 0";
+            int offset = after("\\[63:56] +list_length.*");
+            document().replace(offset, 0, line);
+            part.selectAndReveal(offset + line.length(), 0);
+        });
     }
 
     ITextSelection selection() {

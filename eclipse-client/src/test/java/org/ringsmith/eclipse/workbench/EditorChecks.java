@@ -73,7 +73,9 @@ final class EditorChecks {
 
         editor.moveTo("\\[35:32] pri");
         press("M1+1");
-        User.choose("(?i)move.*");
+        if (User.choose("(?i)move.*|Wait for.*").startsWith("Wait for")) {
+            User.choose("(?i)move.*");
+        }
         eventually(() -> assertThat(editor.text())
                 .containsPattern("\\[\\d+:\\d+] +priority")
                 .doesNotContain("[35:32] priority"));

@@ -9,10 +9,10 @@ import static org.ringsmith.eclipse.workbench.User.eventually;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import org.eclipse.core.resources.IMarker;
+import org.eclipse.core.runtime.jobs.Job;
 import org.eclipse.core.runtime.preferences.InstanceScope;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.Event;
@@ -21,6 +21,8 @@ import org.eclipse.ui.dialogs.PreferencesUtil;
 
 /** A server that dies, hangs or cannot start. */
 final class ServerChecks {
+    private static final List<String> WAITING_JOBS = List.of("Open Declaration", "Format", "Show Hover");
+
     private ServerChecks() {}
 
     public static void aKilledServerReturnsWithTheUnsavedText() throws Exception {
@@ -38,23 +40,89 @@ final class ServerChecks {
 
     public static void aStoppedServerDoesNotFreezeTheEditor() throws Exception {
         Editor editor = open(ERDMA);
-        long server = Fixture.server().pid();
-        Fixture.shell("kill -STOP " + server);
-        try {
+        whileStopped(() -> {
             // More text than a pipe holds, then requests that get no answer.
             User.act(() -> editor.document().replace(0, 0, "// padding\n".repeat(10_000)));
             editor.moveTo("write Sg");
             for (String keys : List.of("F3", "M1+M2+F", "F2")) {
                 User.press(keys);
             }
-            // Well short of the time after which the plug-in gives a request up.
-            Instant start = Instant.now();
             editor.typeOverlap();
-            assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofSeconds(9));
+            eventually(() -> assertThat(jobs()).containsAll(WAITING_JOBS));
+        });
+        awaitError(ERDMA, "priority");
+        awaitAnswers();
+        // The answers were for the text before the typing, so they move nothing and show nothing.
+        User.act(() -> {
+            assertThat(editor.selection().getOffset()).isEqualTo(editor.after("priority = 0"));
+            assertThat(User.popups()).isEmpty();
+        });
+    }
+
+    public static void anEditorMayCloseBeforeItsAnswersCome() throws Exception {
+        for (String keys : List.of("F2", "M1+1", "F3")) {
+            Editor editor = withCursorOnAnOverlap();
+            whileStopped(() -> {
+                User.press(keys);
+                User.act(() -> User.page().closeEditor(editor.part(), false));
+            });
+            awaitAnswers();
+            User.act(() -> assertThat(User.page().getEditorReferences()).isEmpty());
+            Fixture.reset();
+        }
+    }
+
+    public static void aSlowServersFixesComeInADialog() throws Exception {
+        Editor editor = withCursorOnAnOverlap();
+        whileStopped(() -> {
+            User.press("M1+1");
+            User.choose("Wait for.*");
+        });
+        User.choose("(?i)move.*");
+        eventually(
+                () -> assertThat(editor.text()).containsPattern("] +priority").doesNotContain("[35:32] priority"));
+    }
+
+    public static void aSearchSaysThatTheServerIsMissing() {
+        Editor editor = open(ERDMA);
+        editor.moveTo("layout Sg");
+        Fixture.server();
+        chooseJava(Fixture.PROJECT.getLocation().toOSString());
+        try {
+            User.dismiss("Ringsmith needs Java 21 or later");
+            User.press("M1+M2+G");
+            User.dismiss("Ringsmith needs Java 21 or later");
+        } finally {
+            chooseJava(System.getProperty("java.home"));
+        }
+    }
+
+    private static Editor withCursorOnAnOverlap() {
+        Editor editor = open(ERDMA);
+        editor.typeOverlap();
+        awaitError(ERDMA, "priority");
+        eventually(() -> assertThat(editor.underlined()).isNotEmpty());
+        editor.moveTo("\\[35:32] pri");
+        return editor;
+    }
+
+    private static void whileStopped(User.Action action) throws Exception {
+        long server = Fixture.server().pid();
+        Fixture.shell("kill -STOP " + server);
+        try {
+            action.run();
         } finally {
             Fixture.shell("kill -CONT " + server);
         }
-        awaitError(ERDMA, "priority");
+    }
+
+    private static List<String> jobs() {
+        return Arrays.stream(Job.getJobManager().find(null)).map(Job::getName).toList();
+    }
+
+    /** A job hands its answer to the UI thread before it ends, so the next action comes after the answer. */
+    private static void awaitAnswers() {
+        eventually(() -> assertThat(jobs()).doesNotContainAnyElementsOf(WAITING_JOBS));
     }
 
     public static void thePreferenceChoosesTheJava() throws Exception {

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.eclipse.core.runtime.SafeRunner;
 import org.eclipse.jface.bindings.Binding;
@@ -140,8 +141,9 @@ final class User {
                 .toList();
     }
 
-    /** Double-clicks the first row of a pop-up list that matches. */
-    static void choose(String pattern) {
+    /** Double-clicks the first row of a pop-up list that matches, and returns its text. */
+    static String choose(String pattern) {
+        AtomicReference<String> chosen = new AtomicReference<>();
         eventually(() -> {
             List<TableItem> rows = inPopups(Table.class).stream()
                     .flatMap(table -> Arrays.stream(table.getItems()))
@@ -151,11 +153,13 @@ final class User {
                     .filter(item -> item.getText().matches(pattern))
                     .findFirst()
                     .orElseThrow();
+            chosen.set(row.getText());
             Table table = row.getParent();
             table.setSelection(row);
             table.notifyListeners(SWT.Selection, new Event());
             display().asyncExec(() -> table.notifyListeners(SWT.DefaultSelection, new Event()));
         });
+        return chosen.get();
     }
 
     /** Fills in the one text box of a dialog, and confirms. */
