@@ -17,7 +17,15 @@ function connect(element: SVGElement, { location, atCursor }: ShapeState): void 
   }
 }
 
+let shown = "";
+
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  // Drawing the same again would swallow a click whose button is down.
+  const message = JSON.stringify(data);
+  if (message === shown) {
+    return;
+  }
+  shown = message;
   if ("notice" in data) {
     document.body.textContent = data.notice;
     return;

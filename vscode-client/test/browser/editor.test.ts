@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Workbench, eventually } from "./workbench";
 
-const home = mkdtempSync(join(tmpdir(), "ringsmith-"));
+const home = mkdtempSync(join(tmpdir(), "ringsmith test "));
 const project = join(home, "my driver");
 const source = readFileSync("../examples/devices/erdma/erdma.wqe", "utf8");
 const code = new Workbench(home);
@@ -93,7 +93,10 @@ step("the diagram follows a dark theme", async () => {
       .locator("rect.gap")
       .first()
       .evaluate((gap) => getComputedStyle(gap).fill);
-  assert.equal(await gapColour(), "rgb(217, 220, 224)");
+  // A redraw may take the element away before its style is read.
+  await eventually(async () => {
+    assert.equal(await gapColour(), "rgb(217, 220, 224)");
+  });
   code.configure({ "workbench.colorTheme": "Default Dark Modern" });
   await eventually(async () => {
     assert.equal(await gapColour(), "rgb(60, 63, 67)");
@@ -117,6 +120,7 @@ step("the quick fix clears both", async () => {
 
 step("the Java preview follows unsaved text", async () => {
   await code.command("File: Revert File");
+  await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
   await code.command("View: Toggle Panel Visibility");
   await code.goTo(lineOf(/^device erdma/), 999);
   await code.command("Ringsmith: Preview Generated Java");
@@ -152,6 +156,8 @@ step("the diff against HEAD shows the new layout", async () => {
 
 step("a selected dump is decoded", async () => {
   await code.command("View: Show Explorer");
+  // The new folder pushes the files down when it appears.
+  await code.page.getByRole("treeitem", { name: "generated" }).waitFor();
   await code.open("kernel.log");
   await code.page.keyboard.press("Control+A");
   await code.command("Ringsmith: Decode Selection");

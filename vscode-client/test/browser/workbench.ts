@@ -1,7 +1,7 @@
 // Real VS Code, as code-server in Chromium, with the packaged extension installed.
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, type FrameLocator, type Locator, type Page, chromium } from "playwright-core";
@@ -103,12 +103,11 @@ export class Workbench {
   }
 
   private async startCodeServer(): Promise<string> {
-    const program = required("CODE_SERVER");
-    const folders = Object.entries({
-      config: "config.yaml",
-      "user-data-dir": "data",
-      "extensions-dir": "extensions",
-    }).flatMap(([option, name]) => [`--${option}`, path.join(this.home, name)]);
+    const named = required("CODE_SERVER");
+    const program = named.includes(path.sep) ? path.resolve(named) : named;
+    // conda-forge's launcher splits its arguments at blanks, so every path is a plain name in the working folder.
+    const folders = ["--config", "config.yaml", "--user-data-dir", "data", "--extensions-dir", "extensions"];
+    copyFileSync(required("VSIX"), path.join(this.home, "ringsmith.vsix"));
     const env = {
       ...process.env,
       // conda-forge's code-server needs the Node that stands beside it.
@@ -116,10 +115,11 @@ export class Workbench {
       XDG_DATA_HOME: this.home,
       EXTENSIONS_GALLERY: "{}",
     };
-    execFileSync(program, [...folders, "--install-extension", required("VSIX")], { env });
+    execFileSync(program, [...folders, "--install-extension", "ringsmith.vsix"], { env, cwd: this.home });
     // Its own process group, so that one signal ends the launcher, Node and the JVM.
     const server = spawn(program, [...folders, ...QUIET_CODE_SERVER, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
       env,
+      cwd: this.home,
       detached: true,
     });
     this.server = server;
@@ -150,7 +150,7 @@ export class Workbench {
   async command(title: string): Promise<void> {
     await this.page.keyboard.press("F1");
     await this.input.fill(`>${title}`);
-    await this.pick(title);
+    await this.confirm(title);
   }
 
   async open(file: string): Promise<void> {
@@ -161,7 +161,9 @@ export class Workbench {
   async goTo(line: number, column: number): Promise<void> {
     await this.page.keyboard.press("Control+G");
     await this.input.fill(`:${line}:${column}`);
+    await this.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: `line ${line}` }).waitFor();
     await this.page.keyboard.press("Enter");
+    await this.page.locator(".monaco-editor.focused").waitFor();
     await this.cursorAt(`Ln ${line},`);
   }
 
@@ -169,8 +171,20 @@ export class Workbench {
     await this.page.locator(".statusbar-item", { hasText: position }).waitFor();
   }
 
+  /** Picks from the list that a command opens, which replaces the palette only after a while. */
   async pick(label: string): Promise<void> {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    await this.page.locator(".quick-input-list .label-name").getByText(label, { exact: true }).first().waitFor();
+    await this.input.fill(label);
+    await this.confirm(label);
+  }
+
+  /** With a key, since rows that arrive late would move under a click. */
+  private async confirm(label: string): Promise<void> {
+    await this.page
+      .locator(".quick-input-list .monaco-list-row.focused .label-name")
+      .filter({ hasText: new RegExp(`^${label}$`) })
+      .waitFor();
+    await this.page.keyboard.press("Enter");
   }
 
   get input(): Locator {
