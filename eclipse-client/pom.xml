@@ -31,6 +31,13 @@
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
+    <!-- Orders the reactor: its build writes the notices of the server's libraries. -->
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-cli</artifactId>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
 
     <!-- What we compile against, from Eclipse 2024-12. Its POMs ask for ranges, which would mix releases. -->
     <dependency><groupId>org.eclipse.platform</groupId><artifactId>org.eclipse.core.commands</artifactId><version>3.12.200</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
@@ -63,6 +70,19 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>notices-check</id>
+            <goals><goal>add-test-source</goal></goals>
+            <configuration>
+              <sources><source>../cli/src/test/java/org/ringsmith/notices</source></sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -222,9 +242,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- A workbench has races of its own. A pass on the second try is reported as a flake. -->
-          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <systemPropertyVariables>
+            <maven.repository>${settings.localRepository}</maven.repository>
             <ringsmith.version>${project.version}</ringsmith.version>
           </systemPropertyVariables>
         </configuration>

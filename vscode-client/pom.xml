@@ -21,11 +21,31 @@
       <artifactId>ringsmith-language-server</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- Orders the reactor: its build writes the notices of the server's libraries. -->
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-cli</artifactId>
+      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
   </dependencies>
 
   <build>
     <testSourceDirectory>test/java</testSourceDirectory>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>notices-check</id>
+            <goals><goal>add-test-source</goal></goals>
+            <configuration>
+              <sources><source>../cli/src/test/java/org/ringsmith/notices</source></sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
@@ -66,9 +86,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- Keys can outrun a browser on a busy machine. A pass on the second try is reported as a flake. -->
-          <rerunFailingTestsCount>1</rerunFailingTestsCount>
           <systemPropertyVariables>
+            <maven.repository>${settings.localRepository}</maven.repository>
             <ringsmith.vsix>${project.build.directory}/ringsmith-${project.version}.vsix</ringsmith.vsix>
           </systemPropertyVariables>
         </configuration>

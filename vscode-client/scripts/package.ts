@@ -2,6 +2,7 @@
 import { createVSIX } from "@vscode/vsce";
 import { build } from "esbuild";
 import { cp, readFile, rm, writeFile } from "node:fs/promises";
+import { npmNotices } from "./notices";
 
 const staging = "target/extension";
 const copies = {
@@ -14,9 +15,15 @@ const copies = {
 
 async function main(versionFromMaven: string | undefined): Promise<void> {
   await rm(staging, { recursive: true, force: true });
-  const bundling = { bundle: true, minify: true, outbase: "src", outdir: staging };
-  await build({ ...bundling, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] });
-  await build({ ...bundling, entryPoints: ["src/webview/diagram.ts"], platform: "browser" });
+  const bundling = { bundle: true, minify: true, outbase: "src", outdir: staging, metafile: true } as const;
+  const bundles = [
+    await build({ ...bundling, entryPoints: ["src/extension.ts"], platform: "node", external: ["vscode"] }),
+    await build({ ...bundling, entryPoints: ["src/webview/diagram.ts"], platform: "browser" }),
+  ];
+  await writeFile(`${staging}/THIRD-PARTY-NOTICES.txt`, [
+    await readFile("../cli/target/notices/language-server.txt", "utf8"),
+    ...(await npmNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)))),
+  ]);
   for (const [from, to] of Object.entries(copies)) {
     await cp(from, `${staging}/${to}`, { recursive: true });
   }

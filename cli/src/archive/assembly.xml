@@ -28,6 +28,10 @@
       <source>target/ringsmith.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
+    <file>
+      <source>target/notices/cli.txt</source>
+      <destName>THIRD-PARTY-NOTICES.txt</destName>
+    </file>
   </files>
 
   <dependencySets>

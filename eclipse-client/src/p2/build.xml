@@ -4,6 +4,7 @@
   <property name="platform" location="${target}/platform"/>
   <property name="plugins" location="${platform}/plugins"/>
   <property name="source" location="${target}/site-source"/>
+  <property name="notices" location="${source}/THIRD-PARTY-NOTICES.txt"/>
   <property name="site" location="${target}/site"/>
   <loadresource property="osgi.version">
     <string value="${version}"/>
@@ -59,10 +60,13 @@ osgi.bundles=${bundles}
 
   <target name="plug-in">
     <delete dir="${source}"/>
+    <!-- The libraries in lib are among the server's. -->
+    <copy file="../cli/target/notices/language-server.txt" tofile="${notices}"/>
     <jar destfile="${source}/plugins/org.ringsmith.eclipse_${osgi.version}.jar" manifest="src/p2/MANIFEST.MF">
       <manifest><attribute name="Bundle-Version" value="${osgi.version}"/></manifest>
       <fileset dir="${target}/classes"/>
       <fileset file="../LICENSE"/>
+      <fileset file="${notices}"/>
       <zipfileset dir="${target}/embedded" prefix="lib"/>
       <zipfileset file="../language-server/target/ringsmith-language-server.jar" prefix="server"/>
     </jar>
@@ -89,6 +93,9 @@ osgi.bundles=${bundles}
       <arg line="-metadataRepositoryName Ringsmith -artifactRepositoryName Ringsmith -categoryQualifier org.ringsmith"/>
       <arg line="-publishArtifacts -compress"/>
     </java>
-    <zip destfile="${target}/ringsmith-eclipse-${version}-site.zip" basedir="${site}" compress="false"/>
+    <zip destfile="${target}/ringsmith-eclipse-${version}-site.zip" basedir="${site}" compress="false">
+      <fileset file="../LICENSE"/>
+      <fileset file="${notices}"/>
+    </zip>
   </target>
 </project>

@@ -3,16 +3,21 @@ package org.ringsmith.vscode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.ringsmith.notices.Archive;
 
 /** Runs the extension's TypeScript tests, so that they are reported, or skipped, like all others. */
 class ExtensionIT {
@@ -22,6 +27,25 @@ class ExtensionIT {
     void needsTheExtension() {
         // The build fails if it has Node.js and cannot make this file.
         assumeTrue(Files.exists(VSIX), "needs Node.js 20 or later: micromamba install -c conda-forge nodejs");
+    }
+
+    @Test
+    void carriesTheNoticesOfItsLibraries() throws IOException {
+        String notices = new Archive(VSIX).assertNoticesCoverEveryClass("extension/THIRD-PARTY-NOTICES.txt");
+        JsonObject lock = JsonParser.parseString(Files.readString(Path.of("package-lock.json")))
+                .getAsJsonObject();
+        Map<String, JsonElement> packages =
+                new HashMap<>(lock.getAsJsonObject("packages").asMap());
+        packages.remove("");
+        packages.values().removeIf(entry -> entry.getAsJsonObject().has("dev"));
+        assertThat(packages).isNotEmpty();
+        for (Map.Entry<String, JsonElement> entry : packages.entrySet()) {
+            String name = entry.getKey().replaceFirst(".*node_modules/", "");
+            assertThat(notices)
+                    .contains(name + " "
+                            + entry.getValue().getAsJsonObject().get("version").getAsString());
+        }
+        assertThat(notices).contains("Copyright (c) Microsoft Corporation", "Permission is hereby granted");
     }
 
     @Test

@@ -6,12 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.ringsmith.notices.Archive;
 
 /** Unpacks the CLI archive into a folder with a space, and uses it as the README says. */
 class ArchiveIT {
@@ -66,6 +68,15 @@ class ArchiveIT {
     void replaysThroughALink() throws Exception {
         shell(
                 "ln -s \"$PWD/ringsmith\" ../link && ../link replay erdma examples/devices/erdma/traces/opcodes.json --check");
+    }
+
+    @Test
+    void theArchiveAndItsJarCarryTheNoticesOfTheirLibraries() throws Exception {
+        Archive archive = new Archive(home.resolveSibling("archive.zip"));
+        for (String place : List.of("/", "/lib/ringsmith.jar!/META-INF/")) {
+            assertThat(archive.assertNoticesCoverEveryClass(home.getFileName() + place + "THIRD-PARTY-NOTICES.txt"))
+                    .contains("QOS.ch", "Permission is hereby granted");
+        }
     }
 
     private static String shell(String script) throws Exception {

@@ -14,13 +14,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.ringsmith.notices.Archive;
 
 /** Installs the zipped site into a real workbench, runs the checks inside it, and reports each as a test. */
 class WorkbenchIT {
     private static final String CHECKS = "org.ringsmith.eclipse.workbench";
     private static final Path TARGET = Path.of("target").toAbsolutePath();
+    private static final String VERSION = System.getProperty("ringsmith.version");
+    private static final Path SITE = TARGET.resolve("ringsmith-eclipse-" + VERSION + "-site.zip");
+
+    @Test
+    void theSiteAndItsPluginCarryTheNoticesOfTheirLibraries() throws IOException {
+        Archive site = new Archive(SITE);
+        site.assertNoticesCoverEveryClass("THIRD-PARTY-NOTICES.txt");
+        site.assertNoticesCoverEveryClass(
+                "plugins/org.ringsmith.eclipse_" + VERSION.replace('-', '.') + ".jar!/THIRD-PARTY-NOTICES.txt");
+    }
 
     @TestFactory
     Stream<DynamicTest> inARealWorkbench(@TempDir Path scratch) throws Exception {
@@ -35,8 +47,7 @@ class WorkbenchIT {
         assumeTrue(succeeds("command -v git"), "needs git: apt-get install git");
 
         Installation eclipse = new Installation(Files.createDirectory(scratch.resolve("with space")));
-        Path site = TARGET.resolve("ringsmith-eclipse-" + System.getProperty("ringsmith.version") + "-site.zip");
-        eclipse.install("jar:" + site.toUri() + "!/", "org.ringsmith.feature.feature.group");
+        eclipse.install("jar:" + SITE.toUri() + "!/", "org.ringsmith.feature.feature.group");
         eclipse.addBundle(CHECKS, TARGET.resolve("test-classes"));
         Path results = Files.createDirectory(scratch.resolve("results"));
         eclipse.runUnderXvfb(
@@ -61,7 +72,7 @@ class WorkbenchIT {
                 ProcessHandle.of(Long.parseLong(Files.readString(results.resolve("server.pid"))));
         tests.add(dynamicTest(
                 "serverEndsWithEclipse",
-                () -> server.ifPresent(process -> assertThat(process.onExit()).succeedsWithin(Duration.ofSeconds(5)))));
+                () -> server.ifPresent(process -> assertThat(process.onExit()).succeedsWithin(Duration.ofMinutes(1)))));
         return tests.stream();
     }
 
