@@ -81,7 +81,7 @@ step("a typed overlap gets a squiggle and red bits", async () => {
   await code.page.keyboard.type("[50:48] more_slots");
   await squiggle().waitFor();
   await redBits().waitFor();
-  await code.command("View: Focus Problems");
+  await code.command("View: Focus Problems (Errors, Warnings, Infos)");
   await code.page.locator(".markers-panel .monaco-list-row", { hasText: "overlap" }).first().waitFor();
   await code.command("View: Focus First Editor Group");
   await code.screenshot("overlap-light");

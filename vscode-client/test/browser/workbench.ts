@@ -182,7 +182,7 @@ export class Workbench {
   private async confirm(label: string): Promise<void> {
     await this.page
       .locator(".quick-input-list .monaco-list-row.focused .label-name")
-      .filter({ hasText: new RegExp(`^${label}$`) })
+      .filter({ hasText: new RegExp(`^${label.replace(/\W/g, "\\$&")}$`) })
       .waitFor();
     await this.page.keyboard.press("Enter");
   }
