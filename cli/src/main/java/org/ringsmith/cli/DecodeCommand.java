@@ -9,6 +9,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Analysis;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
@@ -128,13 +129,19 @@ final class DecodeCommand implements Callable<Integer> {
     /** One byte past the limit is enough for the decoder to refuse it. */
     private byte[] read() throws InputException, IOException {
         if (file == null) {
-            return System.in.readNBytes(DumpDecoder.MAX_INPUT_BYTES + 1);
+            try {
+                return System.in.readNBytes(DumpDecoder.MAX_INPUT_BYTES + 1);
+            } catch (IOException e) {
+                throw new InputException("standard input: " + FileErrors.reason(e), e);
+            }
         }
         if (Files.isDirectory(file)) {
             throw new InputException(file + " is a folder; name a log or a dump");
         }
         try (InputStream in = Files.newInputStream(file)) {
             return in.readNBytes(DumpDecoder.MAX_INPUT_BYTES + 1);
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
         }
     }
 }

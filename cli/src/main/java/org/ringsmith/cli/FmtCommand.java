@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.PathSpec;
 import org.ringsmith.dsl.finding.FindingPrinter;
@@ -49,7 +50,11 @@ final class FmtCommand implements Callable<Integer> {
         }
         int status = ExitStatus.OK;
         for (Path file : files) {
-            status = Math.max(status, format(file));
+            try {
+                status = Math.max(status, format(file));
+            } catch (IOException e) {
+                throw FileErrors.at(file, e);
+            }
         }
         return status;
     }

@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.importer.HeaderImporter;
 import org.ringsmith.importer.ImportException;
@@ -86,7 +87,11 @@ final class ImportCommand implements Callable<Integer> {
         if (output == null) {
             spec.commandLine().getOut().print(result.text());
         } else {
-            write(output, result.text());
+            try {
+                write(output, result.text());
+            } catch (IOException e) {
+                throw FileErrors.at(output, e);
+            }
         }
         result.notes().forEach(err::println);
         if (!result.likelyMasks().isEmpty()) {

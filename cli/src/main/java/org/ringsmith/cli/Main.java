@@ -6,14 +6,12 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Spelling;
 import picocli.CommandLine;
@@ -134,10 +132,7 @@ public final class Main {
             return ExitStatus.ERRORS;
         }
         String message = switch (failure) {
-            case NoSuchFileException e -> e.getFile() + ": no such file or folder";
-            case AccessDeniedException e -> e.getFile() + ": permission denied";
-            case FileAlreadyExistsException e when e.getReason() == null -> e.getFile() + ": a file is in the way";
-            case IOException e -> e.getMessage();
+            case IOException e -> FileErrors.message(e);
             case InputException e -> e.getMessage();
             case InvalidPathException e -> e.getMessage();
             default -> "internal error: " + failure + " (set RINGSMITH_DEBUG=1 for the details to report)";

@@ -31,8 +31,7 @@ final class TextFile {
         Function<String, byte[]> encoding = ENCODINGS.stream()
                 .filter(candidate -> Arrays.equals(candidate.apply(oldText), old))
                 .findFirst()
-                .orElseThrow(
-                        () -> new IOException(file + ": has just changed, or its encoding is damaged; left as it is"));
+                .orElseThrow(() -> new IOException("has just changed, or its encoding is damaged; left as it is"));
         Path partial =
                 real.resolveSibling(".ringsmith-" + ProcessHandle.current().pid() + ".partial");
         try {

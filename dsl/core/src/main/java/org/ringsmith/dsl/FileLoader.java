@@ -1,7 +1,6 @@
 package org.ringsmith.dsl;
 
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -45,7 +44,7 @@ final class FileLoader {
             roots.add(unit);
             return unit;
         } catch (IOException e) {
-            throw new InputException(file + ": cannot be read: " + reason(e), e);
+            throw new InputException(file + ": cannot be read: " + FileErrors.reason(e), e);
         }
     }
 
@@ -73,14 +72,6 @@ final class FileLoader {
 
     List<Finding> findings() {
         return findings;
-    }
-
-    static String reason(IOException e) {
-        return switch (e) {
-            case NoSuchFileException absent -> "no such file";
-            case AccessDeniedException denied -> "permission denied";
-            default -> String.valueOf(e.getMessage());
-        };
     }
 
     private Optional<Unit> load(Path file) throws IOException {
@@ -111,8 +102,10 @@ final class FileLoader {
         if (importing.size() > Limits.IMPORT_DEPTH) {
             return fail(CoreCode.LIMIT, span, "imports are nested deeper than the limit of " + Limits.IMPORT_DEPTH);
         }
+        Path reading = from;
         try {
             for (Path candidate : candidates(name, from)) {
+                reading = candidate;
                 if (importing.contains(sources.identity(candidate))) {
                     return fail(CoreCode.CYCLE, span, "importing '" + name + "' leads back to this file");
                 }
@@ -126,7 +119,10 @@ final class FileLoader {
                     span,
                     "'" + name + "' is neither beside this file nor on the import path");
         } catch (IOException e) {
-            return fail(CoreCode.UNRESOLVED_IMPORT, span, "'" + name + "' cannot be read: " + reason(e));
+            return fail(
+                    CoreCode.UNRESOLVED_IMPORT,
+                    span,
+                    "'" + name + "' cannot be read: " + reading + ": " + FileErrors.reason(e));
         } catch (InvalidPathException e) {
             return fail(CoreCode.UNRESOLVED_IMPORT, span, "this is not the name of a file");
         }

@@ -55,7 +55,8 @@ public record PathSpec(List<Path> files, String device) {
         } catch (InvalidPathException e) {
             return Optional.empty();
         } catch (IOException e) {
-            throw new InputException(name + ": cannot be read: " + FileLoader.reason(e), e);
+            throw new InputException(
+                    FileErrors.named(Path.of(name), e).getFile() + ": cannot be read: " + FileErrors.reason(e), e);
         }
     }
 

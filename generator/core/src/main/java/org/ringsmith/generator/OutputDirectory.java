@@ -4,9 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -24,6 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.model.Device;
 
 /**
@@ -101,8 +99,8 @@ public final class OutputDirectory {
                 owners.put(file.path(), new Ledger.Owner(job, id(device)));
             }
         }
+        refuseForeignFiles(texts.keySet());
         try {
-            refuseForeignFiles(texts.keySet());
             Path state = Files.createDirectories(root.resolve(".ringsmith"));
             synchronized (ONE_THREAD) {
                 try (FileChannel lock =
@@ -112,8 +110,8 @@ public final class OutputDirectory {
                             state, texts, owners, owner -> owner.job().equals(job) && isReplaced.test(owner.device()));
                 }
             }
-        } catch (FileSystemException e) {
-            throw new IOException("cannot write to " + root + ": " + reason(e), e);
+        } catch (IOException e) {
+            throw new IOException("cannot write to " + root + ": " + FileErrors.message(e), e);
         }
     }
 
@@ -184,6 +182,8 @@ public final class OutputDirectory {
         try (InputStream in = Files.newInputStream(file)) {
             return new String(in.readNBytes(MARK_WITHIN_BYTES), StandardCharsets.ISO_8859_1)
                     .contains(GeneratedFile.MARK);
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
         }
     }
 
@@ -210,14 +210,5 @@ public final class OutputDirectory {
             }
             Files.delete(folder);
         }
-    }
-
-    private static String reason(FileSystemException e) {
-        String cause = switch (e) {
-            case AccessDeniedException denied -> "permission denied";
-            case FileAlreadyExistsException exists -> "not a folder";
-            default -> Objects.requireNonNullElse(e.getReason(), "cannot be created");
-        };
-        return e.getFile() + ": " + cause;
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.FileErrors;
 
 /** Changes several files together: all are written aside first, then renamed into place, and put back if one fails. */
 final class Transaction implements AutoCloseable {
@@ -38,7 +39,12 @@ final class Transaction implements AutoCloseable {
     }
 
     void write(Path file, String text) throws IOException {
-        Path next = Files.writeString(staged("next"), text);
+        Path next = staged("next");
+        try {
+            Files.writeString(next, text);
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
+        }
         Files.createDirectories(file.getParent());
         changes.add(new Change(file, next, backUp(file)));
     }
@@ -90,15 +96,23 @@ final class Transaction implements AutoCloseable {
     }
 
     private void put(@Nullable Path contents, Path file) throws IOException {
-        if (contents == null) {
-            Files.deleteIfExists(file);
-        } else {
-            mover.move(contents, file);
+        try {
+            if (contents == null) {
+                Files.deleteIfExists(file);
+            } else {
+                mover.move(contents, file);
+            }
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
         }
     }
 
     private @Nullable Path backUp(Path file) throws IOException {
-        return Files.exists(file) ? Files.copy(file, staged("present"), StandardCopyOption.COPY_ATTRIBUTES) : null;
+        try {
+            return Files.exists(file) ? Files.copy(file, staged("present"), StandardCopyOption.COPY_ATTRIBUTES) : null;
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
+        }
     }
 
     /** The name has no extension that a compiler would pick up. */

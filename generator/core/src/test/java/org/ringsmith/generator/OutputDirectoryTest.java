@@ -165,7 +165,9 @@ class OutputDirectoryTest {
             Transaction.Mover.ATOMIC.move(from, to);
         });
 
-        assertThatThrownBy(() -> failing.write(Target.JAVA, devices(NEW))).hasMessage("disk full");
+        assertThatThrownBy(() -> failing.write(Target.JAVA, devices(NEW)))
+                .hasMessageContaining(": " + root + "/")
+                .hasMessageEndingWith(": disk full");
         assertThat(sources()).isEqualTo(generated(OLD));
     }
 
