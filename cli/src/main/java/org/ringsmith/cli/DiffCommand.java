@@ -107,8 +107,13 @@ final class DiffCommand implements Callable<Integer> {
         boolean picksDevice = !new File(pathAndDevice).exists() && parts.matches();
         String name = picksDevice ? parts.group(1) : pathAndDevice;
         Path path = pathOf(name);
-        Revision base = Revision.mergeBase(path, gitRef);
+        Revision base = Revision.mergeBase(path, gitRef, Path.of(""));
         Version before = base.load(path, inputs.importPath());
+        for (Path file : base.readFromDisk()) {
+            spec.commandLine()
+                    .getErr()
+                    .println("note: " + file + " is not in " + before.label() + ", so both sides read it as it is now");
+        }
         boolean isGone = base.has(path) && !holdsDescription(path);
         if (!isGone && !Files.exists(path)) {
             throw new InputException(name + ": no such file or folder, in the work tree or in " + before.label());
@@ -139,7 +144,7 @@ final class DiffCommand implements Callable<Integer> {
         if (!Files.isDirectory(path)) {
             return Files.exists(path);
         }
-        try (Stream<Path> files = Files.walk(path)) {
+        try (Stream<Path> files = Files.walk(path.toRealPath())) {
             return files.anyMatch(
                     file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".wqe"));
         } catch (IOException | UncheckedIOException e) {

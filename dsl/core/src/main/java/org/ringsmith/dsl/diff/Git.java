@@ -15,13 +15,21 @@ final class Git {
         T read(Path output) throws IOException;
     }
 
+    /** git itself failed, and the message is its own, on one line. */
+    static final class Failure extends IOException {
+        private static final long serialVersionUID = 1L;
+
+        Failure(String errors) {
+            super(errors.replaceAll("(?m)^fatal: ", "").replaceAll("\\s*\\R\\s*", " "));
+        }
+    }
+
     private Git() {}
 
     static String text(Path directory, String... arguments) throws IOException {
         return run(directory, output -> new String(Files.readAllBytes(output), UTF_8), arguments);
     }
 
-    /** @throws IOException with git's own message, if it fails */
     static <T> T run(Path directory, Reader<T> reader, String... arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of("git"));
         command.addAll(List.of(arguments));
@@ -31,11 +39,15 @@ final class Git {
             // Hooks and difftools set these relative to another directory.
             builder.environment().keySet().removeAll(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"));
             builder.environment().put("GIT_OPTIONAL_LOCKS", "0");
+            builder.environment().put("LC_ALL", "C");
             Process git = start(builder.redirectOutput(output.toFile()));
             git.getOutputStream().close();
             String errors = new String(git.getErrorStream().readAllBytes(), UTF_8).strip();
             if (git.waitFor() != 0) {
-                throw new IOException(errors.replaceFirst("^fatal: ", ""));
+                throw new Failure(
+                        errors.contains("write failure") || errors.contains("unable to stream")
+                                ? output + ": " + errors
+                                : errors);
             }
             return reader.read(output);
         } catch (InterruptedException e) {

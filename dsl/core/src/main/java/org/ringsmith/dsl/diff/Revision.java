@@ -2,119 +2,58 @@ package org.ringsmith.dsl.diff;
 
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.Sources;
 
-/** The descriptions of one git commit, imports too. Nothing is checked out. */
+/**
+ * The descriptions of one git commit, imports too. Nothing is checked out. What cannot be read is never taken to be
+ * absent, since a diff would call it added.
+ */
 public final class Revision {
-    private static final String LINK = "120000";
-    private static final String SUBMODULE = "160000";
-    private static final int MAX_LINKS = 40;
-
-    private record Entry(Path repository, String mode, String object) {}
-
     private final Path root;
-    private final String commit;
     private final String label;
-    /** By absolute path. */
-    private final Map<Path, Entry> tree = new TreeMap<>();
+    private final CommitTree tree;
+    private final Set<Path> readFromDisk = new TreeSet<>();
 
-    private Revision(Path root, String commit, String label) throws IOException {
-        this.root = root;
-        this.commit = commit;
-        this.label = label;
-        addTree(root, commit);
+    private Revision(MergeBase base) throws InputException {
+        this.root = real(base.root());
+        this.label = base.label();
+        try {
+            this.tree = new CommitTree(root, base.commit());
+        } catch (IOException e) {
+            throw unreadable(FileErrors.message(e) + CommitTree.IF_PARTIAL);
+        }
     }
 
     /** The commit where the work tree around {@code path} branched from {@code gitRef}. The path need not exist. */
     public static Revision mergeBase(Path path, String gitRef) throws InputException {
-        Path folder = real(path);
-        while (!Files.isDirectory(folder)) {
-            folder = Objects.requireNonNull(folder.getParent());
-        }
-        Path root = Path.of(git(folder, path.toString(), "rev-parse", "--show-toplevel"));
-        String tip = git(
-                root,
-                "'" + gitRef + "' names no commit in " + root + "; in CI, fetch that branch first",
-                "rev-parse",
-                "--verify",
-                "--quiet",
-                "--end-of-options",
-                gitRef + "^{commit}");
-        String base = git(
-                root,
-                "HEAD and '" + gitRef
-                        + "' have no commit in common; if the clone is shallow, run git fetch --unshallow",
-                "merge-base",
-                tip,
-                "HEAD");
-        try {
-            return new Revision(real(root), base, base.equals(tip) ? gitRef : "the merge base with " + gitRef);
-        } catch (IOException e) {
-            throw new InputException(gitRef + ": " + e.getMessage(), e);
-        }
+        return mergeBase(path, gitRef, path);
     }
 
-    private static String git(Path directory, String failure, String... arguments) throws InputException {
-        try {
-            return Git.text(directory, arguments).lines().findFirst().orElse("");
-        } catch (IOException e) {
-            String cause = String.valueOf(e.getMessage());
-            throw new InputException(cause.isEmpty() ? failure : failure + ": " + cause, e);
-        }
-    }
-
-    private void addTree(Path top, String id) throws IOException {
-        for (String line :
-                Git.text(top, "ls-tree", "-r", "-z", "--full-tree", id).split("\0", -1)) {
-            String[] parts = line.split("[ \t]", 4);
-            if (parts.length < 4 || !(isDescription(parts[3]) || parts[0].equals(LINK) || parts[0].equals(SUBMODULE))) {
-                continue;
-            }
-            Path file = top.resolve(parts[3]);
-            if (parts[0].equals(SUBMODULE)) {
-                addSubmodule(file, parts[2]);
-            } else {
-                tree.put(file, new Entry(top, parts[0], parts[2]));
-            }
-        }
-    }
-
-    private void addSubmodule(Path top, String id) {
-        try {
-            if (Files.exists(top.resolve(".git"))) {
-                addTree(top, id);
-            }
-        } catch (IOException notFetched) {
-            // If a description imports from it, that import is reported.
-        }
-    }
-
-    private static boolean isDescription(String name) {
-        return name.toLowerCase(Locale.ROOT).endsWith(".wqe");
+    /** The same, but if the path is in a submodule of the work tree around {@code from}, the revision is of that. */
+    public static Revision mergeBase(Path path, String gitRef, Path from) throws InputException {
+        return new Revision(MergeBase.find(real(path), gitRef, real(from)));
     }
 
     /** Whether the commit has the file, or a description in the folder. */
     public boolean has(Path fileOrFolder) throws InputException {
-        return !filesOf(fileOrFolder).isEmpty();
+        return !filesOf(fileOrFolder, path -> true).isEmpty();
     }
 
     /**
      * What a file or folder described in this commit; nothing, if it was not there. Files that git knows to have been
-     * renamed are followed. What the commit lacks of the import path, such as a dependency's jar, is read from the disk.
+     * renamed are followed. What git does not track of the import path, such as a dependency's jar, is read from the disk.
      */
     public Version load(Path fileOrFolder, List<Path> importPath) throws InputException {
         return load(fileOrFolder, importPath, path -> true);
@@ -122,65 +61,78 @@ public final class Revision {
 
     /** The same, for the files of a folder whose paths from it are selected. */
     public Version load(Path fileOrFolder, List<Path> importPath, Predicate<String> selects) throws InputException {
-        Path top = real(fileOrFolder);
-        List<Path> files = filesOf(fileOrFolder).stream()
-                .filter(file -> selects.test(top.relativize(file).toString()))
-                .toList();
-        List<Path> imports = importPath.stream().map(Revision::real).toList();
-        Sources sources = file -> {
-            Entry entry = tree.get(followLinks(file));
-            if (entry != null) {
-                return Git.run(entry.repository(), Sources.DISK::read, "cat-file", "blob", entry.object());
-            }
-            boolean isDependency = !file.startsWith(root)
-                    || imports.stream().anyMatch(folder -> file.toString().startsWith(folder.toString()));
-            return isDependency ? Sources.DISK.read(file) : Optional.empty();
-        };
-        return Version.of(label, new Descriptions(sources, imports).analyze(files));
+        List<Path> files = filesOf(fileOrFolder, selects);
+        List<Path> imports = new ArrayList<>();
+        for (Path entry : importPath) {
+            imports.add(inCommit(entry));
+        }
+        OldSources sources = new OldSources(imports);
+        Analysis analysis = new Descriptions(sources, imports).analyze(files);
+        if (!sources.problems.isEmpty()) {
+            throw unreadable(sources.problems.getFirst());
+        }
+        return Version.of(label, analysis);
     }
 
-    private List<Path> filesOf(Path fileOrFolder) throws InputException {
-        Path wanted = real(fileOrFolder);
-        Set<Path> files = tree.keySet().stream()
-                .filter(file -> file.equals(wanted) || isListedIn(wanted, file))
-                .collect(Collectors.toCollection(TreeSet::new));
-        try {
-            String[] renames = Git.text(
-                            root, "diff", "--name-status", "-z", "-M", "--diff-filter=R", commit, "--", ":(icase)*.wqe")
-                    .split("\0", -1);
-            for (int i = 0; i + 2 < renames.length; i += 3) {
-                if (root.resolve(renames[i + 2]).startsWith(wanted)) {
-                    files.add(root.resolve(renames[i + 1]));
-                }
+    /** The imports that have been loaded as they are now, so that a change to them cannot show. */
+    public Set<Path> readFromDisk() {
+        return readFromDisk;
+    }
+
+    private List<Path> filesOf(Path fileOrFolder, Predicate<String> selects) throws InputException {
+        Path wanted = inCommit(fileOrFolder);
+        Path present = real(fileOrFolder);
+        for (CommitTree.Gap gap : tree.gaps()) {
+            if (isVisibleIn(wanted, gap.place()) || (gap.hidesAll() && wanted.startsWith(gap.place()))) {
+                throw unreadable(gap.problem());
             }
-        } catch (IOException e) {
-            throw new InputException(label + ": " + e.getMessage(), e);
+        }
+        Set<Path> files = new TreeSet<>();
+        for (Path file : tree.files()) {
+            boolean isListed = isVisibleIn(wanted, file) && CommitTree.isDescription(file.toString());
+            if ((file.equals(wanted) || isListed)
+                    && selects.test(wanted.relativize(file).toString())) {
+                files.add(file);
+            }
+        }
+        for (Map.Entry<Path, Path> renamed : tree.oldNames().entrySet()) {
+            if (isVisibleIn(present, renamed.getKey())
+                    && selects.test(present.relativize(renamed.getKey()).toString())) {
+                files.add(renamed.getValue());
+            }
         }
         return List.copyOf(files);
     }
 
     /** As on the disk, a folder's hidden files do not count. */
-    private static boolean isListedIn(Path folder, Path file) {
-        return file.startsWith(folder)
-                && isDescription(file.toString())
-                && !(File.separator + folder.relativize(file)).contains(File.separator + ".");
+    private static boolean isVisibleIn(Path folder, Path file) {
+        return file.startsWith(folder) && !(File.separator + folder.relativize(file)).contains(File.separator + ".");
     }
 
-    private Path followLinks(Path file) throws IOException {
-        Path path = file;
-        for (int links = 0; links < MAX_LINKS; links++) {
-            Path link = path;
-            while (link != null && !tree.containsKey(link)) {
-                link = link.getParent();
+    /** A link may lead elsewhere now, so within the work tree the commit's own links count, if it has the path. */
+    private Path inCommit(Path path) throws InputException {
+        Path absolute = path.toAbsolutePath().normalize();
+        Path spelt = absolute;
+        for (Path above = absolute; above != null; above = above.getParent()) {
+            if (real(above).startsWith(root)) {
+                spelt = real(above).resolve(above.relativize(absolute));
             }
-            Entry entry = link == null ? null : tree.get(link);
-            if (link == null || entry == null || !entry.mode().equals(LINK)) {
-                return path;
-            }
-            String target = Git.text(entry.repository(), "cat-file", "blob", entry.object());
-            path = link.resolveSibling(target).resolve(link.relativize(path)).normalize();
         }
-        throw new IOException("too many symbolic links");
+        try {
+            Path target = tree.followLinks(spelt);
+            if (tree.files().contains(target)) {
+                // A link to a file stays, since imports are sought beside the link.
+                return tree.followLinks(spelt.resolveSibling("")).resolve(spelt.getFileName());
+            }
+            boolean isKnown = !target.equals(spelt) || tree.files().stream().anyMatch(file -> file.startsWith(target));
+            return isKnown ? target : real(path);
+        } catch (IOException e) {
+            throw unreadable(path + ": " + FileErrors.message(e) + CommitTree.IF_PARTIAL);
+        }
+    }
+
+    private InputException unreadable(String problem) {
+        return new InputException("cannot compare with " + label + ": " + problem);
     }
 
     /** With the links resolved in as much of it as exists. */
@@ -191,6 +143,65 @@ public final class Revision {
         } catch (IOException absent) {
             Path parent = absolute.getParent();
             return parent == null ? absolute : real(parent).resolve(absolute.getFileName());
+        }
+    }
+
+    /** Notes what it cannot read, which is the clone's fault and not the description's. */
+    private final class OldSources implements Sources {
+        final List<String> problems = new ArrayList<>();
+        private final List<Path> imports;
+
+        OldSources(List<Path> imports) {
+            this.imports = imports;
+        }
+
+        @Override
+        public Optional<String> read(Path file) throws IOException {
+            try {
+                return find(file);
+            } catch (Git.Failure e) {
+                problems.add(file + ": " + e.getMessage() + CommitTree.IF_PARTIAL);
+                throw e;
+            }
+        }
+
+        @Override
+        public Path identity(Path file) {
+            try {
+                return tree.followLinks(file);
+            } catch (IOException reportedWhenRead) {
+                return file;
+            }
+        }
+
+        private Optional<String> find(Path file) throws IOException {
+            Optional<Path> jar = imports.stream()
+                    .filter(entry -> file.startsWith(Path.of(entry + "!")))
+                    .findFirst();
+            Path target = tree.followLinks(jar.orElse(file));
+            for (CommitTree.Gap gap : tree.gaps()) {
+                if (gap.hidesAll() && target.startsWith(gap.place())) {
+                    problems.add(gap.problem());
+                    return Optional.empty();
+                }
+            }
+            if (tree.files().contains(target)) {
+                return jar.isEmpty()
+                        ? tree.read(target)
+                        : tree.read(target, Path.of(jar.get() + "!").relativize(file));
+            }
+            boolean isOnImportPath = jar.isPresent() || imports.stream().anyMatch(file::startsWith);
+            if (tree.isTrackedNow(target)) {
+                Path old = tree.oldNames().get(target);
+                return old != null && isOnImportPath ? tree.read(old) : Optional.empty();
+            }
+            Optional<String> text = isOnImportPath || !target.startsWith(root)
+                    ? Sources.DISK.read(jar.isEmpty() ? target : file)
+                    : Optional.empty();
+            if (text.isPresent()) {
+                readFromDisk.add(file);
+            }
+            return text;
         }
     }
 }
