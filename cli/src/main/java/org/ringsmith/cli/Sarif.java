@@ -1,9 +1,14 @@
 package org.ringsmith.cli;
 
+import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.finding.Explanation;
@@ -13,6 +18,9 @@ import org.ringsmith.dsl.model.Span;
 
 /** Findings as a SARIF 2.1.0 log, which code-scanning services show beside the source. */
 final class Sarif {
+    /** GitHub's limit. */
+    private static final int LONGEST_DESCRIPTION = 1024;
+
     private final Analysis analysis;
     private final List<Code> rules;
 
@@ -36,31 +44,78 @@ final class Sarif {
                 .put("runs", List.of(run), Function.identity());
     }
 
+    /** The examples stay out: their braces would have to be doubled, which not every viewer undoes. */
     private static Json rule(Code code) {
         Explanation explanation = Explanation.of(code);
+        String prose =
+                explanation.markdown().replaceAll("(?ms)^```.*?^```$\\s*", "").strip();
+        String help = prose + "\n\nFor examples, run `ringsmith explain " + code.id() + "`.";
+        String full = prose.replaceAll("\\s+", " ");
         return new Json()
                 .put("id", code.id())
-                .put("shortDescription", text(explanation.summary()))
-                .put("help", text(explanation.markdown()).put("markdown", explanation.markdown()))
+                .put("shortDescription", message(explanation.summary()))
+                .put(
+                        "fullDescription",
+                        message(doubled(full).length() <= LONGEST_DESCRIPTION ? full : explanation.summary()))
+                .put("help", message(help).put("markdown", doubled(help)))
                 .put(
                         "defaultConfiguration",
                         new Json().put("level", code.severity().toString()));
     }
 
+    /** A place that is no file, such as one in the verbs library or in a jar, is told in words. */
     private Json result(Finding finding) {
+        StringBuilder text = new StringBuilder(finding.message());
+        if (!finding.help().isEmpty()) {
+            text.append("; ").append(finding.help());
+        }
+        List<Finding.Related> places = new ArrayList<>(finding.related());
+        if (!isInFile(finding.span())) {
+            places.addFirst(new Finding.Related(finding.span(), "found here"));
+        }
+        List<Finding.Related> related = new ArrayList<>();
+        for (Finding.Related place : places) {
+            if (isInFile(place.span())) {
+                related.add(place);
+            } else {
+                text.append(" (%s:%d: %s)"
+                        .formatted(place.span().file(), place.span().line(), place.message()));
+            }
+        }
         return new Json()
                 .put("ruleId", finding.code().id())
                 .put("ruleIndex", rules.indexOf(finding.code()))
                 .put("level", finding.severity().toString())
-                .put(
-                        "message",
-                        text(finding.help().isEmpty() ? finding.message() : finding.message() + "; " + finding.help()))
-                .put("locations", List.of(finding.span()), this::location)
+                .put("message", message(text.toString()))
+                .put("locations", shownAt(finding).stream().toList(), this::location)
                 .put(
                         "relatedLocations",
-                        finding.related(),
-                        related -> location(related.span()).put("message", text(related.message())))
-                .put("fixes", finding.fixes(), this::fix);
+                        IntStream.range(0, related.size()).boxed().toList(),
+                        i -> location(related.get(i).span())
+                                .put("id", i)
+                                .put("message", message(related.get(i).message())))
+                .put(
+                        "fixes",
+                        finding.fixes().stream()
+                                .filter(fix -> isInFile(fix.edits().getFirst().span()))
+                                .toList(),
+                        this::fix);
+    }
+
+    /** Its own place, or a related one, or the top of the file that was loaded last, which imports the others. */
+    private Optional<Span> shownAt(Finding finding) {
+        if (isInFile(finding.span())) {
+            return Optional.of(finding.span());
+        }
+        Stream<Span> tops = List.copyOf(analysis.files().values()).reversed().stream()
+                .map(file -> file.source().span(0, 0));
+        return Stream.concat(finding.related().stream().map(Finding.Related::span), tops)
+                .filter(Sarif::isInFile)
+                .findFirst();
+    }
+
+    private static boolean isInFile(Span span) {
+        return new File(span.file()).isFile();
     }
 
     private Json fix(Fix fix) {
@@ -71,9 +126,9 @@ final class Sarif {
                         fix.edits(),
                         edit -> new Json()
                                 .put("deletedRegion", region(edit.span()))
-                                .put("insertedContent", text(edit.text())));
+                                .put("insertedContent", new Json().put("text", edit.text())));
         return new Json()
-                .put("description", text(fix.title()))
+                .put("description", message(fix.title()))
                 .put("artifactChanges", List.of(change), Function.identity());
     }
 
@@ -96,13 +151,22 @@ final class Sarif {
     /** Relative to the working directory where it can be, as services match files against their checkout. */
     private static Json artifact(Span span) {
         URI file = Path.of(span.file()).toAbsolutePath().normalize().toUri();
+        URI uri = Path.of("").toAbsolutePath().toUri().relativize(file);
+        // In a relative reference, what precedes a colon would be read as a scheme.
         return new Json()
                 .put(
                         "uri",
-                        Path.of("").toAbsolutePath().toUri().relativize(file).toASCIIString());
+                        uri.isAbsolute()
+                                ? uri.toASCIIString()
+                                : uri.toASCIIString().replace(":", "%3A"));
     }
 
-    private static Json text(String text) {
-        return new Json().put("text", text);
+    private static Json message(String text) {
+        return new Json().put("text", doubled(text));
+    }
+
+    /** In a message, a single brace belongs to a placeholder. */
+    private static String doubled(String text) {
+        return text.replace("{", "{{").replace("}", "}}");
     }
 }
