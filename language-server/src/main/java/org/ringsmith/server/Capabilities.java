@@ -5,6 +5,7 @@ import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionOptions;
 import org.eclipse.lsp4j.CompletionOptions;
 import org.eclipse.lsp4j.DidChangeWatchedFilesRegistrationOptions;
+import org.eclipse.lsp4j.ExecuteCommandOptions;
 import org.eclipse.lsp4j.FileOperationFilter;
 import org.eclipse.lsp4j.FileOperationOptions;
 import org.eclipse.lsp4j.FileOperationPattern;
@@ -30,7 +31,7 @@ final class Capabilities {
 
     private Capabilities() {}
 
-    static InitializeResult announce() {
+    static InitializeResult announce(ClientAbilities client) {
         ServerCapabilities server = new ServerCapabilities();
         TextDocumentSyncOptions sync = new TextDocumentSyncOptions();
         sync.setOpenClose(true);
@@ -43,14 +44,21 @@ final class Capabilities {
         server.setDefinitionProvider(true);
         server.setReferencesProvider(true);
         server.setDocumentHighlightProvider(true);
-        server.setRenameProvider(new RenameOptions(true));
+        server.setRenameProvider(
+                client.preparesRenames() ? Either.forRight(new RenameOptions(true)) : Either.forLeft(true));
         server.setDocumentSymbolProvider(true);
         server.setWorkspaceSymbolProvider(true);
         server.setSemanticTokensProvider(new SemanticTokensWithRegistrationOptions(Colours.legend(), true));
         server.setFoldingRangeProvider(true);
         server.setDocumentFormattingProvider(true);
         server.setDocumentRangeFormattingProvider(true);
-        server.setCodeActionProvider(new CodeActionOptions(List.of(CodeActionKind.QuickFix)));
+        server.setCodeActionProvider(
+                client.takesActionLiterals()
+                        ? Either.forRight(new CodeActionOptions(List.of(CodeActionKind.QuickFix)))
+                        : Either.forLeft(true));
+        if (client.takesFixesAsCommands()) {
+            server.setExecuteCommandProvider(new ExecuteCommandOptions(List.of(Dialect.APPLY_FIX)));
+        }
         server.setWorkspace(workspace());
         return new InitializeResult(
                 server, new ServerInfo("Ringsmith", Main.class.getPackage().getImplementationVersion()));

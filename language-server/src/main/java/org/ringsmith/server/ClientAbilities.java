@@ -8,14 +8,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.CodeActionCapabilities;
 import org.eclipse.lsp4j.CompletionCapabilities;
 import org.eclipse.lsp4j.CompletionItemCapabilities;
+import org.eclipse.lsp4j.CompletionItemKind;
+import org.eclipse.lsp4j.CompletionItemKindCapabilities;
 import org.eclipse.lsp4j.DidChangeWatchedFilesCapabilities;
+import org.eclipse.lsp4j.DocumentSymbolCapabilities;
 import org.eclipse.lsp4j.HoverCapabilities;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
 import org.eclipse.lsp4j.MarkupKind;
+import org.eclipse.lsp4j.PublishDiagnosticsCapabilities;
+import org.eclipse.lsp4j.RenameCapabilities;
 import org.eclipse.lsp4j.SemanticTokensWorkspaceCapabilities;
+import org.eclipse.lsp4j.SymbolCapabilities;
+import org.eclipse.lsp4j.SymbolKind;
+import org.eclipse.lsp4j.SymbolKindCapabilities;
 import org.eclipse.lsp4j.TextDocumentClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceFolder;
@@ -70,6 +79,69 @@ final class ClientAbilities {
                 .map(TextDocumentClientCapabilities::getCompletion)
                 .map(CompletionCapabilities::getCompletionItem)
                 .map(CompletionItemCapabilities::getSnippetSupport)
+                .orElse(false);
+    }
+
+    boolean takesNestedSymbols() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getDocumentSymbol)
+                .map(DocumentSymbolCapabilities::getHierarchicalDocumentSymbolSupport)
+                .orElse(false);
+    }
+
+    /** Empty if it knows just the kinds of the protocol's first version. A client that lists any copes with all. */
+    Optional<List<SymbolKind>> outlineKinds() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getDocumentSymbol)
+                .map(DocumentSymbolCapabilities::getSymbolKind)
+                .map(SymbolKindCapabilities::getValueSet);
+    }
+
+    Optional<List<SymbolKind>> workspaceSymbolKinds() {
+        return workspace()
+                .map(WorkspaceClientCapabilities::getSymbol)
+                .map(SymbolCapabilities::getSymbolKind)
+                .map(SymbolKindCapabilities::getValueSet);
+    }
+
+    Optional<List<CompletionItemKind>> completionKinds() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getCompletion)
+                .map(CompletionCapabilities::getCompletionItemKind)
+                .map(CompletionItemKindCapabilities::getValueSet);
+    }
+
+    boolean takesActionLiterals() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getCodeAction)
+                .map(CodeActionCapabilities::getCodeActionLiteralSupport)
+                .isPresent();
+    }
+
+    boolean takesPreferredActions() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getCodeAction)
+                .map(CodeActionCapabilities::getIsPreferredSupport)
+                .orElse(false);
+    }
+
+    /** Without literals, a fix is a command, on which the server asks the client to make the edit. */
+    boolean takesFixesAsCommands() {
+        return !takesActionLiterals()
+                && workspace().map(WorkspaceClientCapabilities::getApplyEdit).orElse(false);
+    }
+
+    boolean preparesRenames() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getRename)
+                .map(RenameCapabilities::getPrepareSupport)
+                .orElse(false);
+    }
+
+    boolean takesRelatedInformation() {
+        return textDocument()
+                .map(TextDocumentClientCapabilities::getPublishDiagnostics)
+                .map(PublishDiagnosticsCapabilities::getRelatedInformation)
                 .orElse(false);
     }
 

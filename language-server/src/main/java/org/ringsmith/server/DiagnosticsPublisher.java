@@ -20,6 +20,7 @@ import org.ringsmith.server.workspace.Workspace;
 final class DiagnosticsPublisher {
     private final Workspace workspace;
     private final LanguageClient client;
+    private final Dialect dialect;
     private final Runnable onIndirectChange;
     /** The up-to-date analyses whose findings have been sent, by their roots. */
     private final Map<Path, Analysis> reported = new HashMap<>();
@@ -35,9 +36,10 @@ final class DiagnosticsPublisher {
     private boolean hasOutdatedFindings;
 
     /** The callback runs when an open file may have changed its meaning without being edited. */
-    DiagnosticsPublisher(Workspace workspace, LanguageClient client, Runnable onIndirectChange) {
+    DiagnosticsPublisher(Workspace workspace, LanguageClient client, Dialect dialect, Runnable onIndirectChange) {
         this.workspace = workspace;
         this.client = client;
+        this.dialect = dialect;
         this.onIndirectChange = onIndirectChange;
     }
 
@@ -99,7 +101,7 @@ final class DiagnosticsPublisher {
 
     private void publish(Path file, Set<Path> roots) {
         List<Diagnostic> diagnostics = Diagnostics.findingsIn(workspace, file, roots).stream()
-                .map(finding -> Diagnostics.of(workspace, file, finding))
+                .map(finding -> dialect.diagnostic(Diagnostics.of(workspace, file, finding)))
                 .toList();
         Optional<Integer> version = workspace.version(file);
         var params = new PublishDiagnosticsParams(workspace.uri(file), diagnostics, version.orElse(null));

@@ -98,11 +98,12 @@ final class DocumentMessages implements TextDocumentService {
     public CompletableFuture<Either<List<CompletionItem>, CompletionList>> completion(CompletionParams params) {
         return session.request(
                 params.getTextDocument(),
-                (workspace, document) -> Either.forLeft(Completions.at(
-                        workspace,
-                        document,
-                        params.getPosition(),
-                        session.abilities().takesSnippets())));
+                (workspace, document) -> Either.forLeft(session.dialect()
+                        .completions(Completions.at(
+                                workspace,
+                                document,
+                                params.getPosition(),
+                                session.abilities().takesSnippets()))));
     }
 
     @Override
@@ -172,9 +173,8 @@ final class DocumentMessages implements TextDocumentService {
             DocumentSymbolParams params) {
         return session.request(
                 params.getTextDocument(),
-                (workspace, document) -> Outline.of(workspace, document).stream()
-                        .map(Either::<SymbolInformation, DocumentSymbol>forRight)
-                        .toList());
+                (workspace, document) ->
+                        session.dialect().outline(params.getTextDocument().getUri(), Outline.of(workspace, document)));
     }
 
     @Override
@@ -202,8 +202,6 @@ final class DocumentMessages implements TextDocumentService {
     public CompletableFuture<List<Either<Command, CodeAction>>> codeAction(CodeActionParams params) {
         return session.request(
                 params.getTextDocument(),
-                (workspace, document) -> QuickFixes.in(workspace, document, params).stream()
-                        .map(Either::<Command, CodeAction>forRight)
-                        .toList());
+                (workspace, document) -> session.dialect().fixes(QuickFixes.in(workspace, document, params)));
     }
 }

@@ -34,6 +34,7 @@ public final class Main {
                 .setInput(System.in)
                 .setOutput(protocol)
                 .setExecutorService(reader)
+                .setExceptionHandler(RingsmithServer::errorOf)
                 .create();
         session.connect(launcher.getRemoteProxy());
         Future<?> unused = launcher.startListening();

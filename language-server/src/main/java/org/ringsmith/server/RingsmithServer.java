@@ -5,6 +5,10 @@ import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializeResult;
 import org.eclipse.lsp4j.InitializedParams;
 import org.eclipse.lsp4j.SetTraceParams;
+import org.eclipse.lsp4j.jsonrpc.Endpoint;
+import org.eclipse.lsp4j.jsonrpc.RemoteEndpoint;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseError;
+import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
 import org.eclipse.lsp4j.jsonrpc.services.JsonDelegate;
 import org.eclipse.lsp4j.services.LanguageServer;
 import org.eclipse.lsp4j.services.TextDocumentService;
@@ -12,7 +16,7 @@ import org.eclipse.lsp4j.services.WorkspaceService;
 import org.ringsmith.server.tool.RingsmithService;
 
 /** The protocol's life cycle. LSP4J finds the other messages through the three services. */
-public final class RingsmithServer implements LanguageServer {
+public final class RingsmithServer implements LanguageServer, Endpoint {
     private final Session session;
 
     RingsmithServer(Session session) {
@@ -56,6 +60,30 @@ public final class RingsmithServer implements LanguageServer {
     @Override
     public WorkspaceService getWorkspaceService() {
         return new WorkspaceMessages(session);
+    }
+
+    /** LSP4J passes on the requests that it does not know. Left to itself, it answers those under {@code $/} with null. */
+    @Override
+    public CompletableFuture<?> request(String method, Object parameter) {
+        return session.request(workspace -> {
+            throw Session.refusal(ResponseErrorCode.MethodNotFound, "there is no request '" + method + "'");
+        });
+    }
+
+    @Override
+    public void notify(String method, Object parameter) {
+        // An unknown notification has no answer.
+    }
+
+    /** The protocol's requests that no service implements throw, which is no fault of the server's. */
+    static ResponseError errorOf(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnsupportedOperationException) {
+                return new ResponseError(
+                        ResponseErrorCode.MethodNotFound, "the server does not offer this request", null);
+            }
+        }
+        return RemoteEndpoint.DEFAULT_EXCEPTION_HANDLER.apply(failure);
     }
 
     @JsonDelegate

@@ -47,12 +47,17 @@ final class Session {
 
     CompletableFuture<InitializeResult> initialize(InitializeParams params) {
         return worker.submit(() -> {
+            if (running != null || shutDown) {
+                throw refusal(ResponseErrorCode.InvalidRequest, "'initialize' may be sent only once");
+            }
             ClientAbilities abilities = new ClientAbilities(params);
             Workspace workspace = new Workspace(abilities.importPath());
             abilities.folders().forEach(workspace::addFolder);
             running = new Running(
-                    workspace, abilities, new DiagnosticsPublisher(workspace, client(), this::refreshViews));
-            return Capabilities.announce();
+                    workspace,
+                    abilities,
+                    new DiagnosticsPublisher(workspace, client(), new Dialect(abilities), this::refreshViews));
+            return Capabilities.announce(abilities);
         });
     }
 
@@ -61,17 +66,24 @@ final class Session {
         return Objects.requireNonNull(running).abilities();
     }
 
+    /** Only on the worker, as is {@link #abilities()}. */
+    Dialect dialect() {
+        return new Dialect(abilities());
+    }
+
     <T> CompletableFuture<T> request(Function<Workspace, T> answer) {
         return worker.submit(() -> {
             if (running == null) {
-                throw new ResponseErrorException(
-                        shutDown
-                                ? new ResponseError(ResponseErrorCode.InvalidRequest, "the server is shut down", null)
-                                : new ResponseError(
-                                        ResponseErrorCode.ServerNotInitialized, "send 'initialize' first", null));
+                throw shutDown
+                        ? refusal(ResponseErrorCode.InvalidRequest, "the server is shut down")
+                        : refusal(ResponseErrorCode.ServerNotInitialized, "send 'initialize' first");
             }
             return answer.apply(running.workspace());
         });
+    }
+
+    static ResponseErrorException refusal(ResponseErrorCode code, String message) {
+        return new ResponseErrorException(new ResponseError(code, message, null));
     }
 
     /** Answers null if the document is neither open nor readable. */
@@ -123,7 +135,7 @@ final class Session {
     }
 
     CompletableFuture<Object> shutdown() {
-        return worker.submit(() -> {
+        return request(workspace -> {
             running = null;
             shutDown = true;
             return null;

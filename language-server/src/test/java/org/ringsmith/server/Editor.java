@@ -20,6 +20,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import org.eclipse.lsp4j.ApplyWorkspaceEditParams;
+import org.eclipse.lsp4j.ApplyWorkspaceEditResponse;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializeResult;
@@ -30,6 +32,7 @@ import org.eclipse.lsp4j.PublishDiagnosticsParams;
 import org.eclipse.lsp4j.Registration;
 import org.eclipse.lsp4j.RegistrationParams;
 import org.eclipse.lsp4j.ShowMessageRequestParams;
+import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.lsp4j.services.LanguageClient;
@@ -61,6 +64,9 @@ final class Editor implements LanguageClient, AutoCloseable {
         @JsonRequest("ringsmith/decode")
         CompletableFuture<JsonObject> decode(Map<String, Object> params);
 
+        @JsonRequest("$/unknown")
+        CompletableFuture<JsonElement> unknown(Map<String, Object> params);
+
         @JsonRequest("ringsmith/devices")
         CompletableFuture<List<String>> devices(Map<String, Object> params);
     }
@@ -68,6 +74,7 @@ final class Editor implements LanguageClient, AutoCloseable {
     final Process process;
     final Server server;
     final List<Registration> registrations = new CopyOnWriteArrayList<>();
+    final List<WorkspaceEdit> edits = new CopyOnWriteArrayList<>();
     private final Path log;
     private final ExecutorService reader =
             Executors.newCachedThreadPool(Thread.ofPlatform().daemon().factory());
@@ -179,6 +186,12 @@ final class Editor implements LanguageClient, AutoCloseable {
     public CompletableFuture<Void> registerCapability(RegistrationParams params) {
         registrations.addAll(params.getRegistrations());
         return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public CompletableFuture<ApplyWorkspaceEditResponse> applyEdit(ApplyWorkspaceEditParams params) {
+        edits.add(params.getEdit());
+        return CompletableFuture.completedFuture(new ApplyWorkspaceEditResponse(true));
     }
 
     @Override

@@ -41,7 +41,13 @@ abstract class SharedServer {
             editor.initialize("""
                     {'capabilities': {'textDocument': {
                       'hover': {'contentFormat': ['markdown', 'plaintext']},
-                      'completion': {'completionItem': {'snippetSupport': true}}}}}""");
+                      'publishDiagnostics': {'relatedInformation': true},
+                      'rename': {'prepareSupport': true},
+                      'documentSymbol': {'hierarchicalDocumentSymbolSupport': true, 'symbolKind': {'valueSet': [22, 23]}},
+                      'codeAction': {'isPreferredSupport': true,
+                        'codeActionLiteralSupport': {'codeActionKind': {'valueSet': ['quickfix']}}},
+                      'completion': {'completionItem': {'snippetSupport': true}, 'completionItemKind': {'valueSet': [20]}}},
+                     'workspace': {'symbol': {'symbolKind': {'valueSet': [22, 23]}}}}}""");
             return editor;
         } catch (IOException e) {
             throw new UncheckedIOException(e);

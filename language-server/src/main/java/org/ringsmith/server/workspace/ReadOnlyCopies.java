@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.syntax.SourceText;
 
 /** Real files for texts that have none, so that every editor can show a definition in the verbs library or a jar. */
@@ -32,7 +33,10 @@ final class ReadOnlyCopies {
             copy.toFile().setReadOnly();
             return copy;
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot write a copy of " + source.file() + " to the temporary folder", e);
+            throw new UncheckedIOException(
+                    "cannot write a copy of " + source.file() + " under " + System.getProperty("java.io.tmpdir") + ": "
+                            + FileErrors.reason(e),
+                    e);
         }
     }
 }
