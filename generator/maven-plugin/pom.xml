@@ -18,6 +18,11 @@
     <maven>3.8.1</maven>
   </prerequisites>
 
+  <properties>
+    <!-- Lower than the tools need, so that Maven on Java 17 can load a goal and have it say so. -->
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ringsmith</groupId>
@@ -59,6 +64,7 @@
         <artifactId>maven-plugin-plugin</artifactId>
         <configuration>
           <goalPrefix>ringsmith</goalPrefix>
+          <requiredJavaVersion>21</requiredJavaVersion>
           <extractors>
             <extractor>java-annotations</extractor>
           </extractors>

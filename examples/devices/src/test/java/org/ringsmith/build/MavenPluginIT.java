@@ -3,12 +3,17 @@ package org.ringsmith.build;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +22,9 @@ import org.junit.jupiter.api.io.TempDir;
 class MavenPluginIT {
     private static final String SSD = "src/main/wqe/ssd.wqe";
     private static final String OUTPUT = "target/generated-sources/ringsmith/";
+    private static final String ON_WIRE = """
+            <dependencies><dependency><groupId>org.example</groupId><artifactId>wire</artifactId><version>2</version>
+            </dependency></dependencies>""";
 
     private Sandbox sandbox;
 
@@ -75,20 +83,7 @@ class MavenPluginIT {
                 "pom.xml",
                 "</executions>",
                 "</executions><configuration><excludes><exclude>drafts/</exclude></excludes></configuration>");
-        sandbox.run("git", "init", "-q").succeeded();
-        sandbox.run("git", "add", "-A").succeeded();
-        sandbox.run(
-                        "git",
-                        "-c",
-                        "user.name=Test",
-                        "-c",
-                        "user.email=test@example.org",
-                        "-c",
-                        "commit.gpgsign=false",
-                        "commit",
-                        "-qm",
-                        "Start")
-                .succeeded();
+        sandbox.commit();
 
         sandbox.edit(SSD, "[7:0] celsius signed", "[15:8] celsius signed");
         sandbox.write("accepted.txt", "field-moved Cqe.dw1.celsius no drive has shipped\n");
@@ -96,6 +91,75 @@ class MavenPluginIT {
                         .succeeded())
                 .contains("celsius", "accepted")
                 .doesNotContain("[WARNING]");
+    }
+
+    @Test
+    void seesAChangeInASiblingOfTheReactor() throws Exception {
+        writeReactor();
+        sandbox.commit();
+        sandbox.edit("wire/layouts/wire.wqe", "a: u8  b: u8", "b: u8  a: u8");
+        assertThat(sandbox.maven("ringsmith:generate", "-N").succeeded()).doesNotContain("[WARNING]");
+        assertThat(sandbox.maven("ringsmith:diff", "-Dringsmith.against=HEAD", "-Dringsmith.failOnBreak=false")
+                        .succeeded())
+                .doesNotContain("No descriptions", "No changes");
+        assertThat(sandbox.file("svc/target/ringsmith/diff.md")).content().contains("2 break the wire format");
+    }
+
+    @Test
+    void aReleaseImportsFromTheDependenciesOfItsOwnDay() throws Exception {
+        writeReactor();
+        for (String module : List.of("wire", "svc")) {
+            Path jar = sandbox.file(module + ".jar");
+            try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+                zip.putNextEntry(new ZipEntry("META-INF/ringsmith/" + module + ".wqe"));
+                Files.copy(
+                        sandbox.file(module.equals("wire") ? "wire/layouts/wire.wqe" : "svc/src/main/wqe/svc.wqe"),
+                        zip);
+            }
+            sandbox.install("org.example", module, "1", jar);
+            sandbox.write(
+                    "old.xml", pom(module, module.equals("svc") ? ON_WIRE : "").replace(">2<", ">1<"));
+            sandbox.install("org.example", module, "1", sandbox.file("old.xml"));
+        }
+        sandbox.edit("wire/layouts/wire.wqe", "a: u8  b: u8", "b: u8  a: u8");
+        assertThat(sandbox.maven("ringsmith:diff", "-Dringsmith.baselineArtifact=1", "-Dringsmith.failOnBreak=false")
+                        .succeeded())
+                .doesNotContain("both sides");
+        assertThat(sandbox.file("svc/target/ringsmith/diff.md")).content().contains("2 break the wire format");
+    }
+
+    private void writeReactor() throws IOException {
+        String plugin = """
+                <build><plugins><plugin><groupId>org.ringsmith</groupId><artifactId>ringsmith-maven-plugin</artifactId>
+                <version>%s</version><configuration>%%s</configuration></plugin></plugins></build>""".formatted(Sandbox.VERSION);
+        String modules = "<packaging>pom</packaging><modules><module>wire</module><module>svc</module></modules>";
+        Files.delete(sandbox.file(SSD));
+        sandbox.write("pom.xml", pom("parent", modules + plugin.formatted("")));
+        sandbox.write("wire/pom.xml", pom("wire", plugin.formatted("<sourceDirectory>layouts</sourceDirectory>")));
+        sandbox.write("wire/layouts/wire.wqe", "layout Header { a: u8  b: u8 }");
+        sandbox.write("svc/pom.xml", pom("svc", ON_WIRE + plugin.formatted("")));
+        sandbox.write("svc/src/main/wqe/svc.wqe", "import \"wire.wqe\"\ndevice svc { layout Call { header: Header } }");
+    }
+
+    private static String pom(String artifact, String rest) {
+        return "<project><modelVersion>4.0.0</modelVersion><groupId>org.example</groupId><artifactId>" + artifact
+                + "</artifactId><version>2</version>" + rest + "</project>";
+    }
+
+    /** Maven reflects on a mojo before it runs, and on Java 17 a newer class gives pages of class-loading errors. */
+    @Test
+    void theMojosLoadOnJava17() throws IOException {
+        Path jar = Sandbox.ROOT.resolve(
+                "generator/maven-plugin/target/ringsmith-maven-plugin-" + Sandbox.VERSION + ".jar");
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            for (String mojo : List.of("DescriptionsMojo", "GenerateMojo", "DiffMojo")) {
+                byte[] bytes = zip.getInputStream(zip.getEntry("org/ringsmith/maven/" + mojo + ".class"))
+                        .readAllBytes();
+                assertThat(ClassFile.of().parse(bytes).majorVersion()).isEqualTo(ClassFile.JAVA_17_VERSION);
+                assertThat(new String(bytes, StandardCharsets.ISO_8859_1))
+                        .doesNotContainPattern("org/ringsmith/(?!maven/)");
+            }
+        }
     }
 
     @Test

@@ -86,6 +86,15 @@ final class Sandbox {
         write(path, text.replace(from, to));
     }
 
+    /** Makes the project a git repository with one commit. */
+    void commit() throws Exception {
+        run("git", "init", "-q").succeeded();
+        run("git", "add", "-A").succeeded();
+        run("git -c user.name=Test -c user.email=test@example.org -c commit.gpgsign=false commit -qm Start"
+                        .split(" ", -1))
+                .succeeded();
+    }
+
     /** Maven reads what the sandbox's repository lacks from the user's, and never writes there. */
     Result maven(String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.FileErrors;
 
 /** A record of what a run read and wrote, from which the next can tell that it has nothing to do. */
 final class Stamp {
@@ -65,7 +66,12 @@ final class Stamp {
 
     void record(Collection<Path> files) throws IOException {
         Files.createDirectories(file.getParent());
-        Files.write(file, lines(files));
+        List<String> lines = lines(files);
+        try {
+            Files.write(file, lines);
+        } catch (IOException e) {
+            throw FileErrors.at(file, e);
+        }
     }
 
     /** The settings come last, so that a stamp that was cut short is never current. */
