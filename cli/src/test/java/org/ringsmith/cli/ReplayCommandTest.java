@@ -37,6 +37,19 @@ class ReplayCommandTest {
     }
 
     @Test
+    void aTraceMayLeaveOutOperandsThatWereAddedLater() throws IOException {
+        String grown = Files.readString(Path.of(ERDMA, "erdma.wqe"))
+                .replace("pages: u64[])", "pages: u64[], n: 1..8 = 4 since 2, more: u64[] since 2, b: bool since 3)")
+                .replace("require pages.count >= 1", "require pages.count >= 1 && n == 4 && more.count == 0 && !b");
+        assertThat(grown).contains("since 3", "n == 4");
+        Path description = Files.writeString(folder.resolve("erdma.wqe"), grown);
+
+        var run = Cli.run("replay", description, Path.of(ERDMA, "traces/kernel-requests.json"), "--check");
+
+        assertThat(run.status()).as(run.out() + run.err()).isEqualTo(ExitStatus.OK);
+    }
+
+    @Test
     void aTraceThatCannotBeRunIsNamedWithItsStepAndTheOthersStillRun() throws IOException {
         String[][] cases = {
             {"\"erdma\"", "\"other\"", ": error: the trace is for the device other, but PATH has only erdma"},

@@ -37,7 +37,8 @@ final class OwnKind {
         for (Node operand : operands) {
             String key = operand.get("name").text();
             Node holder = own != null && (own.find(key) != null || wr.find(key) == null) ? own : wr;
-            values.add(value(operand, holder.get(key)));
+            boolean isLeftOut = holder.find(key) == null && operand.find("default") != null;
+            values.add(isLeftOut ? fallback(operand) : value(operand, holder.get(key)));
         }
         if (inline != null && !payload.equals("inline")) {
             return (queue, _, _) -> queue.refuse(Post.INVALID);
@@ -49,6 +50,16 @@ final class OwnKind {
         }
         String methodName = inline == null ? method : method + "Inline";
         return (queue, wrId, flags) -> append(queue, methodName, wrId, flags, values);
+    }
+
+    /** What an operand that was added later is in a trace from before it. */
+    private static Object fallback(Node operand) {
+        long number = operand.get("default").unsigned(Long.SIZE);
+        return switch (operand.get("type").text()) {
+            case "bool" -> number != 0;
+            case "list" -> new long[0];
+            default -> number;
+        };
     }
 
     private static Object value(Node operand, Node given) {
@@ -76,6 +87,9 @@ final class OwnKind {
         arguments.addAll(values);
         Method target = Arrays.stream(queue.getClass().getMethods())
                 .filter(each -> each.getName().equals(methodName) && each.getParameterCount() == arguments.size())
+                // An earlier version's method for one buffer may have as many parameters.
+                .filter(each -> List.of(each.getParameterTypes()).contains(SgeList.class)
+                        == arguments.getLast() instanceof SgeList)
                 .findFirst()
                 .orElse(null);
         if (target == null) {
