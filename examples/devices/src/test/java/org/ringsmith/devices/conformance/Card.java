@@ -55,7 +55,11 @@ enum Card {
     }
 
     boolean flushesInSoftware() {
-        return name().startsWith("XSCALE");
+        return name().startsWith("XSCALE") || name().startsWith("HNS");
+    }
+
+    boolean flushesUnsignaledSends() {
+        return !name().startsWith("XSCALE");
     }
 
     /** Whether the driver finds the request that a completion ends, and so can tell that there is none. */

@@ -42,7 +42,7 @@ class FlushTest {
     }
 
     @Test
-    void realEntriesComeFirstThenReceivesThenSignaledSends() {
+    void realEntriesComeFirstThenReceivesThenSends() {
         Rig.Qp other = rig.qp(6);
         Posting.LIST.post(
                 qp,
@@ -59,7 +59,12 @@ class FlushTest {
         qp.pair.enterError();
         qp.pair.enterError();
 
-        assertThat(way.drain(rig.cq))
+        List<Done> all = way.drain(rig.cq);
+        boolean unsignaledToo = rig.card.flushesUnsignaledSends();
+        assertThat(all.stream().map(Done::id).filter(id -> id < 10))
+                .isEqualTo(unsignaledToo ? ids(4) : List.of(0L, 2L));
+        assertThat(all)
+                .filteredOn(done -> done.id() != 1 && done.id() != 3)
                 .extracting(Done::id, Done::qpn, Done::status)
                 .containsExactly(
                         tuple(0L, 5, SUCCESS),
@@ -78,7 +83,7 @@ class FlushTest {
         for (Posting form : Posting.values()) {
             Map<String, String> doorbells = rig.shared.doorbells();
             form.post(qp, Wr.sends(0, 64).stream().map(wr -> wr.withFlags(0)).toList());
-            assertThat(way.ids(rig.cq)).isEmpty();
+            assertThat(way.ids(rig.cq)).isEqualTo(ids(rig.card.flushesUnsignaledSends() ? 64 : 0));
 
             form.postReceives(qp, Wr.sends(0, 64));
             form.post(qp, Wr.sends(64, 128));
