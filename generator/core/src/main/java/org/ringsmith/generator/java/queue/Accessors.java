@@ -12,6 +12,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Result;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
 
 /** The methods that decode the current completion on demand, and the bulk poll on top of them. */
 final class Accessors {

@@ -23,6 +23,9 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Rewrites;
+import org.ringsmith.generator.plan.queue.Tables;
 
 /**
  * Finds, for each combination of enums and bools that a completion can give, an entry that gives it: it tries the values
@@ -219,7 +222,7 @@ final class CompletionForms {
         Map<Expr, Literal> chosen = new LinkedHashMap<>(trial.chosen());
         chosen.put(subject, value);
         List<Expr> exprs = trial.exprs().stream()
-                .map(expr -> ExprTree.rewrite(expr, Statements.replacing(subject, value)))
+                .map(expr -> ExprTree.rewrite(expr, Rewrites.replacing(subject, value)))
                 .toList();
         return new Trial(guard, image, fixed, chosen, exprs);
     }

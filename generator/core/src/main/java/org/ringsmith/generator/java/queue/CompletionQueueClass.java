@@ -13,6 +13,10 @@ import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Word;
+import org.ringsmith.generator.plan.queue.WordPlanner;
 
 /** The class of a completion queue. */
 final class CompletionQueueClass {

@@ -14,6 +14,8 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Simplifier;
+import org.ringsmith.generator.plan.queue.WideComparison;
 
 /** Spells an expression as a Java {@code boolean}. */
 final class ConditionPrinter {
@@ -23,12 +25,6 @@ final class ConditionPrinter {
     ConditionPrinter(ExprPrinter printer) {
         this.printer = printer;
         this.ranges = printer.ranges();
-    }
-
-    static boolean isTest(Binary binary) {
-        return Exprs.isComparison(binary.operator())
-                || binary.operator() == Operator.AND
-                || binary.operator() == Operator.OR;
     }
 
     Code print(Expr expr) {
@@ -44,7 +40,8 @@ final class ConditionPrinter {
             when operator == Operator.AND -> print(left).operate("&&", Binding.AND, given(left, right));
             case Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.OR -> print(left).operate("||", Binding.OR, given(Exprs.not(left), right));
-            case Binary binary when isTest(binary) -> comparison(binary.operator(), binary.left(), binary.right());
+            case Binary binary
+            when Simplifier.isTest(binary) -> comparison(binary.operator(), binary.left(), binary.right());
             case Expr.OneOf oneOf -> oneOf(oneOf, true);
             case Expr.Conditional choice
             when choice.then() instanceof Literal || choice.otherwise() instanceof Literal ->

@@ -30,6 +30,8 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
 
 /** The record of a context: its values, checked when it is made. */
 final class ContextRecord {

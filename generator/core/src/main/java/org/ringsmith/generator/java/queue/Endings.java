@@ -23,6 +23,8 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Simplifier;
 
 /** The work queues that a completion queue serves: finding one by its key, and retiring its requests. */
 final class Endings {

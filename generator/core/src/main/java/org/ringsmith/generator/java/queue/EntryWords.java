@@ -17,6 +17,8 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
 
 /** The words of a completion entry that are at hand in variables, and the fields that are read from them. */
 final class EntryWords {

@@ -17,6 +17,8 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Simplifier;
+import org.ringsmith.generator.plan.queue.Tables;
 
 /** Spells simplified expressions in Java, in {@code int} or {@code long} as their ranges need. */
 final class ExprPrinter {
@@ -77,7 +79,7 @@ final class ExprPrinter {
             case Binary(Operator operator, Expr left, Expr right)
             when (operator == Operator.AND || operator == Operator.OR) && isBit(left) && isBit(right) ->
                 number(left).operate(operator == Operator.AND ? "&" : "|", Binding.BITS, number(right));
-            case Binary binary when !ConditionPrinter.isTest(binary) -> arithmetic(binary);
+            case Binary binary when !Simplifier.isTest(binary) -> arithmetic(binary);
             case Binary test -> oneOrZero(bool(test));
             case Expr.Not not -> oneOrZero(bool(not));
             case Expr.OneOf oneOf -> oneOrZero(bool(oneOf));

@@ -23,6 +23,9 @@ import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.plan.queue.StepPlanner;
 
 /**
  * The statements that read one form of one kind of request back from its entry. They follow the entry's own statements,

@@ -14,6 +14,10 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Step;
+import org.ringsmith.generator.plan.queue.StepPlanner;
+import org.ringsmith.generator.plan.queue.Word;
 
 /**
  * The word of each entry that has the owner bit. A device may run ahead of its doorbell and trust that bit, so the word

@@ -12,6 +12,8 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Simplifier;
 
 /** The methods of a completion queue that move along its ring: {@code next()} and {@code remove}. */
 final class NextMethod {

@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.Versioned;
+import org.ringsmith.generator.plan.queue.Form;
 
 /** The signatures of earlier versions, which lack what {@code since} marks as later. */
 final class Overloads {

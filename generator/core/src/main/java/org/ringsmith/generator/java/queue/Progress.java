@@ -14,6 +14,9 @@ import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Rewrites;
+import org.ringsmith.generator.plan.queue.WordPlanner;
 
 /**
  * How the device's side learns where the host is: a field in which {@code publish} stores {@code counter}, which is made
@@ -78,7 +81,7 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
     }
 
     private Expr at(Expr next, Expr index) {
-        return ExprTree.rewrite(counter, Statements.replacing(next, index));
+        return ExprTree.rewrite(counter, Rewrites.replacing(next, index));
     }
 
     /** Adds the method that stores the slot of its parameter where the device keeps its own index, if it does. */

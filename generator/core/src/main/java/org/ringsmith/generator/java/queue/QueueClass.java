@@ -35,6 +35,7 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 /** The class of one queue while it is written: its names, and the fields that its methods turn out to need. */
 final class QueueClass {
@@ -296,12 +297,12 @@ final class QueueClass {
 
     private @Nullable Code ownLeaf(Expr expr, ExprPrinter printer) {
         if (expr instanceof Expr.Lookup lookup) {
-            String method =
-                    tables.computeIfAbsent(lookup.mapping().name(), unused -> Tables.addMethod(this, lookup.mapping()));
+            String method = tables.computeIfAbsent(
+                    lookup.mapping().name(), unused -> TableMethod.addMethod(this, lookup.mapping()));
             CodeBlock keys = lookup.arguments().stream()
                     .map(key -> printer.number(key).text())
                     .collect(CodeBlock.joining(", "));
-            return Code.atom(Tables.type(lookup.mapping()), "$L($L)", method, keys);
+            return Code.atom(TableMethod.type(lookup.mapping()), "$L($L)", method, keys);
         }
         return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT
                 ? contextValue(input.name())

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.queue.Form;
 
 /** Generates a device's contexts, queues, driver and simulator. */
 public final class QueueGenerator {
@@ -19,7 +20,7 @@ public final class QueueGenerator {
     public static String methodName(Device device, WorkQueue queue, Requests.Kind kind) {
         QueueClass owner = new QueueClass(device, queue);
         WorkQueueClass.nameRequests(owner);
-        return WorkQueueClass.requestName(owner, kind, Verbs.forms(kind).getFirst());
+        return WorkQueueClass.requestName(owner, kind, Form.of(kind).getFirst());
     }
 
     /** The types, all of the device's package. */

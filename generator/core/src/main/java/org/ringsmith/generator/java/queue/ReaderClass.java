@@ -28,6 +28,11 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.EntryPlan;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.FormBody;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
 
 /** The class that reads a work queue's requests as its device does. */
 final class ReaderClass {
@@ -61,7 +66,7 @@ final class ReaderClass {
         Progress.addReport(owner, "consumed");
         for (WorkQueue.Entry entry : queue.entries()) {
             // Inline first: its header can also pass for a buffer of an absurd length.
-            for (Form form : Verbs.forms(entry.kind()).reversed()) {
+            for (Form form : Form.of(entry.kind()).reversed()) {
                 if (form != Form.ONE_BUFFER) {
                     addGuess(entry, form);
                 }
@@ -289,7 +294,7 @@ final class ReaderClass {
                 arguments.add(argument.text());
             }
         }
-        Verbs.payload(kind)
+        Form.payload(kind)
                 .ifPresent(payload -> arguments.add(
                         form == Form.INLINE
                                 ? CodeBlock.of("inlineBytes(count), 0, (int) count")

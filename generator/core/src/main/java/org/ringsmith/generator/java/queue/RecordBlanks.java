@@ -8,6 +8,8 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.WordPlanner;
 
 /** The first values of records: how the host stores them, and how the device's side reads past them. */
 final class RecordBlanks {

@@ -26,6 +26,10 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.plan.queue.Word;
+import org.ringsmith.generator.plan.queue.WordPlanner;
 
 /** Prints what a queue stores beside its ring, in {@code publish} and in actions, with the fences that go with it. */
 final class RegionPrinter {

@@ -24,6 +24,11 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.EntryPlan;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.FormBody;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Simplifier;
 
 /** The straight-line method that appends one form of one kind of request. */
 final class RequestMethod {

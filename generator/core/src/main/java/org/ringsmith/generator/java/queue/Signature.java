@@ -18,6 +18,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Form;
 
 /** The parameters of one form of a request kind, and the operands that they stand for. */
 final class Signature {

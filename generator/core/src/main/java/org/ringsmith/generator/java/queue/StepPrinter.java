@@ -12,6 +12,11 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.EntryPlan;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Simplifier;
+import org.ringsmith.generator.plan.queue.Step;
+import org.ringsmith.generator.plan.queue.Word;
 
 /** Prints the stores of a planned entry. */
 final class StepPrinter {

@@ -2,10 +2,6 @@ package org.ringsmith.generator.java.queue;
 
 import com.palantir.javapoet.ClassName;
 import java.util.List;
-import java.util.Optional;
-import org.ringsmith.dsl.model.Requests;
-import org.ringsmith.dsl.model.ValueType;
-import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.java.JavaNames;
 
@@ -48,19 +44,5 @@ final class Verbs {
 
     static boolean isRecv(WorkQueue queue) {
         return queue.requests().builtIn() && queue.requests().name().equals("Recv");
-    }
-
-    static Optional<Variable> payload(Requests.Kind kind) {
-        return kind.operands().stream()
-                .filter(operand -> operand.type() instanceof ValueType.Payload)
-                .findFirst();
-    }
-
-    static List<Form> forms(Requests.Kind kind) {
-        return payload(kind)
-                .map(payload -> ((ValueType.Payload) payload.type()).mayBeInline()
-                        ? List.of(Form.ONE_BUFFER, Form.LIST, Form.INLINE)
-                        : List.of(Form.ONE_BUFFER, Form.LIST))
-                .orElse(List.of(Form.PLAIN));
     }
 }

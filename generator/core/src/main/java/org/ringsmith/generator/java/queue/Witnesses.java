@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.generator.plan.queue.Tables;
 
 /**
  * Solves {@code expr = value} for the unknowns in an expression, where plain steps backwards do it.

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.java.queue.Code.Binding;
+import org.ringsmith.generator.plan.queue.Word;
 
 /** Spells the value of a planned word, and the statement that stores it. */
 final class WordPrinter {

@@ -19,6 +19,8 @@ import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 /** The class of a work queue. */
 final class WorkQueueClass {
@@ -139,7 +141,7 @@ final class WorkQueueClass {
             Optional<WorkQueue.Entry> entry = queue.entries().stream()
                     .filter(candidate -> candidate.kind().name().equals(kind.name()))
                     .findFirst();
-            for (Form form : Verbs.forms(kind)) {
+            for (Form form : Form.of(kind)) {
                 RequestMethod method = new RequestMethod(ledger, kind, form, requestName(owner, kind, form));
                 entry.ifPresentOrElse(method::add, method::addUnsupported);
                 Overloads.addRequests(owner, kind, form, requestName(owner, kind, form));
@@ -156,7 +158,7 @@ final class WorkQueueClass {
                         .toList();
         for (Requests.Kind kind : kinds) {
             String name = owner.methodName(kind.name());
-            for (Form form : Verbs.forms(kind)) {
+            for (Form form : Form.of(kind)) {
                 owner.note(key(kind, form), form == Form.INLINE ? owner.methodName(name + "Inline") : name);
             }
         }

@@ -25,6 +25,8 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.plan.queue.Word;
+import org.ringsmith.generator.plan.queue.WordPlanner;
 
 /** The class that writes a completion queue's entries as its device does. */
 final class WriterClass {

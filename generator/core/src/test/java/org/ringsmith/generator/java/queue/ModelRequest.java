@@ -21,6 +21,8 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.runtime.SgeList;
 
 /** A random request, and the bytes that the description gives it. */
@@ -114,7 +116,7 @@ final class ModelRequest {
                 arguments.add(Samples.argument(types[arguments.size()], Meaning.get(operands, name)));
             }
         }
-        Verbs.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name())));
+        Form.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name())));
         return arguments.toArray();
     }
 

@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.device.Request;
 import org.ringsmith.runtime.device.RequestReader;
@@ -48,7 +50,7 @@ final class PostingTrial {
         this.reader = withReader ? (RequestReader) live.otherSide().orElse(null) : null;
         queue.requests().kinds().stream()
                 .sorted(Comparator.comparing(kind -> !kind.builtIn()))
-                .forEach(kind -> Verbs.forms(kind).forEach(form -> forms.add(Map.entry(kind, form))));
+                .forEach(kind -> Form.of(kind).forEach(form -> forms.add(Map.entry(kind, form))));
         LongStream.range(0, live.depth(queue.ring())).forEach(freeTags::add);
         for (Ring ring : Geometry.rings(queue)) {
             indices.put(ring.name(), 0L);

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.List;
 import org.ringsmith.dsl.model.Range;
@@ -8,7 +8,7 @@ import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
 
 /** Something that appending an entry does to a ring. Offsets are in bytes from where the entry starts in that ring. */
-sealed interface Step {
+public sealed interface Step {
 
     /**
      * Stores words at {@code base} plus their own offsets.
@@ -24,14 +24,15 @@ sealed interface Step {
 
     record Loop(String variable, Items items, List<Step> body) implements Step {
         /** The number of the item, from 0. */
-        static final Expr POSITION = new Expr.Input(Expr.Source.OPERAND, "#position", Range.of(0, Integer.MAX_VALUE));
+        public static final Expr POSITION =
+                new Expr.Input(Expr.Source.OPERAND, "#position", Range.of(0, Integer.MAX_VALUE));
     }
 
     record Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) implements Step {}
 
     /** Zeroes an aligned block, of which later steps may fill any part. */
     record Clear(Ring ring, Expr offset, int byteSize, Ranges ranges) implements Step {
-        static final List<Integer> SIZES = List.of(16, 32, 64);
+        public static final List<Integer> SIZES = List.of(16, 32, 64);
     }
 
     /** Zeroes the end of the last slot. */

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -22,30 +22,30 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  *
  * @param guard what that one buffer must meet to pass every {@code where}; if it does not, the list form takes over
  */
-record FormBody(List<Stmt> body, Expr guard) {
+public record FormBody(List<Stmt> body, Expr guard) {
 
-    static FormBody of(WorkQueue.Entry entry, Form form) {
-        Optional<Variable> payload = Verbs.payload(entry.kind());
+    public static FormBody of(WorkQueue.Entry entry, Form form) {
+        Optional<Variable> payload = Form.payload(entry.kind());
         if (payload.isEmpty()) {
             return new FormBody(entry.body(), Expr.TRUE);
         }
         Specializer specializer = new Specializer(payload.get().name(), form);
-        List<Stmt> body = specializer.unroll(Statements.rewrite(entry.body(), specializer::replace));
+        List<Stmt> body = specializer.unroll(Rewrites.rewrite(entry.body(), specializer::replace));
         return new FormBody(body, specializer.guards.stream().reduce(Expr.TRUE, Exprs::and));
     }
 
-    FormBody rewrite(UnaryOperator<Expr> change) {
-        return new FormBody(Statements.rewrite(body, change), ExprTree.rewrite(guard, change));
+    public FormBody rewrite(UnaryOperator<Expr> change) {
+        return new FormBody(Rewrites.rewrite(body, change), ExprTree.rewrite(guard, change));
     }
 
     /** A member of the one buffer. Names that start with # are the generator's own. */
-    static Expr buffer(String member) {
+    public static Expr buffer(String member) {
         return new Expr.Input(Source.OPERAND, "#" + member, member.equals("addr") ? Range.U64 : Range.U32);
     }
 
     /** What the payload's parts are in this form; other expressions stay. */
-    static Expr specialize(Expr expr, Requests.Kind kind, Form form) {
-        return Verbs.payload(kind)
+    public static Expr specialize(Expr expr, Requests.Kind kind, Form form) {
+        return Form.payload(kind)
                 .map(payload -> ExprTree.rewrite(expr, new Specializer(payload.name(), form)::replace))
                 .orElse(expr);
     }
@@ -118,7 +118,7 @@ record FormBody(List<Stmt> body, Expr guard) {
                     case Stmt.For loop
                     when fixedCount(loop.items()) >= 0 -> {
                         if (fixedCount(loop.items()) == 1) {
-                            result.addAll(Statements.rewrite(loop.body(), asBuffer(loop.variable())));
+                            result.addAll(Rewrites.rewrite(loop.body(), asBuffer(loop.variable())));
                         }
                     }
                     case Stmt.Copy copy when fixedCount(copy.bytes()) == 0 -> {}

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  * @param extents of the rings that the entry may append to, the ring of entries first
  * @param ranges what is known once all checks have passed
  */
-record EntryPlan(
+public record EntryPlan(
         Expr guard, List<Check> checks, List<Extent> extents, List<Check> lateChecks, List<Step> steps, Ranges ranges) {
 
     /**
@@ -29,24 +29,24 @@ record EntryPlan(
      *
      * @param loop if not null, it must hold for each item of this loop
      */
-    record Check(Expr condition, Stmt.@Nullable For loop, Ranges ranges) {}
+    public record Check(Expr condition, Stmt.@Nullable For loop, Ranges ranges) {}
 
-    record Extent(Ring ring, Expr size, Expr span, Ranges ranges) {}
+    public record Extent(Ring ring, Expr size, Expr span, Ranges ranges) {}
 
-    boolean alwaysRefuses() {
+    public boolean alwaysRefuses() {
         return Stream.concat(checks.stream(), lateChecks.stream())
                 .anyMatch(check -> check.loop() == null && Exprs.is(check.condition(), 0));
     }
 
     /** Whether a check or a size reads that value. */
-    boolean decidesBy(Expr value) {
+    public boolean decidesBy(Expr value) {
         return Stream.concat(
                         Stream.concat(checks.stream(), lateChecks.stream()).map(Check::condition),
                         extents.stream().map(Extent::size))
                 .anyMatch(expr -> ExprTree.contains(expr, value::equals));
     }
 
-    static EntryPlan of(WorkQueue queue, FormBody form) {
+    public static EntryPlan of(WorkQueue queue, FormBody form) {
         Expr guard = form.guard();
         List<Stmt> body = form.body();
         Checker checker = new Checker(Geometry.ranges(queue).assuming(guard));

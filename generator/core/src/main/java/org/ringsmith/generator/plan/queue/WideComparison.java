@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import org.ringsmith.dsl.model.Range;
@@ -12,11 +12,11 @@ import org.ringsmith.dsl.model.queue.Ranges;
  * Compares a value of which it is not known whether its 64 bits are signed: a choice between the two, or a sum that only a
  * later {@code require} bounds. Its sign follows from its parts.
  */
-final class WideComparison {
+public final class WideComparison {
     private WideComparison() {}
 
     /** The same comparison, in which every side fits 64 bits. */
-    static Expr of(Operator comparison, Expr left, Expr right, Ranges ranges) {
+    public static Expr of(Operator comparison, Expr left, Expr right, Ranges ranges) {
         Expr rightNegative = isNegative(right, ranges);
         Expr alike = Exprs.binary(comparison, bits(left), bits(right));
         Expr less = Exprs.literal(Exprs.apply(comparison, BigInteger.ZERO, BigInteger.ONE));

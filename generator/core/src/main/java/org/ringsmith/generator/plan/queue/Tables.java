@@ -1,6 +1,5 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
-import com.palantir.javapoet.MethodSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -10,20 +9,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
-import org.ringsmith.dsl.model.Range;
-import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Ranges;
-import org.ringsmith.generator.NameScope;
-import org.ringsmith.generator.java.JavaNames;
 
 /** Calls of maps and error tables, as conditions and values that never refuse. */
-final class Tables {
+public final class Tables {
     private static final int MOST_SPELLED_OUT = 32;
 
     private Tables() {}
@@ -32,7 +25,7 @@ final class Tables {
      * Whether the table stays a call. Spelled out, one of several keys would bury whatever tests its value, and a long
      * one would take minutes to simplify.
      */
-    static boolean isCalled(Expr.Lookup lookup) {
+    public static boolean isCalled(Expr.Lookup lookup) {
         long open = lookup.arguments().stream()
                 .filter(argument -> !(argument instanceof Literal))
                 .count();
@@ -40,20 +33,20 @@ final class Tables {
         if (open > 0 && isLong(mapping)) {
             return Exprs.isTotal(mapping) || mapping.result().range().bits() < Long.SIZE - 1;
         }
-        return open > 1 && type(mapping) == Type.INT;
+        return open > 1 && isNarrow(mapping);
     }
 
-    static boolean isLong(Mapping mapping) {
+    public static boolean isLong(Mapping mapping) {
         return mapping.rows().stream().map(Mapping.Row::result).distinct().count() > MOST_SPELLED_OUT;
     }
 
-    /** What the table's method returns. */
-    static Type type(Mapping mapping) {
-        return mapping.result().range().bits() < Integer.SIZE - 1 ? Type.INT : Type.LONG;
+    /** Whether 32 bits hold its values, and one more that stands for a refusal. */
+    public static boolean isNarrow(Mapping mapping) {
+        return mapping.result().range().bits() < Integer.SIZE - 1;
     }
 
     /** The same call of a table that gives one more than its type's greatest value where it would refuse. */
-    static Expr.Lookup completed(Expr.Lookup lookup) {
+    public static Expr.Lookup completed(Expr.Lookup lookup) {
         Mapping mapping = lookup.mapping();
         if (Exprs.isTotal(mapping)) {
             return lookup;
@@ -75,7 +68,7 @@ final class Tables {
         return new Mapping.Value(mapping.result().range().max().longValue() + 1, "invalid");
     }
 
-    static Expr hasValue(Expr.Lookup lookup) {
+    public static Expr hasValue(Expr.Lookup lookup) {
         if (Exprs.isTotal(lookup.mapping())) {
             return Expr.TRUE;
         }
@@ -93,38 +86,8 @@ final class Tables {
         return chain;
     }
 
-    /** Adds the method for a completed table, and returns its name. */
-    static String addMethod(QueueClass owner, Mapping mapping) {
-        String name = owner.methodName("look_up_" + mapping.name());
-        MethodSpec.Builder method = MethodSpec.methodBuilder(name)
-                .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-                .returns(type(mapping) == Type.INT ? int.class : long.class);
-        NameScope scope = new NameScope();
-        Map<Expr, Code> keys = new LinkedHashMap<>();
-        for (Variable key : mapping.keys()) {
-            String parameter = scope.claim(JavaNames.memberName(key.name()));
-            method.addParameter(long.class, parameter);
-            Range range = key.type().range().min().signum() < 0 ? ExprPrinter.JAVA_LONG : Range.U64;
-            keys.put(new Expr.Input(Expr.Source.PARAMETER, key.name(), range), Code.atom(Type.LONG, "$L", parameter));
-        }
-        ExprPrinter printer = new ExprPrinter((expr, self) -> keys.get(expr), new Ranges(List.of()), Set.of());
-        Body body = new Body();
-        for (Mapping.Row row : mapping.rows()) {
-            Expr matches = matches(mapping, row, List.copyOf(keys.keySet()));
-            Code value = printer.number(Exprs.literal(Objects.requireNonNull(row.result()), mapping.result()));
-            value = type(mapping) == Type.INT ? value.asInt() : value;
-            if (Exprs.is(matches, 1)) {
-                body.line("return $L;", value);
-                break;
-            }
-            body.when(printer.bool(matches), "return $L;", value);
-        }
-        owner.addHelper(method, body);
-        return name;
-    }
-
     /** The table as a chain of conditionals. Its last value also stands for the keys that it refuses. */
-    static Expr spelledOut(Expr.Lookup lookup) {
+    public static Expr spelledOut(Expr.Lookup lookup) {
         Expr chain = null;
         for (Mapping.Row row : byResult(lookup.mapping()).reversed()) {
             if (row.result() != null) {
@@ -170,13 +133,13 @@ final class Tables {
     }
 
     /** The values that a row names for one key. */
-    static List<Literal> keys(Mapping mapping, Mapping.Row row, int key) {
+    public static List<Literal> keys(Mapping mapping, Mapping.Row row, int key) {
         return row.patterns().get(key).values().stream()
                 .map(value -> Exprs.literal(value, mapping.keys().get(key).type()))
                 .toList();
     }
 
-    private static Expr matches(Mapping mapping, Mapping.Row row, List<Expr> arguments) {
+    public static Expr matches(Mapping mapping, Mapping.Row row, List<Expr> arguments) {
         Expr all = Expr.TRUE;
         for (int i = 0; i < arguments.size(); i++) {
             Mapping.Pattern pattern = row.patterns().get(i);

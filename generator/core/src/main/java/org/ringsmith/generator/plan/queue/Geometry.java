@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.List;
@@ -12,20 +12,20 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** What is known of a ring before its queue is created. */
-final class Geometry {
+public final class Geometry {
     /** Larger windows would save few checks more. */
     private static final int WIDEST_WINDOW = 256;
 
     private Geometry() {}
 
-    static List<Ring> rings(Queue queue) {
+    public static List<Ring> rings(Queue queue) {
         return queue instanceof WorkQueue work
                 ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream())
                         .toList()
                 : List.of(queue.ring());
     }
 
-    static Ring ring(Queue queue, String name) {
+    public static Ring ring(Queue queue, String name) {
         return rings(queue).stream()
                 .filter(ring -> ring.name().equals(name))
                 .findFirst()
@@ -33,7 +33,7 @@ final class Geometry {
     }
 
     /** Whether the context alone decides it. */
-    static boolean isOfContext(Expr expr) {
+    public static boolean isOfContext(Expr expr) {
         return ExprTree.parts(expr)
                 .filter(part -> ExprTree.children(part).isEmpty())
                 .allMatch(leaf -> leaf instanceof Expr.Literal
@@ -41,7 +41,7 @@ final class Geometry {
     }
 
     /** The declared ranges, and what the context's rules add. */
-    static Ranges ranges(Queue queue) {
+    public static Ranges ranges(Queue queue) {
         Ranges ranges = new Ranges(rings(queue));
         for (Context.Rule rule : queue.context().rules()) {
             ranges = ranges.assuming(rule.condition());
@@ -50,18 +50,18 @@ final class Geometry {
     }
 
     /** The least power of two that a slot can be. */
-    static int leastSlot(Ring ring) {
+    public static int leastSlot(Ring ring) {
         BigInteger least = new Ranges(List.of()).of(ring.slotSize()).min().max(BigInteger.ONE);
         return 1 << Math.min(least.subtract(BigInteger.ONE).bitLength(), 30);
     }
 
     /** So many bytes, at a multiple of it, always lie in one slot. */
-    static int window(Ring ring) {
+    public static int window(Ring ring) {
         return Math.min(leastSlot(ring), WIDEST_WINDOW);
     }
 
     /** A power of two, up to {@code limit}, that divides the offset whatever its value. */
-    static int alignment(Expr offset, int limit) {
+    public static int alignment(Expr offset, int limit) {
         int found = switch (offset) {
             case Expr.Literal literal -> Integer.lowestOneBit(literal.value().intValue() | limit);
             case Expr.Binary(Expr.Operator operator, Expr left, Expr right)
@@ -75,7 +75,7 @@ final class Geometry {
         return Math.min(found, limit);
     }
 
-    static Expr value(Ring ring, Expr.Property property) {
+    public static Expr value(Ring ring, Expr.Property property) {
         return new Expr.RingValue(ring.name(), property);
     }
 }

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** Lays an entry's writes end to end in its rings, and joins neighbouring writes into runs of stores. */
-final class StepPlanner {
+public final class StepPlanner {
     private static final int MOST_REPEATED_PARTS = 40;
 
     private final WorkQueue queue;
@@ -36,7 +36,7 @@ final class StepPlanner {
     private int pendingSize;
     private @Nullable Word held;
 
-    StepPlanner(WorkQueue queue, Ranges ranges) {
+    public StepPlanner(WorkQueue queue, Ranges ranges) {
         this(queue, ranges, queue.ring(), Map.of(), Map.of());
     }
 
@@ -50,7 +50,7 @@ final class StepPlanner {
     }
 
     /** Plans the whole entry, up to the zeros at the end of its last slots. */
-    List<Step> plan(List<Stmt> body) {
+    public List<Step> plan(List<Stmt> body) {
         walk(body);
         padWithZeros();
         flush();
@@ -105,7 +105,7 @@ final class StepPlanner {
     }
 
     /** A field of the word that is stored only when the entry is published. */
-    static Optional<Field> heldField(Stmt.Write write) {
+    public static Optional<Field> heldField(Stmt.Write write) {
         return write.assignments().stream()
                 .filter(assignment -> Stream.of(assignment.value(), assignment.guard())
                         .flatMap(ExprTree::parts)
@@ -115,8 +115,8 @@ final class StepPlanner {
     }
 
     private Word heldWord(Stmt.Write write, Field field, boolean alone) {
-        Stmt.Write decided = (Stmt.Write)
-                Statements.rewrite(List.of(write), Statements.replacing(new Expr.Alone(), Exprs.bool(alone)))
+        Stmt.Write decided =
+                (Stmt.Write) Rewrites.rewrite(List.of(write), Rewrites.replacing(new Expr.Alone(), Exprs.bool(alone)))
                         .getFirst();
         return new WordPlanner()
                 .add(0, decided.assignments(), ranges)
@@ -135,7 +135,7 @@ final class StepPlanner {
         ring = outer;
     }
 
-    static boolean appendsNothing(List<Stmt> body) {
+    public static boolean appendsNothing(List<Stmt> body) {
         return ExprTree.statements(body)
                 .noneMatch(s -> s instanceof Stmt.Write || s instanceof Stmt.Copy || s instanceof Stmt.LeaveRest);
     }
@@ -164,7 +164,7 @@ final class StepPlanner {
         if (ExprTree.parts(before).count() <= MOST_REPEATED_PARTS) {
             return Exprs.conditional(condition, then, otherwise);
         }
-        UnaryOperator<Expr> fromZero = Statements.replacing(before, Expr.FALSE);
+        UnaryOperator<Expr> fromZero = Rewrites.replacing(before, Expr.FALSE);
         return Exprs.add(
                 before,
                 Exprs.conditional(condition, ExprTree.rewrite(then, fromZero), ExprTree.rewrite(otherwise, fromZero)));

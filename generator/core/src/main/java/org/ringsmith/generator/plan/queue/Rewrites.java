@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,16 +9,16 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Rewrites whole bodies. */
-final class Statements {
-    private Statements() {}
+public final class Rewrites {
+    private Rewrites() {}
 
     /** Applies {@link ExprTree#rewrite} to every expression, and drops the branches that can no longer be taken. */
-    static List<Stmt> rewrite(List<Stmt> body, UnaryOperator<Expr> change) {
+    public static List<Stmt> rewrite(List<Stmt> body, UnaryOperator<Expr> change) {
         return map(body, expr -> ExprTree.rewrite(expr, change));
     }
 
     /** Applies {@code change} to every whole expression. */
-    static List<Stmt> map(List<Stmt> body, UnaryOperator<Expr> change) {
+    public static List<Stmt> map(List<Stmt> body, UnaryOperator<Expr> change) {
         List<Stmt> result = new ArrayList<>();
         for (Stmt stmt : body) {
             Stmt changed = map(stmt, change);
@@ -61,7 +61,7 @@ final class Statements {
     }
 
     /** Replaces every part that equals {@code from}. */
-    static UnaryOperator<Expr> replacing(Expr from, Expr to) {
+    public static UnaryOperator<Expr> replacing(Expr from, Expr to) {
         return expr -> expr.equals(from) ? to : expr;
     }
 }

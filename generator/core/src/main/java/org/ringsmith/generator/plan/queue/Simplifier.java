@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.Collections;
@@ -23,12 +23,12 @@ import org.ringsmith.dsl.model.queue.Ranges;
  * Removes from an expression what the known ranges decide, and spells out its simple tables. The result never refuses: see
  * {@link Refusals} for that part.
  */
-final class Simplifier {
+public final class Simplifier {
     private static final int LONGEST_CHAIN = 16;
 
     private Simplifier() {}
 
-    static Expr simplify(Expr expr, Ranges ranges) {
+    public static Expr simplify(Expr expr, Ranges ranges) {
         if (expr instanceof Literal) {
             return expr;
         }
@@ -106,8 +106,10 @@ final class Simplifier {
         };
     }
 
-    private static boolean isTest(Expr expr) {
-        return expr instanceof OneOf || (expr instanceof Binary binary && ConditionPrinter.isTest(binary));
+    public static boolean isTest(Expr expr) {
+        return expr instanceof OneOf
+                || (expr instanceof Binary(Operator operator, Expr left, Expr right)
+                        && (Exprs.isComparison(operator) || operator == Operator.AND || operator == Operator.OR));
     }
 
     private static boolean hasLiteralArm(Conditional choice) {
@@ -121,7 +123,7 @@ final class Simplifier {
     }
 
     /** A conditional whose arms are truths, as plain logic where one of them is constant. */
-    static Expr chooseTruth(Expr condition, Expr then, Expr otherwise) {
+    public static Expr chooseTruth(Expr condition, Expr then, Expr otherwise) {
         if (then instanceof Literal) {
             if (!Exprs.is(then, 0)) {
                 return or(condition, otherwise);
@@ -135,7 +137,7 @@ final class Simplifier {
     }
 
     /** A conditional, with neighbouring arms of the same value joined. */
-    static Expr choose(Expr condition, Expr then, Expr otherwise) {
+    public static Expr choose(Expr condition, Expr then, Expr otherwise) {
         if (otherwise instanceof Conditional next && next.then().equals(then)) {
             return Exprs.conditional(or(condition, next.condition()), then, next.otherwise());
         }
@@ -176,7 +178,7 @@ final class Simplifier {
         return areExclusive(left, Exprs.not(leading)) ? right : Exprs.or(left, right);
     }
 
-    static @Nullable OneOf asOneOf(Expr condition) {
+    public static @Nullable OneOf asOneOf(Expr condition) {
         return switch (condition) {
             case OneOf oneOf -> oneOf;
             case Binary(Operator operator, Expr subject, Literal value)

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.nio.ByteOrder;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.ringsmith.dsl.model.queue.Expr;
  * @param swapped parts of the other byte order: they are joined, and their bytes reversed together
  * @param contents the fields in it, for a comment
  */
-record Word(
+public record Word(
         int byteOffset,
         int byteSize,
         ByteOrder order,
@@ -22,5 +22,5 @@ record Word(
         List<String> contents) {
 
     /** Bits of a value, from {@code lowBit} on, placed at {@code shift}. Any higher bits fall off the word. */
-    record Term(Expr value, int lowBit, int shift) {}
+    public record Term(Expr value, int lowBit, int shift) {}
 }

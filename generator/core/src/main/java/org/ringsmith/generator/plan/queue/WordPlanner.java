@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.nio.ByteOrder;
@@ -15,13 +15,13 @@ import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Packs assigned fields into the fewest aligned stores. Bytes that no field covers become zero. */
-final class WordPlanner {
+public final class WordPlanner {
     private final List<Placed> placed = new ArrayList<>();
 
     private record Placed(Field field, int layoutOffset, Expr raw) {}
 
     /** Adds a layout's assignments, with the layout at that offset. */
-    WordPlanner add(int layoutOffset, List<Stmt.Assignment> assignments, Ranges ranges) {
+    public WordPlanner add(int layoutOffset, List<Stmt.Assignment> assignments, Ranges ranges) {
         for (Stmt.Assignment assignment : assignments) {
             Expr raw = Exprs.conditional(assignment.guard(), encoded(assignment), Expr.FALSE);
             placed.add(new Placed(assignment.field(), layoutOffset, Simplifier.simplify(raw, ranges)));
@@ -37,7 +37,7 @@ final class WordPlanner {
     }
 
     /** The stores for the bytes from {@code from} up to {@code to}, none wider than {@code widest}. */
-    List<Word> words(int from, int to, int widest) {
+    public List<Word> words(int from, int to, int widest) {
         List<Word> words = new ArrayList<>();
         int offset = from;
         while (offset < to) {
@@ -67,7 +67,7 @@ final class WordPlanner {
                 .toList();
     }
 
-    Word word(int offset, int size, ByteOrder order) {
+    public Word word(int offset, int size, ByteOrder order) {
         long constant = 0;
         List<Word.Term> terms = new ArrayList<>();
         List<Word.Term> swapped = new ArrayList<>();

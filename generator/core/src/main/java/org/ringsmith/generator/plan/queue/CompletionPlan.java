@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
  * @param results each member's value in an entry that has passed the checks
  * @param key that of the queue that the entry is for, if it can be told
  */
-record CompletionPlan(
+public record CompletionPlan(
         List<Expr> checks,
         @Nullable Ending ending,
         Map<String, Expr> results,
@@ -37,12 +37,12 @@ record CompletionPlan(
         Ranges ranges) {
 
     /** Which request a completion ends. */
-    sealed interface Ending {
+    public sealed interface Ending {
         /** All that it evaluates. */
         Stream<Expr> parts();
     }
 
-    record Choice(Expr condition, Ending then, Ending otherwise) implements Ending {
+    public record Choice(Expr condition, Ending then, Ending otherwise) implements Ending {
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(Stream.of(condition), Stream.concat(then.parts(), otherwise.parts()));
@@ -55,16 +55,16 @@ record CompletionPlan(
      * @param checks those that need the request or its queue
      * @param tail the slot that the device has read up to, or -1 where the entry does not say
      */
-    record Retire(Stmt.Ends ends, List<Expr> checks, Expr tail) implements Ending {
+    public record Retire(Stmt.Ends ends, List<Expr> checks, Expr tail) implements Ending {
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(Stream.of(ends.key(), ends.position(), tail), checks.stream());
         }
     }
 
-    static final Expr NO_TAIL = Exprs.literal(-1);
+    public static final Expr NO_TAIL = Exprs.literal(-1);
 
-    static CompletionPlan of(CompletionQueue queue) {
+    public static CompletionPlan of(CompletionQueue queue) {
         List<Stmt> body = new ResultInliner(queue.result()).inline(queue.body());
         Ranges ranges = Geometry.ranges(queue);
         List<Expr> conditions = Refusals.of(body);
@@ -109,7 +109,7 @@ record CompletionPlan(
                 List<Expr> checks = late.stream()
                         .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
                         .toList();
-                Stmt.Ends simplified = (Stmt.Ends) Statements.map(List.of(ends), e -> Simplifier.simplify(e, ranges))
+                Stmt.Ends simplified = (Stmt.Ends) Rewrites.map(List.of(ends), e -> Simplifier.simplify(e, ranges))
                         .getFirst();
                 later = new Retire(simplified, checks, Simplifier.simplify(tail, ranges));
             } else if (stmt instanceof Stmt.If branch) {
@@ -165,7 +165,7 @@ record CompletionPlan(
                     inlined.add(inline(branch));
                     continue;
                 }
-                Stmt changed = Statements.rewrite(List.of(stmt), this::resolve).getFirst();
+                Stmt changed = Rewrites.rewrite(List.of(stmt), this::resolve).getFirst();
                 inlined.add(changed);
                 if (changed instanceof Stmt.SetResult set) {
                     values.put(set.member(), set.value());

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.java.queue;
+package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,11 +10,11 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Gathers the conditions under which statements do not refuse, so that all can be tested before the first store. */
-final class Refusals {
+public final class Refusals {
     private Refusals() {}
 
     /** Each of these must hold, and may be evaluated only if those before it do. The bodies of loops are left out. */
-    static List<Expr> of(List<Stmt> body) {
+    public static List<Expr> of(List<Stmt> body) {
         List<Expr> conditions = new ArrayList<>();
         for (Stmt stmt : body) {
             switch (stmt) {
@@ -48,7 +48,7 @@ final class Refusals {
         return conditions.stream().filter(c -> isLate(c) == late).reduce(Expr.TRUE, Exprs::and);
     }
 
-    static boolean isLate(Expr condition) {
+    public static boolean isLate(Expr condition) {
         return ExprTree.contains(condition, part -> switch (part) {
             case Expr.RingValue value ->
                 value.property() == Expr.Property.SIZE
@@ -60,7 +60,7 @@ final class Refusals {
         });
     }
 
-    static Stream<Expr> conjuncts(Expr condition) {
+    public static Stream<Expr> conjuncts(Expr condition) {
         if (condition instanceof Expr.Binary(Operator operator, Expr left, Expr right) && operator == Operator.AND) {
             return Stream.concat(conjuncts(left), conjuncts(right));
         }
@@ -68,7 +68,7 @@ final class Refusals {
     }
 
     /** The condition under which evaluating the expression does not refuse. */
-    static Expr of(Expr expr) {
+    public static Expr of(Expr expr) {
         if (!Exprs.canRefuse(expr)) {
             return Expr.TRUE;
         }
