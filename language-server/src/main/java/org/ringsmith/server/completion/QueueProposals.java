@@ -148,7 +148,7 @@ final class QueueProposals {
         } else if (words == 1) {
             secondWord(first);
         } else if (first.equals("ends") && last.equals(")")) {
-            proposals.keywords("through", "oldest", "tagged");
+            proposals.keywords("through", "at", "oldest", "tagged");
         } else if (first.equals("for") && words == 2) {
             proposals.keywords("in");
         } else if (first.equals("entry") && words == 4) {

@@ -42,7 +42,7 @@ final class EntryPrinter {
         String queue = ended.queue() + (key == null ? "" : " " + Values.number(key));
         return switch (ended.mode()) {
             case OLDEST -> "the oldest request of " + queue;
-            case THROUGH ->
+            case THROUGH, AT ->
                 (position == null ? "a request" : "the request at index " + Values.number(position)) + " of " + queue;
             case TAGGED ->
                 (position == null ? "a request" : "the request tagged " + Values.number(position)) + " of " + queue;

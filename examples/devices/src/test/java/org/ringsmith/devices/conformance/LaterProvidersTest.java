@@ -3,9 +3,13 @@ package org.ringsmith.devices.conformance;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +62,31 @@ class LaterProvidersTest {
         received(rig, qp, 1);
 
         assertThat(way.ids(rig.cq)).containsExactly(101L);
+        received(rig, qp, 1);
+        assertThatThrownBy(() -> way.drain(rig.cq)).isInstanceOf(MalformedCompletionException.class);
+        received(rig, qp, 0);
+        assertThat(way.ids(rig.cq)).containsExactly(100L);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void mlx5GivesEachReceiveItsOwnIdInAnyOrderAndKeepsTheOldestsSlot(Polling way) {
+        Rig rig = new Rig(Card.MLX5, Map.of("rq_depth", 8L));
+        Rig.Qp qp = rig.qp(5);
+        Random random = new Random(1);
+        List<Integer> outstanding = new ArrayList<>();
+        int next = 0;
+
+        while (next < 1000) {
+            while (qp.rq.recv(next, 1, 8, 1) == Post.OK) {
+                outstanding.add(next++);
+            }
+            qp.rq.publish();
+            assertThat(next - outstanding.getFirst()).isEqualTo(8);
+            int consumed = outstanding.remove(random.nextInt(outstanding.size()));
+            received(rig, qp, consumed);
+            assertThat(way.ids(rig.cq)).containsExactly((long) consumed);
+        }
     }
 
     private static void received(Rig rig, Rig.Qp qp, int slot) {

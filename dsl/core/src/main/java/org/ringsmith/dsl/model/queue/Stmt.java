@@ -55,6 +55,7 @@ public sealed interface Stmt {
     record Ends(String queue, Expr key, Mode mode, Expr position) implements Stmt {
         public enum Mode {
             THROUGH,
+            AT,
             OLDEST,
             TAGGED
         }

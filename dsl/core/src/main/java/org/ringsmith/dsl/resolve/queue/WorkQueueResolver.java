@@ -205,11 +205,13 @@ final class WorkQueueResolver {
                     reporter.keyword(queue.flush),
                     "'flush' needs requests with a 'wr_id', and a completion queue that ends them and gives 'Wc'");
         }
-        if (queue.flush != null && ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED) {
+        if (queue.flush != null
+                && ending != null
+                && (ending.mode() == Stmt.Ends.Mode.TAGGED || ending.mode() == Stmt.Ends.Mode.AT)) {
             reporter.report(
                     QueueCode.UNSUPPORTED,
                     reporter.keyword(queue.flush),
-                    "a queue that is ended by tag cannot have a 'flush'");
+                    "a queue that is ended by tag or with 'at' cannot have a 'flush'");
         }
         checkTags(ending);
         Set<String> read = new HashSet<>(kept);

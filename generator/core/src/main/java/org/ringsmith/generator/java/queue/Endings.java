@@ -225,6 +225,7 @@ final class Endings {
             body.open("if (queue.flushing)").line("return false;").close();
         }
         Code position = printer.number(retire.ends().position());
+        boolean inAnyOrder = retire.ends().mode() == Stmt.Ends.Mode.AT;
         if (ledger.isTagged()) {
             findByTag(ledger, position, body);
         } else {
@@ -239,7 +240,9 @@ final class Endings {
                     ledger.has(Ledger.AFTER) ? table.cell(Code.atom(Type.INT, "row"), Ledger.AFTER) : first.plus(1));
             notOutstanding(
                     body,
-                    ledger.has(Ledger.AFTER) ? "after <= first || after > queue.published" : "after > queue.published");
+                    (ledger.has(Ledger.AFTER) ? "after <= first || " : "")
+                            + "after > queue.published"
+                            + (inAnyOrder ? " || " + earlyEnds(ledger) + ".has(first)" : ""));
         }
         retire.checks().forEach(check -> NextMethod.refuseUnless(check, printer, body));
         for (Expr.Input input : Objects.requireNonNull(shown.get(retire))) {
@@ -247,9 +250,26 @@ final class Endings {
         }
         if (ledger.isTagged()) {
             freeTag(ledger, retire.tail(), printer, body);
+        } else if (inAnyOrder) {
+            body.line("long freed = $L.end(first, after, queue.tail);", earlyEnds(ledger));
+            body.fence("release").line("queue.tail = freed;");
         } else {
             body.fence("release").line("queue.tail = after;");
         }
+    }
+
+    private static String earlyEnds(Ledger ledger) {
+        QueueClass work = ledger.owner();
+        ClassName type = Verbs.support("EarlyEnds");
+        return "queue."
+                + work.initialized(
+                        type,
+                        work.reserve("early ends", "early_ends"),
+                        () -> CodeBlock.of(
+                                "new $T($L)",
+                                type,
+                                work.ofContext(ledger.queue().ring().depth()).text()),
+                        Modifier.FINAL);
     }
 
     /** The first index from the tail on that lies in that slot. */

@@ -27,7 +27,7 @@ final class HostileNames {
             |reserved|signed|scale|bias|as|const|requests|amend|result|context|key|queue|of|takes|gives|ring|depth|slot_size
             |max_span|max_entries|tail|head|record|register|combining|callback|flush|when|let|where|entry|write|copy|to|into
             |for|in|if|else|require|invalid|ignore|has|kind|min|max|checked|alone|publish|action|blank|ends|through|oldest
-            |tagged|request|true|false|bool|index|next|slot|span|tag|phase|count|take|skip|first|calls|item|data|inline|sges
+            |at|tagged|request|true|false|bool|index|next|slot|span|tag|phase|count|take|skip|first|calls|item|data|inline|sges
             |bytes|length|addr|lkey|rkey|remote_addr|imm|signaled|solicited|fence|send\\w*|recv|rdma_\\w+|reg_mr|success
             |\\w+_err|wr_id|qp_num|status|opcode|byte_len|timestamp|with_imm|arm|Send|Recv|Wc\\w*|Payload|Buffers|leave|rest
             |match|allow|optional|group|import|units|power_of_two""", Pattern.COMMENTS);

@@ -184,7 +184,7 @@ final class PollingTrial {
         ended = trial.outstanding.stream()
                 .filter(request -> switch (ends.mode()) {
                     case OLDEST -> true;
-                    case THROUGH -> position.mod(depth).longValue() == request.tag;
+                    case THROUGH, AT -> position.mod(depth).longValue() == request.tag;
                     case TAGGED -> position.equals(BigInteger.valueOf(request.tag));
                 })
                 .findFirst()

@@ -138,7 +138,7 @@ final class RandomQueues {
     }
 
     private String device() {
-        String ending = samples.oneOf(List.of("through cqe.at", "oldest", "tagged cqe.at"));
+        String ending = samples.oneOf(List.of("through cqe.at", "at cqe.at", "oldest", "tagged cqe.at"));
         boolean tagged = ending.startsWith("tagged");
         List<Term> settings = variables("c", 2);
         List<Term> operands = variables("a", 3);

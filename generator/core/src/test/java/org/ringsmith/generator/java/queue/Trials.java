@@ -63,13 +63,13 @@ record Trials(int posted, int completed) {
             for (Stmt stmt : ExprTree.statements(all.get(i).body()).toList()) {
                 if (stmt instanceof Stmt.Ends ends && ends.queue().equals(queue.name())) {
                     LiveQueue live = new LiveQueue(compiled, queue, samples, pollers.get(i).live);
-                    PostingTrial poster =
-                            new PostingTrial(queue, live, ends.mode() == Stmt.Ends.Mode.TAGGED, bothSides, samples);
+                    PostingTrial poster = new PostingTrial(queue, live, ends.mode(), bothSides, samples);
                     pollers.get(i).served.add(poster);
                     return poster;
                 }
             }
         }
-        return new PostingTrial(queue, new LiveQueue(compiled, queue, samples, null), false, bothSides, samples);
+        return new PostingTrial(
+                queue, new LiveQueue(compiled, queue, samples, null), Stmt.Ends.Mode.OLDEST, bothSides, samples);
     }
 }
