@@ -49,7 +49,7 @@ final class DoorbellCheck {
     private void checkWritten(Region region) {
         Ring.Index index = queue.ring().deviceIndex();
         boolean isRead = index != null && index.region().name().equals(region.name());
-        if (!isRead && region.blank() == null && !targets.containsKey(region.name())) {
+        if (!isRead && !targets.containsKey(region.name())) {
             reporter.report(
                     QueueCode.UNWRITTEN_REGION,
                     region.origin().name(),

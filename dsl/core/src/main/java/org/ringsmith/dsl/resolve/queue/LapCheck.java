@@ -18,28 +18,27 @@ final class LapCheck {
     static Optional<Finding> check(Expr when, Facts facts, Span span) {
         List<Expr> laps = List.of(onLap(when, 0), onLap(when, 1));
         Probes entries = Probes.of(laps, part -> part instanceof Expr.Read || part instanceof Expr.Input, facts);
-        Optional<Finding> doubt = Optional.empty();
+
         for (int lap = 0; lap < laps.size(); lap++) {
             Expr now = laps.get(lap);
             Expr once = Exprs.and(now, Exprs.not(laps.get(1 - lap)));
-            if (passing(once, entries).isPresent()) {
-                continue;
-            }
-            String ordinal = lap == 0 ? "first" : "second";
-            String fault = passing(now, entries).isPresent()
-                    ? "whatever passes this on the " + ordinal + " lap passes again on the next, and is given twice"
-                    : "no entry passes this on the " + ordinal + " lap, so the queue stalls";
-            if (entries.exhaustive() || !facts.assuming(once).isPossible()) {
+            boolean never = entries.exhaustive()
+                    ? passing(once, entries).isEmpty()
+                    : !facts.assuming(once).isPossible();
+            if (never) {
+                String ordinal = lap == 0 ? "first" : "second";
+                String fault = passing(now, entries).isPresent()
+                        ? "whatever passes this on the " + ordinal + " lap passes again on the next, and is given twice"
+                        : "no entry passes this on the " + ordinal + " lap, so the queue stalls";
                 return Optional.of(Finding.of(QueueCode.BAD_WHEN, span, fault).withHelp(HELP));
             }
-            doubt = Optional.of(Finding.of(QueueCode.LOOSE_WHEN, span, "it seems that " + fault));
         }
-        return doubt.or(() -> passing(Exprs.and(laps.get(0), laps.get(1)), entries)
-                        .map(entry -> Finding.of(
+        return passing(Exprs.and(laps.get(0), laps.get(1)), entries)
+                .map(entry -> Finding.of(
                                 QueueCode.LOOSE_WHEN,
                                 span,
-                                "with " + entry + ", an entry passes this on every lap, and is given again")))
-                .map(finding -> finding.withHelp(HELP));
+                                "with " + entry + ", an entry passes this on every lap, and is given again")
+                        .withHelp(HELP));
     }
 
     /** The expression on a lap that is counted from 0. */
