@@ -2,7 +2,6 @@ package org.ringsmith.cli;
 
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.Analysis;
@@ -13,7 +12,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(name = "check", description = "Reports the faults in descriptions.")
@@ -29,17 +27,14 @@ final class CheckCommand implements Callable<Integer> {
     CommandSpec spec;
 
     @Mixin
-    Inputs inputs;
-
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Inputs.PATH_HELP)
-    List<String> paths;
+    PathInputs inputs;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), json or sarif.")
     Format format = Format.TEXT;
 
     @Override
     public Integer call() throws InputException, IOException {
-        Analysis analysis = inputs.load(paths);
+        Analysis analysis = inputs.load();
         PrintWriter out = spec.commandLine().getOut();
         switch (format) {
             case TEXT -> {

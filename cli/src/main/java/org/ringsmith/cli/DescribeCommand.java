@@ -15,7 +15,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(name = "describe", description = "Lists the fields of each layout, with their places.")
@@ -30,17 +29,14 @@ final class DescribeCommand implements Callable<Integer> {
     CommandSpec spec;
 
     @Mixin
-    Inputs inputs;
-
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Inputs.PATH_HELP)
-    List<String> paths;
+    PathInputs inputs;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
     Format format = Format.TEXT;
 
     @Override
     public Integer call() throws InputException, IOException {
-        Analysis analysis = inputs.loadValid(paths);
+        Analysis analysis = inputs.loadValid();
         PrintWriter out = spec.commandLine().getOut();
         List<Device> devices = analysis.devices().isEmpty()
                 ? analysis.shared().stream()

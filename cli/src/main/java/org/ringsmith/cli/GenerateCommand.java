@@ -15,7 +15,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(name = "generate", description = "Writes Java classes, a C header or a reference page for each device.")
@@ -25,10 +24,7 @@ final class GenerateCommand implements Callable<Integer> {
     CommandSpec spec;
 
     @Mixin
-    Inputs inputs;
-
-    @Parameters(paramLabel = "PATH", arity = "1..*", description = Inputs.PATH_HELP)
-    List<String> paths;
+    PathInputs inputs;
 
     @Option(
             names = {"-o", "--output"},
@@ -49,9 +45,9 @@ final class GenerateCommand implements Callable<Integer> {
                 .orElseThrow(() -> new ParameterException(
                         spec.commandLine(),
                         "No target '" + targetId + "'; choose one of " + String.join(", ", Target.ids())));
-        List<Device> devices = inputs.loadValid(paths).devices();
+        List<Device> devices = inputs.loadValid().devices();
         if (devices.isEmpty()) {
-            throw new InputException(String.join(", ", paths)
+            throw new InputException(String.join(", ", inputs.paths)
                     + ": holds no device; put what you want generated inside 'device NAME { }'");
         }
         OutputDirectory directory = new OutputDirectory(output);

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Loads the PATHs of a command. Mixed into it, it adds the option {@code -I}. */
-final class Inputs {
+class Inputs {
     /** The help text of a PATH parameter. */
     static final String PATH_HELP = "A .wqe file, a folder of them or a bundled device. PATH:DEVICE picks one device.";
 
@@ -52,12 +52,8 @@ final class Inputs {
     }
 
     /** Prints the findings to standard error, and ends the command if one is an error. */
-    Analysis loadValid(List<String> paths) throws InputException {
-        return requireValid(load(paths));
-    }
-
     Analysis loadValid(String path) throws InputException {
-        return loadValid(List.of(path));
+        return requireValid(load(List.of(path)));
     }
 
     Analysis requireValid(Analysis analysis) {
