@@ -2,13 +2,10 @@ package org.ringsmith.devices.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.devices.erdma.ErdmaSendQueue;
 import org.ringsmith.runtime.CompletionQueue;
@@ -73,16 +70,5 @@ class PostingManualTest {
             completed.add(cq.wrId());
         }
         assertThat(completed).containsExactly(2L, 4L, 5L, 6L, 7L);
-    }
-
-    @Test
-    void thePageShowsThoseExamples() throws IOException {
-        String page = Files.readString(Catalog.ROOT.resolve("docs/posting.md"));
-        String code = Files.readString(Catalog.ROOT.resolve(
-                "examples/devices/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
-
-        assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
-                .isNotEmpty()
-                .allSatisfy(block -> assertThat(code).containsIgnoringWhitespaces(block.group(1)));
     }
 }

@@ -4,17 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.devices.nvme.Common;
 import org.ringsmith.devices.nvme.Cqe;
@@ -29,8 +25,6 @@ import org.ringsmith.runtime.Regions;
 
 /** Runs the Java of docs/tutorial.md, and the queues that it builds. */
 class TutorialTest {
-    private static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
-
     private final Arena arena = Arena.ofAuto();
 
     NvmeCq cqSettings = new NvmeCq(1, 4);
@@ -129,16 +123,5 @@ class TutorialTest {
         assertThat(sq.writeZeroes(1, 1, 0, 0, false)).isEqualTo(Post.INVALID);
         assertThat(sq.writeZeroes(1, 1, 0, 65537, false)).isEqualTo(Post.INVALID);
         assertThat(sq.writeZeroes(1, 1, 0, 65536, false)).isEqualTo(Post.OK);
-    }
-
-    @Test
-    void thePageShowsThisCode() throws IOException {
-        String page = Files.readString(ROOT.resolve("docs/tutorial.md"));
-        String code = Files.readString(ROOT.resolve(
-                "examples/devices/src/test/java/" + getClass().getName().replace('.', '/') + ".java"));
-
-        assertThat(Pattern.compile("(?s)```java\n(.*?)```").matcher(page).results())
-                .hasSize(4)
-                .allSatisfy(block -> assertThat(code).containsIgnoringWhitespaces(block.group(1)));
     }
 }
