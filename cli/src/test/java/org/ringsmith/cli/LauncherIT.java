@@ -27,7 +27,7 @@ class LauncherIT {
     @BeforeEach
     void makeCheckout() throws IOException {
         checkout = folder.resolve("my checkout");
-        for (String file : List.of("ringsmith", ".mvn/jdk.sh", "pom.xml")) {
+        for (String file : List.of("ringsmith", ".mvn/jdk.sh", ".mvn/quiet-build", "pom.xml")) {
             Files.createDirectories(checkout.resolve(file).getParent());
             Files.copy(ROOT.resolve(file), checkout.resolve(file));
         }
