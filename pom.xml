@@ -213,6 +213,55 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/${runnable.jar}</outputFile>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>**/module-info.class</exclude>
+                      <!-- Of each of these, one library's copy would pass for the jar's. The notices hold them all. -->
+                      <exclude>META-INF/LICENSE*</exclude>
+                      <exclude>META-INF/NOTICE*</exclude>
+                      <exclude>about*.html</exclude>
+                      <exclude>about_files/**</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <mainClass>${runnable.main}</mainClass>
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                    </manifestEntries>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <!-- EMF reads its messages from a file of this name in each of its jars. -->
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>plugin.properties</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                    <resource>META-INF/LICENSE</resource>
+                    <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                    <resource>META-INF/THIRD-PARTY-NOTICES.txt</resource>
+                    <file>${project.build.directory}/THIRD-PARTY-NOTICES.txt</file>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-plugin-plugin</artifactId>
@@ -225,6 +274,43 @@
         <plugin>
           <artifactId>maven-antrun-plugin</artifactId>
           <version>3.1.0</version>
+          <executions>
+            <!-- A module with a runnable jar gives this a phase. -->
+            <execution>
+              <id>notices</id>
+              <phase>none</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <ant antfile="${maven.multiModuleProjectDirectory}/.mvn/notices/notices.xml" dir="${project.basedir}" inheritRefs="true">
+                    <property name="repository" value="${settings.localRepository}"/>
+                  </ant>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+          <!-- Read only for two licence texts that the bundled jars lack: the EPL 2.0, and ANTLR's. -->
+          <dependencies>
+            <dependency>
+              <groupId>org.junit.platform</groupId>
+              <artifactId>junit-platform-commons</artifactId>
+              <version>1.14.5</version>
+            </dependency>
+            <dependency>
+              <groupId>org.antlr</groupId>
+              <artifactId>antlr-runtime</artifactId>
+              <version>3.2</version>
+              <classifier>sources</classifier>
+              <exclusions>
+                <exclusion>
+                  <groupId>*</groupId>
+                  <artifactId>*</artifactId>
+                </exclusion>
+              </exclusions>
+            </dependency>
+          </dependencies>
         </plugin>
         <plugin>
           <groupId>org.codehaus.mojo</groupId>

@@ -13,6 +13,11 @@
   <artifactId>ringsmith-cli</artifactId>
   <description>The ringsmith command.</description>
 
+  <properties>
+    <runnable.jar>ringsmith.jar</runnable.jar>
+    <runnable.main>org.ringsmith.cli.Main</runnable.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ringsmith</groupId>
@@ -65,88 +70,11 @@
           <execution>
             <id>notices</id>
             <phase>prepare-package</phase>
-            <goals>
-              <goal>run</goal>
-            </goals>
-            <configuration>
-              <target>
-                <ant antfile="${project.basedir}/src/archive/notices.xml" dir="${project.basedir}" inheritRefs="true">
-                  <property name="repository" value="${settings.localRepository}"/>
-                </ant>
-              </target>
-            </configuration>
           </execution>
         </executions>
-        <!-- Read only for two licence texts that the bundled jars lack: the EPL 2.0, and ANTLR's. -->
-        <dependencies>
-          <dependency>
-            <groupId>org.junit.platform</groupId>
-            <artifactId>junit-platform-commons</artifactId>
-            <version>1.14.5</version>
-          </dependency>
-          <dependency>
-            <groupId>org.antlr</groupId>
-            <artifactId>antlr-runtime</artifactId>
-            <version>3.2</version>
-            <classifier>sources</classifier>
-            <exclusions>
-              <exclusion>
-                <groupId>*</groupId>
-                <artifactId>*</artifactId>
-              </exclusion>
-            </exclusions>
-          </dependency>
-        </dependencies>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <outputFile>${project.build.directory}/ringsmith.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>**/module-info.class</exclude>
-                    <!-- Of each of these, one library's copy would pass for the jar's. The notices hold them all. -->
-                    <exclude>META-INF/LICENSE*</exclude>
-                    <exclude>META-INF/NOTICE*</exclude>
-                    <exclude>about*.html</exclude>
-                    <exclude>about_files/**</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>org.ringsmith.cli.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>plugin.properties</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                  <file>${project.basedir}/../LICENSE</file>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
-                  <resource>META-INF/THIRD-PARTY-NOTICES.txt</resource>
-                  <file>${project.build.directory}/notices/cli.txt</file>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

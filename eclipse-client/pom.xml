@@ -31,13 +31,6 @@
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
-    <!-- Orders the reactor: its build writes the notices of the server's libraries. -->
-    <dependency>
-      <groupId>org.ringsmith</groupId>
-      <artifactId>ringsmith-cli</artifactId>
-      <scope>provided</scope>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
 
     <!-- What we compile against, from Eclipse 2024-12. Its POMs ask for ranges, which would mix releases. -->
     <dependency><groupId>org.eclipse.platform</groupId><artifactId>org.eclipse.core.commands</artifactId><version>3.12.200</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>

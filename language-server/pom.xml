@@ -13,6 +13,12 @@
   <artifactId>ringsmith-language-server</artifactId>
   <description>Editor features over the Language Server Protocol.</description>
 
+  <properties>
+    <!-- Beside the plain jar, on which the command line depends. -->
+    <runnable.jar>ringsmith-language-server.jar</runnable.jar>
+    <runnable.main>org.ringsmith.server.Main</runnable.main>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ringsmith</groupId>
@@ -40,44 +46,16 @@
     </resources>
     <plugins>
       <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
+        <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <!-- Beside the plain jar, on which the command line depends. -->
-              <outputFile>${project.build.directory}/ringsmith-language-server.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.RSA</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>org.ringsmith.server.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <!-- EMF reads its messages from a file of this name in each of its jars. -->
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>plugin.properties</resource>
-                </transformer>
-              </transformers>
-            </configuration>
+            <id>notices</id>
+            <phase>prepare-package</phase>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>

@@ -21,13 +21,6 @@
       <artifactId>ringsmith-language-server</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- Orders the reactor: its build writes the notices of the server's libraries. -->
-    <dependency>
-      <groupId>org.ringsmith</groupId>
-      <artifactId>ringsmith-cli</artifactId>
-      <scope>provided</scope>
-      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
-    </dependency>
   </dependencies>
 
   <build>

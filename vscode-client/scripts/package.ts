@@ -21,7 +21,7 @@ async function main(versionFromMaven: string | undefined): Promise<void> {
     await build({ ...bundling, entryPoints: ["src/webview/diagram.ts"], platform: "browser" }),
   ];
   await writeFile(`${staging}/THIRD-PARTY-NOTICES.txt`, [
-    await readFile("../cli/target/notices/language-server.txt", "utf8"),
+    await readFile("../language-server/target/THIRD-PARTY-NOTICES.txt", "utf8"),
     ...(await npmNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)))),
   ]);
   for (const [from, to] of Object.entries(copies)) {

@@ -29,8 +29,7 @@
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>
-      <source>target/notices/cli.txt</source>
-      <destName>THIRD-PARTY-NOTICES.txt</destName>
+      <source>target/THIRD-PARTY-NOTICES.txt</source>
     </file>
   </files>
 

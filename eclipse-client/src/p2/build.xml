@@ -61,7 +61,7 @@ osgi.bundles=${bundles}
   <target name="plug-in">
     <delete dir="${source}"/>
     <!-- The libraries in lib are among the server's. -->
-    <copy file="../cli/target/notices/language-server.txt" tofile="${notices}"/>
+    <copy file="../language-server/target/THIRD-PARTY-NOTICES.txt" tofile="${notices}"/>
     <jar destfile="${source}/plugins/org.ringsmith.eclipse_${osgi.version}.jar" manifest="src/p2/MANIFEST.MF">
       <manifest><attribute name="Bundle-Version" value="${osgi.version}"/></manifest>
       <fileset dir="${target}/classes"/>

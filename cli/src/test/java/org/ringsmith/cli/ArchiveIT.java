@@ -79,6 +79,15 @@ class ArchiveIT {
         }
     }
 
+    @Test
+    void theLanguageServersJarCarriesTheNoticesOfItsLibraries() throws Exception {
+        Path jar =
+                Path.of(System.getProperty("ringsmith.root"), "language-server/target/ringsmith-language-server.jar");
+        assertThat(new Archive(jar).assertNoticesCoverEveryClass("META-INF/THIRD-PARTY-NOTICES.txt"))
+                .contains("org.eclipse.lsp4j")
+                .doesNotContain("picocli");
+    }
+
     private static String shell(String script) throws Exception {
         Path log = folder.resolve("log");
         ProcessBuilder builder = new ProcessBuilder("sh", "-ec", script)

@@ -19,8 +19,8 @@ import javax.xml.xpath.XPathFactory;
 import org.w3c.dom.Document;
 
 /**
- * Writes the notices of the libraries that the command's jar and the language server's jar bundle. It reads them from
- * the libraries' own jars and POMs in Maven's local repository. notices.xml runs it.
+ * Writes the notices of the libraries that a module's runnable jar bundles. It reads them from the libraries' own jars
+ * and POMs in Maven's local repository. notices.xml runs it.
  */
 final class Notices {
     private static final Pattern LEGAL_FILE =
@@ -51,27 +51,7 @@ final class Notices {
             }
         }
         libraries.sort(Comparator.comparing(Library::coordinates));
-        String command = notices(libraries);
-        String server = notices(bundledIn(Path.of(System.getProperty("server")), libraries));
-        Files.createDirectories(output);
-        Files.writeString(output.resolve("language-server.txt"), server);
-        Files.writeString(output.resolve("cli.txt"), command);
-    }
-
-    private static List<Library> bundledIn(Path archive, List<Library> libraries) throws IOException {
-        List<Library> bundled = new ArrayList<>();
-        try (ZipFile whole = new ZipFile(archive.toFile())) {
-            for (Library library : libraries) {
-                try (ZipFile part = new ZipFile(library.jar().toFile())) {
-                    if (part.stream()
-                            .map(ZipEntry::getName)
-                            .anyMatch(name -> name.endsWith(".class") && whole.getEntry(name) != null)) {
-                        bundled.add(library);
-                    }
-                }
-            }
-        }
-        return bundled;
+        Files.writeString(output, notices(libraries));
     }
 
     private static String notices(List<Library> libraries) {
