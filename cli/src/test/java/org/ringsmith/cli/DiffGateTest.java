@@ -104,6 +104,19 @@ class DiffGateTest {
     }
 
     @Test
+    void aSubmoduleThatHasNotMovedIsNeededOnlyWhereItIsRead() throws Exception {
+        moveTheFieldInASubmodule();
+        origin.sh("git mv own .own");
+        moveTheFieldIn("cards/card.wqe", CARD);
+        Repository clone = cloneWith("");
+        assertBreaks(diff(clone, ".", "lib"));
+        assertThat(Cli.run("diff", "--against", "HEAD", clone.root())).isEqualTo(new Cli(0, "No changes.\n", ""));
+        for (String path : new String[] {"lib", "lib/sge.wqe", ".own/nic.wqe"}) {
+            assertRefused(diff(clone, path, "lib"), "git submodule update --init");
+        }
+    }
+
+    @Test
     void aRevisionNamedFromTheSuperprojectIsTheSuperprojects() throws Exception {
         moveTheFieldInASubmodule();
         origin.sh("git branch -q base HEAD~ && git -C lib branch -q base");

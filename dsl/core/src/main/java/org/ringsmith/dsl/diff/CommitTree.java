@@ -29,8 +29,17 @@ final class CommitTree {
      * A file or folder of which one side cannot be seen. It matters only to a diff that would look there.
      *
      * @param hidesAll whether all that lies under the place is unknown, and not just something in it
+     * @param mayDiffer whether the sides may differ there; if not, a diff of a folder above can do without it
      */
-    record Gap(Path place, boolean hidesAll, String problem) {}
+    record Gap(Path place, boolean hidesAll, boolean mayDiffer, String problem) {
+        Gap(Path place, boolean hidesAll, String problem) {
+            this(place, hidesAll, true, problem);
+        }
+
+        boolean hides(Path path) {
+            return hidesAll && path.startsWith(place);
+        }
+    }
 
     private record Entry(Path repository, String mode, String object) {}
 
@@ -162,7 +171,7 @@ final class CommitTree {
     private void addSubmodule(Path top, String commit, boolean hasMoved) {
         String update = "; run git submodule update --init --recursive";
         if (!Files.exists(top.resolve(".git"))) {
-            gaps.add(new Gap(top, true, "the submodule " + top + " is not checked out" + update));
+            gaps.add(new Gap(top, true, hasMoved, "the submodule " + top + " is not checked out" + update));
             return;
         }
         try {

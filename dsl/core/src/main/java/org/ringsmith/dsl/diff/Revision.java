@@ -83,7 +83,7 @@ public final class Revision {
         Path wanted = inCommit(fileOrFolder);
         Path present = real(fileOrFolder);
         for (CommitTree.Gap gap : tree.gaps()) {
-            if (isVisibleIn(wanted, gap.place()) || (gap.hidesAll() && wanted.startsWith(gap.place()))) {
+            if (gap.hides(wanted) || (gap.mayDiffer() && isVisibleIn(wanted, gap.place()))) {
                 throw unreadable(gap.problem());
             }
         }
@@ -180,7 +180,7 @@ public final class Revision {
                     .findFirst();
             Path target = tree.followLinks(jar.orElse(file));
             for (CommitTree.Gap gap : tree.gaps()) {
-                if (gap.hidesAll() && target.startsWith(gap.place())) {
+                if (gap.hides(target)) {
                     problems.add(gap.problem());
                     return Optional.empty();
                 }
