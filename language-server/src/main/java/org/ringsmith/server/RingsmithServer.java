@@ -78,12 +78,20 @@ public final class RingsmithServer implements LanguageServer, Endpoint {
     /** The protocol's requests that no service implements throw, which is no fault of the server's. */
     static ResponseError errorOf(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof UnsupportedOperationException) {
+            if (isFromADefaultMethod(cause)) {
                 return new ResponseError(
                         ResponseErrorCode.MethodNotFound, "the server does not offer this request", null);
             }
         }
         return RemoteEndpoint.DEFAULT_EXCEPTION_HANDLER.apply(failure);
+    }
+
+    /** The same exception from anywhere else, such as a list that cannot be changed, is a bug. */
+    private static boolean isFromADefaultMethod(Throwable cause) {
+        StackTraceElement[] frames = cause.getStackTrace();
+        return cause instanceof UnsupportedOperationException
+                && frames.length > 0
+                && frames[0].getClassName().startsWith(LanguageServer.class.getPackageName() + ".");
     }
 
     @JsonDelegate
