@@ -114,7 +114,14 @@ final class DiffCommand implements Callable<Integer> {
                     .getErr()
                     .println("note: " + file + " is not in " + before.label() + ", so both sides read it as it is now");
         }
-        boolean isGone = base.has(path) && !holdsDescription(path);
+        boolean existed = base.has(path);
+        if (!existed && Files.isRegularFile(path)) {
+            spec.commandLine()
+                    .getErr()
+                    .println("note: " + name + " is not in " + before.label()
+                            + ", so all of it counts as added; if it had another name there, give its folder instead");
+        }
+        boolean isGone = existed && !holdsDescription(path);
         if (!isGone && !Files.exists(path)) {
             throw new InputException(name + ": no such file or folder, in the work tree or in " + before.label());
         }

@@ -182,6 +182,23 @@ class DiffGateTest {
     }
 
     @Test
+    void aFileThatGitTakesForNewSaysToGiveItsFolder() throws Exception {
+        origin.write("cards/old.wqe", "// A remark that makes up most of the file.\n".repeat(9) + CARD);
+        origin.commit();
+        origin.sh("git rm -q cards/old.wqe");
+        origin.write("cards/new.wqe", moved(CARD));
+        origin.commit();
+        Cli file = diff(origin, "cards/new.wqe", ".");
+        assertThat(file.err()).contains("new.wqe is not in", "give its folder").hasLineCount(1);
+        assertThat(file.out()).contains("device-added card");
+        assertThat(file.status()).isZero();
+        assertBreaks(diff(origin, "cards", "."));
+        assertThat(Cli.run("diff", "--against", "HEAD", origin.root().resolve("cards/new.wqe"))
+                        .err())
+                .isEmpty();
+    }
+
+    @Test
     void aNewFileOnTheImportPathIsNotReadForTheOldSide() throws Exception {
         origin.write("lib/sge.wqe", SGE);
         origin.commit();
