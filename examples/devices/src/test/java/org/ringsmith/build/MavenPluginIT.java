@@ -110,12 +110,7 @@ class MavenPluginIT {
         writeReactor();
         for (String module : List.of("wire", "svc")) {
             Path jar = sandbox.file(module + ".jar");
-            try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
-                zip.putNextEntry(new ZipEntry("META-INF/ringsmith/" + module + ".wqe"));
-                Files.copy(
-                        sandbox.file(module.equals("wire") ? "wire/layouts/wire.wqe" : "svc/src/main/wqe/svc.wqe"),
-                        zip);
-            }
+            pack(sandbox.file(module.equals("wire") ? "wire/layouts/wire.wqe" : "svc/src/main/wqe/svc.wqe"), jar);
             sandbox.install("org.example", module, "1", jar);
             sandbox.write(
                     "old.xml", pom(module, module.equals("svc") ? ON_WIRE : "").replace(">2<", ">1<"));
@@ -126,6 +121,36 @@ class MavenPluginIT {
                         .succeeded())
                 .doesNotContain("both sides");
         assertThat(sandbox.file("svc/target/ringsmith/diff.md")).content().contains("2 break the wire format");
+    }
+
+    @Test
+    void findsAJarInARepositoryThatOnlyADependencyDeclares() throws Exception {
+        writeReactor();
+        String published = "vendor/org/example/wire/2/wire-2";
+        sandbox.write(published + ".pom", pom("wire", ""));
+        pack(sandbox.file("wire/layouts/wire.wqe"), sandbox.file(published + ".jar"));
+        String vendor = "<repositories><repository><id>vendor</id><url>%s</url></repository></repositories>"
+                .formatted(sandbox.file("vendor").toUri());
+        sandbox.write("middle.xml", pom("middle", "<packaging>pom</packaging>" + ON_WIRE + vendor));
+        sandbox.install("org.example", "middle", "2", sandbox.file("middle.xml"));
+        sandbox.edit("pom.xml", "<module>wire</module>", "");
+        sandbox.edit("svc/pom.xml", "wire</artifactId>", "middle</artifactId><type>pom</type>");
+        sandbox.commit();
+        sandbox.edit("svc/src/main/wqe/svc.wqe", "header: Header", "first: le16  header: Header");
+
+        // A mirror in the user's settings would stand in for the vendor's repository.
+        sandbox.write("settings.xml", "<settings/>");
+        String options = "-o -Daether.offline.protocols=file -s settings.xml -gs settings.xml";
+        assertThat(sandbox.maven((options + " ringsmith:diff -Dringsmith.against=HEAD").split(" ", -1))
+                        .failed())
+                .contains("wire-2.jar!", "The wire format breaks");
+    }
+
+    private static void pack(Path description, Path jar) throws IOException {
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+            zip.putNextEntry(new ZipEntry("META-INF/ringsmith/" + description.getFileName()));
+            Files.copy(description, zip);
+        }
     }
 
     private void writeReactor() throws IOException {

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.maven.RepositoryUtils;
 import org.apache.maven.model.ConfigurationContainer;
 import org.apache.maven.model.Plugin;
+import org.apache.maven.project.DefaultDependencyResolutionRequest;
+import org.apache.maven.project.DependencyResolutionException;
+import org.apache.maven.project.DependencyResolutionRequest;
 import org.apache.maven.project.MavenProject;
 import org.codehaus.plexus.util.xml.Xpp3Dom;
 import org.eclipse.aether.DefaultRepositorySystemSession;
@@ -19,6 +21,7 @@ import org.eclipse.aether.artifact.Artifact;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.DependencyNode;
 import org.eclipse.aether.repository.RemoteRepository;
 import org.eclipse.aether.resolution.ArtifactDescriptorRequest;
 import org.eclipse.aether.resolution.ArtifactDescriptorResult;
@@ -40,21 +43,35 @@ final class Dependencies {
     }
 
     /** A sibling in the reactor is read from its sources, which need no build and which git has an old version of. */
-    List<Path> current() throws RepositoryException {
+    List<Path> current() throws DependencyResolutionException {
+        DependencyResolutionRequest request = new DefaultDependencyResolutionRequest(
+                        mojo.project, mojo.repositorySession)
+                .setResolutionFilter((node, parents) ->
+                        isForCompiling(node) && sibling(node.getArtifact()).isEmpty());
         List<Path> places = new ArrayList<>();
-        for (var dependency : mojo.project.getArtifacts()) {
-            Artifact artifact = RepositoryUtils.toArtifact(dependency);
+        addPlaces(mojo.dependenciesResolver.resolve(request).getDependencyGraph(), places);
+        return places;
+    }
+
+    /** In the order of the class path. */
+    private void addPlaces(DependencyNode node, List<Path> places) {
+        if (isForCompiling(node)) {
+            Artifact artifact = node.getArtifact();
             Optional<MavenProject> sibling = sibling(artifact);
             List<Path> found = sibling.isPresent()
                     ? placesOf(sibling.get())
-                    : List.of(
-                            resolve(mojo.repositorySession, artifact).getFile().toPath());
+                    : List.of(artifact.getFile().toPath());
             places.addAll(found);
             if (sibling.isPresent() || artifact.getGroupId().equals(mojo.project.getGroupId())) {
                 kin.addAll(found);
             }
         }
-        return places;
+        node.getChildren().forEach(child -> addPlaces(child, places));
+    }
+
+    private static boolean isForCompiling(DependencyNode node) {
+        return node.getDependency() != null
+                && COMPILE_TIME.contains(node.getDependency().getScope());
     }
 
     boolean isKin(Path file) {
@@ -72,15 +89,18 @@ final class Dependencies {
             throw new InputException("baselineArtifact is '" + name + "', not a version or group:artifact:version");
         }
         String prefix = name.contains(":") ? "" : mojo.project.getGroupId() + ":" + mojo.project.getArtifactId() + ":";
-        return resolve(withoutReactor(), new DefaultArtifact(prefix + name));
+        ArtifactRequest request = new ArtifactRequest(
+                new DefaultArtifact(prefix + name), mojo.project.getRemoteProjectRepositories(), null);
+        return mojo.repositorySystem.resolveArtifact(withoutReactor(), request).getArtifact();
     }
 
     /** The jars that a release was compiled with, as its POM tells. */
     List<Path> of(Artifact release) throws RepositoryException {
         RepositorySystemSession session = withoutReactor();
-        List<RemoteRepository> remotes = mojo.project.getRemoteProjectRepositories();
+        List<RemoteRepository> remotes = new ArrayList<>(mojo.project.getRemoteProjectRepositories());
         ArtifactDescriptorResult pom = mojo.repositorySystem.readArtifactDescriptor(
                 session, new ArtifactDescriptorRequest(release, remotes, null));
+        remotes.addAll(mojo.repositorySystem.newResolutionRepositories(session, pom.getRepositories()));
         List<Dependency> direct = pom.getDependencies().stream()
                 .filter(dependency -> COMPILE_TIME.contains(dependency.getScope()))
                 .toList();
@@ -98,14 +118,6 @@ final class Dependencies {
     /** Or a baseline of the project's own version would be the project itself. */
     private RepositorySystemSession withoutReactor() {
         return new DefaultRepositorySystemSession(mojo.repositorySession).setWorkspaceReader(null);
-    }
-
-    private Artifact resolve(RepositorySystemSession session, Artifact artifact) throws RepositoryException {
-        if (artifact.getFile() != null) {
-            return artifact;
-        }
-        ArtifactRequest request = new ArtifactRequest(artifact, mojo.project.getRemoteProjectRepositories(), null);
-        return mojo.repositorySystem.resolveArtifact(session, request).getArtifact();
     }
 
     /** Among all the modules, also those that {@code -pl} leaves out. */

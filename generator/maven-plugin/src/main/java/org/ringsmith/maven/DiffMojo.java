@@ -10,18 +10,14 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
-import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the project's descriptions with a baseline, and fails the build if the wire format breaks. */
-@Mojo(
-        name = "diff",
-        defaultPhase = LifecyclePhase.VERIFY,
-        // Resolution would fail on a sibling that has not been built.
-        requiresDependencyCollection = ResolutionScope.COMPILE,
-        threadSafe = true)
+// It resolves its dependencies itself, since Maven would fail on a sibling that has not been built.
+@Mojo(name = "diff", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 @SuppressWarnings("NullAway.Init")
 public final class DiffMojo extends DescriptionsMojo {
 
@@ -61,6 +57,9 @@ public final class DiffMojo extends DescriptionsMojo {
 
     @Inject
     RepositorySystem repositorySystem;
+
+    @Inject
+    ProjectDependenciesResolver dependenciesResolver;
 
     @Override
     void run() throws MojoExecutionException, MojoFailureException {
