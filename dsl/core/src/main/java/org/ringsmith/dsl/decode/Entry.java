@@ -12,6 +12,7 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Stmt;
 
@@ -43,7 +44,7 @@ final class Entry {
         this.target = target;
         this.bytes = bytes;
         CompletionQueue queue = target.queue();
-        List<Stmt> body = queue == null ? List.of() : queue.body();
+        List<CompletionStmt> body = queue == null ? List.of() : queue.body();
         poll = new Evaluator(bytes).run(body);
         Evaluator anyStatus = new Evaluator(bytes).whateverTheStatus().run(body);
         alternatives = new Alternatives(target.layout(), bytes, List.of(poll.pathsRead(), anyStatus.pathsRead()));

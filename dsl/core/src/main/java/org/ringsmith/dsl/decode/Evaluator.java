@@ -11,6 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -27,7 +28,7 @@ final class Evaluator {
     record Ended(
             String queue,
             @Nullable BigInteger key,
-            Stmt.Ends.Mode mode,
+            CompletionStmt.Ends.Mode mode,
             @Nullable BigInteger position) {}
 
     private final byte[] bytes;
@@ -78,34 +79,33 @@ final class Evaluator {
         return refused;
     }
 
-    Evaluator run(List<Stmt> statements) {
-        for (Stmt statement : statements) {
+    Evaluator run(List<CompletionStmt> statements) {
+        for (CompletionStmt statement : statements) {
             if (refused) {
                 break;
             }
             switch (statement) {
-                case Stmt.If branch -> branch(branch);
+                case CompletionStmt.If branch -> branch(branch);
                 case Stmt.Require require -> {
                     if (isFalse(require.condition())) {
                         refuse();
                     }
                 }
-                case Stmt.SetResult set -> {
+                case CompletionStmt.SetResult set -> {
                     BigInteger value = value(set.value());
                     results.compute(set.member(), (member, old) -> value);
                 }
-                case Stmt.Ends ends -> {
+                case CompletionStmt.Ends ends -> {
                     Ended these = new Ended(ends.queue(), value(ends.key()), ends.mode(), value(ends.position()));
                     ended = unknownBranches == 0 ? these : null;
                 }
-                case Stmt.SetTail tail -> value(tail.slot());
-                default -> {}
+                case CompletionStmt.SetTail tail -> value(tail.slot());
             }
         }
         return this;
     }
 
-    private void branch(Stmt.If branch) {
+    private void branch(CompletionStmt.If branch) {
         BigInteger condition = value(branch.condition());
         if (condition != null) {
             run(condition.signum() != 0 ? branch.then() : branch.otherwise());

@@ -24,7 +24,7 @@ import org.ringsmith.dsl.model.queue.Ring;
 /** Evaluates one version's expressions on a sample, and tells the search which way its branches went. */
 final class Evaluator {
     /** An item of a list among the operands. */
-    record Item(String list, int index) {}
+    record Item(Items.Operand list, int index) {}
 
     /** What a map gave. */
     record Answer(Mapping map, Optional<Mapping.Value> result) {}
@@ -68,7 +68,7 @@ final class Evaluator {
             case Expr.Literal literal -> literal.value();
             case Expr.Input input
             when input.source() == Expr.Source.RESULT -> results.getOrDefault(input.name(), BigInteger.ZERO);
-            case Expr.Input length -> payloadLength(length);
+            case Expr.PayloadLength length -> payloadLength(length);
             case Expr.Count count -> BigInteger.valueOf(items(count.items()).size());
             case Expr.RingValue ring -> ringValue(ring);
             case Expr.Phase phase ->
@@ -88,10 +88,12 @@ final class Evaluator {
     /** Null unless the expression is one input of the sample. */
     private QueueInputs.@Nullable Reading reading(Expr expr) {
         return switch (expr) {
-            case Expr.Input input when input.source() == Expr.Source.RESULT || isPayloadLength(input) -> null;
+            case Expr.Input input when input.source() == Expr.Source.RESULT -> null;
+            // That of the request in hand follows from its lists.
+            case Expr.PayloadLength length when length.source() == Expr.Source.OPERAND -> null;
             case Expr.Input input -> inputs.input(input);
             case Expr.Read read -> inputs.field(read.field());
-            case Expr.Count(Items.Operand list) -> inputs.length(list.path());
+            case Expr.Count(Items.Operand list) -> inputs.length(list);
             case Expr.Element element -> element(element);
             case Expr.Item item -> {
                 Item at = Objects.requireNonNull(bound.get(item.variable()));
@@ -107,23 +109,14 @@ final class Evaluator {
         };
     }
 
-    private static boolean isPayloadLength(Expr.Input input) {
-        return input.source() == Expr.Source.OPERAND && input.name().endsWith(".length");
-    }
-
-    private BigInteger payloadLength(Expr.Input length) {
-        String payload = payloadOf(length);
-        BigInteger sum = inputs.length(payload + ".bytes").value();
-        for (Item sge : items(new Items.Operand(payload + ".sges"))) {
+    private BigInteger payloadLength(Expr.PayloadLength length) {
+        BigInteger sum = inputs.length(new Items.Bytes(length.variable())).value();
+        for (Item sge : items(new Items.Sges(length.variable()))) {
             sum = sum.add(
                     inputs.item(sge.list(), sge.index(), "length", Range.U32).value());
         }
         readings.add(Map.entry(length, sum));
         return sum;
-    }
-
-    private static String payloadOf(Expr.Input length) {
-        return length.name().substring(0, length.name().indexOf('.'));
     }
 
     private QueueInputs.Reading element(Expr.Element element) {
@@ -139,8 +132,8 @@ final class Evaluator {
     List<Item> items(Items items) {
         return switch (items) {
             case Items.Operand list ->
-                IntStream.range(0, inputs.length(list.path()).value().intValue())
-                        .mapToObj(index -> new Item(list.path(), index))
+                IntStream.range(0, inputs.length(list).value().intValue())
+                        .mapToObj(index -> new Item(list, index))
                         .toList();
             case Items.Where where -> {
                 List<Item> passed = new ArrayList<>();
@@ -313,11 +306,9 @@ final class Evaluator {
             return;
         }
         switch (expr) {
-            case Expr.Input length
-            when isPayloadLength(length) -> {
-                String payload = payloadOf(length);
-                solve(new Expr.Count(new Items.Operand(payload + ".bytes")), target);
-                share(target, items(new Items.Operand(payload + ".sges")));
+            case Expr.PayloadLength length -> {
+                solve(new Expr.Count(new Items.Bytes(length.variable())), target);
+                share(target, items(new Items.Sges(length.variable())));
             }
             case Expr.Count count -> {
                 Expr all = new Expr.Count(count.items().root());

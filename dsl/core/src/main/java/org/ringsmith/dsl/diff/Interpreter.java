@@ -10,12 +10,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -57,7 +60,7 @@ final class Interpreter {
     /** The checks that creating the queue makes. */
     void create() {
         for (Context.Value value : queue.context().values()) {
-            evaluate(new Expr.Input(
+            evaluate(new Expr.Named(
                     Expr.Source.CONTEXT, value.name(), value.type().range()));
         }
         for (Context.Rule rule : queue.context().rules()) {
@@ -89,7 +92,7 @@ final class Interpreter {
     }
 
     /** Fields may hold the entry's size, so that is found first. */
-    void post(List<Stmt> body) {
+    void post(List<EntryStmt> body) {
         List<Ring> rings = QueueMatch.ringsOf(queue);
         rings.forEach(ring -> evaluator.sizes.put(ring.name(), 0L));
         measure(body, queue.ring().name());
@@ -103,37 +106,38 @@ final class Interpreter {
         }
     }
 
-    private void measure(List<Stmt> body, String ring) {
-        for (Stmt stmt : body) {
+    private void measure(List<EntryStmt> body, String ring) {
+        for (EntryStmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch ->
+                case EntryStmt.If branch ->
                     measure(evaluator.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
                 case Stmt.Require(Expr condition)
                 when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) -> require(condition, "");
-                case Stmt.Write write ->
+                case EntryStmt.Write write ->
                     evaluator.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
-                case Stmt.Copy copy ->
+                case EntryStmt.Copy copy ->
                     evaluator.sizes.merge(
                             ring, (long) evaluator.items(copy.bytes()).size(), Long::sum);
-                case Stmt.For loop ->
+                case EntryStmt.For loop ->
                     evaluator.forEach(
                             loop.variable(), evaluator.items(loop.items()), item -> measure(loop.body(), ring));
-                case Stmt.Into into -> measure(into.body(), into.ring());
-                default -> {}
+                case EntryStmt.Into into -> measure(into.body(), into.ring());
+                case Stmt.Require needsTheSize -> {}
+                case EntryStmt.LeaveRest leave -> {}
             }
         }
     }
 
-    void execute(List<Stmt> body) {
+    void execute(List<? extends Stmt> body) {
         execute(body, queue.ring().name());
     }
 
-    private void execute(List<Stmt> body, String ring) {
+    private void execute(List<? extends Stmt> body, String ring) {
         for (Stmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch -> branch(branch, ring);
+                case Stmt.If<?> branch -> branch(branch, ring);
                 case Stmt.Require require -> require(require.condition(), "");
-                case Stmt.Write write -> {
+                case EntryStmt.Write write -> {
                     Layout layout = write.layout();
                     outcome.writes.add(new Outcome.Write(
                             oldRing(ring),
@@ -145,12 +149,12 @@ final class Interpreter {
                             0,
                             layout.name()));
                 }
-                case Stmt.Copy copy -> copy(copy.bytes(), ring);
-                case Stmt.For loop ->
+                case EntryStmt.Copy copy -> copy(copy.bytes(), ring);
+                case EntryStmt.For loop ->
                     evaluator.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
-                case Stmt.Into into -> execute(into.body(), into.ring());
-                case Stmt.LeaveRest rest -> outcome.leavesRest = true;
-                case Stmt.Store store -> {
+                case EntryStmt.Into into -> execute(into.body(), into.ring());
+                case EntryStmt.LeaveRest rest -> outcome.leavesRest = true;
+                case PublishStmt.Store store -> {
                     Region region = store.region();
                     outcome.writes.add(new Outcome.Write(
                             oldRegion(region),
@@ -162,15 +166,15 @@ final class Interpreter {
                             0,
                             region.name()));
                 }
-                case Stmt.CopyFirst copy -> {
+                case PublishStmt.CopyFirst copy -> {
                     String text = FieldText.bytes(copy.byteSize()) + " of the entry to "
                             + copy.region().name();
                     outcome.writes.add(new Outcome.Write(
                             oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
                 }
-                case Stmt.Ends ends -> ends(ends);
-                case Stmt.SetTail tail -> note("tail", tail.slot());
-                case Stmt.SetResult result -> {
+                case CompletionStmt.Ends ends -> ends(ends);
+                case CompletionStmt.SetTail tail -> note("tail", tail.slot());
+                case CompletionStmt.SetResult result -> {
                     Outcome.Value value = evaluate(result.value());
                     evaluator.results.put(result.member(), value.number());
                     outcome.results.put(result.member(), value);
@@ -179,7 +183,7 @@ final class Interpreter {
         }
     }
 
-    private void branch(Stmt.If branch, String ring) {
+    private void branch(Stmt.If<?> branch, String ring) {
         int depth = path.size();
         evaluator.readings.clear();
         boolean holds = evaluator.holds(branch.condition());
@@ -210,15 +214,15 @@ final class Interpreter {
     private void copy(Items bytes, String ring) {
         List<Evaluator.Item> items = loopItems(bytes);
         if (!items.isEmpty()) {
-            String payload = evaluator.inputs.oldName(
-                    trial.arguments(), bytes.root().path().split("\\.", 2)[0]);
+            String payload =
+                    evaluator.inputs.oldName(trial.arguments(), bytes.root().variable());
             int copied = 31 * payload.hashCode() + items.getFirst().index();
             outcome.writes.add(new Outcome.Write(
                     oldRing(ring), true, 0, items.size(), null, Map.of(), copied, ExprText.of(bytes)));
         }
     }
 
-    private void ends(Stmt.Ends ends) {
+    private void ends(CompletionStmt.Ends ends) {
         evaluator.inputs.end(ends.queue());
         String ended = evaluator.inputs.oldName(trial.device().queues, ends.queue());
         String how = ends.mode().name().toLowerCase(Locale.ROOT);

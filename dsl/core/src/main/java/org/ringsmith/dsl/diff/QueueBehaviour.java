@@ -20,8 +20,8 @@ import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
@@ -111,8 +111,8 @@ final class QueueBehaviour implements Rule {
             });
         }
 
-        private static List<Stmt> blank(CompletionQueue queue) {
-            return List.of(new Stmt.Write(queue.entry(), queue.blank()));
+        private static List<EntryStmt> blank(CompletionQueue queue) {
+            return List.of(new EntryStmt.Write(queue.entry(), queue.blank()));
         }
 
         private void compareCreation() {

@@ -17,6 +17,7 @@ import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Queue;
 
 /** One version's view of a sample. The new version gets the old one's values, under its own names and numbers. */
@@ -84,7 +85,7 @@ final class QueueInputs {
     }
 
     private Reading variable(String scope, Pairing<Variable> variables, Expr.Input input) {
-        String root = rootOf(input.name());
+        String root = input.variable();
         Optional<Variable> old = oldVariable(variables, root);
         if (old.isEmpty()) {
             return variables.added().stream()
@@ -96,7 +97,7 @@ final class QueueInputs {
         String name = scope + old.get().name() + input.name().substring(root.length());
         ValueType type = old.get().type();
         if (type instanceof ValueType.Payload payload) {
-            return input.name().endsWith(".inline") && !payload.mayBeInline()
+            return input instanceof Expr.PayloadInline && !payload.mayBeInline()
                     ? Reading.constant(BigInteger.ZERO)
                     : free(name, input.range());
         }
@@ -185,33 +186,28 @@ final class QueueInputs {
         return free(name, COUNTER);
     }
 
-    /** Of {@code data.sges}, {@code data.bytes} or a list of integers. */
-    Reading length(String list) {
-        String root = rootOf(list);
+    Reading length(Items.Operand list) {
+        String root = list.variable();
         Optional<Variable> old = oldVariable(trial.arguments(), root);
         if (old.isEmpty()
-                || (old.get().type() instanceof ValueType.Payload && isInline(root) != list.endsWith(".bytes"))) {
+                || (old.get().type() instanceof ValueType.Payload && isInline(root) != (list instanceof Items.Bytes))) {
             return Reading.constant(BigInteger.ZERO);
         }
-        return free(old.get().name() + list.substring(root.length()) + ".count", LIST_LENGTH, USUAL_LIST_LENGTH);
+        return free(old.get().name() + list.path().substring(root.length()) + ".count", LIST_LENGTH, USUAL_LIST_LENGTH);
     }
 
     private boolean isInline(String payload) {
-        return evaluate.apply(new Expr.Input(Expr.Source.OPERAND, payload + ".inline", Range.BIT))
+        return evaluate.apply(new Expr.PayloadInline(Expr.Source.OPERAND, payload))
                         .signum()
                 != 0;
     }
 
-    Reading item(String list, int index, String member, Range range) {
-        String root = rootOf(list);
-        String name = oldName(trial.arguments(), root) + list.substring(root.length()) + "[" + index + "]." + member;
+    Reading item(Items.Operand list, int index, String member, Range range) {
+        String root = list.variable();
+        String name =
+                oldName(trial.arguments(), root) + list.path().substring(root.length()) + "[" + index + "]." + member;
         // A long list of large buffers would always be refused for its total, which would hide its other limits.
         return free(name, range, member.equals("length") && index > 0 ? USUAL_BUFFER_LENGTH : range);
-    }
-
-    private static String rootOf(String path) {
-        int dot = path.indexOf('.');
-        return dot < 0 ? path : path.substring(0, dot);
     }
 
     /** A field that was there before has the value that it had, wherever it now lies. */

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -64,11 +65,12 @@ final class Usage {
         queue.actions().forEach(action -> add(queue.name(), action.name(), action.body()));
     }
 
-    private void add(String queue, String part, List<Stmt> body) {
-        List<Stmt> writes =
-                ExprTree.statements(body).filter(Stmt.Write.class::isInstance).toList();
+    private void add(String queue, String part, List<? extends Stmt> body) {
+        List<Stmt> writes = ExprTree.statements(body)
+                .filter(EntryStmt.Write.class::isInstance)
+                .toList();
         for (int i = 0; i < writes.size(); i++) {
-            add(((Stmt.Write) writes.get(i)).layout().name(), queue, part + " " + i + " of " + writes.size());
+            add(((EntryStmt.Write) writes.get(i)).layout().name(), queue, part + " " + i + " of " + writes.size());
         }
         ExprTree.parts(body).forEach(expr -> {
             if (expr instanceof Expr.Lookup lookup) {

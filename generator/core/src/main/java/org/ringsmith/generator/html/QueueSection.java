@@ -15,6 +15,7 @@ import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Queue;
@@ -123,11 +124,11 @@ final class QueueSection {
         statements(queue.body());
         if (!queue.blank().isEmpty()) {
             page.add("h4", "A new ring's entries");
-            statements(List.of(new Stmt.Write(queue.entry(), queue.blank())));
+            statements(List.of(new EntryStmt.Write(queue.entry(), queue.blank())));
         }
     }
 
-    private void statements(List<Stmt> body) {
+    private void statements(List<? extends Stmt> body) {
         if (body.isEmpty()) {
             page.add("p", "Nothing is written.");
         } else {

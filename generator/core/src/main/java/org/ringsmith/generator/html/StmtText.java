@@ -2,9 +2,12 @@ package org.ringsmith.generator.html;
 
 import java.util.List;
 import java.util.Locale;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Prints lowered statements as indented text, for reading only. */
@@ -13,54 +16,60 @@ final class StmtText {
 
     private StmtText() {}
 
-    static String of(List<Stmt> body) {
+    static String of(List<? extends Stmt> body) {
         StmtText text = new StmtText();
         text.print(body, "");
         return text.out.toString().stripTrailing();
     }
 
-    private void print(List<Stmt> body, String indent) {
+    private void print(List<? extends Stmt> body, String indent) {
         String inner = indent + "  ";
         for (Stmt stmt : body) {
             line(indent, heading(stmt));
             switch (stmt) {
-                case Stmt.If branch -> branches(branch, indent);
-                case Stmt.Write write -> assignments(write.assignments(), inner);
-                case Stmt.Store store -> assignments(store.assignments(), inner);
-                case Stmt.For loop -> print(loop.body(), inner);
-                case Stmt.Into into -> print(into.body(), inner);
-                default -> {}
+                case Stmt.If<?> branch -> branches(branch, indent);
+                case EntryStmt.Write write -> assignments(write.assignments(), inner);
+                case PublishStmt.Store store -> assignments(store.assignments(), inner);
+                case EntryStmt.For loop -> print(loop.body(), inner);
+                case EntryStmt.Into into -> print(into.body(), inner);
+                case Stmt.Require require -> {}
+                case EntryStmt.Copy copy -> {}
+                case EntryStmt.LeaveRest leave -> {}
+                case PublishStmt.CopyFirst copy -> {}
+                case CompletionStmt.Ends ends -> {}
+                case CompletionStmt.SetTail tail -> {}
+                case CompletionStmt.SetResult result -> {}
             }
         }
     }
 
     private static String heading(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.If branch -> "if " + ExprText.of(branch.condition());
+            case Stmt.If<?> branch -> "if " + ExprText.of(branch.condition());
             case Stmt.Require(Expr condition) ->
                 Exprs.is(condition, 0) ? "invalid" : "require " + ExprText.of(condition);
-            case Stmt.Write write -> "write " + write.layout().name();
-            case Stmt.Copy copy -> "copy " + ExprText.of(copy.bytes());
-            case Stmt.For loop -> "for " + loop.variable() + " in " + ExprText.of(loop.items());
-            case Stmt.Into into -> "into " + into.ring();
-            case Stmt.LeaveRest rest -> "leave rest";
-            case Stmt.Store store -> "write " + store.region().name();
-            case Stmt.CopyFirst copy ->
+            case EntryStmt.Write write -> "write " + write.layout().name();
+            case EntryStmt.Copy copy -> "copy " + ExprText.of(copy.bytes());
+            case EntryStmt.For loop -> "for " + loop.variable() + " in " + ExprText.of(loop.items());
+            case EntryStmt.Into into -> "into " + into.ring();
+            case EntryStmt.LeaveRest rest -> "leave rest";
+            case PublishStmt.Store store -> "write " + store.region().name();
+            case PublishStmt.CopyFirst copy ->
                 "copy the first " + copy.byteSize() + " bytes to "
                         + copy.region().name();
-            case Stmt.Ends ends ->
+            case CompletionStmt.Ends ends ->
                 "ends " + ends.queue() + "(" + ExprText.of(ends.key()) + ") "
                         + ends.mode().name().toLowerCase(Locale.ROOT)
-                        + (ends.mode() == Stmt.Ends.Mode.OLDEST ? "" : " " + ExprText.of(ends.position()));
-            case Stmt.SetTail tail -> "tail = " + ExprText.of(tail.slot());
-            case Stmt.SetResult result -> result.member() + " = " + ExprText.of(result.value());
+                        + (ends.mode() == CompletionStmt.Ends.Mode.OLDEST ? "" : " " + ExprText.of(ends.position()));
+            case CompletionStmt.SetTail tail -> "tail = " + ExprText.of(tail.slot());
+            case CompletionStmt.SetResult result -> result.member() + " = " + ExprText.of(result.value());
         };
     }
 
-    private void branches(Stmt.If first, String indent) {
-        Stmt.If branch = first;
+    private void branches(Stmt.If<?> first, String indent) {
+        Stmt.If<?> branch = first;
         print(branch.then(), indent + "  ");
-        while (branch.otherwise().size() == 1 && branch.otherwise().getFirst() instanceof Stmt.If next) {
+        while (branch.otherwise().size() == 1 && branch.otherwise().getFirst() instanceof Stmt.If<?> next) {
             branch = next;
             line(indent, "else " + heading(branch));
             print(branch.then(), indent + "  ");

@@ -5,4 +5,4 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Variable;
 
 /** Stores made on demand. */
-public record Action(String name, List<Variable> parameters, List<Stmt> body, Origin origin) {}
+public record Action(String name, List<Variable> parameters, List<PublishStmt> body, Origin origin) {}

@@ -21,8 +21,8 @@ public record CompletionQueue(
         Layout entry,
         @Nullable Expr when,
         List<Stmt.Assignment> blank,
-        List<Stmt> body,
-        List<Stmt> publish,
+        List<CompletionStmt> body,
+        List<PublishStmt> publish,
         List<Action> actions,
         Origin origin)
         implements Queue {}

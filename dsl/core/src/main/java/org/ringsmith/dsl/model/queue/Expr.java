@@ -29,22 +29,89 @@ public sealed interface Expr {
         }
     }
 
-    /** A value from outside, with its declared range. */
-    record Input(Source source, String name, Range range) implements Expr {
+    /** A value from outside. */
+    sealed interface Input extends Expr {
+        Source source();
+
+        /** The operand, context value, parameter or member that this is, or is a part of. */
+        String variable();
+
+        /** As a description spells it: {@code rkey}, or {@code data.length}. */
+        String name();
+
+        /** The declared range. */
+        Range range();
+
+        /** The same value, as it is seen from elsewhere. */
+        default Input from(Source other) {
+            return switch (this) {
+                case Named named -> new Named(other, named.name(), named.range());
+                case PayloadLength length -> new PayloadLength(other, length.variable());
+                case PayloadInline inline -> new PayloadInline(other, inline.variable());
+            };
+        }
+    }
+
+    /** A whole variable that holds one number. */
+    record Named(Source source, String name, Range range) implements Input {
+        @Override
+        public String variable() {
+            return name;
+        }
+
         @Override
         public int hashCode() {
             return name.hashCode();
         }
     }
 
+    /** How many bytes a payload has, in its SGEs or inline. */
+    record PayloadLength(Source source, String variable) implements Input {
+        /** The sum of up to 2^31 lengths of 32 bits. */
+        private static final Range RANGE = Range.unsigned(63);
+
+        @Override
+        public String name() {
+            return variable + ".length";
+        }
+
+        @Override
+        public Range range() {
+            return RANGE;
+        }
+
+        @Override
+        public int hashCode() {
+            return variable.hashCode();
+        }
+    }
+
+    /** Whether a payload is bytes, and not SGEs. */
+    record PayloadInline(Source source, String variable) implements Input {
+        @Override
+        public String name() {
+            return variable + ".inline";
+        }
+
+        @Override
+        public Range range() {
+            return Range.BIT;
+        }
+
+        @Override
+        public int hashCode() {
+            return ~variable.hashCode();
+        }
+    }
+
     enum Source {
-        /** Of the request being written: {@code rkey}, or a payload's {@code data.inline} and {@code data.length}. */
+        /** Of the request being written. */
         OPERAND,
         /** Of the queue's own context. */
         CONTEXT,
         /** Of an action. */
         PARAMETER,
-        /** An operand of the request that a completion ends, named as for OPERAND; zero if its kind lacks it. */
+        /** An operand of the request that a completion ends; zero if its kind lacks it. */
         ENDED_OPERAND,
         /** Of the context of the queue that {@code ends} names. */
         ENDED_CONTEXT,

@@ -96,34 +96,44 @@ public final class ExprTree {
     }
 
     /** These statements and all that are nested in them, in the order of the text. */
-    public static Stream<Stmt> statements(List<Stmt> body) {
+    public static Stream<Stmt> statements(List<? extends Stmt> body) {
         return body.stream().flatMap(stmt -> Stream.concat(Stream.of(stmt), statements(nested(stmt))));
     }
 
-    private static List<Stmt> nested(Stmt stmt) {
+    private static List<? extends Stmt> nested(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.If branch ->
-                Stream.concat(branch.then().stream(), branch.otherwise().stream())
+            case Stmt.If<?> branch ->
+                Stream.<Stmt>concat(branch.then().stream(), branch.otherwise().stream())
                         .toList();
-            case Stmt.For loop -> loop.body();
-            case Stmt.Into into -> into.body();
-            default -> List.of();
+            case EntryStmt.For loop -> loop.body();
+            case EntryStmt.Into into -> into.body();
+            case Stmt.Require require -> List.of();
+            case EntryStmt.Write write -> List.of();
+            case EntryStmt.Copy copy -> List.of();
+            case EntryStmt.LeaveRest leave -> List.of();
+            case PublishStmt.Store store -> List.of();
+            case PublishStmt.CopyFirst copy -> List.of();
+            case CompletionStmt.Ends ends -> List.of();
+            case CompletionStmt.SetTail tail -> List.of();
+            case CompletionStmt.SetResult result -> List.of();
         };
     }
 
     /** The expressions of the statement itself, without those of nested statements. */
     public static List<Expr> expressions(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.If branch -> List.of(branch.condition());
+            case Stmt.If<?> branch -> List.of(branch.condition());
             case Stmt.Require require -> List.of(require.condition());
-            case Stmt.Write write -> expressions(write.assignments());
-            case Stmt.Store store -> expressions(store.assignments());
-            case Stmt.Copy copy -> filters(copy.bytes());
-            case Stmt.For loop -> filters(loop.items());
-            case Stmt.Ends ends -> List.of(ends.key(), ends.position());
-            case Stmt.SetTail tail -> List.of(tail.slot());
-            case Stmt.SetResult result -> List.of(result.value());
-            default -> List.of();
+            case EntryStmt.Write write -> expressions(write.assignments());
+            case PublishStmt.Store store -> expressions(store.assignments());
+            case EntryStmt.Copy copy -> filters(copy.bytes());
+            case EntryStmt.For loop -> filters(loop.items());
+            case CompletionStmt.Ends ends -> List.of(ends.key(), ends.position());
+            case CompletionStmt.SetTail tail -> List.of(tail.slot());
+            case CompletionStmt.SetResult result -> List.of(result.value());
+            case EntryStmt.Into into -> List.of();
+            case EntryStmt.LeaveRest leave -> List.of();
+            case PublishStmt.CopyFirst copy -> List.of();
         };
     }
 
@@ -134,7 +144,7 @@ public final class ExprTree {
     }
 
     /** Every part of every expression in these statements. */
-    public static Stream<Expr> parts(List<Stmt> body) {
+    public static Stream<Expr> parts(List<? extends Stmt> body) {
         return statements(body).flatMap(stmt -> expressions(stmt).stream()).flatMap(ExprTree::parts);
     }
 }

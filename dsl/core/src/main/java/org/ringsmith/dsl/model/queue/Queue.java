@@ -15,7 +15,7 @@ public sealed interface Queue permits WorkQueue, CompletionQueue {
     List<Region> regions();
 
     /** The stores that follow a batch that is not empty. */
-    List<Stmt> publish();
+    List<PublishStmt> publish();
 
     List<Action> actions();
 

@@ -26,7 +26,7 @@ public record Region(
     }
 
     /** The blank as a store of the whole record; all zeros if there is none. */
-    public Stmt.Store firstValue() {
-        return new Stmt.Store(this, 0, layout.byteSize(), blank == null ? List.of() : blank);
+    public PublishStmt.Store firstValue() {
+        return new PublishStmt.Store(this, 0, layout.byteSize(), blank == null ? List.of() : blank);
     }
 }

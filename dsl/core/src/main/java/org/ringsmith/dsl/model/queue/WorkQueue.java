@@ -22,14 +22,14 @@ public record WorkQueue(
         List<Ring> sideRings,
         List<Region> regions,
         List<Entry> entries,
-        List<Stmt> publish,
+        List<PublishStmt> publish,
         List<Action> actions,
         @Nullable Flush flush,
         Origin origin)
         implements Queue {
 
     /** How one kind of request is written. */
-    public record Entry(Requests.Kind kind, List<Stmt> body) {}
+    public record Entry(Requests.Kind kind, List<EntryStmt> body) {}
 
     /**
      * The completions that the runtime makes up for a queue in error.

@@ -15,6 +15,7 @@ import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.grammar.wqe.WriteStmt;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -46,7 +47,7 @@ final class Appends {
             env.markGap();
         } else {
             Writes.Lowered write = Writes.lower(new FieldNames(layout, ""), node.getBody(), env.span(target), env);
-            env.add(new Step.Emit(new Stmt.Write(layout, write.assignments()), node, env.ring(), write.sites()));
+            env.add(new Step.Emit(new EntryStmt.Write(layout, write.assignments()), node, env.ring(), write.sites()));
         }
     }
 
@@ -57,7 +58,7 @@ final class Appends {
         } else if (!(source instanceof Value.Listed list) || list.content() != Value.Content.BYTES) {
             Expressions.reject(source, "a list of bytes", node.getSource(), env);
         } else if (!list.empty()) {
-            env.emit(new Stmt.Copy(list.items()), node);
+            env.emit(new EntryStmt.Copy(list.items()), node);
         }
     }
 
@@ -75,7 +76,7 @@ final class Appends {
                 new Env.Bound(list == null ? new Value.Broken() : list.item(variable), Syntax.origin(node)));
         Statements.block(node.getBody().getStatements(), list == null ? inner.dead() : inner.collectingIn(body));
         boolean simple = body.stream().allMatch(step -> switch (step) {
-            case Step.Emit emit -> emit.stmt() instanceof Stmt.Write || emit.stmt() instanceof Stmt.Require;
+            case Step.Emit emit -> emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof Stmt.Require;
             default -> step instanceof Step.Demand || step instanceof Step.Ignore;
         });
         if (!simple) {
@@ -135,7 +136,7 @@ final class Appends {
 
     static void leaveRest(LeaveStmt node, Env env) {
         if (env.ring().equals(Objects.requireNonNull(env.queue()).ring().name())) {
-            env.emit(new Stmt.LeaveRest(), node);
+            env.emit(new EntryStmt.LeaveRest(), node);
         } else {
             Statements.misplaced(node, "'into'", env);
         }

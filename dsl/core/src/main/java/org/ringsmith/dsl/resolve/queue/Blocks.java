@@ -11,14 +11,14 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr.Source;
-import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers {@code publish} and the actions, which both kinds of queue have. */
 final class Blocks {
     private Blocks() {}
 
-    static List<Stmt> publish(QueueParts queue, Reporter reporter) {
+    static List<PublishStmt> publish(QueueParts queue, Reporter reporter) {
         return queue.publish == null
                 ? List.of()
                 : lower(queue.publish.getBody(), new Body(reporter, Place.PUBLISH, queue, null).start());
@@ -55,9 +55,9 @@ final class Blocks {
                 action.getName(), List.copyOf(parameters), lower(action.getBody(), env), Syntax.origin(action));
     }
 
-    private static List<Stmt> lower(BlockStmt block, Env env) {
+    private static List<PublishStmt> lower(BlockStmt block, Env env) {
         Statements.block(block.getStatements(), env);
         env.body().finish(block.eContainer());
-        return Step.statements(env.body().steps);
+        return Step.ofPublish(env.body().steps);
     }
 }

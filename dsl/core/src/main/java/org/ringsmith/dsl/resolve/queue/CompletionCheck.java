@@ -16,6 +16,7 @@ import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.Guard;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -36,7 +37,7 @@ final class CompletionCheck {
         this.body = body;
         this.result = result;
         this.entry = entry;
-        this.endsAnything = holds(body.steps, Stmt.Ends.class::isInstance);
+        this.endsAnything = holds(body.steps, CompletionStmt.Ends.class::isInstance);
     }
 
     private static boolean holds(List<Step> steps, Predicate<Stmt> test) {
@@ -51,27 +52,36 @@ final class CompletionCheck {
             if (!(step instanceof Step.Emit emit)) {
                 continue;
             }
-            if (emit.stmt() instanceof Stmt.SetResult set) {
-                checkOnce(
-                        assigned.putIfAbsent(set.member(), emit),
-                        emit,
-                        QueueCode.SET_TWICE,
-                        "'" + set.member() + "' is set twice");
-            } else if (emit.stmt() instanceof Stmt.Ends) {
-                checkOnce(ends, emit, QueueCode.BAD_ENDS, "a completion can have only one 'ends' on a path");
-                ends = emit;
-            } else if (emit.stmt() instanceof Stmt.SetTail) {
-                checkOnce(assigned.putIfAbsent(".tail", emit), emit, QueueCode.SET_TWICE, "'tail' is set twice");
-                if (!(ends != null && ends.stmt() instanceof Stmt.Ends last && last.mode() == Stmt.Ends.Mode.TAGGED)) {
-                    add(Finding.of(
-                            QueueCode.BAD_ENDS, span(emit.node()), "'tail' can be set only after 'ends ... tagged'"));
+            switch ((CompletionStmt) emit.stmt()) {
+                case CompletionStmt.SetResult set ->
+                    checkOnce(
+                            assigned.putIfAbsent(set.member(), emit),
+                            emit,
+                            QueueCode.SET_TWICE,
+                            "'" + set.member() + "' is set twice");
+                case CompletionStmt.Ends these -> {
+                    checkOnce(ends, emit, QueueCode.BAD_ENDS, "a completion can have only one 'ends' on a path");
+                    ends = emit;
                 }
+                case CompletionStmt.SetTail tail -> {
+                    checkOnce(assigned.putIfAbsent(".tail", emit), emit, QueueCode.SET_TWICE, "'tail' is set twice");
+                    if (!(ends != null
+                            && ends.stmt() instanceof CompletionStmt.Ends last
+                            && last.mode() == CompletionStmt.Ends.Mode.TAGGED)) {
+                        add(Finding.of(
+                                QueueCode.BAD_ENDS,
+                                span(emit.node()),
+                                "'tail' can be set only after 'ends ... tagged'"));
+                    }
+                }
+                case Stmt.Require require -> {}
+                case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
             }
         }
         if (endsAnything && ends == null) {
             add(Finding.of(
                             QueueCode.BAD_ENDS,
-                            blame(path, Stmt.Ends.class::isInstance),
+                            blame(path, CompletionStmt.Ends.class::isInstance),
                             "this path ends no request, but others do")
                     .withHelp("add an 'ends', or refuse the completion with 'invalid'"));
         }
@@ -88,7 +98,7 @@ final class CompletionCheck {
         EObject node = step instanceof Step.Taken taken
                 ? taken.branch().thenNode()
                 : step instanceof Step.Emit emit ? emit.node() : entry;
-        boolean isEnds = step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends;
+        boolean isEnds = step instanceof Step.Emit emit && emit.stmt() instanceof CompletionStmt.Ends;
         for (Expr.Input input : inputs.computeIfAbsent(step, CompletionCheck::inputsOf)) {
             if (input.source() == Source.RESULT && !assigned.contains(input.name())) {
                 add(Finding.of(QueueCode.UNSET_RESULT, span(node), "'" + input.name() + "' is read before it is set"));
@@ -127,7 +137,8 @@ final class CompletionCheck {
             }
             Span span = blame(
                     path,
-                    stmt -> stmt instanceof Stmt.SetResult set && set.member().equals(name));
+                    stmt -> stmt instanceof CompletionStmt.SetResult set
+                            && set.member().equals(name));
             boolean never = span.equals(body.reporter.keyword(entry));
             String needed = Exprs.is(slot.needed(), 1)
                     ? "every completion needs it"
@@ -146,7 +157,7 @@ final class CompletionCheck {
                 condition,
                 part -> part instanceof Expr.Input input
                                 && assigned.containsKey(input.name())
-                                && assigned.get(input.name()).stmt() instanceof Stmt.SetResult set
+                                && assigned.get(input.name()).stmt() instanceof CompletionStmt.SetResult set
                         ? set.value()
                         : part);
     }

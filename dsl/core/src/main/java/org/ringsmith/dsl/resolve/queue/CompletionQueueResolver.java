@@ -18,7 +18,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 
 /** Lowers and checks a queue that gives results. */
 final class CompletionQueueResolver {
@@ -26,7 +26,7 @@ final class CompletionQueueResolver {
     private final ResultParts result;
     private final Reporter reporter;
     private final Body body;
-    private final List<Stmt> publish;
+    private final List<PublishStmt> publish;
     private final List<Action> actions;
     private @Nullable Readiness readiness;
 
@@ -122,7 +122,7 @@ final class CompletionQueueResolver {
                 Objects.requireNonNull(queue.entryLayout),
                 ready.when,
                 ready.blank,
-                Step.statements(body.steps),
+                Step.ofCompletion(body.steps),
                 publish,
                 actions,
                 queue.origin());

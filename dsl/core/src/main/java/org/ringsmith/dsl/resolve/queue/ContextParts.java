@@ -60,9 +60,7 @@ final class ContextParts {
 
     /** The same expression over a context, for the queue itself or for a completion that ends it. */
     static Expr seenAs(Source source, Expr expr) {
-        return ExprTree.rewrite(
-                expr,
-                part -> part instanceof Expr.Input input ? new Expr.Input(source, input.name(), input.range()) : part);
+        return ExprTree.rewrite(expr, part -> part instanceof Expr.Input input ? input.from(source) : part);
     }
 
     private void collect(ContextDecl declaration) {
@@ -192,7 +190,7 @@ final class ContextParts {
         reporter.use(span, Syntax.origin(Objects.requireNonNull(declared.get(valueName))));
         Context.Value value = values.get(valueName);
         if (value != null) {
-            return new Scalar(new Expr.Input(source, valueName, value.type().range()), Type.of(value.type()));
+            return new Scalar(new Expr.Named(source, valueName, value.type().range()), Type.of(value.type()));
         }
         return faulty.contains(valueName)
                 ? new Value.Broken()

@@ -26,7 +26,7 @@ final class Defaults {
     }
 
     private static Expr input(Context.Value value) {
-        return new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range());
+        return new Expr.Named(Expr.Source.CONTEXT, value.name(), value.type().range());
     }
 
     Expr fold(Expr expr) {

@@ -17,6 +17,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -58,10 +59,10 @@ final class DoorbellCheck {
         }
     }
 
-    private void checkPositions(List<Stmt> block) {
+    private void checkPositions(List<PublishStmt> block) {
         Map<String, List<Expr>> byRegion = new LinkedHashMap<>();
         ExprTree.statements(block).forEach(stmt -> {
-            if (stmt instanceof Stmt.Store store) {
+            if (stmt instanceof PublishStmt.Store store) {
                 store.assignments().stream()
                         .map(Stmt.Assignment::value)
                         .filter(value -> ExprTree.contains(value, Positions::isPosition))

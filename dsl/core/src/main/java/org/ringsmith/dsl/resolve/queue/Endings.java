@@ -18,13 +18,13 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers the statements that only a completion's entry has. */
@@ -39,7 +39,8 @@ final class Endings {
             env.markGap();
             return env;
         }
-        Stmt.Ends.Mode mode = Stmt.Ends.Mode.valueOf(node.getMode().toUpperCase(Locale.ROOT));
+        CompletionStmt.Ends.Mode mode =
+                CompletionStmt.Ends.Mode.valueOf(node.getMode().toUpperCase(Locale.ROOT));
         Env after = env.withEnded(List.of(ended));
         Expr position = node.getValue() == null ? Exprs.literal(0) : position(node.getValue(), ended, after);
         if (env.live()) {
@@ -51,7 +52,7 @@ final class Endings {
         if (key == null || position == null) {
             env.markGap();
         } else {
-            env.emit(new Stmt.Ends(ended.name, key, mode, position), node);
+            env.emit(new CompletionStmt.Ends(ended.name, key, mode, position), node);
         }
         return after;
     }
@@ -160,7 +161,7 @@ final class Endings {
             if (member == null || value == null) {
                 env.markGap();
             } else {
-                env.emit(new Stmt.SetResult(name, namedFlags(member, value, env)), path);
+                env.emit(new CompletionStmt.SetResult(name, namedFlags(member, value, env)), path);
             }
         }
     }
@@ -193,7 +194,7 @@ final class Endings {
                     QueueCode.BAD_ENDS, path, "a completion can set only the 'tail' of the ring whose request it ends");
         } else {
             env.ended().forEach(queue -> checkWidth(slot, queue, node, env));
-            env.emit(new Stmt.SetTail(slot), path);
+            env.emit(new CompletionStmt.SetTail(slot), path);
         }
     }
 }

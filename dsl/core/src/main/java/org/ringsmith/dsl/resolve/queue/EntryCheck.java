@@ -12,12 +12,12 @@ import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
-import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Checks that the entries of one kind of request say to the device what the description means them to. */
 final class EntryCheck {
@@ -34,7 +34,7 @@ final class EntryCheck {
         this.queue = queue;
         this.steps = Step.all(body.steps);
         for (Step step : steps) {
-            if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Write write) {
+            if (step instanceof Step.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
                 write.assignments()
                         .forEach(each -> written.add(new Written(
                                 each.field(),

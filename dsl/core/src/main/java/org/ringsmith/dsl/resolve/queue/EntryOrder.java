@@ -7,10 +7,10 @@ import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.ForStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
-import org.ringsmith.dsl.model.queue.Stmt;
 
 /** An entry is measured first and then written front to back. These checks keep both possible. */
 final class EntryOrder {
@@ -64,7 +64,7 @@ final class EntryOrder {
                                 body.reporter.keyword(node),
                                 "nothing can be appended to a ring after 'copy'")
                         .withRelated(body.reporter.span(copy), "the copy"));
-            } else if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Copy) {
+            } else if (step instanceof Step.Emit emit && emit.stmt() instanceof EntryStmt.Copy) {
                 copies.put(emit.ring(), emit.node());
             }
         }

@@ -6,12 +6,12 @@ import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 
 /** How many bytes an entry takes on one path. */
 final class EntrySizes {
@@ -35,9 +35,10 @@ final class EntrySizes {
                 BigInteger each = of(loop.body(), loop.ring(), facts).max();
                 yield facts.of(Exprs.multiply(new Expr.Count(loop.items()), Exprs.literal(each)));
             }
-            case Step.Emit emit when emit.stmt() instanceof Stmt.Copy copy -> facts.of(new Expr.Count(copy.bytes()));
             case Step.Emit emit
-            when emit.stmt() instanceof Stmt.Write write ->
+            when emit.stmt() instanceof EntryStmt.Copy copy -> facts.of(new Expr.Count(copy.bytes()));
+            case Step.Emit emit
+            when emit.stmt() instanceof EntryStmt.Write write ->
                 Range.exactly(BigInteger.valueOf(write.layout().byteSize()));
             default -> Range.of(0, 0);
         };

@@ -124,7 +124,7 @@ public final class Facts {
         Range range = ofArms(value);
         Expr.Input earlier = members.get(member.name());
         Expr.Input standIn =
-                new Expr.Input(Expr.Source.RESULT, (earlier == null ? member.name() : earlier.name()) + "'", range);
+                new Expr.Named(Expr.Source.RESULT, (earlier == null ? member.name() : earlier.name()) + "'", range);
         Map<String, Expr.Input> more = new HashMap<>(members);
         more.put(member.name(), standIn);
         Facts known =

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -40,7 +41,7 @@ final class HeldWord {
     /** The write that starts every entry of this kind, if there is one. */
     private static Step.@Nullable Emit firstWrite(Body body) {
         for (Step step : body.steps) {
-            if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Write) {
+            if (step instanceof Step.Emit emit && emit.stmt() instanceof EntryStmt.Write) {
                 return emit;
             }
             String ring = Objects.requireNonNull(body.queue).ring().name();
@@ -58,7 +59,7 @@ final class HeldWord {
             if (!step.reads(HeldWord::isLate)) {
                 continue;
             }
-            if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Write write) {
+            if (step instanceof Step.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
                 checkFields(write, emit, first != null && first.node().equals(emit.node()));
             } else {
                 EObject node = switch (step) {
@@ -71,7 +72,7 @@ final class HeldWord {
         }
     }
 
-    private void checkFields(Stmt.Write write, Step.Emit emit, boolean isFirst) {
+    private void checkFields(EntryStmt.Write write, Step.Emit emit, boolean isFirst) {
         for (Stmt.Assignment assignment : write.assignments()) {
             if (!ExprTree.contains(assignment.value(), HeldWord::isLate)
                     && !ExprTree.contains(assignment.guard(), HeldWord::isLate)) {
@@ -104,7 +105,7 @@ final class HeldWord {
         if (layout != null
                 && !body.hasGaps
                 && !(first != null
-                        && first.stmt() instanceof Stmt.Write write
+                        && first.stmt() instanceof EntryStmt.Write write
                         && write.layout().name().equals(layout.name()))) {
             EObject node =
                     first != null ? first.node() : Objects.requireNonNull(Objects.requireNonNull(body.queue).entry);

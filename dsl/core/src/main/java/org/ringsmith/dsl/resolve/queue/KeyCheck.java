@@ -23,7 +23,7 @@ final class KeyCheck {
                 .findFirst()
                 .orElseThrow();
         Expr key =
-                new Expr.Input(Expr.Source.CONTEXT, value.name(), value.type().range());
+                new Expr.Named(Expr.Source.CONTEXT, value.name(), value.type().range());
         Range possible = queue.facts(null).of(key);
         boolean capped = !named.contains(possible);
         boolean never = named.intersection(possible).isEmpty();

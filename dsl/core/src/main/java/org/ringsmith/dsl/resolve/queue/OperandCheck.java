@@ -15,6 +15,7 @@ import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -88,9 +89,10 @@ final class OperandCheck {
             case Step.Taken taken
             when Step.all(List.of(taken.branch())).stream()
                     .anyMatch(each -> !each.appendsTo().isEmpty()) -> use(taken.condition(), loop);
-            case Step.Emit emit when emit.stmt() instanceof Stmt.Copy copy -> windows.add(Window.of(copy.bytes(), ""));
             case Step.Emit emit
-            when emit.stmt() instanceof Stmt.Write -> step.expressions().forEach(expr -> use(expr, loop));
+            when emit.stmt() instanceof EntryStmt.Copy copy -> windows.add(Window.of(copy.bytes(), ""));
+            case Step.Emit emit
+            when emit.stmt() instanceof EntryStmt.Write -> step.expressions().forEach(expr -> use(expr, loop));
             case Step.Emit emit when emit.stmt() instanceof Stmt.Require require -> pin(require.condition(), loop);
             default -> {}
         }
@@ -144,7 +146,7 @@ final class OperandCheck {
                         : List.of("the operand '" + operand.name() + "' is lost: nothing writes it");
             case Value.Listed list -> faults(list, false, facts);
             case Value.Payload payload -> {
-                boolean totalKnown = scalars.contains(payload.name() + ".length")
+                boolean totalKnown = scalars.contains(payload.length().name())
                         || facts.of(payload.length()).isSingle();
                 boolean lengthKnown =
                         totalKnown && facts.of(payload.sges().count()).max().compareTo(BigInteger.ONE) <= 0;
@@ -166,7 +168,7 @@ final class OperandCheck {
         for (String member : members(list)) {
             List<Window> used = windows.stream()
                     .filter(window -> window.member().equals(member)
-                            && window.items().root().path().equals(name))
+                            && window.items().root().equals(list.items().root()))
                     .sorted(Comparator.comparingLong(Window::from))
                     .toList();
             long covered = 0;

@@ -82,8 +82,8 @@ final class Operands {
         return switch (type) {
             case ValueType.Payload payload -> new Value.Payload(source, name, payload.mayBeInline());
             case ValueType.IntList list ->
-                new Value.Listed(new Items.Operand(name), Value.Content.INTEGERS, range, false);
-            default -> new Scalar(new Expr.Input(source, name, range), Type.of(type));
+                new Value.Listed(new Items.Integers(name), Value.Content.INTEGERS, range, false);
+            default -> new Scalar(new Expr.Named(source, name, range), Type.of(type));
         };
     }
 

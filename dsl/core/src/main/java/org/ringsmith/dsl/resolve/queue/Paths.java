@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -128,7 +129,7 @@ final class Paths {
         QueueParts queue = body.queue;
         return switch (emit.stmt()) {
             case Stmt.Require require -> facts.assuming(require.condition());
-            case Stmt.SetResult set
+            case CompletionStmt.SetResult set
             when queue != null && queue.result != null ->
                 facts.withMember(queue.result.variable(set.member()), set.value());
             default -> facts;
@@ -198,7 +199,9 @@ final class Paths {
         Facts facts = first;
         for (Step step : steps) {
             facts = after(step, facts);
-            if (step instanceof Step.Emit emit && emit.stmt() instanceof Stmt.Ends ends && body.queue != null) {
+            if (step instanceof Step.Emit emit
+                    && emit.stmt() instanceof CompletionStmt.Ends ends
+                    && body.queue != null) {
                 facts = body.queue.sibling(ends.queue()).knownOfRequests(facts, steps);
             }
         }

@@ -30,18 +30,18 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** A queue with its amendments applied, and what is known of it so far. */
 final class QueueParts {
     /** Which completion queue ends a work queue's requests, and how. */
-    record Ending(QueueParts by, Stmt.Ends.Mode mode, EndsStmt node) {}
+    record Ending(QueueParts by, CompletionStmt.Ends.Mode mode, EndsStmt node) {}
 
     final String name;
     final QueueDecl declaration;

@@ -102,7 +102,7 @@ final class ResultParts {
 
     private static Scalar value(Variable member) {
         return new Scalar(
-                new Expr.Input(Source.RESULT, member.name(), member.type().range()), Type.of(member.type()));
+                new Expr.Named(Source.RESULT, member.name(), member.type().range()), Type.of(member.type()));
     }
 
     boolean has(String name) {

@@ -8,10 +8,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** A lowered statement with its source, or something for the checks alone. */
@@ -52,25 +55,44 @@ sealed interface Step {
 
     record Ignore(Value value) implements Step {}
 
-    /** The statements of the model. */
-    static List<Stmt> statements(List<Step> steps) {
+    static List<EntryStmt> ofEntry(List<Step> steps) {
+        return statements(steps, EntryStmt.class, EntryStmt.If::new);
+    }
+
+    static List<PublishStmt> ofPublish(List<Step> steps) {
+        return statements(steps, PublishStmt.class, PublishStmt.If::new);
+    }
+
+    static List<CompletionStmt> ofCompletion(List<Step> steps) {
+        return statements(steps, CompletionStmt.class, CompletionStmt.If::new);
+    }
+
+    /** Makes the {@code if} of one place. */
+    interface Choice<S> {
+        S of(Expr condition, List<S> then, List<S> otherwise);
+    }
+
+    /** The statements of the model. One that does not belong in the place has been reported, and is left out. */
+    private static <S extends Stmt> List<S> statements(List<Step> steps, Class<S> place, Choice<S> choice) {
         List<Stmt> result = new ArrayList<>();
         for (Step step : steps) {
             switch (step) {
                 case Emit emit -> result.add(emit.stmt());
                 case Branch branch -> {
-                    List<Stmt> then = statements(branch.then());
-                    List<Stmt> otherwise = statements(branch.otherwise());
+                    List<S> then = statements(branch.then(), place, choice);
+                    List<S> otherwise = statements(branch.otherwise(), place, choice);
                     if (!then.isEmpty() || !otherwise.isEmpty() || Exprs.canRefuse(branch.condition())) {
-                        result.add(new Stmt.If(branch.condition(), then, otherwise));
+                        result.add(choice.of(branch.condition(), then, otherwise));
                     }
                 }
-                case Loop loop -> result.add(new Stmt.For(loop.variable(), loop.items(), statements(loop.body())));
-                case Into into -> result.add(new Stmt.Into(into.ring(), statements(into.body())));
-                default -> {}
+                case Loop loop -> result.add(new EntryStmt.For(loop.variable(), loop.items(), ofEntry(loop.body())));
+                case Into into -> result.add(new EntryStmt.Into(into.ring(), ofEntry(into.body())));
+                case Taken taken -> {}
+                case Demand demand -> {}
+                case Ignore ignore -> {}
             }
         }
-        return List.copyOf(result);
+        return result.stream().filter(place::isInstance).map(place::cast).toList();
     }
 
     /** These steps and all that are nested in them, in the order of the text. */
@@ -118,7 +140,8 @@ sealed interface Step {
     /** The ring that this step itself appends to, or empty. */
     default String appendsTo() {
         return switch (this) {
-            case Emit emit when emit.stmt() instanceof Stmt.Write || emit.stmt() instanceof Stmt.Copy -> emit.ring();
+            case Emit emit
+            when emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof EntryStmt.Copy -> emit.ring();
             case Loop loop -> loop.ring();
             default -> "";
         };

@@ -13,8 +13,8 @@ import org.ringsmith.dsl.grammar.wqe.RegionDecl;
 import org.ringsmith.dsl.grammar.wqe.WriteStmt;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers the stores to regions, in {@code publish} and in actions. */
@@ -41,7 +41,7 @@ final class Stores {
             checkWidth(region, fields.fields(), end - start, target, env);
             Writes.Lowered write = Writes.lower(fields, node.getBody(), env.span(target), env);
             env.add(new Step.Emit(
-                    new Stmt.Store(region, start, end - start, write.assignments()), node, "", write.sites()));
+                    new PublishStmt.Store(region, start, end - start, write.assignments()), node, "", write.sites()));
         }
     }
 
@@ -129,7 +129,7 @@ final class Stores {
         } else if (region != null && region.kind() == Region.Kind.CALLBACK) {
             env.fail(QueueCode.UNSUPPORTED, node.getTarget(), "an entry cannot be copied to a callback");
         } else if (region != null) {
-            env.emit(new Stmt.CopyFirst(count, region), node);
+            env.emit(new PublishStmt.CopyFirst(count, region), node);
         }
     }
 }

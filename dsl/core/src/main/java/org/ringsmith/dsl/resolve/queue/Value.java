@@ -29,23 +29,20 @@ sealed interface Value {
     record Family(List<Literal> kinds) implements Value {}
 
     record Payload(Source source, String name, boolean mayBeInline) implements Value {
-        /** The sum of up to 2^31 lengths of 32 bits. */
-        static final Range LENGTH = Range.unsigned(63);
-
         Expr inline() {
-            return mayBeInline ? new Expr.Input(source, name + ".inline", Range.BIT) : Expr.FALSE;
+            return mayBeInline ? new Expr.PayloadInline(source, name) : Expr.FALSE;
         }
 
-        Expr length() {
-            return new Expr.Input(source, name + ".length", LENGTH);
+        Expr.Input length() {
+            return new Expr.PayloadLength(source, name);
         }
 
         Listed sges() {
-            return new Listed(new Items.Operand(name + ".sges"), Content.SGES, Range.U64, false);
+            return new Listed(new Items.Sges(name), Content.SGES, Range.U64, false);
         }
 
         Listed bytes() {
-            return new Listed(new Items.Operand(name + ".bytes"), Content.BYTES, Range.unsigned(8), !mayBeInline);
+            return new Listed(new Items.Bytes(name), Content.BYTES, Range.unsigned(8), !mayBeInline);
         }
     }
 

@@ -19,11 +19,12 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.Expr.Source;
-import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.Value.Scalar;
 
@@ -35,7 +36,7 @@ final class WorkQueueResolver {
     private final Map<Requests.Kind, Body> accepted = new LinkedHashMap<>();
     private final KindFindings findings = new KindFindings();
     private final Map<String, KindFindings> unused = new LinkedHashMap<>();
-    private final List<Stmt> publish;
+    private final List<PublishStmt> publish;
     private final List<Action> actions;
     private final WorkQueue.@Nullable Flush flush;
     private boolean hasGaps;
@@ -207,7 +208,7 @@ final class WorkQueueResolver {
         }
         if (queue.flush != null
                 && ending != null
-                && (ending.mode() == Stmt.Ends.Mode.TAGGED || ending.mode() == Stmt.Ends.Mode.AT)) {
+                && (ending.mode() == CompletionStmt.Ends.Mode.TAGGED || ending.mode() == CompletionStmt.Ends.Mode.AT)) {
             reporter.report(
                     QueueCode.UNSUPPORTED,
                     reporter.keyword(queue.flush),
@@ -227,7 +228,7 @@ final class WorkQueueResolver {
     }
 
     private void checkTags(QueueParts.@Nullable Ending ending) {
-        boolean tagged = ending != null && ending.mode() == Stmt.Ends.Mode.TAGGED;
+        boolean tagged = ending != null && ending.mode() == CompletionStmt.Ends.Mode.TAGGED;
         for (Body body : accepted.values()) {
             boolean writesTag = Step.all(body.steps).stream()
                     .anyMatch(step -> step.reads(
@@ -249,7 +250,7 @@ final class WorkQueueResolver {
 
     WorkQueue toModel(Context context) {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
-                .map(each -> new WorkQueue.Entry(each.getKey(), Step.statements(each.getValue().steps)))
+                .map(each -> new WorkQueue.Entry(each.getKey(), Step.ofEntry(each.getValue().steps)))
                 .toList();
         return new WorkQueue(
                 queue.name,

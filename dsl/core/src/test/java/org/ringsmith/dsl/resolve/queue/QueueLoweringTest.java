@@ -9,11 +9,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -31,24 +34,33 @@ class QueueLoweringTest {
                 .body());
     }
 
-    private static String show(List<Stmt> body) {
+    private static String show(List<? extends Stmt> body) {
         return body.stream().map(QueueLoweringTest::show).collect(Collectors.joining("; "));
     }
 
     private static String show(Stmt stmt) {
         return switch (stmt) {
-            case Stmt.If branch ->
+            case Stmt.If<?> branch ->
                 "if %s {%s} else {%s}"
                         .formatted(ExprText.of(branch.condition()), show(branch.then()), show(branch.otherwise()));
-            case Stmt.For loop -> "for " + ExprText.of(loop.items()) + " {" + show(loop.body()) + "}";
-            case Stmt.Write write -> write.layout().name() + fields(write.assignments());
-            case Stmt.Store store ->
+            case EntryStmt.For loop -> "for " + ExprText.of(loop.items()) + " {" + show(loop.body()) + "}";
+            case EntryStmt.Write write -> write.layout().name() + fields(write.assignments());
+            case PublishStmt.Store store ->
                 store.region().name() + "@" + store.byteOffset() + "+" + store.byteSize() + fields(store.assignments());
-            case Stmt.SetResult set -> set.member() + "=" + ExprText.of(set.value());
-            default ->
-                stmt.getClass().getSimpleName()
-                        + ExprTree.expressions(stmt).stream().map(ExprText::of).toList();
+            case CompletionStmt.SetResult set -> set.member() + "=" + ExprText.of(set.value());
+            case Stmt.Require require -> plain(stmt);
+            case EntryStmt.Copy copy -> plain(stmt);
+            case EntryStmt.Into into -> plain(stmt);
+            case EntryStmt.LeaveRest leave -> plain(stmt);
+            case PublishStmt.CopyFirst copy -> plain(stmt);
+            case CompletionStmt.Ends ends -> plain(stmt);
+            case CompletionStmt.SetTail tail -> plain(stmt);
         };
+    }
+
+    private static String plain(Stmt stmt) {
+        return stmt.getClass().getSimpleName()
+                + ExprTree.expressions(stmt).stream().map(ExprText::of).toList();
     }
 
     private static List<String> fields(List<Stmt.Assignment> assignments) {

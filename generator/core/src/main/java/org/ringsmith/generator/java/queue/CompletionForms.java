@@ -17,6 +17,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -96,7 +97,7 @@ final class CompletionForms {
     }
 
     private static Expr input(String name) {
-        return new Expr.Input(Expr.Source.RESULT, name, Range.U64);
+        return new Expr.Named(Expr.Source.RESULT, name, Range.U64);
     }
 
     private Expr numbered(CompletionPlan.Ending ending) {
@@ -260,7 +261,7 @@ final class CompletionForms {
                 new Entry(trial.guard(), queue, results, trial.image(), codes, numbers));
     }
 
-    private static boolean namesItsRequest(Stmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {
+    private static boolean namesItsRequest(CompletionStmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {
         return Stream.of(ends.key(), ends.position())
                 .flatMap(ExprTree::parts)
                 .allMatch(part -> !(part instanceof Expr.Read(Field field))
@@ -272,12 +273,11 @@ final class CompletionForms {
     private Map<Expr, Expr> placeOf(CompletionPlan.Retire retire) {
         Expr depth = ExprTree.rewrite(
                 device.queues().workQueue(retire.ends().queue()).ring().depth(),
-                expr -> expr instanceof Expr.Input input
-                        ? new Expr.Input(Expr.Source.ENDED_CONTEXT, input.name(), input.range())
-                        : expr);
+                expr -> expr instanceof Expr.Input input ? input.from(Expr.Source.ENDED_CONTEXT) : expr);
         Map<Expr, Expr> equations = new LinkedHashMap<>();
         equations.put(retire.ends().key(), KEY);
-        equations.putIfAbsent(retire.ends().position(), retire.ends().mode() == Stmt.Ends.Mode.TAGGED ? TAG : INDEX);
+        equations.putIfAbsent(
+                retire.ends().position(), retire.ends().mode() == CompletionStmt.Ends.Mode.TAGGED ? TAG : INDEX);
         equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, CONSUMED, depth));
         return equations;
     }

@@ -69,7 +69,7 @@ final class ContextRecord {
     /** The key of the record in the variable {@code context}, as an {@code int}. */
     Code key() {
         return printer("context.")
-                .number(new Expr.Input(Expr.Source.CONTEXT, context.key(), Range.U32))
+                .number(new Expr.Named(Expr.Source.CONTEXT, context.key(), Range.U32))
                 .asInt();
     }
 

@@ -17,11 +17,11 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.java.queue.Code.Binding;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.Simplifier;
@@ -225,13 +225,13 @@ final class Endings {
             body.open("if (queue.flushing)").line("return false;").close();
         }
         Code position = printer.number(retire.ends().position());
-        boolean inAnyOrder = retire.ends().mode() == Stmt.Ends.Mode.AT;
+        boolean inAnyOrder = retire.ends().mode() == CompletionStmt.Ends.Mode.AT;
         if (ledger.isTagged()) {
             findByTag(ledger, position, body);
         } else {
             Code tail = Code.atom(Type.LONG, "queue.tail");
-            Code first =
-                    body.local("first", retire.ends().mode() == Stmt.Ends.Mode.OLDEST ? tail : reach(position, table));
+            Code first = body.local(
+                    "first", retire.ends().mode() == CompletionStmt.Ends.Mode.OLDEST ? tail : reach(position, table));
             if (!ledger.columns().isEmpty()) {
                 body.local("row", table.rowOfIndex(first));
             }

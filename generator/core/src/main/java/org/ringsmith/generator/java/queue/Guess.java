@@ -12,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -33,8 +34,8 @@ import org.ringsmith.generator.plan.queue.StepPlanner;
  * outcome from a bit of the parameter {@code shape}.
  */
 final class Guess {
-    static final Expr COUNT = new Expr.Input(Expr.Source.OPERAND, "#count", Range.U32);
-    static final Expr TAG = new Expr.Input(Expr.Source.OPERAND, "#tag", Range.U32);
+    static final Expr COUNT = new Expr.Named(Expr.Source.OPERAND, "#count", Range.U32);
+    static final Expr TAG = new Expr.Named(Expr.Source.OPERAND, "#tag", Range.U32);
 
     private static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
 
@@ -53,7 +54,12 @@ final class Guess {
     private boolean needsCount;
 
     /** {@code operands} names the local of each operand, and of {@link #COUNT} and {@link #TAG}. */
-    Guess(QueueClass owner, NameScope locals, Map<String, Code> operands, boolean countIsGiven, List<Stmt> statements) {
+    Guess(
+            QueueClass owner,
+            NameScope locals,
+            Map<String, Code> operands,
+            boolean countIsGiven,
+            List<EntryStmt> statements) {
         this.owner = owner;
         this.locals = locals;
         this.operands = operands;
@@ -85,8 +91,7 @@ final class Guess {
     Optional<Expr> lost() {
         return mentioned.stream()
                 .filter(unknown -> !witnessed.contains(unknown) && !unknown.equals(COUNT))
-                .filter(unknown ->
-                        !(unknown instanceof Expr.Input input && input.name().endsWith(".length")))
+                .filter(unknown -> !(unknown instanceof Expr.PayloadLength))
                 .findFirst();
     }
 
@@ -174,22 +179,22 @@ final class Guess {
         return cursors.computeIfAbsent(ring, key -> locals.claim(JavaNames.memberName(key.name() + "_at")));
     }
 
-    private void walk(List<Stmt> statements) {
-        for (Stmt stmt : statements) {
+    private void walk(List<EntryStmt> statements) {
+        for (EntryStmt stmt : statements) {
             switch (stmt) {
                 case Stmt.Require require ->
                     Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
-                case Stmt.Write write -> write(write);
-                case Stmt.If branch -> branch(branch);
-                case Stmt.For loop -> loop(loop);
-                case Stmt.Copy copy -> copy(copy.bytes());
-                case Stmt.Into into -> {
+                case EntryStmt.Write write -> write(write);
+                case EntryStmt.If branch -> branch(branch);
+                case EntryStmt.For loop -> loop(loop);
+                case EntryStmt.Copy copy -> copy(copy.bytes());
+                case EntryStmt.Into into -> {
                     Ring outer = ring;
                     ring = Geometry.ring(owner.queue(), into.ring());
                     walk(into.body());
                     ring = outer;
                 }
-                default -> {}
+                case EntryStmt.LeaveRest leave -> {}
             }
         }
     }
@@ -218,7 +223,7 @@ final class Guess {
         }
     }
 
-    private void write(Stmt.Write write) {
+    private void write(EntryStmt.Write write) {
         Code misfit = Code.of(
                 Type.BOOLEAN,
                 Binding.UNARY,
@@ -252,7 +257,7 @@ final class Guess {
         body.line("$L += $L;", cursor(), write.layout().byteSize());
     }
 
-    private void branch(Stmt.If branch) {
+    private void branch(EntryStmt.If branch) {
         if (StepPlanner.appendsNothing(List.of(branch))) {
             return;
         }
@@ -283,7 +288,7 @@ final class Guess {
         return printer.number(printer.simplify(count(items)));
     }
 
-    private void loop(Stmt.For loop) {
+    private void loop(EntryStmt.For loop) {
         if (StepPlanner.appendsNothing(loop.body())) {
             return;
         }

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Step;
@@ -36,7 +36,7 @@ final class HeldWords {
         return ((WorkQueue) owner.queue())
                 .entries().stream()
                         .flatMap(entry -> ExprTree.statements(entry.body()))
-                        .flatMap(stmt -> stmt instanceof Stmt.Write write
+                        .flatMap(stmt -> stmt instanceof EntryStmt.Write write
                                 ? StepPlanner.heldField(write).stream()
                                 : Stream.empty())
                         .findFirst();

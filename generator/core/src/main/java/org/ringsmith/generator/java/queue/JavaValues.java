@@ -79,7 +79,7 @@ final class JavaValues {
 
     /** True for an argument of a Java type that is wider than its declared range, and outside that range. */
     static Optional<Code> outOfRange(Code argument, Range declared, Range java) {
-        Expr value = new Expr.Input(Expr.Source.OPERAND, "#argument", java);
+        Expr value = new Expr.Named(Expr.Source.OPERAND, "#argument", java);
         ExprPrinter printer =
                 new ExprPrinter((expr, self) -> expr.equals(value) ? argument : null, new Ranges(List.of()), Set.of());
         Expr fits = printer.simplify(Exprs.within(value, declared));

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
@@ -43,7 +43,7 @@ final class Ledger {
     private final Map<String, String> keptNames = new HashMap<>();
     private final NameScope constants = new NameScope();
     private @Nullable CompletionQueue ender;
-    private Stmt.Ends.Mode mode = Stmt.Ends.Mode.OLDEST;
+    private CompletionStmt.Ends.Mode mode = CompletionStmt.Ends.Mode.OLDEST;
 
     Ledger(Device device, WorkQueue queue) {
         this.queue = queue;
@@ -51,7 +51,7 @@ final class Ledger {
     }
 
     /** Notes that a completion queue ends this queue's requests, and reads these of their operands. */
-    void endedBy(CompletionQueue completions, Stmt.Ends.Mode how, Collection<Expr.Input> read) {
+    void endedBy(CompletionQueue completions, CompletionStmt.Ends.Mode how, Collection<Expr.Input> read) {
         ender = completions;
         mode = how;
         read.stream().filter(this::anyKindHas).forEach(operand -> operands.putIfAbsent(operand.name(), operand));
@@ -62,7 +62,7 @@ final class Ledger {
     }
 
     static boolean has(Requests.Kind kind, Expr.Input operand) {
-        return kind.operands().stream().anyMatch(own -> (operand.name() + ".").startsWith(own.name() + "."));
+        return kind.operands().stream().anyMatch(own -> own.name().equals(operand.variable()));
     }
 
     WorkQueue queue() {
@@ -82,7 +82,7 @@ final class Ledger {
     }
 
     boolean isTagged() {
-        return ender != null && mode == Stmt.Ends.Mode.TAGGED;
+        return ender != null && mode == CompletionStmt.Ends.Mode.TAGGED;
     }
 
     boolean spansSlots() {

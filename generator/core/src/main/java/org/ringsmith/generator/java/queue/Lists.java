@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -34,9 +35,9 @@ final class Lists {
     }
 
     /** Fills the filtered lists that these statements use. */
-    void filter(List<Stmt> statements, ExprPrinter printer, Body body) {
+    void filter(List<EntryStmt> statements, ExprPrinter printer, Body body) {
         ExprTree.statements(statements).forEach(stmt -> {
-            if (stmt instanceof Stmt.For loop) {
+            if (stmt instanceof EntryStmt.For loop) {
                 filter(loop.items(), printer, body);
             }
         });
@@ -56,7 +57,7 @@ final class Lists {
             case Items.Where where
             when !filtered.containsKey(where) -> {
                 filter(
-                        List.of(new Stmt.For("", where.source(), List.of(new Stmt.Require(where.condition())))),
+                        List.of(new EntryStmt.For("", where.source(), List.of(new Stmt.Require(where.condition())))),
                         printer,
                         body);
                 String suffix = filtered.isEmpty() ? "" : Integer.toString(filtered.size() + 1);
@@ -194,10 +195,10 @@ final class Lists {
     }
 
     private static boolean isSges(Items.Operand operand) {
-        return operand.path().endsWith(".sges");
+        return operand instanceof Items.Sges;
     }
 
     private static boolean isBytes(Items.Operand operand) {
-        return operand.path().endsWith(".bytes");
+        return operand instanceof Items.Bytes;
     }
 }

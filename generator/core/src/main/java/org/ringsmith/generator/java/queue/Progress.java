@@ -9,6 +9,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -28,11 +29,11 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
     /** A record comes before a register, which a real device may share between queues. */
     static Optional<Progress> of(Queue queue) {
         return queue.publish().stream()
-                .flatMap(stmt ->
-                        stmt instanceof Stmt.Store store && store.region().kind() != Region.Kind.CALLBACK
-                                ? store.assignments().stream()
-                                        .flatMap(assignment -> of(queue, store.region(), assignment).stream())
-                                : Stream.empty())
+                .flatMap(stmt -> stmt instanceof PublishStmt.Store store
+                                && store.region().kind() != Region.Kind.CALLBACK
+                        ? store.assignments().stream()
+                                .flatMap(assignment -> of(queue, store.region(), assignment).stream())
+                        : Stream.empty())
                 .min(Comparator.comparing(progress -> progress.region().kind() != Region.Kind.RECORD));
     }
 

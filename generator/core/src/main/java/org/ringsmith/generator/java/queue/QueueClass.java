@@ -264,7 +264,7 @@ final class QueueClass {
                 .findFirst()
                 .orElseThrow();
         Type type = ExprPrinter.JAVA_INT.contains(value.type().range()) ? Type.INT : Type.LONG;
-        Expr input = new Expr.Input(Expr.Source.CONTEXT, name, value.type().range());
+        Expr input = new Expr.Named(Expr.Source.CONTEXT, name, value.type().range());
         return shared(name("context " + name), type, () -> contextPrinter().number(input));
     }
 

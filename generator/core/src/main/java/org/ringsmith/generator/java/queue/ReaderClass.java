@@ -17,13 +17,13 @@ import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
@@ -77,7 +77,7 @@ final class ReaderClass {
         ContextRecord context = new ContextRecord(owner.device(), queue.context());
         Body last = new Body();
         for (Context.Value value : queue.context().values()) {
-            Expr input = new Expr.Input(
+            Expr input = new Expr.Named(
                     Expr.Source.CONTEXT, value.name(), value.type().range());
             last.line(
                     "settings().set($S, $L);",
@@ -125,7 +125,7 @@ final class ReaderClass {
 
     private void addGuess(WorkQueue.Entry entry, Form form) throws NotInvertible {
         Requests.Kind kind = entry.kind();
-        List<Stmt> statements = FormBody.of(entry, form).body();
+        List<EntryStmt> statements = FormBody.of(entry, form).body();
         if (EntryPlan.of(queue, new FormBody(statements, Expr.TRUE)).alwaysRefuses()) {
             return;
         }
@@ -173,7 +173,8 @@ final class ReaderClass {
         return operand.type() instanceof ValueType.IntList || operand.type() instanceof ValueType.Payload;
     }
 
-    private Guess guess(Requests.Kind kind, Map<String, Code> operands, boolean countIsGiven, List<Stmt> statements) {
+    private Guess guess(
+            Requests.Kind kind, Map<String, Code> operands, boolean countIsGiven, List<EntryStmt> statements) {
         NameScope locals = owner.locals();
         BiConsumer<String, String> declare = (key, wanted) ->
                 operands.put(key, Code.atom(Type.LONG, "$L", locals.claim(JavaNames.memberName(wanted))));
@@ -195,7 +196,7 @@ final class ReaderClass {
     }
 
     /** The most items that a request may have: what it requires, or else as many as its rings have bytes. */
-    private Code longest(List<Stmt> statements) {
+    private Code longest(List<EntryStmt> statements) {
         ExprPrinter printer = owner.printer((expr, self) -> null);
         Expr bytes = Geometry.rings(queue).stream()
                 .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
@@ -227,7 +228,7 @@ final class ReaderClass {
         }
         if (queue.entries().stream()
                 .flatMap(e -> ExprTree.statements(e.body()))
-                .anyMatch(Stmt.LeaveRest.class::isInstance)) {
+                .anyMatch(EntryStmt.LeaveRest.class::isInstance)) {
             body.line("prime();");
         }
         String indices = Geometry.rings(queue).stream()

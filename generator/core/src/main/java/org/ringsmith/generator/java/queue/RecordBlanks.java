@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -19,7 +20,7 @@ final class RecordBlanks {
     static void store(QueueClass owner, Region region, String segment) {
         ExprPrinter printer = owner.printer((expr, self) -> null);
         WordPrinter words = new WordPrinter(owner, printer);
-        Stmt.Store store = region.firstValue();
+        PublishStmt.Store store = region.firstValue();
         Body body = owner.creation();
         body.comment("The first value of " + region.name() + ".");
         new WordPlanner()

@@ -21,9 +21,9 @@ import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
 import org.ringsmith.generator.plan.queue.Geometry;
@@ -87,14 +87,14 @@ final class RegionPrinter {
                 Exprs.literal(region.layout().byteSize()), region, owner.queue().publish(), Expr.TRUE);
     }
 
-    private static Expr withCopies(Expr size, Region region, List<Stmt> body, Expr path) {
+    private static Expr withCopies(Expr size, Region region, List<PublishStmt> body, Expr path) {
         Expr result = size;
-        for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.If branch) {
+        for (PublishStmt stmt : body) {
+            if (stmt instanceof PublishStmt.If branch) {
                 result = withCopies(result, region, branch.then(), Exprs.and(path, possible(branch.condition())));
                 result = withCopies(
                         result, region, branch.otherwise(), Exprs.and(path, possible(Exprs.not(branch.condition()))));
-            } else if (stmt instanceof Stmt.CopyFirst copy
+            } else if (stmt instanceof PublishStmt.CopyFirst copy
                     && copy.region().name().equals(region.name())) {
                 result = Exprs.conditional(
                         path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
@@ -139,8 +139,8 @@ final class RegionPrinter {
         print(owner.queue().publish(), printer, body, locals);
     }
 
-    private static boolean copiesOneWord(Stmt stmt) {
-        return stmt instanceof Stmt.CopyFirst copy && copy.byteSize() == Long.BYTES;
+    private static boolean copiesOneWord(PublishStmt stmt) {
+        return stmt instanceof PublishStmt.CopyFirst copy && copy.byteSize() == Long.BYTES;
     }
 
     private Code lastEntry(ExprPrinter printer) {
@@ -220,10 +220,10 @@ final class RegionPrinter {
         };
     }
 
-    private void print(List<Stmt> statements, ExprPrinter printer, Body body, NameScope locals) {
+    private void print(List<PublishStmt> statements, ExprPrinter printer, Body body, NameScope locals) {
         Map<Word, Code> assembled = new HashMap<>();
-        for (Stmt stmt : statements) {
-            if (stmt instanceof Stmt.If branch) {
+        for (PublishStmt stmt : statements) {
+            if (stmt instanceof PublishStmt.If branch) {
                 Expr condition = printer.simplify(branch.condition());
                 if (condition instanceof Expr.Literal) {
                     print(Exprs.is(condition, 0) ? branch.otherwise() : branch.then(), printer, body, locals);
@@ -234,15 +234,16 @@ final class RegionPrinter {
                     print(branch.otherwise(), printer, body.otherwise(), locals);
                 }
                 body.close();
-            } else if (stmt instanceof Stmt.Store store) {
+            } else if (stmt instanceof PublishStmt.Store store) {
                 store(store, printer, body, assembled, locals);
-            } else if (stmt instanceof Stmt.CopyFirst copy) {
+            } else if (stmt instanceof PublishStmt.CopyFirst copy) {
                 copy(copy, printer, body, locals);
             }
         }
     }
 
-    private void store(Stmt.Store store, ExprPrinter printer, Body body, Map<Word, Code> assembled, NameScope locals) {
+    private void store(
+            PublishStmt.Store store, ExprPrinter printer, Body body, Map<Word, Code> assembled, NameScope locals) {
         WordPrinter words = new WordPrinter(owner, printer);
         List<Word> planned = new WordPlanner()
                 .add(0, store.assignments(), printer.ranges())
@@ -271,7 +272,7 @@ final class RegionPrinter {
                         Objects.requireNonNull(assembled.get(word)))));
     }
 
-    private void copy(Stmt.CopyFirst copy, ExprPrinter printer, Body body, NameScope locals) {
+    private void copy(PublishStmt.CopyFirst copy, ExprPrinter printer, Body body, NameScope locals) {
         List<Code> words;
         if (firstWord != null && copiesOneWord(copy)) {
             words = List.of(firstWord);

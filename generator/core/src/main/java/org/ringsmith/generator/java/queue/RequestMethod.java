@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
@@ -107,7 +107,7 @@ final class RequestMethod {
         owner.add(header(), body.line("return $T.OK;", Verbs.POST));
     }
 
-    private boolean filtersByTag(List<Stmt> statements) {
+    private boolean filtersByTag(List<EntryStmt> statements) {
         return ExprTree.parts(statements)
                 .filter(expr -> expr instanceof Expr.Count || expr instanceof Expr.Element)
                 .anyMatch(list -> ExprTree.contains(list, value(Property.TAG)::equals));
@@ -165,7 +165,7 @@ final class RequestMethod {
                 String.join(", ", arguments.subList(buffer, arguments.size())));
     }
 
-    private void sumLengths(List<Stmt> statements) {
+    private void sumLengths(List<EntryStmt> statements) {
         Stream.concat(
                         ExprTree.parts(statements),
                         ledger.operands().stream().map(this::kept).flatMap(ExprTree::parts))
@@ -179,7 +179,7 @@ final class RequestMethod {
     }
 
     private static boolean isTotalLength(Expr expr) {
-        return expr instanceof Expr.Input input && input.name().endsWith(".length");
+        return expr instanceof Expr.PayloadLength;
     }
 
     private Expr value(Property property) {
@@ -189,7 +189,7 @@ final class RequestMethod {
     private void check(EntryPlan.Check check) {
         ExprPrinter here = printer.knowing(check.ranges());
         Runnable refuse = () -> body.when(here.bool(Exprs.not(check.condition())), "return $L;", refusal("INVALID"));
-        Stmt.For loop = check.loop();
+        EntryStmt.For loop = check.loop();
         if (loop == null) {
             refuse.run();
         } else {
@@ -262,9 +262,7 @@ final class RequestMethod {
 
     /** What a completion will read as that operand of this request. */
     private Expr kept(Expr.Input operand) {
-        return Ledger.has(kind, operand)
-                ? specialize(new Expr.Input(Expr.Source.OPERAND, operand.name(), operand.range()))
-                : Expr.FALSE;
+        return Ledger.has(kind, operand) ? specialize(operand.from(Expr.Source.OPERAND)) : Expr.FALSE;
     }
 
     private Expr specialize(Expr expr) {

@@ -22,7 +22,7 @@ import org.ringsmith.generator.plan.queue.Form;
 
 /** The parameters of one form of a request kind, and the operands that they stand for. */
 final class Signature {
-    private static final Expr FLAGS = new Expr.Input(Expr.Source.OPERAND, "#flags", Range.U32);
+    private static final Expr FLAGS = new Expr.Named(Expr.Source.OPERAND, "#flags", Range.U32);
 
     private final QueueClass owner;
     private final NameScope locals;

@@ -17,7 +17,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** The completions that a queue makes up, once its ring is dry, for work queues in error that their device leaves. */
 final class SoftwareFlush {
-    static final Expr.Input WR_ID = new Expr.Input(Expr.Source.ENDED_OPERAND, "wr_id", Range.U64);
+    static final Expr.Input WR_ID = new Expr.Named(Expr.Source.ENDED_OPERAND, "wr_id", Range.U64);
 
     private static final List<String> MEMBERS = List.of("wr_id", "qp_num", "status", "vendor_err");
 

@@ -33,7 +33,7 @@ final class TableMethod {
             String parameter = scope.claim(JavaNames.memberName(key.name()));
             method.addParameter(long.class, parameter);
             Range range = key.type().range().min().signum() < 0 ? ExprPrinter.JAVA_LONG : Range.U64;
-            keys.put(new Expr.Input(Expr.Source.PARAMETER, key.name(), range), Code.atom(Type.LONG, "$L", parameter));
+            keys.put(new Expr.Named(Expr.Source.PARAMETER, key.name(), range), Code.atom(Type.LONG, "$L", parameter));
         }
         ExprPrinter printer = new ExprPrinter((expr, self) -> keys.get(expr), new Ranges(List.of()), Set.of());
         Body body = new Body();

@@ -15,7 +15,7 @@ import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
-import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.JavaNames;
@@ -44,7 +44,7 @@ final class WorkQueueClass {
                 .anyMatch(Expr.Alone.class::isInstance);
     }
 
-    private static List<Stmt> afterEntries(WorkQueue queue) {
+    private static List<PublishStmt> afterEntries(WorkQueue queue) {
         return Stream.concat(
                         queue.publish().stream(), queue.actions().stream().flatMap(action -> action.body().stream()))
                 .toList();
@@ -56,7 +56,7 @@ final class WorkQueueClass {
         return ledger.spansSlots()
                 && (usesAlone(queue)
                         || new HeldWords(ledger.owner()).exist()
-                        || ExprTree.statements(afterEntries(queue)).anyMatch(Stmt.CopyFirst.class::isInstance)
+                        || ExprTree.statements(afterEntries(queue)).anyMatch(PublishStmt.CopyFirst.class::isInstance)
                         || ExprTree.parts(afterEntries(queue))
                                 .anyMatch(expr -> expr instanceof Expr.Phase
                                         || (expr instanceof Expr.RingValue value

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
@@ -14,6 +15,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -55,7 +57,7 @@ public record CompletionPlan(
      * @param checks those that need the request or its queue
      * @param tail the slot that the device has read up to, or -1 where the entry does not say
      */
-    public record Retire(Stmt.Ends ends, List<Expr> checks, Expr tail) implements Ending {
+    public record Retire(CompletionStmt.Ends ends, List<Expr> checks, Expr tail) implements Ending {
         @Override
         public Stream<Expr> parts() {
             return Stream.concat(Stream.of(ends.key(), ends.position(), tail), checks.stream());
@@ -65,11 +67,11 @@ public record CompletionPlan(
     public static final Expr NO_TAIL = Exprs.literal(-1);
 
     public static CompletionPlan of(CompletionQueue queue) {
-        List<Stmt> body = new ResultInliner(queue.result()).inline(queue.body());
+        List<CompletionStmt> body = new ResultInliner(queue.result()).inline(queue.body());
         Ranges ranges = Geometry.ranges(queue);
         List<Expr> conditions = Refusals.of(body);
         List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
-        Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof Stmt.SetTail set ? set.slot() : null);
+        Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof CompletionStmt.SetTail set ? set.slot() : null);
         Ending ending = ending(body, late, tail, ranges);
         List<Expr> checks = conditions.stream()
                 .filter(condition -> ending == null || !Refusals.isLate(condition))
@@ -85,7 +87,8 @@ public record CompletionPlan(
             Expr value = valueOf(
                     body,
                     Expr.FALSE,
-                    stmt -> stmt instanceof Stmt.SetResult set && set.member().equals(member.name())
+                    stmt -> stmt instanceof CompletionStmt.SetResult set
+                                    && set.member().equals(member.name())
                             ? set.value()
                             : null);
             results.put(member.name(), Simplifier.simplify(value, checked));
@@ -102,24 +105,34 @@ public record CompletionPlan(
         };
     }
 
-    private static @Nullable Ending ending(List<Stmt> body, List<Expr> late, Expr tail, Ranges ranges) {
+    private static @Nullable Ending ending(List<CompletionStmt> body, List<Expr> late, Expr tail, Ranges ranges) {
         Ending later = null;
-        for (Stmt stmt : body.reversed()) {
-            if (stmt instanceof Stmt.Ends ends) {
-                List<Expr> checks = late.stream()
-                        .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
-                        .toList();
-                Stmt.Ends simplified = (Stmt.Ends) Rewrites.map(List.of(ends), e -> Simplifier.simplify(e, ranges))
-                        .getFirst();
-                later = new Retire(simplified, checks, Simplifier.simplify(tail, ranges));
-            } else if (stmt instanceof Stmt.If branch) {
-                Expr condition = Simplifier.simplify(branch.condition(), ranges);
-                Ending then = ending(branch.then(), late, tail, ranges.assuming(condition));
-                Ending otherwise = ending(branch.otherwise(), late, tail, ranges.assuming(Exprs.not(condition)));
-                later = either(condition, then == null ? later : then, otherwise == null ? later : otherwise);
-            }
+        for (CompletionStmt stmt : body.reversed()) {
+            later = switch (stmt) {
+                case CompletionStmt.Ends ends -> {
+                    List<Expr> checks = late.stream()
+                            .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
+                            .toList();
+                    yield new Retire(
+                            map(ends, e -> Simplifier.simplify(e, ranges)), checks, Simplifier.simplify(tail, ranges));
+                }
+                case CompletionStmt.If branch -> {
+                    Expr condition = Simplifier.simplify(branch.condition(), ranges);
+                    Ending then = ending(branch.then(), late, tail, ranges.assuming(condition));
+                    Ending otherwise = ending(branch.otherwise(), late, tail, ranges.assuming(Exprs.not(condition)));
+                    yield either(condition, then == null ? later : then, otherwise == null ? later : otherwise);
+                }
+                case Stmt.Require require -> later;
+                case CompletionStmt.SetTail set -> later;
+                case CompletionStmt.SetResult set -> later;
+            };
         }
         return later;
+    }
+
+    private static CompletionStmt.Ends map(CompletionStmt.Ends ends, UnaryOperator<Expr> change) {
+        return new CompletionStmt.Ends(
+                ends.queue(), change.apply(ends.key()), ends.mode(), change.apply(ends.position()));
     }
 
     /** A branch with no ending is one that the checks have ruled out. */
@@ -131,21 +144,26 @@ public record CompletionPlan(
     }
 
     /** What the last of the statements that {@code assigned} picks gives, over all paths. */
-    private static Expr valueOf(List<Stmt> body, Expr before, Function<Stmt, @Nullable Expr> assigned) {
+    private static Expr valueOf(
+            List<CompletionStmt> body, Expr before, Function<CompletionStmt, @Nullable Expr> assigned) {
         Expr value = before;
-        for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.If branch) {
-                Expr then = valueOf(branch.then(), value, assigned);
-                Expr otherwise = valueOf(branch.otherwise(), value, assigned);
-                value = merge(branch, then, otherwise);
-            } else {
-                value = Objects.requireNonNullElse(assigned.apply(stmt), value);
-            }
+        for (CompletionStmt stmt : body) {
+            value = switch (stmt) {
+                case CompletionStmt.If branch ->
+                    merge(
+                            branch,
+                            valueOf(branch.then(), value, assigned),
+                            valueOf(branch.otherwise(), value, assigned));
+                case CompletionStmt.SetTail set -> Objects.requireNonNullElse(assigned.apply(set), value);
+                case CompletionStmt.SetResult set -> Objects.requireNonNullElse(assigned.apply(set), value);
+                case CompletionStmt.Ends ends -> value;
+                case Stmt.Require require -> value;
+            };
         }
         return value;
     }
 
-    private static Expr merge(Stmt.If branch, Expr then, Expr otherwise) {
+    private static Expr merge(CompletionStmt.If branch, Expr then, Expr otherwise) {
         return then.equals(otherwise) ? then : Simplifier.choose(branch.condition(), then, otherwise);
     }
 
@@ -158,30 +176,32 @@ public record CompletionPlan(
             this.result = result;
         }
 
-        List<Stmt> inline(List<Stmt> body) {
-            List<Stmt> inlined = new ArrayList<>();
-            for (Stmt stmt : body) {
-                if (stmt instanceof Stmt.If branch) {
-                    inlined.add(inline(branch));
-                    continue;
-                }
-                Stmt changed = Rewrites.rewrite(List.of(stmt), this::resolve).getFirst();
-                inlined.add(changed);
-                if (changed instanceof Stmt.SetResult set) {
-                    values.put(set.member(), set.value());
-                    inlined.add(new Stmt.Require(isMember(set.member(), set.value())));
+        List<CompletionStmt> inline(List<CompletionStmt> body) {
+            List<CompletionStmt> inlined = new ArrayList<>();
+            for (CompletionStmt stmt : body) {
+                switch (stmt) {
+                    case CompletionStmt.If branch -> inlined.add(inline(branch));
+                    case Stmt.Require require -> inlined.add(new Stmt.Require(inline(require.condition())));
+                    case CompletionStmt.Ends ends -> inlined.add(map(ends, this::inline));
+                    case CompletionStmt.SetTail tail -> inlined.add(new CompletionStmt.SetTail(inline(tail.slot())));
+                    case CompletionStmt.SetResult set -> {
+                        Expr value = inline(set.value());
+                        values.put(set.member(), value);
+                        inlined.add(new CompletionStmt.SetResult(set.member(), value));
+                        inlined.add(new Stmt.Require(isMember(set.member(), value)));
+                    }
                 }
             }
             return inlined;
         }
 
-        private Stmt inline(Stmt.If branch) {
-            Expr condition = ExprTree.rewrite(branch.condition(), this::resolve);
+        private CompletionStmt inline(CompletionStmt.If branch) {
+            Expr condition = inline(branch.condition());
             Map<String, Expr> before = new HashMap<>(values);
-            List<Stmt> then = inline(branch.then());
+            List<CompletionStmt> then = inline(branch.then());
             Map<String, Expr> afterThen = values;
             values = before;
-            Stmt.If inlined = new Stmt.If(condition, then, inline(branch.otherwise()));
+            CompletionStmt.If inlined = new CompletionStmt.If(condition, then, inline(branch.otherwise()));
             for (Variable member : result.members()) {
                 String name = member.name();
                 values.put(
@@ -192,6 +212,10 @@ public record CompletionPlan(
                                 values.getOrDefault(name, Expr.FALSE)));
             }
             return inlined;
+        }
+
+        private Expr inline(Expr expr) {
+            return ExprTree.rewrite(expr, this::resolve);
         }
 
         private Expr resolve(Expr expr) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
@@ -29,7 +30,7 @@ public record EntryPlan(
      *
      * @param loop if not null, it must hold for each item of this loop
      */
-    public record Check(Expr condition, Stmt.@Nullable For loop, Ranges ranges) {}
+    public record Check(Expr condition, EntryStmt.@Nullable For loop, Ranges ranges) {}
 
     public record Extent(Ring ring, Expr size, Expr span, Ranges ranges) {}
 
@@ -48,7 +49,7 @@ public record EntryPlan(
 
     public static EntryPlan of(WorkQueue queue, FormBody form) {
         Expr guard = form.guard();
-        List<Stmt> body = form.body();
+        List<EntryStmt> body = form.body();
         Checker checker = new Checker(Geometry.ranges(queue).assuming(guard));
         List<Expr> conditions = Refusals.of(body);
         conditions.stream().filter(condition -> !Refusals.isLate(condition)).forEach(checker::require);
@@ -101,19 +102,25 @@ public record EntryPlan(
             return new Extent(ring, size, span, before);
         }
 
-        void requireInLoops(List<Stmt> body, Expr path) {
-            for (Stmt stmt : body) {
-                if (stmt instanceof Stmt.If branch) {
-                    requireInLoops(branch.then(), Exprs.and(path, branch.condition()));
-                    requireInLoops(branch.otherwise(), Exprs.and(path, Exprs.not(branch.condition())));
-                } else if (stmt instanceof Stmt.Into into) {
-                    requireInLoops(into.body(), path);
-                } else if (stmt instanceof Stmt.For loop) {
-                    Expr all = Refusals.of(loop.body()).stream().reduce(Expr.TRUE, Exprs::and);
-                    Expr condition = Simplifier.simplify(Exprs.or(Exprs.not(path), all), ranges);
-                    if (!Exprs.is(condition, 1)) {
-                        checks.add(new Check(condition, loop, ranges));
+        void requireInLoops(List<EntryStmt> body, Expr path) {
+            for (EntryStmt stmt : body) {
+                switch (stmt) {
+                    case EntryStmt.If branch -> {
+                        requireInLoops(branch.then(), Exprs.and(path, branch.condition()));
+                        requireInLoops(branch.otherwise(), Exprs.and(path, Exprs.not(branch.condition())));
                     }
+                    case EntryStmt.Into into -> requireInLoops(into.body(), path);
+                    case EntryStmt.For loop -> {
+                        Expr all = Refusals.of(loop.body()).stream().reduce(Expr.TRUE, Exprs::and);
+                        Expr condition = Simplifier.simplify(Exprs.or(Exprs.not(path), all), ranges);
+                        if (!Exprs.is(condition, 1)) {
+                            checks.add(new Check(condition, loop, ranges));
+                        }
+                    }
+                    case Stmt.Require require -> {}
+                    case EntryStmt.Write write -> {}
+                    case EntryStmt.Copy copy -> {}
+                    case EntryStmt.LeaveRest leave -> {}
                 }
             }
         }

@@ -9,6 +9,7 @@ import java.util.function.UnaryOperator;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -22,7 +23,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  *
  * @param guard what that one buffer must meet to pass every {@code where}; if it does not, the list form takes over
  */
-public record FormBody(List<Stmt> body, Expr guard) {
+public record FormBody(List<EntryStmt> body, Expr guard) {
 
     public static FormBody of(WorkQueue.Entry entry, Form form) {
         Optional<Variable> payload = Form.payload(entry.kind());
@@ -30,7 +31,7 @@ public record FormBody(List<Stmt> body, Expr guard) {
             return new FormBody(entry.body(), Expr.TRUE);
         }
         Specializer specializer = new Specializer(payload.get().name(), form);
-        List<Stmt> body = specializer.unroll(Rewrites.rewrite(entry.body(), specializer::replace));
+        List<EntryStmt> body = specializer.unroll(Rewrites.rewrite(entry.body(), specializer::replace));
         return new FormBody(body, specializer.guards.stream().reduce(Expr.TRUE, Exprs::and));
     }
 
@@ -40,7 +41,7 @@ public record FormBody(List<Stmt> body, Expr guard) {
 
     /** A member of the one buffer. Names that start with # are the generator's own. */
     public static Expr buffer(String member) {
-        return new Expr.Input(Source.OPERAND, "#" + member, member.equals("addr") ? Range.U64 : Range.U32);
+        return new Expr.Named(Source.OPERAND, "#" + member, member.equals("addr") ? Range.U64 : Range.U32);
     }
 
     /** What the payload's parts are in this form; other expressions stay. */
@@ -62,11 +63,10 @@ public record FormBody(List<Stmt> body, Expr guard) {
 
         Expr replace(Expr expr) {
             return switch (expr) {
-                case Expr.Input input when isPart(input, "inline") -> Exprs.bool(form == Form.INLINE);
-                case Expr.Input input when isPart(input, "length") && form == Form.ONE_BUFFER -> buffer("length");
-                case Expr.Input input
-                when isPart(input, "length") && form == Form.INLINE ->
-                    new Expr.Count(new Items.Operand(payload + ".bytes"));
+                case Expr.PayloadInline inline when isOwn(inline) -> Exprs.bool(form == Form.INLINE);
+                case Expr.PayloadLength length when isOwn(length) && form == Form.ONE_BUFFER -> buffer("length");
+                case Expr.PayloadLength length
+                when isOwn(length) && form == Form.INLINE -> new Expr.Count(new Items.Bytes(payload));
                 case Expr.Count count when fixedCount(count.items()) >= 0 -> Exprs.literal(fixedCount(count.items()));
                 case Expr.Element element
                 when fixedCount(element.items()) >= 0 ->
@@ -77,16 +77,15 @@ public record FormBody(List<Stmt> body, Expr guard) {
             };
         }
 
-        private boolean isPart(Expr.Input input, String part) {
-            return input.source() == Source.OPERAND && input.name().equals(payload + "." + part);
+        private boolean isOwn(Expr.Input input) {
+            return input.source() == Source.OPERAND && input.variable().equals(payload);
         }
 
         /** The list's length if the form fixes it, at 0 or 1; else -1. */
         private int fixedCount(Items items) {
             return switch (items) {
-                case Items.Operand(String path) when path.equals(payload + ".bytes") -> form == Form.INLINE ? -1 : 0;
-                case Items.Operand(String path)
-                when path.equals(payload + ".sges") && form != Form.LIST -> form == Form.INLINE ? 0 : 1;
+                case Items.Bytes(String of) when of.equals(payload) -> form == Form.INLINE ? -1 : 0;
+                case Items.Sges(String of) when of.equals(payload) && form != Form.LIST -> form == Form.INLINE ? 0 : 1;
                 case Items.Operand other -> -1;
                 case Items.Where where -> {
                     int count = fixedCount(where.source());
@@ -108,21 +107,26 @@ public record FormBody(List<Stmt> body, Expr guard) {
                     expr instanceof Expr.Item item && item.variable().equals(variable) ? buffer(item.member()) : expr;
         }
 
-        List<Stmt> unroll(List<Stmt> body) {
-            List<Stmt> result = new ArrayList<>();
-            for (Stmt stmt : body) {
+        List<EntryStmt> unroll(List<EntryStmt> body) {
+            List<EntryStmt> result = new ArrayList<>();
+            for (EntryStmt stmt : body) {
                 switch (stmt) {
-                    case Stmt.If branch ->
-                        result.add(new Stmt.If(branch.condition(), unroll(branch.then()), unroll(branch.otherwise())));
-                    case Stmt.Into into -> result.add(new Stmt.Into(into.ring(), unroll(into.body())));
-                    case Stmt.For loop
+                    case EntryStmt.If branch ->
+                        result.add(new EntryStmt.If(
+                                branch.condition(), unroll(branch.then()), unroll(branch.otherwise())));
+                    case EntryStmt.Into into -> result.add(new EntryStmt.Into(into.ring(), unroll(into.body())));
+                    case EntryStmt.For loop
                     when fixedCount(loop.items()) >= 0 -> {
                         if (fixedCount(loop.items()) == 1) {
                             result.addAll(Rewrites.rewrite(loop.body(), asBuffer(loop.variable())));
                         }
                     }
-                    case Stmt.Copy copy when fixedCount(copy.bytes()) == 0 -> {}
-                    default -> result.add(stmt);
+                    case EntryStmt.Copy copy when fixedCount(copy.bytes()) == 0 -> {}
+                    case EntryStmt.For loop -> result.add(stmt);
+                    case EntryStmt.Copy copy -> result.add(stmt);
+                    case Stmt.Require require -> result.add(stmt);
+                    case EntryStmt.Write write -> result.add(stmt);
+                    case EntryStmt.LeaveRest leave -> result.add(stmt);
                 }
             }
             return result;

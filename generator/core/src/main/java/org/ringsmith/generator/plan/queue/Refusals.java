@@ -3,10 +3,13 @@ package org.ringsmith.generator.plan.queue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Gathers the conditions under which statements do not refuse, so that all can be tested before the first store. */
@@ -14,11 +17,11 @@ public final class Refusals {
     private Refusals() {}
 
     /** Each of these must hold, and may be evaluated only if those before it do. The bodies of loops are left out. */
-    public static List<Expr> of(List<Stmt> body) {
+    public static List<Expr> of(List<? extends Stmt> body) {
         List<Expr> conditions = new ArrayList<>();
         for (Stmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch -> {
+                case Stmt.If<?> branch -> {
                     conditions.add(of(branch.condition()));
                     conditions.addAll(either(branch.condition(), of(branch.then()), of(branch.otherwise())));
                 }
@@ -26,15 +29,26 @@ public final class Refusals {
                     conditions.add(of(require.condition()));
                     conditions.add(require.condition());
                 }
-                case Stmt.Write write ->
+                case EntryStmt.Write write ->
                     write.assignments()
                             .forEach(assignment -> conditions.add(
                                     of(Exprs.conditional(assignment.guard(), assignment.value(), Expr.FALSE))));
-                case Stmt.Into into -> conditions.addAll(of(into.body()));
-                default -> ExprTree.expressions(stmt).forEach(expr -> conditions.add(of(expr)));
+                case EntryStmt.Into into -> conditions.addAll(of(into.body()));
+                case EntryStmt.For loop -> conditions.addAll(ofOwn(stmt));
+                case EntryStmt.Copy copy -> conditions.addAll(ofOwn(stmt));
+                case EntryStmt.LeaveRest leave -> conditions.addAll(ofOwn(stmt));
+                case PublishStmt.Store store -> conditions.addAll(ofOwn(stmt));
+                case PublishStmt.CopyFirst copy -> conditions.addAll(ofOwn(stmt));
+                case CompletionStmt.Ends ends -> conditions.addAll(ofOwn(stmt));
+                case CompletionStmt.SetTail tail -> conditions.addAll(ofOwn(stmt));
+                case CompletionStmt.SetResult result -> conditions.addAll(ofOwn(stmt));
             }
         }
         return conditions.stream().flatMap(Refusals::conjuncts).distinct().toList();
+    }
+
+    private static List<Expr> ofOwn(Stmt stmt) {
+        return ExprTree.expressions(stmt).stream().map(Refusals::of).toList();
     }
 
     /** What depends on an entry's size, or on the request that a completion ends, is known later, and so kept apart. */

@@ -25,7 +25,7 @@ public sealed interface Step {
     record Loop(String variable, Items items, List<Step> body) implements Step {
         /** The number of the item, from 0. */
         public static final Expr POSITION =
-                new Expr.Input(Expr.Source.OPERAND, "#position", Range.of(0, Integer.MAX_VALUE));
+                new Expr.Named(Expr.Source.OPERAND, "#position", Range.of(0, Integer.MAX_VALUE));
     }
 
     record Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) implements Step {}

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
@@ -50,7 +51,7 @@ public final class StepPlanner {
     }
 
     /** Plans the whole entry, up to the zeros at the end of its last slots. */
-    public List<Step> plan(List<Stmt> body) {
+    public List<Step> plan(List<EntryStmt> body) {
         walk(body);
         padWithZeros();
         flush();
@@ -59,7 +60,7 @@ public final class StepPlanner {
     }
 
     /** How many bytes the entry appends to each ring. */
-    Map<Ring, Expr> measure(List<Stmt> body) {
+    Map<Ring, Expr> measure(List<EntryStmt> body) {
         walk(body);
         flush();
         Map<Ring, Expr> sizes = new LinkedHashMap<>();
@@ -75,25 +76,25 @@ public final class StepPlanner {
         return leavesRest.getOrDefault(of, Expr.FALSE);
     }
 
-    private void walk(List<Stmt> body) {
-        for (Stmt stmt : body) {
+    private void walk(List<EntryStmt> body) {
+        for (EntryStmt stmt : body) {
             switch (stmt) {
-                case Stmt.Write write -> write(write);
-                case Stmt.If branch -> branch(branch);
-                case Stmt.For loop -> loop(loop);
-                case Stmt.Copy copy -> {
+                case EntryStmt.Write write -> write(write);
+                case EntryStmt.If branch -> branch(branch);
+                case EntryStmt.For loop -> loop(loop);
+                case EntryStmt.Copy copy -> {
                     flush();
                     steps.add(new Step.Copy(ring, offset(ring), copy.bytes(), ranges));
                     advance(new Expr.Count(copy.bytes()));
                 }
-                case Stmt.Into into -> into(into);
-                case Stmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
-                default -> {}
+                case EntryStmt.Into into -> into(into);
+                case EntryStmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
+                case Stmt.Require checkedBefore -> {}
             }
         }
     }
 
-    private void write(Stmt.Write write) {
+    private void write(EntryStmt.Write write) {
         int at = runStart() + pendingSize;
         pending.add(at, write.assignments(), ranges);
         pendingSize += write.layout().byteSize();
@@ -105,7 +106,7 @@ public final class StepPlanner {
     }
 
     /** A field of the word that is stored only when the entry is published. */
-    public static Optional<Field> heldField(Stmt.Write write) {
+    public static Optional<Field> heldField(EntryStmt.Write write) {
         return write.assignments().stream()
                 .filter(assignment -> Stream.of(assignment.value(), assignment.guard())
                         .flatMap(ExprTree::parts)
@@ -114,16 +115,16 @@ public final class StepPlanner {
                 .findFirst();
     }
 
-    private Word heldWord(Stmt.Write write, Field field, boolean alone) {
-        Stmt.Write decided =
-                (Stmt.Write) Rewrites.rewrite(List.of(write), Rewrites.replacing(new Expr.Alone(), Exprs.bool(alone)))
+    private Word heldWord(EntryStmt.Write write, Field field, boolean alone) {
+        EntryStmt.Write decided = (EntryStmt.Write)
+                Rewrites.rewrite(List.of(write), Rewrites.replacing(new Expr.Alone(), Exprs.bool(alone)))
                         .getFirst();
         return new WordPlanner()
                 .add(0, decided.assignments(), ranges)
                 .word(field.wordOffset(), field.wordSize(), field.order());
     }
 
-    private void into(Stmt.Into into) {
+    private void into(EntryStmt.Into into) {
         if (appendsNothing(into.body())) {
             return;
         }
@@ -135,12 +136,19 @@ public final class StepPlanner {
         ring = outer;
     }
 
-    public static boolean appendsNothing(List<Stmt> body) {
-        return ExprTree.statements(body)
-                .noneMatch(s -> s instanceof Stmt.Write || s instanceof Stmt.Copy || s instanceof Stmt.LeaveRest);
+    public static boolean appendsNothing(List<EntryStmt> body) {
+        return body.stream().allMatch(stmt -> switch (stmt) {
+            case EntryStmt.If branch -> appendsNothing(branch.then()) && appendsNothing(branch.otherwise());
+            case EntryStmt.For loop -> appendsNothing(loop.body());
+            case EntryStmt.Into into -> appendsNothing(into.body());
+            case Stmt.Require require -> true;
+            case EntryStmt.Write write -> false;
+            case EntryStmt.Copy copy -> false;
+            case EntryStmt.LeaveRest leave -> false;
+        });
     }
 
-    private void branch(Stmt.If branch) {
+    private void branch(EntryStmt.If branch) {
         Expr condition = Simplifier.simplify(branch.condition(), ranges);
         if (condition instanceof Expr.Literal) {
             walk(Exprs.is(condition, 0) ? branch.otherwise() : branch.then());
@@ -170,17 +178,17 @@ public final class StepPlanner {
                 Exprs.conditional(condition, ExprTree.rewrite(then, fromZero), ExprTree.rewrite(otherwise, fromZero)));
     }
 
-    private StepPlanner nested(Ranges known, List<Stmt> body) {
+    private StepPlanner nested(Ranges known, List<EntryStmt> body) {
         StepPlanner inner = new StepPlanner(queue, known, ring, offsets, leavesRest);
         inner.walk(body);
         inner.flush();
         return inner;
     }
 
-    private void loop(Stmt.For loop) {
+    private void loop(EntryStmt.For loop) {
         Expr stride = Exprs.literal(ExprTree.statements(loop.body())
                 .mapToInt(stmt ->
-                        stmt instanceof Stmt.Write write ? write.layout().byteSize() : 0)
+                        stmt instanceof EntryStmt.Write write ? write.layout().byteSize() : 0)
                 .sum());
         Expr count = Simplifier.simplify(new Expr.Count(loop.items()), ranges);
         if (Exprs.is(stride, 0) || Exprs.is(count, 0)) {

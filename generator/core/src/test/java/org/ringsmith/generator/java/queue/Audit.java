@@ -17,10 +17,13 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -80,7 +83,7 @@ final class Audit {
     }
 
     private static Expr operand(String name, Range range) {
-        return new Expr.Input(Expr.Source.OPERAND, name, range);
+        return new Expr.Named(Expr.Source.OPERAND, name, range);
     }
 
     private void choosePayload(String name) {
@@ -93,9 +96,9 @@ final class Audit {
                 name + ".sges",
                 lengths.stream().map(length -> Map.of("length", length)).toList());
         lists.put(name + ".bytes", Collections.nCopies(bytes, Map.of()));
-        inputs.put(operand(name + ".inline", Range.BIT), Meaning.truth(inline));
+        inputs.put(new Expr.PayloadInline(Expr.Source.OPERAND, name), Meaning.truth(inline));
         inputs.put(
-                operand(name + ".length", Range.unsigned(63)),
+                new Expr.PayloadLength(Expr.Source.OPERAND, name),
                 lengths.stream().reduce(BigInteger.valueOf(bytes), BigInteger::add));
     }
 
@@ -112,10 +115,10 @@ final class Audit {
                         expr instanceof Expr.Read read ? read.field().range() : ((Expr.Input) expr).range()));
     }
 
-    private void run(List<Stmt> body) {
+    private void run(List<? extends Stmt> body) {
         for (Stmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch -> {
+                case Stmt.If<?> branch -> {
                     boolean holds = meaning.holds(branch.condition());
                     facts = facts.assuming(holds ? branch.condition() : Exprs.not(branch.condition()));
                     run(holds ? branch.then() : branch.otherwise());
@@ -124,19 +127,26 @@ final class Audit {
                     Meaning.require(meaning.holds(require.condition()));
                     facts = facts.assuming(require.condition());
                 }
-                case Stmt.Write write ->
+                case EntryStmt.Write write ->
                     write.assignments()
                             .forEach(each -> fit(
                                     each.field().name(),
                                     meaning.of(each.value()),
                                     each.field().range()));
-                case Stmt.SetResult set -> set(set);
-                default -> throw new AssertionError(stmt);
+                case CompletionStmt.SetResult set -> set(set);
+                case EntryStmt.For loop -> throw new AssertionError(stmt);
+                case EntryStmt.Copy copy -> throw new AssertionError(stmt);
+                case EntryStmt.Into into -> throw new AssertionError(stmt);
+                case EntryStmt.LeaveRest leave -> throw new AssertionError(stmt);
+                case PublishStmt.Store store -> throw new AssertionError(stmt);
+                case PublishStmt.CopyFirst copy -> throw new AssertionError(stmt);
+                case CompletionStmt.Ends ends -> throw new AssertionError(stmt);
+                case CompletionStmt.SetTail tail -> throw new AssertionError(stmt);
             }
         }
     }
 
-    private void set(Stmt.SetResult set) {
+    private void set(CompletionStmt.SetResult set) {
         Variable member = ((CompletionQueue) queue)
                 .result().members().stream()
                         .filter(each -> each.name().equals(set.member()))

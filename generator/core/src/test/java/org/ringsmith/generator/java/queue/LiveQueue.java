@@ -28,6 +28,7 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -195,7 +196,7 @@ final class LiveQueue {
     }
 
     /** Asserts that running {@code generated} changes the regions as the statements say. */
-    void checkStores(List<Stmt> body, Function<Expr, BigInteger> others, Runnable generated) {
+    void checkStores(List<PublishStmt> body, Function<Expr, BigInteger> others, Runnable generated) {
         Map<String, byte[]> expected = new HashMap<>();
         queue.regions().forEach(region -> expected.put(region.name(), bytes(region.name())));
         generated.run();
@@ -215,17 +216,21 @@ final class LiveQueue {
         };
     }
 
-    private void store(List<Stmt> body, Meaning meaning, Map<String, byte[]> expected) {
-        for (Stmt stmt : body) {
-            if (stmt instanceof Stmt.If branch) {
-                store(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), meaning, expected);
-            } else if (stmt instanceof Stmt.Store(Region region, int at, int size, List<Stmt.Assignment> fields)) {
-                byte[] bytes = meaning.encode(region.layout().byteSize(), fields);
-                System.arraycopy(bytes, at, Meaning.get(expected, region.name()), at, size);
-            } else if (stmt instanceof Stmt.CopyFirst(int size, Region region)) {
-                Ring ring = queue.ring();
-                int at = meaning.of(Geometry.value(ring, Expr.Property.SLOT)).intValue() * slotSize(ring);
-                System.arraycopy(bytes(ring.name()), at, Meaning.get(expected, region.name()), 0, size);
+    private void store(List<PublishStmt> body, Meaning meaning, Map<String, byte[]> expected) {
+        for (PublishStmt stmt : body) {
+            switch (stmt) {
+                case PublishStmt.If branch ->
+                    store(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), meaning, expected);
+                case PublishStmt.Store(Region region, int at, int size, List<Stmt.Assignment> fields) -> {
+                    byte[] bytes = meaning.encode(region.layout().byteSize(), fields);
+                    System.arraycopy(bytes, at, Meaning.get(expected, region.name()), at, size);
+                }
+                case PublishStmt.CopyFirst(int size, Region region) -> {
+                    Ring ring = queue.ring();
+                    int at =
+                            meaning.of(Geometry.value(ring, Expr.Property.SLOT)).intValue() * slotSize(ring);
+                    System.arraycopy(bytes(ring.name()), at, Meaning.get(expected, region.name()), 0, size);
+                }
             }
         }
     }

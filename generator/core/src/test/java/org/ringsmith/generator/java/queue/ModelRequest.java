@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -145,7 +146,7 @@ final class ModelRequest {
     boolean encode(boolean isAlone) {
         alone = isAlone;
         try {
-            List<Stmt> body = queue.entries().stream()
+            List<EntryStmt> body = queue.entries().stream()
                     .filter(entry -> entry.kind().name().equals(kind.name()))
                     .findFirst()
                     .orElseThrow(Meaning.Refused::new)
@@ -164,26 +165,25 @@ final class ModelRequest {
         }
     }
 
-    private void run(List<Stmt> body, String ring, boolean measuring) {
+    private void run(List<EntryStmt> body, String ring, boolean measuring) {
         ByteArrayOutputStream out = Meaning.get(written, ring);
-        for (Stmt stmt : body) {
+        for (EntryStmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch when measuring && ExprTree.contains(branch.condition(), this::isSize) -> {}
-                case Stmt.If branch ->
+                case EntryStmt.If branch when measuring && ExprTree.contains(branch.condition(), this::isSize) -> {}
+                case EntryStmt.If branch ->
                     run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring, measuring);
                 case Stmt.Require(Expr rule) ->
                     Meaning.require((measuring && ExprTree.contains(rule, this::isSize)) || meaning.holds(rule));
-                case Stmt.Write write ->
+                case EntryStmt.Write write ->
                     out.writeBytes(
                             meaning.encode(write.layout().byteSize(), measuring ? List.of() : write.assignments()));
-                case Stmt.Copy copy ->
+                case EntryStmt.Copy copy ->
                     meaning.items(copy.bytes())
                             .forEach(item -> out.write(Meaning.get(item, "").intValue()));
-                case Stmt.For loop ->
+                case EntryStmt.For loop ->
                     meaning.forEach(loop.variable(), loop.items(), () -> run(loop.body(), ring, measuring));
-                case Stmt.Into into -> run(into.body(), into.ring(), measuring);
-                case Stmt.LeaveRest leave -> leavesRest.add(ring);
-                default -> throw new AssertionError(stmt);
+                case EntryStmt.Into into -> run(into.body(), into.ring(), measuring);
+                case EntryStmt.LeaveRest leave -> leavesRest.add(ring);
             }
         }
     }

@@ -20,6 +20,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -107,10 +108,10 @@ final class PollingTrial {
         PostingTrial trial = samples.oneOf(busy);
         ModelRequest request = samples.oneOf(trial.outstanding);
         ExprTree.statements(queue.body()).forEach(stmt -> {
-            if (stmt instanceof Stmt.Ends ends && ends.queue().equals(trial.queue.name())) {
+            if (stmt instanceof CompletionStmt.Ends ends && ends.queue().equals(trial.queue.name())) {
                 set(ends.key(), key(trial));
                 set(ends.position(), BigInteger.valueOf(request.tag));
-            } else if (stmt instanceof Stmt.SetTail tail) {
+            } else if (stmt instanceof CompletionStmt.SetTail tail) {
                 set(tail.slot(), BigInteger.valueOf(trial.next() % trial.live.depth(trial.queue.ring())));
             }
         });
@@ -139,21 +140,21 @@ final class PollingTrial {
         }
     }
 
-    private void run(List<Stmt> body) {
-        for (Stmt stmt : body) {
+    private void run(List<CompletionStmt> body) {
+        for (CompletionStmt stmt : body) {
             switch (stmt) {
-                case Stmt.If branch -> run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
+                case CompletionStmt.If branch ->
+                    run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
                 case Stmt.Require require -> Meaning.require(meaning.holds(require.condition()));
-                case Stmt.Ends ends -> end(ends);
-                case Stmt.SetTail tail -> {
+                case CompletionStmt.Ends ends -> end(ends);
+                case CompletionStmt.SetTail tail -> {
                     PostingTrial trial = Objects.requireNonNull(endedQueue);
                     long depth = trial.live.depth(trial.queue.ring());
                     // Only a device that has read everything is modelled; a full ring would look unread.
                     implausible = (meaning.of(tail.slot()).longValue() - trial.next()) % depth != 0;
                     Meaning.require(!implausible);
                 }
-                case Stmt.SetResult set -> setResult(set.member(), meaning.of(set.value()));
-                default -> throw new AssertionError(stmt);
+                case CompletionStmt.SetResult set -> setResult(set.member(), meaning.of(set.value()));
             }
         }
     }
@@ -172,7 +173,7 @@ final class PollingTrial {
         return member.type() instanceof ValueType.Named(Enumeration type) && type.style() != Enumeration.Style.FLAGS;
     }
 
-    private void end(Stmt.Ends ends) {
+    private void end(CompletionStmt.Ends ends) {
         PostingTrial trial = served.stream()
                 .filter(each ->
                         each.queue.name().equals(ends.queue()) && key(each).equals(meaning.of(ends.key())))

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
@@ -34,7 +34,7 @@ final class PostingTrial {
     final Map<ModelRequest, Request> seen = new HashMap<>();
 
     private final Samples samples;
-    private final Stmt.Ends.Mode mode;
+    private final CompletionStmt.Ends.Mode mode;
     private final boolean tagged;
     private final @Nullable RequestReader reader;
     private final List<Map.Entry<Requests.Kind, Form>> forms = new ArrayList<>();
@@ -43,12 +43,12 @@ final class PostingTrial {
     private boolean refused;
     private int posted;
 
-    PostingTrial(WorkQueue queue, LiveQueue live, Stmt.Ends.Mode mode, boolean withReader, Samples samples)
+    PostingTrial(WorkQueue queue, LiveQueue live, CompletionStmt.Ends.Mode mode, boolean withReader, Samples samples)
             throws Exception {
         this.queue = queue;
         this.live = live;
         this.mode = mode;
-        this.tagged = mode == Stmt.Ends.Mode.TAGGED;
+        this.tagged = mode == CompletionStmt.Ends.Mode.TAGGED;
         this.samples = samples;
         this.reader = withReader ? (RequestReader) live.otherSide().orElse(null) : null;
         queue.requests().kinds().stream()
@@ -155,7 +155,7 @@ final class PostingTrial {
         if (tagged) {
             outstanding.remove(request);
             freeTags.addLast(request.tag);
-        } else if (mode == Stmt.Ends.Mode.AT) {
+        } else if (mode == CompletionStmt.Ends.Mode.AT) {
             outstanding.remove(request);
         } else {
             outstanding.subList(0, outstanding.indexOf(request) + 1).clear();

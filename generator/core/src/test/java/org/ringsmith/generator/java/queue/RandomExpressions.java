@@ -116,8 +116,8 @@ record RandomExpressions(Samples samples, List<Term> numbers, List<String> truth
         Range range = new Ranges(List.of())
                 .of(new Expr.Binary(
                         operator,
-                        new Expr.Input(Expr.Source.OPERAND, "a", a.range()),
-                        new Expr.Input(Expr.Source.OPERAND, "b", b.range())));
+                        new Expr.Named(Expr.Source.OPERAND, "a", a.range()),
+                        new Expr.Named(Expr.Source.OPERAND, "b", b.range())));
         String symbol = ExprText.symbol(operator);
         String text = Character.isLetter(symbol.charAt(0))
                 ? "%s(%s, %s)".formatted(symbol, a.text(), b.text())

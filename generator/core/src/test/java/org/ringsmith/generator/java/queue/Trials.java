@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -61,7 +62,7 @@ record Trials(int posted, int completed) {
         List<CompletionQueue> all = compiled.device().queues().completionQueues();
         for (int i = 0; i < all.size(); i++) {
             for (Stmt stmt : ExprTree.statements(all.get(i).body()).toList()) {
-                if (stmt instanceof Stmt.Ends ends && ends.queue().equals(queue.name())) {
+                if (stmt instanceof CompletionStmt.Ends ends && ends.queue().equals(queue.name())) {
                     LiveQueue live = new LiveQueue(compiled, queue, samples, pollers.get(i).live);
                     PostingTrial poster = new PostingTrial(queue, live, ends.mode(), bothSides, samples);
                     pollers.get(i).served.add(poster);
@@ -70,6 +71,10 @@ record Trials(int posted, int completed) {
             }
         }
         return new PostingTrial(
-                queue, new LiveQueue(compiled, queue, samples, null), Stmt.Ends.Mode.OLDEST, bothSides, samples);
+                queue,
+                new LiveQueue(compiled, queue, samples, null),
+                CompletionStmt.Ends.Mode.OLDEST,
+                bothSides,
+                samples);
     }
 }
