@@ -9,9 +9,11 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
@@ -35,34 +37,43 @@ final class Audit {
 
     private final Queue queue;
     private final Samples samples;
+    private final @Nullable Audit ended;
     private final Map<Expr, BigInteger> inputs = new LinkedHashMap<>();
     private final Map<String, List<Map<String, BigInteger>>> lists = new HashMap<>();
     private final Map<String, BigInteger> results = new HashMap<>();
-    private final Map<Expr, BigInteger> evaluated = new LinkedHashMap<>();
+    private final List<Map.Entry<Expr, BigInteger>> evaluated = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
     private final Meaning meaning = new Meaning(this::input, lists);
     private Facts facts;
 
-    private Audit(Queue queue, Samples samples) {
+    private Audit(Queue queue, Samples samples, @Nullable Audit ended) {
+        this.ended = ended;
         this.queue = queue;
         this.samples = samples;
         this.facts = Facts.of(List.of(queue.ring()));
-        meaning.observer = evaluated::put;
+        meaning.observer = (expr, value) -> evaluated.add(Map.entry(expr, value));
     }
 
-    /** Says whether the request or completion was accepted. The checker claims nothing of the others. */
-    static boolean run(Queue queue, Samples samples) {
-        Audit audit = new Audit(queue, samples);
-        try {
-            audit.run();
-        } catch (Meaning.Refused refused) {
-            return false;
+    /**
+     * Runs each queue in turn, so that a completion ends the request before it. Says whether all was accepted; the checker
+     * claims nothing of what is refused.
+     */
+    static boolean run(List<Queue> queues, Samples samples) {
+        Audit last = null;
+        for (Queue queue : queues) {
+            last = new Audit(queue, samples, last);
+            try {
+                last.run();
+            } catch (Meaning.Refused refused) {
+                return false;
+            }
+            last.judge();
         }
-        audit.judge();
         return true;
     }
 
     private void run() {
+        queue.context().rules().forEach(rule -> Meaning.require(meaning.holds(rule.condition())));
         if (queue instanceof CompletionQueue completions) {
             run(completions.body());
             completions.result().members().stream()
@@ -70,11 +81,17 @@ final class Audit {
                     .forEach(member -> faults.add(member.name() + " is not set"));
             return;
         }
-        WorkQueue.Entry entry = ((WorkQueue) queue).entries().getFirst();
+        WorkQueue.Entry entry = samples.oneOf(((WorkQueue) queue).entries());
         facts = facts.forKind(entry.kind());
         for (Variable operand : entry.kind().operands()) {
             if (operand.type() instanceof ValueType.Payload) {
                 choosePayload(operand.name());
+            } else if (operand.type() instanceof ValueType.IntList(Range range)) {
+                lists.put(
+                        operand.name(),
+                        Stream.generate(() -> Map.of("", samples.in(range)))
+                                .limit(samples.random().nextInt(4))
+                                .toList());
             } else {
                 inputs.put(operand(operand.name(), operand.type().range()), samples.of(operand.type()));
             }
@@ -109,10 +126,26 @@ final class Audit {
             }
             return results.getOrDefault(input.name(), BigInteger.ZERO);
         }
+        if (expr instanceof Expr.Input input && input.source() == Expr.Source.ENDED_OPERAND) {
+            return Objects.requireNonNull(ended).operandOrZero(input.name());
+        }
+        if (expr instanceof Expr.Input input && input.source() == Expr.Source.ENDED_CONTEXT) {
+            return Objects.requireNonNull(ended).input(input.from(Expr.Source.CONTEXT));
+        }
         return inputs.computeIfAbsent(
                 expr,
                 unknown -> samples.in(
                         expr instanceof Expr.Read read ? read.field().range() : ((Expr.Input) expr).range()));
+    }
+
+    private BigInteger operandOrZero(String name) {
+        return inputs.entrySet().stream()
+                .filter(each -> each.getKey() instanceof Expr.Input input
+                        && input.source() == Expr.Source.OPERAND
+                        && input.name().equals(name))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .orElse(BigInteger.ZERO);
     }
 
     private void run(List<? extends Stmt> body) {
@@ -133,14 +166,20 @@ final class Audit {
                                     each.field().name(),
                                     meaning.of(each.value()),
                                     each.field().range()));
+                case EntryStmt.For loop ->
+                    meaning.forEach(loop.variable(), loop.items(), () -> {
+                        // What a require says of one item does not hold of the next.
+                        Facts outside = facts;
+                        run(loop.body());
+                        facts = outside;
+                    });
+                case CompletionStmt.Ends ends -> fit("the position", meaning.of(ends.position()), Range.U64);
                 case CompletionStmt.SetResult set -> set(set);
-                case EntryStmt.For loop -> throw new AssertionError(stmt);
                 case EntryStmt.Copy copy -> throw new AssertionError(stmt);
                 case EntryStmt.Into into -> throw new AssertionError(stmt);
                 case EntryStmt.LeaveRest leave -> throw new AssertionError(stmt);
                 case PublishStmt.Store store -> throw new AssertionError(stmt);
                 case PublishStmt.CopyFirst copy -> throw new AssertionError(stmt);
-                case CompletionStmt.Ends ends -> throw new AssertionError(stmt);
                 case CompletionStmt.SetTail tail -> throw new AssertionError(stmt);
             }
         }
@@ -176,21 +215,27 @@ final class Audit {
         if (!facts.isPossible()) {
             faults.add("a path that is said to be impossible was taken");
         }
-        Set<Expr> wrapped = evaluated.keySet().stream()
+        Set<Expr> wrapped = evaluated.stream()
+                .map(Map.Entry::getKey)
                 .filter(Expr.Slice.class::isInstance)
                 .flatMap(ExprTree::parts)
                 .collect(Collectors.toSet());
-        evaluated.forEach((expr, value) -> {
+        evaluated.forEach(each -> {
+            Expr expr = each.getKey();
+            BigInteger value = each.getValue();
             fit(ExprText.of(expr), value, facts.of(expr));
             if (!wrapped.contains(expr)) {
                 fit(ExprText.of(expr), value, COMPUTABLE);
             }
         });
-        assertThat(faults)
-                .as(() -> inputs.entrySet().stream()
-                        .map(each -> ExprText.of(each.getKey()) + " = " + each.getValue())
-                        .toList()
-                        .toString())
-                .isEmpty();
+        assertThat(faults).as(this::toString).isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        List<String> values = inputs.entrySet().stream()
+                .map(each -> ExprText.of(each.getKey()) + " = " + each.getValue())
+                .toList();
+        return values + " " + lists + (ended == null ? "" : " for " + ended);
     }
 }
