@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.ringsmith.dsl.finding.Limits;
 
 /** Reads and decodes files and entries of jars. */
 final class DiskSources {

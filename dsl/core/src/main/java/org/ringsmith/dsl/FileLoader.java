@@ -14,9 +14,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.ImportDecl;
 import org.ringsmith.dsl.model.Span;
-import org.ringsmith.dsl.resolve.Unit;
+import org.ringsmith.dsl.resolve.scope.Unit;
 import org.ringsmith.dsl.syntax.ParsedFile;
 import org.ringsmith.dsl.syntax.Syntax;
 

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.Limits;
 
 class LimitsTest {
     static Stream<Named<Supplier<String>>> absurd() {

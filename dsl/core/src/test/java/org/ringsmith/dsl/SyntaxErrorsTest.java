@@ -13,7 +13,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.dsl.finding.FindingPrinter;
 
 class SyntaxErrorsTest {
     private static final String TEXT = """

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import org.ringsmith.dsl.Limits;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.importer.c.Place;
 import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;

@@ -10,9 +10,9 @@ import org.codehaus.plexus.util.DirectoryScanner;
 import org.codehaus.plexus.util.MatchPatterns;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.FindingPrinter;
 import org.ringsmith.dsl.Sources;
 import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.dsl.finding.FindingPrinter;
 import org.sonatype.plexus.build.incremental.BuildContext;
 import org.sonatype.plexus.build.incremental.DefaultBuildContext;
 

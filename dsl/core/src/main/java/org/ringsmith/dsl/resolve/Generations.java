@@ -5,11 +5,14 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.resolve.scope.NameFindings;
+import org.ringsmith.dsl.resolve.scope.Session;
+import org.ringsmith.dsl.resolve.scope.Unit;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.Syntax;
 
@@ -27,7 +30,7 @@ final class Generations {
                 DeviceDecl first = visible.putIfAbsent(device.getName(), device);
                 if (first != null) {
                     session.findings.add(
-                            Names.duplicate(device.getName(), Syntax.origin(device), Syntax.origin(first)));
+                            NameFindings.duplicate(device.getName(), Syntax.origin(device), Syntax.origin(first)));
                 } else if (seen == unit) {
                     own.add(device);
                 }
@@ -65,14 +68,14 @@ final class Generations {
         DeviceDecl base = visible.get(device.getBase());
         if (base == null) {
             if (!incomplete) {
-                session.findings.add(Names.unknown(device.getBase(), use, "device", visible.keySet()));
+                session.findings.add(NameFindings.unknown(device.getBase(), use, "device", visible.keySet()));
             }
             return;
         }
         session.uses.add(new Link(use, Syntax.origin(base).name()));
         List<DeviceDecl> above = chain(base);
         if (above.contains(device)) {
-            session.findings.add(Names.cycle(
+            session.findings.add(NameFindings.cycle(
                     use,
                     device.getName(),
                     above.reversed().stream().map(DeviceDecl::getName).toList()));

@@ -5,12 +5,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.resolve.scope.Namespace;
+import org.ringsmith.dsl.resolve.scope.Session;
+import org.ringsmith.dsl.resolve.scope.SinceMarks;
+import org.ringsmith.dsl.resolve.scope.Unit;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.ParsedFile;
 import org.ringsmith.dsl.syntax.Syntax;
@@ -27,7 +31,7 @@ public final class Resolution {
 
     /** Each unit must come after those that it imports. */
     public Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings) {
-        session = new Session(library, units);
+        session = new Session(library, units, DeviceResolver::build);
         loadFindings.forEach(session.findings::add);
         units.forEach(this::resolve);
         findings = session.findings.finish();
@@ -61,7 +65,7 @@ public final class Resolution {
         WqeFile tree = unit.file().tree();
         SinceMarks.checkPlaces(tree, session.findings::add);
         Namespace visible = Namespace.ofFile(session, unit);
-        shared.put(unit, new DeviceScope(session, visible).resolve(tree));
+        shared.put(unit, DeviceResolver.resolve(session, visible, tree));
 
         Generations generations = new Generations(session, unit);
         for (DeviceDecl device : generations.oldestFirst()) {
@@ -69,7 +73,7 @@ public final class Resolution {
             if (session.declarations.take(chain.stream()
                     .mapToLong(each -> each.getDeclarations().size())
                     .sum())) {
-                devices.put(device, new DeviceScope(session, visible.withDevice(chain)).resolve(tree));
+                devices.put(device, DeviceResolver.resolve(session, visible.withDevice(chain), tree));
             } else {
                 String message = "with what they inherit, the devices have more declarations than the limit of "
                         + Limits.DECLARATIONS;

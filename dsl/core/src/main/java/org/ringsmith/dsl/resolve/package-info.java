@@ -1,4 +1,7 @@
-/** Binds names, places bits and checks what it builds. */
+/**
+ * Runs the resolver over files and devices. Its stages are {@code scope}, {@code table}, {@code layout} and {@code queue},
+ * and each knows only those before it.
+ */
 @NullMarked
 package org.ringsmith.dsl.resolve;
 

@@ -20,7 +20,7 @@ import org.eclipse.xtext.parser.antlr.AntlrTokenToStringConverter;
 import org.eclipse.xtext.parser.antlr.SyntaxErrorMessageProvider;
 import org.eclipse.xtext.parser.antlr.XtextTokenStream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.Limits;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.parser.antlr.internal.InternalWqeLexer;
 import org.ringsmith.dsl.grammar.parser.antlr.internal.InternalWqeParser;
 import org.ringsmith.dsl.grammar.wqe.Allow;

@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.eclipse.xtext.parser.IParseResult;
-import org.ringsmith.dsl.Limits;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.Allow;
 import org.ringsmith.dsl.model.Span;
 

@@ -12,6 +12,16 @@ import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Statements;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Declared;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers {@code publish} and the actions, which both kinds of queue have. */
@@ -21,7 +31,7 @@ final class Blocks {
     static List<PublishStmt> publish(QueueParts queue, Reporter reporter) {
         return queue.publish == null
                 ? List.of()
-                : lower(queue.publish.getBody(), new Body(reporter, Place.PUBLISH, queue, null).start());
+                : lower(queue.publish.getBody(), Env.start(new BodyDraft(reporter, Place.PUBLISH, queue, null)));
     }
 
     static List<Action> actions(QueueParts queue, Reporter reporter) {
@@ -31,7 +41,7 @@ final class Blocks {
     }
 
     private static Action action(ActionDecl action, QueueParts queue, Reporter reporter) {
-        Env env = new Body(reporter, Place.ACTION, queue, null).start();
+        Env env = Env.start(new BodyDraft(reporter, Place.ACTION, queue, null));
         Declared names = new Declared(reporter);
         List<Variable> parameters = new ArrayList<>();
         for (ParameterDecl parameter : action.getParameters()) {
@@ -47,7 +57,7 @@ final class Blocks {
             Value value = new Value.Broken();
             if (names.add(parameter.getName(), parameter) && type != null) {
                 parameters.add(new Variable(parameter.getName(), type, origin));
-                value = Operands.value(parameter.getName(), type, type.range(), Source.PARAMETER);
+                value = Value.of(parameter.getName(), type, type.range(), Source.PARAMETER);
             }
             env = env.bind(parameter.getName(), new Env.Bound(value, origin));
         }
@@ -57,7 +67,7 @@ final class Blocks {
 
     private static List<PublishStmt> lower(BlockStmt block, Env env) {
         Statements.block(block.getStatements(), env);
-        env.body().finish(block.eContainer());
-        return Step.ofPublish(env.body().steps);
+        Paths.finish(env.body(), block.eContainer());
+        return DraftStep.ofPublish(env.body().steps);
     }
 }

@@ -19,13 +19,24 @@ import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.resolve.queue.check.CompletionCheck;
+import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Statements;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
 
 /** Lowers and checks a queue that gives results. */
 final class CompletionQueueResolver {
     private final QueueParts queue;
     private final ResultParts result;
     private final Reporter reporter;
-    private final Body body;
+    private final BodyDraft body;
     private final List<PublishStmt> publish;
     private final List<Action> actions;
     private @Nullable Readiness readiness;
@@ -34,7 +45,7 @@ final class CompletionQueueResolver {
         this.queue = queue;
         this.result = result;
         this.reporter = reporter;
-        this.body = new Body(reporter, Place.COMPLETION, queue, null);
+        this.body = new BodyDraft(reporter, Place.COMPLETION, queue, null);
         EntryDecl entry = queue.entry;
         queue.entryLayout = entry == null ? null : layout(entry);
         body.hasGaps = queue.entryLayout == null;
@@ -83,7 +94,7 @@ final class CompletionQueueResolver {
     }
 
     private void lower(EntryDecl entry) {
-        Statements.block(entry.getBody().getStatements(), body.start());
+        Statements.block(entry.getBody().getStatements(), Env.start(body));
         CompletionCheck check = new CompletionCheck(body, result, entry);
         boolean possible = Paths.walk(body, entry, path -> {
             if (!body.hasGaps) {
@@ -105,7 +116,7 @@ final class CompletionQueueResolver {
 
     /** The operands that it reads of the requests that it ends. */
     Set<String> kept() {
-        return Step.all(body.steps).stream()
+        return DraftStep.all(body.steps).stream()
                 .flatMap(step -> step.expressions().stream())
                 .flatMap(expr -> OperandCheck.inputs(expr, Source.ENDED_OPERAND).stream())
                 .collect(Collectors.toSet());
@@ -122,7 +133,7 @@ final class CompletionQueueResolver {
                 Objects.requireNonNull(queue.entryLayout),
                 ready.when,
                 ready.blank,
-                Step.ofCompletion(body.steps),
+                DraftStep.ofCompletion(body.steps),
                 publish,
                 actions,
                 queue.origin());

@@ -10,19 +10,41 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.ActionDecl;
+import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.FlushDecl;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
+import org.ringsmith.dsl.grammar.wqe.PublishDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.grammar.wqe.QueueMember;
+import org.ringsmith.dsl.grammar.wqe.RegionDecl;
 import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
+import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.grammar.wqe.ResultDecl;
+import org.ringsmith.dsl.grammar.wqe.RingDecl;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.resolve.Scope;
+import org.ringsmith.dsl.resolve.queue.check.KeyCheck;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.check.ProtocolChecks;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Names;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Budget;
+import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.Declared;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
+import org.ringsmith.dsl.resolve.scope.Scope;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves and checks a device's results, contexts and queues. */
@@ -77,7 +99,7 @@ public final class QueueResolver {
         }
         checkRingNames();
         queues.values().forEach(this::visitUnusedLets);
-        contexts.values().forEach(ContextParts::visitUnusedLets);
+        contexts.values().forEach(this::visitUnusedLets);
         if (reporter.hasFailed()) {
             return toModel();
         }
@@ -91,14 +113,14 @@ public final class QueueResolver {
         List<ContextDecl> declarations = scope.declarations(ContextDecl.class, name);
         return declarations.isEmpty()
                 ? null
-                : contexts.computeIfAbsent(name, key -> new ContextParts(declarations, reporter));
+                : contexts.computeIfAbsent(name, key -> ContextResolver.resolve(declarations, reporter));
     }
 
     private @Nullable ResultParts result(String name) {
         List<ResultDecl> declarations = scope.declarations(ResultDecl.class, name);
         return declarations.isEmpty()
                 ? null
-                : results.computeIfAbsent(name, key -> new ResultParts(declarations, reporter));
+                : results.computeIfAbsent(name, key -> ResultResolver.resolve(declarations, reporter));
     }
 
     private void collect(List<QueueDecl> declarations) {
@@ -135,7 +157,7 @@ public final class QueueResolver {
             return;
         }
         QueueParts queue = new QueueParts(first, context, requests, result, queues);
-        declarations.forEach(each -> queue.add(each, reporter));
+        declarations.forEach(each -> add(queue, each));
         if (queue.entry == null) {
             incomplete(first, "has no 'entry'", "");
         }
@@ -144,6 +166,51 @@ public final class QueueResolver {
         } else {
             queues.put(queue.name, queue);
         }
+    }
+
+    /** Adds the members of the declaration or of an amendment, in place of those with the same names. */
+    private void add(QueueParts queue, QueueDecl source) {
+        Declared names = new Declared(reporter);
+        for (QueueMember member : source.getMembers()) {
+            String own = nameOf(member);
+            if (!(member instanceof RequireStmt)
+                    && !names.add(
+                            own,
+                            own.endsWith(" { }")
+                                    ? reporter.keyword(member)
+                                    : Syntax.origin(member).name())) {
+                continue;
+            }
+            switch (member) {
+                case RingDecl ring -> {
+                    RingDecl earlier = queue.ringDeclarations.put(own, ring);
+                    reporter.replaces(ring, ring.getName() == null ? null : earlier);
+                }
+                case RegionDecl region -> reporter.replaces(region, queue.regionDeclarations.put(own, region));
+                case LetStmt let -> reporter.replaces(let, queue.lets.put(own, let));
+                case ActionDecl action -> reporter.replaces(action, queue.actions.put(own, action));
+                case RequireStmt require -> queue.requires.add(require);
+                case EntryDecl each -> queue.entry = each;
+                case BlankDecl each when each.getRegion() != null -> queue.recordBlanks.put(each.getRegion(), each);
+                case BlankDecl each -> queue.blank = each;
+                case PublishDecl each -> queue.publish = each;
+                case FlushDecl each -> queue.flush = each;
+                default -> throw new IllegalStateException(member.eClass().getName());
+            }
+        }
+    }
+
+    private static String nameOf(QueueMember member) {
+        return switch (member) {
+            case RingDecl ring -> ring.getName() == null ? "ring" : ring.getName();
+            case RegionDecl region -> region.getName();
+            case LetStmt let -> let.getName();
+            case ActionDecl action -> action.getName();
+            case EntryDecl entry -> "entry { }";
+            case BlankDecl blank -> blank.getRegion() == null ? "blank { }" : "blank " + blank.getRegion() + " { }";
+            case PublishDecl publish -> "publish { }";
+            default -> "flush { }";
+        };
     }
 
     private boolean bind(QueueDecl queue, String feature, String name, Class<? extends Declaration> kind) {
@@ -173,9 +240,9 @@ public final class QueueResolver {
 
     private void addRules(QueueParts queue) {
         queue.learnFacts();
-        Body body = new Body(reporter, Place.CONTEXT, queue, null);
-        queue.requires.forEach(require -> queue.context.addRule(require, body.start()));
-        body.finish(queue.declaration);
+        BodyDraft body = new BodyDraft(reporter, Place.CONTEXT, queue, null);
+        queue.requires.forEach(require -> ContextResolver.addRule(queue.context, require, Env.start(body)));
+        Paths.finish(body, queue.declaration);
     }
 
     private Set<String> kept(QueueParts queue) {
@@ -201,10 +268,16 @@ public final class QueueResolver {
 
     private void visitUnusedLets(QueueParts queue) {
         boolean takes = queue.requests != null;
-        Env env = new Body(reporter, takes ? Place.ENTRY : Place.COMPLETION, queue, null).start();
+        Env env = Env.start(new BodyDraft(reporter, takes ? Place.ENTRY : Place.COMPLETION, queue, null));
         for (LetStmt let : queue.lets.values()) {
             Names.visitIfUnused(let, takes ? env : env.withEnded(List.copyOf(workQueues.keySet())));
         }
+    }
+
+    private void visitUnusedLets(ContextParts context) {
+        context.lets
+                .values()
+                .forEach(let -> Names.visitIfUnused(let, Env.start(new BodyDraft(reporter, Place.CONTEXT, context))));
     }
 
     private Queues toModel() {

@@ -22,6 +22,17 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.resolve.queue.check.LapCheck;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Expressions;
+import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
+import org.ringsmith.dsl.resolve.queue.lower.Writes;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 
 /** How a completion queue knows that an entry is new: its {@code when} and its {@code blank}. */
 final class Readiness {
@@ -51,41 +62,28 @@ final class Readiness {
         when = condition == null ? null : when(condition);
     }
 
-    /** Whether one load or store can reach the field's word. */
-    static boolean isLoadable(Field field) {
-        return field.wordSize() <= Long.BYTES
-                && Integer.bitCount(field.wordSize()) == 1
-                && field.wordOffset() % field.wordSize() == 0;
-    }
-
-    static boolean isSameWord(Field a, Field b) {
-        return a.wordOffset() == b.wordOffset()
-                && a.wordSize() == b.wordSize()
-                && a.order().equals(b.order());
-    }
-
     private List<Stmt.Assignment> blank(BlankDecl node, Layout layout) {
-        Body body = new Body(reporter, Place.BLANK, queue, null);
+        BodyDraft body = new BodyDraft(reporter, Place.BLANK, queue, null);
         Writes.Lowered write =
-                Writes.lower(new FieldNames(layout, ""), node.getBody(), reporter.keyword(node), body.start());
+                Writes.lower(new FieldNames(layout, ""), node.getBody(), reporter.keyword(node), Env.start(body));
         for (Stmt.Assignment assignment : write.assignments()) {
             if (!(assignment.value() instanceof Literal && assignment.guard() instanceof Literal)) {
-                body.start()
+                Env.start(body)
                         .fail(
                                 CoreCode.BAD_CONSTANT,
                                 write.sites().getOrDefault(assignment.field().path(), node),
                                 "a 'blank' holds only constants");
             }
         }
-        body.finish(node);
+        Paths.finish(body, node);
         blankIsFaulty = body.hasGaps || !body.held.isEmpty();
         return write.assignments();
     }
 
     private @Nullable Expr when(Expression node) {
-        Body body = new Body(reporter, Place.WHEN, queue, null);
-        Expr condition = Expressions.condition(node, body.start());
-        body.finish(node);
+        BodyDraft body = new BodyDraft(reporter, Place.WHEN, queue, null);
+        Expr condition = Expressions.condition(node, Env.start(body));
+        Paths.finish(body, node);
         if (condition == null) {
             return null;
         }
@@ -94,7 +92,7 @@ final class Readiness {
                 .flatMap(part -> part instanceof Expr.Read each ? Stream.of(each.field()) : Stream.of())
                 .toList();
         Field other = read.stream()
-                .filter(field -> !isSameWord(field, read.getFirst()))
+                .filter(field -> !Fields.isSameWord(field, read.getFirst()))
                 .findFirst()
                 .orElse(null);
         if (other != null) {
@@ -110,7 +108,7 @@ final class Readiness {
                     span,
                     "'when' must compare the entry with '" + queue.ring().name() + ".phase(...)'",
                     "else an entry of the last lap would look new");
-        } else if (!isLoadable(read.getFirst())) {
+        } else if (!Fields.isLoadable(read.getFirst())) {
             reporter.report(
                     QueueCode.BAD_WHEN,
                     span,
@@ -160,7 +158,7 @@ final class Readiness {
                         .filter(bit -> ones.contains(field.memoryBit(bit)))
                         .mapToLong(bit -> 1L << bit)
                         .sum();
-                yield Writes.valueOf(field, raw);
+                yield Fields.valueOf(field, raw);
             }
             default -> part;
         });

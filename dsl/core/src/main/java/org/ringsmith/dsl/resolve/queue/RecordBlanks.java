@@ -13,6 +13,17 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.FieldCheck;
+import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
+import org.ringsmith.dsl.resolve.queue.lower.Stores;
+import org.ringsmith.dsl.resolve.queue.lower.Writes;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 
 /** Lowers {@code blank NAME { ... }}, the first value of a record. */
 final class RecordBlanks {
@@ -24,9 +35,9 @@ final class RecordBlanks {
     }
 
     private static void resolve(BlankDecl node, QueueParts queue, Reporter reporter) {
-        Body body = new Body(reporter, Place.BLANK, queue, null);
+        BodyDraft body = new BodyDraft(reporter, Place.BLANK, queue, null);
         Span name = reporter.span(node, "region");
-        Region region = Stores.region(node.getRegion(), name, body.start());
+        Region region = Stores.region(node.getRegion(), name, Env.start(body));
         if (region == null) {
             return;
         }
@@ -39,10 +50,10 @@ final class RecordBlanks {
                     .withRelated(region.origin().name(), "declared here"));
         }
         FieldNames fields = new FieldNames(region.layout(), "");
-        Writes.Lowered write = Writes.lower(fields, node.getBody(), name, body.start());
+        Writes.Lowered write = Writes.lower(fields, node.getBody(), name, Env.start(body));
         List<Stmt.Assignment> blank = withFixedFields(region, write.assignments());
         demandUnsetTags(fields, blank, write, body);
-        body.finish(node);
+        Paths.finish(body, node);
         checkDeviceIndex(region, blank, write, name, body, queue.ring());
         queue.regions.put(
                 region.name(), new Region(region.name(), region.kind(), region.layout(), blank, region.origin()));
@@ -63,7 +74,7 @@ final class RecordBlanks {
                             .reduce(Expr.FALSE, Exprs::or))
                     .reduce(Expr.TRUE, Exprs::and);
             if (!Exprs.is(guard, 0)) {
-                all.add(new Stmt.Assignment(field, Writes.valueOf(field, field.fixed()), guard));
+                all.add(new Stmt.Assignment(field, Fields.valueOf(field, field.fixed()), guard));
             }
         }
         return List.copyOf(all);
@@ -71,12 +82,12 @@ final class RecordBlanks {
 
     /** A union's tag that is left out is zero, which must select the alternative that is set. */
     private static void demandUnsetTags(
-            FieldNames names, List<Stmt.Assignment> blank, Writes.Lowered write, Body body) {
+            FieldNames names, List<Stmt.Assignment> blank, Writes.Lowered write, BodyDraft body) {
         List<Stmt.Assignment> all = new ArrayList<>(blank);
         names.fields().stream()
                 .filter(field -> field.isScalar() && !sets(blank, field))
-                .forEach(field -> all.add(new Stmt.Assignment(field, Writes.valueOf(field, 0), Expr.TRUE)));
-        FieldCheck.demandTags(names, all, write.sites(), body.start());
+                .forEach(field -> all.add(new Stmt.Assignment(field, Fields.valueOf(field, 0), Expr.TRUE)));
+        FieldCheck.demandTags(names, all, write.sites(), Env.start(body));
     }
 
     private static boolean sets(List<Stmt.Assignment> blank, Field field) {
@@ -84,7 +95,7 @@ final class RecordBlanks {
     }
 
     private static void checkDeviceIndex(
-            Region region, List<Stmt.Assignment> blank, Writes.Lowered write, Span name, Body body, Ring ring) {
+            Region region, List<Stmt.Assignment> blank, Writes.Lowered write, Span name, BodyDraft body, Ring ring) {
         Ring.Index index = ring.deviceIndex();
         if (index == null || !index.region().name().equals(region.name())) {
             return;

@@ -25,6 +25,21 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Counters;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Expected;
+import org.ringsmith.dsl.resolve.queue.lower.Expressions;
+import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
+import org.ringsmith.dsl.resolve.queue.lower.Stores;
+import org.ringsmith.dsl.resolve.queue.lower.Target;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Declared;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.FoundField;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves a queue's regions and rings. */
@@ -49,11 +64,11 @@ final class Rings {
 
     static void resolve(QueueParts queue, Reporter reporter) {
         queue.regionDeclarations.values().forEach(region -> resolve(region, queue, reporter));
-        Body body = new Body(reporter, Place.CONTEXT, queue, null);
+        BodyDraft body = new BodyDraft(reporter, Place.CONTEXT, queue, null);
         List<Ring> rings = new ArrayList<>();
         queue.ringDeclarations.forEach(
-                (name, ring) -> rings.add(new Rings(queue, name, ring, body.start()).ring(rings.isEmpty())));
-        body.finish(queue.declaration);
+                (name, ring) -> rings.add(new Rings(queue, name, ring, Env.start(body)).ring(rings.isEmpty())));
+        Paths.finish(body, queue.declaration);
         queue.rings.addAll(rings);
         queue.learnFacts();
         if (queue.requests == null && rings.size() > 1) {
@@ -179,7 +194,7 @@ final class Rings {
             return null;
         }
         Region region = Stores.region(start.getName(), env.span(start), env);
-        FieldNames.Found found =
+        FoundField found =
                 region == null ? null : new FieldNames(region.layout(), "").find(segments, spans, env.span(node), env);
         if (region == null || found == null) {
             env.markGap();
@@ -188,8 +203,8 @@ final class Rings {
         Field field = found.parts().getFirst();
         if (region.kind() == Region.Kind.CALLBACK
                 || found.isSplit()
-                || !found.target().keepsLowBits()
-                || !Readiness.isLoadable(field)) {
+                || !Target.of(found).keepsLowBits()
+                || !Fields.isLoadable(field)) {
             env.fail(
                     QueueCode.BAD_RING,
                     node,

@@ -26,14 +26,33 @@ import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.resolve.queue.Value.Scalar;
+import org.ringsmith.dsl.resolve.queue.check.EntryCheck;
+import org.ringsmith.dsl.resolve.queue.check.EntryOrder;
+import org.ringsmith.dsl.resolve.queue.check.EntrySizes;
+import org.ringsmith.dsl.resolve.queue.check.HeldWord;
+import org.ringsmith.dsl.resolve.queue.check.KindFindings;
+import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
+import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.lower.Env;
+import org.ringsmith.dsl.resolve.queue.lower.Expressions;
+import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
+import org.ringsmith.dsl.resolve.queue.lower.Members;
+import org.ringsmith.dsl.resolve.queue.lower.Statements;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
 
 /** Lowers and checks a queue that takes requests. */
 final class WorkQueueResolver {
     private final QueueParts queue;
     private final Requests requests;
     private final Reporter reporter;
-    private final Map<Requests.Kind, Body> accepted = new LinkedHashMap<>();
+    private final Map<Requests.Kind, BodyDraft> accepted = new LinkedHashMap<>();
     private final KindFindings findings = new KindFindings();
     private final Map<String, KindFindings> unused = new LinkedHashMap<>();
     private final List<PublishStmt> publish;
@@ -107,8 +126,8 @@ final class WorkQueueResolver {
     }
 
     private void lower(EntryDecl entry, Requests.Kind kind) {
-        Body body = new Body(reporter, Place.ENTRY, queue, kind);
-        Statements.block(entry.getBody().getStatements(), body.start());
+        BodyDraft body = new BodyDraft(reporter, Place.ENTRY, queue, kind);
+        Statements.block(entry.getBody().getStatements(), Env.start(body));
         OperandCheck operands = new OperandCheck(kind, reporter.keyword(entry));
         boolean possible = Paths.walk(body, entry, path -> {
             EntrySizes.check(body, queue, path);
@@ -138,7 +157,7 @@ final class WorkQueueResolver {
 
     private void noteAccepted(Requests.Kind kind, Facts facts) {
         for (Variable operand : kind.operands()) {
-            Expr value = switch (Operands.of(operand)) {
+            Expr value = switch (Value.of(operand)) {
                 case Scalar scalar -> scalar.expr();
                 case Value.Payload payload -> payload.length();
                 default -> Expr.FALSE;
@@ -150,9 +169,10 @@ final class WorkQueueResolver {
     }
 
     private WorkQueue.@Nullable Flush flush(FlushDecl node) {
-        Body body = new Body(reporter, Place.FLUSH, queue, null);
-        Expr when = node.getCondition() == null ? Expr.TRUE : Expressions.condition(node.getCondition(), body.start());
-        body.finish(node);
+        BodyDraft body = new BodyDraft(reporter, Place.FLUSH, queue, null);
+        Expr when =
+                node.getCondition() == null ? Expr.TRUE : Expressions.condition(node.getCondition(), Env.start(body));
+        Paths.finish(body, node);
         List<String> path = node.getError().getSegments();
         List<Span> spans = FieldNames.spans(node.getError(), reporter);
         if (path.size() != 2) {
@@ -168,7 +188,7 @@ final class WorkQueueResolver {
             reporter.unresolved(path.getFirst(), spans.getFirst(), ErrorsDecl.class);
             return null;
         }
-        Members.select(new Value.EnumOf(table.codes()), path.getLast(), node, spans.getLast(), body.start());
+        Members.select(new Value.EnumOf(table.codes()), path.getLast(), node, spans.getLast(), Env.start(body));
         if (!(table.status().result() instanceof ValueType.Named named
                 && named.enumeration().builtIn()
                 && named.enumeration().name().equals("WcStatus"))) {
@@ -229,8 +249,8 @@ final class WorkQueueResolver {
 
     private void checkTags(QueueParts.@Nullable Ending ending) {
         boolean tagged = ending != null && ending.mode() == CompletionStmt.Ends.Mode.TAGGED;
-        for (Body body : accepted.values()) {
-            boolean writesTag = Step.all(body.steps).stream()
+        for (BodyDraft body : accepted.values()) {
+            boolean writesTag = DraftStep.all(body.steps).stream()
                     .anyMatch(step -> step.reads(
                             part -> part instanceof Expr.RingValue value && value.property() == Property.TAG));
             if (ending != null && tagged && !writesTag && !hasGaps) {
@@ -250,7 +270,7 @@ final class WorkQueueResolver {
 
     WorkQueue toModel(Context context) {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
-                .map(each -> new WorkQueue.Entry(each.getKey(), Step.ofEntry(each.getValue().steps)))
+                .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps)))
                 .toList();
         return new WorkQueue(
                 queue.name,

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.resolve.queue.parts.Budget;
 
 /** The time limit only turns a hang into a failure. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)

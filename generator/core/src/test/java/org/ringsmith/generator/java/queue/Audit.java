@@ -29,7 +29,7 @@ import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.resolve.queue.Facts;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
 
 /** Runs one random request or completion through a queue's statements, and holds the checker to what it says of that path. */
 final class Audit {

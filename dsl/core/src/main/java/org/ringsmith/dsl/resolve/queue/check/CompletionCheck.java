@@ -1,0 +1,196 @@
+package org.ringsmith.dsl.resolve.queue.check;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.Code;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.Guard;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
+
+/** Checks, on each path through a completion, what it ends and that it assigns the result. */
+public final class CompletionCheck {
+    private final BodyDraft body;
+    private final ResultParts result;
+    private final EntryDecl entry;
+    private final boolean endsAnything;
+    private final IdentityHashMap<DraftStep, List<Expr.Input>> inputs = new IdentityHashMap<>();
+    private final Set<Reporter.Key> found = new HashSet<>();
+
+    public CompletionCheck(BodyDraft body, ResultParts result, EntryDecl entry) {
+        this.body = body;
+        this.result = result;
+        this.entry = entry;
+        this.endsAnything = holds(body.steps, CompletionStmt.Ends.class::isInstance);
+    }
+
+    private static boolean holds(List<DraftStep> steps, Predicate<Stmt> test) {
+        return DraftStep.all(steps).stream()
+                .anyMatch(step -> step instanceof DraftStep.Emit emit && test.test(emit.stmt()));
+    }
+
+    public void check(Paths.Path path) {
+        Map<String, DraftStep.Emit> assigned = new HashMap<>();
+        DraftStep.Emit ends = null;
+        for (DraftStep step : path.steps()) {
+            checkReads(step, assigned.keySet(), ends != null);
+            if (!(step instanceof DraftStep.Emit emit)) {
+                continue;
+            }
+            switch ((CompletionStmt) emit.stmt()) {
+                case CompletionStmt.SetResult set ->
+                    checkOnce(
+                            assigned.putIfAbsent(set.member(), emit),
+                            emit,
+                            QueueCode.SET_TWICE,
+                            "'" + set.member() + "' is set twice");
+                case CompletionStmt.Ends these -> {
+                    checkOnce(ends, emit, QueueCode.BAD_ENDS, "a completion can have only one 'ends' on a path");
+                    ends = emit;
+                }
+                case CompletionStmt.SetTail tail -> {
+                    checkOnce(assigned.putIfAbsent(".tail", emit), emit, QueueCode.SET_TWICE, "'tail' is set twice");
+                    if (!(ends != null
+                            && ends.stmt() instanceof CompletionStmt.Ends last
+                            && last.mode() == CompletionStmt.Ends.Mode.TAGGED)) {
+                        add(Finding.of(
+                                QueueCode.BAD_ENDS,
+                                span(emit.node()),
+                                "'tail' can be set only after 'ends ... tagged'"));
+                    }
+                }
+                case Stmt.Require require -> {}
+                case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
+            }
+        }
+        if (endsAnything && ends == null) {
+            add(Finding.of(
+                            QueueCode.BAD_ENDS,
+                            blame(path, CompletionStmt.Ends.class::isInstance),
+                            "this path ends no request, but others do")
+                    .withHelp("add an 'ends', or refuse the completion with 'invalid'"));
+        }
+        checkAssigned(path, assigned);
+    }
+
+    private void checkOnce(DraftStep.@Nullable Emit first, DraftStep.Emit again, Code code, String message) {
+        if (first != null) {
+            add(Finding.of(code, span(again.node()), message).withRelated(span(first.node()), "the first"));
+        }
+    }
+
+    private void checkReads(DraftStep step, Set<String> assigned, boolean ended) {
+        EObject node = step instanceof DraftStep.Taken taken
+                ? taken.branch().thenNode()
+                : step instanceof DraftStep.Emit emit ? emit.node() : entry;
+        boolean isEnds = step instanceof DraftStep.Emit emit && emit.stmt() instanceof CompletionStmt.Ends;
+        for (Expr.Input input : inputs.computeIfAbsent(step, CompletionCheck::inputsOf)) {
+            if (input.source() == Source.RESULT && !assigned.contains(input.name())) {
+                add(Finding.of(QueueCode.UNSET_RESULT, span(node), "'" + input.name() + "' is read before it is set"));
+            } else if (!ended && !isEnds && isOfEnded(input)) {
+                add(Finding.of(
+                        QueueCode.BAD_ENDS,
+                        span(node),
+                        "'" + ExprText.of(input) + "' is read on a path that has ended no request"));
+            }
+        }
+    }
+
+    private static List<Expr.Input> inputsOf(DraftStep step) {
+        return step.expressions().stream()
+                .flatMap(ExprTree::parts)
+                .filter(Expr.Input.class::isInstance)
+                .map(Expr.Input.class::cast)
+                .toList();
+    }
+
+    private static boolean isOfEnded(Expr.Input input) {
+        return input.source() == Source.ENDED_OPERAND || input.source() == Source.ENDED_CONTEXT;
+    }
+
+    private void checkAssigned(Paths.Path path, Map<String, DraftStep.Emit> assigned) {
+        for (ResultParts.Slot slot : result.slots.values()) {
+            String name = slot.variable().name();
+            if (assigned.containsKey(name)
+                    || path.facts().isFalse(slot.needed())
+                    || path.facts().isFalse(inlined(slot.needed(), assigned))) {
+                continue;
+            }
+            // A member that the condition reads is reported first.
+            if (!assigned.keySet().containsAll(OperandCheck.inputs(slot.needed(), Source.RESULT))) {
+                continue;
+            }
+            Span span = blame(
+                    path,
+                    stmt -> stmt instanceof CompletionStmt.SetResult set
+                            && set.member().equals(name));
+            boolean never = span.equals(body.reporter.keyword(entry));
+            String needed = Exprs.is(slot.needed(), 1)
+                    ? "every completion needs it"
+                    : "it is needed when " + ExprText.of(slot.needed());
+            add(Finding.of(
+                            QueueCode.UNSET_RESULT,
+                            span,
+                            "the result's '" + name + "' is " + (never ? "never set" : "not set on this path"))
+                    .withHelp(needed + "; set it, even to 0"));
+        }
+    }
+
+    /** The condition in terms of the entry, which the path may have tested instead of the result. */
+    private static Expr inlined(Expr condition, Map<String, DraftStep.Emit> assigned) {
+        return ExprTree.rewrite(
+                condition,
+                part -> part instanceof Expr.Input input
+                                && assigned.containsKey(input.name())
+                                && assigned.get(input.name()).stmt() instanceof CompletionStmt.SetResult set
+                        ? set.value()
+                        : part);
+    }
+
+    /** The last turn of the path that passed by a statement which it lacks. */
+    private Span blame(Paths.Path path, Predicate<Stmt> lacking) {
+        for (DraftStep step : path.steps().reversed()) {
+            if (step instanceof DraftStep.Taken taken && holds(List.of(taken.branch()), lacking)) {
+                EObject node = taken.node();
+                return node instanceof Guard || node instanceof Expression ? span(node) : opening(node);
+            }
+        }
+        return body.reporter.keyword(entry);
+    }
+
+    private Span opening(EObject node) {
+        Span keyword = body.reporter.keyword(node);
+        return new Span(
+                keyword.file(), keyword.offset(), Math.max(1, keyword.length()), keyword.line(), keyword.column());
+    }
+
+    private Span span(EObject node) {
+        return body.reporter.span(node);
+    }
+
+    private void add(Finding finding) {
+        if (found.add(Reporter.Key.of(finding))) {
+            body.held.add(finding);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package org.ringsmith.dsl.resolve.queue.check;
+
+import java.math.BigInteger;
+import java.util.List;
+import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr.Property;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+
+/** How many bytes an entry takes on one path. */
+public final class EntrySizes {
+    private EntrySizes() {}
+
+    /** The least and the most that the steps append to the ring. */
+    static Range of(List<DraftStep> steps, String ring, Facts facts) {
+        Range total = Range.of(0, 0);
+        for (DraftStep step : steps) {
+            if (step.appendsTo().equals(ring)) {
+                Range size = of(step, facts);
+                total = new Range(total.min().add(size.min()), total.max().add(size.max()));
+            }
+        }
+        return total;
+    }
+
+    private static Range of(DraftStep step, Facts facts) {
+        return switch (step) {
+            case DraftStep.Loop loop -> {
+                BigInteger each = of(loop.body(), loop.ring(), facts).max();
+                yield facts.of(Exprs.multiply(new Expr.Count(loop.items()), Exprs.literal(each)));
+            }
+            case DraftStep.Emit emit
+            when emit.stmt() instanceof EntryStmt.Copy copy -> facts.of(new Expr.Count(copy.bytes()));
+            case DraftStep.Emit emit
+            when emit.stmt() instanceof EntryStmt.Write write ->
+                Range.exactly(BigInteger.valueOf(write.layout().byteSize()));
+            default -> Range.of(0, 0);
+        };
+    }
+
+    /** Adds what the path says of each ring's {@code size} and {@code span}. */
+    static Facts bound(QueueParts queue, List<DraftStep> steps, Facts known) {
+        Facts facts = known;
+        for (Ring ring : queue.rings) {
+            Expr size = new Expr.RingValue(ring.name(), Property.SIZE);
+            facts = facts.with(size, of(steps, ring.name(), facts));
+            Range slots = facts.of(Exprs.binary(Operator.UNITS, size, ring.slotSize()));
+            Range span = new Range(slots.min(), slots.max().max(BigInteger.ONE));
+            facts = facts.with(new Expr.RingValue(ring.name(), Property.SPAN), span);
+        }
+        return facts;
+    }
+
+    /** Finds a path whose smallest entry has no room. */
+    public static void check(BodyDraft body, QueueParts queue, Paths.Path path) {
+        for (Ring ring : queue.rings) {
+            BigInteger depth = path.facts().of(ring.depth()).max();
+            // A second ring of depth 0 is one that this generation leaves out.
+            boolean shallow = depth.signum() > 0 && depth.compareTo(BigInteger.valueOf(ring.maxSpan())) < 0;
+            BigInteger room = path.facts()
+                    .of(ring.slotSize())
+                    .max()
+                    .multiply(shallow ? depth : BigInteger.valueOf(ring.maxSpan()));
+            BigInteger least = BigInteger.ZERO;
+            for (DraftStep step : path.steps()) {
+                if (!step.appendsTo().equals(ring.name())) {
+                    continue;
+                }
+                least = least.add(of(step, path.facts()).min());
+                if (least.compareTo(room) > 0) {
+                    EObject node = step instanceof DraftStep.Loop loop ? loop.node() : ((DraftStep.Emit) step).node();
+                    body.held.add(Finding.of(
+                                    QueueCode.ENTRY_TOO_LARGE,
+                                    body.reporter.keyword(node),
+                                    "this takes the entry to %s bytes, but '%s' has room for %s"
+                                            .formatted(least, ring.name(), room))
+                            .withHelp("raise 'slot_size' or '" + (shallow ? "depth" : "max_span") + "'")
+                            .withRelated(ring.origin().name(), "the ring"));
+                    break;
+                }
+            }
+        }
+    }
+}

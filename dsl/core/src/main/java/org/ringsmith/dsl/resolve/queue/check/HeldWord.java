@@ -1,0 +1,125 @@
+package org.ringsmith.dsl.resolve.queue.check;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.ForStmt;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+
+/** Checks the word that uses {@code phase} or {@code alone}, which is stored last, at {@code publish}. */
+public final class HeldWord {
+    private static final String HELP = "that word is held back until 'publish', so it needs one place in every entry";
+
+    private final Reporter reporter;
+    private @Nullable Layout layout;
+    private @Nullable Field word;
+
+    private HeldWord(Reporter reporter) {
+        this.reporter = reporter;
+    }
+
+    public static void check(Collection<BodyDraft> entries, Reporter reporter) {
+        HeldWord check = new HeldWord(reporter);
+        entries.forEach(check::checkUses);
+        entries.forEach(check::checkStart);
+    }
+
+    private static boolean isLate(Expr expr) {
+        return expr instanceof Expr.Phase || expr instanceof Expr.Alone;
+    }
+
+    /** The write that starts every entry of this kind, if there is one. */
+    private static DraftStep.@Nullable Emit firstWrite(BodyDraft body) {
+        for (DraftStep step : body.steps) {
+            if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write) {
+                return emit;
+            }
+            String ring = Objects.requireNonNull(body.queue).ring().name();
+            if (DraftStep.all(List.of(step)).stream()
+                    .anyMatch(inner -> inner.appendsTo().equals(ring))) {
+                return null;
+            }
+        }
+        return null;
+    }
+
+    private void checkUses(BodyDraft body) {
+        DraftStep.Emit first = firstWrite(body);
+        for (DraftStep step : DraftStep.all(body.steps)) {
+            if (!step.reads(HeldWord::isLate)) {
+                continue;
+            }
+            if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
+                checkFields(write, emit, first != null && first.node().equals(emit.node()));
+            } else {
+                EObject node = switch (step) {
+                    case DraftStep.Branch branch -> branch.thenNode();
+                    case DraftStep.Loop loop -> ((ForStmt) loop.node()).getList();
+                    default -> ((DraftStep.Emit) step).node();
+                };
+                report(reporter.span(node), "in an entry, only the value of a field can use 'phase' or 'alone'");
+            }
+        }
+    }
+
+    private void checkFields(EntryStmt.Write write, DraftStep.Emit emit, boolean isFirst) {
+        for (Stmt.Assignment assignment : write.assignments()) {
+            if (!ExprTree.contains(assignment.value(), HeldWord::isLate)
+                    && !ExprTree.contains(assignment.guard(), HeldWord::isLate)) {
+                continue;
+            }
+            Field field = assignment.field();
+            Span span = reporter.span(emit.sites().getOrDefault(field.path(), emit.node()));
+            String uses = "'" + field.name() + "' uses 'phase' or 'alone', but ";
+            if (!isFirst) {
+                report(span, uses + "is not in the entry's first write, or that stands under a condition");
+            } else if (!Fields.isLoadable(field)) {
+                report(span, uses + "its word is not 1, 2, 4 or 8 bytes at a multiple of that size");
+            } else if (word == null || layout == null) {
+                word = field;
+                layout = write.layout();
+            } else if (layout.name().equals(write.layout().name()) && !Fields.isSameWord(word, field)) {
+                report(span, uses + "lies in another word than '" + word.name() + "', which does too");
+            } else if (ExprTree.contains(assignment.value(), HeldWord::isLate) && refusesLate(assignment.value())) {
+                report(span, uses + "can refuse, and nothing can be refused at 'publish'");
+            }
+        }
+    }
+
+    private static boolean refusesLate(Expr value) {
+        return Exprs.canRefuse(value) && ExprTree.contains(value, Expr.Alone.class::isInstance);
+    }
+
+    private void checkStart(BodyDraft body) {
+        DraftStep.Emit first = firstWrite(body);
+        if (layout != null
+                && !body.hasGaps
+                && !(first != null
+                        && first.stmt() instanceof EntryStmt.Write write
+                        && write.layout().name().equals(layout.name()))) {
+            EObject node =
+                    first != null ? first.node() : Objects.requireNonNull(Objects.requireNonNull(body.queue).entry);
+            report(
+                    reporter.keyword(node),
+                    "every request must start with '" + layout.name() + "', whose word uses 'phase' or 'alone'");
+        }
+    }
+
+    private void report(Span span, String message) {
+        reporter.report(QueueCode.BAD_PHASE, span, message, HELP);
+    }
+}

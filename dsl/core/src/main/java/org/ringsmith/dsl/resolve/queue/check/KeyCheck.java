@@ -1,0 +1,54 @@
+package org.ringsmith.dsl.resolve.queue.check;
+
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+
+/** Checks that completions can name every key that a work queue can have. */
+public final class KeyCheck {
+    private KeyCheck() {}
+
+    /** A key that no completion can name is refused at creation, so this may add a rule to the context. */
+    public static void check(QueueParts queue, Reporter reporter) {
+        Range named = queue.keys.values().stream().reduce(Range::union).orElse(null);
+        if (named == null) {
+            return;
+        }
+        Context context = queue.context.toModel();
+        Context.Value value = context.values().stream()
+                .filter(each -> each.name().equals(context.key()))
+                .findFirst()
+                .orElseThrow();
+        Expr key =
+                new Expr.Named(Expr.Source.CONTEXT, value.name(), value.type().range());
+        Range possible = queue.facts(null).of(key);
+        boolean capped = !named.contains(possible);
+        boolean never = named.intersection(possible).isEmpty();
+        String outcome = never
+                ? "no queue would be found"
+                : capped ? "creating a queue with another will fail" : "another queue's completions will go astray";
+        queue.keys.forEach((node, range) -> {
+            // Several 'ends' may share the keys out among themselves, by constants or by adding one.
+            boolean narrow = range.min().signum() == 0 && !range.isSingle() && !range.contains(possible);
+            if (capped || narrow) {
+                reporter.report(Finding.of(
+                                never ? QueueCode.BAD_ENDS : QueueCode.KEY_TOO_NARROW,
+                                reporter.span(node),
+                                "this names the keys %s, but '%s' may be %s; %s"
+                                        .formatted(range, value.name(), possible, outcome))
+                        .withHelp("widen the field, or state the real limit in the type of the key")
+                        .withRelated(value.origin().name(), "the key"));
+            }
+        });
+        if (capped) {
+            queue.context.addRule(
+                    Exprs.within(key, named),
+                    "%s is within %s, or no completion can name the queue".formatted(value.name(), named));
+        }
+    }
+}

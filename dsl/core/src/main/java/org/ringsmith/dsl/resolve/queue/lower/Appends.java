@@ -1,0 +1,173 @@
+package org.ringsmith.dsl.resolve.queue.lower;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.CopyStmt;
+import org.ringsmith.dsl.grammar.wqe.ForStmt;
+import org.ringsmith.dsl.grammar.wqe.IgnoreStmt;
+import org.ringsmith.dsl.grammar.wqe.IntoStmt;
+import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
+import org.ringsmith.dsl.grammar.wqe.LeaveStmt;
+import org.ringsmith.dsl.grammar.wqe.Path;
+import org.ringsmith.dsl.grammar.wqe.WriteStmt;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** Lowers the statements that only a work queue's entry has. */
+final class Appends {
+    private Appends() {}
+
+    static void write(WriteStmt node, Env env) {
+        Path target = node.getTargets().getFirst();
+        String name = Syntax.dotted(target);
+        Layout layout = env.scope().layout(name, env.span(target)).orElse(null);
+        if (Objects.requireNonNull(env.queue())
+                .regionDeclarations
+                .containsKey(target.getSegments().getFirst())) {
+            env.fail(
+                    CoreCode.MISPLACED,
+                    target,
+                    "an entry cannot store to the region '" + name + "'",
+                    "do that in 'publish'");
+        } else if (node.getTargets().size() > 1) {
+            env.fail(CoreCode.MISPLACED, node.getTargets().get(1), "an entry writes one layout at a time");
+        } else if (layout == null) {
+            env.reporter().unresolved(name, env.span(target), LayoutDecl.class);
+            env.markGap();
+        } else {
+            Writes.Lowered write = Writes.lower(new FieldNames(layout, ""), node.getBody(), env.span(target), env);
+            env.add(new DraftStep.Emit(
+                    new EntryStmt.Write(layout, write.assignments()), node, env.ring(), write.sites()));
+        }
+    }
+
+    static void copy(CopyStmt node, Env env) {
+        Value source = Expressions.lower(node.getSource(), Expected.NOTHING, env);
+        if (node.getTarget() != null) {
+            env.fail(CoreCode.MISPLACED, node.getTarget(), "an entry cannot store to a region", "do that in 'publish'");
+        } else if (!(source instanceof Value.Listed list) || list.content() != Value.Content.BYTES) {
+            Expressions.reject(source, "a list of bytes", node.getSource(), env);
+        } else if (!list.empty()) {
+            env.emit(new EntryStmt.Copy(list.items()), node);
+        }
+    }
+
+    static void loop(ForStmt node, Env env) {
+        Value.Listed list = Expressions.list(node.getList(), env);
+        if (list != null && list.content() == Value.Content.BYTES) {
+            env.fail(QueueCode.UNSUPPORTED, node.getList(), "inline bytes can only be counted and copied");
+            list = null;
+        }
+        List<DraftStep> body = new ArrayList<>();
+        // A filter's variable has this name in the model.
+        String variable = node.getName().equals(Names.ITEM) ? "each" : node.getName();
+        Env inner = env.bind(
+                node.getName(),
+                new Env.Bound(list == null ? new Value.Broken() : list.item(variable), Syntax.origin(node)));
+        Statements.block(node.getBody().getStatements(), list == null ? inner.dead() : inner.collectingIn(body));
+        boolean simple = body.stream().allMatch(step -> switch (step) {
+            case DraftStep.Emit emit -> emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof Stmt.Require;
+            default -> step instanceof DraftStep.Demand || step instanceof DraftStep.Ignore;
+        });
+        if (!simple) {
+            env.reporter()
+                    .report(
+                            QueueCode.UNSUPPORTED,
+                            env.reporter().keyword(node),
+                            "a loop can hold only writes and requires",
+                            "choose the items with 'where', and the values of fields with an 'if' inside the write");
+            env.markGap();
+        } else if (list != null) {
+            env.add(new DraftStep.Loop(variable, list.items(), body, node, env.ring()));
+        }
+    }
+
+    static void into(IntoStmt node, Env env) {
+        QueueParts queue = Objects.requireNonNull(env.queue());
+        Span span = env.reporter().span(node, "ring");
+        List<Ring> sideRings = queue.rings.subList(1, queue.rings.size());
+        Ring ring = queue.rings.stream()
+                .filter(each -> each.name().equals(node.getRing()))
+                .findFirst()
+                .orElse(null);
+        if (ring == null) {
+            env.reporter()
+                    .unresolved(
+                            node.getRing(),
+                            span,
+                            "ring of '" + queue.name + "'",
+                            sideRings.stream().map(Ring::name).toList());
+        } else {
+            env.reporter().use(span, ring.origin());
+        }
+        boolean nested = !env.ring().equals(queue.ring().name());
+        if (nested) {
+            env.reporter()
+                    .report(
+                            QueueCode.UNSUPPORTED,
+                            env.reporter().keyword(node),
+                            "'into' cannot stand inside another 'into'");
+        } else if (ring != null && !sideRings.contains(ring)) {
+            env.reporter()
+                    .report(
+                            CoreCode.MISPLACED,
+                            span,
+                            "'" + ring.name() + "' is the ring of entries; 'into' names a second ring");
+        }
+        if (ring == null || nested || !sideRings.contains(ring)) {
+            env.markGap();
+            Statements.block(node.getBody().getStatements(), env.dead());
+            return;
+        }
+        List<DraftStep> body = new ArrayList<>();
+        Statements.block(node.getBody().getStatements(), env.collectingIn(body).appendingTo(ring.name()));
+        env.add(new DraftStep.Into(ring.name(), body));
+    }
+
+    static void leaveRest(LeaveStmt node, Env env) {
+        if (env.ring().equals(Objects.requireNonNull(env.queue()).ring().name())) {
+            env.emit(new EntryStmt.LeaveRest(), node);
+        } else {
+            Statements.misplaced(node, "'into'", env);
+        }
+    }
+
+    static void ignore(IgnoreStmt node, Env env) {
+        for (Path path : node.getTargets()) {
+            List<Span> spans = FieldNames.spans(path, env.reporter());
+            Value value = Names.lookUp(path.getSegments().getFirst(), path, spans.getFirst(), Expected.NOTHING, env);
+            for (int i = 1; i < spans.size(); i++) {
+                value = Members.select(value, path.getSegments().get(i), path, spans.get(i), env);
+            }
+            if (isOfRequest(value)) {
+                env.add(new DraftStep.Ignore(value));
+            } else if (!(value instanceof Value.Absent)) {
+                Expressions.reject(value, "an operand of the request", path, env);
+            }
+        }
+    }
+
+    private static boolean isOfRequest(Value value) {
+        return switch (value) {
+            case Scalar(Expr.Input input, ScalarType type) -> input.source() == Source.OPERAND;
+            case Scalar(Expr expr, ScalarType type) ->
+                expr instanceof Expr.Item || expr instanceof Expr.Element || Exprs.is(expr, 0);
+            default -> value instanceof Value.Payload || value instanceof Value.Listed || value instanceof Value.Sge;
+        };
+    }
+}

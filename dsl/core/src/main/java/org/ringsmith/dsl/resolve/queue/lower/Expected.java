@@ -1,0 +1,34 @@
+package org.ringsmith.dsl.resolve.queue.lower;
+
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+
+/**
+ * What the place of an expression says about it.
+ *
+ * @param type whose members a bare name may be
+ * @param range what {@code checked} holds a value to
+ * @param wraps whether only the low 64 bits are used
+ * @param unknown whether the place is not known, as for a {@code let} that nothing uses
+ */
+public record Expected(@Nullable ScalarType type, @Nullable Range range, boolean wraps, boolean unknown) {
+    public static final Expected NOTHING = new Expected(null, null, false, false);
+    static final Expected LOW_BITS = new Expected(null, null, true, false);
+    static final Expected UNKNOWN = new Expected(null, null, false, true);
+
+    public static Expected of(ScalarType type) {
+        return new Expected(type, null, false, false);
+    }
+
+    /** What is expected of the value beside this one, as in a comparison. */
+    static Expected like(Value value) {
+        return value instanceof Scalar scalar ? of(scalar.type()) : UNKNOWN;
+    }
+
+    Expected typeOnly() {
+        return new Expected(type, null, false, unknown);
+    }
+}

@@ -1,0 +1,79 @@
+package org.ringsmith.dsl.resolve.queue.lower;
+
+import java.util.List;
+import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.MemberExpr;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+
+/** Reads the operands of the request being written, and of the one that a completion ends. */
+final class Operands {
+    private Operands() {}
+
+    static Value own(QueueParts queue, String name, Span span, Env env) {
+        List<Variable> declared = queue.operands(name);
+        queue.declarationsOf(name).forEach(origin -> env.reporter().use(span, origin));
+        if (!env.live()) {
+            // The kinds that do get here may give the name other types.
+            return new Value.Broken();
+        }
+        Requests.Kind kind = env.body().kind;
+        if (kind == null) {
+            return queue.allKindsHave(name) ? merged(declared, false, Source.OPERAND) : new Value.Absent(name);
+        }
+        return kind.operands().stream()
+                .filter(operand -> operand.name().equals(name))
+                .findFirst()
+                .map(operand -> Value.of(name, operand.type(), operand.type().range(), Source.OPERAND))
+                .orElse(new Value.Absent(name));
+    }
+
+    static Value ended(MemberExpr node, Env env) {
+        String name = node.getName();
+        Span span = env.reporter().span(node, "name");
+        List<Variable> declared = env.ended().stream()
+                .flatMap(queue -> queue.operands(name).stream())
+                .toList();
+        if (declared.isEmpty()) {
+            List<String> known = env.ended().stream()
+                    .flatMap(queue -> queue.operandNames().stream())
+                    .toList();
+            env.reporter().unresolved(name, span, "operand of the ended request", known);
+            return new Value.Broken();
+        }
+        declared.forEach(operand -> env.reporter().use(span, operand.origin()));
+        Value value = merged(
+                declared, !env.ended().stream().allMatch(queue -> queue.allKindsHave(name)), Source.ENDED_OPERAND);
+        return value instanceof Value.Listed ? notKept(node, env) : value;
+    }
+
+    static Value notKept(EObject node, Env env) {
+        return env.fail(QueueCode.UNSUPPORTED, node, "a request's lists are not kept after it is posted");
+    }
+
+    /** One meaning for the operands of several kinds. If their types differ, it is a number. */
+    private static Value merged(List<Variable> operands, boolean mayLack, Source source) {
+        Variable first = operands.getFirst();
+        ValueType type = first.type();
+        Range range = mayLack ? type.range().union(Range.of(0, 0)) : type.range();
+        for (Variable operand : operands) {
+            range = range.union(operand.type().range());
+            if (type instanceof ValueType.Payload payload && operand.type() instanceof ValueType.Payload other) {
+                type = payload.mayBeInline() ? payload : other;
+            } else if (!ScalarType.isScalar(operand.type())) {
+                type = ScalarType.isScalar(type) ? new ValueType.IntList(range) : type;
+            } else if (ScalarType.isScalar(type) && !type.equals(operand.type())) {
+                type = new ValueType.Int(range);
+            }
+        }
+        return Value.of(first.name(), type, range, source);
+    }
+}

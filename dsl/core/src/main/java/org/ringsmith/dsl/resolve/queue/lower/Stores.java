@@ -1,0 +1,139 @@
+package org.ringsmith.dsl.resolve.queue.lower;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.CopyStmt;
+import org.ringsmith.dsl.grammar.wqe.Path;
+import org.ringsmith.dsl.grammar.wqe.RegionDecl;
+import org.ringsmith.dsl.grammar.wqe.WriteStmt;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** Lowers the stores to regions, in {@code publish} and in actions. */
+public final class Stores {
+    private Stores() {}
+
+    static void write(WriteStmt node, Env env) {
+        for (Path target : node.getTargets()) {
+            Region region = region(target, env);
+            FieldNames fields = region == null ? null : member(region, target, env);
+            if (region == null || fields == null) {
+                continue;
+            }
+            boolean whole = target.getSegments().size() == 1;
+            int start = whole
+                    ? 0
+                    : fields.fields().stream().mapToInt(Field::wordOffset).min().orElseThrow();
+            int end = whole
+                    ? region.layout().byteSize()
+                    : fields.fields().stream()
+                            .mapToInt(f -> f.wordOffset() + f.wordSize() * Math.max(1, f.count()))
+                            .max()
+                            .orElseThrow();
+            checkWidth(region, fields.fields(), end - start, target, env);
+            Writes.Lowered write = Writes.lower(fields, node.getBody(), env.span(target), env);
+            env.add(new DraftStep.Emit(
+                    new PublishStmt.Store(region, start, end - start, write.assignments()), node, "", write.sites()));
+        }
+    }
+
+    private static void checkWidth(Region region, List<Field> fields, int size, Path target, Env env) {
+        if (region.kind() == Region.Kind.CALLBACK && target.getSegments().size() > 1) {
+            env.fail(QueueCode.UNSUPPORTED, target, "a callback is handed its whole layout, not one member");
+        }
+        boolean oneStore = size <= Long.BYTES
+                && Integer.bitCount(size) == 1
+                && fields.stream().allMatch(f -> f.wordSize() == size);
+        if (!oneStore && (region.kind() == Region.Kind.REGISTER || region.kind() == Region.Kind.COMBINING_REGISTER)) {
+            env.reporter()
+                    .report(Finding.of(
+                                    QueueCode.WIDE_REGISTER,
+                                    env.span(target),
+                                    "a register is stored as one word of 1, 2, 4 or 8 bytes, and the %s bytes of '%s' are not one"
+                                            .formatted(size, Syntax.dotted(target)))
+                            .withHelp("describe it as one word, write its words one by one, or fill it with 'copy'")
+                            .withRelated(region.layout().origin().name(), "its layout"));
+        }
+    }
+
+    /** The region that the path starts with; null once the fault is reported. */
+    static @Nullable Region region(Path path, Env env) {
+        return region(path.getSegments().getFirst(), env.reporter().span(path, "segments"), env);
+    }
+
+    public static @Nullable Region region(String name, Span span, Env env) {
+        QueueParts queue = Objects.requireNonNull(env.queue());
+        RegionDecl declaration = queue.regionDeclarations.get(name);
+        if (declaration == null) {
+            env.reporter().unresolved(name, span, "region of '" + queue.name + "'", queue.regionDeclarations.keySet());
+        } else {
+            env.reporter().use(span, Syntax.origin(declaration));
+        }
+        return queue.regions.get(name);
+    }
+
+    private static @Nullable FieldNames member(Region region, Path target, Env env) {
+        String member = String.join(
+                ".", target.getSegments().subList(1, target.getSegments().size()));
+        FieldNames fields = new FieldNames(region.layout(), member);
+        if (member.isEmpty()) {
+            return fields;
+        }
+        List<Span> spans = FieldNames.spans(target, env.reporter());
+        boolean isBits = region.layout()
+                .field(member)
+                .filter(field -> field.bits() < 8 * field.wordSize())
+                .isPresent();
+        if (fields.fields().isEmpty() || isBits) {
+            List<String> words = region.layout().fields().stream()
+                    .map(field -> field.path().replaceFirst("\\..*", ""))
+                    .distinct()
+                    .toList();
+            env.reporter()
+                    .unresolved(
+                            member,
+                            spans.getLast(),
+                            "word of '" + region.layout().name() + "'",
+                            words);
+            return null;
+        }
+        fields.recordUses(member, spans.subList(1, spans.size()), env);
+        return fields;
+    }
+
+    static void copy(CopyStmt node, Env env) {
+        QueueParts queue = Objects.requireNonNull(env.queue());
+        Value source = Expressions.lower(node.getSource(), Expected.NOTHING, env);
+        Region region = node.getTarget() == null ? null : region(node.getTarget(), env);
+        if (env.place() != Place.PUBLISH || queue.requests == null) {
+            env.fail(CoreCode.MISPLACED, node, "only a work queue's 'publish' has an entry to copy");
+        } else if (!(source instanceof Value.FirstBytes(int count))) {
+            Expressions.reject(source, "'" + queue.ring().name() + ".first(BYTES)'", node.getSource(), env);
+        } else if (node.getTarget() == null || node.getTarget().getSegments().size() > 1) {
+            env.fail(CoreCode.MISPLACED, node, "'copy' in 'publish' ends with 'to' and a region's name");
+        } else if (count == 0
+                || count % Long.BYTES != 0
+                || env.body().facts.of(queue.ring().slotSize()).min().compareTo(BigInteger.valueOf(count)) < 0) {
+            env.fail(
+                    CoreCode.OUT_OF_RANGE,
+                    node.getSource(),
+                    "a copy takes a multiple of 8 bytes, from within the entry's first slot");
+        } else if (region != null && region.kind() == Region.Kind.CALLBACK) {
+            env.fail(QueueCode.UNSUPPORTED, node.getTarget(), "an entry cannot be copied to a callback");
+        } else if (region != null) {
+            env.emit(new PublishStmt.CopyFirst(count, region), node);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package org.ringsmith.dsl.resolve.queue.parts;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** A lowered statement with its source, or something for the checks alone. */
+public sealed interface DraftStep {
+    /**
+     * A statement that holds no others.
+     *
+     * @param ring the ring that it appends to, if it appends
+     * @param sites where each field is assigned, by its path
+     */
+    record Emit(Stmt stmt, EObject node, String ring, Map<String, EObject> sites) implements DraftStep {}
+
+    /** A choice. The nodes are those that lead into each side. */
+    record Branch(
+            Expr condition, List<DraftStep> then, List<DraftStep> otherwise, EObject thenNode, EObject otherwiseNode)
+            implements DraftStep {}
+
+    /** On a path, the side of a branch that it takes. */
+    record Taken(Branch branch, boolean then) implements DraftStep {
+        public Expr condition() {
+            return then ? branch.condition() : Exprs.not(branch.condition());
+        }
+
+        public EObject node() {
+            return then ? branch.thenNode() : branch.otherwiseNode();
+        }
+    }
+
+    record Loop(String variable, Items items, List<DraftStep> body, EObject node, String ring) implements DraftStep {}
+
+    record Into(String ring, List<DraftStep> body) implements DraftStep {}
+
+    /**
+     * Something to prove on each path, if {@code guard} can hold there.
+     *
+     * @param inOrder whether only the steps before it count, and not the whole path
+     */
+    record Demand(Expr guard, boolean inOrder, Function<Facts, Optional<Finding>> test) implements DraftStep {}
+
+    record Ignore(Value value) implements DraftStep {}
+
+    static List<EntryStmt> ofEntry(List<DraftStep> steps) {
+        return statements(steps, EntryStmt.class, EntryStmt.If::new);
+    }
+
+    static List<PublishStmt> ofPublish(List<DraftStep> steps) {
+        return statements(steps, PublishStmt.class, PublishStmt.If::new);
+    }
+
+    static List<CompletionStmt> ofCompletion(List<DraftStep> steps) {
+        return statements(steps, CompletionStmt.class, CompletionStmt.If::new);
+    }
+
+    /** Makes the {@code if} of one place. */
+    interface Choice<S> {
+        S of(Expr condition, List<S> then, List<S> otherwise);
+    }
+
+    /** The statements of the model. One that does not belong in the place has been reported, and is left out. */
+    private static <S extends Stmt> List<S> statements(List<DraftStep> steps, Class<S> place, Choice<S> choice) {
+        List<Stmt> result = new ArrayList<>();
+        for (DraftStep step : steps) {
+            switch (step) {
+                case Emit emit -> result.add(emit.stmt());
+                case Branch branch -> {
+                    List<S> then = statements(branch.then(), place, choice);
+                    List<S> otherwise = statements(branch.otherwise(), place, choice);
+                    if (!then.isEmpty() || !otherwise.isEmpty() || Exprs.canRefuse(branch.condition())) {
+                        result.add(choice.of(branch.condition(), then, otherwise));
+                    }
+                }
+                case Loop loop -> result.add(new EntryStmt.For(loop.variable(), loop.items(), ofEntry(loop.body())));
+                case Into into -> result.add(new EntryStmt.Into(into.ring(), ofEntry(into.body())));
+                case Taken taken -> {}
+                case Demand demand -> {}
+                case Ignore ignore -> {}
+            }
+        }
+        return result.stream().filter(place::isInstance).map(place::cast).toList();
+    }
+
+    /** These steps and all that are nested in them, in the order of the text. */
+    static List<DraftStep> all(List<DraftStep> steps) {
+        List<DraftStep> result = new ArrayList<>();
+        collect(steps, result);
+        return result;
+    }
+
+    private static void collect(List<DraftStep> steps, List<DraftStep> result) {
+        for (DraftStep step : steps) {
+            result.add(step);
+            switch (step) {
+                case Branch branch -> {
+                    collect(branch.then(), result);
+                    collect(branch.otherwise(), result);
+                }
+                case Loop loop -> collect(loop.body(), result);
+                case Into into -> collect(into.body(), result);
+                default -> {}
+            }
+        }
+    }
+
+    /** The expressions of this step itself. */
+    default List<Expr> expressions() {
+        return switch (this) {
+            case Emit emit -> ExprTree.expressions(emit.stmt());
+            case Branch branch -> List.of(branch.condition());
+            case Taken taken -> List.of(taken.condition());
+            case Loop loop -> ExprTree.children(new Expr.Count(loop.items()));
+            default -> List.of();
+        };
+    }
+
+    default boolean reads(Predicate<Expr> test) {
+        for (Expr expr : expressions()) {
+            if (ExprTree.contains(expr, test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The ring that this step itself appends to, or empty. */
+    default String appendsTo() {
+        return switch (this) {
+            case Emit emit
+            when emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof EntryStmt.Copy -> emit.ring();
+            case Loop loop -> loop.ring();
+            default -> "";
+        };
+    }
+}

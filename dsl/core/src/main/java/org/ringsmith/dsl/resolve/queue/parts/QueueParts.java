@@ -1,0 +1,194 @@
+package org.ringsmith.dsl.resolve.queue.parts;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.grammar.wqe.ActionDecl;
+import org.ringsmith.dsl.grammar.wqe.BlankDecl;
+import org.ringsmith.dsl.grammar.wqe.EndsStmt;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.FlushDecl;
+import org.ringsmith.dsl.grammar.wqe.LetStmt;
+import org.ringsmith.dsl.grammar.wqe.PublishDecl;
+import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.grammar.wqe.RegionDecl;
+import org.ringsmith.dsl.grammar.wqe.RequireStmt;
+import org.ringsmith.dsl.grammar.wqe.RingDecl;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.syntax.Syntax;
+
+/** A queue with its amendments applied, and what is known of it so far. */
+public final class QueueParts {
+    /** Which completion queue ends a work queue's requests, and how. */
+    public record Ending(QueueParts by, CompletionStmt.Ends.Mode mode, EndsStmt node) {}
+
+    public final String name;
+    public final QueueDecl declaration;
+    public final ContextParts context;
+
+    /** What a work queue takes; null for a completion queue. */
+    public final @Nullable Requests requests;
+
+    /** What a completion queue gives; null for a work queue. */
+    public final @Nullable ResultParts result;
+
+    /** The device's queues that could be resolved, this one too. */
+    public final Map<String, QueueParts> siblings;
+
+    public final Map<String, RingDecl> ringDeclarations = new LinkedHashMap<>();
+    public final Map<String, RegionDecl> regionDeclarations = new LinkedHashMap<>();
+    public final Map<String, LetStmt> lets = new LinkedHashMap<>();
+    public final Map<String, ActionDecl> actions = new LinkedHashMap<>();
+    public final Map<String, BlankDecl> recordBlanks = new LinkedHashMap<>();
+    public final List<RequireStmt> requires = new ArrayList<>();
+
+    public @Nullable EntryDecl entry;
+
+    public @Nullable BlankDecl blank;
+
+    public @Nullable PublishDecl publish;
+
+    public @Nullable FlushDecl flush;
+
+    /** The ring of entries comes first. */
+    public final List<Ring> rings = new ArrayList<>();
+
+    public final Map<String, Region> regions = new LinkedHashMap<>();
+
+    public @Nullable Layout entryLayout;
+
+    public @Nullable Ending ending;
+
+    /** The values that the key of each {@code ends} which names this queue can have. */
+    public final Map<Expression, Range> keys = new LinkedHashMap<>();
+
+    public boolean writesPhase;
+
+    /** The counters that are assigned whole, and so are known to tell its slots apart. */
+    public final Set<Expr> wholeCounters = new HashSet<>();
+
+    /** What the operands of any request that was accepted can be. */
+    public final Map<String, Range> accepted = new HashMap<>();
+
+    private final Map<String, List<Variable>> operands = new LinkedHashMap<>();
+    private final Map<String, Set<Origin>> declarations = new HashMap<>();
+    private Facts facts = Facts.of(List.of());
+
+    public QueueParts(
+            QueueDecl declaration,
+            ContextParts context,
+            @Nullable Requests requests,
+            @Nullable ResultParts result,
+            Map<String, QueueParts> siblings) {
+        this.name = declaration.getName();
+        this.declaration = declaration;
+        this.context = context;
+        this.requests = requests;
+        this.result = result;
+        this.siblings = siblings;
+        if (requests != null) {
+            requests.kinds().stream()
+                    .flatMap(kind -> kind.operands().stream())
+                    .forEach(operand -> operands.computeIfAbsent(operand.name(), key -> new ArrayList<>())
+                            .add(operand));
+        }
+    }
+
+    public Ring ring() {
+        return rings.getFirst();
+    }
+
+    public QueueParts sibling(String other) {
+        return Objects.requireNonNull(siblings.get(other));
+    }
+
+    /** The operand of that name in each kind that has one. */
+    public List<Variable> operands(String operand) {
+        return operands.getOrDefault(operand, List.of());
+    }
+
+    /** Kinds share the operands of their families, so these are fewer. */
+    public Set<Origin> declarationsOf(String operand) {
+        return declarations.computeIfAbsent(
+                operand,
+                key -> operands(key).stream()
+                        .map(Variable::origin)
+                        .collect(Collectors.toCollection(LinkedHashSet::new)));
+    }
+
+    public Set<String> operandNames() {
+        return operands.keySet();
+    }
+
+    public boolean allKindsHave(String operand) {
+        return requests != null && operands(operand).size() >= requests.kinds().size();
+    }
+
+    /** The names that its expressions can start with. */
+    public Set<String> names() {
+        Set<String> names = new TreeSet<>(operands.keySet());
+        names.addAll(lets.keySet());
+        names.addAll(ringDeclarations.keySet());
+        if (result != null) {
+            names.addAll(result.names());
+        }
+        if (entry != null && entry.getName() != null) {
+            names.add(entry.getName());
+        }
+        return names;
+    }
+
+    /** Takes in the rings and the context's rules as they now are. */
+    public void learnFacts() {
+        facts = context.assumed(Facts.of(rings));
+    }
+
+    public Facts facts(Requests.@Nullable Kind kind) {
+        return kind == null ? facts : facts.forKind(kind);
+    }
+
+    /** Adds what a completion knows once it has ended one of this queue's requests. */
+    public Facts knownOfRequests(Facts known, List<DraftStep> steps) {
+        Facts all = known;
+        for (Expr rule : context.conditions()) {
+            all = all.assuming(ContextParts.seenAs(Source.ENDED_CONTEXT, rule));
+        }
+        List<Expr> parts = steps.stream()
+                .flatMap(step -> step.expressions().stream())
+                .flatMap(ExprTree::parts)
+                .toList();
+        for (Expr part : parts) {
+            Range range = part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND
+                    ? accepted.get(input.name())
+                    : null;
+            if (range != null) {
+                all = all.with(part, range.union(Range.of(0, 0)));
+            }
+        }
+        return all;
+    }
+
+    public Origin origin() {
+        return Syntax.origin(declaration);
+    }
+}
