@@ -36,7 +36,7 @@ final class Entry {
 
     private final Target target;
     private final byte[] bytes;
-    private final Evaluator poll;
+    private final Poll poll;
     private final Alternatives alternatives;
     private final List<Field> fields;
 
@@ -45,8 +45,8 @@ final class Entry {
         this.bytes = bytes;
         CompletionQueue queue = target.queue();
         List<CompletionStmt> body = queue == null ? List.of() : queue.body();
-        poll = new Evaluator(bytes).run(body);
-        Evaluator anyStatus = new Evaluator(bytes).whateverTheStatus().run(body);
+        poll = new Poll(bytes).run(body);
+        Poll anyStatus = new Poll(bytes).whateverTheStatus().run(body);
         alternatives = new Alternatives(target.layout(), bytes, List.of(poll.pathsRead(), anyStatus.pathsRead()));
         fields =
                 target.layout().fields().stream().filter(alternatives::mayApply).toList();
@@ -60,7 +60,7 @@ final class Entry {
         return bytes;
     }
 
-    Evaluator poll() {
+    Poll poll() {
         return poll;
     }
 
@@ -91,12 +91,12 @@ final class Entry {
             return false;
         }
         Expr when = queue.when();
-        if (when != null && new Evaluator(bytes).isFalse(when)) {
+        if (when != null && new Poll(bytes).isFalse(when)) {
             return true;
         }
         byte[] blank = new byte[bytes.length];
         for (Stmt.Assignment assignment : queue.blank()) {
-            BigInteger value = new Evaluator(blank).value(assignment.value());
+            BigInteger value = new Poll(blank).value(assignment.value());
             for (int bit = 0; value != null && bit < assignment.field().bits(); bit++) {
                 long at = assignment.field().memoryBit(bit);
                 blank[(int) (at / 8)] |= (byte) (value.testBit(bit) ? 1 << (at % 8) : 0);
@@ -113,8 +113,8 @@ final class Entry {
         if (when == null) {
             return null;
         }
-        boolean even = !new Evaluator(bytes).onLap(true).isFalse(when);
-        boolean odd = !new Evaluator(bytes).onLap(false).isFalse(when);
+        boolean even = !new Poll(bytes).onLap(true).isFalse(when);
+        boolean odd = !new Poll(bytes).onLap(false).isFalse(when);
         return even == odd ? null : even;
     }
 
@@ -146,7 +146,7 @@ final class Entry {
 
     /** The code that a poll looks up; outside a queue, that of the first field that holds one. */
     Optional<Code> code() {
-        for (Evaluator.Call call : poll.calls()) {
+        for (Poll.Call call : poll.calls()) {
             Optional<ErrorTable> table = table(call.mapping().name());
             if (table.isPresent()) {
                 return Optional.of(new Code(table.get(), call.firstKey()));

@@ -33,7 +33,7 @@ final class EntryPrinter {
 
     /** Which request it ends, or empty. */
     static String ends(Entry entry) {
-        Evaluator.Ended ended = entry.poll().ended();
+        Poll.Ended ended = entry.poll().ended();
         if (ended == null || entry.verdict() == Entry.Verdict.UNWRITTEN) {
             return "";
         }

@@ -33,9 +33,8 @@ record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int
                 .filter(candidate -> candidate.entry().name().equals(layout.name()))
                 .findFirst()
                 .orElse(null);
-        BigInteger slotSize = queue == null
-                ? null
-                : new Evaluator(new byte[0]).value(queue.ring().slotSize());
+        BigInteger slotSize =
+                queue == null ? null : new Poll(new byte[0]).value(queue.ring().slotSize());
         int usual = slotSize == null ? layout.byteSize() : slotSize.intValue();
         return new Target(device, layout, queue, options.stride() != 0 ? options.stride() : usual);
     }

@@ -28,7 +28,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
 final class Interpreter {
     private final Trial trial;
     private final Queue queue;
-    private final Evaluator evaluator;
+    private final Valuation values;
     private final Outcome outcome = new Outcome();
     /** The inputs of the conditions that hold here. */
     private final List<Map.Entry<Expr, BigInteger>> path = new ArrayList<>();
@@ -36,7 +36,7 @@ final class Interpreter {
     Interpreter(Trial trial, boolean isNew) {
         this.trial = trial;
         queue = isNew ? trial.queue().after : trial.queue().before;
-        evaluator = new Evaluator(trial, isNew);
+        values = new Valuation(trial, isNew);
     }
 
     Queue queue() {
@@ -50,10 +50,10 @@ final class Interpreter {
         } catch (Refusal refusal) {
             outcome.refusal = refusal;
         }
-        path.addAll(evaluator.readings);
+        path.addAll(values.readings);
         outcome.lastInputs = path;
-        outcome.lookups = evaluator.lookups;
-        outcome.hasNewCode = evaluator.inputs.hasNewCode();
+        outcome.lookups = values.steering.lookups;
+        outcome.hasNewCode = values.inputs.hasNewCode();
         return outcome;
     }
 
@@ -94,11 +94,11 @@ final class Interpreter {
     /** Fields may hold the entry's size, so that is found first. */
     void post(List<EntryStmt> body) {
         List<Ring> rings = QueueMatch.ringsOf(queue);
-        rings.forEach(ring -> evaluator.sizes.put(ring.name(), 0L));
+        rings.forEach(ring -> values.sizes.put(ring.name(), 0L));
         measure(body, queue.ring().name());
         execute(body);
         for (Ring ring : rings) {
-            BigInteger span = evaluator.span(ring);
+            BigInteger span = values.span(ring);
             if (span.intValue() > ring.maxSpan()) {
                 throw Refusal.because("the entry takes more than " + ring.maxSpan() + " slots of " + ring.name());
             }
@@ -110,17 +110,15 @@ final class Interpreter {
         for (EntryStmt stmt : body) {
             switch (stmt) {
                 case EntryStmt.If branch ->
-                    measure(evaluator.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
+                    measure(values.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
                 case Stmt.Require(Expr condition)
                 when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) -> require(condition, "");
                 case EntryStmt.Write write ->
-                    evaluator.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
+                    values.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
                 case EntryStmt.Copy copy ->
-                    evaluator.sizes.merge(
-                            ring, (long) evaluator.items(copy.bytes()).size(), Long::sum);
+                    values.sizes.merge(ring, (long) values.items(copy.bytes()).size(), Long::sum);
                 case EntryStmt.For loop ->
-                    evaluator.forEach(
-                            loop.variable(), evaluator.items(loop.items()), item -> measure(loop.body(), ring));
+                    values.forEach(loop.variable(), values.items(loop.items()), item -> measure(loop.body(), ring));
                 case EntryStmt.Into into -> measure(into.body(), into.ring());
                 case Stmt.Require needsTheSize -> {}
                 case EntryStmt.LeaveRest leave -> {}
@@ -151,7 +149,7 @@ final class Interpreter {
                 }
                 case EntryStmt.Copy copy -> copy(copy.bytes(), ring);
                 case EntryStmt.For loop ->
-                    evaluator.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
+                    values.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
                 case EntryStmt.Into into -> execute(into.body(), into.ring());
                 case EntryStmt.LeaveRest rest -> outcome.leavesRest = true;
                 case PublishStmt.Store store -> {
@@ -176,7 +174,7 @@ final class Interpreter {
                 case CompletionStmt.SetTail tail -> note("tail", tail.slot());
                 case CompletionStmt.SetResult result -> {
                     Outcome.Value value = evaluate(result.value());
-                    evaluator.results.put(result.member(), value.number());
+                    values.results.put(result.member(), value.number());
                     outcome.results.put(result.member(), value);
                 }
             }
@@ -185,37 +183,37 @@ final class Interpreter {
 
     private void branch(Stmt.If<?> branch, String ring) {
         int depth = path.size();
-        evaluator.readings.clear();
-        boolean holds = evaluator.holds(branch.condition());
-        path.addAll(evaluator.readings);
+        values.readings.clear();
+        boolean holds = values.holds(branch.condition());
+        path.addAll(values.readings);
         execute(holds ? branch.then() : branch.otherwise(), ring);
         path.subList(depth, path.size()).clear();
     }
 
     private void require(Expr condition, String text) {
-        evaluator.readings.clear();
-        if (!evaluator.holds(condition)) {
+        values.readings.clear();
+        if (!values.holds(condition)) {
             String rule = text.isEmpty() ? ExprText.of(condition) : text;
             throw Refusal.because(Exprs.is(condition, 0) ? "that case is marked invalid" : "it requires " + rule);
         }
     }
 
     /** Lists are tried at the lengths where {@code take} and {@code skip} begin to matter. */
-    private List<Evaluator.Item> loopItems(Items items) {
-        List<Evaluator.Item> list = evaluator.items(items);
+    private List<Valuation.Item> loopItems(Items items) {
+        List<Valuation.Item> list = values.items(items);
         if (items instanceof Items.Take take) {
-            evaluator.aim(new Expr.Count(take.source()), BigInteger.valueOf(take.count() + 1L));
+            values.steering.aim(new Expr.Count(take.source()), BigInteger.valueOf(take.count() + 1L));
         } else if (items instanceof Items.Skip skip) {
-            evaluator.aim(new Expr.Count(skip.source()), BigInteger.valueOf(skip.count() + 1L));
+            values.steering.aim(new Expr.Count(skip.source()), BigInteger.valueOf(skip.count() + 1L));
         }
         return list;
     }
 
     private void copy(Items bytes, String ring) {
-        List<Evaluator.Item> items = loopItems(bytes);
+        List<Valuation.Item> items = loopItems(bytes);
         if (!items.isEmpty()) {
             String payload =
-                    evaluator.inputs.oldName(trial.arguments(), bytes.root().variable());
+                    values.inputs.oldName(trial.arguments(), bytes.root().variable());
             int copied = 31 * payload.hashCode() + items.getFirst().index();
             outcome.writes.add(new Outcome.Write(
                     oldRing(ring), true, 0, items.size(), null, Map.of(), copied, ExprText.of(bytes)));
@@ -223,8 +221,8 @@ final class Interpreter {
     }
 
     private void ends(CompletionStmt.Ends ends) {
-        evaluator.inputs.end(ends.queue());
-        String ended = evaluator.inputs.oldName(trial.device().queues, ends.queue());
+        values.inputs.end(ends.queue());
+        String ended = values.inputs.oldName(trial.device().queues, ends.queue());
         String how = ends.mode().name().toLowerCase(Locale.ROOT);
         note("ends", new Expr.Literal(BigInteger.valueOf((ended + " " + how).hashCode()), ends.queue() + " " + how));
         note("ends.key", ends.key());
@@ -234,7 +232,7 @@ final class Interpreter {
     private Map<String, Outcome.Assigned> assign(List<Stmt.Assignment> assignments) {
         Map<String, Outcome.Assigned> fields = new LinkedHashMap<>();
         for (Stmt.Assignment assignment : assignments) {
-            if (Exprs.is(assignment.guard(), 1) || evaluator.holds(assignment.guard())) {
+            if (Exprs.is(assignment.guard(), 1) || values.holds(assignment.guard())) {
                 Field field = assignment.field();
                 fields.put(field.path(), new Outcome.Assigned(field, evaluate(assignment.value())));
             }
@@ -243,18 +241,18 @@ final class Interpreter {
     }
 
     private Outcome.Value evaluate(Expr expr) {
-        evaluator.readings.clear();
-        BigInteger number = evaluator.value(expr);
-        List<Map.Entry<Expr, BigInteger>> inputs = new ArrayList<>(evaluator.readings);
+        values.readings.clear();
+        BigInteger number = values.value(expr);
+        List<Map.Entry<Expr, BigInteger>> inputs = new ArrayList<>(values.readings);
         inputs.addAll(path.reversed());
         return new Outcome.Value(number, expr, inputs);
     }
 
     private String oldRing(String ring) {
-        return evaluator.inputs.oldName(trial.queue().rings, ring);
+        return values.inputs.oldName(trial.queue().rings, ring);
     }
 
     private String oldRegion(Region region) {
-        return evaluator.inputs.oldName(trial.queue().regions, region.name());
+        return values.inputs.oldName(trial.queue().regions, region.name());
     }
 }

@@ -70,7 +70,7 @@ final class Outcome {
     /** How many slots the entry takes in each ring. */
     final Map<String, BigInteger> spans = new HashMap<>();
 
-    List<Evaluator.Answer> lookups = List.of();
+    List<Steering.Answer> lookups = List.of();
     List<Map.Entry<Expr, BigInteger>> lastInputs = List.of();
     boolean leavesRest;
     boolean hasNewCode;

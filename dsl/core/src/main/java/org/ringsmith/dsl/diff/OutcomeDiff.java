@@ -100,8 +100,8 @@ final class OutcomeDiff {
 
     private boolean isExplainedByMap() {
         for (int i = 0; i < Math.min(old.lookups.size(), now.lookups.size()); i++) {
-            Evaluator.Answer was = old.lookups.get(i);
-            Evaluator.Answer is = now.lookups.get(i);
+            Steering.Answer was = old.lookups.get(i);
+            Steering.Answer is = now.lookups.get(i);
             if (trial.brokenMaps().contains(was.map().name())
                     && !MapChanges.isSameResult(match, was.map(), was.result(), is.map(), is.result())) {
                 return true;

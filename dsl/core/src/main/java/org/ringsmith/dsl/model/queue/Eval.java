@@ -32,7 +32,7 @@ public final class Eval {
         default void lookedUp(Expr.Lookup lookup, long[] keys, Optional<Mapping.Value> result) {}
 
         /** A {@link Expr.Checked} or {@link Expr.Lookup} refuses the request or the completion. */
-        default void refused(Expr part) {}
+        default void refuses(Expr part) {}
 
         /** Only inputs that something else refuses lead to this. The result is unknown. */
         default void dividedByZero() {}
@@ -46,6 +46,11 @@ public final class Eval {
     public Eval(Function<Expr, @Nullable BigInteger> inputs, Observer observer) {
         this.inputs = inputs;
         this.observer = observer;
+    }
+
+    /** Null if the expression needs an input, refuses or divides by zero. */
+    public static @Nullable BigInteger constant(Expr expr) {
+        return new Eval(input -> null, new Observer() {}).value(expr);
     }
 
     public @Nullable BigInteger value(Expr expr) {
@@ -172,7 +177,7 @@ public final class Eval {
     }
 
     private @Nullable BigInteger refuse(Expr part) {
-        observer.refused(part);
+        observer.refuses(part);
         return null;
     }
 

@@ -44,7 +44,7 @@ public final class Exprs {
 
     public static Expr not(Expr operand) {
         return switch (operand) {
-            case Literal literal -> bool(literal.value().signum() == 0);
+            case Literal literal -> folded(new Not(literal));
             case Not not -> not.operand();
             case Binary(Operator operator, Expr left, Expr right)
             when isComparison(operator) -> new Binary(negated(operator), left, right);
@@ -75,8 +75,8 @@ public final class Exprs {
     }
 
     public static Expr binary(Operator operator, Expr left, Expr right) {
-        if (left instanceof Literal a && right instanceof Literal b && !dividesByZero(operator, b)) {
-            return literal(apply(operator, a.value(), b.value()));
+        if (left instanceof Literal && right instanceof Literal) {
+            return folded(new Binary(operator, left, right));
         }
         Expr simpler = switch (operator) {
             case ADD, BIT_OR, BIT_XOR -> withIdentity(0, left, right);
@@ -95,8 +95,10 @@ public final class Exprs {
         return simpler != null ? simpler : new Binary(operator, left, right);
     }
 
-    private static boolean dividesByZero(Operator operator, Literal right) {
-        return right.value().signum() == 0 && isDivision(operator);
+    /** The value of an expression over literals. One that refuses or divides by zero stays as it is. */
+    private static Expr folded(Expr expr) {
+        BigInteger value = Eval.constant(expr);
+        return value == null ? expr : literal(value);
     }
 
     public static boolean isDivision(Operator operator) {
@@ -119,28 +121,7 @@ public final class Exprs {
 
     /** The operator on exact numbers. */
     public static BigInteger apply(Operator operator, BigInteger a, BigInteger b) {
-        return switch (operator) {
-            case ADD -> a.add(b);
-            case SUBTRACT -> a.subtract(b);
-            case MULTIPLY -> a.multiply(b);
-            case DIVIDE -> a.divide(b);
-            case REMAINDER -> a.remainder(b);
-            case UNITS -> a.add(b).subtract(BigInteger.ONE).divide(b);
-            case MIN -> a.min(b);
-            case MAX -> a.max(b);
-            case POWER_OF_TWO ->
-                BigInteger.ONE.shiftLeft(
-                        a.max(b).max(BigInteger.ONE).subtract(BigInteger.ONE).bitLength());
-            case BIT_AND, AND -> a.and(b);
-            case BIT_OR, OR -> a.or(b);
-            case BIT_XOR -> a.xor(b);
-            case EQUAL -> bool(a.compareTo(b) == 0).value();
-            case NOT_EQUAL -> bool(a.compareTo(b) != 0).value();
-            case LESS -> bool(a.compareTo(b) < 0).value();
-            case LESS_EQUAL -> bool(a.compareTo(b) <= 0).value();
-            case GREATER -> bool(a.compareTo(b) > 0).value();
-            case GREATER_EQUAL -> bool(a.compareTo(b) >= 0).value();
-        };
+        return Eval.apply(operator, a, b);
     }
 
     public static boolean isComparison(Operator operator) {
@@ -164,8 +145,8 @@ public final class Exprs {
     }
 
     public static Expr oneOf(Expr subject, List<Literal> values) {
-        if (subject instanceof Literal literal) {
-            return bool(values.stream().anyMatch(value -> value.value().equals(literal.value())));
+        if (subject instanceof Literal) {
+            return folded(new OneOf(subject, values));
         }
         return values.isEmpty() && !canRefuse(subject) ? Expr.FALSE : new OneOf(subject, List.copyOf(values));
     }
@@ -178,18 +159,13 @@ public final class Exprs {
     }
 
     public static Expr slice(Expr operand, int high, int low) {
-        if (operand instanceof Literal literal) {
-            return literal(literal.value()
-                    .shiftRight(low)
-                    .and(Range.unsigned(high - low + 1).max()));
-        }
-        return new Slice(operand, high, low);
+        Slice slice = new Slice(operand, high, low);
+        return operand instanceof Literal ? folded(slice) : slice;
     }
 
     public static Expr checked(Expr operand, Range range) {
-        return operand instanceof Literal literal && range.contains(literal.value())
-                ? operand
-                : new Checked(operand, range);
+        Checked checked = new Checked(operand, range);
+        return operand instanceof Literal && Eval.constant(checked) != null ? operand : checked;
     }
 
     /** With literal arguments that the table refuses, this stays a {@link Lookup}. */

@@ -33,10 +33,10 @@ final class Intervals {
 
     /** Right for every operator that is monotonic in each operand. */
     private static Range corners(Operator operator, Range a, Range b) {
-        return Range.exactly(Exprs.apply(operator, a.min(), b.min()))
-                .union(Range.exactly(Exprs.apply(operator, a.min(), b.max())))
-                .union(Range.exactly(Exprs.apply(operator, a.max(), b.min())))
-                .union(Range.exactly(Exprs.apply(operator, a.max(), b.max())));
+        return Range.exactly(Eval.apply(operator, a.min(), b.min()))
+                .union(Range.exactly(Eval.apply(operator, a.min(), b.max())))
+                .union(Range.exactly(Eval.apply(operator, a.max(), b.min())))
+                .union(Range.exactly(Eval.apply(operator, a.max(), b.max())));
     }
 
     private static Range positive(Range divisor) {
@@ -52,7 +52,7 @@ final class Intervals {
 
     private static Range bitwise(Operator operator, Range a, Range b) {
         if (a.isSingle() && b.isSingle()) {
-            return Range.exactly(Exprs.apply(operator, a.min(), b.min()));
+            return Range.exactly(Eval.apply(operator, a.min(), b.min()));
         }
         Range both = a.union(b);
         if (operator == Operator.BIT_AND && (a.min().signum() < 0) != (b.min().signum() < 0)) {

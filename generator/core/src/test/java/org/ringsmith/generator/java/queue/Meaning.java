@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Stmt;
 
@@ -70,12 +70,7 @@ final class Meaning {
         return switch (expr) {
             case Expr.Literal literal -> literal.value();
             case Expr.Not not -> truth(!holds(not.operand()));
-            case Expr.Binary binary ->
-                switch (binary.operator()) {
-                    case AND -> truth(holds(binary.left()) && holds(binary.right()));
-                    case OR -> truth(holds(binary.left()) || holds(binary.right()));
-                    default -> apply(binary.operator(), of(binary.left()), of(binary.right()));
-                };
+            case Expr.Binary binary -> binary(binary);
             case Expr.OneOf oneOf -> {
                 BigInteger subject = of(oneOf.subject());
                 yield truth(oneOf.values().stream().anyMatch(v -> v.value().equals(subject)));
@@ -100,12 +95,51 @@ final class Meaning {
         };
     }
 
-    private BigInteger apply(Expr.Operator operator, BigInteger left, BigInteger right) {
-        if (Exprs.isDivision(operator) && (left.signum() < 0 || right.signum() <= 0)) {
+    private BigInteger binary(Expr.Binary binary) {
+        BigInteger a = of(binary.left());
+        Supplier<BigInteger> b = () -> of(binary.right());
+        return switch (binary.operator()) {
+            case AND -> truth(a.signum() != 0 && holds(binary.right()));
+            case OR -> truth(a.signum() != 0 || holds(binary.right()));
+            case ADD -> a.add(b.get());
+            case SUBTRACT -> a.subtract(b.get());
+            case MULTIPLY -> a.multiply(b.get());
+            case DIVIDE -> divide(a, b.get())[0];
+            case REMAINDER -> divide(a, b.get())[1];
+            case UNITS -> {
+                BigInteger[] division = divide(a, b.get());
+                yield division[0].add(truth(division[1].signum() != 0));
+            }
+            case MIN -> a.min(b.get());
+            case MAX -> a.max(b.get());
+            case POWER_OF_TWO -> powerOfTwoFrom(a.max(b.get()));
+            case BIT_AND -> a.and(b.get());
+            case BIT_OR -> a.or(b.get());
+            case BIT_XOR -> a.xor(b.get());
+            case EQUAL -> truth(a.equals(b.get()));
+            case NOT_EQUAL -> truth(!a.equals(b.get()));
+            case LESS -> truth(a.subtract(b.get()).signum() < 0);
+            case LESS_EQUAL -> truth(a.subtract(b.get()).signum() <= 0);
+            case GREATER -> truth(a.subtract(b.get()).signum() > 0);
+            case GREATER_EQUAL -> truth(a.subtract(b.get()).signum() >= 0);
+        };
+    }
+
+    /** The quotient and the remainder. */
+    private BigInteger[] divide(BigInteger left, BigInteger right) {
+        if (left.signum() < 0 || right.signum() <= 0) {
             undefined = true;
-            return BigInteger.ZERO;
+            return new BigInteger[] {BigInteger.ZERO, BigInteger.ZERO};
         }
-        return Exprs.apply(operator, left, right);
+        return left.divideAndRemainder(right);
+    }
+
+    private static BigInteger powerOfTwoFrom(BigInteger least) {
+        BigInteger power = BigInteger.ONE;
+        while (power.compareTo(least) < 0) {
+            power = power.add(power);
+        }
+        return power;
     }
 
     private BigInteger lookUp(Expr.Lookup lookup) {

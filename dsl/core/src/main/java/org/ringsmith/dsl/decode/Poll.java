@@ -1,0 +1,157 @@
+package org.ringsmith.dsl.decode;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Eval;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/**
+ * Runs a completion queue's statements on one entry. A dump holds neither the queue's settings nor the request, so a
+ * value may be unknown, which is null; an unknown condition takes both branches.
+ */
+final class Poll implements Eval.Observer {
+    /** A call of a map or an error table. */
+    record Call(Mapping mapping, long firstKey) {}
+
+    /** The requests that the entry ends. */
+    record Ended(
+            String queue,
+            @Nullable BigInteger key,
+            CompletionStmt.Ends.Mode mode,
+            @Nullable BigInteger position) {}
+
+    private final byte[] bytes;
+    private final Eval eval = new Eval(this::input, this);
+    private final Set<String> pathsRead = new HashSet<>();
+    private final List<Call> calls = new ArrayList<>();
+    private Map<String, BigInteger> results = new LinkedHashMap<>();
+    private @Nullable Ended ended;
+    private @Nullable Boolean evenLap;
+    private boolean resultsUnknown;
+    private boolean refused;
+
+    Poll(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    /** Fixes the lap of the ring, and with it the phase. */
+    Poll onLap(boolean even) {
+        evenLap = even;
+        return this;
+    }
+
+    /** Also takes the branches that the status rules out, to learn what a failed entry would have been read as. */
+    Poll whateverTheStatus() {
+        resultsUnknown = true;
+        return this;
+    }
+
+    Set<String> pathsRead() {
+        return pathsRead;
+    }
+
+    List<Call> calls() {
+        return calls;
+    }
+
+    /** The members that are known. */
+    Map<String, BigInteger> results() {
+        return results;
+    }
+
+    @Nullable
+    Ended ended() {
+        return ended;
+    }
+
+    boolean refused() {
+        return refused;
+    }
+
+    Poll run(List<CompletionStmt> statements) {
+        for (CompletionStmt statement : statements) {
+            if (refused) {
+                break;
+            }
+            switch (statement) {
+                case CompletionStmt.If branch -> branch(branch);
+                case Stmt.Require require -> {
+                    if (isFalse(require.condition())) {
+                        refuses(require.condition());
+                    }
+                }
+                case CompletionStmt.SetResult set -> {
+                    BigInteger value = value(set.value());
+                    results.compute(set.member(), (member, old) -> value);
+                }
+                case CompletionStmt.Ends ends -> {
+                    Ended these = new Ended(ends.queue(), value(ends.key()), ends.mode(), value(ends.position()));
+                    ended = eval.isCertain() ? these : null;
+                }
+                case CompletionStmt.SetTail tail -> value(tail.slot());
+            }
+        }
+        return this;
+    }
+
+    private void branch(CompletionStmt.If branch) {
+        Boolean holds = eval.holds(branch.condition());
+        if (holds != null) {
+            run(holds ? branch.then() : branch.otherwise());
+            return;
+        }
+        eval.perhaps(() -> {
+            Map<String, BigInteger> before = new LinkedHashMap<>(results);
+            run(branch.then());
+            Map<String, BigInteger> afterThen = results;
+            results = before;
+            run(branch.otherwise());
+            results.entrySet().retainAll(afterThen.entrySet());
+        });
+    }
+
+    boolean isFalse(Expr condition) {
+        return BigInteger.ZERO.equals(value(condition));
+    }
+
+    @Nullable
+    BigInteger value(Expr expr) {
+        return eval.value(expr);
+    }
+
+    private @Nullable BigInteger input(Expr expr) {
+        return switch (expr) {
+            case Expr.Read read -> {
+                pathsRead.add(read.field().path());
+                yield Bits.value(read.field(), Bits.raw(read.field(), bytes));
+            }
+            case Expr.Input input
+            when input.source() == Expr.Source.RESULT -> resultsUnknown ? null : results.get(input.name());
+            case Expr.Input input -> input.range().isSingle() ? input.range().min() : null;
+            case Expr.Phase phase -> evenLap == null ? null : Eval.bit(evenLap == phase.firstLap());
+            default -> null;
+        };
+    }
+
+    @Override
+    public void lookedUp(Expr.Lookup lookup, long[] keys, Optional<Mapping.Value> result) {
+        if (eval.isCertain()) {
+            calls.add(new Call(lookup.mapping(), keys.length == 0 ? 0 : keys[0]));
+        }
+    }
+
+    @Override
+    public void refuses(Expr part) {
+        refused |= eval.isCertain();
+    }
+}
