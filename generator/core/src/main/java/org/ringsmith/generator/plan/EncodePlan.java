@@ -1,6 +1,5 @@
 package org.ringsmith.generator.plan;
 
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -143,10 +142,6 @@ public record EncodePlan(List<Alternative> alternatives, List<Quantity> inputs, 
             stores.add(new Store.Zeros(start, end - start));
             return;
         }
-        for (int at = start; at < end; ) {
-            int size = Math.min(Integer.lowestOneBit(at | Long.BYTES), Integer.highestOneBit(end - at));
-            stores.add(new Store.Assemble(new Unit(at, size, ByteOrder.LITTLE_ENDIAN), 0, 0, 0, List.of()));
-            at += size;
-        }
+        Packer.cover(start, end, Long.BYTES).forEach(unit -> stores.add(new Store.Assemble(unit, 0, 0, 0, List.of())));
     }
 }

@@ -47,7 +47,7 @@ public record Quantity(
                 field.type(),
                 field.fixed(),
                 field.choices(),
-                wide ? List.of(new Piece(firstByte, 0, 0, Byte.SIZE)) : pieces(field, 0),
+                wide ? List.of(new Piece(firstByte, 0, 0, Byte.SIZE)) : Packer.pieces(field),
                 field.origin());
     }
 
@@ -55,7 +55,9 @@ public record Quantity(
         List<Piece> pieces = new ArrayList<>();
         int bits = 0;
         for (Field part : split.parts().reversed()) {
-            pieces.addAll(pieces(part, bits));
+            for (Piece piece : Packer.pieces(part)) {
+                pieces.add(new Piece(piece.unit(), piece.unitBit(), bits + piece.valueBit(), piece.bits()));
+            }
             bits += part.bits();
         }
         List<Field.Choice> choices = split.parts().stream()
@@ -74,20 +76,6 @@ public record Quantity(
                 choices,
                 List.copyOf(pieces),
                 split.origin());
-    }
-
-    private static List<Piece> pieces(Field field, int firstValueBit) {
-        List<Piece> pieces = new ArrayList<>();
-        int unitStart = 0;
-        for (Unit unit : Unit.ofWord(field.wordOffset(), field.wordSize(), field.order())) {
-            int low = Math.max(field.lowBit(), unitStart);
-            int end = Math.min(field.lowBit() + field.bits(), unitStart + unit.bits());
-            if (low < end) {
-                pieces.add(new Piece(unit, low - unitStart, firstValueBit + low - field.lowBit(), end - low));
-            }
-            unitStart += unit.bits();
-        }
-        return List.copyOf(pieces);
     }
 
     /** A split is as new as its newest part. */

@@ -1,8 +1,6 @@
 package org.ringsmith.generator.plan;
 
 import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * What one load or store moves: 1, 2, 4 or 8 bytes.
@@ -15,20 +13,13 @@ public record Unit(int byteOffset, int byteSize, ByteOrder order) {
         order = byteSize == 1 ? ByteOrder.LITTLE_ENDIAN : order;
     }
 
-    /** A word of any width as few units as can be, the least significant first. */
-    public static List<Unit> ofWord(int wordOffset, int wordSize, ByteOrder order) {
-        List<Unit> units = new ArrayList<>();
-        for (int done = 0; done < wordSize; ) {
-            int size = Integer.highestOneBit(Math.min(wordSize - done, Long.BYTES));
-            int inWord = order.equals(ByteOrder.BIG_ENDIAN) ? wordSize - done - size : done;
-            units.add(new Unit(wordOffset + inWord, size, order));
-            done += size;
-        }
-        return units;
-    }
-
     public int bits() {
         return byteSize * Byte.SIZE;
+    }
+
+    /** A value of this unit, as a unit of the same bytes in that order holds it. */
+    public long inOrder(ByteOrder other, long value) {
+        return other.equals(order) ? value : Long.reverseBytes(value) >>> (Long.SIZE - bits());
     }
 
     /** Its type as a description spells it, such as {@code be32}. */

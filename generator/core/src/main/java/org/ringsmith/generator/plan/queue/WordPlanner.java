@@ -4,8 +4,6 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -13,6 +11,8 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.plan.Packer;
+import org.ringsmith.generator.plan.Piece;
 
 /** Packs assigned fields into the fewest aligned stores. Bytes that no field covers become zero. */
 public final class WordPlanner {
@@ -38,15 +38,9 @@ public final class WordPlanner {
 
     /** The stores for the bytes from {@code from} up to {@code to}, none wider than {@code widest}. */
     public List<Word> words(int from, int to, int widest) {
-        List<Word> words = new ArrayList<>();
-        int offset = from;
-        while (offset < to) {
-            int aligned = Integer.lowestOneBit(offset | Math.min(widest, Long.BYTES));
-            int size = Math.min(aligned, Integer.highestOneBit(to - offset));
-            words.add(word(offset, size));
-            offset += size;
-        }
-        return words;
+        return Packer.cover(from, to, widest).stream()
+                .map(unit -> word(unit.byteOffset(), unit.byteSize()))
+                .toList();
     }
 
     /** One store, in the byte order that needs the fewest swaps. */
@@ -62,8 +56,10 @@ public final class WordPlanner {
 
     private List<Part> parts(int offset, int size) {
         return placed.stream()
-                .map(field -> Part.of(field, offset, size))
-                .flatMap(Optional::stream)
+                .flatMap(
+                        each -> Packer.piece(each.field(), each.layoutOffset(), offset, size)
+                                .map(piece -> new Part(each, piece))
+                                .stream())
                 .toList();
     }
 
@@ -80,9 +76,8 @@ public final class WordPlanner {
                     contents.add(name + " = " + ExprText.of(literal));
                 }
             } else {
-                boolean contiguous = !part.spansBytes() || part.needs(order);
-                ByteOrder own = contiguous ? order : part.placed().field().order();
-                (contiguous ? terms : swapped).add(part.term(own));
+                boolean contiguous = !part.piece().spansBytes() || part.needs(order);
+                (contiguous ? terms : swapped).add(part.term(order));
                 contents.add(name);
             }
         }
@@ -90,54 +85,26 @@ public final class WordPlanner {
     }
 
     /** The bits of a field's value that lie in one store. */
-    private record Part(Placed placed, int offset, int size, int lowBit, int highBit) {
-
-        static Optional<Part> of(Placed placed, int offset, int size) {
-            int wordStart = placed.layoutOffset() + placed.field().wordOffset();
-            if (wordStart >= offset + size || wordStart + placed.field().wordSize() <= offset) {
-                return Optional.empty();
-            }
-            int[] bits = IntStream.range(0, placed.field().bits())
-                    .filter(bit -> byteOf(placed, bit) >= offset && byteOf(placed, bit) < offset + size)
-                    .toArray();
-            return bits.length == 0
-                    ? Optional.empty()
-                    : Optional.of(new Part(placed, offset, size, bits[0], bits[bits.length - 1]));
-        }
-
-        private static int byteOf(Placed placed, int valueBit) {
-            return placed.layoutOffset() + (int) (placed.field().memoryBit(valueBit) / 8);
-        }
+    private record Part(Placed placed, Piece piece) {
 
         /** Bits that belong to the next store are cut off, unless they fall off the top of this one. */
         Word.Term term(ByteOrder order) {
-            int shift = position(lowBit, order);
-            return highBit == placed.field().bits() - 1 || position(highBit, order) == 8 * size - 1
-                    ? new Word.Term(placed.raw(), lowBit, shift)
-                    : new Word.Term(Exprs.slice(placed.raw(), highBit, lowBit), 0, shift);
-        }
-
-        boolean spansBytes() {
-            return byteOf(placed, lowBit) != byteOf(placed, highBit);
+            Piece run = piece.preferring(order);
+            int end = run.valueBit() + run.bits();
+            return end == placed.field().bits() || run.endsUnit()
+                    ? new Word.Term(placed.raw(), run.valueBit(), run.unitBit())
+                    : new Word.Term(Exprs.slice(placed.raw(), end - 1, run.valueBit()), 0, run.unitBit());
         }
 
         /** Whether a store in the other byte order would need a swap for it. */
         boolean needs(ByteOrder order) {
-            return spansBytes() && placed.field().order().equals(order) && !(placed.raw() instanceof Expr.Literal);
+            return piece.spansBytes() && piece.unit().order().equals(order) && !(placed.raw() instanceof Expr.Literal);
         }
 
-        int position(int valueBit, ByteOrder order) {
-            int inWord = byteOf(placed, valueBit) - offset;
-            int significance = order.equals(ByteOrder.BIG_ENDIAN) ? size - 1 - inWord : inWord;
-            return 8 * significance + (int) (placed.field().memoryBit(valueBit) % 8);
-        }
-
+        /** A field may be wider than a long. */
         long constant(BigInteger value, ByteOrder order) {
-            long bits = 0;
-            for (int bit = lowBit; bit <= highBit; bit++) {
-                bits |= value.testBit(bit) ? 1L << position(bit, order) : 0;
-            }
-            return bits;
+            long bits = value.shiftRight(piece.valueBit()).longValue() << piece.unitBit();
+            return piece.unit().inOrder(order, bits & piece.unitMask());
         }
     }
 }
