@@ -1,4 +1,6 @@
 package org.ringsmith.generator;
+import org.ringsmith.generator.output.OutputDirectory;
+import org.ringsmith.generator.output.Target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -16,8 +16,8 @@ import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.GenerationException;
-import org.ringsmith.generator.OutputDirectory;
-import org.ringsmith.generator.Target;
+import org.ringsmith.generator.output.OutputDirectory;
+import org.ringsmith.generator.output.Target;
 
 /** The work of the {@code generate} goal. */
 final class Generation {

@@ -1,4 +1,4 @@
-package org.ringsmith.generator;
+package org.ringsmith.generator.output;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,4 +1,6 @@
-package org.ringsmith.generator;
+package org.ringsmith.generator.output;
+import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.GeneratedFile;
 
 import java.util.Arrays;
 import java.util.List;
