@@ -19,6 +19,8 @@
   <modules>
     <module>runtime/core</module>
     <module>dsl/core</module>
+    <module>dsl/diff</module>
+    <module>dsl/decode</module>
     <module>dsl/importer</module>
     <module>generator/core</module>
     <module>generator/maven-plugin</module>
@@ -89,6 +91,16 @@
       <dependency>
         <groupId>org.ringsmith</groupId>
         <artifactId>ringsmith-dsl</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ringsmith</groupId>
+        <artifactId>ringsmith-diff</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ringsmith</groupId>
+        <artifactId>ringsmith-decode</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -25,6 +25,14 @@
     </dependency>
     <dependency>
       <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-diff</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-decode</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-generator</artifactId>
     </dependency>
     <dependency>
@@ -47,6 +55,19 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.4.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It would choose the version that the jar bundles. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-api</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -26,6 +26,14 @@
     </dependency>
     <dependency>
       <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-diff</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-decode</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-generator</artifactId>
     </dependency>
     <dependency>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>ringsmith-dsl</artifactId>
-  <description>The .wqe language: grammar, resolved model, checks, formatter, diff and dump decoder.</description>
+  <description>The .wqe language: grammar, resolved model, checks and formatter.</description>
 
   <properties>
     <grammar.directory>${project.basedir}/src/main/java/org/ringsmith/dsl/grammar</grammar.directory>
@@ -23,10 +23,6 @@
       <groupId>org.eclipse.xtext</groupId>
       <artifactId>org.eclipse.xtext</artifactId>
       <version>${xtext.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
     </dependency>
     <!-- These only generate the parser. As dependencies of the plugin they would escape the BOM. -->
     <dependency>

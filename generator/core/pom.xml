@@ -23,6 +23,11 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-dsl</artifactId>
     </dependency>
+    <!-- Its report is drawn as a page. -->
+    <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-diff</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>

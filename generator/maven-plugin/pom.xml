@@ -29,6 +29,10 @@
       <artifactId>ringsmith-generator</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ringsmith</groupId>
+      <artifactId>ringsmith-diff</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.sonatype.plexus</groupId>
       <artifactId>plexus-build-api</artifactId>
       <version>0.0.7</version>

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.ringsmith.dsl.diff.ChangeKind;
+import org.ringsmith.dsl.diff.report.ChangeKind;
 
 /** Runs the commands of docs/diff.md in a shell, on its two versions of a description. */
 class DiffManualTest {

@@ -18,11 +18,18 @@ final class Sandbox {
     static final String VERSION = System.getProperty("ringsmith.version");
 
     private static final Map<String, String> MODULES = Map.of(
-            "ringsmith-runtime", "runtime/core",
-            "ringsmith-dsl", "dsl/core",
-            "ringsmith-generator", "generator/core",
-            "ringsmith-maven-plugin", "generator/maven-plugin",
-            "ringsmith-devices", "examples/devices");
+            "ringsmith-runtime",
+            "runtime/core",
+            "ringsmith-dsl",
+            "dsl/core",
+            "ringsmith-diff",
+            "dsl/diff",
+            "ringsmith-generator",
+            "generator/core",
+            "ringsmith-maven-plugin",
+            "generator/maven-plugin",
+            "ringsmith-devices",
+            "examples/devices");
 
     record Result(int status, String output) {
         String succeeded() {

@@ -1,6 +1,4 @@
 package org.ringsmith.generator;
-import org.ringsmith.generator.output.OutputDirectory;
-import org.ringsmith.generator.output.Target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,6 +37,8 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.output.OutputDirectory;
+import org.ringsmith.generator.output.Target;
 import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
 import org.ringsmith.generator.plan.LayoutPlan;

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.diff.Diff;
-import org.ringsmith.dsl.diff.Verdict;
 import org.ringsmith.dsl.diff.Version;
+import org.ringsmith.dsl.diff.report.Verdict;
 
 /** Runs one program against a description with and without its later parts, which stand between guillemets. */
 class EarlierCallersTest {

@@ -18,11 +18,11 @@ import org.eclipse.aether.artifact.Artifact;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.diff.Acceptances;
 import org.ringsmith.dsl.diff.Diff;
-import org.ringsmith.dsl.diff.Report;
-import org.ringsmith.dsl.diff.Revision;
 import org.ringsmith.dsl.diff.Version;
+import org.ringsmith.dsl.diff.git.Revision;
+import org.ringsmith.dsl.diff.report.Acceptances;
+import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.generator.html.DiffPage;
 
 /** The work of the {@code diff} goal. */

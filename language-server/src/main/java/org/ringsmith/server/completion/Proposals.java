@@ -9,8 +9,8 @@ import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
-import org.ringsmith.dsl.diff.FieldText;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.syntax.Syntax;
 

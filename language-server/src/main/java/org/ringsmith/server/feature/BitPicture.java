@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import org.ringsmith.dsl.diff.FieldText;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.FieldText;
 
 /**
  * A word as a datasheet draws it, with the address of each byte below: {@code #} for the bits in question, {@code -}

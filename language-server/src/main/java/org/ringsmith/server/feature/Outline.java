@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.eclipse.lsp4j.DocumentSymbol;
 import org.ringsmith.dsl.Analysis;
-import org.ringsmith.dsl.diff.FieldText;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.symbol.Symbol;

@@ -2,9 +2,9 @@ package org.ringsmith.server.tool;
 
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.diff.Diff;
-import org.ringsmith.dsl.diff.Report;
-import org.ringsmith.dsl.diff.Revision;
 import org.ringsmith.dsl.diff.Version;
+import org.ringsmith.dsl.diff.git.Revision;
+import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.generator.html.DiffPage;
 import org.ringsmith.server.tool.RingsmithService.DiffParams;
 import org.ringsmith.server.tool.RingsmithService.DiffResult;

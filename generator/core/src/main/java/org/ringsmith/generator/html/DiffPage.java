@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.diff.Change;
-import org.ringsmith.dsl.diff.FieldText;
-import org.ringsmith.dsl.diff.Report;
-import org.ringsmith.dsl.diff.Verdict;
+import org.ringsmith.dsl.diff.report.Change;
+import org.ringsmith.dsl.diff.report.Report;
+import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.diagram.Diagram;
 

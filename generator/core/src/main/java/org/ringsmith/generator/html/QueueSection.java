@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.diff.FieldText;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;

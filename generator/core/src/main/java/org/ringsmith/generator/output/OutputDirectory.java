@@ -1,6 +1,4 @@
 package org.ringsmith.generator.output;
-import org.ringsmith.generator.GenerationException;
-import org.ringsmith.generator.GeneratedFile;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +23,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.GenerationException;
 
 /**
  * A folder that generated files are written to, and that may hold other files too. It replaces only files that carry

@@ -1,12 +1,12 @@
 package org.ringsmith.generator.output;
-import org.ringsmith.generator.GenerationException;
-import org.ringsmith.generator.GeneratedFile;
 
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.c.CHeader;
 import org.ringsmith.generator.c.Flavor;
 import org.ringsmith.generator.html.ReferencePage;

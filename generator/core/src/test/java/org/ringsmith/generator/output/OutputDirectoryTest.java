@@ -1,6 +1,4 @@
 package org.ringsmith.generator.output;
-import org.ringsmith.generator.GenerationException;
-import org.ringsmith.generator.GeneratedFile;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,6 +21,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.model.Device;
+import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.GenerationException;
 
 class OutputDirectoryTest {
     private static final String OLD =

@@ -1,0 +1,101 @@
+package org.ringsmith.dsl.diff.match;
+
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.FieldText;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/** Two versions of a queue, with what became what. */
+public final class QueueMatch {
+    public final Queue before;
+    public final Queue after;
+    public final Pairing<WorkQueue.Entry> entries;
+    public final Pairing<Action> actions;
+    public final Pairing<Region> regions;
+    public final Pairing<Ring> rings;
+    public final Pairing<Variable> context;
+    public final Pairing<Variable> results;
+    /** Those of all kinds of request together, as a completion sees them. */
+    public final Pairing<Variable> operands;
+
+    QueueMatch(Queue before, Queue after) {
+        this.before = before;
+        this.after = after;
+        entries = Pairing.byName(
+                        entriesOf(before),
+                        entriesOf(after),
+                        entry -> entry.kind().name())
+                .thenWhere((old, now) -> areOwnKinds(old, now) && Alike.equal(old.body(), now.body()));
+        actions = Pairing.byName(before.actions(), after.actions(), Action::name)
+                .thenBy(action -> List.of(
+                        action.body().size(),
+                        action.parameters().stream()
+                                .map(parameter -> FieldText.type(parameter.type()))
+                                .toList()));
+        regions = Pairing.byName(before.regions(), after.regions(), Region::name)
+                .thenBy(region -> List.of(region.kind(), region.layout().name()))
+                .thenBy(Region::kind);
+        Predicate<Ring> isMain = ring -> ring.equals(before.ring()) || ring.equals(after.ring());
+        rings = Pairing.of(ringsOf(before), ringsOf(after), Ring::name)
+                .thenBy(ring -> isMain.test(ring) ? "" : ring.name())
+                .thenBy(isMain::test);
+        context = pair(before.context(), after.context());
+        results = Pairing.ofVariables(resultsOf(before), resultsOf(after));
+        operands = Pairing.ofVariables(operandsOf(before), operandsOf(after));
+    }
+
+    /** The kinds of verbs keep their names, since the name is what they mean. */
+    private static boolean areOwnKinds(WorkQueue.Entry old, WorkQueue.Entry now) {
+        return !old.kind().builtIn() && !now.kind().builtIn();
+    }
+
+    public static Pairing<Variable> pair(Context before, Context after) {
+        return Pairing.ofVariables(valuesOf(before), valuesOf(after));
+    }
+
+    private static List<Variable> valuesOf(Context context) {
+        return context.values().stream()
+                .map(value -> new Variable(value.name(), value.type(), value.since(), BigInteger.ZERO, value.origin()))
+                .toList();
+    }
+
+    private static List<WorkQueue.Entry> entriesOf(Queue queue) {
+        return queue instanceof WorkQueue work ? work.entries() : List.of();
+    }
+
+    private static List<Variable> resultsOf(Queue queue) {
+        return queue instanceof CompletionQueue completions
+                ? completions.result().members()
+                : List.of();
+    }
+
+    private static List<Variable> operandsOf(Queue queue) {
+        Map<String, Variable> operands = new LinkedHashMap<>();
+        if (queue instanceof WorkQueue work) {
+            work.requests().kinds().stream()
+                    .flatMap(kind -> kind.operands().stream())
+                    .forEach(operand -> operands.putIfAbsent(operand.name(), operand));
+            operands.putIfAbsent("kind", new Variable("kind", new ValueType.Kind(work.requests()), Origin.NONE));
+        }
+        return List.copyOf(operands.values());
+    }
+
+    /** The ring of entries comes first. */
+    public static List<Ring> ringsOf(Queue queue) {
+        Stream<Ring> more = queue instanceof WorkQueue work ? work.sideRings().stream() : Stream.empty();
+        return Stream.concat(Stream.of(queue.ring()), more).toList();
+    }
+}

@@ -1,0 +1,78 @@
+package org.ringsmith.dsl.diff.report;
+
+import java.util.Locale;
+
+/** What happened. The ids are part of the JSON report and of users' lists of accepted breaks. */
+public enum ChangeKind {
+    DEVICE_ADDED,
+    DEVICE_REMOVED,
+    DEVICE_RENAMED,
+    PACKAGE_RENAMED,
+
+    LAYOUT_ADDED,
+    LAYOUT_REMOVED,
+    LAYOUT_RENAMED,
+    LAYOUT_RESIZED,
+
+    FIELD_ADDED,
+    FIELD_REMOVED,
+    FIELD_RENAMED,
+    FIELD_MOVED,
+    FIELD_WIDENED,
+    FIELD_NARROWED,
+    FIELD_RESTATED,
+    FIELD_SPLIT,
+    FIELDS_MERGED,
+    BYTE_ORDER_CHANGED,
+    ARRAY_RESIZED,
+    ENCODING_CHANGED,
+    TYPE_CHANGED,
+    FIXED_VALUE_CHANGED,
+    UNION_CHANGED,
+
+    ENUM_ADDED,
+    ENUM_REMOVED,
+    ENUM_RENAMED,
+    ENUM_STYLE_CHANGED,
+    CODE_ADDED,
+    CODE_REMOVED,
+    CODE_RENAMED,
+    CODE_RENUMBERED,
+    CODE_REUSED,
+    STATUS_CHANGED,
+    TEXT_CHANGED,
+
+    MAP_ADDED,
+    MAP_REMOVED,
+    MAP_RENAMED,
+    MAP_ROW_ADDED,
+    MAP_ROW_REMOVED,
+    MAP_ROW_CHANGED,
+
+    CONSTANT_ADDED,
+    CONSTANT_REMOVED,
+    CONSTANT_CHANGED,
+
+    QUEUE_ADDED,
+    QUEUE_REMOVED,
+    QUEUE_RENAMED,
+    QUEUE_EXTENDED,
+    QUEUE_RESTRICTED,
+    QUEUE_WRITE_CHANGED,
+    QUEUE_READ_CHANGED,
+    REQUEST_ADDED,
+    REQUEST_REMOVED,
+    REQUEST_RENAMED,
+    ACTION_ADDED,
+    ACTION_REMOVED,
+    ACTION_RENAMED,
+    RING_CHANGED,
+    REGION_CHANGED,
+    CONTEXT_CHANGED,
+    SIGNATURE_CHANGED;
+
+    /** As in {@code field-moved}. */
+    public String id() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
