@@ -1,0 +1,124 @@
+package org.ringsmith.cli;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.ringsmith.dsl.Descriptions;
+
+/** Holds the rules of docs/architecture.md. */
+class ArchitectureTest {
+    private static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
+
+    private static final String GENERATED_PARSER = "org.ringsmith.dsl.grammar..";
+    private static final String DIFF = "org.ringsmith.dsl.diff..";
+    private static final String DECODE = "org.ringsmith.dsl.decode..";
+    private static final String GENERATOR = "org.ringsmith.generator..";
+
+    private static final JavaClasses TOOLS = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("org.ringsmith.dsl", "org.ringsmith.importer", "org.ringsmith.generator")
+            .that(resideOutsideOfPackages(GENERATED_PARSER));
+
+    @Test
+    void theDiffsPackagesFormNoCycle() {
+        slices().matching("org.ringsmith.dsl.diff.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(TOOLS);
+    }
+
+    @Test
+    void whatDecidesKnowsNoPrinter() {
+        String[] deciding = {"..generator.plan..", "..generator.lower..", "..generator.ir.."};
+        noClasses()
+                .that()
+                .resideInAnyPackage(deciding)
+                .should()
+                .dependOnClassesThat(resideInAPackage("com.palantir.javapoet..")
+                        .or(resideInAPackage("org.ringsmith.generator.*..").and(resideOutsideOfPackages(deciding))))
+                .check(TOOLS);
+    }
+
+    @Test
+    void nothingAfterTheResolverReadsTheSyntaxTree() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("org.ringsmith.dsl.model..", DIFF, DECODE, GENERATOR)
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(GENERATED_PARSER, "..dsl.syntax..", "..dsl.resolve..", "org.eclipse..")
+                .check(TOOLS);
+    }
+
+    @Test
+    void theLanguageKnowsNeitherTheDiffNorTheDecoder() {
+        noClasses()
+                .that(resideInAPackage("org.ringsmith.dsl..").and(resideOutsideOfPackages(DIFF, DECODE)))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(DIFF, DECODE)
+                .check(TOOLS);
+    }
+
+    @Test
+    void theGeneratorKnowsOfTheDiffOnlyTheReportThatItDraws() {
+        noClasses()
+                .that(resideInAPackage(GENERATOR).and(resideOutsideOfPackages("..generator.html")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(DIFF)
+                .check(TOOLS);
+        noClasses()
+                .that()
+                .resideInAPackage("..generator.html")
+                .should()
+                .dependOnClassesThat(resideInAPackage(DIFF).and(resideOutsideOfPackages("..diff.report")))
+                .check(TOOLS);
+    }
+
+    /** A comment may name one as an example. */
+    @Test
+    void noCodeOutsideTheExamplesNamesADevice() throws IOException {
+        assertThat(Descriptions.bundledNames()).isNotEmpty();
+        Pattern device = Pattern.compile("(?i)(?<![a-z])(" + String.join("|", Descriptions.bundledNames()) + ")");
+        Pattern textOrComment =
+                Pattern.compile("(?s)(\"\"\".*?\"\"\"|\"(?:[^\"\\\\\n]|\\\\.)*+\")|/\\*.*?\\*/|//[^\n]*");
+        for (Path file : sources("dsl", "generator", "runtime", "language-server", "cli", "eclipse-client")) {
+            String words = textOrComment
+                    .matcher(Files.readString(file))
+                    .replaceAll("$1")
+                    .replaceAll("(?<=[a-z])(?=[A-Z])", " ");
+            assertThat(device.matcher(words).results().map(MatchResult::group))
+                    .as("%s", file)
+                    .isEmpty();
+        }
+    }
+
+    /** The main Java of the modules in these folders. */
+    private static List<Path> sources(String... folders) throws IOException {
+        PathMatcher main = ROOT.getFileSystem().getPathMatcher("glob:{*,*/*}/src/main/java/**.java");
+        List<Path> sources = new ArrayList<>();
+        for (String folder : folders) {
+            try (Stream<Path> files = Files.walk(ROOT.resolve(folder))) {
+                files.filter(file -> main.matches(ROOT.relativize(file))).forEach(sources::add);
+            }
+        }
+        return sources;
+    }
+}
