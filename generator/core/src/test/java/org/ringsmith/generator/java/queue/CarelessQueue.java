@@ -274,6 +274,8 @@ final class CarelessQueue {
             case 5 -> "!($ > 6 || $ < 0)";
             case 6 -> "$ >= 0 && $ < 8";
             case 7 -> "$ < 8";
+            case 8 -> "$ >= 1 && 100 / $ > 12 && $ < 8";
+            case 9 -> "100 / $ > 12";
             default -> "$ >= 1 && $ <= 7";
         };
         return "(" + condition.replace("$", number) + ")";
