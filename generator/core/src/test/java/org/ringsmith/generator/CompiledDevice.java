@@ -36,7 +36,7 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.java.JavaGenerator;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;
 import org.ringsmith.generator.plan.EncodeMethod;

@@ -14,7 +14,7 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.java.JavaGenerator;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.server.feature.Models;
 import org.ringsmith.server.feature.Spans;
 import org.ringsmith.server.tool.RingsmithService.PlaceParams;

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.NameScope;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.names.JavaNames;
 
 /** The identifiers of one header. All but members and parameters start with the device's name. */
 final class CNames {

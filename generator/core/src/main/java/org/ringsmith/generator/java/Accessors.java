@@ -7,6 +7,7 @@ import com.palantir.javapoet.TypeSpec;
 import java.util.Objects;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.TypeNames;
 import org.ringsmith.generator.plan.Piece;
 import org.ringsmith.generator.plan.Quantity;
 

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.Piece;
 import org.ringsmith.generator.plan.Quantity;
 import org.ringsmith.generator.plan.Run;

@@ -20,6 +20,8 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 
 /** Prints enums, error tables, flag sets and constants. */
 final class CodeClasses {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.generator.java.names.JavaNames;
 
 /** Assembles Javadoc from paragraphs that are already safe. */
 final class Docs {

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
 import org.ringsmith.generator.plan.EncodeMethod;

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.GeneratedFile;
-import org.ringsmith.generator.java.queue.QueueGenerator;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 import org.ringsmith.generator.plan.LayoutPlan;
 
 /** Turns a device into Java source files. */
@@ -46,7 +47,7 @@ public final class JavaGenerator {
         if (!device.constants().isEmpty()) {
             others.add(CodeClasses.constants(device));
         }
-        others.addAll(QueueGenerator.generate(device));
+        others.addAll(new QueueGenerator(device).types());
         String packageName = JavaNames.packageName(device);
         List<GeneratedFile> files = new ArrayList<>();
         layouts.forEach(type -> files.add(file(packageName, type, withWordTypes(print(packageName, type, types)))));

@@ -12,6 +12,8 @@ import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
 import org.ringsmith.generator.plan.Entry;

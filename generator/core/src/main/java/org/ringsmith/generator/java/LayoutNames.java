@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.Child;
 import org.ringsmith.generator.plan.EncodeMethod;

@@ -19,6 +19,8 @@ import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 
 /** Prints a map's rows as a lookup. Keys are codes, so that one which no enum knows still reaches the wildcards. */
 final class MapClass {

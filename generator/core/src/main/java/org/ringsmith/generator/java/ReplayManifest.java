@@ -10,7 +10,8 @@ import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
-import org.ringsmith.generator.java.queue.QueueGenerator;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.plan.queue.Verbs;
 
 /**
  * Tells the replayer what a trace's names are called in a device's generated Java. It is a tree of maps and lists,
@@ -36,13 +37,12 @@ public final class ReplayManifest {
                     }
                 });
         Map<String, Object> kinds = new HashMap<>();
+        QueueGenerator queues = new QueueGenerator(device);
         device.queues().workQueues().stream()
-                .filter(queue ->
-                        queue.requests().builtIn() && queue.requests().name().equals("Send"))
+                .filter(Verbs::isSend)
                 .forEach(queue -> queue.requests().kinds().stream()
                         .filter(kind -> !kind.builtIn())
-                        .forEach(kind ->
-                                kinds.put(kind.name(), kind(kind, QueueGenerator.methodName(device, queue, kind)))));
+                        .forEach(kind -> kinds.put(kind.name(), kind(kind, queues.methodName(queue, kind)))));
         return Map.of(
                 "device", device.name(),
                 "driver", JavaNames.deviceClass(device, "Driver").reflectionName(),

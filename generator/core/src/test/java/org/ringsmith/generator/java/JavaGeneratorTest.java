@@ -27,6 +27,7 @@ import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.ManualPage;
+import org.ringsmith.generator.java.names.JavaNames;
 
 class JavaGeneratorTest {
     @TempDir

@@ -1,30 +1,39 @@
 package org.ringsmith.generator.java.queue;
 
 import com.palantir.javapoet.CodeBlock;
-import java.lang.invoke.VarHandle;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import org.ringsmith.generator.ir.Val;
 
-/** The statements of a method, as they are written. A {@link Code} may stand for a {@code $L}. */
-final class Body {
+/** The statements of a method, as they are written. A {@link Val} or a {@link Code} may stand for a {@code $L}. */
+public final class Body {
+    /** Roughly what a call on a field takes, beside its arguments. */
+    private static final int BYTES_OF_A_LINE = 8;
+
+    private final ValPrinter printer;
     private final CodeBlock.Builder code = CodeBlock.builder();
-    private final Map<String, Type> locals = new LinkedHashMap<>();
+    private int byteSize;
 
-    Body line(String format, Object... arguments) {
-        code.add(Code.atom(Type.INT, format, arguments).text()).add("\n");
+    public Body(ValPrinter printer) {
+        this.printer = printer;
+    }
+
+    public Body line(String format, Object... arguments) {
+        byteSize += BYTES_OF_A_LINE;
+        for (Object argument : arguments) {
+            byteSize += argument instanceof Val value ? CodeSize.of(value) : 0;
+        }
+        code.add(printer.format(format, arguments)).add("\n");
         return this;
     }
 
-    Body comment(String text) {
+    public Body comment(String text) {
         // JavaPoet would wrap a comment without its slashes.
         for (String part : text.split("(?<=\\G.{84,96}, )", -1)) {
-            line("// $L", part.strip());
+            code.add("// $L\n", part.strip());
         }
         return this;
     }
 
-    Body open(String format, Object... arguments) {
+    public Body open(String format, Object... arguments) {
         line(format + " {", arguments);
         code.indent();
         return this;
@@ -36,52 +45,32 @@ final class Body {
         return open("} " + format, arguments);
     }
 
-    Body otherwise() {
+    public Body otherwise() {
         return reopen("else");
     }
 
-    Body close() {
-        code.unindent();
-        return line("}");
+    public Body close() {
+        code.unindent().add("}\n");
+        return this;
     }
 
     /** An {@code if} around one statement. */
-    Body when(Code condition, String format, Object... arguments) {
+    public Body when(Val condition, String format, Object... arguments) {
         return open("if ($L)", condition).line(format, arguments).close();
     }
 
-    Body fence(String kind) {
-        return line("$T.$LFence();", VarHandle.class, kind);
-    }
-
-    /** Declares a local for the value, and returns it. */
-    Code local(String name, Code value) {
-        line("$L $L = $L;", value.javaType(), name, value);
-        locals.put(name, value.type());
-        return Code.atom(value.type(), "$L", name);
-    }
-
-    Body add(Body more) {
+    public Body add(Body more) {
+        byteSize += more.byteSize;
         code.add(more.build());
         return this;
     }
 
-    Map<String, Type> locals() {
-        return locals;
+    /** An estimate of its bytecode, for a method that has no IR to measure. */
+    public int byteSize() {
+        return byteSize;
     }
 
-    /** The names and numbers in the code, outside comments. */
-    List<String> words() {
-        return words(build());
-    }
-
-    static List<String> words(CodeBlock code) {
-        return List.of(code.toString()
-                .replaceAll("//.*|/\\*.*?\\*/|\\b(\\w+\\.)+(?=[A-Z])", "")
-                .split("\\W+", -1));
-    }
-
-    CodeBlock build() {
+    public CodeBlock build() {
         return code.build();
     }
 }

@@ -1,132 +1,79 @@
 package org.ringsmith.generator.java.queue;
 
+import static org.ringsmith.generator.ir.Basic.BOOL;
+import static org.ringsmith.generator.ir.Basic.I64;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
-import org.ringsmith.dsl.model.Device;
-import org.ringsmith.dsl.model.Range;
-import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Versioned;
-import org.ringsmith.dsl.model.queue.CompletionQueue;
-import org.ringsmith.dsl.model.queue.Context;
-import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
-import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.model.queue.Ranges;
-import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.GenerationException;
-import org.ringsmith.generator.NameScope;
-import org.ringsmith.generator.java.JavaNames;
-import org.ringsmith.generator.plan.queue.Geometry;
-import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.ir.Settings;
+import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.ir.Val;
 
 /** The record of a context: its values, checked when it is made. */
-final class ContextRecord {
-    static final TypeName SETTINGS_MAP = ParameterizedTypeName.get(Map.class, String.class, Long.class);
+public final class ContextRecord {
+    private final Identifiers names;
+    private final Settings context;
+    private final ClassName className;
+    private final ValPrinter printer;
 
-    private final Device device;
-    private final Context context;
-    private final JavaValues values;
-    private final Map<String, String> components = new LinkedHashMap<>();
-    private final Map<String, ValueType> types = new HashMap<>();
-
-    ContextRecord(Device device, Context context) {
-        this.device = device;
+    public ContextRecord(Identifiers names, Settings context, ClassName className) {
+        this.names = names;
         this.context = context;
-        this.values = new JavaValues(device);
-        NameScope scope = new NameScope("settings", "of");
-        for (Context.Value value : context.values()) {
-            components.put(value.name(), scope.claim(JavaNames.memberName(value.name())));
-            types.put(value.name(), value.type());
-        }
+        this.className = className;
+        this.printer = new ValPrinter(names, context);
     }
 
-    ClassName className() {
-        return JavaNames.className(device, context);
-    }
-
-    /** Prints with the record's accessors on {@code receiver}, or with variables named as its components if empty. */
-    ExprPrinter printer(String receiver) {
-        return new ExprPrinter(
-                (expr, printer) -> expr instanceof Expr.Input input ? read(receiver, input.name()) : null,
-                new Ranges(List.of()),
-                Set.of());
-    }
-
-    /** The key of the record in the variable {@code context}, as an {@code int}. */
-    Code key() {
-        return printer("context.")
-                .number(new Expr.Named(Expr.Source.CONTEXT, context.key(), Range.U32))
-                .asInt();
-    }
-
-    private Code read(String receiver, String name) {
-        String java = receiver.isEmpty() ? component(name) : receiver + component(name) + "()";
-        return values.read(java, Objects.requireNonNull(types.get(name)));
-    }
-
-    private String component(String name) {
-        return Objects.requireNonNull(components.get(name));
-    }
-
-    TypeSpec build() {
-        if (!ClassLimits.canBeParameters(types.values().stream().map(values::type))) {
+    public TypeSpec build() {
+        if (!CodeSize.canBeParameters(
+                context.values().stream().map(value -> value.setting().type()))) {
             throw new GenerationException(
                     context.origin(), context.name() + " has more values than a Java record can hold; join some");
         }
-        TypeSpec.Builder type = TypeSpec.recordBuilder(className())
+        String doc = context.origin().doc();
+        TypeSpec.Builder type = TypeSpec.recordBuilder(className)
                 .addModifiers(Modifier.PUBLIC)
-                .addJavadoc(QueueClass.javadoc(context.origin(), "The settings of a {@code " + context.name() + "}."))
-                .addJavadoc("\n");
+                .addJavadoc(
+                        "$L\n\n",
+                        Identifiers.javadoc(doc.isEmpty() ? "The settings of a `" + context.name() + "`." : doc));
         MethodSpec.Builder header = MethodSpec.constructorBuilder();
-        for (Context.Value value : context.values()) {
-            header.addParameter(values.type(value.type()), component(value.name()));
-            type.addJavadoc(
-                    "@param $L $L\n",
-                    component(value.name()),
-                    JavaValues.describe(value.name(), value.type(), value.origin()));
+        for (Settings.Value value : context.values()) {
+            header.addParameter(type(value), component(value));
+            type.addJavadoc("@param $L $L\n", component(value), Identifiers.javadoc(value.doc()));
         }
         type.recordConstructor(header.build()).addMethod(checks());
         Versioned.earlierVersions(context.values()).forEach(version -> type.addMethod(earlierConstructor(version)));
-        return type.addMethod(factory()).build();
+        return type.addMethod(factory()).addFields(printer.constants().fields()).build();
+    }
+
+    private TypeName type(Settings.Value value) {
+        return names.type(value.setting().type());
+    }
+
+    private String component(Settings.Value value) {
+        return names.component(context.name(), value.setting().name());
     }
 
     private MethodSpec checks() {
-        ExprPrinter printer = printer("");
-        Body body = new Body();
-        for (Context.Value value : context.values()) {
-            Range range = value.type().range();
-            if (values.outOfRange(component(value.name()), value.type()).isPresent()) {
-                body.line(
-                        "$T.inRange($S, $L, $L);", Verbs.SETTINGS, value.name(), read("", value.name()), bounds(range));
+        Body body = new Body(printer);
+        context.values().stream()
+                .filter(Settings.Value::mayLeaveRange)
+                .forEach(value -> body.line("$L;", inRange(value, value.number())));
+        for (Settings.Rule rule : context.rules()) {
+            if (rule.value().type() == BOOL) {
+                body.line("$T.require($L,$W$S);", RuntimeTypes.SETTINGS, rule.value(), rule.text());
+            } else {
+                body.line("$T.powerOfTwo($S,$W$L);", RuntimeTypes.SETTINGS, rule.text(), rule.value());
             }
         }
-        for (Context.Rule rule : context.rules()) {
-            Expr holds = printer.simplify(Exprs.and(Refusals.of(rule.condition()), rule.condition()));
-            if (!Exprs.is(holds, 1)) {
-                body.line(
-                        "$T.require($L,$W$S);",
-                        Verbs.SETTINGS,
-                        printer.bool(holds),
-                        rule.text().replaceAll("\\s+", " "));
-            }
-        }
-        Stream.concat(device.queues().workQueues().stream(), device.queues().completionQueues().stream())
-                .filter(queue -> queue.context().name().equals(context.name()))
-                .forEach(queue -> checkRings(queue, printer, body));
         return MethodSpec.compactConstructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
                 .addJavadoc(
@@ -136,122 +83,40 @@ final class ContextRecord {
                 .build();
     }
 
-    private static void checkRings(Queue queue, ExprPrinter printer, Body body) {
-        for (Ring ring : Geometry.rings(queue)) {
-            // A side ring may be left out.
-            Expr depth =
-                    ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Expr.Operator.MAX, ring.depth(), Expr.TRUE);
-            checkPowerOfTwo(
-                    "the depth of " + ring.name() + " (" + ExprText.of(ring.depth()) + ")", depth, printer, body);
-            checkPowerOfTwo(
-                    "the slot size of " + ring.name() + " (" + ExprText.of(ring.slotSize()) + ")",
-                    ring.slotSize(),
-                    printer,
-                    body);
-        }
-        if (queue instanceof CompletionQueue completions) {
-            Expr fits = printer.simplify(Exprs.binary(
-                    Expr.Operator.GREATER_EQUAL,
-                    queue.ring().slotSize(),
-                    Exprs.literal(completions.entry().byteSize())));
-            if (!Exprs.is(fits, 1)) {
-                body.line("$T.require($L,$W$S);", Verbs.SETTINGS, printer.bool(fits), ExprText.of(fits));
-            }
-        }
-    }
-
-    private static void checkPowerOfTwo(String name, Expr value, ExprPrinter printer, Body body) {
-        Expr simplified = printer.simplify(value);
-        if (!(simplified instanceof Expr.Literal literal && literal.value().bitCount() == 1)) {
-            body.line("$T.powerOfTwo($S,$W$L);", Verbs.SETTINGS, name, printer.number(simplified));
-        }
-    }
-
-    private static CodeBlock bounds(Range range) {
-        return CodeBlock.of(
-                "$L, $L",
-                Code.number(range.min().longValue()).text(),
-                Code.number(range.max().longValue()).text());
-    }
-
     /** The constructor that an earlier version had, which gives the later values their defaults. */
     private MethodSpec earlierConstructor(int version) {
         MethodSpec.Builder constructor = MethodSpec.constructorBuilder().addModifiers(Modifier.PUBLIC);
-        Body body = new Body();
+        Body body = new Body(printer);
         List<String> later = new ArrayList<>();
-        for (Context.Value value : context.values()) {
-            String name = component(value.name());
+        for (Settings.Value value : context.values()) {
             if (value.since() <= version) {
-                constructor.addParameter(values.type(value.type()), name);
-            } else {
-                later.add(name);
-                body.line("$T $L = $L;", values.type(value.type()), name, defaultOf(value));
+                constructor.addParameter(type(value), component(value));
+                continue;
             }
+            later.add("{@code " + component(value) + "}");
+            Val fallback = Objects.requireNonNull(value.fallback());
+            checkDefault(value, "", body);
+            // What is computed is checked before it is narrowed to the component's type.
+            declare(value, fallback instanceof Val.Const ? fallback : number(inRange(value, fallback)), body);
         }
         return constructor
-                .addJavadoc(Overloads.summary(version, later))
+                .addJavadoc("As in version $L, with the default for $L.\n", version, String.join(", ", later))
                 .addCode(body.line("this($L);", arguments()).build())
                 .build();
     }
 
-    private Code defaultOf(Context.Value value) {
-        ExprPrinter printer = printer("");
-        Expr fallback = printer.simplify(Objects.requireNonNull(value.fallback()));
-        if (fallback instanceof Expr.Literal literal && value.type().range().contains(literal.value())) {
-            return Overloads.constant(values, literal.value().longValue(), value.type());
-        }
-        // Checked before it is narrowed to the component's type.
-        return typed(
-                value,
-                Code.atom(
-                        Type.LONG,
-                        "$T.inRange($S, $L,$W$L)",
-                        Verbs.SETTINGS,
-                        value.name(),
-                        printer.number(fallback),
-                        bounds(value.type().range())));
-    }
-
-    private Code typed(Context.Value value, Code number) {
-        Code typed = values.write(number, value.type());
-        return values.enumClass(value.type()).isPresent()
-                ? Code.atom(Type.INT, "$T.known($S, $L)", Verbs.SETTINGS, value.name(), typed)
-                : typed;
-    }
-
-    private CodeBlock arguments() {
-        return components.values().stream()
-                .map(name -> CodeBlock.of("$L", name))
-                .collect(CodeBlock.joining(",$W"));
-    }
-
     private MethodSpec factory() {
-        ExprPrinter printer = printer("");
-        Body body = new Body();
-        for (Context.Value value : context.values()) {
-            Expr fallback = value.fallback();
-            Range range = value.type().range();
-            if (fallback != null && !printer.ranges().of(fallback).union(range).isWord()) {
-                // Its 64 bits alone would not show that it has the wrong sign.
-                body.line(
-                        "$T.require(settings.containsKey($S) ||$W$L,$W$S);",
-                        Verbs.SETTINGS,
-                        value.name(),
-                        printer.bool(printer.simplify(Exprs.within(fallback, range))),
-                        "the default of " + value.name() + " is within " + range);
-            }
-            Code setting = Code.atom(
-                    Type.LONG,
-                    "$T.get(settings, $S, $L$L)",
-                    Verbs.SETTINGS,
-                    value.name(),
-                    bounds(value.type().range()),
-                    fallback == null
-                            ? ""
-                            : CodeBlock.of(
-                                    ",$W$L",
-                                    printer.number(printer.simplify(fallback)).text()));
-            body.line("$T $L = $L;", values.type(value.type()), component(value.name()), typed(value, setting));
+        Body body = new Body(printer);
+        for (Settings.Value value : context.values()) {
+            String name = value.setting().name();
+            checkDefault(value, "settings.containsKey(\"" + name + "\") || ", body);
+            CodeBlock fallback =
+                    value.fallback() == null ? CodeBlock.of("") : printer.format(",$W$L", value.fallback());
+            declare(
+                    value,
+                    number(printer.format(
+                            "$T.get(settings, $S, $L$L)", RuntimeTypes.SETTINGS, name, bounds(value), fallback)),
+                    body);
         }
         return MethodSpec.methodBuilder("of")
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
@@ -262,10 +127,57 @@ final class ContextRecord {
                         @return the checked settings
                         @throws $T if one is missing or out of range, or they do not go together
                         """, IllegalArgumentException.class)
-                .returns(className())
-                .addParameter(SETTINGS_MAP, "settings")
-                .addCode(body.line("return new $T($L);", className(), arguments())
-                        .build())
+                .returns(className)
+                .addParameter(RuntimeTypes.SETTINGS_MAP, "settings")
+                .addCode(body.line("return new $T($L);", className, arguments()).build())
                 .build();
+    }
+
+    private void checkDefault(Settings.Value value, String unless, Body body) {
+        if (!value.fallbackFits().equals(Val.TRUE)) {
+            String rule = "the default of " + value.setting().name() + " is within " + value.range();
+            body.line(
+                    "$T.require($L$L,$W$S);",
+                    RuntimeTypes.SETTINGS,
+                    unless,
+                    printer.print(value.fallbackFits()).atLeast(Code.Binding.OR),
+                    rule);
+        }
+    }
+
+    private void declare(Settings.Value value, Val number, Body body) {
+        Val typed = number.as(value.setting().type());
+        Object initial = typed.type() instanceof Type.Named
+                ? printer.format(
+                        "$T.known($S, $L)",
+                        RuntimeTypes.SETTINGS,
+                        value.setting().name(),
+                        typed)
+                : typed;
+        body.line("$T $L = $L;", type(value), component(value), initial);
+    }
+
+    private Val number(CodeBlock call) {
+        Val number = new Val.Var("setting", I64);
+        printer.bind(number, Code.atom("$L", call));
+        return number;
+    }
+
+    private CodeBlock inRange(Settings.Value value, Val number) {
+        return printer.format(
+                "$T.inRange($S, $L, $L)", RuntimeTypes.SETTINGS, value.setting().name(), number, bounds(value));
+    }
+
+    private CodeBlock bounds(Settings.Value value) {
+        return printer.format(
+                "$L, $L",
+                Val.number(value.range().min().longValue()),
+                Val.number(value.range().max().longValue()));
+    }
+
+    private CodeBlock arguments() {
+        return context.values().stream()
+                .map(value -> CodeBlock.of("$L", component(value)))
+                .collect(CodeBlock.joining(",$W"));
     }
 }

@@ -17,17 +17,22 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.ir.Struct;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.plan.queue.Ledger;
+import org.ringsmith.generator.plan.queue.Verbs;
 
 /** The class through which code that does not know the device creates its verbs queues. */
-final class DriverClass {
+public final class DriverClass {
+    private final Identifiers names;
     private final Device device;
     private final Ledger send;
     private final @Nullable Ledger recv;
     private final CompletionQueue completions;
 
-    private DriverClass(Device device, Ledger send, @Nullable Ledger recv, CompletionQueue completions) {
-        this.device = device;
+    private DriverClass(Identifiers names, Ledger send, @Nullable Ledger recv, CompletionQueue completions) {
+        this.names = names;
+        this.device = names.program().device();
         this.send = send;
         this.recv = recv;
         this.completions = completions;
@@ -37,15 +42,15 @@ final class DriverClass {
      * Serves the device's first send queue, with the first receive queue that completes on the same kind of queue, or
      * alone if the device has no receive queue.
      */
-    static Optional<DriverClass> of(Device device, Collection<Ledger> ledgers) {
+    public static Optional<DriverClass> of(Identifiers names, Collection<Ledger> ledgers) {
         boolean receives = ledgers.stream().anyMatch(ledger -> Verbs.isRecv(ledger.queue()));
-        return device.queues().completionQueues().stream()
+        return names.program().device().queues().completionQueues().stream()
                 .filter(completions -> completions.result().builtIn())
                 .flatMap(completions -> first(ledgers, Verbs::isSend, completions)
                         .flatMap(send -> receives
                                 ? first(ledgers, Verbs::isRecv, completions)
-                                        .map(recv -> new DriverClass(device, send, recv, completions))
-                                : Optional.of(new DriverClass(device, send, null, completions)))
+                                        .map(recv -> new DriverClass(names, send, recv, completions))
+                                : Optional.of(new DriverClass(names, send, null, completions)))
                         .stream())
                 .findFirst();
     }
@@ -61,22 +66,22 @@ final class DriverClass {
     }
 
     /** Send, receive and completion; none unless it has all three. */
-    List<Queue> queues() {
+    public List<Queue> queues() {
         return recv == null ? List.of() : List.of(send.queue(), recv.queue(), completions);
     }
 
-    TypeSpec build() {
+    public TypeSpec build() {
         ClassName cq = JavaNames.className(device, completions);
-        TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), Verbs.REGION_SPEC);
+        TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), RuntimeTypes.REGION_SPEC);
         return TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-                .addSuperinterface(Verbs.runtime("Driver"))
+                .addSuperinterface(RuntimeTypes.runtime("Driver"))
                 .addJavadoc("Creates the queues of {@code $L} for code that does not know the device.\n", device.name())
                 .addMethod(MethodSpec.constructorBuilder()
                         .addModifiers(Modifier.PUBLIC)
                         .addJavadoc("Makes one; it has no state.\n")
                         .build())
-                .addMethod(WorkQueueClass.override("name")
+                .addMethod(RuntimeTypes.override("name")
                         .returns(String.class)
                         .addStatement("return $S", device.name())
                         .build())
@@ -87,7 +92,7 @@ final class DriverClass {
                         .addStatement("return $L", qpRegions())
                         .build())
                 .addMethod(withSettings("createCq", cq)
-                        .addParameter(Verbs.REGIONS, "regions")
+                        .addParameter(RuntimeTypes.REGIONS, "regions")
                         .addStatement("return new $T($L, regions)", cq, context(completions))
                         .build())
                 .addMethod(createQp(cq))
@@ -105,58 +110,59 @@ final class DriverClass {
     }
 
     private CodeBlock regions(Ledger ledger) {
-        return CodeBlock.of("$T.regions($L)", ledger.owner().className(), context(ledger.queue()));
+        return CodeBlock.of("$T.regions($L)", names.className(ledger.queue()), context(ledger.queue()));
     }
 
     private CodeBlock newRecvQueue() {
         if (recv == null) {
-            return CodeBlock.of("new $T()", Verbs.support("NoRecvQueue"));
+            return CodeBlock.of("new $T()", RuntimeTypes.support("NoRecvQueue"));
         }
         boolean sameContext =
                 recv.queue().context().name().equals(send.queue().context().name());
         return CodeBlock.of(
                 "new $T($L, $Lregions)",
-                recv.owner().className(),
+                names.className(recv.queue()),
                 sameContext ? "context" : context(recv.queue()),
                 recv.ender().isPresent() ? "receives, " : "");
     }
 
     private MethodSpec createQp(ClassName cq) {
-        ClassName pair = Verbs.runtime("QueuePair");
-        Body body = new Body()
+        ClassName pair = RuntimeTypes.runtime("QueuePair");
+        Struct sendStruct = names.program().struct(send.queue());
+        ValPrinter printer = new ValPrinter(names, sendStruct, "");
+        Body body = new Body(printer)
                 .open("if (!(sendCq instanceof $1T sends && recvCq instanceof $1T receives))", cq)
                 .line(
                         "throw new $T($S);",
                         IllegalArgumentException.class,
                         "the completion queues are not those of " + device.name())
                 .close();
-        ContextRecord context = new ContextRecord(device, send.queue().context());
-        body.line("$1T context = $1T.of(settings);", context.className());
+        CodeBlock key = printer.format("$L", sendStruct.key());
+        body.line("$1T context = $1T.of(settings);", names.contextOf(send.queue()));
         body.line(
                 "$1T sendQueue = new $1T(context, $2Lregions);",
-                send.owner().className(),
+                names.className(send.queue()),
                 send.ender().isPresent() ? "sends, " : "");
-        CodeBlock result = CodeBlock.of(
-                "return new $T($L, sendQueue,$W$L);", pair, context.key().text(), newRecvQueue());
+        CodeBlock result = CodeBlock.of("return new $T($L, sendQueue,$W$L);", pair, key, newRecvQueue());
         if (send.ender().isPresent()) {
             body.open("try").line("$L", result).reopen("catch ($T refused)", IllegalArgumentException.class);
-            body.line("sends.remove($L);", context.key()).line("throw refused;").close();
+            body.line("sends.remove($L);", key).line("throw refused;").close();
         } else {
             body.line("$L", result);
         }
         return withSettings("createQp", pair)
-                .addParameter(Verbs.runtime("CompletionQueue"), "sendCq")
-                .addParameter(Verbs.runtime("CompletionQueue"), "recvCq")
-                .addParameter(Verbs.REGIONS, "regions")
+                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "sendCq")
+                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "recvCq")
+                .addParameter(RuntimeTypes.REGIONS, "regions")
                 .addCode(body.build())
                 .build();
     }
 
     private static MethodSpec.Builder withSettings(String name, TypeName result) {
-        return WorkQueueClass.override(name).returns(result).addParameter(ContextRecord.SETTINGS_MAP, "settings");
+        return RuntimeTypes.override(name).returns(result).addParameter(RuntimeTypes.SETTINGS_MAP, "settings");
     }
 
     private CodeBlock context(Queue queue) {
-        return CodeBlock.of("$T.of(settings)", new ContextRecord(device, queue.context()).className());
+        return CodeBlock.of("$T.of(settings)", names.contextOf(queue));
     }
 }

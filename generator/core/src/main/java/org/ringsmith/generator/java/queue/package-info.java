@@ -1,4 +1,4 @@
-/** Turns queues into Java: planners decide the checks, words and stores, and printers spell them. */
+/** Prints the IR of queues and contexts as Java. It decides nothing of the protocol. */
 @NullMarked
 package org.ringsmith.generator.java.queue;
 

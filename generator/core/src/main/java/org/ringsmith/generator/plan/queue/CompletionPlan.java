@@ -3,11 +3,15 @@ package org.ringsmith.generator.plan.queue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
@@ -95,6 +99,49 @@ public record CompletionPlan(
         }
         Expr key = ending != null ? keyOf(ending) : queue.result().builtIn() ? results.get("qp_num") : null;
         return new CompletionPlan(checks, ending, results, key, ranges);
+    }
+
+    /** All that is evaluated of an entry once it is known to be new. */
+    public Stream<Expr> parts() {
+        return Stream.of(
+                        checks.stream(),
+                        results.values().stream(),
+                        Stream.ofNullable(ending).flatMap(Ending::parts))
+                .flatMap(exprs -> exprs);
+    }
+
+    /** Hands over each way to end a request, with what is known there. */
+    public void forEachRetire(BiConsumer<Retire, Ranges> visitor) {
+        if (ending != null) {
+            forEachRetire(ending, ranges, visitor);
+        }
+    }
+
+    private static void forEachRetire(Ending ending, Ranges known, BiConsumer<Retire, Ranges> visitor) {
+        switch (ending) {
+            case Choice choice -> {
+                forEachRetire(choice.then(), known.assuming(choice.condition()), visitor);
+                forEachRetire(choice.otherwise(), known.assuming(Exprs.not(choice.condition())), visitor);
+            }
+            case Retire retire -> visitor.accept(retire, known);
+        }
+    }
+
+    /** What the results read of the ended request and its queue, where so much is known. */
+    public Set<Expr.Input> shown(Ranges known) {
+        return ofEnded(results.values().stream().map(value -> Simplifier.simplify(value, known)));
+    }
+
+    static Set<Expr.Input> ofEnded(Stream<Expr> exprs) {
+        return exprs.flatMap(ExprTree::parts)
+                .filter(CompletionPlan::isOfEnded)
+                .map(Expr.Input.class::cast)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    public static boolean isOfEnded(Expr expr) {
+        return expr instanceof Expr.Input input
+                && (input.source() == Expr.Source.ENDED_OPERAND || input.source() == Expr.Source.ENDED_CONTEXT);
     }
 
     private static Expr keyOf(Ending ending) {

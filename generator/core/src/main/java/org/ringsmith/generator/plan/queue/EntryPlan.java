@@ -39,12 +39,20 @@ public record EntryPlan(
                 .anyMatch(check -> check.loop() == null && Exprs.is(check.condition(), 0));
     }
 
-    /** Whether a check or a size reads that value. */
-    public boolean decidesBy(Expr value) {
-        return Stream.concat(
+    /** Whether a check, a size or the filter of a list reads that value. */
+    public boolean decidesBy(Expr value, FormBody form) {
+        return Stream.of(
                         Stream.concat(checks.stream(), lateChecks.stream()).map(Check::condition),
-                        extents.stream().map(Extent::size))
+                        extents.stream().map(Extent::size),
+                        ExprTree.parts(form.body())
+                                .filter(expr -> expr instanceof Expr.Count || expr instanceof Expr.Element))
+                .flatMap(exprs -> exprs)
                 .anyMatch(expr -> ExprTree.contains(expr, value::equals));
+    }
+
+    /** The second rings that the entry may append to. */
+    public List<Ring> sideRings() {
+        return extents.stream().skip(1).map(Extent::ring).toList();
     }
 
     public static EntryPlan of(WorkQueue queue, FormBody form) {

@@ -6,8 +6,12 @@ import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
@@ -73,6 +77,47 @@ public final class Geometry {
             default -> 1;
         };
         return Math.min(found, limit);
+    }
+
+    /** The size of a region's layout, or more where the context lets an entry be copied there. */
+    public static Expr byteSize(Queue queue, Region region) {
+        return withCopies(Exprs.literal(region.layout().byteSize()), region, queue.publish(), Expr.TRUE);
+    }
+
+    private static Expr withCopies(Expr size, Region region, List<PublishStmt> body, Expr path) {
+        Expr result = size;
+        for (PublishStmt stmt : body) {
+            result = switch (stmt) {
+                case PublishStmt.If(Expr condition, List<PublishStmt> then, List<PublishStmt> otherwise) ->
+                    withCopies(
+                            withCopies(result, region, then, Exprs.and(path, possible(condition))),
+                            region,
+                            otherwise,
+                            Exprs.and(path, possible(Exprs.not(condition))));
+                case PublishStmt.CopyFirst copy
+                when copy.region().name().equals(region.name()) ->
+                    Exprs.conditional(
+                            path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
+                case PublishStmt.CopyFirst elsewhere -> result;
+                case PublishStmt.Store store -> result;
+            };
+        }
+        return result;
+    }
+
+    /** The part of a condition that the context alone decides. */
+    private static Expr possible(Expr condition) {
+        return Refusals.conjuncts(condition).filter(Geometry::isOfContext).reduce(Expr.TRUE, Exprs::and);
+    }
+
+    /** How many items of its operand a list passes over, if no filter drops any. */
+    public static int skipped(Items items) {
+        return switch (items) {
+            case Items.Operand operand -> 0;
+            case Items.Where where -> skipped(where.source());
+            case Items.Take take -> skipped(take.source());
+            case Items.Skip skip -> skipped(skip.source()) + skip.count();
+        };
     }
 
     public static Expr value(Ring ring, Expr.Property property) {

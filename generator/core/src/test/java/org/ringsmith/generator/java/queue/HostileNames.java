@@ -30,7 +30,7 @@ final class HostileNames {
             |at|tagged|request|true|false|bool|index|next|slot|span|tag|phase|count|take|skip|first|calls|item|data|inline|sges
             |bytes|length|addr|lkey|rkey|remote_addr|imm|signaled|solicited|fence|send\\w*|recv|rdma_\\w+|reg_mr|success
             |\\w+_err|wr_id|qp_num|status|opcode|byte_len|timestamp|with_imm|arm|Send|Recv|Wc\\w*|Payload|Buffers|leave|rest
-            |match|allow|optional|group|import|units|power_of_two|full|looks|empty""", Pattern.COMMENTS);
+            |swap|compare_add|invalidate_rkey|match|allow|optional|group|import|units|power_of_two|full|looks|empty""", Pattern.COMMENTS);
 
     private static final List<String> OF_JAVA = List.of(
             "class",

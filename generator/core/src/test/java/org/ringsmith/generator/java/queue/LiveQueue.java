@@ -35,7 +35,7 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.java.JavaGenerator;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;

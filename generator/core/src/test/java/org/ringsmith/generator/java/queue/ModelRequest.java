@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Verbs;
 import org.ringsmith.runtime.SgeList;
 
 /** A random request, and the bytes that the description gives it. */

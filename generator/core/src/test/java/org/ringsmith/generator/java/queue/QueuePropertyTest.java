@@ -31,8 +31,11 @@ class QueuePropertyTest {
     @ValueSource(strings = {"card", "virtq", "uring"})
     void namesThatJavaAndTheGeneratedCodeUse(String device) {
         HostileNames names = new HostileNames(Variant.resource(device + ".wqe"));
-        assertThat(LongStream.rangeClosed(1, SEEDS / 5).boxed().toList())
-                .allMatch(seed -> carriesTraffic(names.renamed(seed), seed, true));
+        assertThat(LongStream.rangeClosed(1, SEEDS / 5).boxed().toList()).allSatisfy(seed -> {
+            String text = names.renamed(seed);
+            CompiledDevice.resolve(text);
+            assertThat(carriesTraffic(text, seed, true)).as(text).isTrue();
+        });
     }
 
     private boolean carriesTraffic(String text, long seed, boolean bothSides) {

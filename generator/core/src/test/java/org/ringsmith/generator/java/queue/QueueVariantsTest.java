@@ -15,7 +15,7 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.java.JavaGenerator;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.names.JavaNames;
 
 /** Made-up devices in many shapes compile, and both their sides do what the description says. */
 class QueueVariantsTest {

@@ -14,7 +14,8 @@ import org.ringsmith.dsl.model.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.ManualPage;
 import org.ringsmith.generator.html.ReferencePage;
-import org.ringsmith.generator.java.JavaNames;
+import org.ringsmith.generator.java.JavaGenerator;
+import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.SendQueue;
@@ -56,13 +57,17 @@ class RecordBlankTest {
     }
 
     @Test
+    void aFirstValueThatIsAlsoAnEarlyPositionLeavesTheReaderOut() throws Exception {
+        String text = manual().replace("register sq_db: Doorbell", "record sq_db: Doorbell  blank sq_db { head = 1 }");
+        assertThat(JavaGenerator.generate(CompiledDevice.resolve(text)))
+                .anyMatch(file -> file.text().contains("There is no SendQueueReader"));
+    }
+
+    @Test
     void theDevicesSideDoesNotTakeAFirstValueForWork() throws Exception {
         String text = manual().replace(
                         "register sq_db: Doorbell", "record sq_db: Doorbell  blank sq_db { head = 0xfffffffe }")
-                .replace("events = 0xff", "events = 0xff  polled = 0xffff")
-                .replace(
-                        "record state: CqState",
-                        "record state: CqState  publish { write state.polled { polled = ring.next } }");
+                .replace("events = 0xff", "events = 0xff  polled = 0xffff");
         CompiledDevice compiled = CompiledDevice.of(CompiledDevice.resolve(text), folder);
         LiveQueue cq = new LiveQueue(
                 compiled, compiled.device().queues().completionQueues().getFirst(), samples(), null);

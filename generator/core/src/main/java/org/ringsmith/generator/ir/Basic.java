@@ -1,0 +1,23 @@
+package org.ringsmith.generator.ir;
+
+/** The types that need nothing more said of them. */
+public enum Basic implements Type {
+    VOID,
+    BOOL,
+    /** Signed, so that it keeps its value where it meets an {@link #I64}. */
+    I32,
+    /** Two's complement. Each operator says whether it reads the bits as unsigned. */
+    I64,
+    SGES,
+    BYTES,
+    /** A list of {@link #I64}. */
+    INTS,
+    /** Who holds which slots of a second ring. */
+    SIDE_RING,
+    /** The requests that have ended while an older one is outstanding. */
+    EARLY_ENDS,
+    SLOT_SET,
+    /** Work queues in error, which one thread adds to while another reads. */
+    FAILED_QUEUES,
+    ANY_QUEUE
+}

@@ -1,0 +1,127 @@
+package org.ringsmith.generator.ir;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** A function of a queue. It can be called before its body is written. */
+public final class Routine {
+    /** In the order in which a reader would meet them. */
+    public enum Role {
+        /** Ties a new work queue to its completion queue. */
+        JOIN,
+        POST,
+        POST_INLINE,
+        NEXT,
+        ACCESSOR,
+        PUBLISH,
+        ABORT,
+        /** Notes something for the application: a refusal of its own, or that the queue has failed. */
+        NOTE,
+        ACTION,
+        REMOVE,
+        /** For another queue, or for the device's side. */
+        PEER,
+        /** The number behind an accessor that gives an enum. */
+        CODE,
+        HELPER,
+        /** A map, which reads nothing of the queue. */
+        TABLE
+    }
+
+    /** By role, but with all the forms of a kind together. */
+    public static final Comparator<Routine> READING_ORDER =
+            Comparator.comparing(routine -> routine.role == Role.POST_INLINE ? Role.POST : routine.role);
+
+    public record Parameter(Val.Var variable, String doc) {}
+
+    private final String name;
+    private final Role role;
+    private final Type result;
+    private final List<Parameter> parameters = new ArrayList<>();
+    private final Block body = new Block();
+    private String doc = "";
+    private String resultDoc = "";
+    private boolean standard;
+    private boolean exclusive;
+
+    public Routine(String name, Role role, Type result) {
+        this.name = name;
+        this.role = role;
+        this.result = result;
+    }
+
+    public Val.Var addParameter(String wanted, Type type, String said) {
+        Val.Var variable = new Val.Var(wanted, type);
+        parameters.add(new Parameter(variable, said));
+        return variable;
+    }
+
+    public Val.Var addParameter(String wanted, Type type) {
+        return addParameter(wanted, type, "");
+    }
+
+    /** Documents it, and what it gives. A name stands in backticks. */
+    public Routine described(String text, String ofResult) {
+        doc = text;
+        resultDoc = ofResult;
+        return this;
+    }
+
+    public Routine described(String text) {
+        return described(text, "");
+    }
+
+    /** Marks it as one that every queue of its sort has, with this signature. */
+    public Routine standard() {
+        standard = true;
+        return this;
+    }
+
+    /** Marks it as one that runs under the queue's lock. */
+    public Routine exclusive() {
+        exclusive = true;
+        return this;
+    }
+
+    /** A call on the same queue. */
+    public Val call(Val... arguments) {
+        return new Val.Call(Val.SELF, this, List.of(arguments));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    public Type result() {
+        return result;
+    }
+
+    public List<Parameter> parameters() {
+        return parameters;
+    }
+
+    public Block body() {
+        return body;
+    }
+
+    public String doc() {
+        return doc;
+    }
+
+    public String resultDoc() {
+        return resultDoc;
+    }
+
+    public boolean isStandard() {
+        return standard;
+    }
+
+    public boolean isExclusive() {
+        return exclusive;
+    }
+}

@@ -1,0 +1,66 @@
+package org.ringsmith.generator.ir;
+
+import static org.ringsmith.generator.ir.Basic.VOID;
+
+import java.util.List;
+
+/** What each target's runtime supplies. The comments name the arguments. */
+public enum Service {
+    /** A new, empty thing of the wanted type; one with a place for each slot takes the depth. */
+    CREATE,
+    /** Of a power of two. */
+    LOG2,
+    /** The least that is at least both arguments. */
+    POWER_OF_TWO,
+    /** Slot, log2 of the slot's size. */
+    SLOT_OFFSET,
+    /** Offset, the ring's last offset. */
+    WRAP,
+    /** Whether the application has mapped any register as write-combining. */
+    MAY_COMBINE,
+    /** Of SGEs or integers. */
+    COUNT,
+    TOTAL_LENGTH,
+    /** List, index. */
+    INTEGER,
+    SGE_ADDR,
+    SGE_LENGTH,
+    SGE_KEY,
+    /** Gives the list. */
+    CLEAR_SGES,
+    /** List, address, length, key; gives the list. */
+    ADD_SGE,
+    /** Side ring, the request's index, its first slot there, its span, the main ring's tail; gives a status. */
+    RESERVE,
+    /** Side ring, the first request to undo, the next slot; gives the new next slot. */
+    RELEASE,
+    /** Early ends, the request's index. */
+    HAS_ENDED,
+    /** Early ends, the request's index, the index after it, the tail; gives the new tail. */
+    END_EARLY,
+    /** Table, key; gives a queue or none. */
+    FIND,
+    IS_NONE,
+    /** Table, its count, queue; gives the table. */
+    ATTACH,
+    /** Table, queue; gives the table. */
+    DETACH,
+    /** Set, slot. */
+    IS_DROPPED,
+    /** Set, slot, truth. */
+    SET_DROPPED,
+    FAILED_COUNT,
+    /** List, index. */
+    FAILED_QUEUE,
+    /** List, queue, which may be there already. */
+    ADD_FAILED,
+    REMOVE_FAILED;
+
+    public Val give(Type type, Val... arguments) {
+        return new Val.Use(this, type, List.of(arguments));
+    }
+
+    public Op run(Val... arguments) {
+        return new Op.Do(give(VOID, arguments));
+    }
+}

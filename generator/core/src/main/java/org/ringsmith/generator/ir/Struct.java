@@ -1,0 +1,70 @@
+package org.ringsmith.generator.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.Queue;
+
+/** One queue: what it holds and what can be done with it. Lowering fills it in, and printers only read it. */
+public final class Struct {
+    /** The entry that a completion queue has last moved to. */
+    public record Current(Val index, Memory ring, Val offset) {}
+
+    private final Queue queue;
+    private final List<Part> parts = new ArrayList<>();
+    private final List<Routine> routines = new ArrayList<>();
+    private final List<Field> counters = new ArrayList<>();
+    private final Block creation = new Block();
+    private @Nullable Val key;
+    private @Nullable Current current;
+
+    public Struct(Queue queue) {
+        this.queue = queue;
+    }
+
+    public Queue queue() {
+        return queue;
+    }
+
+    /** In the order in which creation sets them: a first value reads only those before it. */
+    public List<Part> parts() {
+        return parts;
+    }
+
+    public List<Routine> routines() {
+        return routines;
+    }
+
+    public Stream<Routine> routines(Routine.Role role) {
+        return routines.stream().filter(routine -> routine.role() == role);
+    }
+
+    /** The index of the next slot in each ring, the ring of entries first. */
+    public List<Field> counters() {
+        return counters;
+    }
+
+    /** What creation does once the parts have their first values. */
+    public Block creation() {
+        return creation;
+    }
+
+    /** The number by which completions find a work queue. */
+    public Val key() {
+        return Objects.requireNonNull(key);
+    }
+
+    public void setKey(Val number) {
+        key = number;
+    }
+
+    public Current current() {
+        return Objects.requireNonNull(current);
+    }
+
+    public void setCurrent(Current entry) {
+        current = entry;
+    }
+}

@@ -1,0 +1,14 @@
+package org.ringsmith.generator.ir;
+
+import org.ringsmith.dsl.model.Enumeration;
+
+/** What a value is. */
+public sealed interface Type permits Basic, Type.Named, Type.QueueRef, Type.QueueTable {
+    /** A member of an enum, whose code is a number of that type. */
+    record Named(Enumeration enumeration, Basic code) implements Type {}
+
+    record QueueRef(Struct struct) implements Type {}
+
+    /** Queues of one kind, by their keys. */
+    record QueueTable(Struct struct) implements Type {}
+}

@@ -1,0 +1,182 @@
+package org.ringsmith.generator.java.queue;
+
+import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Memory;
+import org.ringsmith.generator.ir.Part;
+import org.ringsmith.generator.ir.Program;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Settings;
+import org.ringsmith.generator.ir.Struct;
+import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.java.names.JavaNames;
+
+/** What the classes, fields and methods of a program are called in Java. */
+public final class Identifiers {
+    /** The protocol's own methods. A kind, member or action of such a name takes an underscore, as it always has. */
+    private static final List<String> OWN_METHODS = List.of(
+            "publish",
+            "abort",
+            "enterError",
+            "refuse",
+            "next",
+            "poll",
+            "remove",
+            "makeRoom",
+            "freed",
+            "storeHeld",
+            "attach",
+            "accept",
+            "seek",
+            "postSend",
+            "postRecv",
+            "newBuilder",
+            "awaitNext",
+            "awaitPoll",
+            "regions",
+            "malformed",
+            "nextFlushed",
+            "startFlush");
+
+    private final Program program;
+    private final Map<Struct, Members> members = new HashMap<>();
+    private final Map<String, Map<String, String>> components = new HashMap<>();
+
+    /** The names within one class. */
+    public static final class Members {
+        private final NameScope fieldScope = new NameScope("context", "regions");
+        private final NameScope methodScope = new NameScope(OWN_METHODS.toArray(String[]::new));
+        private final Map<Object, String> fields = new HashMap<>();
+        private final Map<Object, String> methods = new HashMap<>();
+
+        /** What users call is named first, so that nothing private takes its name. */
+        private Members(Struct struct) {
+            struct.parts().forEach(this::of);
+            struct.parts().stream().filter(Members::isCallback).forEach(this::storage);
+            struct.routines().stream().sorted(Routine.READING_ORDER).forEach(this::of);
+        }
+
+        private static boolean isCallback(Part part) {
+            return part instanceof Memory memory && memory.kind() == Memory.Kind.CALLBACK;
+        }
+
+        public String of(Part part) {
+            return fields.computeIfAbsent(part, unused -> newField(part.name()));
+        }
+
+        /** The same; but of a callback, the segment that holds its message. */
+        String storage(Part part) {
+            return isCallback(part)
+                    ? fields.computeIfAbsent(List.of(part), unused -> newField(part.name() + "_message"))
+                    : of(part);
+        }
+
+        public String of(Routine routine) {
+            return switch (routine.role()) {
+                case POST -> post(routine.name());
+                case POST_INLINE -> {
+                    String wanted = post(routine.name()) + "Inline";
+                    yield methods.computeIfAbsent(List.of(routine.name()), unused -> newMethod(wanted));
+                }
+                case ACCESSOR, ACTION -> methods.computeIfAbsent(routine, unused -> newMethod(routine.name()));
+                default -> {
+                    String plain = JavaNames.memberName(routine.name());
+                    yield OWN_METHODS.contains(plain)
+                            ? plain
+                            : methods.computeIfAbsent(routine, unused -> newMethod(plain));
+                }
+            };
+        }
+
+        /** The forms of a kind, and its earlier versions, are overloads. */
+        public String post(String kind) {
+            return methods.computeIfAbsent(kind, unused -> newMethod(kind));
+        }
+
+        public String newField(String wanted) {
+            String name = JavaNames.memberName(wanted);
+            return fieldScope.claim(fieldScope.isFree(name) ? name : name + 2);
+        }
+
+        public String newMethod(String wanted) {
+            return methodScope.claim(JavaNames.memberName(wanted));
+        }
+
+        boolean isField(String name) {
+            return !fieldScope.isFree(name);
+        }
+    }
+
+    public Identifiers(Program program) {
+        this.program = program;
+        for (Settings context : program.contexts()) {
+            NameScope scope = new NameScope("settings", "of");
+            components.put(
+                    context.name(),
+                    context.values().stream()
+                            .map(value -> value.setting().name())
+                            .collect(Collectors.toMap(name -> name, name -> scope.claim(JavaNames.memberName(name)))));
+        }
+    }
+
+    public Program program() {
+        return program;
+    }
+
+    public Members in(Struct struct) {
+        return members.computeIfAbsent(struct, Members::new);
+    }
+
+    /** The component of a context's record that holds the value. */
+    String component(String context, String value) {
+        return Objects.requireNonNull(
+                Objects.requireNonNull(components.get(context)).get(value));
+    }
+
+    public ClassName className(Queue queue) {
+        return JavaNames.className(program.device(), queue);
+    }
+
+    public ClassName contextOf(Queue queue) {
+        return JavaNames.className(program.device(), queue.context());
+    }
+
+    TypeName type(Type type) {
+        return switch (type) {
+            case Type.Named named -> JavaNames.className(program.device(), named.enumeration());
+            case Type.QueueRef queue -> className(queue.struct().queue());
+            case Type.QueueTable table ->
+                ArrayTypeName.of(className(table.struct().queue()));
+            case Basic.VOID -> TypeName.VOID;
+            case Basic.BOOL -> TypeName.BOOLEAN;
+            case Basic.I32 -> TypeName.INT;
+            case Basic.I64 -> TypeName.LONG;
+            case Basic.SGES -> RuntimeTypes.SGE_LIST;
+            case Basic.BYTES -> RuntimeTypes.MEMORY_SEGMENT;
+            case Basic.INTS -> ArrayTypeName.of(TypeName.LONG);
+            case Basic.SIDE_RING -> RuntimeTypes.support("SideRing");
+            case Basic.EARLY_ENDS -> RuntimeTypes.support("EarlyEnds");
+            case Basic.SLOT_SET -> ClassName.get(BitSet.class);
+            case Basic.FAILED_QUEUES ->
+                ParameterizedTypeName.get(ClassName.get(CopyOnWriteArrayList.class), RuntimeTypes.KEYED_QUEUE);
+            case Basic.ANY_QUEUE -> RuntimeTypes.KEYED_QUEUE;
+        };
+    }
+
+    /** Documentation as Javadoc, with a name in backticks set as code. */
+    static String javadoc(String doc) {
+        return JavaNames.javadoc(doc).replaceAll("`([\\w.]+)`", "{@code $1}");
+    }
+}

@@ -1,8 +1,0 @@
-package org.ringsmith.generator.java.queue;
-
-/** The Java type of a {@link Code}. */
-enum Type {
-    BOOLEAN,
-    INT,
-    LONG
-}

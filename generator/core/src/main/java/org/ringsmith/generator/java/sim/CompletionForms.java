@@ -1,0 +1,307 @@
+package org.ringsmith.generator.java.sim;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Rewrites;
+import org.ringsmith.generator.plan.queue.Tables;
+
+/**
+ * Finds, for each combination of enums and bools that a completion can give, an entry that gives it: it tries the values
+ * of each field that the description tests, until nothing is left to test.
+ */
+final class CompletionForms {
+    static final Expr KEY = input("#key");
+    static final Expr INDEX = input("#index");
+    static final Expr TAG = input("#tag");
+    static final Expr CONSUMED = input("#consumed");
+
+    private static final int MOST_TRIES = 20_000;
+    private static final int MOST_FORMS = 1_000;
+
+    private final Device device;
+    private final CompletionPlan plan;
+    private final List<Variable> discrete;
+    private final List<Variable> numeric;
+    private final List<CompletionPlan.Retire> retires = new ArrayList<>();
+    private final Map<List<Object>, Entry> found = new LinkedHashMap<>();
+    private int tries;
+
+    /**
+     * An entry of the first lap.
+     *
+     * @param guard the contexts that it is for
+     * @param queue the one whose request it ends, or empty
+     * @param results the enums and bools; a literal wherever the entry decides one
+     * @param image bit {@code n} is that of {@link Field#memoryBit}
+     * @param codes its fields' values, for a comment
+     * @param numbers the fields that are filled in for each completion
+     */
+    record Entry(
+            Expr guard,
+            String queue,
+            List<Expr> results,
+            BigInteger image,
+            List<String> codes,
+            List<Stmt.Assignment> numbers) {}
+
+    /** The choices made so far, and the expressions under them: validity, ending, the discrete results, the others. */
+    private record Trial(Expr guard, BigInteger image, BigInteger fixed, Map<Expr, Literal> chosen, List<Expr> exprs) {}
+
+    CompletionForms(Device device, CompletionQueue queue, List<Variable> discrete) throws NotInvertible {
+        this.device = device;
+        this.plan = CompletionPlan.of(queue);
+        this.discrete = discrete;
+        this.numeric = queue.result().members().stream()
+                .filter(member -> !discrete.contains(member))
+                .toList();
+        Expr ready = ExprTree.rewrite(
+                Objects.requireNonNullElse(queue.when(), Expr.TRUE),
+                expr -> expr instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap()) : expr);
+        List<Expr> exprs = new ArrayList<>();
+        exprs.add(plan.checks().stream().reduce(ready, Exprs::and));
+        exprs.add(plan.ending() == null ? Exprs.literal(-1) : numbered(plan.ending()));
+        Stream.concat(discrete.stream(), numeric.stream())
+                .forEach(member ->
+                        exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
+        search(new Trial(Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs));
+        if (found.isEmpty()) {
+            throw new NotInvertible("no entry can be found that is well formed and names a given request");
+        }
+    }
+
+    Collection<Entry> entries() {
+        return found.values();
+    }
+
+    private static Expr input(String name) {
+        return new Expr.Named(Expr.Source.RESULT, name, Range.U64);
+    }
+
+    private Expr numbered(CompletionPlan.Ending ending) {
+        return switch (ending) {
+            case CompletionPlan.Choice choice ->
+                Exprs.conditional(choice.condition(), numbered(choice.then()), numbered(choice.otherwise()));
+            case CompletionPlan.Retire retire -> {
+                retires.add(retire);
+                yield Exprs.literal(retires.size() - 1L);
+            }
+        };
+    }
+
+    private void search(Trial trial) throws NotInvertible {
+        if (++tries > MOST_TRIES || found.size() > MOST_FORMS) {
+            throw new NotInvertible("its entries have too many combinations of codes");
+        }
+        if (Exprs.is(trial.exprs().getFirst(), 0)) {
+            return;
+        }
+        Optional<Expr> subject = IntStream.range(0, trial.exprs().size())
+                .boxed()
+                .flatMap(i -> tested(trial.exprs().get(i), i < 2 + discrete.size()))
+                .findFirst()
+                .or(() -> IntStream.range(0, discrete.size())
+                        .filter(this::isEnum)
+                        .boxed()
+                        .flatMap(i -> ExprTree.parts(trial.exprs().get(2 + i)))
+                        // However wide it is, a field that chooses an enum is a code.
+                        .filter(part -> part instanceof Expr.Read(Field field)
+                                && field.encoding().scale() == 1
+                                && field.encoding().bias() == 0)
+                        .findFirst());
+        if (subject.isEmpty()) {
+            keep(trial);
+            return;
+        }
+        for (Literal value : candidates(subject.get(), trial.exprs())) {
+            Trial further = choose(trial, subject.get(), value);
+            if (further != null) {
+                search(further);
+            }
+        }
+    }
+
+    private boolean isEnum(int discreteIndex) {
+        return !(discrete.get(discreteIndex).type() instanceof ValueType.Bool);
+    }
+
+    /** The codes and flags that an expression tests, outermost first. */
+    private static Stream<Expr> tested(Expr expr, boolean wholly) {
+        if (wholly || expr instanceof Expr.Lookup) {
+            return ExprTree.parts(expr).filter(part -> switch (part) {
+                case Expr.Read(Field field) ->
+                    (field.type() != null || field.bits() <= Byte.SIZE)
+                            && field.encoding().equals(Field.Encoding.PLAIN);
+                case Expr.Input input ->
+                    input.source() == Expr.Source.CONTEXT && input.range().equals(Range.BIT);
+                default -> false;
+            });
+        }
+        return ExprTree.children(expr).stream()
+                .flatMap(child -> tested(
+                        child,
+                        expr instanceof Expr.Conditional choice
+                                && choice.condition().equals(child)));
+    }
+
+    /** The named values, those that it is compared with, one that is neither, and a negative one. */
+    private Collection<Literal> candidates(Expr subject, List<Expr> exprs) {
+        Stream<Literal> named = subject instanceof Expr.Read(Field field) && field.type() != null
+                ? field.type().members().stream()
+                        .map(member -> new Literal(Range.unsignedValue(member.value()), member.name()))
+                : Stream.empty();
+        Stream<Literal> compared = exprs.stream().flatMap(ExprTree::parts).flatMap(part -> switch (part) {
+            case Expr.OneOf oneOf when oneOf.subject().equals(subject) -> oneOf.values().stream();
+            case Expr.Binary(Expr.Operator operator, Expr left, Literal right)
+            when left.equals(subject) -> Stream.of(right);
+            case Expr.Lookup lookup
+            when lookup.arguments().contains(subject) ->
+                lookup.mapping().rows().stream()
+                        .flatMap(row ->
+                                Tables.keys(
+                                        lookup.mapping(),
+                                        row,
+                                        lookup.arguments().indexOf(subject))
+                                        .stream());
+            default -> Stream.empty();
+        });
+        Map<BigInteger, Literal> values = new LinkedHashMap<>();
+        Stream.of(named, Stream.of(Expr.FALSE), compared)
+                .flatMap(some -> some)
+                .forEach(value -> values.putIfAbsent(value.value(), value));
+        Literal other = Stream.iterate(1L, n -> n + 1)
+                .map(Exprs::literal)
+                .filter(n -> !values.containsKey(n.value()))
+                .findFirst()
+                .orElseThrow();
+        values.put(other.value(), other);
+        values.putIfAbsent(BigInteger.ONE.negate(), Exprs.literal(-1));
+        values.keySet().removeIf(value -> !plan.ranges().of(subject).contains(value));
+        return values.values();
+    }
+
+    /** Null if the value contradicts a field that shares its bits. */
+    private @Nullable Trial choose(Trial trial, Expr subject, Literal value) {
+        Expr guard = trial.guard();
+        BigInteger image = trial.image();
+        BigInteger fixed = trial.fixed();
+        if (subject instanceof Expr.Read(Field field)) {
+            for (int bit = 0; bit < field.bits(); bit++) {
+                int place = (int) field.memoryBit(bit);
+                if (fixed.testBit(place)
+                        && image.testBit(place) != value.value().testBit(bit)) {
+                    return null;
+                }
+                fixed = fixed.setBit(place);
+                image = value.value().testBit(bit) ? image.setBit(place) : image;
+            }
+        } else {
+            guard = Exprs.and(guard, Exprs.is(value, 0) ? Exprs.not(subject) : subject);
+        }
+        Map<Expr, Literal> chosen = new LinkedHashMap<>(trial.chosen());
+        chosen.put(subject, value);
+        List<Expr> exprs = trial.exprs().stream()
+                .map(expr -> ExprTree.rewrite(expr, Rewrites.replacing(subject, value)))
+                .toList();
+        return new Trial(guard, image, fixed, chosen, exprs);
+    }
+
+    private void keep(Trial trial) {
+        List<Expr> results = trial.exprs().subList(2, 2 + discrete.size());
+        boolean enumIsOpen = IntStream.range(0, results.size())
+                .anyMatch(i -> isEnum(i) && ExprTree.contains(results.get(i), Expr.Read.class::isInstance));
+        if (enumIsOpen || !(trial.exprs().get(1) instanceof Literal number)) {
+            return;
+        }
+        int ending = number.value().intValue();
+        String queue = ending < 0 ? "" : retires.get(ending).ends().queue();
+        Map<Expr, Expr> equations = ending < 0 ? new LinkedHashMap<>() : placeOf(retires.get(ending));
+        for (int i = 0; i < numeric.size(); i++) {
+            equations.putIfAbsent(
+                    trial.exprs().get(2 + discrete.size() + i),
+                    input(numeric.get(i).name()));
+        }
+        List<Stmt.Assignment> numbers = numbers(equations, trial);
+        if (ending >= 0 && !namesItsRequest(retires.get(ending).ends(), numbers, trial)) {
+            return;
+        }
+        List<String> codes = trial.chosen().entrySet().stream()
+                .filter(choice -> choice.getKey() instanceof Expr.Read)
+                .map(choice -> ((Expr.Read) choice.getKey()).field().name() + " = " + ExprText.of(choice.getValue()))
+                .toList();
+        found.putIfAbsent(
+                List.of(
+                        trial.guard(),
+                        queue,
+                        results.stream()
+                                .map(result -> result instanceof Literal literal ? literal.value() : "any")
+                                .toList()),
+                new Entry(trial.guard(), queue, results, trial.image(), codes, numbers));
+    }
+
+    private static boolean namesItsRequest(CompletionStmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {
+        return Stream.of(ends.key(), ends.position())
+                .flatMap(ExprTree::parts)
+                .allMatch(part -> !(part instanceof Expr.Read(Field field))
+                        || trial.chosen().containsKey(part)
+                        || numbers.stream().anyMatch(number -> number.field().equals(field)));
+    }
+
+    /** What says which request an entry ends, and what each of those is for the request at hand. */
+    private Map<Expr, Expr> placeOf(CompletionPlan.Retire retire) {
+        Expr depth = ExprTree.rewrite(
+                device.queues().workQueue(retire.ends().queue()).ring().depth(),
+                expr -> expr instanceof Expr.Input input ? input.from(Expr.Source.ENDED_CONTEXT) : expr);
+        Map<Expr, Expr> equations = new LinkedHashMap<>();
+        equations.put(retire.ends().key(), KEY);
+        equations.putIfAbsent(
+                retire.ends().position(), retire.ends().mode() == CompletionStmt.Ends.Mode.TAGGED ? TAG : INDEX);
+        equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, CONSUMED, depth));
+        return equations;
+    }
+
+    private static List<Stmt.Assignment> numbers(Map<Expr, Expr> equations, Trial trial) {
+        Witnesses witnesses = new Witnesses(
+                Expr.Read.class::isInstance, expr -> !ExprTree.contains(expr, Expr.Read.class::isInstance));
+        Map<Field, Stmt.Assignment> assignments = new LinkedHashMap<>();
+        equations.forEach((expr, value) -> {
+            Expr left = ExprTree.rewrite(
+                    expr,
+                    part -> trial.chosen().containsKey(part) ? trial.chosen().get(part) : part);
+            for (Witnesses.Witness witness : witnesses.solve(left, value)) {
+                Field field = ((Expr.Read) witness.unknown()).field();
+                boolean free = IntStream.range(0, field.bits())
+                        .noneMatch(bit -> trial.fixed().testBit((int) field.memoryBit(bit)));
+                Expr fitted = field.encoding().equals(Field.Encoding.PLAIN)
+                        ? Exprs.slice(witness.bits(), field.bits() - 1, 0)
+                        : witness.bits();
+                if (free) {
+                    assignments.putIfAbsent(field, new Stmt.Assignment(field, fitted, Expr.TRUE));
+                }
+            }
+        });
+        return List.copyOf(assignments.values());
+    }
+}

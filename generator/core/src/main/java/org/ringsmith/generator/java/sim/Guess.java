@@ -1,0 +1,300 @@
+package org.ringsmith.generator.java.sim;
+
+import static org.ringsmith.generator.ir.Basic.BOOL;
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import com.palantir.javapoet.CodeBlock;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.queue.Body;
+import org.ringsmith.generator.lower.Reads;
+import org.ringsmith.generator.lower.Values;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.plan.queue.StepPlanner;
+
+/**
+ * The statements that read one form of one kind of request back from its entry. They follow the entry's own statements,
+ * and take each operand from the fields that show it. A branch that cannot be decided from what has been read takes its
+ * outcome from a bit of the parameter {@code shape}.
+ */
+final class Guess {
+    static final Expr COUNT = new Expr.Named(Expr.Source.OPERAND, "#count", Range.U32);
+    static final Expr TAG = new Expr.Named(Expr.Source.OPERAND, "#tag", Range.U32);
+
+    private static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
+
+    private final SideClass owner;
+    private final NameScope locals;
+    private final Map<String, Val> operands;
+    private final Map<Ring, String> cursors = new LinkedHashMap<>();
+    private final Set<Expr> mentioned = new LinkedHashSet<>();
+    private final Set<Expr> witnessed = new HashSet<>();
+    private final Values values;
+    private final Map<Ring, String> lanes;
+    private final Body body;
+    private Set<Expr> known = new HashSet<>();
+    private Ring ring;
+    private Val position = Val.number(0);
+    private int freeBranches;
+    private boolean needsCount;
+
+    /** {@code operands} names the local of each operand, and of {@link #COUNT} and {@link #TAG}. */
+    Guess(
+            SideClass owner,
+            Map<Ring, String> lanes,
+            NameScope locals,
+            Map<String, Val> operands,
+            boolean countIsGiven,
+            List<EntryStmt> statements) {
+        this.owner = owner;
+        this.lanes = lanes;
+        this.body = owner.body();
+        this.locals = locals;
+        this.operands = operands;
+        this.ring = owner.state().queue().ring();
+        this.values = owner.state().values(this::leaf);
+        if (countIsGiven) {
+            known.add(COUNT);
+        }
+        walk(statements);
+    }
+
+    /** The declarations of the cursors, and the statements. */
+    Body body() {
+        Body all = owner.body();
+        cursors.values().forEach(cursor -> all.line("long $L = 0;", cursor));
+        return all.add(body);
+    }
+
+    int freeBranches() {
+        return freeBranches;
+    }
+
+    /** Whether a list was read before any field had shown its length, which must then be searched for. */
+    boolean needsCount() {
+        return needsCount;
+    }
+
+    /** An operand that goes into the entry and cannot be read back. A payload's length follows from its parts. */
+    Optional<Expr> lost() {
+        return mentioned.stream()
+                .filter(unknown -> !witnessed.contains(unknown) && !unknown.equals(COUNT))
+                .filter(unknown -> !(unknown instanceof Expr.PayloadLength))
+                .findFirst();
+    }
+
+    /** Spells lists by their root: every filter is taken to pass, since what it drops never reached the ring. */
+    private Expr lower(Expr expr) {
+        return switch (expr) {
+            case Expr.Count count -> count(count.items());
+            case Expr.Element element ->
+                new Expr.Element(
+                        element.items().root(),
+                        Geometry.skipped(element.items()) + element.index(),
+                        element.member(),
+                        element.range());
+            case Expr.RingValue value when value.property() == Expr.Property.TAG && operands.containsKey("#tag") -> TAG;
+            default -> ExprTree.mapChildren(expr, this::lower);
+        };
+    }
+
+    private static Expr count(Items items) {
+        return switch (items) {
+            case Items.Operand operand -> COUNT;
+            case Items.Where where -> count(where.source());
+            case Items.Take take -> Exprs.binary(Operator.MIN, count(take.source()), Exprs.literal(take.count()));
+            case Items.Skip skip ->
+                Exprs.binary(
+                        Operator.MAX,
+                        Exprs.binary(Operator.SUBTRACT, count(skip.source()), Exprs.literal(skip.count())),
+                        Expr.FALSE);
+        };
+    }
+
+    private static boolean isUnknown(Expr expr) {
+        return expr instanceof Expr.Element
+                || expr instanceof Expr.Item
+                || (expr instanceof Expr.Input input && input.source() == Expr.Source.OPERAND);
+    }
+
+    private boolean isKnown(Expr expr) {
+        return !ExprTree.contains(
+                expr,
+                part -> isUnknown(part)
+                        ? !known.contains(part)
+                        : part instanceof Expr.RingValue || part instanceof Expr.Phase || part instanceof Expr.Alone);
+    }
+
+    private @Nullable Val leaf(Expr expr, Values self) {
+        return switch (expr) {
+            case Expr.Input input when isUnknown(input) -> operands.get(input.name());
+            case Expr.Element element -> owner.java(I64, "item($L)", place(element));
+            case Expr.Item item -> owner.java(I64, "item($L)", place(item));
+            case Expr.Read read ->
+                Reads.field(read.field(), owner.segment(lane() + ".entry()"), owner.java(I64, "$L", cursor()));
+            default -> null;
+        };
+    }
+
+    /** The arguments that name a member of an item. */
+    private CodeBlock place(Expr item) {
+        Val index = item instanceof Expr.Element element ? Val.number(element.index()) : position;
+        String member = item instanceof Expr.Element element ? element.member() : ((Expr.Item) item).member();
+        return owner.format("$L, $L", index, Val.number(Math.max(SGE_MEMBERS.indexOf(member), 0), member));
+    }
+
+    private String lane() {
+        return Objects.requireNonNull(lanes.get(ring));
+    }
+
+    private String cursor() {
+        return cursors.computeIfAbsent(ring, key -> locals.claim(JavaNames.memberName(key.name() + "_at")));
+    }
+
+    private void walk(List<EntryStmt> statements) {
+        for (EntryStmt stmt : statements) {
+            switch (stmt) {
+                case Stmt.Require require ->
+                    Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
+                case EntryStmt.Write write -> write(write);
+                case EntryStmt.If branch -> branch(branch);
+                case EntryStmt.For loop -> loop(loop);
+                case EntryStmt.Copy copy -> copy(copy.bytes());
+                case EntryStmt.Into into -> {
+                    Ring outer = ring;
+                    ring = Geometry.ring(owner.state().queue(), into.ring());
+                    walk(into.body());
+                    ring = outer;
+                }
+                case EntryStmt.LeaveRest leave -> {}
+            }
+        }
+    }
+
+    private void pin(Expr condition) {
+        switch (condition) {
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.EQUAL && !isKnown(left) && isKnown(right) -> learn(left, right);
+            case Expr.Not not when isUnknown(not.operand()) -> learn(not.operand(), Expr.FALSE);
+            case Expr.Input input when isUnknown(input) -> learn(input, Expr.TRUE);
+            default -> {}
+        }
+    }
+
+    private void learn(Expr expr, Expr value) {
+        for (Witnesses.Witness witness : new Witnesses(Guess::isUnknown, this::isKnown).solve(expr, value)) {
+            Expr unknown = witness.unknown();
+            Expr bits = values.simplify(witness.bits());
+            if (!Exprs.is(bits, 0) && unknown instanceof Expr.Input) {
+                body.line("$L |= $L;", values.number(unknown), values.number(bits));
+            } else if (!Exprs.is(bits, 0)) {
+                body.line("item($L, $L);", place(unknown), values.number(bits));
+            }
+            known.add(unknown);
+            witnessed.add(unknown);
+        }
+    }
+
+    private void write(EntryStmt.Write write) {
+        Val misfit = new Val.Not(owner.java(
+                BOOL, "$L.has($L + $L)", lane(), cursor(), write.layout().byteSize()));
+        for (Stmt.Assignment assignment : write.assignments()) {
+            // A named code is what most often tells kinds apart, and testing it spares encoding the guess.
+            if (assignment.value() instanceof Expr.Literal code
+                    && !code.symbol().isEmpty()
+                    && Exprs.is(assignment.guard(), 1)) {
+                misfit = misfit.with(
+                        Sign.EITHER,
+                        values.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), code)));
+            }
+        }
+        body.comment(write.layout().name()).when(misfit, "return false;");
+        Map<Field, Expr> written = new LinkedHashMap<>();
+        write.assignments()
+                .forEach(a -> written.put(a.field(), lower(Exprs.conditional(a.guard(), a.value(), Expr.FALSE))));
+        // Values with a choice in them go last, when their conditions may be known.
+        written.entrySet().stream()
+                .sorted(Comparator.comparing(
+                        entry -> ExprTree.contains(entry.getValue(), Expr.Conditional.class::isInstance)))
+                .forEach(entry -> {
+                    ExprTree.parts(entry.getValue()).filter(Guess::isUnknown).forEach(mentioned::add);
+                    learn(entry.getValue(), new Expr.Read(entry.getKey()));
+                });
+        body.line("$L += $L;", cursor(), write.layout().byteSize());
+    }
+
+    private void branch(EntryStmt.If branch) {
+        if (StepPlanner.appendsNothing(List.of(branch))) {
+            return;
+        }
+        Expr condition = lower(branch.condition());
+        boolean decided = isKnown(condition);
+        if (decided) {
+            body.open("if ($L)", values.bool(values.simplify(condition)));
+        } else {
+            body.comment("Guessed: " + ExprText.of(branch.condition()))
+                    .open("if ((shape & $L) != 0)", 1L << freeBranches++);
+        }
+        Set<Expr> before = new HashSet<>(known);
+        Refusals.conjuncts(decided ? Expr.TRUE : condition).forEach(this::pin);
+        walk(branch.then());
+        Set<Expr> afterThen = known;
+        known = before;
+        if (!StepPlanner.appendsNothing(branch.otherwise())) {
+            body.otherwise();
+            Refusals.conjuncts(decided ? Expr.TRUE : Exprs.not(condition)).forEach(this::pin);
+            walk(branch.otherwise());
+        }
+        known.retainAll(afterThen);
+        body.close();
+    }
+
+    private Val length(Items items) {
+        needsCount |= !known.contains(COUNT);
+        return values.number(values.simplify(count(items)));
+    }
+
+    private void loop(EntryStmt.For loop) {
+        if (StepPlanner.appendsNothing(loop.body())) {
+            return;
+        }
+        String index = locals.claim(locals.isFree("i") ? "i" : "j");
+        Val counter = owner.java(I64, "$L", index);
+        body.open("for (long $1L = 0; $2L; $1L++)", index, counter.with(Sign.LESS, length(loop.items())));
+        position = counter.plus(Geometry.skipped(loop.items()));
+        walk(loop.body());
+        body.close();
+    }
+
+    private void copy(Items bytes) {
+        Val length = length(bytes);
+        body.open("if (!$L.has($L))", lane(), owner.java(I64, "$L", cursor()).plus(length))
+                .line("return false;")
+                .close();
+        body.line("inline($L, $L, $L, $L);", Geometry.skipped(bytes), lane(), cursor(), length);
+    }
+}

@@ -1,0 +1,299 @@
+package org.ringsmith.generator.java.sim;
+
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.queue.Body;
+import org.ringsmith.generator.java.queue.Identifiers;
+import org.ringsmith.generator.java.queue.RuntimeTypes;
+import org.ringsmith.generator.lower.Carriers;
+import org.ringsmith.generator.lower.Values;
+import org.ringsmith.generator.plan.queue.Batching;
+import org.ringsmith.generator.plan.queue.EntryPlan;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.FormBody;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Ledger;
+import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.plan.queue.Verbs;
+
+/** The class that reads a work queue's requests as its device does. */
+final class ReaderClass {
+    private static final int MOST_FREE_BRANCHES = 8;
+
+    private final Ledger ledger;
+    private final WorkQueue queue;
+    private final SideClass owner;
+    private final Body decode;
+    private final Map<Ring, String> lanes = new LinkedHashMap<>();
+
+    ReaderClass(Identifiers names, Ledger ledger) {
+        this.ledger = ledger;
+        this.queue = ledger.queue();
+        this.owner = new SideClass(names, queue);
+        this.decode = owner.body();
+    }
+
+    TypeSpec build(String name) throws NotInvertible {
+        Progress progress = Progress.of(queue)
+                .orElseThrow(() -> new NotInvertible("publish does not always store "
+                        + queue.ring().name() + ".next in memory, or its first value there could pass for a position"));
+        if (ledger.ender().isPresent()
+                && queue.ring().maxEntries() == null
+                && progress.modulus().equals(queue.ring().depth())) {
+            throw new NotInvertible("an index modulo the depth cannot tell a full ring from an empty one,"
+                    + " unless max_entries is less than the depth");
+        }
+        declare();
+        owner.add(
+                SideClass.override("pending").returns(long.class).addParameter(long.class, "index"),
+                progress.distance(owner, true));
+        Progress.addReport(owner, "consumed");
+        for (WorkQueue.Entry entry : queue.entries()) {
+            // Inline first: its header can also pass for a buffer of an absurd length.
+            for (Form form : Form.of(entry.kind()).reversed()) {
+                if (form != Form.ONE_BUFFER) {
+                    addGuess(entry, form);
+                }
+            }
+        }
+        owner.add(SideClass.override("decode").returns(boolean.class), decode.line("return false;"));
+
+        Body last = owner.body();
+        for (Context.Value value : queue.context().values()) {
+            Expr input = new Expr.Named(
+                    Expr.Source.CONTEXT, value.name(), value.type().range());
+            last.line(
+                    "settings().set($S, $L);",
+                    value.name(),
+                    owner.state().creating().number(input));
+        }
+        return owner.build(
+                TypeSpec.classBuilder(name)
+                        .superclass(RuntimeTypes.device("RequestReader"))
+                        .addJavadoc("Reads what is published on a {@link $T}.\n", owner.host()),
+                owner.constructor(),
+                owner.body()
+                        .line(
+                                "super($S, $T.toUnsignedLong($L), $L);",
+                                queue.name(),
+                                Integer.class,
+                                owner.state().struct().key(),
+                                queue.flush() != null)
+                        .line("$T scratch = mirrorRegions($T.regions(context));", RuntimeTypes.REGIONS, owner.host()),
+                last);
+    }
+
+    private void declare() {
+        owner.field(owner.host(), "mirror", CodeBlock.of("new $T(context, scratch)", owner.host()));
+        for (Ring ring : Geometry.rings(queue)) {
+            CodeBlock lane = owner.format(
+                    "lane($L, scratch.segment($S), $L, $L)",
+                    owner.segment(ring),
+                    ring.name(),
+                    owner.state().ofContext(ring.slotSize()),
+                    ring.maxSpan());
+            lanes.put(ring, owner.field(RuntimeTypes.device("Lane"), ring.name() + "_lane", lane));
+        }
+    }
+
+    private void addGuess(WorkQueue.Entry entry, Form form) throws NotInvertible {
+        Requests.Kind kind = entry.kind();
+        List<EntryStmt> statements = FormBody.of(entry, form).body();
+        if (EntryPlan.of(queue, new FormBody(statements, Expr.TRUE)).alwaysRefuses()) {
+            return;
+        }
+        if (kind.operands().stream().filter(ReaderClass::isList).count() > 1) {
+            throw new NotInvertible(kind.name() + " has more than one list");
+        }
+        Map<String, Val> operands = new LinkedHashMap<>();
+        Guess guess = guess(kind, operands, false, statements);
+        boolean searched = guess.needsCount();
+        guess = searched ? guess(kind, operands, true, statements) : guess;
+        if (guess.lost().isPresent()) {
+            throw new NotInvertible("no field of " + kind.name() + " shows "
+                    + ExprText.of(guess.lost().get()));
+        }
+        if (guess.freeBranches() > MOST_FREE_BRANCHES) {
+            throw new NotInvertible(kind.name() + " has too many branches that its bytes do not decide");
+        }
+        String name = owner.methodName("try_" + kind.name() + (form == Form.INLINE ? "_inline" : ""));
+        MethodSpec.Builder method =
+                MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
+        Map<String, Val> loops = new LinkedHashMap<>();
+        if (searched) {
+            loops.put("count", longest(statements));
+        }
+        if (guess.freeBranches() > 0) {
+            loops.put("shape", Val.number((1L << guess.freeBranches()) - 1));
+        }
+        loops.forEach((variable, most) -> {
+            method.addParameter(long.class, variable);
+            decode.open(
+                    "for (long $1L = 0; $2L; $1L++)",
+                    variable,
+                    owner.java(I64, "$L", variable).with(Sign.LESS_EQUAL, most));
+        });
+        decode.open("if ($L($L))", name, String.join(", ", loops.keySet()))
+                .line("return true;")
+                .close();
+        loops.forEach((variable, most) -> decode.close());
+
+        Body body = owner.body().line("begin();");
+        operands.values().stream()
+                .filter(local -> !(searched && local.equals(operands.get("#count"))))
+                .forEach(local -> body.line("long $L = 0;", local));
+        owner.add(method, confirm(kind, form, operands, body.add(guess.body())));
+    }
+
+    private static boolean isList(Variable operand) {
+        return operand.type() instanceof ValueType.IntList || operand.type() instanceof ValueType.Payload;
+    }
+
+    private Guess guess(
+            Requests.Kind kind, Map<String, Val> operands, boolean countIsGiven, List<EntryStmt> statements) {
+        NameScope locals = owner.locals();
+        BiConsumer<String, String> declare =
+                (key, wanted) -> operands.put(key, owner.java(I64, "$L", locals.claim(JavaNames.memberName(wanted))));
+        List.of("shape", "count", "retry").forEach(locals::claim);
+        for (Variable operand : kind.operands()) {
+            if (isList(operand)) {
+                operands.put("#count", owner.java(I64, "count"));
+            }
+            if (operand.type() instanceof ValueType.Payload) {
+                declare.accept(operand.name() + ".length", "total_length");
+            } else if (!isList(operand)) {
+                declare.accept(operand.name(), operand.name());
+            }
+        }
+        if (ledger.isTagged()) {
+            declare.accept("#tag", "tag");
+        }
+        return new Guess(owner, lanes, locals, operands, countIsGiven, statements);
+    }
+
+    /** The most items that a request may have: what it requires, or else as many as its rings have bytes. */
+    private Val longest(List<EntryStmt> statements) {
+        Values values = owner.state().values(Values.Leaves.NONE);
+        Expr bytes = Geometry.rings(queue).stream()
+                .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
+                .reduce(Expr.FALSE, Exprs::add);
+        return values.number(values.simplify(Refusals.of(statements).stream()
+                .flatMap(condition ->
+                        condition instanceof Expr.Binary(Expr.Operator operator, Expr.Count count, Expr limit)
+                                        && operator == Expr.Operator.LESS_EQUAL
+                                        && count.items() instanceof Items.Operand
+                                        && Geometry.isOfContext(limit)
+                                ? Stream.of(limit)
+                                : Stream.empty())
+                .findFirst()
+                .orElse(bytes)));
+    }
+
+    private Body confirm(Requests.Kind kind, Form form, Map<String, Val> operands, Body body) {
+        if (operands.containsKey("#count")) {
+            body.open("if (count < 0 || count > LONGEST_LIST)")
+                    .line("return false;")
+                    .close();
+        }
+        CodeBlock arguments = arguments(kind, form, operands, body);
+        Val tag = operands.getOrDefault("#tag", Val.number(0));
+        // A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other.
+        boolean twice = Batching.of(queue).usesAlone();
+        if (twice) {
+            body.open("for (int retry = 0; retry < 2; retry++)");
+        }
+        if (queue.entries().stream()
+                .flatMap(e -> ExprTree.statements(e.body()))
+                .anyMatch(EntryStmt.LeaveRest.class::isInstance)) {
+            body.line("prime();");
+        }
+        String indices = lanes.values().stream().map(lane -> lane + ".index()").collect(Collectors.joining(", "));
+        body.line("mirror.seek($L$L);", indices, ledger.isTagged() ? owner.format(", $L", tag) : "");
+        if (twice) {
+            body.open("if (retry == 1)")
+                    .line("mirror.refuse($T.INVALID);", RuntimeTypes.POST)
+                    .close();
+        }
+        body.open("if (mirror.$L($L) != $T.OK)", owner.hostMethod(kind, form), arguments, RuntimeTypes.POST)
+                .line("return false;")
+                .close();
+        String ends =
+                owner.hostCounters().stream().map(field -> "mirror." + field).collect(Collectors.joining(", "));
+        CodeBlock.Builder found = owner.format("found($S, $L, $L)", kind.name(), form == Form.INLINE, tag).toBuilder();
+        kind.operands().stream()
+                .filter(operand -> !isList(operand))
+                .forEach(operand -> found.add(owner.format(
+                        "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
+        body.line("mirror.publish();")
+                .open("if (confirm($L))", ends)
+                .line("$L;", found.build())
+                .line("return true;")
+                .close();
+        return (twice ? body.close() : body).line("return false;");
+    }
+
+    /** In the order of the parameters of the host's method. */
+    private CodeBlock arguments(Requests.Kind kind, Form form, Map<String, Val> operands, Body body) {
+        List<CodeBlock> arguments = new ArrayList<>();
+        boolean flagsDone = false;
+        for (Variable operand : kind.operands()) {
+            if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
+                if (!flagsDone) {
+                    Val flags = Verbs.SEND_FLAGS.stream()
+                            .map(flag -> Objects.requireNonNull(operands.get(flag))
+                                    .shiftedLeft(Verbs.SEND_FLAGS.indexOf(flag)))
+                            .reduce((all, flag) -> all.with(Sign.OR, flag))
+                            .orElseThrow();
+                    arguments.add(owner.format("$L", flags.asInt()));
+                }
+                flagsDone = true;
+            } else if (operand.type() instanceof ValueType.IntList) {
+                arguments.add(CodeBlock.of("numbers(count)"));
+            } else if (!isList(operand)) {
+                Val argument =
+                        Objects.requireNonNull(operands.get(operand.name())).as(Carriers.type(operand.type()));
+                if (argument.type() instanceof Type.Named) {
+                    body.open("if ($L == null)", argument).line("return false;").close();
+                }
+                arguments.add(owner.format("$L", argument));
+            }
+        }
+        Form.payload(kind)
+                .ifPresent(payload -> arguments.add(
+                        form == Form.INLINE
+                                ? CodeBlock.of("inlineBytes(count), 0, (int) count")
+                                : owner.format(
+                                        "sges(count, $L)",
+                                        Objects.requireNonNull(operands.get(payload.name() + ".length")))));
+        return CodeBlock.join(arguments, ",$W");
+    }
+}

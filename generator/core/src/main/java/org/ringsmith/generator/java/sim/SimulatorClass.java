@@ -1,0 +1,110 @@
+package org.ringsmith.generator.java.sim;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.queue.Identifiers;
+import org.ringsmith.generator.java.queue.RuntimeTypes;
+import org.ringsmith.generator.plan.queue.Ledger;
+
+/** The class that holds a device's own side of its queues: a reader for each work queue, a writer for each other. */
+public final class SimulatorClass {
+    private final Identifiers names;
+    private final Device device;
+    private final ClassName name;
+    private final TypeSpec.Builder type;
+    private final NameScope nestedNames = new NameScope();
+    private final Map<String, ClassName> sides = new HashMap<>();
+
+    @FunctionalInterface
+    private interface Side {
+        TypeSpec build(String className) throws NotInvertible;
+    }
+
+    private SimulatorClass(Identifiers names) {
+        this.names = names;
+        this.device = names.program().device();
+        this.name = JavaNames.deviceClass(device, "Simulator");
+        this.type = TypeSpec.classBuilder(name)
+                .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+                .addJavadoc("The device's side of the queues of {@code $L}, for tests.\n", device.name());
+    }
+
+    /** {@code verbs} are the driver's send, receive and completion queue, or none. */
+    public static TypeSpec of(Identifiers names, Collection<Ledger> ledgers, List<Queue> verbs) {
+        SimulatorClass simulator = new SimulatorClass(names);
+        ledgers.forEach(ledger -> simulator.add(ledger.queue(), "Reader", new ReaderClass(names, ledger)::build));
+        simulator
+                .device
+                .queues()
+                .completionQueues()
+                .forEach(queue -> simulator.add(queue, "Writer", new WriterClass(names, queue)::build));
+
+        if (!verbs.isEmpty() && verbs.stream().allMatch(queue -> simulator.sides.containsKey(queue.name()))) {
+            simulator.implement(verbs);
+        } else {
+            simulator.type.addMethod(MethodSpec.constructorBuilder()
+                    .addModifiers(Modifier.PRIVATE)
+                    .build());
+        }
+        return simulator.type.build();
+    }
+
+    private void add(Queue queue, String role, Side side) {
+        ClassName nested = name.nestedClass(nestedNames.claim(JavaNames.typeName(queue.name()) + role));
+        try {
+            type.addType(side.build(nested.simpleName()));
+            sides.put(queue.name(), nested);
+        } catch (NotInvertible e) {
+            type.addJavadoc(
+                    "\n<p>There is no $L: $L.\n",
+                    nested.simpleName(),
+                    JavaNames.javadoc(String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** The queues are the driver's: send, receive and completion. */
+    private void implement(List<Queue> queues) {
+        ClassName cq = JavaNames.className(device, queues.getLast());
+        type.addSuperinterface(RuntimeTypes.device("Simulator"))
+                .addMethod(MethodSpec.constructorBuilder()
+                        .addModifiers(Modifier.PUBLIC)
+                        .addJavadoc("Makes one; it has no state.\n")
+                        .build())
+                .addMethod(RuntimeTypes.override("driver")
+                        .returns(RuntimeTypes.runtime("Driver"))
+                        .addStatement("return new $T()", JavaNames.deviceClass(device, "Driver"))
+                        .build())
+                .addMethod(RuntimeTypes.override("maxSendSpan")
+                        .returns(int.class)
+                        .addStatement("return $L", queues.getFirst().ring().maxSpan())
+                        .build())
+                .addMethod(
+                        factory("sendReader", queues.get(0), CodeBlock.of("")).build())
+                .addMethod(
+                        factory("recvReader", queues.get(1), CodeBlock.of("")).build())
+                .addMethod(factory("completionWriter", queues.get(2), CodeBlock.of(", ($T) queue", cq))
+                        .addParameter(RuntimeTypes.runtime("CompletionQueue"), "queue")
+                        .build());
+    }
+
+    private MethodSpec.Builder factory(String method, Queue queue, CodeBlock more) {
+        ClassName side = Objects.requireNonNull(sides.get(queue.name()));
+        return RuntimeTypes.override(method)
+                .returns(side)
+                .addParameter(RuntimeTypes.SETTINGS_MAP, "settings")
+                .addParameter(RuntimeTypes.REGIONS, "regions")
+                .addStatement("return new $T($T.of(settings), regions$L)", side, names.contextOf(queue), more);
+    }
+}

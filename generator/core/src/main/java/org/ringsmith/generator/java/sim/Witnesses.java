@@ -1,0 +1,94 @@
+package org.ringsmith.generator.java.sim;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Binary;
+import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.generator.plan.queue.Tables;
+
+/**
+ * Solves {@code expr = value} for the unknowns in an expression, where plain steps backwards do it.
+ *
+ * @param isUnknown picks the leaves to solve for
+ * @param isKnown picks the expressions that can be computed
+ */
+record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
+
+    /** Bits of an unknown. All its witnesses, joined by OR, give its value. */
+    record Witness(Expr unknown, Expr bits) {}
+
+    List<Witness> solve(Expr expr, Expr value) {
+        if (isUnknown.test(expr)) {
+            return List.of(new Witness(expr, value));
+        }
+        return switch (expr) {
+            case Expr.Checked checked -> solve(checked.operand(), value);
+            case Expr.Slice slice ->
+                solve(slice.operand(), Exprs.multiply(value, Exprs.literal(BigInteger.ONE.shiftLeft(slice.low()))));
+            case Expr.Not not -> solve(not.operand(), Exprs.binary(Operator.EQUAL, value, Expr.FALSE));
+            case Binary binary
+            when isConstant(binary.right()) -> undo(binary.operator(), binary.left(), binary.right(), value);
+            case Binary(Operator operator, Expr left, Expr right)
+            when isConstant(left) && operator == Operator.SUBTRACT -> solve(right, Exprs.binary(operator, left, value));
+            case Binary(Operator operator, Expr left, Expr right)
+            when isConstant(left) && operator != Operator.DIVIDE -> undo(operator, right, left, value);
+            case Expr.Conditional(Expr condition, Literal then, Literal otherwise) ->
+                solve(condition, Exprs.binary(Operator.EQUAL, value, then));
+            case Expr.Conditional choice
+            when isKnown.test(choice.condition()) ->
+                Stream.concat(
+                                when(choice.condition(), solve(choice.then(), value)),
+                                when(Exprs.not(choice.condition()), solve(choice.otherwise(), value)))
+                        .toList();
+            case Expr.Lookup lookup
+            when lookup.arguments().size() == 1 && !Tables.isLong(lookup.mapping()) ->
+                solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
+            default -> List.of();
+        };
+    }
+
+    private boolean isConstant(Expr expr) {
+        return isKnown.test(expr) && !ExprTree.contains(expr, isUnknown);
+    }
+
+    private List<Witness> undo(Operator operator, Expr operand, Expr constant, Expr value) {
+        return switch (operator) {
+            case ADD -> solve(operand, Exprs.binary(Operator.SUBTRACT, value, constant));
+            case SUBTRACT -> solve(operand, Exprs.add(value, constant));
+            case MULTIPLY ->
+                solve(operand, Exprs.binary(Operator.DIVIDE, value, Exprs.binary(Operator.MAX, constant, Expr.TRUE)));
+            case DIVIDE -> solve(operand, Exprs.multiply(value, constant));
+            case BIT_XOR -> solve(operand, Exprs.binary(operator, value, constant));
+            // The value in effect is all that a device can know, and it encodes to the same bits.
+            case OR, BIT_OR, BIT_AND -> solve(operand, value);
+            default -> List.of();
+        };
+    }
+
+    private static Stream<Witness> when(Expr condition, List<Witness> witnesses) {
+        return witnesses.stream()
+                .map(w -> new Witness(w.unknown(), Exprs.conditional(condition, w.bits(), Expr.FALSE)));
+    }
+
+    /** The first key that the table maps to the value. */
+    private static Expr keyOf(Mapping mapping, Expr value) {
+        Expr key = Expr.FALSE;
+        for (Mapping.Row row : mapping.rows().reversed()) {
+            List<Literal> keys = Tables.keys(mapping, row, 0);
+            if (row.result() != null && !keys.isEmpty()) {
+                key = Exprs.conditional(
+                        Exprs.oneOf(value, List.of(Exprs.literal(row.result(), mapping.result()))),
+                        keys.getFirst(),
+                        key);
+            }
+        }
+        return key;
+    }
+}

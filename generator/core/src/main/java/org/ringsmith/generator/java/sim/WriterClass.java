@@ -1,0 +1,218 @@
+package org.ringsmith.generator.java.sim;
+
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeSpec;
+import java.math.BigInteger;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.java.queue.Body;
+import org.ringsmith.generator.java.queue.Identifiers;
+import org.ringsmith.generator.java.queue.RuntimeTypes;
+import org.ringsmith.generator.lower.Carriers;
+import org.ringsmith.generator.lower.Values;
+import org.ringsmith.generator.lower.Words;
+import org.ringsmith.generator.plan.queue.LoadPlanner;
+import org.ringsmith.generator.plan.queue.Word;
+import org.ringsmith.generator.plan.queue.WordPlanner;
+
+/** The class that writes a completion queue's entries as its device does. */
+final class WriterClass {
+    private final Device device;
+    private final CompletionQueue queue;
+    private final SideClass owner;
+    private final Values values;
+    private final List<List<Stmt.Assignment>> shapes = new ArrayList<>();
+
+    WriterClass(Identifiers names, CompletionQueue queue) {
+        this.device = names.program().device();
+        this.queue = queue;
+        this.owner = new SideClass(names, queue);
+        Val index = owner.java(I64, "index()");
+        Values.Leaves inputs = (expr, self) -> expr instanceof Expr.Input input ? leaf(input) : null;
+        this.values = owner.state()
+                .values(inputs.or(owner.state()
+                        .ring()
+                        .position(
+                                index,
+                                index.plus(1),
+                                () -> Val.number(queue.entry().byteSize()))));
+    }
+
+    private @Nullable Val leaf(Expr.Input input) {
+        if (input.source() == Expr.Source.ENDED_CONTEXT) {
+            return owner.java(I64, "request.setting($S)", input.name());
+        } else if (input.source() == Expr.Source.ENDED_OPERAND) {
+            return owner.java(I64, "request.operand($S)", input.name());
+        } else if (input.name().startsWith("#")) {
+            return owner.java(I64, "request.$L()", input.name().substring(1));
+        }
+        return input.source() == Expr.Source.RESULT ? owner.java(I64, "results.get($S)", input.name()) : null;
+    }
+
+    TypeSpec build(String name) throws NotInvertible {
+        List<Variable> enums = members(type -> Carriers.type(type) instanceof Type.Named);
+        List<Variable> bools = members(ValueType.Bool.class::isInstance);
+        CompletionForms found = new CompletionForms(
+                device, queue, Stream.concat(enums.stream(), bools.stream()).toList());
+        Body forms = forms(found);
+        addFill(found);
+        addReadyWord();
+
+        MethodSpec.Builder constructor =
+                owner.constructor().addParameter(owner.host(), "cq").addJavadoc("@param cq the host's side\n");
+        owner.add(
+                SideClass.override("unconsumed").returns(long.class).addParameter(long.class, "index"),
+                Progress.of(queue)
+                        .map(progress -> progress.distance(owner, false))
+                        .orElseGet(this::askHost));
+        Progress.addReport(owner, "produced");
+        return owner.build(
+                TypeSpec.classBuilder(name)
+                        .superclass(RuntimeTypes.device("CompletionWriter"))
+                        .addJavadoc("Writes the entries of a {@link $T}.\n", owner.host()),
+                constructor,
+                owner.body()
+                        .line(
+                                "super($T.region(regions, $S, $L),$W$L,$W$L,$W$L,$W$L);",
+                                RuntimeTypes.RINGS,
+                                queue.ring().name(),
+                                owner.state().ring().memory().byteSize(),
+                                owner.state().ofContext(queue.ring().slotSize()),
+                                queue.entry().byteSize(),
+                                names(enums),
+                                names(bools)),
+                forms);
+    }
+
+    private List<Variable> members(Predicate<ValueType> wanted) {
+        return queue.result().members().stream()
+                .filter(member -> wanted.test(member.type()))
+                .toList();
+    }
+
+    private static CodeBlock names(List<Variable> members) {
+        return CodeBlock.of(
+                "$T.of($L)",
+                List.class,
+                members.stream().map(m -> CodeBlock.of("$S", m.name())).collect(CodeBlock.joining(", ")));
+    }
+
+    private Body askHost() {
+        String host = owner.field(owner.host(), "cq", CodeBlock.of("cq"));
+        return owner.body()
+                .comment("Polling tells this device nothing, and a card would overwrite entries that are unread.")
+                .line("return index - $L.$L;", host, owner.hostCounters().getFirst());
+    }
+
+    private Body forms(CompletionForms forms) {
+        Body body = owner.body();
+        Map<Expr, List<CompletionForms.Entry>> byGuard = forms.entries().stream()
+                .collect(Collectors.groupingBy(CompletionForms.Entry::guard, LinkedHashMap::new, Collectors.toList()));
+        byGuard.forEach((guard, entries) -> {
+            if (Exprs.is(guard, 1)) {
+                entries.forEach(entry -> form(entry, body));
+            } else {
+                body.open("if ($L)", owner.state().creating().bool(guard));
+                entries.forEach(entry -> form(entry, body));
+                body.close();
+            }
+        });
+        return body;
+    }
+
+    private void form(CompletionForms.Entry entry, Body body) {
+        if (!shapes.contains(entry.numbers())) {
+            shapes.add(entry.numbers());
+        }
+        String hex = IntStream.range(0, queue.entry().byteSize())
+                .mapToObj(i -> HexFormat.of()
+                        .toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
+                .collect(Collectors.joining());
+        CodeBlock results = entry.results().stream()
+                .map(result ->
+                        owner.format(",$W$L", result instanceof Expr.Literal literal ? Values.literal(literal) : "ANY"))
+                .collect(CodeBlock.joining(""));
+        if (!entry.codes().isEmpty()) {
+            body.comment(String.join(", ", entry.codes()));
+        }
+        body.line("form($S, $L,$W$S$L);", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
+    }
+
+    private void addFill(CompletionForms forms) throws NotInvertible {
+        Body body = owner.body();
+        if (queue.when() != null) {
+            BigInteger flips = LapBits.of(
+                    queue.when(),
+                    forms.entries().stream().map(CompletionForms.Entry::image).toList());
+            IntStream.range(0, flips.bitLength())
+                    .filter(flips::testBit)
+                    .forEach(
+                            bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
+        }
+        body.open("switch (shape)");
+        for (List<Stmt.Assignment> shape : shapes) {
+            body.open("case $L ->", shapes.indexOf(shape));
+            WordPlanner planner = new WordPlanner().add(0, shape, values.ranges());
+            for (int offset = 0; offset < queue.entry().byteSize(); offset += Long.BYTES) {
+                Word word = planner.word(offset, Long.BYTES, ByteOrder.LITTLE_ENDIAN);
+                if (!word.contents().isEmpty()) {
+                    body.comment(String.join(", ", word.contents()));
+                    body.line("flip($L, $L);", offset, new Words(owner.state(), values).value(word));
+                }
+            }
+            body.close();
+        }
+        body.line("default -> throw new $T($S + shape);", IllegalArgumentException.class, "no shape ")
+                .close();
+        owner.add(
+                SideClass.override("fill")
+                        .addParameter(int.class, "shape")
+                        .addParameter(RuntimeTypes.device("Request"), "request")
+                        .addParameter(RuntimeTypes.device("Values"), "results")
+                        .addParameter(long.class, "oddLap"),
+                body);
+    }
+
+    private Stream<Expr> readyParts() {
+        return Stream.ofNullable(queue.when()).flatMap(ExprTree::parts);
+    }
+
+    private void addReadyWord() {
+        List<Field> fields = readyParts()
+                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty())
+                .toList();
+        LoadPlanner reader = new LoadPlanner(Long.BYTES);
+        reader.share(fields);
+        LoadPlanner.Load word = fields.isEmpty()
+                ? new LoadPlanner.Load(0, 0, ByteOrder.LITTLE_ENDIAN)
+                : reader.loads(fields.getFirst()).getFirst();
+        owner.add(
+                SideClass.override("readyOffset").returns(int.class),
+                owner.body().line("return $L;", word.byteOffset()));
+        owner.add(
+                SideClass.override("readySize").returns(int.class), owner.body().line("return $L;", word.byteSize()));
+    }
+}

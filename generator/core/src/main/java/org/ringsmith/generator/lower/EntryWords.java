@@ -1,0 +1,138 @@
+package org.ringsmith.generator.lower;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field.Writer;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.LoadPlanner;
+import org.ringsmith.generator.plan.queue.LoadPlanner.Load;
+import org.ringsmith.generator.plan.queue.Refusals;
+
+/** The words of a completion entry that are at hand in variables, and the fields that are read from them. */
+final class EntryWords {
+    private static final int MOST_NAMES = 3;
+
+    private final QueueState state;
+    private final LoadPlanner planner;
+    private final int window;
+    private final Val index;
+    private final Val start;
+    private final Map<Load, Val> loaded = new HashMap<>();
+
+    /** Reads the entry with that index, which lies at the offset {@code start}. */
+    EntryWords(QueueState state, Val index, Val start) {
+        this.state = state;
+        this.window = Geometry.window(state.queue().ring());
+        this.planner = new LoadPlanner(Math.min(window, Long.BYTES));
+        this.index = index;
+        this.start = start;
+    }
+
+    /** The loads that the expressions need, in the order of memory, each with the fields that it serves. */
+    private Map<Load, List<Field>> share(Stream<Expr> exprs) {
+        List<Field> fields = exprs.flatMap(ExprTree::parts)
+                .flatMap(expr -> expr instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty())
+                .distinct()
+                .toList();
+        planner.share(fields);
+        Map<Load, List<Field>> loads = new TreeMap<>(Comparator.comparingInt(Load::byteOffset)
+                .thenComparingInt(Load::byteSize)
+                .thenComparing(load -> load.order().toString()));
+        fields.stream()
+                .sorted(Comparator.comparingLong(field -> field.memoryBit(0)))
+                .forEach(field -> planner.loads(field)
+                        .forEach(load -> loads.computeIfAbsent(load, unused -> new ArrayList<>())
+                                .add(field)));
+        return loads;
+    }
+
+    /** Loads into a local the word that tells whether the entry is new. */
+    void loadFirst(Expr ready, Block body) {
+        share(Stream.of(ready)).keySet().forEach(load -> loaded.put(load, body.let("owner_word", word(load))));
+    }
+
+    /**
+     * Copies the words that the expressions need to fields of the queue, which {@code kept} then reads. One bounds check
+     * serves all the loads, and accessors agree with the checks whatever the device does next.
+     */
+    void copyTo(EntryWords kept, Stream<Expr> exprs, Block body) {
+        kept.share(exprs).forEach((load, fields) -> {
+            Val value = word(load);
+            List<String> names = fields.stream().map(Field::name).distinct().toList();
+            String name = names.size() <= MOST_NAMES
+                    ? String.join("_", names) + "_word"
+                    : String.join("_", names.subList(0, MOST_NAMES - 1)) + "_etc_word";
+            int last = load.byteOffset() + load.byteSize() - 1;
+            String doc = "%s of the current entry: %s."
+                    .formatted(
+                            load.byteSize() == 1 ? "Byte " + last : "Bytes " + load.byteOffset() + " to " + last,
+                            String.join(", ", names));
+            Val field = state.field(
+                    load, () -> new org.ringsmith.generator.ir.Field(name, value.type(), Writer.POLLER, null, doc));
+            body.set(field, value);
+            kept.loaded.put(load, field);
+        });
+    }
+
+    private Val word(Load load) {
+        Val variable = loaded.get(load);
+        return variable != null ? variable : Reads.load(load, state.ring().memory(), start, window);
+    }
+
+    /** What the ring says of this entry, given the index that follows it. */
+    Values.Leaves position(Val next) {
+        return state.ring()
+                .position(
+                        index,
+                        next,
+                        () -> Val.number(
+                                ((CompletionQueue) state.queue()).entry().byteSize()));
+    }
+
+    private Values.Leaves leaves() {
+        Values.Leaves fields = (expr, values) ->
+                expr instanceof Expr.Read read ? Reads.field(read.field(), planner, this::word) : null;
+        return fields.or(position(index.plus(1)));
+    }
+
+    Values values() {
+        return state.values(leaves());
+    }
+
+    /** Likewise, with what {@code others} knows, after giving a local to each field and each table's value that is read. */
+    Values values(Stream<Expr> exprs, Block body, Values.Leaves others) {
+        List<Expr> parts = exprs.flatMap(ExprTree::parts).distinct().toList();
+        Map<Expr, Val> locals = new HashMap<>();
+        Values values = state.values(Values.Leaves.of(locals).or(leaves()).or(others));
+        for (Expr part : parts) {
+            if (part instanceof Expr.Read(Field field) && parts.size() > 1) {
+                locals.put(part, local(field, values.number(part), body));
+            }
+        }
+        for (Expr part : parts) {
+            if (part instanceof Expr.Lookup lookup && !Refusals.isLate(part)) {
+                locals.put(part, body.let(lookup.mapping().name(), values.number(part)));
+            }
+        }
+        return values;
+    }
+
+    private static Val local(Field field, Val value, Block body) {
+        if (field.range().equals(Range.U32)) {
+            return body.let(field.name(), value.asInt()).unsigned(Integer.SIZE);
+        }
+        return body.let(field.name(), Values.NARROW.contains(field.range()) ? value.asInt() : value);
+    }
+}

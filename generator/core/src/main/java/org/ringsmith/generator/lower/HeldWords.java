@@ -1,0 +1,117 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Basic.VOID;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.generator.ir.Address;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Rows;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Batching;
+import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.Step;
+
+/**
+ * The word of each entry that has the owner bit. A device may run ahead of its doorbell and trust that bit, so the word
+ * waits in the host's memory until the entry is published, and an abort has nothing to undo.
+ */
+final class HeldWords {
+    private final QueueState state;
+    private final Batching batching;
+    private final RingMath ring;
+    private final boolean spansSlots;
+
+    HeldWords(WorkState work, Batching batching) {
+        this.state = work.state();
+        this.batching = batching;
+        this.ring = work.ring();
+        this.spansSlots = work.ledger().spansSlots();
+    }
+
+    private Rows words() {
+        return state.perSlot(
+                "held", batching.held().orElseThrow().wordSize() == Long.BYTES ? I64 : I32, List.of("word"));
+    }
+
+    private Val word(Val slot) {
+        return new Val.Cell(Val.SELF, words(), slot.asInt(), "word");
+    }
+
+    private Val span(Val slot) {
+        return new Val.Cell(Val.SELF, state.perSlot("held_spans", I32, List.of("span")), slot.asInt(), "span");
+    }
+
+    private Val lone() {
+        return state.variable(
+                "lone",
+                words().type(),
+                Field.Writer.POSTER,
+                "The last entry's held word, for the case that it is published alone.");
+    }
+
+    void keep(Step.Hold hold, Values values, Block body) {
+        Words words = new Words(state, values);
+        Val slot = values.number(Geometry.value(ring.ring(), Expr.Property.SLOT));
+        body.note("Stored by publish: " + String.join(", ", hold.inBatch().contents()));
+        body.set(word(slot), words.value(hold.inBatch()));
+        if (spansSlots) {
+            body.set(
+                    span(slot),
+                    values.simplest(Geometry.value(ring.ring(), Expr.Property.SPAN))
+                            .asInt());
+        }
+        if (batching.heldVaries()) {
+            body.set(lone(), words.value(hold.alone()));
+        }
+    }
+
+    /** Stores the words of the entries from {@code first} up to and including {@code last}. */
+    void release(Block body, Val first, Val last, Val alone) {
+        body.add(Op.Fence.TO_DEVICE);
+        body.when(first.with(Sign.NOT_EQUAL, last), new Op.Do(releaseEarlier().call(first, last)));
+        Val slot = body.let("slot", ring.slot(last));
+        body.add(store(slot, batching.heldVaries() ? new Val.Select(alone, lone(), word(slot)) : word(slot)));
+    }
+
+    /** A routine of its own keeps the loop out of the way of a lone request. */
+    private Routine releaseEarlier() {
+        Routine routine = state.add(new Routine("store_held", Routine.Role.HELPER, VOID));
+        Val first = routine.addParameter("first", I64);
+        Val end = routine.addParameter("end", I64);
+        UnaryOperator<Val> slotOf = i -> RingMath.slot(first.asInt().plus(i), words());
+        routine.body()
+                .count(
+                        "i",
+                        Val.number(0),
+                        i -> i.with(Sign.LESS, end.minus(first).asInt()),
+                        i -> spansSlots ? i.plus(span(slotOf.apply(i))) : i.plus(1),
+                        (i, each) -> {
+                            Val slot = each.let("slot", slotOf.apply(i));
+                            each.add(store(slot.asLong(), word(slot)));
+                        });
+        return routine;
+    }
+
+    private Op store(Val slot, Val value) {
+        var field = batching.held().orElseThrow();
+        Val at = ring.offset(slot).plus(field.wordOffset());
+        boolean inFirstSlot = !spansSlots || field.wordOffset() < Geometry.leastSlot(ring.ring());
+        return new Op.Store(
+                new Address(
+                        ring.memory(),
+                        inFirstSlot ? at : ring.wrapped(at),
+                        field.wordSize(),
+                        0,
+                        field.wordSize(),
+                        field.order()),
+                value);
+    }
+}

@@ -1,0 +1,160 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Memory;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Geometry;
+
+/** The lists of one request. A filtered one is first copied to a list that the queue keeps for the purpose. */
+final class Lists {
+    private final QueueState state;
+    private final Signature signature;
+    private final Map<Items, Val> filtered = new HashMap<>();
+    private final Map<String, Position> variables = new HashMap<>();
+
+    private record Position(Items items, Val index) {}
+
+    Lists(QueueState state, Signature signature) {
+        this.state = state;
+        this.signature = signature;
+    }
+
+    /** Fills the filtered lists that these statements use. */
+    void filter(List<EntryStmt> statements, Values values, Block body) {
+        ExprTree.statements(statements).forEach(stmt -> {
+            if (stmt instanceof EntryStmt.For loop) {
+                filter(loop.items(), values, body);
+            }
+        });
+        filterWithin(ExprTree.parts(statements), values, body);
+    }
+
+    private void filterWithin(Stream<Expr> parts, Values values, Block body) {
+        parts.forEach(expr -> {
+            if (expr instanceof Expr.Count count) {
+                filter(count.items(), values, body);
+            } else if (expr instanceof Expr.Element element) {
+                filter(element.items(), values, body);
+            }
+        });
+    }
+
+    private void filter(Items items, Values values, Block body) {
+        if (items instanceof Items.Take take) {
+            filter(take.source(), values, body);
+        } else if (items instanceof Items.Skip skip) {
+            filter(skip.source(), values, body);
+        } else if (items instanceof Items.Where where && !filtered.containsKey(where)) {
+            filter(where.source(), values, body);
+            filterWithin(ExprTree.parts(where.condition()), values, body);
+            Val kept = state.container("matching" + (filtered.isEmpty() ? "" : filtered.size() + 1), Basic.SGES);
+            body.note(ExprText.of(where)).add(Service.CLEAR_SGES.run(kept));
+            forEach(
+                    where.variable(),
+                    where.source(),
+                    values,
+                    body,
+                    (index, each) -> each.when(
+                            values.bool(values.simplify(where.condition())), add(kept, where.source(), index)));
+            filtered.put(where, kept);
+        }
+    }
+
+    /** An integer travels as an address. */
+    private Op add(Val kept, Items source, Val index) {
+        return source.root() instanceof Items.Sges
+                ? Service.ADD_SGE.run(
+                        kept,
+                        item(source, index, "addr"),
+                        item(source, index, "length").asInt(),
+                        item(source, index, "lkey").asInt())
+                : Service.ADD_SGE.run(kept, item(source, index, ""), Val.number(0), Val.number(0));
+    }
+
+    void forEach(String variable, Items items, Values values, Block body, BiConsumer<Val, Block> inside) {
+        body.countTo(values.simplest(new Expr.Count(items)), (index, each) -> {
+            variables.put(variable, new Position(items, index));
+            inside.accept(index, each);
+        });
+    }
+
+    @Nullable
+    Val leaf(Expr expr, Values values) {
+        return switch (expr) {
+            case Expr.Count count -> count(count.items(), values);
+            case Expr.Element element -> item(element.items(), Val.number(element.index()), element.member());
+            case Expr.Item item -> {
+                Position position = Objects.requireNonNull(variables.get(item.variable()));
+                yield item(position.items(), position.index(), item.member());
+            }
+            default -> null;
+        };
+    }
+
+    private Val count(Items items, Values values) {
+        return switch (items) {
+            case Items.Bytes bytes -> signature.payload().getLast();
+            case Items.Operand operand -> Service.COUNT.give(I32, list(operand));
+            case Items.Where where -> Service.COUNT.give(I32, Objects.requireNonNull(filtered.get(where)));
+            case Items.Take take ->
+                values.simplest(Exprs.binary(Operator.MIN, new Expr.Count(take.source()), Exprs.literal(take.count())));
+            case Items.Skip skip -> {
+                Expr rest = Exprs.binary(Operator.SUBTRACT, new Expr.Count(skip.source()), Exprs.literal(skip.count()));
+                yield values.simplest(Exprs.binary(Operator.MAX, rest, Expr.FALSE));
+            }
+        };
+    }
+
+    private Val list(Items.Operand operand) {
+        return operand instanceof Items.Sges
+                ? signature.payload().getFirst()
+                : Objects.requireNonNull(signature.operand(operand.path()));
+    }
+
+    private Val item(Items items, Val index, String member) {
+        return switch (items) {
+            case Items.Operand operand -> item(list(operand), index, member);
+            case Items.Where where -> item(Objects.requireNonNull(filtered.get(where)), index, member);
+            case Items.Take take -> item(take.source(), index, member);
+            case Items.Skip skip -> item(skip.source(), index.plus(skip.count()), member);
+        };
+    }
+
+    private static Val item(Val list, Val index, String member) {
+        return switch (member) {
+            case "length" -> Service.SGE_LENGTH.give(I32, list, index).unsigned(Integer.SIZE);
+            case "lkey" -> Service.SGE_KEY.give(I32, list, index).unsigned(Integer.SIZE);
+            default -> (list.type() == Basic.INTS ? Service.INTEGER : Service.SGE_ADDR).give(I64, list, index);
+        };
+    }
+
+    Op copy(Items bytes, Values values, Memory ring, Val at) {
+        List<Val> inline = signature.payload();
+        int skipped = Geometry.skipped(bytes);
+        Val offset = skipped == 0
+                ? inline.get(1)
+                : inline.get(1).plus(Val.number(skipped).with(Sign.MIN, inline.get(2)));
+        return new Op.Copy(inline.get(0), offset, count(bytes, values), ring, at);
+    }
+}

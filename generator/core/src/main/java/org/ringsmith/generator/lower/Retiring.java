@@ -1,0 +1,281 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.BOOL;
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Basic.VOID;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Ledger;
+
+/** The work queues that a completion queue serves: finding one by its key, and retiring its requests. */
+final class Retiring {
+    private static final int LONGEST_RULE = 80;
+
+    private final QueueState state;
+    private final CompletionPlan plan;
+    private final List<WorkState> served;
+    private final Flushing flushing;
+
+    Retiring(QueueState state, CompletionPlan plan, List<WorkState> served, Flushing flushing) {
+        this.state = state;
+        this.plan = plan;
+        this.served = served;
+        this.flushing = flushing;
+    }
+
+    /** The field in which something of the ended request is left for the accessors. */
+    @Nullable
+    Val shown(Expr expr, Values values) {
+        return CompletionPlan.isOfEnded(expr) ? field((Expr.Input) expr) : null;
+    }
+
+    private Val field(Expr.Input input) {
+        String name = (input.source() == Expr.Source.ENDED_OPERAND ? "request_" : "queue_") + input.name();
+        return state.field("ended " + name, () -> new Field(name, I64, Field.Writer.POLLER, null, ""));
+    }
+
+    private Val table(WorkState work) {
+        Type type = new Type.QueueTable(work.state().struct());
+        String name = work.queue().name();
+        return state.field(
+                "queues " + name,
+                () -> new Field(name + "s", type, Field.Writer.POLLER, Service.CREATE.give(type), ""));
+    }
+
+    private Val count(WorkState work) {
+        String name = work.queue().name();
+        return state.field("count " + name, () -> new Field(name + "_count", I32, Field.Writer.POLLER, null, ""));
+    }
+
+    private Val find(WorkState work, Val key) {
+        return Service.FIND.give(work.type(), table(work), key);
+    }
+
+    /** Adds, on both sides, what ties a new work queue to this queue. */
+    void addJoins() {
+        for (WorkState work : served) {
+            Routine attach =
+                    state.add(new Routine("attach", Routine.Role.PEER, VOID)).exclusive();
+            Val queue = attach.addParameter("queue", work.type());
+            attach.body()
+                    .set(table(work), Service.ATTACH.give(table(work).type(), table(work), count(work), queue))
+                    .set(count(work), count(work).plus(1));
+            Routine join = work.state().add(new Routine("join", Routine.Role.JOIN, VOID));
+            Val cq = join.addParameter("cq", new Type.QueueRef(state.struct()), "where its requests complete");
+            flushing.join(work, cq, join.body());
+            join.body().run(new Val.Call(cq, attach, List.of(Val.SELF)));
+        }
+    }
+
+    /** Takes the queues with that key out of their tables. */
+    void detach(Block body, Val key) {
+        for (WorkState work : served) {
+            Val.Var queue = new Val.Var("queue", work.type());
+            body.add(new Op.IfQueue(queue, find(work, key), Block.of(found -> {
+                found.set(table(work), Service.DETACH.give(table(work).type(), table(work), queue));
+                found.set(count(work), count(work).minus(Val.number(1)));
+                found.set(work.through(queue).removed(), Val.TRUE);
+                if (!work.ledger().isTagged()) {
+                    found.set(work.through(queue).capacity(), Val.number(0));
+                }
+                flushing.forget(work.through(queue), found);
+            })));
+        }
+    }
+
+    /** It gives false for an entry that polling passes over, if there can be one. */
+    Routine addAccept(EntryWords current) {
+        Routine accept = state.add(new Routine("accept", Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID))
+                .described("Checks the current entry, and only then frees the requests that it ends.");
+        CompletionPlan.Ending ending = plan.ending();
+        Stream<Expr> read =
+                Stream.concat(plan.checks().stream(), Stream.ofNullable(ending).flatMap(Retiring::conditions));
+        Values values = current.values(read, accept.body(), Values.Leaves.NONE);
+        plan.checks().forEach(check -> refuseUnless(check, values, accept.body()));
+        if (ending != null) {
+            choose(ending, current, values, accept.body());
+        }
+        return accept;
+    }
+
+    private static Stream<Expr> conditions(CompletionPlan.Ending ending) {
+        return ending instanceof CompletionPlan.Choice choice
+                ? Stream.concat(
+                        Stream.of(choice.condition()),
+                        Stream.of(choice.then(), choice.otherwise()).flatMap(Retiring::conditions))
+                : Stream.empty();
+    }
+
+    private static void refuseUnless(Expr condition, Values values, Block body) {
+        String rule = ExprText.of(condition);
+        body.when(
+                values.bool(Exprs.not(condition)),
+                malformed(
+                        rule.length() <= LONGEST_RULE
+                                ? "it breaks the rule " + rule
+                                : "the description rules out its codes"));
+    }
+
+    private static Op malformed(String cause) {
+        return new Op.Fail(Op.Fail.Kind.MALFORMED, cause, List.of());
+    }
+
+    /** Each ending is a routine of its own, which keeps all small enough to be inlined. */
+    private void choose(CompletionPlan.Ending ending, EntryWords current, Values values, Block body) {
+        switch (ending) {
+            case CompletionPlan.Choice(Expr condition, CompletionPlan.Ending then, CompletionPlan.Ending otherwise) ->
+                body.when(
+                        values.bool(condition),
+                        first -> choose(then, current, values.assuming(condition), first),
+                        second -> choose(otherwise, current, values.assuming(Exprs.not(condition)), second));
+            case CompletionPlan.Retire retire -> {
+                Val call = new Retirement(retire).add(current, values.ranges()).call();
+                body.add(flushing.isNeeded() ? new Op.Return(call) : new Op.Do(call));
+            }
+        }
+    }
+
+    /** One way to end requests. */
+    private final class Retirement {
+        private final CompletionPlan.Retire retire;
+        private final Val.Var queue;
+        private final WorkState work;
+        private final Ledger ledger;
+        private final Routine routine;
+        private final Block body;
+        private final Val.Var row = new Val.Var("row", I32);
+
+        Retirement(CompletionPlan.Retire retire) {
+            WorkState own = served.stream()
+                    .filter(each -> each.queue().name().equals(retire.ends().queue()))
+                    .findFirst()
+                    .orElseThrow();
+            this.retire = retire;
+            this.queue = new Val.Var("queue", own.type());
+            this.work = own.through(queue);
+            this.ledger = own.ledger();
+            this.routine = new Routine(
+                    "retire_from_" + own.queue().name(), Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID);
+            this.body = routine.body();
+        }
+
+        Routine add(EntryWords current, Ranges ranges) {
+            Values values =
+                    current.values(retire.parts(), body, this::ofRequest).knowing(ranges);
+            body.add(new Op.Let(
+                    queue, find(work, values.number(retire.ends().key()).asInt())));
+            body.when(
+                    Service.IS_NONE.give(BOOL, queue),
+                    malformed("no " + work.queue().name() + " here has its number"));
+            flushing.passOverIfLate(work, body);
+            Val position = values.number(retire.ends().position());
+            Runnable free = switch (retire.ends().mode()) {
+                case OLDEST -> findAt(work.tail());
+                case THROUGH, AT -> findAt(work.ring().reach(work.tail(), position));
+                case TAGGED -> findByTag(position, values);
+            };
+            retire.checks().forEach(check -> refuseUnless(check, values, body));
+            plan.shown(ranges).forEach(input -> body.set(field(input), values.number(input)));
+            free.run();
+            if (flushing.isNeeded()) {
+                body.give(Val.TRUE);
+            }
+            return state.add(routine);
+        }
+
+        private @Nullable Val ofRequest(Expr expr, Values values) {
+            if (!(expr instanceof Expr.Input input && CompletionPlan.isOfEnded(input))) {
+                return null;
+            }
+            if (input.source() == Expr.Source.ENDED_OPERAND) {
+                return ledger.operands().containsKey(input.name())
+                        ? work.cell(row, Ledger.column(input.name()))
+                        : Val.number(0);
+            }
+            boolean has = work.queue().context().values().stream()
+                    .anyMatch(value -> value.name().equals(input.name()));
+            return has ? work.reach(work.state().contextValue(input.name())) : Val.number(0);
+        }
+
+        private void notOutstanding(Val condition) {
+            body.when(condition, malformed("it names no outstanding request"));
+        }
+
+        /** Finds the request that starts at that index, and returns what frees it. */
+        private Runnable findAt(Val start) {
+            Val first = body.let("first", start);
+            if (!ledger.columns().isEmpty()) {
+                body.add(new Op.Let(row, work.rowOf(first)));
+            }
+            Val after = body.let("after", ledger.has(Ledger.AFTER) ? work.cell(row, Ledger.AFTER) : first.plus(1));
+            Val absent = after.with(Sign.GREATER, work.published());
+            if (ledger.has(Ledger.AFTER)) {
+                absent = after.with(Sign.LESS_EQUAL, first).with(Sign.EITHER, absent);
+            }
+            boolean inAnyOrder = retire.ends().mode() == CompletionStmt.Ends.Mode.AT;
+            notOutstanding(
+                    inAnyOrder
+                            ? absent.with(Sign.EITHER, Service.HAS_ENDED.give(BOOL, work.earlyEnds(), first))
+                            : absent);
+            return () -> {
+                Val freed = inAnyOrder
+                        ? body.let("freed", Service.END_EARLY.give(I64, work.earlyEnds(), first, after, work.tail()))
+                        : after;
+                body.add(Op.Fence.TO_THREAD).set(work.tail(), freed);
+            };
+        }
+
+        private Runnable findByTag(Val position, Values values) {
+            Val tag = body.let("tag", position.asLong());
+            notOutstanding(work.ring().isNoSlot(tag));
+            body.add(new Op.Let(row, tag.asInt()));
+            Val after = body.let("after", work.cell(row, Ledger.AFTER));
+            notOutstanding(after.with(Sign.EQUAL, 0).with(Sign.EITHER, after.with(Sign.GREATER, work.published())));
+            return () -> {
+                Val freed = newTail(after, values);
+                body.set(work.cell(row, Ledger.AFTER), Val.number(0)).set(work.freeTag(work.completed()), row);
+                body.add(Op.Fence.TO_THREAD)
+                        .set(work.completed(), work.completed().plus(1))
+                        .set(work.tail(), freed);
+            };
+        }
+
+        /** Where the device says that it has read up to, or else as many slots on as the ended request took. */
+        private Val newTail(Val after, Values values) {
+            Val span = ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1);
+            Val oldest = work.tail().plus(span).with(Sign.MIN, work.published());
+            if (retire.tail().equals(CompletionPlan.NO_TAIL)) {
+                return body.let("freed", oldest);
+            }
+            Val slot = body.let("slot", values.number(retire.tail()).asLong());
+            Val reported = work.ring().reach(work.tail(), slot);
+            boolean always = values.ranges().of(retire.tail()).min().signum() >= 0;
+            Val freed =
+                    body.let("freed", always ? reported : new Val.Select(slot.with(Sign.LESS, 0), oldest, reported));
+            if (ledger.mayFillItsRing()) {
+                Val lapped = freed.plus(work.ring().lastSlot()).with(Sign.LESS, work.published());
+                body.note("The device has read this request, so a full ring's tail has gone all the way round.");
+                body.when(freed.with(Sign.LESS, after).with(Sign.BOTH, lapped), new Op.Assign(freed, work.published()));
+            }
+            body.when(freed.with(Sign.GREATER, work.published()), malformed("its tail is past what was published"));
+            return freed;
+        }
+    }
+}

@@ -1,0 +1,181 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Basic.VOID;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Batching;
+import org.ringsmith.generator.plan.queue.Ledger;
+
+/**
+ * How a work queue knows that a request fits. A request makes one comparison with a plain read of the tail: a stale value
+ * only errs towards "full", and stores that depend on a branch cannot overtake the load that decides it. A fence there
+ * would make a compiler check the ring's bounds again for each request of a batch. Only when that comparison fails does
+ * {@code make_room} fence and count exactly.
+ */
+final class Room {
+    private final WorkState work;
+    private final Ledger ledger;
+    private final Routine makeRoom = new Routine("make_room", Routine.Role.HELPER, I32);
+    private final Routine freed =
+            new Routine("freed", Routine.Role.HELPER, I64).described("The index before which all slots are free.");
+
+    Room(WorkState work) {
+        this.work = work;
+        this.ledger = work.ledger();
+    }
+
+    void declare() {
+        if (ledger.isTagged()) {
+            work.state()
+                    .struct()
+                    .creation()
+                    .countTo(work.ring().lastSlot().asInt().plus(1), (tag, each) -> each.set(work.freeTag(tag), tag));
+        }
+    }
+
+    /** Returns a refusal unless there is room for a request that ends at {@code after}. */
+    void reserve(Block body, Val after, Val span, UnaryOperator<Val> refusal) {
+        if (ledger.isTagged()) {
+            // A tag comes from the polling thread, so the fence is always needed.
+            reserveExactly(body, span, refusal);
+        } else {
+            body.when(
+                    after.minus(work.tail()).with(Sign.GREATER, work.capacity()),
+                    full -> reserveExactly(full, span, refusal));
+        }
+    }
+
+    void reserveExactly(Block body, Val span, UnaryOperator<Val> refusal) {
+        refuseUnlessOk(body, makeRoom.call(span), refusal);
+    }
+
+    void reserveSide(Block body, Ring side, Val index, Val span, UnaryOperator<Val> refusal) {
+        Val status = Service.RESERVE.give(I32, work.sideRoom(side), index, work.next(side), span, freed.call());
+        body.when(span.with(Sign.NOT_EQUAL, 0), used -> refuseUnlessOk(used, status, refusal));
+    }
+
+    private static void refuseUnlessOk(Block body, Val status, UnaryOperator<Val> refusal) {
+        Val room = body.let("room", status);
+        body.when(room.with(Sign.NOT_EQUAL, Val.status("ok")), new Op.Return(refusal.apply(room)));
+    }
+
+    void addRoutines(Batching batching) {
+        addMakeRoom();
+        addFreed();
+        addSeek(batching);
+    }
+
+    private void addMakeRoom() {
+        Values values = work.state().values(Values.Leaves.NONE);
+        Val span = work.state().add(makeRoom).addParameter("span", I64);
+        Val slots = ledger.countsEntries() ? values.simplest(ledger.mostSlots()) : work.capacity();
+        Block body = makeRoom.body();
+        if (ledger.ender().isPresent()) {
+            String message = "the queue is closed: it has been removed from its completion queue";
+            body.when(work.removed(), new Op.Fail(Op.Fail.Kind.CLOSED, message, List.of()));
+        }
+        body.when(span.with(Sign.GREATER, slots), new Op.Return(Val.status("invalid")));
+        UnaryOperator<Val> hasSlots = tail -> work.next().plus(span).minus(tail).with(Sign.LESS_EQUAL, slots);
+        Val fits;
+        if (ledger.countsEntries()) {
+            Val counted = ledger.isTagged() ? body.let("done", work.completed()) : null;
+            Val tail = body.let("freed", freed.call());
+            Val done = counted != null
+                    ? counted
+                    : body.let(
+                            "done",
+                            new Val.Select(
+                                    tail.with(Sign.EQUAL, work.next()),
+                                    work.entries(),
+                                    work.cell(work.rowOf(tail), Ledger.ORDINAL)));
+            Val hasEntry = work.entries().minus(done).with(Sign.LESS, values.simplest(ledger.mostEntries()));
+            fits = hasSlots.apply(tail).with(Sign.BOTH, hasEntry);
+        } else {
+            fits = hasSlots.apply(freed.call());
+        }
+        body.give(new Val.Select(fits, Val.status("ok"), Val.status("full")));
+    }
+
+    private void addFreed() {
+        Block body = work.state().add(freed).body();
+        Ring.Index index = work.queue().ring().deviceIndex();
+        if (ledger.ender().isPresent() || index == null) {
+            Val tail = body.let("freed", work.tail());
+            body.add(Op.Fence.FROM_THREAD).give(tail);
+        } else {
+            Val slot =
+                    body.let("slot", Publishing.deviceIndex(work.state(), index).asLong());
+            body.add(Op.Fence.FROM_DEVICE)
+                    .set(work.tail(), work.ring().reachBack(work.published(), slot))
+                    .give(work.tail());
+        }
+    }
+
+    /** The routine by which the device's side puts its own copy of the queue, empty, where it is to encode. */
+    private void addSeek(Batching batching) {
+        Routine seek = work.state()
+                .add(new Routine("seek", Routine.Role.PEER, VOID))
+                .described("Empties the queue at these indices. Only the simulator's own copy is ever moved.");
+        Val index = seek.addParameter("index", I64);
+        Block body =
+                seek.body().set(work.next(), index).set(work.published(), index).set(work.tail(), index);
+        work.queue()
+                .sideRings()
+                .forEach(side -> body.set(work.next(side), seek.addParameter(side.name() + "_index", I64)));
+        if (ledger.isTagged()) {
+            body.set(work.entries(), Val.number(0))
+                    .set(work.freeTag(Val.number(0)), work.rowOf(seek.addParameter("tag", I64)));
+        } else if (ledger.countsEntries()) {
+            body.set(work.capacity(), work.ring().lastSlot().plus(1));
+        }
+        if (batching.usesAlone()) {
+            body.set(work.refused(), Val.FALSE);
+        }
+    }
+
+    /** Undoes all since the last publish, but for {@code next} itself. */
+    void rollBack(Block body) {
+        if (ledger.isTagged()) {
+            Val index = body.let("index", work.next());
+            body.repeatWhile(index.with(Sign.GREATER, work.published()), each -> {
+                each.set(work.entries(), work.entries().minus(Val.number(1)));
+                Val row = each.let("row", work.freeTag(work.entries()));
+                each.set(work.cell(row, Ledger.AFTER), Val.number(0));
+                each.set(index, index.minus(ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1)));
+            });
+        } else if (ledger.has(Ledger.AFTER)) {
+            body.note("No completion may name these requests, nor one after them that ended in an exception.")
+                    .count(
+                            "index",
+                            work.published(),
+                            index -> index.with(Sign.LESS_EQUAL, work.next())
+                                    .with(
+                                            Sign.BOTH,
+                                            index.minus(work.tail())
+                                                    .with(
+                                                            Sign.LESS_EQUAL,
+                                                            work.ring().lastSlot())),
+                            index -> index.plus(1),
+                            (index, each) -> each.set(work.cell(work.rowOf(index), Ledger.AFTER), Val.number(0)));
+        }
+        if (ledger.has(Ledger.ORDINAL)) {
+            body.when(
+                    work.next().with(Sign.NOT_EQUAL, work.published()),
+                    new Op.Assign(work.entries(), work.cell(work.rowOf(work.published()), Ledger.ORDINAL)));
+        }
+        for (Ring side : work.queue().sideRings()) {
+            body.set(
+                    work.next(side), Service.RELEASE.give(I64, work.sideRoom(side), work.published(), work.next(side)));
+        }
+    }
+}

@@ -1,0 +1,163 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.Versioned;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Verbs;
+
+/** The routine for one form of a kind of request, and the operands that its parameters stand for. */
+final class Signature {
+    private final WorkQueue queue;
+    private final Requests.Kind kind;
+    private final Form form;
+    private final Routine routine;
+    private final Map<Variable, Val.Var> arguments = new LinkedHashMap<>();
+    private final Map<String, Val> operands = new HashMap<>();
+    private final List<Val> payload = new ArrayList<>();
+
+    Signature(WorkQueue queue, Requests.Kind kind, Form form) {
+        this.queue = queue;
+        this.kind = kind;
+        this.form = form;
+        this.routine =
+                new Routine(kind.name(), form == Form.INLINE ? Routine.Role.POST_INLINE : Routine.Role.POST, I32);
+        if (kind.builtIn() && queue.requests().builtIn()) {
+            routine.standard();
+        }
+        routine.described(Carriers.doc(kind.origin(), "Appends a `" + kind.name() + "`."), "a `Post` code");
+        kind.operands().forEach(this::addOperand);
+        switch (form) {
+            case ONE_BUFFER -> {
+                operands.put("#addr", addPayload("addr", I64, "the buffer's address"));
+                operands.put(
+                        "#length",
+                        addPayload("length", I32, "the buffer's unsigned length")
+                                .unsigned(Integer.SIZE));
+                operands.put(
+                        "#lkey", addPayload("lkey", I32, "the buffer's key").unsigned(Integer.SIZE));
+            }
+            case LIST -> addPayload("sges", Basic.SGES, "the buffers");
+            case INLINE -> {
+                addPayload("from", Basic.BYTES, "holds the bytes");
+                addPayload("offset", I64, "of the first byte");
+                addPayload("length", I32, "how many bytes");
+            }
+            case PLAIN -> {}
+        }
+    }
+
+    private void addOperand(Variable operand) {
+        if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
+            operands.computeIfAbsent(
+                    SendFlag.ALL.name(),
+                    all -> routine.addParameter("flags", I32, "the `SendFlags`").unsigned(Integer.SIZE));
+        } else if (!(operand.type() instanceof ValueType.Payload)) {
+            Val.Var argument =
+                    routine.addParameter(operand.name(), Carriers.type(operand.type()), Carriers.describe(operand));
+            arguments.put(operand, argument);
+            operands.put(operand.name(), Carriers.read(argument, operand.type()));
+        }
+    }
+
+    private Val addPayload(String name, Basic type, String doc) {
+        payload.add(routine.addParameter(name, type, doc));
+        return payload.getLast();
+    }
+
+    Routine routine() {
+        return routine;
+    }
+
+    Requests.Kind kind() {
+        return kind;
+    }
+
+    Form form() {
+        return form;
+    }
+
+    /** The last parameters: a buffer's address, length and key; a list of SGEs; or bytes, an offset and a length. */
+    List<Val> payload() {
+        return payload;
+    }
+
+    @Nullable
+    Val operand(String name) {
+        return operands.get(name);
+    }
+
+    /** Turns a read of one of the verbs flags into a bit of the parameter that holds them. */
+    Expr unpack(Expr expr) {
+        return Verbs.isSend(queue) ? SendFlag.unpack(expr) : expr;
+    }
+
+    /** Refuses the arguments that their types allow and the description does not. */
+    void checkRanges(Block body, Op refusal) {
+        if (form == Form.INLINE) {
+            body.when(payload.getLast().with(Sign.LESS, 0), refusal);
+        }
+        arguments.forEach((operand, argument) -> {
+            if (argument.type() != Basic.INTS) {
+                Carriers.outOfRange(argument, operand.type()).ifPresent(bad -> body.when(bad, refusal));
+                return;
+            }
+            Val.Var item = new Val.Var("item", I64);
+            Carriers.outOfRange(item, operand.type())
+                    .ifPresent(bad -> body.countTo(
+                            Service.COUNT.give(I32, argument),
+                            (i, each) -> each.add(new Op.Let(item, Service.INTEGER.give(I64, argument, i)))
+                                    .when(bad, refusal)));
+        });
+    }
+
+    /** For each earlier version of the request, a routine that calls this one with defaults for what came later. */
+    List<Routine> earlierVersions() {
+        return Versioned.earlierVersions(kind.operands()).stream()
+                .map(this::earlier)
+                .toList();
+    }
+
+    private Routine earlier(int version) {
+        Map<Val.Var, Val> later = new LinkedHashMap<>();
+        arguments.forEach((operand, argument) -> {
+            if (operand.since() > version) {
+                later.put(
+                        argument,
+                        argument.type() == Basic.INTS
+                                ? Service.CREATE.give(Basic.INTS)
+                                : Val.number(operand.fallback().longValue()).as(argument.type()));
+            }
+        });
+        String names =
+                later.keySet().stream().map(each -> "`" + each.name() + "`").collect(Collectors.joining(", "));
+        Routine earlier = new Routine(routine.name(), routine.role(), I32)
+                .described("As in version %s, with the default for %s.".formatted(version, names));
+        Val[] passed = routine.parameters().stream()
+                .map(Routine.Parameter::variable)
+                .map(each -> later.containsKey(each) ? later.get(each) : earlier.addParameter(each.name(), each.type()))
+                .toArray(Val[]::new);
+        earlier.body().give(routine.call(passed));
+        return earlier;
+    }
+}

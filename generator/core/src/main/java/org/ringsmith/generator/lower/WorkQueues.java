@@ -1,0 +1,129 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.VOID;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Part;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Batching;
+import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
+
+/** Lowers a work queue: its requests, and what is done with a batch of them. */
+final class WorkQueues {
+    private final WorkState work;
+    private final QueueState state;
+    private final WorkQueue queue;
+    private final Batching batching;
+    private final Room room;
+    private final HeldWords held;
+    private final Routine refuse = new Routine("refuse", Routine.Role.NOTE, I32).standard();
+
+    private WorkQueues(WorkState work) {
+        this.work = work;
+        this.state = work.state();
+        this.queue = work.queue();
+        this.batching = Batching.of(queue);
+        this.room = new Room(work);
+        this.held = new HeldWords(work, batching);
+    }
+
+    static void lower(WorkState work) {
+        WorkQueues lowering = new WorkQueues(work);
+        lowering.declare();
+        lowering.addRequests();
+        lowering.addPublish();
+        lowering.addAbort();
+        lowering.addNotes();
+        lowering.publishing(Val.FALSE).addActions();
+        lowering.room.addRoutines(lowering.batching);
+    }
+
+    private void declare() {
+        Publishing.declare(state);
+        Geometry.rings(queue)
+                .forEach(ring -> state.struct().counters().add(work.next(ring).field()));
+        state.struct().counters().forEach(Part::share);
+        room.declare();
+    }
+
+    private void addRequests() {
+        UnaryOperator<Val> refusal = status -> batching.usesAlone() ? refuse.call(status) : status;
+        // The verbs kinds come first, so that a device's own kind gives way to their names.
+        for (Requests.Kind kind : queue.requests().kinds().stream()
+                .sorted(Comparator.comparing(kind -> !kind.builtIn()))
+                .toList()) {
+            Map<Form, Signature> forms = new LinkedHashMap<>();
+            Form.of(kind).forEach(form -> forms.put(form, new Signature(queue, kind, form)));
+            forms.values().forEach(signature -> {
+                state.add(signature.routine());
+                new Posting(work, batching, room, held, signature, refusal).lower(forms.get(Form.LIST));
+                signature.earlierVersions().forEach(state::add);
+            });
+        }
+    }
+
+    private Val lastIndex() {
+        return batching.notesLast() ? work.last() : work.published().minus(Val.number(1));
+    }
+
+    private Publishing publishing(Val alone) {
+        Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
+                ? alone
+                : work.ring()
+                        .position(lastIndex(), work.published(), work::lastSize)
+                        .of(expr, values);
+        return new Publishing(state, last);
+    }
+
+    private void addPublish() {
+        Block body = state.add(new Routine("publish", Routine.Role.PUBLISH, VOID).standard())
+                .body();
+        Val first = body.let("first", work.published());
+        Val alone = Val.FALSE;
+        if (batching.usesAlone()) {
+            Val last = batching.notesLast() ? work.last() : work.next().minus(Val.number(1));
+            alone = body.let("alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, last)));
+            body.set(work.refused(), Val.FALSE);
+        }
+        body.when(first.with(Sign.EQUAL, work.next()), Op.Jump.RETURN);
+        if (queue.flush() != null) {
+            body.note("A software flush reads the table with no doorbell between.")
+                    .add(Op.Fence.TO_THREAD);
+        }
+        body.set(work.published(), work.next());
+        if (batching.held().isPresent()) {
+            held.release(body, first, lastIndex(), alone);
+        }
+        publishing(alone).publish(body, batching.held().isEmpty());
+    }
+
+    private void addAbort() {
+        Block body = state.add(new Routine("abort", Routine.Role.ABORT, VOID).standard())
+                .body();
+        room.rollBack(body);
+        body.set(work.next(), work.published());
+    }
+
+    private void addNotes() {
+        Val code = state.add(refuse).addParameter("code", I32);
+        if (batching.usesAlone()) {
+            refuse.body().set(work.refused(), Val.TRUE);
+        }
+        refuse.body().give(code);
+        if (queue.flush() == null) {
+            Flushing.addEnterError(state).note("The device flushes.");
+        }
+    }
+}

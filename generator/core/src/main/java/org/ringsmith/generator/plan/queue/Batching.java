@@ -1,0 +1,45 @@
+package org.ringsmith.generator.plan.queue;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+
+/**
+ * What a work queue keeps between appending a request and publishing it.
+ *
+ * @param held a field of the word that waits for {@code publish}
+ * @param heldVaries whether that word differs when its entry is published alone
+ * @param notesLast whether the last entry's index is wanted, and cannot be told from {@code next}
+ */
+public record Batching(
+        Optional<Field> held, boolean heldVaries, boolean usesAlone, boolean notesLast, boolean notesLastSize) {
+    public static Batching of(WorkQueue queue) {
+        List<EntryStmt> entries =
+                queue.entries().stream().flatMap(entry -> entry.body().stream()).toList();
+        List<PublishStmt> after = Stream.concat(
+                        queue.publish().stream(), queue.actions().stream().flatMap(action -> action.body().stream()))
+                .toList();
+        Optional<Field> held = ExprTree.statements(entries)
+                .flatMap(stmt ->
+                        stmt instanceof EntryStmt.Write write ? StepPlanner.heldField(write).stream() : Stream.empty())
+                .findFirst();
+        boolean heldVaries = ExprTree.parts(entries).anyMatch(Expr.Alone.class::isInstance);
+        boolean usesAlone = heldVaries || ExprTree.parts(after).anyMatch(Expr.Alone.class::isInstance);
+        boolean readsLast = ExprTree.statements(after).anyMatch(PublishStmt.CopyFirst.class::isInstance)
+                || ExprTree.parts(after)
+                        .anyMatch(expr -> expr instanceof Expr.Phase
+                                || (expr instanceof Expr.RingValue value && value.property() != Expr.Property.NEXT));
+        return new Batching(
+                held,
+                heldVaries,
+                usesAlone,
+                queue.ring().maxSpan() > 1 && (usesAlone || held.isPresent() || readsLast),
+                ExprTree.parts(after).anyMatch(Geometry.value(queue.ring(), Expr.Property.SIZE)::equals));
+    }
+}

@@ -1,0 +1,43 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.ringsmith.generator.CompiledDevice;
+
+/** Keeps one small device's generated queues, so that a change to the output shows in review. {@code -Daccept} takes it. */
+class GoldenQueuesTest {
+    private static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
+    private static final Path GOLDEN =
+            ROOT.resolve("generator/core/src/test/resources/org/ringsmith/generator/java/queue/golden.txt");
+
+    @Test
+    void theQueuesWorkAndReadAsRecorded(@TempDir Path folder) throws Exception {
+        CompiledDevice compiled = CompiledDevice.of(CompiledDevice.resolve(Variant.resource("golden.wqe")), folder);
+        assertThat(Trials.run(compiled, 1, true).completed()).isPositive();
+        Path sources = compiled.sources().resolve("org/example/tiny");
+        String text = Files.readString(sources.resolve("TinySendQueue.java"))
+                + Files.readString(sources.resolve("TinyCompletionQueue.java"));
+        if (Boolean.getBoolean("accept")) {
+            Files.writeString(GOLDEN, text);
+        }
+        assertThat(GOLDEN)
+                .as("if the change is wanted, run this test with -Daccept")
+                .hasContent(text);
+    }
+
+    @Test
+    void theArchitecturePageQuotesThem() throws Exception {
+        String page = Files.readString(ROOT.resolve("docs/architecture.md"));
+        Map<String, String> sources =
+                Map.of("wqe fragment", Variant.resource("golden.wqe"), "java", Files.readString(GOLDEN));
+        sources.forEach((language, source) -> {
+            String block = page.split("```" + language + "\n", -1)[1].split("```", -1)[0];
+            assertThat(source).containsIgnoringWhitespaces(block);
+        });
+    }
+}
