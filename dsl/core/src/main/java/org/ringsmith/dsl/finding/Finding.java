@@ -27,6 +27,10 @@ public record Finding(Code code, Span span, String message, String help, List<Re
         return severity() == Severity.ERROR;
     }
 
+    public Finding withCode(Code other) {
+        return new Finding(other, span, message, help, related, fixes);
+    }
+
     public Finding withHelp(String text) {
         return new Finding(code, span, message, text, related, fixes);
     }

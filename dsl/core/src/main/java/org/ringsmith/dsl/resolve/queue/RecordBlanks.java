@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -51,7 +52,7 @@ final class RecordBlanks {
         }
         FieldNames fields = new FieldNames(region.layout(), "");
         Writes.Lowered write = Writes.lower(fields, node.getBody(), name, Env.start(body));
-        List<Stmt.Assignment> blank = withFixedFields(region, write.assignments());
+        List<Stmt.Assignment> blank = withFixedFields(fields, write.assignments());
         demandUnsetTags(fields, blank, write, body);
         Paths.finish(body, node);
         checkDeviceIndex(region, blank, write, name, body, queue.ring());
@@ -59,10 +60,10 @@ final class RecordBlanks {
                 region.name(), new Region(region.name(), region.kind(), region.layout(), blank, region.origin()));
     }
 
-    /** A fixed field in a union gets its value where another field of its alternative gets one. */
-    private static List<Stmt.Assignment> withFixedFields(Region region, List<Stmt.Assignment> given) {
+    /** A fixed field in a union gets its value where its alternative is the one that is set, or that the tag selects. */
+    private static List<Stmt.Assignment> withFixedFields(FieldNames names, List<Stmt.Assignment> given) {
         List<Stmt.Assignment> all = new ArrayList<>(given);
-        for (Field field : region.layout().fields()) {
+        for (Field field : names.fields()) {
             if (field.fixed() == null || !field.isScalar() || sets(given, field)) {
                 continue;
             }
@@ -71,13 +72,25 @@ final class RecordBlanks {
                             .filter(each ->
                                     FieldCheck.alternative(each.field(), choice.union()) == choice.alternative())
                             .map(Stmt.Assignment::guard)
-                            .reduce(Expr.FALSE, Exprs::or))
+                            .reduce(selected(names, choice, given), Exprs::or))
                     .reduce(Expr.TRUE, Exprs::and);
             if (!Exprs.is(guard, 0)) {
                 all.add(new Stmt.Assignment(field, Fields.valueOf(field, field.fixed()), guard));
             }
         }
         return List.copyOf(all);
+    }
+
+    private static Expr selected(FieldNames names, Field.Choice choice, List<Stmt.Assignment> given) {
+        return names.layout()
+                .field(choice.tagPath())
+                .map(tag -> given.stream()
+                        .filter(each -> each.field().path().equals(tag.path()))
+                        .map(each -> Exprs.conditional(each.guard(), each.value(), Fields.valueOf(tag, 0)))
+                        .findFirst()
+                        .orElse(Fields.valueOf(tag, Objects.requireNonNullElse(tag.fixed(), 0L))))
+                .map(value -> names.selects(choice, value))
+                .orElse(Expr.FALSE);
     }
 
     /** A union's tag that is left out is zero, which must select the alternative that is set. */

@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
@@ -60,6 +62,11 @@ final class WorkQueueResolver {
     private final WorkQueue.@Nullable Flush flush;
     private boolean hasGaps;
 
+    /** What is found on the paths whose entries are larger than any ring, and whether there is another path. */
+    private final List<Finding> tooLarge = new ArrayList<>();
+
+    private boolean anyFits;
+
     WorkQueueResolver(QueueParts queue, Requests requests, Reporter reporter) {
         this.queue = queue;
         this.requests = requests;
@@ -75,6 +82,8 @@ final class WorkQueueResolver {
                         reporter.keyword(entry),
                         "'" + queue.name + "' refuses every request");
             }
+            // Such a request is only refused, so the queue is still of use if others fit.
+            tooLarge.forEach(finding -> reporter.report(anyFits ? finding.withCode(QueueCode.KIND_REFUSED) : finding));
             HeldWord.check(accepted.values(), reporter);
             findings.report(accepted.size(), reporter);
         }
@@ -114,7 +123,11 @@ final class WorkQueueResolver {
                     "only a completion queue's entry has a name, a layout and a 'when'");
         }
         if (queue.blank != null) {
-            reporter.report(CoreCode.MISPLACED, reporter.keyword(queue.blank), "only a completion queue has a 'blank'");
+            reporter.report(
+                    CoreCode.MISPLACED,
+                    reporter.keyword(queue.blank),
+                    "only a completion queue's ring has a 'blank'",
+                    "to give a record its first value, write 'blank NAME { ... }'");
         }
         if (queue.publish == null) {
             reporter.report(
@@ -131,6 +144,7 @@ final class WorkQueueResolver {
         OperandCheck operands = new OperandCheck(kind, reporter.keyword(entry));
         boolean possible = Paths.walk(body, entry, path -> {
             EntrySizes.check(body, queue, path);
+            EntrySizes.checkDepth(body, queue.ring(), path).ifPresentOrElse(tooLarge::add, () -> anyFits = true);
             EntryOrder.checkCopies(body, path);
             noteAccepted(kind, path.facts());
             if (!body.hasGaps) {

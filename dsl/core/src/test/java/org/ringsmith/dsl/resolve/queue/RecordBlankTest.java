@@ -44,6 +44,13 @@ class RecordBlankTest {
     }
 
     @Test
+    void aFixedFieldSetsItselfInTheAlternativeThatTheTagSelects() {
+        String fixed = DEVICE.replace("busy: le32", "busy: le32 = 9");
+        assertThat(firstValue(fixed.formatted("blank state { mode = 1 }"))).contains("busy = 9");
+        assertThat(firstValue(fixed.formatted("blank state { mode = 0 }"))).doesNotContain("busy = 9");
+    }
+
+    @Test
     void anAmendmentReplacesItByName() {
         String later = "device e extends d { amend queue Q { blank state { mode = 1 } } }";
         assertThat(firstValue(DEVICE.formatted("blank state { number = n }") + later))

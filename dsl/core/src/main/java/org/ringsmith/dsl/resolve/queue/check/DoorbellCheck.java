@@ -1,11 +1,10 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.EcoreUtil2;
@@ -21,7 +20,6 @@ import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 
@@ -62,58 +60,45 @@ final class DoorbellCheck {
     }
 
     private void checkPositions(List<PublishStmt> block) {
-        Map<String, List<Expr>> byRegion = new LinkedHashMap<>();
-        ExprTree.statements(block).forEach(stmt -> {
-            if (stmt instanceof PublishStmt.Store store) {
-                store.assignments().stream()
-                        .map(Stmt.Assignment::value)
-                        .filter(value -> ExprTree.contains(value, Positions::isPosition))
-                        .forEach(
-                                value -> byRegion.computeIfAbsent(store.region().name(), name -> new ArrayList<>())
-                                        .add(value));
-            }
-        });
-        if (byRegion.isEmpty()) {
-            return;
-        }
-        Map<String, Positions.Clash> narrow = new LinkedHashMap<>();
-        byRegion.forEach(
-                (region, values) -> new Positions(queue, values).clash().ifPresent(clash -> narrow.put(region, clash)));
+        List<PublishStmt.Store> stores = ExprTree.statements(block)
+                .flatMap(stmt -> stmt instanceof PublishStmt.Store store ? Stream.of(store) : Stream.empty())
+                .filter(store -> !positions(List.of(store)).isEmpty())
+                .toList();
+        Map<PublishStmt.Store, Positions.Clash> narrow = new LinkedHashMap<>();
+        stores.forEach(store -> positions(List.of(store)).clash().ifPresent(clash -> narrow.put(store, clash)));
         if (narrow.isEmpty()) {
-            checkFull(byRegion);
-        } else if (together(byRegion, narrow.keySet()).clash().isPresent()) {
-            // Beside a region with the whole position, one with only its upper bits tells the lap.
-            boolean oneIsWhole = narrow.size() < byRegion.size();
-            narrow.forEach((region, clash) -> {
+            checkFull(stores);
+        } else if (positions(narrow.keySet()).clash().isPresent()) {
+            // Beside a store of the whole position, one with only its upper bits tells the lap.
+            boolean oneIsWhole = !narrow.keySet().containsAll(stores);
+            narrow.forEach((store, clash) -> {
                 if (!oneIsWhole || clash.distance() > 1) {
                     reporter.report(
                             QueueCode.DOORBELL_TOO_NARROW,
-                            span(region),
-                            "'%s' gets the same value at %s".formatted(region, clash),
+                            span(store.region().name()),
+                            "'%s' gets the same value at %s"
+                                    .formatted(store.region().name(), clash),
                             "assign the counter whole, or take it modulo this ring's own depth");
                 }
             });
         }
     }
 
-    /** A position may be spread over several regions. */
-    private Positions together(Map<String, List<Expr>> byRegion, Set<String> regions) {
-        return new Positions(
-                queue,
-                regions.stream()
-                        .flatMap(region -> byRegion.getOrDefault(region, List.of()).stream())
-                        .toList());
+    /** A position may be spread over several stores. */
+    private Positions positions(Collection<PublishStmt.Store> stores) {
+        return Positions.in(queue, stores.stream().flatMap(store -> store.assignments().stream()));
     }
 
-    private void checkFull(Map<String, List<Expr>> byRegion) {
+    private void checkFull(List<PublishStmt.Store> stores) {
         Ring ring = queue.ring();
         Expr most = ring.maxEntries();
         // A queue that only its tail frees keeps a slot spare, and a device that follows a phase needs no position.
-        if (queue.ending != null
+        if (!stores.isEmpty()
+                && queue.ending != null
                 && !queue.writesPhase
-                && together(byRegion, byRegion.keySet()).repeatEachLap()
+                && positions(stores).repeatAfterALap()
                 && (most == null || RingCheck.mayFill(queue, Exprs.multiply(most, Exprs.literal(ring.maxSpan()))))) {
-            String region = byRegion.keySet().iterator().next();
+            String region = stores.getFirst().region().name();
             reporter.report(
                     QueueCode.FULL_LOOKS_EMPTY,
                     span(region),

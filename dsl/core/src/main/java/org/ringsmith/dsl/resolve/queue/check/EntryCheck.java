@@ -64,7 +64,10 @@ public final class EntryCheck {
     private void checkFirstLap() {
         List<Written> owners = reading(Expr.Phase.class::isInstance);
         queue.writesPhase |= !owners.isEmpty();
-        if (!owners.isEmpty() && owners.stream().allMatch(this::isZeroOnFirstLap)) {
+        Expr allZero = owners.stream().map(EntryCheck::isZeroOnFirstLap).reduce(Expr.TRUE, Exprs::and);
+        if (!owners.isEmpty()
+                && Probes.ofContext(queue, List.of(allZero)).cases().stream()
+                        .anyMatch(context -> body.facts.isTrue(context.fold(allZero)))) {
             report(
                     QueueCode.ZEROED_LOOKS_VALID,
                     owners.getFirst(),
@@ -73,9 +76,8 @@ public final class EntryCheck {
         }
     }
 
-    private boolean isZeroOnFirstLap(Written owner) {
-        return body.facts.isTrue(
-                Exprs.binary(Operator.EQUAL, LapCheck.onLap(owner.value(), 0), Fields.valueOf(owner.field(), 0)));
+    private static Expr isZeroOnFirstLap(Written owner) {
+        return Exprs.binary(Operator.EQUAL, LapCheck.onLap(owner.value(), 0), Fields.valueOf(owner.field(), 0));
     }
 
     private void checkTag() {

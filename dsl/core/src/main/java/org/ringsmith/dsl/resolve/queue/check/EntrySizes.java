@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue.check;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -61,34 +62,41 @@ public final class EntrySizes {
         return facts;
     }
 
-    /** Finds a path whose smallest entry has no room. */
+    /** Finds a path whose smallest entry takes more slots than an entry may. */
     public static void check(BodyDraft body, QueueParts queue, Paths.Path path) {
         for (Ring ring : queue.rings) {
-            BigInteger depth = path.facts().of(ring.depth()).max();
-            // A second ring of depth 0 is one that this generation leaves out.
-            boolean shallow = depth.signum() > 0 && depth.compareTo(BigInteger.valueOf(ring.maxSpan())) < 0;
-            BigInteger room = path.facts()
-                    .of(ring.slotSize())
-                    .max()
-                    .multiply(shallow ? depth : BigInteger.valueOf(ring.maxSpan()));
-            BigInteger least = BigInteger.ZERO;
-            for (DraftStep step : path.steps()) {
-                if (!step.appendsTo().equals(ring.name())) {
-                    continue;
-                }
-                least = least.add(of(step, path.facts()).min());
-                if (least.compareTo(room) > 0) {
-                    EObject node = step instanceof DraftStep.Loop loop ? loop.node() : ((DraftStep.Emit) step).node();
-                    body.held.add(Finding.of(
-                                    QueueCode.ENTRY_TOO_LARGE,
-                                    body.reporter.keyword(node),
-                                    "this takes the entry to %s bytes, but '%s' has room for %s"
-                                            .formatted(least, ring.name(), room))
-                            .withHelp("raise 'slot_size' or '" + (shallow ? "depth" : "max_span") + "'")
-                            .withRelated(ring.origin().name(), "the ring"));
-                    break;
-                }
+            overflow(body, ring, BigInteger.valueOf(ring.maxSpan()), path)
+                    .ifPresent(finding -> body.held.add(finding.withHelp("raise 'slot_size' or 'max_span'")));
+        }
+    }
+
+    /** The finding for a path whose smallest entry may take so many slots, but no ring of entries has them. */
+    public static Optional<Finding> checkDepth(BodyDraft body, Ring ring, Paths.Path path) {
+        BigInteger depth = path.facts().of(ring.depth()).max();
+        BigInteger span = BigInteger.valueOf(ring.maxSpan());
+        return depth.compareTo(span) >= 0 || overflow(body, ring, span, path).isPresent()
+                ? Optional.empty()
+                : overflow(body, ring, depth, path).map(finding -> finding.withHelp("raise 'slot_size' or 'depth'"));
+    }
+
+    private static Optional<Finding> overflow(BodyDraft body, Ring ring, BigInteger slots, Paths.Path path) {
+        BigInteger room = path.facts().of(ring.slotSize()).max().multiply(slots);
+        BigInteger least = BigInteger.ZERO;
+        for (DraftStep step : path.steps()) {
+            if (!step.appendsTo().equals(ring.name())) {
+                continue;
+            }
+            least = least.add(of(step, path.facts()).min());
+            if (least.compareTo(room) > 0) {
+                EObject node = step instanceof DraftStep.Loop loop ? loop.node() : ((DraftStep.Emit) step).node();
+                return Optional.of(Finding.of(
+                                QueueCode.ENTRY_TOO_LARGE,
+                                body.reporter.keyword(node),
+                                "this takes the entry to %s bytes, but '%s' has room for %s"
+                                        .formatted(least, ring.name(), room))
+                        .withRelated(ring.origin().name(), "the ring"));
             }
         }
+        return Optional.empty();
     }
 }

@@ -1,15 +1,21 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 
-/** Checks that completions can name every key that a work queue can have. */
+/** Checks that completions can name every key that a work queue can have, and every slot. */
 public final class KeyCheck {
     private KeyCheck() {}
 
@@ -50,5 +56,28 @@ public final class KeyCheck {
                     Exprs.within(key, named),
                     "%s is within %s, or no completion can name the queue".formatted(value.name(), named));
         }
+    }
+
+    /** A device that names a request by its slot most often gives back the index that the entry holds. */
+    static void checkIndex(QueueParts queue, WorkQueue model, Reporter reporter) {
+        QueueParts.Ending ending = queue.ending;
+        if (ending == null
+                || (ending.mode() != CompletionStmt.Ends.Mode.THROUGH
+                        && ending.mode() != CompletionStmt.Ends.Mode.AT)) {
+            return;
+        }
+        model.entries().stream()
+                .map(entry -> ExprTree.statements(entry.body())
+                        .flatMap(stmt ->
+                                stmt instanceof EntryStmt.Write write ? write.assignments().stream() : Stream.empty()))
+                .flatMap(assignments -> Positions.in(queue, assignments).clash().stream())
+                .filter(clash -> clash.distance() > 1)
+                .findFirst()
+                .ifPresent(clash -> reporter.report(Finding.of(
+                                QueueCode.KEY_TOO_NARROW,
+                                reporter.keyword(Objects.requireNonNull(queue.entry)),
+                                "an entry holds the same index at %s".formatted(clash))
+                        .withHelp("write the counter whole, or a completion can end the wrong request")
+                        .withRelated(reporter.span(ending.node()), "requests are ended by their slots")));
     }
 }

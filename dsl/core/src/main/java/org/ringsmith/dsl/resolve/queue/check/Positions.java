@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue.check;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -9,6 +10,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 
 /** Values that together tell a device a place in the queue's ring of entries, or a tag. */
@@ -29,15 +31,30 @@ final class Positions {
         this.values = values;
     }
 
-    static boolean isPosition(Expr expr) {
+    /** Those of the assigned values that read a place in the ring of entries. */
+    static Positions in(QueueParts queue, Stream<Stmt.Assignment> assignments) {
+        return new Positions(
+                queue,
+                assignments
+                        .map(Stmt.Assignment::value)
+                        .filter(value -> ExprTree.contains(value, part -> isPosition(part, queue)))
+                        .toList());
+    }
+
+    boolean isEmpty() {
+        return values.isEmpty();
+    }
+
+    private static boolean isPosition(Expr expr, QueueParts queue) {
         return expr instanceof Expr.RingValue value
+                && value.ring().equals(queue.ring().name())
                 && value.property() != Expr.Property.SPAN
                 && value.property() != Expr.Property.SIZE;
     }
 
     /** Two places within one lap that give the same values, if the likely ones do. */
     Optional<Clash> clash() {
-        if (values.stream().anyMatch(value -> ExprTree.contains(value, queue.wholeCounters::contains))) {
+        if (values.isEmpty() || hasWholeCounter()) {
             return Optional.empty();
         }
         return contexts().flatMap(context -> clash(context).stream()).findFirst();
@@ -61,15 +78,23 @@ final class Positions {
                 .findFirst();
     }
 
-    /** Whether a whole lap on, in every context, the values are the same again. */
-    boolean repeatEachLap() {
+    private boolean hasWholeCounter() {
+        return values.stream().anyMatch(value -> ExprTree.contains(value, queue.wholeCounters::contains));
+    }
+
+    /**
+     * Whether a whole lap on, the values are the same again. A field that takes the counter whole is as wide as the device
+     * has it, so there it counts only if every context is so.
+     */
+    boolean repeatAfterALap() {
+        Predicate<Probes.Probe> repeats = context -> {
+            long depth = depth(context);
+            List<Expr> folded = values.stream().map(context::fold).toList();
+            return at(0, depth, folded).equals(at(depth, depth, folded));
+        };
         List<Probes.Probe> contexts = contexts().toList();
-        return !contexts.isEmpty()
-                && contexts.stream().allMatch(context -> {
-                    long depth = depth(context);
-                    List<Expr> folded = values.stream().map(context::fold).toList();
-                    return at(0, depth, folded).equals(at(depth, depth, folded));
-                });
+        return (!hasWholeCounter() || contexts.stream().allMatch(repeats))
+                && contexts.stream().anyMatch(repeats);
     }
 
     private Stream<Probes.Probe> contexts() {
@@ -89,9 +114,7 @@ final class Positions {
         return exprs.stream()
                 .map(expr -> ExprTree.rewrite(
                         expr,
-                        part -> part instanceof Expr.RingValue value
-                                        && isPosition(value)
-                                        && value.ring().equals(queue.ring().name())
+                        part -> part instanceof Expr.RingValue value && isPosition(value, queue)
                                 ? Exprs.literal(value.property() == Expr.Property.SLOT ? index % depth : index)
                                 : part))
                 .toList();

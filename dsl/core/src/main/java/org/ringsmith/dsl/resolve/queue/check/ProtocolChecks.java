@@ -40,6 +40,9 @@ public final class ProtocolChecks {
                             reporter);
                     DoorbellCheck.check(own, queue, reporter);
                 });
+        model.workQueues()
+                .forEach(
+                        queue -> KeyCheck.checkIndex(Objects.requireNonNull(parts.get(queue.name())), queue, reporter));
         checkKinds(model.workQueues(), reporter);
     }
 

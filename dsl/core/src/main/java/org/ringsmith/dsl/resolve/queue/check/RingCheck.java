@@ -37,6 +37,16 @@ final class RingCheck {
             check.checkPowerOfTwo(ring, "depth", depth, defaults);
             check.checkPowerOfTwo(ring, "slot_size", ring.slotSize(), defaults);
         }
+        Expr most = queue.ring().maxEntries();
+        if (most != null
+                && defaults.fold(most) instanceof Literal literal
+                && literal.value().signum() <= 0) {
+            reporter.report(
+                    QueueCode.UNUSABLE_DEFAULT,
+                    defaults.span(most),
+                    "by default 'max_entries' is %s, so '%s' holds nothing"
+                            .formatted(literal.value(), queue.ring().name()));
+        }
         if (queue.ring().deviceIndex() != null && queue.ending == null) {
             check.checkSpareSlot(queue.ring());
         }

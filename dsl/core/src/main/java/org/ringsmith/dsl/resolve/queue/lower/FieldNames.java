@@ -36,7 +36,7 @@ public final class FieldNames {
                         .toList();
     }
 
-    Layout layout() {
+    public Layout layout() {
         return layout;
     }
 
@@ -185,7 +185,7 @@ public final class FieldNames {
     }
 
     /** The condition on the union's tag under which the alternative is meant. */
-    Expr selects(Field.Choice choice, Expr tag) {
+    public Expr selects(Field.Choice choice, Expr tag) {
         if (!choice.tagValues().isEmpty()) {
             return Exprs.oneOf(tag, literals(choice.tagValues().stream()));
         }
