@@ -115,11 +115,12 @@ final class DiffCommand implements Callable<Integer> {
                     .println("note: " + file + " is not in " + before.label() + ", so both sides read it as it is now");
         }
         boolean existed = base.has(path);
-        if (!existed && Files.isRegularFile(path)) {
+        if (!existed && Files.exists(path)) {
             spec.commandLine()
                     .getErr()
-                    .println("note: " + name + " is not in " + before.label()
-                            + ", so all of it counts as added; if it had another name there, give its folder instead");
+                    .println(
+                            "note: " + name + " is not in " + before.label()
+                                    + ", so all of it counts as added; if it lay elsewhere, give a folder that holds both places");
         }
         boolean isGone = existed && !holdsDescription(path);
         if (!isGone && !Files.exists(path)) {

@@ -182,18 +182,20 @@ class DiffGateTest {
     }
 
     @Test
-    void aFileThatGitTakesForNewSaysToGiveItsFolder() throws Exception {
+    void aRenameThatGitDoesNotSeeIsFollowedByTheDevicesName() throws Exception {
         origin.write("cards/old.wqe", "// A remark that makes up most of the file.\n".repeat(9) + CARD);
         origin.commit();
         origin.sh("git rm -q cards/old.wqe");
-        origin.write("cards/new.wqe", moved(CARD));
+        origin.write("moved/new.wqe", moved(CARD));
+        origin.write("other/other.wqe", "device other {}");
         origin.commit();
-        Cli file = diff(origin, "cards/new.wqe", ".");
-        assertThat(file.err()).contains("new.wqe is not in", "give its folder").hasLineCount(1);
-        assertThat(file.out()).contains("device-added card");
-        assertThat(file.status()).isZero();
-        assertBreaks(diff(origin, "cards", "."));
-        assertThat(Cli.run("diff", "--against", "HEAD", origin.root().resolve("cards/new.wqe"))
+        assertBreaks(diff(origin, "moved/new.wqe", "."));
+        assertBreaks(diff(origin, "moved", "."));
+        Cli added = diff(origin, "other", ".");
+        assertThat(added.err()).contains("other is not in", "give a folder").hasLineCount(1);
+        assertThat(added.out()).contains("device-added other").doesNotContain("card");
+        assertThat(added.status()).isZero();
+        assertThat(Cli.run("diff", "--against", "HEAD", origin.root().resolve("moved/new.wqe"))
                         .err())
                 .isEmpty();
     }

@@ -2,14 +2,20 @@ package org.ringsmith.dsl.diff.git;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.FileErrors;
@@ -22,6 +28,8 @@ import org.ringsmith.dsl.diff.Version;
  * absent, since a diff would call it added.
  */
 public final class Revision {
+    private static final Pattern DEVICE = Pattern.compile("\\bdevice\\s+(\\w+)\\s*(?:\\{|extends\\b)");
+
     private final Path root;
     private final String label;
     private final CommitTree tree;
@@ -53,7 +61,7 @@ public final class Revision {
     }
 
     /**
-     * What a file or folder described in this commit; nothing, if it was not there. Files that git knows to have been
+     * What a file or folder described in this commit; nothing, if it was not there. Files that were
      * renamed are followed. What git does not track of the import path, such as a dependency's jar, is read from the disk.
      */
     public Version load(Path fileOrFolder, List<Path> importPath) throws InputException {
@@ -102,7 +110,49 @@ public final class Revision {
                 files.add(renamed.getValue());
             }
         }
+        files.addAll(movedTo(present, selects, files));
         return List.copyOf(files);
+    }
+
+    /** Git does not see a rename if much of the file changed. Its old self is gone, and declared one of the same devices. */
+    private List<Path> movedTo(Path present, Predicate<String> selects, Set<Path> known) throws InputException {
+        List<Path> gone = tree.files().stream()
+                .filter(file -> CommitTree.isDescription(file.toString()) && !tree.isTrackedNow(file))
+                .filter(file -> !known.contains(file) && !tree.oldNames().containsValue(file))
+                .toList();
+        if (gone.isEmpty() || !Files.exists(present)) {
+            return List.of();
+        }
+        try (Stream<Path> all = Files.walk(present)) {
+            Set<String> added = new HashSet<>();
+            for (Path file : all.toList()) {
+                boolean isNew = !tree.files().contains(file) && !tree.oldNames().containsKey(file);
+                if (isNew
+                        && CommitTree.isDescription(file.toString())
+                        && isVisibleIn(present, file)
+                        && selects.test(present.relativize(file).toString())) {
+                    added.addAll(devicesIn(Sources.DISK.read(file)));
+                }
+            }
+            List<Path> moved = new ArrayList<>();
+            for (Path file : added.isEmpty() ? List.<Path>of() : gone) {
+                if (!Collections.disjoint(added, devicesIn(tree.read(file)))) {
+                    moved.add(file);
+                }
+            }
+            return moved;
+        } catch (IOException e) {
+            throw unreadable(FileErrors.message(e) + CommitTree.IF_PARTIAL);
+        } catch (UncheckedIOException e) {
+            throw unreadable(FileErrors.message(e.getCause()));
+        }
+    }
+
+    private static List<String> devicesIn(Optional<String> text) {
+        return DEVICE.matcher(text.orElse(""))
+                .results()
+                .map(found -> found.group(1))
+                .toList();
     }
 
     /** As on the disk, a folder's hidden files do not count. */
