@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -105,8 +106,8 @@ final class Conditions {
         // One side may be negative and the other past 2^63, so their bits alone do not tell.
         boolean leftSigned = a.min().signum() < 0;
         BigInteger ifNegative = leftSigned
-                ? Exprs.apply(operator, BigInteger.ZERO, BigInteger.ONE)
-                : Exprs.apply(operator, BigInteger.ONE, BigInteger.ZERO);
+                ? Eval.apply(operator, BigInteger.ZERO, BigInteger.ONE)
+                : Eval.apply(operator, BigInteger.ONE, BigInteger.ZERO);
         Val signed = leftSigned ? first : second;
         return ifNegative.signum() != 0
                 ? signed.with(Sign.LESS, 0).with(Sign.EITHER, unsigned)

@@ -119,11 +119,6 @@ public final class Exprs {
         return withIdentity(identity, left, right);
     }
 
-    /** The operator on exact numbers. */
-    public static BigInteger apply(Operator operator, BigInteger a, BigInteger b) {
-        return Eval.apply(operator, a, b);
-    }
-
     public static boolean isComparison(Operator operator) {
         return switch (operator) {
             case EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, GREATER, GREATER_EQUAL -> true;

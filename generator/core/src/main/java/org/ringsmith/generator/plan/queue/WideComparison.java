@@ -2,6 +2,7 @@ package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Binary;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -19,8 +20,8 @@ public final class WideComparison {
     public static Expr of(Operator comparison, Expr left, Expr right, Ranges ranges) {
         Expr rightNegative = isNegative(right, ranges);
         Expr alike = Exprs.binary(comparison, bits(left), bits(right));
-        Expr less = Exprs.literal(Exprs.apply(comparison, BigInteger.ZERO, BigInteger.ONE));
-        Expr greater = Exprs.literal(Exprs.apply(comparison, BigInteger.ONE, BigInteger.ZERO));
+        Expr less = Exprs.literal(Eval.apply(comparison, BigInteger.ZERO, BigInteger.ONE));
+        Expr greater = Exprs.literal(Eval.apply(comparison, BigInteger.ONE, BigInteger.ZERO));
         return Simplifier.chooseTruth(
                 isNegative(left, ranges),
                 Simplifier.chooseTruth(rightNegative, alike, less),

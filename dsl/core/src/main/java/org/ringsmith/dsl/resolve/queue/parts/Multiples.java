@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve.queue.parts;
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -48,7 +49,7 @@ public final class Multiples {
             return null;
         }
         return switch (operator) {
-            case ADD, SUBTRACT, MULTIPLY -> Exprs.apply(operator, a, b).mod(step);
+            case ADD, SUBTRACT, MULTIPLY -> Eval.apply(operator, a, b).mod(step);
             case MIN, MAX -> a.equals(b) ? a : null;
             default -> null;
         };
