@@ -14,7 +14,7 @@ import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
 import org.ringsmith.dsl.decode.DumpDecoder;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;

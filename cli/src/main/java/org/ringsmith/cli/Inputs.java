@@ -13,7 +13,7 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.FindingPrinter;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.Sources;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;

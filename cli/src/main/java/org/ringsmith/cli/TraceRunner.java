@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.java.JavaGenerator;

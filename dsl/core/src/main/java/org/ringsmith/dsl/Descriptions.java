@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.Limits;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.resolve.Resolution;
 import org.ringsmith.dsl.resolve.scope.Unit;
 import org.ringsmith.dsl.syntax.ParsedFile;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.List;
 import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.device.Device;
 
 /** Shorthands for tests that analyse one text. */
 final class Checked {

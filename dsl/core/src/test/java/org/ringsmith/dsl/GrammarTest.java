@@ -13,8 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.syntax.ParsedFile;
 
 class GrammarTest {

@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Constant;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.device.Device;
 
 class LoadingTest {
     private static final String SHARED = "const N = 2\nlayout Sge { a: u8[N] }\nlayout Spare { a: u8 }\n";

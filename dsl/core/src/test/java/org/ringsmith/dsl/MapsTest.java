@@ -13,12 +13,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Device;
 
 class MapsTest {
     private static final String OP = "enum Op { A  B  C }  ";

@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.util.List;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.device.Device;
 
 /** An import, and the resolved model of its text. */
 record Imported(ImportResult result, Analysis analysis) {

@@ -14,7 +14,7 @@ import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.FileErrors;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;

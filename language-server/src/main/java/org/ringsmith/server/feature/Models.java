@@ -6,13 +6,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.model.Constant;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Member;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Finds the resolved model behind a place in the source. */

@@ -11,7 +11,7 @@ import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
 import org.ringsmith.dsl.decode.DumpDecoder;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.server.tool.RingsmithService.DecodeParams;
 import org.ringsmith.server.tool.RingsmithService.DecodeResult;
 import org.ringsmith.server.workspace.Workspace;

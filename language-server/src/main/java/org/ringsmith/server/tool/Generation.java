@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;

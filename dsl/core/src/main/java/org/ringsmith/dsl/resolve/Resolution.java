@@ -10,7 +10,7 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.resolve.scope.Namespace;
 import org.ringsmith.dsl.resolve.scope.Session;
 import org.ringsmith.dsl.resolve.scope.SinceMarks;

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 
 /** Decodes the dumps in a log, or raw bytes, as entries of one layout, and writes a report for people. */
 public final class DumpDecoder {

@@ -5,9 +5,9 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 
 /**

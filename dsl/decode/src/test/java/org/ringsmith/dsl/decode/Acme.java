@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 
 /** A made-up device with 32-byte completions. */
 final class Acme {

@@ -23,13 +23,13 @@ import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.diff.rules.Rules;
 import org.ringsmith.dsl.model.Constant;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.device.Device;
 
 /** Compares two versions of some descriptions. */
 public final class Diff {

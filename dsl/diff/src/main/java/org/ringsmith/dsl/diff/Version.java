@@ -10,12 +10,12 @@ import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Constant;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Queues;
 
 /**

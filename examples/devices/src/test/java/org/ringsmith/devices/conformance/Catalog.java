@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.ReplayManifest;

@@ -3,10 +3,10 @@ package org.ringsmith.generator.c;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Versioned;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.plan.LayoutPlan;
 

@@ -3,7 +3,7 @@ package org.ringsmith.generator.ir;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Queue;
 
 /**

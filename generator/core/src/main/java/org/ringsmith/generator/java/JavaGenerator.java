@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.java.names.TypeNames;

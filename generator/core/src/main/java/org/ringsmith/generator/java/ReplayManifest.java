@@ -5,11 +5,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Verbs;
 

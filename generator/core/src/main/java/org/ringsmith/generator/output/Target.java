@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.c.CHeader;

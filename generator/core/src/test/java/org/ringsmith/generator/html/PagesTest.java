@@ -9,7 +9,7 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.diff.Diff;
 import org.ringsmith.dsl.diff.Version;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 
 class PagesTest {
     private static final String DEVICE = """

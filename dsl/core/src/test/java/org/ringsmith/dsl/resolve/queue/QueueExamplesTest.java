@@ -14,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Context;
 
 class QueueExamplesTest {

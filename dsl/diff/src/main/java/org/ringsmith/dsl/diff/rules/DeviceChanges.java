@@ -2,7 +2,7 @@ package org.ringsmith.dsl.diff.rules;
 
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.report.ChangeKind;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 
 /** A device's name and package, which together name the package of its generated classes. */
 final class DeviceChanges implements Rule {

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import org.ringsmith.dsl.model.Device;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.device.Device;
 
 /** The classes of one device's declarations. They differ by more than case, since each is a file. */
 public final class TypeNames {

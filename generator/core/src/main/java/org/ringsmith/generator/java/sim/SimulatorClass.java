@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.lang.model.element.Modifier;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.names.JavaNames;

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.names.JavaNames;

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.model.Device;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.generator.CompiledDevice;

@@ -1,7 +1,14 @@
-package org.ringsmith.dsl.model;
+package org.ringsmith.dsl.model.device;
 
 import java.util.List;
 import java.util.Optional;
+import org.ringsmith.dsl.model.Constant;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.Queues;
 
 /**
