@@ -1,9 +1,13 @@
 package org.ringsmith.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -20,11 +24,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Ranges;
 
 /** Holds the rules of docs/architecture.md. */
 class ArchitectureTest {
     private static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
-
+    private static final int MOST_FILES_IN_A_PACKAGE = 25;
     private static final String GENERATED_PARSER = "org.ringsmith.dsl.grammar..";
     private static final String DIFF = "org.ringsmith.dsl.diff..";
     private static final String DECODE = "org.ringsmith.dsl.decode..";
@@ -36,11 +42,15 @@ class ArchitectureTest {
             .that(resideOutsideOfPackages(GENERATED_PARSER));
 
     @Test
-    void theDiffsPackagesFormNoCycle() {
-        slices().matching("org.ringsmith.dsl.diff.(**)")
-                .should()
-                .beFreeOfCycles()
-                .check(TOOLS);
+    void packagesFormNoCycle() {
+        slices().matching("org.ringsmith.(**)").should().beFreeOfCycles().check(TOOLS);
+    }
+
+    @Test
+    void packagesAreSmall() throws IOException {
+        assertThat(sources("dsl", "generator").stream().collect(groupingBy(Path::getParent, counting())))
+                .isNotEmpty()
+                .allSatisfy((folder, files) -> assertThat(files).isLessThanOrEqualTo(MOST_FILES_IN_A_PACKAGE));
     }
 
     @Test
@@ -52,6 +62,17 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(resideInAPackage("com.palantir.javapoet..")
                         .or(resideInAPackage("org.ringsmith.generator.*..").and(resideOutsideOfPackages(deciding))))
+                .check(TOOLS);
+    }
+
+    @Test
+    void theQueuePrinterKnowsNoExpressionStatementOrRange() {
+        noClasses()
+                .that()
+                .resideInAPackage("..generator.java.queue..")
+                .should()
+                .dependOnClassesThat(belongToAnyOf(Expr.class, Ranges.class)
+                        .or(resideInAPackage("..dsl.model.queue").and(nameMatching(".*Stmt(\\$.*)?"))))
                 .check(TOOLS);
     }
 
