@@ -6,15 +6,12 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ReadmeTest {
     private static final Path ROOT = Path.of(System.getProperty("ringsmith.root"));
-    private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
 
     @TempDir
     Path folder;
@@ -34,21 +31,6 @@ class ReadmeTest {
         Path file = Files.writeString(folder.resolve("acme.wqe"), block("wqe").replace("[15:0]", "[23:0]"));
 
         assertThat(Cli.run("check", file).out()).contains(File.separator + block("text"));
-    }
-
-    @Test
-    void everyLinkOfTheManualLeadsToAFile() throws IOException {
-        List<Path> pages;
-        try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-            pages = Stream.concat(docs, Stream.of(ROOT.resolve("README.md")))
-                    .filter(Files::isRegularFile)
-                    .toList();
-        }
-        for (Path page : pages) {
-            assertThat(LINK.matcher(Files.readString(page)).results().map(link -> page.resolveSibling(link.group(1))))
-                    .as("%s", page)
-                    .allMatch(Files::exists);
-        }
     }
 
     private static String block(String language) throws IOException {

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /** Fills a release's folder. The script {@code record} runs it with that release's commands on the class path. */
 final class Recorder {
-    private static final List<String> MANUAL = List.of("language", "queues", "codecs");
+    private static final List<String> MANUAL =
+            List.of("language", "queues", "work-queues", "completion-queues", "codecs");
     private static final Pattern EXAMPLE = Pattern.compile("(?ms)^```wqe(?: file=(\\S+))?\n(.*?)^```");
     /** A trace that both posts and polls shows the most, and of those the shortest will do. */
     private static final Comparator<String> BEST_TRACE_FIRST = Comparator.comparing(

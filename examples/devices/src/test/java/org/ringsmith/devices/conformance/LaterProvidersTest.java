@@ -83,7 +83,7 @@ class LaterProvidersTest {
             }
             qp.rq.publish();
             assertThat(next - outstanding.getFirst()).isEqualTo(8);
-            int consumed = outstanding.remove(random.nextInt(outstanding.size()));
+            int consumed = outstanding.remove(/* index= */ random.nextInt(outstanding.size()));
             received(rig, qp, consumed);
             assertThat(way.ids(rig.cq)).containsExactly((long) consumed);
         }

@@ -1,5 +1,7 @@
 package org.ringsmith.generator.ir;
 
+import static org.ringsmith.generator.ir.Val.Var.SELF;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -86,7 +88,7 @@ public final class Routine {
 
     /** A call on the same queue. */
     public Val call(Val... arguments) {
-        return new Val.Call(Val.SELF, this, List.of(arguments));
+        return new Val.Call(SELF, this, List.of(arguments));
     }
 
     public String name() {

@@ -8,12 +8,6 @@ import java.util.List;
 
 /** A value. Only a {@link Call} or a {@link Use} can have an effect. The default methods build one value from another. */
 public sealed interface Val {
-    Val TRUE = new Const(1, BOOL, false, "");
-    Val FALSE = new Const(0, BOOL, false, "");
-
-    /** The queue whose routine this is. */
-    Val SELF = new Var("self", Basic.ANY_QUEUE);
-
     Type type();
 
     /**
@@ -22,7 +16,10 @@ public sealed interface Val {
      * @param isPattern whether its bits matter more than its size
      * @param symbol the member or constant that it was written as, or empty
      */
-    record Const(long value, Basic type, boolean isPattern, String symbol) implements Val {}
+    record Const(long value, Basic type, boolean isPattern, String symbol) implements Val {
+        public static final Const TRUE = new Const(1, BOOL, false, "");
+        public static final Const FALSE = new Const(0, BOOL, false, "");
+    }
 
     /** A constant that the runtime names. */
     record Symbol(Group group, String name) implements Val {
@@ -40,6 +37,9 @@ public sealed interface Val {
 
     /** A parameter or a local. Two are the same only if they are one object. */
     final class Var implements Val {
+        /** The queue whose routine this is. */
+        public static final Var SELF = new Var("self", Basic.ANY_QUEUE);
+
         private final String name;
         private final Type type;
 
@@ -247,7 +247,9 @@ public sealed interface Val {
             return new Convert(as(named.code()), named);
         }
         if (wanted == BOOL) {
-            return this instanceof Const number ? (number.value() != 0 ? TRUE : FALSE) : with(Sign.NOT_EQUAL, 0);
+            return this instanceof Const number
+                    ? (number.value() != 0 ? Const.TRUE : Const.FALSE)
+                    : with(Sign.NOT_EQUAL, 0);
         }
         return wanted == I32 ? asInt() : this;
     }

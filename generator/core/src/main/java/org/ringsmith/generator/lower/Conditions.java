@@ -1,6 +1,8 @@
 package org.ringsmith.generator.lower;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ final class Conditions {
             return leaf;
         }
         return switch (expr) {
-            case Literal literal -> literal.value().signum() != 0 ? Val.TRUE : Val.FALSE;
+            case Literal literal -> literal.value().signum() != 0 ? TRUE : FALSE;
             case Expr.Not not -> negation(not.operand());
             case Expr.Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.AND ->

@@ -1,5 +1,7 @@
 package org.ringsmith.generator.lower;
 
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +72,7 @@ final class Contexts {
                 range,
                 Carriers.outOfRange(setting, value.type()).isPresent(),
                 fallback == null ? null : values.simplest(fallback),
-                fallback != null && unsure ? values.bool(values.simplify(Exprs.within(fallback, range))) : Val.TRUE,
+                fallback != null && unsure ? values.bool(values.simplify(Exprs.within(fallback, range))) : TRUE,
                 value.since(),
                 Carriers.describe(value.name(), value.type(), value.origin()));
     }

@@ -4,6 +4,9 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.Objects;
@@ -58,7 +61,7 @@ final class Flushing {
     /** Starts a poll, and returns what it gives if the ring is dry. */
     Val begin(Block body) {
         if (!isNeeded()) {
-            return Val.FALSE;
+            return FALSE;
         }
         body.note("Counted first, so that what the device wrote before a queue failed is seen before its flush.");
         return next.call(body.let("count", Service.FAILED_COUNT.give(I32, failed())));
@@ -67,7 +70,7 @@ final class Flushing {
     /** Notes that the current completion is the device's own. */
     void end(Block body) {
         if (isNeeded()) {
-            body.set(isMadeUp(), Val.FALSE);
+            body.set(isMadeUp(), FALSE);
         }
     }
 
@@ -81,7 +84,7 @@ final class Flushing {
     void passOverIfLate(WorkState work, Block body) {
         if (isFlushed(work)) {
             body.note("The software flush has reported its request already, or will.");
-            body.when(work.flushing(), new Op.Return(Val.FALSE));
+            body.when(work.flushing(), new Op.Return(FALSE));
         }
     }
 
@@ -101,7 +104,7 @@ final class Flushing {
         if (isFlushed(work)) {
             Val kept = work.state().variable("completions", cq.type(), Field.Writer.POSTER, "");
             body.set(kept, cq);
-            addEnterError(work.state()).run(new Val.Call(kept, start, List.of(Val.SELF)));
+            addEnterError(work.state()).run(new Val.Call(kept, start, List.of(SELF)));
         }
     }
 
@@ -120,8 +123,8 @@ final class Flushing {
                         (i, each) -> forEachSort(
                                 each.let("any", Service.FAILED_QUEUE.give(Basic.ANY_QUEUE, failed(), i)),
                                 each,
-                                (work, body) -> body.when(nextOf(work).call(work.via()), new Op.Return(Val.TRUE))))
-                .give(Val.FALSE);
+                                (work, body) -> body.when(nextOf(work).call(work.via()), new Op.Return(TRUE))))
+                .give(FALSE);
     }
 
     private void forEachSort(Val any, Block body, BiConsumer<WorkState, Block> inside) {
@@ -139,7 +142,7 @@ final class Flushing {
         routine.body()
                 .add(Op.Fence.FROM_THREAD)
                 .repeatWhile(work.tail().with(Sign.LESS, end), each -> flushOldest(work, each))
-                .give(Val.FALSE);
+                .give(FALSE);
         return routine;
     }
 
@@ -156,7 +159,7 @@ final class Flushing {
                 ledger.has(Ledger.AFTER)
                         ? work.cell(row, Ledger.AFTER)
                         : work.tail().plus(1));
-        body.set(work.flushing(), Val.TRUE).add(Op.Fence.TO_THREAD).set(work.tail(), after);
+        body.set(work.flushing(), TRUE).add(Op.Fence.TO_THREAD).set(work.tail(), after);
         if (silent != null) {
             body.when(silent, Op.Jump.CONTINUE);
         }
@@ -171,7 +174,7 @@ final class Flushing {
                 .set(
                         madeUp("vendor_err"),
                         Val.number(flush.code().value(), flush.code().name()).asInt())
-                .set(isMadeUp(), Val.TRUE)
-                .give(Val.TRUE);
+                .set(isMadeUp(), TRUE)
+                .give(TRUE);
     }
 }

@@ -3,6 +3,7 @@ package org.ringsmith.generator.lower;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -42,11 +43,11 @@ final class HeldWords {
     }
 
     private Val word(Val slot) {
-        return new Val.Cell(Val.SELF, words(), slot.asInt(), "word");
+        return new Val.Cell(SELF, words(), slot.asInt(), "word");
     }
 
     private Val span(Val slot) {
-        return new Val.Cell(Val.SELF, state.perSlot("held_spans", I32, List.of("span")), slot.asInt(), "span");
+        return new Val.Cell(SELF, state.perSlot("held_spans", I32, List.of("span")), slot.asInt(), "span");
     }
 
     private Val lone() {

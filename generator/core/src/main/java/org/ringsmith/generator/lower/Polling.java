@@ -4,6 +4,7 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
 import java.util.List;
 import java.util.Map;
@@ -96,7 +97,7 @@ final class Polling {
         Block body = state.add(new Routine("next", Routine.Role.NEXT, BOOL).standard())
                 .body();
         Op whenDry = new Op.Return(flushing.begin(body));
-        body.repeatWhile(Val.TRUE, each -> {
+        body.repeatWhile(TRUE, each -> {
             Val index = each.let("index", next);
             EntryWords entry = new EntryWords(state, index, each.let("at", offset(index)));
             requireReady(entry, index, each, whenDry);
@@ -108,9 +109,9 @@ final class Polling {
             }
             Val accepted = retiring.addAccept(kept).call();
             if (accepted.type() == BOOL) {
-                each.when(accepted, new Op.Return(Val.TRUE));
+                each.when(accepted, new Op.Return(TRUE));
             } else {
-                each.run(accepted).give(Val.TRUE);
+                each.run(accepted).give(TRUE);
             }
         });
     }

@@ -2,6 +2,7 @@ package org.ringsmith.generator.lower;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,7 +66,7 @@ public final class QueueState {
     }
 
     public RingMath ring(Ring ring) {
-        return new RingMath(this, ring, Val.SELF);
+        return new RingMath(this, ring, SELF);
     }
 
     Routine add(Routine routine) {
@@ -100,12 +101,12 @@ public final class QueueState {
     }
 
     Val.Get field(Object key, Supplier<Field> made) {
-        return new Val.Get(Val.SELF, part(key, Field.class, made));
+        return new Val.Get(SELF, part(key, Field.class, made));
     }
 
     /** One of a queue's own fields, as it is reached through a reference to the queue. */
     static Val.Get through(Val queue, Val.Get own) {
-        if (!queue.equals(Val.SELF)) {
+        if (!queue.equals(SELF)) {
             own.field().share();
         }
         return new Val.Get(queue, own.field());

@@ -4,6 +4,8 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -80,7 +82,7 @@ final class Retiring {
             Routine join = work.state().add(new Routine("join", Routine.Role.JOIN, VOID));
             Val cq = join.addParameter("cq", new Type.QueueRef(state.struct()), "where its requests complete");
             flushing.join(work, cq, join.body());
-            join.body().run(new Val.Call(cq, attach, List.of(Val.SELF)));
+            join.body().run(new Val.Call(cq, attach, List.of(SELF)));
         }
     }
 
@@ -91,7 +93,7 @@ final class Retiring {
             body.add(new Op.IfQueue(queue, find(work, key), Block.of(found -> {
                 found.set(table(work), Service.DETACH.give(table(work).type(), table(work), queue));
                 found.set(count(work), count(work).minus(Val.number(1)));
-                found.set(work.through(queue).removed(), Val.TRUE);
+                found.set(work.through(queue).removed(), TRUE);
                 if (!work.ledger().isTagged()) {
                     found.set(work.through(queue).capacity(), Val.number(0));
                 }
@@ -195,7 +197,7 @@ final class Retiring {
             plan.shown(ranges).forEach(input -> body.set(field(input), values.number(input)));
             free.run();
             if (flushing.isNeeded()) {
-                body.give(Val.TRUE);
+                body.give(TRUE);
             }
             return state.add(routine);
         }

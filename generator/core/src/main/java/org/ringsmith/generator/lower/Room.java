@@ -3,6 +3,7 @@ package org.ringsmith.generator.lower;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -139,7 +140,7 @@ final class Room {
             body.set(work.capacity(), work.ring().lastSlot().plus(1));
         }
         if (batching.usesAlone()) {
-            body.set(work.refused(), Val.FALSE);
+            body.set(work.refused(), FALSE);
         }
     }
 

@@ -2,6 +2,8 @@ package org.ringsmith.generator.lower;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -46,7 +48,7 @@ final class WorkQueues {
         lowering.addPublish();
         lowering.addAbort();
         lowering.addNotes();
-        lowering.publishing(Val.FALSE).addActions();
+        lowering.publishing(FALSE).addActions();
         lowering.room.addRoutines(lowering.batching);
     }
 
@@ -91,11 +93,11 @@ final class WorkQueues {
         Block body = state.add(new Routine("publish", Routine.Role.PUBLISH, VOID).standard())
                 .body();
         Val first = body.let("first", work.published());
-        Val alone = Val.FALSE;
+        Val alone = FALSE;
         if (batching.usesAlone()) {
             Val last = batching.notesLast() ? work.last() : work.next().minus(Val.number(1));
             alone = body.let("alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, last)));
-            body.set(work.refused(), Val.FALSE);
+            body.set(work.refused(), FALSE);
         }
         body.when(first.with(Sign.EQUAL, work.next()), Op.Jump.RETURN);
         if (queue.flush() != null) {
@@ -119,7 +121,7 @@ final class WorkQueues {
     private void addNotes() {
         Val code = state.add(refuse).addParameter("code", I32);
         if (batching.usesAlone()) {
-            refuse.body().set(work.refused(), Val.TRUE);
+            refuse.body().set(work.refused(), TRUE);
         }
         refuse.body().give(code);
         if (queue.flush() == null) {

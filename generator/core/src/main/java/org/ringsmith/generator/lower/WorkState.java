@@ -3,6 +3,7 @@ package org.ringsmith.generator.lower;
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -19,7 +20,7 @@ import org.ringsmith.generator.plan.queue.Ledger;
 /** The counters and the ledger of a work queue, as the queue {@code via} reaches them. */
 record WorkState(QueueState state, Ledger ledger, Val via) {
     WorkState(QueueState state, Ledger ledger) {
-        this(state, ledger, Val.SELF);
+        this(state, ledger, SELF);
     }
 
     /** The same queue, as its completion queue sees it. */
@@ -143,7 +144,7 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
     }
 
     private Val cell(Rows rows, Val row, String column) {
-        if (!via.equals(Val.SELF)) {
+        if (!via.equals(SELF)) {
             rows.share();
         }
         return new Val.Cell(via, rows, row, column);

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -144,7 +145,7 @@ public final class Revision {
         } catch (IOException e) {
             throw unreadable(FileErrors.message(e) + CommitTree.IF_PARTIAL);
         } catch (UncheckedIOException e) {
-            throw unreadable(FileErrors.message(e.getCause()));
+            throw unreadable(FileErrors.message(Objects.requireNonNull(e.getCause())));
         }
     }
 

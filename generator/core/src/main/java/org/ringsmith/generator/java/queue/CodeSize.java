@@ -2,6 +2,7 @@ package org.ringsmith.generator.java.queue;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,7 +57,7 @@ public final class CodeSize {
                                 .sum();
             case Val.Binary binary -> binary.type() == BOOL ? 3 : 1;
             case Val.Convert convert -> 1;
-            case Val.Var variable -> variable.equals(Val.SELF) ? 1 : 2;
+            case Val.Var variable -> variable.equals(SELF) ? 1 : 2;
             case Val.Const number -> 2;
             default -> 3;
         };

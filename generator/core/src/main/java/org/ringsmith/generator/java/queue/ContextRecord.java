@@ -2,6 +2,7 @@ package org.ringsmith.generator.java.queue;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -134,7 +135,7 @@ public final class ContextRecord {
     }
 
     private void checkDefault(Settings.Value value, String unless, Body body) {
-        if (!value.fallbackFits().equals(Val.TRUE)) {
+        if (!value.fallbackFits().equals(TRUE)) {
             String rule = "the default of " + value.setting().name() + " is within " + value.range();
             body.line(
                     "$T.require($L$L,$W$S);",

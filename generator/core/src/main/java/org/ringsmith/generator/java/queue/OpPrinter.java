@@ -1,5 +1,7 @@
 package org.ringsmith.generator.java.queue;
 
+import static org.ringsmith.generator.ir.Val.Var.SELF;
+
 import com.palantir.javapoet.CodeBlock;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
@@ -85,7 +87,7 @@ public final class OpPrinter {
     }
 
     private Code segment(Memory memory) {
-        return values.part(Val.SELF, memory);
+        return values.part(SELF, memory);
     }
 
     private static String strength(Op.Fence fence) {

@@ -1,6 +1,7 @@
 package org.ringsmith.generator.java.queue;
 
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,7 +72,7 @@ final class Outliner {
         Routine helper = new Routine(name, Routine.Role.HELPER, result);
         Map<Val, Val> passed = new LinkedHashMap<>();
         Trees.parts(body).forEach(part -> {
-            if (part instanceof Val.Var variable && !part.equals(Val.SELF) && !declared.contains(part)) {
+            if (part instanceof Val.Var variable && !part.equals(SELF) && !declared.contains(part)) {
                 passed.computeIfAbsent(part, unused -> helper.addParameter(variable.name(), variable.type()));
             }
         });

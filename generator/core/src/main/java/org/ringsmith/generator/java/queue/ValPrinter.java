@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -54,7 +55,7 @@ public final class ValPrinter {
         this.struct = struct;
         this.settings = settings;
         this.self = self;
-        bind(Val.SELF, Code.atom("this"));
+        bind(SELF, Code.atom("this"));
     }
 
     Constants constants() {
@@ -87,8 +88,7 @@ public final class ValPrinter {
             case Val.Setting setting -> atom("$L", settings.apply(setting.name()));
             case Val.Get get -> part(get.queue(), get.field());
             case Val.Cell cell -> cell(cell);
-            case Val.Size(Part part) ->
-                atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(Val.SELF, part));
+            case Val.Size(Part part) -> atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(SELF, part));
             case Val.Load(Address address) ->
                 access(address, "get", CodeBlock.of("")).cast(primitive(address));
             case Val.Not(Val.InSet set) -> inSet(set, "==");
@@ -149,7 +149,7 @@ public final class ValPrinter {
     }
 
     private CodeBlock receiver(Val queue, String own) {
-        return queue.equals(Val.SELF) ? CodeBlock.of("$L", own) : format("$L.", queue);
+        return queue.equals(SELF) ? CodeBlock.of("$L", own) : format("$L.", queue);
     }
 
     public Code part(Val queue, Part part) {
@@ -165,7 +165,7 @@ public final class ValPrinter {
         if (cell.rows().columns().size() == 1) {
             return atom("$L[$L]", array, cell.row());
         }
-        CodeBlock holder = cell.queue().equals(Val.SELF)
+        CodeBlock holder = cell.queue().equals(SELF)
                 ? CodeBlock.of("")
                 : format("$T.", names.type(cell.queue().type()));
         return atom(
@@ -188,7 +188,7 @@ public final class ValPrinter {
                 "$L.$L($L, $L, $LL$L$L)",
                 constants.handle(address),
                 method,
-                part(Val.SELF, address.memory()),
+                part(SELF, address.memory()),
                 address.base().asLong(),
                 address.byteOffset(),
                 plain ? "" : " / " + address.byteSize(),

@@ -1,5 +1,7 @@
 package org.ringsmith.generator.java.sim;
 
+import static org.ringsmith.generator.ir.Val.Var.SELF;
+
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
@@ -100,7 +102,7 @@ final class SideClass {
     }
 
     Code segment(Ring ring) {
-        return printer.values().part(Val.SELF, state.ring(ring).memory());
+        return printer.values().part(SELF, state.ring(ring).memory());
     }
 
     Body print(Block block) {

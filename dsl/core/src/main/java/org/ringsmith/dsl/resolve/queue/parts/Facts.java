@@ -234,7 +234,7 @@ public final class Facts {
 
     /** A condition that compares one value with constants. */
     private record Test(Expr subject, Codes codes) {
-        public static @Nullable Test of(Expr condition) {
+        static @Nullable Test of(Expr condition) {
             return switch (condition) {
                 case Expr.OneOf oneOf -> among(oneOf, true);
                 case Expr.Not(Expr.OneOf oneOf) -> among(oneOf, false);
