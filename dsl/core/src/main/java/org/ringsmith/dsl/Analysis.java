@@ -10,7 +10,10 @@ import java.util.Set;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.resolve.Offers;
 import org.ringsmith.dsl.resolve.Resolution;
+import org.ringsmith.dsl.resolve.scope.Unit;
+import org.ringsmith.dsl.symbol.Offer;
 import org.ringsmith.dsl.symbol.SymbolIndex;
 import org.ringsmith.dsl.syntax.ParsedFile;
 
@@ -20,6 +23,7 @@ public final class Analysis {
     private final List<Device> shared;
     private final List<Finding> findings;
     private final Map<String, ParsedFile> files = new LinkedHashMap<>();
+    private final List<Unit> units;
     private final Set<Path> dependencies;
     private final SymbolIndex symbols;
 
@@ -27,7 +31,8 @@ public final class Analysis {
         this.devices = List.copyOf(devices);
         this.shared = loader.roots().stream().map(resolution::shared).toList();
         this.findings = resolution.findings();
-        loader.units().forEach(unit -> files.put(unit.file().source().file(), unit.file()));
+        this.units = loader.units();
+        units.forEach(unit -> files.put(unit.file().source().file(), unit.file()));
         files.put(Descriptions.LIBRARY, Descriptions.library());
         this.dependencies = Collections.unmodifiableSet(loader.tried());
         this.symbols = new SymbolIndex(files.values(), resolution.uses(), resolution.overrides());
@@ -74,5 +79,17 @@ public final class Analysis {
 
     public SymbolIndex symbols() {
         return symbols;
+    }
+
+    /**
+     * What is in scope at an offset of a file, and what that place expects. The word there may be whole, half typed or
+     * missing. Empty where no name is looked up: in a comment, a keyword, a number or a name that is being declared. Each
+     * call parses and resolves the file again.
+     */
+    public Optional<Offer> offerAt(String file, int offset) {
+        return units.stream()
+                .filter(unit -> unit.file().source().file().equals(file))
+                .findFirst()
+                .flatMap(unit -> Offers.at(Descriptions.library(), unit, offset));
     }
 }

@@ -13,6 +13,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.resolve.scope.NameFindings;
 import org.ringsmith.dsl.resolve.scope.Session;
 import org.ringsmith.dsl.resolve.scope.Unit;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.Syntax;
 
@@ -67,6 +68,7 @@ final class Generations {
         Span use = Syntax.span(device, "base");
         DeviceDecl base = visible.get(device.getBase());
         if (base == null) {
+            session.inquiry.offer(device.getBase(), "device", Candidate.declared(visible));
             if (!incomplete) {
                 session.findings.add(NameFindings.unknown(device.getBase(), use, "device", visible.keySet()));
             }

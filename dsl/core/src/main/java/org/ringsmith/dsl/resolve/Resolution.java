@@ -11,6 +11,7 @@ import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.resolve.scope.Inquiry;
 import org.ringsmith.dsl.resolve.scope.Namespace;
 import org.ringsmith.dsl.resolve.scope.Session;
 import org.ringsmith.dsl.resolve.scope.SinceMarks;
@@ -31,10 +32,19 @@ public final class Resolution {
 
     /** Each unit must come after those that it imports. */
     public Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings) {
-        session = new Session(library, units, DeviceResolver::build);
+        this(library, units, loadFindings, new Inquiry(""));
+    }
+
+    private Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings, Inquiry inquiry) {
+        session = new Session(library, units, DeviceResolver::build, inquiry);
         loadFindings.forEach(session.findings::add);
         units.forEach(this::resolve);
         findings = session.findings.finish();
+    }
+
+    /** Resolves up to the first device that answers. Its later generations would add names that it lacks. */
+    static Inquiry answer(ParsedFile library, List<Unit> units, String standIn) {
+        return new Resolution(library, units, List.of(), new Inquiry(standIn)).session.inquiry;
     }
 
     public List<Device> devices(List<Unit> units) {
@@ -69,6 +79,9 @@ public final class Resolution {
 
         Generations generations = new Generations(session, unit);
         for (DeviceDecl device : generations.oldestFirst()) {
+            if (session.inquiry.isAnswered()) {
+                return;
+            }
             List<DeviceDecl> chain = generations.chain(device);
             if (session.declarations.take(chain.stream()
                     .mapToLong(each -> each.getDeclarations().size())

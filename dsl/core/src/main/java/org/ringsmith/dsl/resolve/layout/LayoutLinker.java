@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.resolve.scope.Scope;
 import org.ringsmith.dsl.resolve.table.PatternResolver;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Binds the paths within a layout whose members are placed: the tags of unions and the parts of splits. */
@@ -239,7 +240,14 @@ final class LayoutLinker {
                     written,
                     Syntax.span(path),
                     "field of '" + layoutName + "'",
-                    path.getSegments().size() == 1 ? byName.keySet() : byPath.keySet());
+                    path.getSegments().size() == 1
+                            ? byName.entrySet().stream()
+                                    .map(each -> new Candidate(
+                                            each.getKey(),
+                                            leaf(each.getValue().getFirst()).origin()))
+                            : byPath.entrySet().stream()
+                                    .map(each -> new Candidate(
+                                            each.getKey(), leaf(each.getValue()).origin())));
         } else {
             scope.error(
                     CoreCode.UNRESOLVED_NAME,

@@ -30,6 +30,7 @@ import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
 import org.ringsmith.dsl.resolve.scope.SinceMarks;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves a context and its amendments: the values, their defaults, the key and the rules. */
@@ -124,7 +125,10 @@ final class ContextResolver {
         Context.Value value = context.values.get(keyName);
         if (!context.has(keyName)) {
             reporter.unresolved(
-                    keyName, reporter.span(keyed, "key"), "value of '" + context.name + "'", context.declared.keySet());
+                    keyName,
+                    reporter.span(keyed, "key"),
+                    "value of '" + context.name + "'",
+                    Candidate.declared(context.declared));
         } else if (value != null
                 && !(value.type() instanceof ValueType.Int
                         && Range.U32.contains(value.type().range()))) {

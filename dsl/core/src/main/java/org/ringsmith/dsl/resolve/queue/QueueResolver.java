@@ -35,7 +35,7 @@ import org.ringsmith.dsl.resolve.queue.check.KeyCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.check.ProtocolChecks;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
-import org.ringsmith.dsl.resolve.queue.lower.Names;
+import org.ringsmith.dsl.resolve.queue.lower.Lets;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
@@ -100,6 +100,7 @@ public final class QueueResolver {
         checkRingNames();
         queues.values().forEach(this::visitUnusedLets);
         contexts.values().forEach(this::visitUnusedLets);
+
         if (reporter.hasFailed()) {
             return toModel();
         }
@@ -270,14 +271,14 @@ public final class QueueResolver {
         boolean takes = queue.requests != null;
         Env env = Env.start(new BodyDraft(reporter, takes ? Place.ENTRY : Place.COMPLETION, queue, null));
         for (LetStmt let : queue.lets.values()) {
-            Names.visitIfUnused(let, takes ? env : env.withEnded(List.copyOf(workQueues.keySet())));
+            Lets.visitIfUnused(let, takes ? env : env.withEnded(List.copyOf(workQueues.keySet())));
         }
     }
 
     private void visitUnusedLets(ContextParts context) {
         context.lets
                 .values()
-                .forEach(let -> Names.visitIfUnused(let, Env.start(new BodyDraft(reporter, Place.CONTEXT, context))));
+                .forEach(let -> Lets.visitIfUnused(let, Env.start(new BodyDraft(reporter, Place.CONTEXT, context))));
     }
 
     private Queues toModel() {

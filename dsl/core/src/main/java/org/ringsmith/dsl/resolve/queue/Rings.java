@@ -40,6 +40,7 @@ import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves a queue's regions and rings. */
@@ -120,7 +121,7 @@ final class Rings {
         for (RingSetting setting : declaration.getSettings()) {
             Span span = env.reporter().span(setting, "name");
             if (!SETTINGS.contains(setting.getName())) {
-                env.reporter().unresolved(setting.getName(), span, "setting of a ring", allowed);
+                env.reporter().unresolved(setting.getName(), span, "setting of a ring", Candidate.builtIn(allowed));
             } else if (!allowed.contains(setting.getName())) {
                 env.reporter()
                         .report(
@@ -190,6 +191,9 @@ final class Rings {
             root = member.getTarget();
         }
         if (!(root instanceof NameExpr start) || segments.isEmpty()) {
+            if (root instanceof NameExpr bare) {
+                env.inquiry().offer(bare.getName(), "record", Candidate.declared(queue.regionDeclarations));
+            }
             env.fail(QueueCode.BAD_RING, node, "the device's index is a field of a record, as in 'header.consumer'");
             return null;
         }

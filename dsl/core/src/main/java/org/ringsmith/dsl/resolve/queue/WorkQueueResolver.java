@@ -141,6 +141,7 @@ final class WorkQueueResolver {
     private void lower(EntryDecl entry, Requests.Kind kind) {
         BodyDraft body = new BodyDraft(reporter, Place.ENTRY, queue, kind);
         Statements.block(entry.getBody().getStatements(), Env.start(body));
+
         OperandCheck operands = new OperandCheck(kind, reporter.keyword(entry));
         boolean possible = Paths.walk(body, entry, path -> {
             EntrySizes.check(body, queue, path);
@@ -190,6 +191,9 @@ final class WorkQueueResolver {
         List<String> path = node.getError().getSegments();
         List<Span> spans = FieldNames.spans(node.getError(), reporter);
         if (path.size() != 2) {
+            reporter.scope()
+                    .inquiry()
+                    .offer(path.getFirst(), "error table", reporter.scope().candidates(ErrorsDecl.class::isInstance));
             reporter.report(
                     CoreCode.TYPE_MISMATCH,
                     reporter.span(node.getError()),

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EStructuralFeature;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,9 @@ import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
+import org.ringsmith.dsl.grammar.wqe.MapDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.ParsedFile;
 import org.ringsmith.dsl.syntax.Syntax;
@@ -92,6 +95,11 @@ public final class Namespace {
                 : Stream.concat(own, outer.all().filter(decl -> !entries.containsKey(decl.getName())));
     }
 
+    Stream<Candidate> candidates(Predicate<Declaration> fits) {
+        return all().filter(fits)
+                .map(decl -> new Candidate(decl.getName(), Syntax.origin(decl), decl instanceof MapDecl));
+    }
+
     private void declare(List<Declaration> declarations) {
         Map<String, Declaration> seen = new HashMap<>();
         for (Declaration decl : declarations) {
@@ -108,13 +116,16 @@ public final class Namespace {
                 entries.put(
                         decl.getName(),
                         Stream.concat(earlier.stream(), Stream.of(decl)).toList());
-            } else if (!incomplete) {
-                List<String> candidates = all().filter(other -> other.eClass().equals(decl.eClass()))
-                        .map(Declaration::getName)
-                        .toList();
+            } else {
+                Predicate<Declaration> alike = other -> other.eClass().equals(decl.eClass());
                 String what = "earlier " + NameFindings.noun(decl.getClass());
-                session.findings.add(
-                        NameFindings.unknown(decl.getName(), Syntax.origin(decl).name(), what, candidates));
+                session.inquiry.offer(decl.getName(), what, candidates(alike));
+                if (!incomplete) {
+                    List<String> known =
+                            all().filter(alike).map(Declaration::getName).toList();
+                    session.findings.add(NameFindings.unknown(
+                            decl.getName(), Syntax.origin(decl).name(), what, known));
+                }
             }
             if (sameKind) {
                 session.overrides.add(new Link(

@@ -2,7 +2,6 @@ package org.ringsmith.dsl.resolve.scope;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +33,7 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.symbol.Link;
 import org.ringsmith.dsl.syntax.Syntax;
 
@@ -194,18 +194,9 @@ public final class Scope {
     public void unresolved(String name, Span use, String what, Predicate<Declaration> fits, List<String> builtIn) {
         Declaration other = declaration(name).orElse(null);
         if (other == null) {
-            if (!names.isIncomplete() && !session.findings.isFull()) {
-                unresolved(
-                        name,
-                        use,
-                        what,
-                        Stream.concat(
-                                        builtIn.stream(),
-                                        names.all()
-                                                .filter(fits)
-                                                .map(Declaration::getName)
-                                                .limit(NameFindings.MAX_COMPARED))
-                                .toList());
+            Stream<Candidate> candidates = Stream.concat(Candidate.builtIn(builtIn), candidates(fits));
+            if (!names.isIncomplete() || inquiry().concerns(name)) {
+                unresolved(name, use, what, candidates);
             }
         } else if (!fits.test(other)) {
             String message = "'%s' is %s, not %s"
@@ -223,10 +214,26 @@ public final class Scope {
      *
      * @param what as in {@code field of 'Header'}
      */
-    public void unresolved(String name, Span use, String what, Collection<String> candidates) {
-        if (!session.findings.isExcused(name) && !session.findings.isFull()) {
-            report(NameFindings.unknown(name, use, what, session.findings.wantsHints() ? candidates : List.of()));
+    public void unresolved(String name, Span use, String what, Stream<Candidate> candidates) {
+        if (inquiry().concerns(name)) {
+            inquiry().offer(name, what, candidates);
+        } else if (!session.findings.isExcused(name) && !session.findings.isFull()) {
+            List<String> compared = candidates
+                    .limit(session.findings.wantsHints() ? NameFindings.MAX_COMPARED : 0)
+                    .map(Candidate::name)
+                    .toList();
+            report(NameFindings.unknown(name, use, what, compared));
         }
+    }
+
+    /** The declarations in force that fit, the nearest first. */
+    public Stream<Candidate> candidates(Predicate<Declaration> fits) {
+        return names.candidates(fits);
+    }
+
+    /** Takes what a place would accept beyond the names that "did you mean" chooses from. */
+    public Inquiry inquiry() {
+        return session.inquiry;
     }
 
     private Optional<Object> lookUp(Class<? extends Declaration> kind, String name, Span use) {

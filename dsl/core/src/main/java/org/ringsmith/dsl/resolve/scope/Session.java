@@ -22,6 +22,7 @@ import org.ringsmith.dsl.syntax.ParsedFile;
 /** What all the scopes of one resolution share. */
 public final class Session {
     public final FindingSink findings;
+    public final Inquiry inquiry;
     public final Set<Link> uses = new LinkedHashSet<>();
     public final Set<Link> overrides = new LinkedHashSet<>();
     final String libraryName;
@@ -43,7 +44,12 @@ public final class Session {
     private final IdentityHashMap<Enumeration, Map<String, Enumeration.Member>> members = new IdentityHashMap<>();
     private final IdentityHashMap<Enumeration, Optional<Enumeration.Member>> widest = new IdentityHashMap<>();
 
-    public Session(ParsedFile libraryFile, List<Unit> units, BiFunction<Scope, Declaration, @Nullable Object> builder) {
+    public Session(
+            ParsedFile libraryFile,
+            List<Unit> units,
+            BiFunction<Scope, Declaration, @Nullable Object> builder,
+            Inquiry inquiry) {
+        this.inquiry = inquiry;
         this.builder = builder;
         libraryName = libraryFile.source().file();
         findings = new FindingSink(units.stream().map(Unit::file).toList());

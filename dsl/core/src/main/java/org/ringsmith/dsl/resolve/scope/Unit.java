@@ -20,6 +20,11 @@ public final class Unit {
         return file;
     }
 
+    /** Another text of this file, with the same imports. */
+    public Unit with(ParsedFile edited) {
+        return new Unit(edited, imports);
+    }
+
     /** This file and all that it imports, directly or not, each after its own imports. */
     public List<Unit> closure() {
         List<Unit> order = new ArrayList<>();

@@ -21,6 +21,7 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Constants that must be of a given type: the cells of a map, a fixed value, a status. */
@@ -52,6 +53,7 @@ public final class Values {
             scope.use(use, member.origin());
             return Optional.of(member);
         }
+        scope.inquiry().expect(name, new ValueType.Named(codes));
         if (scope.session().findings.isFull() || scope.session().findings.isExcused(name)) {
             return Optional.empty();
         }
@@ -67,7 +69,11 @@ public final class Values {
                                     .formatted(name, owner.get().getName(), codes.name()))
                     .withRelated(codes.origin().name(), "'" + codes.name() + "' is expected"));
         } else {
-            scope.unresolved(name, use, "member of '" + codes.name() + "'", candidates);
+            scope.unresolved(
+                    name,
+                    use,
+                    "member of '" + codes.name() + "'",
+                    codes.members().stream().map(each -> new Candidate(each.name(), each.origin())));
         }
         return Optional.empty();
     }

@@ -19,11 +19,13 @@ import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.grammar.wqe.PatternDecl;
 import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.resolve.scope.Scope;
 import org.ringsmith.dsl.resolve.scope.Values;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** The patterns before the arrow of a map's row or a tagged alternative. */
@@ -144,7 +146,10 @@ public final class PatternResolver {
                     "request of '" + requests.name() + "'",
                     kinds.stream()
                             .flatMap(kind -> Stream.concat(Stream.of(kind.name()), kind.families().stream()))
-                            .toList());
+                            .map(each -> new Candidate(
+                                    each,
+                                    RequestsResolver.origin(scope, requests, each)
+                                            .orElse(Origin.NONE))));
         }
         RequestsResolver.origin(scope, requests, name).ifPresent(origin -> scope.use(use, origin));
         return matched;

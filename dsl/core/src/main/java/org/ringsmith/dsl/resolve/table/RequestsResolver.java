@@ -46,7 +46,7 @@ public final class RequestsResolver {
     }
 
     /** Where a family or kind of these requests is first declared. */
-    static Optional<Origin> origin(Scope scope, Requests requests, String name) {
+    public static Optional<Origin> origin(Scope scope, Requests requests, String name) {
         return scope.declarations(RequestsDecl.class, requests.name()).stream()
                 .flatMap(decl -> decl.getKinds().stream().flatMap(RequestsResolver::withDescendants))
                 .filter(kind -> kind.getName().equals(name))

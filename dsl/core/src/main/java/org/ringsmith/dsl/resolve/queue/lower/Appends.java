@@ -26,6 +26,7 @@ import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers the statements that only a work queue's entry has. */
@@ -75,7 +76,7 @@ final class Appends {
         }
         List<DraftStep> body = new ArrayList<>();
         // A filter's variable has this name in the model.
-        String variable = node.getName().equals(Names.ITEM) ? "each" : node.getName();
+        String variable = node.getName().equals(Lets.ITEM) ? "each" : node.getName();
         Env inner = env.bind(
                 node.getName(),
                 new Env.Bound(list == null ? new Value.Broken() : list.item(variable), Syntax.origin(node)));
@@ -111,7 +112,7 @@ final class Appends {
                             node.getRing(),
                             span,
                             "ring of '" + queue.name + "'",
-                            sideRings.stream().map(Ring::name).toList());
+                            sideRings.stream().map(each -> new Candidate(each.name(), each.origin())));
         } else {
             env.reporter().use(span, ring.origin());
         }

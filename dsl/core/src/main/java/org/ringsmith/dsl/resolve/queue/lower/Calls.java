@@ -1,16 +1,19 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
+import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.InvalidExpr;
 import org.ringsmith.dsl.grammar.wqe.MapDecl;
@@ -32,6 +35,7 @@ import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.symbol.Candidate;
 
 /** Lowers calls: of maps and error tables, of the built-in functions, and on lists and rings. */
 final class Calls {
@@ -56,6 +60,7 @@ final class Calls {
         }
         Integer arity = ARITY.get(name);
         if (arity == null) {
+            env.inquiry().offer(name, "function", functions(env));
             env.reporter().unresolved(name, span, MapDecl.class);
             return skip(node, env);
         }
@@ -74,6 +79,23 @@ final class Calls {
                         node.getArguments().getLast(),
                         env);
         };
+    }
+
+    static Stream<Candidate> functions(Env env) {
+        return Stream.concat(
+                        env.scope().candidates(decl -> decl instanceof MapDecl || decl instanceof ErrorsDecl),
+                        Candidate.builtIn(ARITY.keySet()).sorted(Comparator.comparing(Candidate::name)))
+                .map(Candidate::asFunction);
+    }
+
+    static Stream<Candidate> methods(Value target) {
+        return Candidate.builtIn(
+                        switch (target) {
+                            case Value.Listed list -> List.of("take", "skip");
+                            case Value.RingOf ring -> List.of("phase", "first");
+                            default -> List.of();
+                        })
+                .map(Candidate::asFunction);
     }
 
     /** Visits the arguments of a faulty call for the sake of their names. */
@@ -230,14 +252,13 @@ final class Calls {
             return target;
         }
         String name = node.getName();
-        List<String> known = switch (target) {
-            case Value.Listed list -> List.of("take", "skip");
-            case Value.RingOf ring -> List.of("phase", "first");
-            default -> List.of();
-        };
-        if (!known.contains(name)) {
+        if (methods(target).noneMatch(known -> known.name().equals(name))) {
             env.reporter()
-                    .unresolved(name, env.reporter().span(node, "name"), "function of " + target.describe(), known);
+                    .unresolved(
+                            name,
+                            env.reporter().span(node, "name"),
+                            "function of " + target.describe(),
+                            methods(target));
             return skip(node, env);
         }
         if (!hasArguments(node, 1, env)) {

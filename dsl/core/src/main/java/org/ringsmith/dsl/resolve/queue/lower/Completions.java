@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -30,6 +31,7 @@ import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers the statements that only a completion's entry has. */
@@ -160,6 +162,7 @@ final class Completions {
                 continue;
             }
             Variable member = member(result, name, env.span(path), env);
+            env.inquiry().offer(name, "ring", tails(env));
             if (member == null) {
                 Expressions.lower(node.getValue(), Expected.UNKNOWN, env.dead());
             }
@@ -180,7 +183,15 @@ final class Completions {
             return slot.variable();
         }
         if (!result.faulty.contains(name)) {
-            env.reporter().unresolved(name, span, "member of '" + result.name + "'", result.slots.keySet());
+            env.reporter()
+                    .unresolved(
+                            name,
+                            span,
+                            "member of '" + result.name + "'",
+                            result.slots.values().stream()
+                                    .map(each -> new Candidate(
+                                            each.variable().name(),
+                                            each.variable().origin())));
         }
         env.markGap();
         return null;
@@ -197,6 +208,15 @@ final class Completions {
         boolean onlyNamed = range.min().signum() >= 0
                 && Range.unsigned(range.bits()).max().andNot(all).signum() == 0;
         return onlyNamed ? value : Exprs.binary(Operator.BIT_AND, value, Exprs.literal(all));
+    }
+
+    /** Where a request is ended by its tag, the tail of its ring can be assigned too. */
+    private static Stream<Candidate> tails(Env env) {
+        return env.ended().stream()
+                .filter(queue -> queue.ending != null && queue.ending.mode() == CompletionStmt.Ends.Mode.TAGGED)
+                .map(QueueParts::ring)
+                .flatMap(ring -> Stream.of(
+                        new Candidate(ring.name(), ring.origin()), new Candidate(ring.name() + ".tail", Origin.NONE)));
     }
 
     private static void setTail(Path path, Expression node, Env env) {

@@ -15,6 +15,7 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
@@ -67,7 +68,7 @@ final class EntryReads {
         found.parts().forEach(part -> demandAlternative(fields, part, node, env));
         return new Scalar(
                 found.isSplit()
-                        ? Splits.join(found.parts())
+                        ? Fields.join(found.parts())
                         : new Expr.Read(found.parts().getFirst()),
                 Target.of(found).type());
     }

@@ -24,7 +24,9 @@ import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.resolve.scope.Inquiry;
 import org.ringsmith.dsl.resolve.scope.Scope;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /**
  * The point that lowering has reached.
@@ -47,12 +49,19 @@ public record Env(
         boolean contextOnly) {
 
     /** What a local name stands for. */
-    public sealed interface Binding {}
+    public sealed interface Binding {
+        Origin origin();
+    }
 
     public record Bound(Value value, Origin origin) implements Binding {}
 
     /** A let is lowered afresh at each use, where the expected type and the conditions are known. */
-    record Let(LetStmt declaration, Map<String, Binding> locals) implements Binding {}
+    record Let(LetStmt declaration, Map<String, Binding> locals) implements Binding {
+        @Override
+        public Origin origin() {
+            return Syntax.origin(declaration);
+        }
+    }
 
     /** The point before the body's first statement. */
     public static Env start(BodyDraft body) {
@@ -68,6 +77,10 @@ public record Env(
 
     Scope scope() {
         return body.reporter.scope();
+    }
+
+    public Inquiry inquiry() {
+        return scope().inquiry();
     }
 
     Place place() {

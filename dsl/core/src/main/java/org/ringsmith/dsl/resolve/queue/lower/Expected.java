@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue.lower;
 
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
@@ -30,5 +31,24 @@ public record Expected(@Nullable ScalarType type, @Nullable Range range, boolean
 
     Expected typeOnly() {
         return new Expected(type, null, false, unknown);
+    }
+
+    /** As the model says it. */
+    @Nullable
+    ValueType valueType() {
+        return switch (type) {
+            case ScalarType.Named named -> new ValueType.Named(named.enumeration());
+            case ScalarType.Kind kind -> new ValueType.Kind(kind.requests());
+            case ScalarType.Bool bool -> new ValueType.Bool();
+            case null, default -> range == null ? null : new ValueType.Int(range);
+        };
+    }
+
+    String describe() {
+        return switch (type) {
+            case ScalarType.Named named -> "member of '" + named.enumeration().name() + "'";
+            case ScalarType.Kind kind -> "kind of '" + kind.requests().name() + "'";
+            case null, default -> "value";
+        };
     }
 }

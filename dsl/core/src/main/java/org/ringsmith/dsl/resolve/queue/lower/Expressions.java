@@ -18,6 +18,7 @@ import org.ringsmith.dsl.grammar.wqe.NumberExpr;
 import org.ringsmith.dsl.grammar.wqe.ParenExpr;
 import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -121,6 +122,9 @@ public final class Expressions {
 
     /** A bool, or a number of one bit. */
     public static @Nullable Expr condition(Expression node, Env env) {
+        if (node instanceof NameExpr name) {
+            env.inquiry().expect(name.getName(), new ValueType.Bool());
+        }
         Value value = lower(node, Expected.NOTHING, env);
         if (value instanceof Scalar scalar && isBool(scalar, env)) {
             return scalar.expr();

@@ -3,7 +3,7 @@ package org.ringsmith.dsl.resolve.queue.lower;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -11,6 +11,7 @@ import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Member;
+import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -18,6 +19,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.symbol.Candidate;
 
 /** Finds a layout's fields by their paths, or by any end of a path that only one has. */
 public final class FieldNames {
@@ -57,26 +59,40 @@ public final class FieldNames {
     public @Nullable FoundField find(List<String> segments, List<Span> spans, Span whole, Env env) {
         env.reporter().budget().spend(fields.size() / 32, Objects.requireNonNull(env.body().queue).declaration);
         String name = String.join(".", segments);
-        List<String> matches = matches(name);
+        List<FoundField> matches = matches(name);
         if (matches.isEmpty()) {
-            List<String> known = paths().flatMap(path -> Stream.of(shortName(path), path))
-                    .distinct()
-                    .toList();
-            env.reporter().unresolved(name, whole, "field of '" + layout.name() + "'", known);
+            String what = "field of '" + layout.name() + "'";
+            if (env.inquiry().concerns(name)) {
+                env.inquiry().offer(name, what, spellings());
+            } else {
+                env.reporter()
+                        .unresolved(
+                                name,
+                                whole,
+                                what,
+                                all().flatMap(each -> Stream.of(shortName(each.path()), each.path())
+                                                .map(known -> new Candidate(known, each.origin())))
+                                        .distinct());
+            }
         } else if (matches.size() > 1) {
             env.reporter()
                     .report(
                             QueueCode.AMBIGUOUS_NAME,
                             whole,
                             "'%s' could be %s"
-                                    .formatted(name, Reporter.names(matches).replace(" and '", " or '")),
+                                    .formatted(
+                                            name,
+                                            Reporter.names(matches.stream()
+                                                            .map(FoundField::path)
+                                                            .toList())
+                                                    .replace(" and '", " or '")),
                             "write more of its path");
         }
         if (matches.size() != 1) {
             env.markGap();
             return null;
         }
-        FoundField found = at(matches.getFirst());
+        FoundField found = matches.getFirst();
         recordUses(found.path(), spans, env);
         env.reporter().use(spans.getLast(), found.origin());
         if (!found.parts().stream().allMatch(Field::isScalar)) {
@@ -92,54 +108,95 @@ public final class FieldNames {
         return found;
     }
 
-    private Stream<String> paths() {
+    private Stream<FoundField> all() {
         return Stream.concat(
-                fields.stream().map(Field::path),
+                fields.stream().map(field -> new FoundField(field.path(), List.of(field), field.origin())),
                 layout.splits().stream()
                         .filter(split -> fields.containsAll(split.parts()))
-                        .map(Layout.Split::path));
+                        .map(split -> new FoundField(split.path(), split.parts(), split.origin())));
     }
 
-    private List<String> matches(String name) {
+    private List<FoundField> matches(String name) {
         String suffix = "." + name;
-        List<String> matches = paths().filter(path -> path.equals(name) || path.endsWith(suffix))
+        List<FoundField> matches = all().filter(
+                        each -> each.path().equals(name) || each.path().endsWith(suffix))
                 .toList();
-        return matches.contains(prefix + name) ? List.of(prefix + name) : matches;
+        return matches.stream()
+                .filter(each -> each.path().equals(prefix + name))
+                .findFirst()
+                .map(List::of)
+                .orElse(matches);
+    }
+
+    /** Whether an end of the path names it. In a very large layout that is not worth finding out. */
+    private boolean isEnough(String end, String path) {
+        return fields.size() < 500
+                && matches(end).stream().map(FoundField::path).toList().equals(List.of(path));
     }
 
     /** The last name of the path, if that is enough. */
     String shortName(String path) {
         String last = path.substring(path.lastIndexOf('.') + 1);
-        return fields.size() < 500 && matches(last).equals(List.of(path)) ? last : path;
+        return isEnough(last, path) ? last : path;
     }
 
-    private FoundField at(String path) {
-        Optional<Field> field = layout.field(path);
-        if (field.isPresent()) {
-            return new FoundField(path, List.of(field.get()), field.get().origin());
-        }
-        Layout.Split split = layout.splits().stream()
-                .filter(each -> each.path().equals(path))
-                .findFirst()
-                .orElseThrow();
-        return new FoundField(path, split.parts(), split.origin());
+    /** Each way to name a field, and each beginning of one; the short ways first. */
+    private Stream<Candidate> spellings() {
+        return all().filter(each -> each.parts().stream().allMatch(Field::isScalar))
+                .flatMap(field -> {
+                    List<String> segments = segments(field.path());
+                    return IntStream.iterate(segments.size() - 1, from -> from >= 0, from -> from - 1)
+                            .filter(from -> from == 0
+                                    || isEnough(
+                                            String.join(".", segments.subList(from, segments.size())), field.path()))
+                            .boxed()
+                            .flatMap(from -> beginnings(field, from));
+                });
+    }
+
+    /** The paths of the fields, and of all that they lie in. */
+    Stream<Candidate> members() {
+        return all().filter(each -> !each.isSplit())
+                .flatMap(field -> beginnings(field, 0))
+                .distinct();
+    }
+
+    private Stream<Candidate> beginnings(FoundField field, int from) {
+        List<String> segments = segments(field.path());
+        List<Origin> origins = origins(segments);
+        return IntStream.range(from, segments.size())
+                .mapToObj(last -> new Candidate(
+                        String.join(".", segments.subList(from, last + 1)),
+                        last < origins.size() ? origins.get(last) : field.origin()));
     }
 
     /** The spans are those of the path's last segments. */
     void recordUses(String path, List<Span> spans, Env env) {
-        List<String> segments = List.of(path.split("\\.", -1));
-        List<Member> members = layout.members();
+        List<String> segments = segments(path);
+        List<Origin> origins = origins(segments);
         int first = segments.size() - spans.size();
-        for (int i = 0; i < segments.size(); i++) {
-            Member member = member(members, withoutIndex(segments.get(i)));
+        for (int i = Math.max(first, 0); i < origins.size(); i++) {
+            env.reporter().use(spans.get(i - first), origins.get(i));
+        }
+    }
+
+    private static List<String> segments(String path) {
+        return List.of(path.split("\\.", -1));
+    }
+
+    /** Those of the members that the path leads through. A bit field is no member. */
+    private List<Origin> origins(List<String> segments) {
+        List<Origin> origins = new ArrayList<>();
+        List<Member> members = layout.members();
+        for (String segment : segments) {
+            Member member = member(members, withoutIndex(segment));
             if (member == null) {
-                return;
+                break;
             }
-            if (i >= first) {
-                env.reporter().use(spans.get(i - first), member.origin());
-            }
+            origins.add(member.origin());
             members = inside(member);
         }
+        return origins;
     }
 
     static String withoutIndex(String segment) {

@@ -1,13 +1,15 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
@@ -20,12 +22,10 @@ import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers {@code value.name}. */
 public final class Members {
-    private static final List<String> OF_RING =
-            List.of("index", "next", "slot", "span", "size", "tag", "depth", "slot_size");
-
     private Members() {}
 
     static Value select(MemberExpr node, Env env) {
@@ -38,34 +38,56 @@ public final class Members {
     }
 
     public static Value select(Value target, String name, EObject node, Span span, Env env) {
+        if (target instanceof Value.Broken || target instanceof Value.Absent) {
+            return target;
+        }
+        if (target instanceof Value.Request && node instanceof MemberExpr member) {
+            return Operands.ended(member, env);
+        }
+        List<NameTable> tables = tables(target, name, node, span, env);
+        Supplier<Value> meaning = NameTable.find(tables, name);
+        if (meaning != null) {
+            return meaning.get();
+        }
+        String what = "member of "
+                + (target instanceof Value.EnumOf(Enumeration type) ? "'" + type.name() + "'" : target.describe());
+        env.reporter().unresolved(name, span, what, NameTable.candidates(tables));
+        env.inquiry().offer(name, what, Calls.methods(target));
+        return new Value.Broken();
+    }
+
+    private static List<NameTable> tables(Value target, String name, EObject node, Span span, Env env) {
         return switch (target) {
-            case Value.Broken broken -> target;
-            case Value.Absent absent -> target;
-            case Value.Payload payload -> of(payload, name, node, span, env);
+            case Value.Payload payload -> {
+                boolean hasLists = env.place() == Place.ENTRY;
+                yield List.of(
+                        NameTable.builtIn("inline", () -> new Scalar(payload.inline(), new ScalarType.Bool())),
+                        NameTable.builtIn("length", () -> new Scalar(payload.length(), new ScalarType.Int())),
+                        NameTable.builtIn("sges", () -> hasLists ? payload.sges() : Operands.notKept(node, env))
+                                .usableIf(hasLists),
+                        NameTable.builtIn("bytes", () -> hasLists ? payload.bytes() : Operands.notKept(node, env))
+                                .usableIf(hasLists));
+            }
             case Value.Listed list ->
-                name.equals("count")
-                        ? new Scalar(list.count(), new ScalarType.Int())
-                        : unknown(target, name, span, List.of("count"), env);
-            case Value.Sge sge ->
-                sge.members().containsKey(name) ? of(sge, name) : unknown(target, name, span, Value.Sge.MEMBERS, env);
-            case Value.RingOf ring ->
-                OF_RING.contains(name) ? of(ring, name, node, env) : unknown(target, name, span, OF_RING, env);
-            case Value.Request request when node instanceof MemberExpr member -> Operands.ended(member, env);
-            case Value.ActionOf action
-            when name.equals("calls") ->
-                env.place().storesToRegions()
-                        ? new Scalar(new Expr.Calls(action.name()), new ScalarType.Counter(null, Exprs.literal(1)))
-                        : env.misplaced(node, "'calls'");
-            case Value.ActionOf action -> unknown(target, name, span, List.of("calls"), env);
-            case Value.ContextOf(ContextParts context, boolean ended)
-            when context.has(name) ->
-                ended
-                        ? Names.endedValue(name, node, span, env)
-                        : Names.contextValue(context, name, Source.CONTEXT, node, span, env);
-            case Value.ContextOf context ->
-                unknown(target, name, span, context.context().names(), env);
-            case Value.EnumOf(Enumeration enumeration) -> of(enumeration, name, span, env);
-            default -> unknown(target, name, span, List.of(), env);
+                List.of(NameTable.builtIn("count", () -> new Scalar(list.count(), new ScalarType.Int())));
+            case Value.Sge sge -> List.of(NameTable.of(sge.members(), member -> Origin.NONE, member -> of(sge, name)));
+            case Value.RingOf ring -> of(ring, node, env);
+            case Value.ActionOf action ->
+                List.of(NameTable.builtIn(
+                        "calls",
+                        () -> env.place().storesToRegions()
+                                ? new Scalar(
+                                        new Expr.Calls(action.name()), new ScalarType.Counter(null, Exprs.literal(1)))
+                                : env.misplaced(node, "'calls'")));
+            case Value.ContextOf(ContextParts context, boolean ended) ->
+                List.of(NameTable.of(
+                        context.declared,
+                        Syntax::origin,
+                        value -> ended
+                                ? Names.endedValue(name, node, span, env)
+                                : Names.contextValue(context, name, Source.CONTEXT, node, span, env)));
+            case Value.EnumOf(Enumeration type) -> Names.membersOf(new ScalarType.Named(type), name, node, span, env);
+            default -> List.of();
         };
     }
 
@@ -73,39 +95,26 @@ public final class Members {
         return new Scalar(Objects.requireNonNull(sge.members().get(member)), new ScalarType.Int());
     }
 
-    private static Value of(Enumeration enumeration, String name, Span span, Env env) {
-        Value member = Names.memberOf(new ScalarType.Named(enumeration), name, span, env);
-        if (member != null) {
-            return member;
+    private static List<NameTable> of(Value.RingOf owner, EObject node, Env env) {
+        List<NameTable> tables = new ArrayList<>();
+        for (Property property : Property.values()) {
+            String name = property.name().toLowerCase(Locale.ROOT);
+            tables.add(NameTable.builtIn(name, () -> of(owner, property, name, node, env))
+                    .usableIf(!owner.ended() && isAvailable(owner.ring(), property, env)));
         }
-        List<String> known =
-                enumeration.members().stream().map(Enumeration.Member::name).toList();
-        env.reporter().unresolved(name, span, "member of '" + enumeration.name() + "'", known);
-        return new Value.Broken();
+        tables.add(NameTable.builtIn("depth", () -> setting(owner, owner.ring().depth())));
+        tables.add(
+                NameTable.builtIn("slot_size", () -> setting(owner, owner.ring().slotSize())));
+        return tables;
     }
 
-    private static Value of(Value.Payload payload, String name, EObject node, Span span, Env env) {
-        return switch (name) {
-            case "inline" -> new Scalar(payload.inline(), new ScalarType.Bool());
-            case "length" -> new Scalar(payload.length(), new ScalarType.Int());
-            case "sges", "bytes" -> {
-                if (env.place() != Place.ENTRY) {
-                    yield Operands.notKept(node, env);
-                }
-                yield name.equals("sges") ? payload.sges() : payload.bytes();
-            }
-            default -> unknown(payload, name, span, List.of("inline", "length", "sges", "bytes"), env);
-        };
+    private static Value setting(Value.RingOf owner, Expr value) {
+        return new Scalar(
+                owner.ended() ? ContextParts.seenAs(Source.ENDED_CONTEXT, value) : value, new ScalarType.Int());
     }
 
-    private static Value of(Value.RingOf owner, String name, EObject node, Env env) {
+    private static Value of(Value.RingOf owner, Property property, String name, EObject node, Env env) {
         Ring ring = owner.ring();
-        if (name.equals("depth") || name.equals("slot_size")) {
-            Expr setting = name.equals("depth") ? ring.depth() : ring.slotSize();
-            return new Scalar(
-                    owner.ended() ? ContextParts.seenAs(Source.ENDED_CONTEXT, setting) : setting, new ScalarType.Int());
-        }
-        Property property = Property.valueOf(name.toUpperCase(Locale.ROOT));
         if (owner.ended()) {
             return env.fail(
                     CoreCode.MISPLACED,
@@ -132,10 +141,5 @@ public final class Members {
             case ACTION -> main && property == Property.NEXT;
             default -> false;
         };
-    }
-
-    private static Value unknown(Value target, String name, Span span, Collection<String> known, Env env) {
-        env.reporter().unresolved(name, span, "member of " + target.describe(), known);
-        return new Value.Broken();
     }
 }

@@ -2,70 +2,100 @@ package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
-import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
-import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.ConstDecl;
+import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
-import org.ringsmith.dsl.grammar.wqe.KindDecl;
-import org.ringsmith.dsl.grammar.wqe.LetStmt;
+import org.ringsmith.dsl.grammar.wqe.EnumDecl;
+import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
-import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
 import org.ringsmith.dsl.model.Constant;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
-import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
-import org.ringsmith.dsl.model.queue.ExprTree;
-import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
-import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.resolve.table.RequestsResolver;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
-/** Binds the bare names of expressions. */
-public final class Names {
-    /** What the integer in a {@code where} is called, and the variable of every filter in the model. */
-    static final String ITEM = "item";
+/** Binds one use of a bare name. */
+final class Names {
+    /** The scopes of an expression, the nearest first. The tables of each are made only if a look-up gets that far. */
+    private static final List<Function<Names, List<NameTable>>> SCOPES = List.of(
+            Names::ofExpectedType,
+            Names::ofBlock,
+            Names::ofRequest,
+            Names::ofContexts,
+            Names::ofQueue,
+            Names::ofDevice);
 
-    private Names() {}
+    private final String name;
+    private final EObject node;
+    private final Span span;
+    private final Expected expected;
+    private final Env env;
+
+    private Names(String name, EObject node, Span span, Expected expected, Env env) {
+        this.name = name;
+        this.node = node;
+        this.span = span;
+        this.expected = expected;
+        this.env = env;
+    }
 
     static Value lookUp(NameExpr node, Expected expected, Env env) {
         return lookUp(node.getName(), node, env.span(node), expected, env);
     }
 
     static Value lookUp(String name, EObject node, Span span, Expected expected, Env env) {
-        Value member = expected.type() == null ? null : memberOf(expected.type(), name, span, env);
-        if (member != null) {
-            return member;
+        Names use = new Names(name, node, span, expected, env);
+        Supplier<Value> meaning = use.find();
+        return meaning == null ? use.unknown() : meaning.get();
+    }
+
+    static boolean isKnown(NameExpr node, Env env) {
+        return new Names(node.getName(), node, env.span(node), Expected.NOTHING, env).find() != null;
+    }
+
+    /** The members of an enum, or the kinds and families of requests. */
+    static List<NameTable> membersOf(ScalarType type, String name, EObject node, Span span, Env env) {
+        return new Names(name, node, span, Expected.of(type), env).ofExpectedType();
+    }
+
+    private @Nullable Supplier<Value> find() {
+        for (Function<Names, List<NameTable>> scope : SCOPES) {
+            Supplier<Value> meaning = NameTable.find(scope.apply(this), name);
+            if (meaning != null) {
+                return meaning;
+            }
         }
-        Supplier<Value> meaning = find(name, node, span, expected, env);
-        if (meaning != null) {
-            return meaning.get();
-        }
+        return null;
+    }
+
+    private Value unknown() {
         env.markGap();
         QueueParts queue = env.queue();
         if (queue != null && queue.regionDeclarations.containsKey(name)) {
@@ -77,132 +107,142 @@ public final class Names {
                     "a queue reads a record only as its ring's 'head' or 'tail'; to ring only when the device asks,"
                             + " put the doorbell in an action, and have the application test the flag and call it");
         }
+        List<NameTable> tables =
+                SCOPES.stream().flatMap(scope -> scope.apply(this).stream()).toList();
+        env.inquiry().expect(name, expected.valueType());
+        env.inquiry().offer(name, expected.describe(), NameTable.candidates(tables));
+        if (node instanceof NameExpr) {
+            env.inquiry().offer(name, "function", Calls.functions(env));
+        }
         if (!expected.unknown()) {
-            String what = switch (expected.type()) {
-                case ScalarType.Named named ->
-                    "member of '" + named.enumeration().name() + "'";
-                case ScalarType.Kind kind -> "kind of '" + kind.requests().name() + "'";
-                case null, default -> "value";
-            };
-            env.reporter().unresolved(name, span, what, candidates(expected, env));
+            List<NameTable> values = tables.stream()
+                    .filter(table -> table.use() != NameTable.Use.QUALIFIER)
+                    .toList();
+            env.reporter()
+                    .unresolved(
+                            name,
+                            span,
+                            expected.describe(),
+                            NameTable.candidates(values).sorted(Comparator.comparing(Candidate::name)));
         }
         return new Value.Broken();
     }
 
-    static boolean isKnown(NameExpr node, Env env) {
-        return find(node.getName(), node, env.span(node), Expected.NOTHING, env) != null;
-    }
-
-    /** A member of an enum, or a kind or family of requests. */
-    static @Nullable Value memberOf(ScalarType type, String name, Span span, Env env) {
-        if (type instanceof ScalarType.Named(Enumeration enumeration)) {
-            Enumeration.Member member = enumeration.member(name).orElse(null);
-            if (member == null) {
-                return null;
-            }
-            env.reporter().use(span, member.origin());
-            return new Scalar(new Literal(Range.unsignedValue(member.value()), name), type);
-        }
-        if (!(type instanceof ScalarType.Kind(Requests requests))) {
-            return null;
-        }
-        List<Literal> family = new ArrayList<>();
-        for (int i = 0; i < requests.kinds().size(); i++) {
-            Requests.Kind kind = requests.kinds().get(i);
-            Literal number = new Literal(BigInteger.valueOf(i), kind.name());
-            if (kind.name().equals(name)) {
-                env.reporter().use(span, kind.origin());
-                return new Scalar(number, type);
-            }
-            if (kind.families().contains(name)) {
-                family.add(number);
-            }
-        }
-        if (family.isEmpty()) {
-            return null;
-        }
-        env.scope().declarations(RequestsDecl.class, requests.name()).stream()
-                .flatMap(declaration -> kinds(declaration.getKinds()))
-                .filter(declaration -> declaration.getName().equals(name))
-                .findFirst()
-                .ifPresent(declaration -> env.reporter().use(span, Syntax.origin(declaration)));
-        return new Value.Family(family);
-    }
-
-    private static Stream<KindDecl> kinds(List<KindDecl> declarations) {
-        return declarations.stream().flatMap(kind -> Stream.concat(Stream.of(kind), kinds(kind.getKinds())));
-    }
-
-    /** The nearest meaning of the name, not yet lowered; null if it has none. */
-    private static @Nullable Supplier<Value> find(String name, EObject node, Span span, Expected expected, Env env) {
-        Env.Binding local = env.locals().get(name);
-        if (local instanceof Env.Bound bound) {
-            return () -> used(bound.value(), span, bound.origin(), env);
-        }
-        if (local instanceof Env.Let let) {
-            return () -> let(let.declaration(), span, expected, env.withLocals(let.locals()));
-        }
-        QueueParts queue = env.queue();
-        LetStmt queueLet = queue == null ? null : queue.lets.get(name);
-        if (queueLet != null) {
-            return () -> let(queueLet, span, expected, env.withLocals(Map.of()));
-        }
-        boolean isOperand = queue != null && !queue.operands(name).isEmpty();
-        if (queue != null && isOperand && (env.place() == Place.ENTRY || env.place() == Place.FLUSH)) {
-            return () -> Operands.own(queue, name, span, env);
-        }
-        Supplier<Value> found = inContexts(name, node, span, expected, env);
-        if (found == null && queue != null) {
-            found = inQueue(queue, name, node, span, env);
-        }
-        if (found == null && isOperand) {
-            found = () -> env.misplaced(node, "the operand '" + name + "'");
-        }
-        return found != null ? found : inDevice(name, span, env);
-    }
-
-    private static Value used(Value value, Span span, Origin origin, Env env) {
+    private Value used(Value value, Origin origin) {
         env.reporter().use(span, origin);
         return value;
     }
 
-    private static @Nullable Supplier<Value> inContexts(
-            String name, EObject node, Span span, Expected expected, Env env) {
+    private List<NameTable> ofExpectedType() {
+        return switch (expected.type()) {
+            case ScalarType.Named type ->
+                List.of(NameTable.of(
+                        type.enumeration().members(),
+                        Enumeration.Member::name,
+                        Enumeration.Member::origin,
+                        member -> used(
+                                new Scalar(new Literal(Range.unsignedValue(member.value()), name), type),
+                                member.origin())));
+            case ScalarType.Kind(Requests requests) -> {
+                List<String> families = requests.kinds().stream()
+                        .flatMap(kind -> kind.families().stream())
+                        .toList();
+                Function<String, Origin> origin = family ->
+                        RequestsResolver.origin(env.scope(), requests, family).orElse(Origin.NONE);
+                yield List.of(
+                        NameTable.of(
+                                requests.kinds(),
+                                Requests.Kind::name,
+                                Requests.Kind::origin,
+                                kind -> used(
+                                        new Scalar(number(requests, kind), new ScalarType.Kind(requests)),
+                                        kind.origin())),
+                        NameTable.of(
+                                families,
+                                family -> family,
+                                origin,
+                                family -> used(family(requests), origin.apply(family))));
+            }
+            case null, default -> List.of();
+        };
+    }
+
+    private static Literal number(Requests requests, Requests.Kind kind) {
+        return new Literal(BigInteger.valueOf(requests.kinds().indexOf(kind)), kind.name());
+    }
+
+    private Value family(Requests requests) {
+        return new Value.Family(requests.kinds().stream()
+                .filter(kind -> kind.families().contains(name))
+                .map(kind -> number(requests, kind))
+                .toList());
+    }
+
+    private List<NameTable> ofBlock() {
+        return List.of(NameTable.of(env.locals(), Env.Binding::origin, local -> switch (local) {
+            case Env.Bound bound -> used(bound.value(), bound.origin());
+            case Env.Let let -> Lets.use(let.declaration(), span, expected, env.withLocals(let.locals()));
+        }));
+    }
+
+    /** The queue's lets, and where there is a request, its operands. */
+    private List<NameTable> ofRequest() {
+        QueueParts queue = env.queue();
+        if (queue == null) {
+            return List.of();
+        }
+        NameTable lets = NameTable.of(
+                queue.lets, Syntax::origin, let -> Lets.use(let, span, expected, env.withLocals(Map.of())));
+        return env.place() == Place.ENTRY || env.place() == Place.FLUSH
+                ? List.of(lets, operands(queue, () -> Operands.own(queue, name, span, env)))
+                : List.of(lets);
+    }
+
+    private static NameTable operands(QueueParts queue, Supplier<Value> meaning) {
+        return NameTable.of(queue.operands(), declared -> declared.getFirst().origin(), declared -> meaning.get());
+    }
+
+    private List<NameTable> ofContexts() {
         ContextParts own = env.body().context;
         if (own == null) {
-            return null;
-        }
-        LetStmt let = own.lets.get(name);
-        if (let != null) {
-            return () -> let(let, span, expected, env.inContext());
+            return List.of();
         }
         List<ContextParts> ended = env.contextOnly()
                 ? List.of()
                 : env.ended().stream().map(queue -> queue.context).distinct().toList();
-        ContextParts other =
-                ended.stream().filter(context -> context.has(name)).findFirst().orElse(null);
-        if (own.has(name) && other != null) {
-            return () -> env.fail(
-                    QueueCode.AMBIGUOUS_NAME,
-                    node,
-                    "'%s' is a value of both '%s' and '%s'".formatted(name, own.name, other.name),
-                    "write '%s.%s' or '%s.%s'".formatted(own.name, name, other.name, name));
+        List<NameTable> tables = new ArrayList<>();
+        tables.add(NameTable.of(own.lets, Syntax::origin, let -> Lets.use(let, span, expected, env.inContext())));
+        tables.add(NameTable.of(own.values, Context.Value::origin, value -> ownValue(own, ended)));
+        // The rest are faulty, or stand below the default that reads them.
+        tables.add(NameTable.of(own.declared, Syntax::origin, value -> ownValue(own, ended))
+                .usableIf(false));
+        ended.forEach(other ->
+                tables.add(NameTable.of(other.declared, Syntax::origin, value -> endedValue(name, node, span, env))));
+        tables.add(contexts(List.of(own), false));
+        tables.add(contexts(ended, true));
+        return tables;
+    }
+
+    private NameTable contexts(List<ContextParts> contexts, boolean ended) {
+        return NameTable.of(
+                        contexts,
+                        context -> context.name,
+                        ContextParts::origin,
+                        context -> used(new Value.ContextOf(context, ended), context.origin()))
+                .asQualifiers();
+    }
+
+    private Value ownValue(ContextParts own, List<ContextParts> ended) {
+        for (ContextParts other : ended) {
+            if (other.has(name)) {
+                return env.fail(
+                        QueueCode.AMBIGUOUS_NAME,
+                        node,
+                        "'%s' is a value of both '%s' and '%s'".formatted(name, own.name, other.name),
+                        "write '%s.%s' or '%s.%s'".formatted(own.name, name, other.name, name));
+            }
         }
-        if (own.has(name)) {
-            return () -> contextValue(own, name, Source.CONTEXT, node, span, env);
-        }
-        if (other != null) {
-            return () -> endedValue(name, node, span, env);
-        }
-        if (own.name.equals(name)) {
-            return () -> used(new Value.ContextOf(own, false), span, own.origin(), env);
-        }
-        return ended.stream()
-                .filter(context -> context.name.equals(name))
-                .findFirst()
-                .<Supplier<Value>>map(
-                        context -> () -> used(new Value.ContextOf(context, true), span, context.origin(), env))
-                .orElse(null);
+        return contextValue(own, name, Source.CONTEXT, node, span, env);
     }
 
     static Value contextValue(ContextParts context, String valueName, Source source, EObject node, Span span, Env env) {
@@ -240,158 +280,106 @@ public final class Names {
         return value;
     }
 
-    private static @Nullable Supplier<Value> inQueue(QueueParts queue, String name, EObject node, Span span, Env env) {
+    private List<NameTable> ofQueue() {
+        QueueParts queue = env.queue();
+        if (queue == null) {
+            return List.of();
+        }
         Place place = env.place();
-        EntryDecl entry = queue.entry;
-        if (entry != null && name.equals(entry.getName())) {
-            return () -> {
-                env.reporter().use(span, Syntax.origin(entry));
-                if (place != Place.WHEN && place != Place.COMPLETION) {
-                    return env.misplaced(node, "the entry '" + name + "'");
-                }
-                return queue.entryLayout == null ? new Value.Broken() : new Value.Entry(queue.entryLayout);
-            };
+        List<NameTable> tables = new ArrayList<>();
+        if (queue.entry != null && queue.entry.getName() != null) {
+            boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
+            tables.add(NameTable.of(
+                            List.of(queue.entry),
+                            EntryDecl::getName,
+                            Syntax::origin,
+                            entry -> used(entry(queue, isRead), Syntax.origin(entry)))
+                    .usableIf(isRead));
         }
-        ResultParts result = queue.result;
-        if (result != null && place == Place.COMPLETION && result.has(name)) {
-            return () -> resultValue(result, name, span, env);
+        if (queue.result != null && place == Place.COMPLETION) {
+            tables.add(NameTable.of(
+                    queue.result.slots,
+                    slot -> slot.variable().origin(),
+                    slot -> used(
+                            ResultParts.value(slot.variable()), slot.variable().origin())));
+            tables.add(NameTable.of(queue.result.faulty, each -> each, each -> Origin.NONE, each -> faulty())
+                    .usableIf(false));
         }
-        for (QueueParts owner :
-                Stream.concat(Stream.of(queue), env.ended().stream()).toList()) {
-            for (Ring ring : owner.rings) {
-                if (ring.name().equals(name)) {
-                    return () -> used(new Value.RingOf(ring, !owner.equals(queue)), span, ring.origin(), env);
-                }
-            }
-        }
-        ActionDecl action = queue.actions.get(name);
-        if (action != null) {
-            return () -> used(new Value.ActionOf(name), span, Syntax.origin(action), env);
-        }
-        return switch (name) {
-            case "kind" -> () -> kind(queue, node, env);
-            case "alone" ->
-                () -> queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH)
-                        ? new Scalar(new Expr.Alone(), new ScalarType.Bool())
-                        : env.fail(CoreCode.MISPLACED, node, "only a work queue's entry and 'publish' know 'alone'");
-            case "request" -> () -> env.ended().isEmpty() ? unended(node, env) : new Value.Request();
-            default -> null;
-        };
+        tables.add(rings(queue, false));
+        env.ended().forEach(ended -> tables.add(rings(ended, true)));
+        tables.add(NameTable.of(
+                        queue.actions, Syntax::origin, action -> used(new Value.ActionOf(name), Syntax.origin(action)))
+                .usableIf(place.storesToRegions()));
+        tables.add(NameTable.builtIn("kind", () -> kind(queue)).usableIf(place == Place.ENTRY));
+        boolean inBatch = queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH);
+        tables.add(NameTable.builtIn("alone", () -> alone(inBatch)).usableIf(inBatch));
+        tables.add(NameTable.builtIn("request", this::request)
+                .usableIf(!env.ended().isEmpty()));
+        tables.add(operands(queue, () -> env.misplaced(node, "the operand '" + name + "'"))
+                .usableIf(false));
+        return tables;
     }
 
-    private static Value resultValue(ResultParts result, String name, Span span, Env env) {
-        Variable member = Completions.member(result, name, span, env);
-        return member == null ? new Value.Broken() : ResultParts.value(member);
+    private Value entry(QueueParts queue, boolean isRead) {
+        if (!isRead) {
+            return env.misplaced(node, "the entry '" + name + "'");
+        }
+        return queue.entryLayout == null ? new Value.Broken() : new Value.Entry(queue.entryLayout);
     }
 
-    private static Value unended(EObject node, Env env) {
+    private Value faulty() {
+        env.markGap();
+        return new Value.Broken();
+    }
+
+    private NameTable rings(QueueParts owner, boolean ended) {
+        return NameTable.of(
+                owner.rings, Ring::name, Ring::origin, ring -> used(new Value.RingOf(ring, ended), ring.origin()));
+    }
+
+    private Value kind(QueueParts queue) {
+        Requests.Kind kind = env.body().kind;
+        if (queue.requests == null || kind == null) {
+            return env.place() == Place.ENTRY ? new Value.Broken() : env.misplaced(node, "'kind'");
+        }
+        return new Scalar(number(queue.requests, kind), new ScalarType.Kind(queue.requests));
+    }
+
+    private Value alone(boolean inBatch) {
+        return inBatch
+                ? new Scalar(new Expr.Alone(), new ScalarType.Bool())
+                : env.fail(CoreCode.MISPLACED, node, "only a work queue's entry and 'publish' know 'alone'");
+    }
+
+    private Value request() {
+        if (!env.ended().isEmpty()) {
+            return new Value.Request();
+        }
         // A faulty 'ends' is reported already.
         return env.body().hasGaps || !env.live()
                 ? new Value.Broken()
                 : env.fail(QueueCode.BAD_ENDS, node, "there is no 'request' before 'ends' has named one");
     }
 
-    private static Value kind(QueueParts queue, EObject node, Env env) {
-        Requests.Kind kind = env.body().kind;
-        if (queue.requests == null || kind == null) {
-            return env.place() == Place.ENTRY ? new Value.Broken() : env.misplaced(node, "'kind'");
-        }
-        Literal number = new Literal(BigInteger.valueOf(queue.requests.kinds().indexOf(kind)), kind.name());
-        return new Scalar(number, new ScalarType.Kind(queue.requests));
+    /** These are resolved on demand, so the table is the device's namespace. */
+    private List<NameTable> ofDevice() {
+        Predicate<Declaration> isEnum = decl -> decl instanceof EnumDecl || decl instanceof ErrorsDecl;
+        return List.of(
+                new NameTable(
+                        this::constant, () -> env.scope().candidates(ConstDecl.class::isInstance), NameTable.Use.VALUE),
+                new NameTable(this::enumeration, () -> env.scope().candidates(isEnum), NameTable.Use.QUALIFIER));
     }
 
-    private static @Nullable Supplier<Value> inDevice(String name, Span span, Env env) {
-        Constant constant = env.scope().constant(name, span).orElse(null);
+    private @Nullable Supplier<Value> enumeration(String wanted) {
+        Enumeration enumeration = env.scope().enumeration(wanted, span).orElse(null);
+        return enumeration == null ? null : () -> new Value.EnumOf(enumeration);
+    }
+
+    private @Nullable Supplier<Value> constant(String wanted) {
+        Constant constant = env.scope().constant(wanted, span).orElse(null);
         if (constant != null) {
-            return () -> new Scalar(new Literal(constant.value(), name), new ScalarType.Int());
+            return () -> new Scalar(new Literal(constant.value(), wanted), new ScalarType.Int());
         }
-        Enumeration enumeration = env.scope().enumeration(name, span).orElse(null);
-        if (enumeration != null) {
-            return () -> new Value.EnumOf(enumeration);
-        }
-        return env.scope().declarations(ConstDecl.class, name).isEmpty() ? null : () -> new Value.Broken();
-    }
-
-    private static Value let(LetStmt let, Span use, Expected expected, Env env) {
-        env.reporter().use(use, Syntax.origin(let));
-        env.reporter().markUsed(let);
-        List<LetStmt> open = env.body().openLets;
-        if (open.contains(let)) {
-            env.reporter()
-                    .report(Finding.of(CoreCode.CYCLE, use, "'" + let.getName() + "' is defined by itself")
-                            .withRelated(Syntax.origin(let).name(), "declared here"));
-            return new Value.Broken();
-        }
-        open.add(let);
-        Value value = Expressions.lower(let.getValue(), let.getFilter() == null ? expected : Expected.NOTHING, env);
-        Value result = let.getFilter() == null ? value : filter(value, let, env);
-        open.removeLast();
-        return result;
-    }
-
-    /** Checks the names in a let that nothing has used, and records them for editors. */
-    public static void visitIfUnused(LetStmt let, Env env) {
-        if (!env.reporter().isUsed(let)) {
-            Expressions.lower(let.getValue(), Expected.UNKNOWN, env.dead());
-            if (let.getFilter() != null) {
-                filter(new Value.Broken(), let, env.dead());
-            }
-        }
-    }
-
-    private static Value filter(Value source, LetStmt let, Env env) {
-        Value item = source instanceof Value.Listed list ? list.item(ITEM) : new Value.Broken();
-        Env inner = env.bind(ITEM, new Env.Bound(item, Origin.NONE));
-        if (!(item instanceof Scalar)) {
-            for (String member : Value.Sge.MEMBERS) {
-                Value value = item instanceof Value.Sge sge ? Members.of(sge, member) : new Value.Broken();
-                inner = inner.bind(member, new Env.Bound(value, Origin.NONE));
-            }
-        }
-        List<DraftStep> steps = new ArrayList<>();
-        Expr condition = Expressions.condition(
-                let.getFilter(), source instanceof Value.Listed ? inner.collectingIn(steps) : inner.dead());
-        if (!(source instanceof Value.Listed list)) {
-            return source instanceof Value.Absent ? source : Expressions.reject(source, "a list", let.getValue(), env);
-        }
-        if (list.content() == Value.Content.BYTES) {
-            return env.fail(QueueCode.UNSUPPORTED, let.getValue(), "inline bytes can only be counted and copied");
-        }
-        if (condition == null) {
-            return new Value.Broken();
-        }
-        if (Exprs.canRefuse(condition) || steps.stream().anyMatch(DraftStep.Emit.class::isInstance)) {
-            return env.fail(QueueCode.CANNOT_REFUSE, let.getFilter(), "the condition of a 'where' cannot refuse");
-        }
-        if (ExprTree.contains(
-                condition,
-                part -> part instanceof Expr.Item other && !other.variable().equals(ITEM))) {
-            return env.fail(QueueCode.UNSUPPORTED, let.getFilter(), "a 'where' cannot read the item of a loop");
-        }
-        steps.forEach(env::add);
-        return Exprs.is(condition, 1) ? list : list.with(new Items.Where(list.items(), ITEM, condition));
-    }
-
-    private static Set<String> candidates(Expected expected, Env env) {
-        Set<String> names = new TreeSet<>(env.locals().keySet());
-        if (expected.type() instanceof ScalarType.Named named) {
-            named.enumeration().members().forEach(member -> names.add(member.name()));
-        } else if (expected.type() instanceof ScalarType.Kind kind) {
-            kind.requests().kinds().forEach(each -> {
-                names.add(each.name());
-                names.addAll(each.families());
-            });
-        }
-        ContextParts context = env.body().context;
-        if (context != null) {
-            names.addAll(context.names());
-        }
-        QueueParts queue = env.queue();
-        if (queue != null) {
-            names.addAll(queue.names());
-        }
-        env.ended().forEach(ended -> names.addAll(ended.context.names()));
-        names.addAll(env.scope().names(ConstDecl.class));
-        return names;
+        return env.scope().declarations(ConstDecl.class, wanted).isEmpty() ? null : () -> new Value.Broken();
     }
 }

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
@@ -13,6 +14,7 @@ import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.symbol.Candidate;
 
 /** Reads the operands of the request being written, and of the one that a completion ends. */
 final class Operands {
@@ -43,9 +45,9 @@ final class Operands {
                 .flatMap(queue -> queue.operands(name).stream())
                 .toList();
         if (declared.isEmpty()) {
-            List<String> known = env.ended().stream()
-                    .flatMap(queue -> queue.operandNames().stream())
-                    .toList();
+            Stream<Candidate> known = env.ended().stream()
+                    .flatMap(queue -> queue.operands().values().stream().map(List::getFirst))
+                    .map(operand -> new Candidate(operand.name(), operand.origin()));
             env.reporter().unresolved(name, span, "operand of the ended request", known);
             return new Value.Broken();
         }

@@ -63,7 +63,7 @@ public final class Statements {
     static void visitUnusedLets(List<? extends EObject> statements, Env env) {
         for (EObject statement : statements.reversed()) {
             if (statement instanceof LetStmt let && env.locals().get(let.getName()) instanceof Env.Let bound) {
-                Names.visitIfUnused(let, env.withLocals(bound.locals()));
+                Lets.visitIfUnused(let, env.withLocals(bound.locals()));
             }
         }
     }

@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve.queue.lower;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
@@ -19,6 +20,7 @@ import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Lowers the stores to regions, in {@code publish} and in actions. */
@@ -77,7 +79,9 @@ public final class Stores {
         QueueParts queue = Objects.requireNonNull(env.queue());
         RegionDecl declaration = queue.regionDeclarations.get(name);
         if (declaration == null) {
-            env.reporter().unresolved(name, span, "region of '" + queue.name + "'", queue.regionDeclarations.keySet());
+            env.reporter()
+                    .unresolved(
+                            name, span, "region of '" + queue.name + "'", Candidate.declared(queue.regionDeclarations));
         } else {
             env.reporter().use(span, Syntax.origin(declaration));
         }
@@ -92,15 +96,9 @@ public final class Stores {
             return fields;
         }
         List<Span> spans = FieldNames.spans(target, env.reporter());
-        boolean isBits = region.layout()
-                .field(member)
-                .filter(field -> field.bits() < 8 * field.wordSize())
-                .isPresent();
-        if (fields.fields().isEmpty() || isBits) {
-            List<String> words = region.layout().fields().stream()
-                    .map(field -> field.path().replaceFirst("\\..*", ""))
-                    .distinct()
-                    .toList();
+        if (fields.fields().isEmpty() || isBits(region, member)) {
+            Stream<Candidate> words =
+                    new FieldNames(region.layout(), "").members().filter(each -> !isBits(region, each.name()));
             env.reporter()
                     .unresolved(
                             member,
@@ -111,6 +109,13 @@ public final class Stores {
         }
         fields.recordUses(member, spans.subList(1, spans.size()), env);
         return fields;
+    }
+
+    private static boolean isBits(Region region, String path) {
+        return region.layout()
+                .field(path)
+                .filter(field -> field.bits() < 8 * field.wordSize())
+                .isPresent();
     }
 
     static void copy(CopyStmt node, Env env) {

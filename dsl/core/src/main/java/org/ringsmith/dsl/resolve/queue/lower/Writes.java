@@ -113,7 +113,7 @@ public final class Writes {
                 env.markGap();
                 value = Exprs.literal(0);
             }
-            List<Expr> shares = found.isSplit() ? Splits.divide(found.parts(), value) : List.of(value);
+            List<Expr> shares = found.isSplit() ? Fields.divide(found.parts(), value) : List.of(value);
             for (int i = 0; i < shares.size() && env.live(); i++) {
                 Field field = found.parts().get(i);
                 int place = Objects.requireNonNull(places.get(field.path()));

@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
@@ -64,12 +63,6 @@ public final class ContextParts {
 
     public boolean has(String valueName) {
         return declared.containsKey(valueName);
-    }
-
-    public Set<String> names() {
-        Set<String> names = new TreeSet<>(declared.keySet());
-        names.addAll(lets.keySet());
-        return names;
     }
 
     public Origin origin() {

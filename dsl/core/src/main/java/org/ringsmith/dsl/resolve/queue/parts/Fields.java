@@ -1,13 +1,16 @@
 package org.ringsmith.dsl.resolve.queue.parts;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Exprs;
 
-/** What both lowering and the checks ask of a field. */
+/** Words, raw bits and splits, as lowering and the checks need them. */
 public final class Fields {
     private Fields() {}
 
@@ -34,5 +37,26 @@ public final class Fields {
                 : field.type().member(raw).map(Enumeration.Member::name).orElse("");
         return new Literal(
                 number.multiply(BigInteger.valueOf(encoding.scale())).add(BigInteger.valueOf(encoding.bias())), symbol);
+    }
+
+    /** The share of each part of a split, in their order. */
+    public static List<Expr> divide(List<Field> parts, Expr value) {
+        List<Expr> shares = new ArrayList<>();
+        int low = 0;
+        for (Field part : parts.reversed()) {
+            shares.addFirst(Exprs.slice(value, low + part.bits() - 1, low));
+            low += part.bits();
+        }
+        return shares;
+    }
+
+    /** The value of a split. */
+    public static Expr join(List<Field> parts) {
+        Expr value = Exprs.literal(0);
+        for (Field part : parts) {
+            value = Exprs.add(
+                    Exprs.multiply(value, Exprs.literal(BigInteger.ONE.shiftLeft(part.bits()))), new Expr.Read(part));
+        }
+        return value;
     }
 }

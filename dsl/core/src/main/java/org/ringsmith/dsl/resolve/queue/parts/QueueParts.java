@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
@@ -136,26 +135,12 @@ public final class QueueParts {
                         .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
-    public Set<String> operandNames() {
-        return operands.keySet();
+    public Map<String, List<Variable>> operands() {
+        return operands;
     }
 
     public boolean allKindsHave(String operand) {
         return requests != null && operands(operand).size() >= requests.kinds().size();
-    }
-
-    /** The names that its expressions can start with. */
-    public Set<String> names() {
-        Set<String> names = new TreeSet<>(operands.keySet());
-        names.addAll(lets.keySet());
-        names.addAll(ringDeclarations.keySet());
-        if (result != null) {
-            names.addAll(result.names());
-        }
-        if (entry != null && entry.getName() != null) {
-            names.add(entry.getName());
-        }
-        return names;
     }
 
     /** Takes in the rings and the context's rules as they now are. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Code;
@@ -23,6 +24,7 @@ import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.resolve.scope.Scope;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** The way to the scope. An entry is lowered once per kind of request, so this remembers what was found and drops what is said twice. */
@@ -143,8 +145,8 @@ public final class Reporter {
                 .withRelated(first, "first declared here"));
     }
 
-    public void unresolved(String name, Span use, String what, Collection<String> candidates) {
-        if (isNewUnresolved(use)) {
+    public void unresolved(String name, Span use, String what, Stream<Candidate> candidates) {
+        if (isNewUnresolved(use) || scope.inquiry().concerns(name)) {
             scope.unresolved(name, use, what, candidates);
         }
     }

@@ -43,14 +43,6 @@ public final class ResultParts {
                 new Expr.Named(Source.RESULT, member.name(), member.type().range()), ScalarType.of(member.type()));
     }
 
-    public boolean has(String name) {
-        return slots.containsKey(name) || faulty.contains(name);
-    }
-
-    Set<String> names() {
-        return slots.keySet();
-    }
-
     public Variable variable(String name) {
         return Objects.requireNonNull(slots.get(name)).variable();
     }
