@@ -74,6 +74,8 @@ step("a click in the diagram selects the field's name", async () => {
 
 step("a typed overlap gets a squiggle and red bits", async () => {
   assert.equal(await redBits().count(), 0);
+  // VS Code learns of a click in a webview by polling, so the diagram's group may have become the active one.
+  await code.command("View: Focus First Editor Group");
   await code.goTo(lineOf(/\[54:52\] +more_slots/), 1);
   await code.page.keyboard.press("Home");
   await code.page.keyboard.press("Shift+End");
