@@ -207,7 +207,7 @@ public final class Eval {
         };
     }
 
-    private static BigInteger slice(BigInteger whole, int high, int low) {
+    public static BigInteger slice(BigInteger whole, int high, int low) {
         return whole.shiftRight(low).and(Range.unsigned(high - low + 1).max());
     }
 

@@ -3,7 +3,9 @@ package org.ringsmith.dsl.model.queue;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 
 /** Prints lowered expressions much as a description spells them, for messages and comments. */
@@ -41,6 +43,13 @@ public final class ExprText {
             case Items.Take take -> of(take.source()) + ".take(" + take.count() + ")";
             case Items.Skip skip -> of(skip.source()) + ".skip(" + skip.count() + ")";
         };
+    }
+
+    /** The operator that a description spells so. A shift is none: it is a product or a quotient. */
+    public static Optional<Expr.Operator> operator(String spelling) {
+        return Stream.of(Expr.Operator.values())
+                .filter(each -> symbol(each).equals(spelling))
+                .findFirst();
     }
 
     /** The operator's sign, which is Java's too, or the name of its function. */

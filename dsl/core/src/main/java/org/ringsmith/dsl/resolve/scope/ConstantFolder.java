@@ -25,6 +25,8 @@ import org.ringsmith.dsl.model.Constant;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.Eval;
+import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Computes constant expressions exactly. A truth value is 0 or 1. */
@@ -82,7 +84,7 @@ public final class ConstantFolder {
     private Optional<BigInteger> compute(Expression expression, Locals locals) {
         return switch (expression) {
             case NumberExpr number -> number(number);
-            case BoolExpr bool -> Optional.of(truth(bool.isValue()));
+            case BoolExpr bool -> Optional.of(Eval.bit(bool.isValue()));
             case ParenExpr paren -> evaluate(paren.getInner(), locals);
             case NameExpr name -> locals.find(name).or(() -> constant(name));
             case MemberExpr member
@@ -144,7 +146,7 @@ public final class ConstantFolder {
         return switch (operator) {
             case "-" -> operand.negate();
             case "~" -> operand.not();
-            default -> truth(operand.signum() == 0);
+            default -> Eval.bit(operand.signum() == 0);
         };
     }
 
@@ -159,29 +161,17 @@ public final class ConstantFolder {
                     ? fail(CoreCode.BAD_CONSTANT, binary, "a shift by " + right + " bits")
                     : tooLarge(binary);
         }
-        int order = left.compareTo(right);
-        BigInteger value = switch (operator) {
-            case "+" -> left.add(right);
-            case "-" -> left.subtract(right);
-            case "*" -> left.multiply(right);
-            case "/" -> left.divide(right);
-            case "%" -> left.remainder(right);
-            case "<<" -> left.shiftLeft(right.intValue());
-            case ">>" -> left.shiftRight(right.intValue());
-            case "&" -> left.and(right);
-            case "|" -> left.or(right);
-            case "^" -> left.xor(right);
-            case "==" -> truth(order == 0);
-            case "!=" -> truth(order != 0);
-            case "<" -> truth(order < 0);
-            case "<=" -> truth(order <= 0);
-            case ">" -> truth(order > 0);
-            case ">=" -> truth(order >= 0);
-            case "&&" -> truth(left.signum() != 0 && right.signum() != 0);
-            case "||" -> truth(left.signum() != 0 || right.signum() != 0);
-            default -> null;
+        return switch (operator) {
+            case "<<" -> Optional.of(left.shiftLeft(right.intValue()));
+            case ">>" -> Optional.of(left.shiftRight(right.intValue()));
+            // Here any number but zero is true.
+            case "&&", "||" -> apply(operator, Eval.bit(left.signum() != 0), Eval.bit(right.signum() != 0));
+            default -> apply(operator, left, right).or(() -> notConstant(binary));
         };
-        return value == null ? notConstant(binary) : Optional.of(value);
+    }
+
+    private static Optional<BigInteger> apply(String spelling, BigInteger left, BigInteger right) {
+        return ExprText.operator(spelling).map(operator -> Eval.apply(operator, left, right));
     }
 
     private Optional<BigInteger> slice(IndexExpr slice, Locals locals) {
@@ -190,8 +180,8 @@ public final class ConstantFolder {
         Optional<Long> low = slice.getLow() == null || high.isEmpty()
                 ? high
                 : evaluate(slice.getLow(), "the low bit", 0, high.get());
-        return value.flatMap(whole -> high.flatMap(top -> low.map(
-                bottom -> whole.and(Range.unsigned(top.intValue() + 1).max()).shiftRight(bottom.intValue()))));
+        return value.flatMap(whole ->
+                high.flatMap(top -> low.map(bottom -> Eval.slice(whole, top.intValue(), bottom.intValue()))));
     }
 
     private Optional<BigInteger> call(CallExpr call, Locals locals) {
@@ -203,17 +193,9 @@ public final class ConstantFolder {
         if (a == null || b == null) {
             return Optional.empty();
         }
-        return switch (call.getName()) {
-            case "min" -> Optional.of(a.min(b));
-            case "max" -> Optional.of(a.max(b));
-            default ->
-                a.signum() < 0 || b.signum() <= 0
-                        ? fail(
-                                CoreCode.BAD_CONSTANT,
-                                call,
-                                "'units' needs a count of at least 0 and a size of at least 1")
-                        : Optional.of(a.add(b).subtract(BigInteger.ONE).divide(b));
-        };
+        return call.getName().equals("units") && (a.signum() < 0 || b.signum() <= 0)
+                ? fail(CoreCode.BAD_CONSTANT, call, "'units' needs a count of at least 0 and a size of at least 1")
+                : apply(call.getName(), a, b);
     }
 
     private Optional<BigInteger> notConstant(Expression expression) {
@@ -228,9 +210,5 @@ public final class ConstantFolder {
     private Optional<BigInteger> fail(CoreCode code, Expression expression, String message) {
         scope.error(code, Syntax.span(expression), message);
         return Optional.empty();
-    }
-
-    private static BigInteger truth(boolean value) {
-        return value ? BigInteger.ONE : BigInteger.ZERO;
     }
 }

@@ -7,7 +7,6 @@ import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Range;
-import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
@@ -40,11 +39,8 @@ public final class EntrySizes {
                 BigInteger each = of(loop.body(), loop.ring(), facts).max();
                 yield facts.of(Exprs.multiply(new Expr.Count(loop.items()), Exprs.literal(each)));
             }
-            case DraftStep.Emit emit
-            when emit.stmt() instanceof EntryStmt.Copy copy -> facts.of(new Expr.Count(copy.bytes()));
-            case DraftStep.Emit emit
-            when emit.stmt() instanceof EntryStmt.Write write ->
-                Range.exactly(BigInteger.valueOf(write.layout().byteSize()));
+            case DraftStep.Emit emit ->
+                facts.of(DraftStep.appendedBytes(emit.stmt()).orElse(Expr.FALSE));
             default -> Range.of(0, 0);
         };
     }

@@ -15,10 +15,12 @@ import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
@@ -144,7 +146,10 @@ public final class Paths {
             case CompletionStmt.SetResult set
             when queue != null && queue.result != null ->
                 facts.withMember(queue.result.variable(set.member()), set.value());
-            default -> facts;
+            // The rest teach nothing, which is always safe.
+            case CompletionStmt other -> facts;
+            case EntryStmt other -> facts;
+            case PublishStmt other -> facts;
         };
     }
 

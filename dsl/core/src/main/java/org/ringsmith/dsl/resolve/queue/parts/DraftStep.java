@@ -138,11 +138,26 @@ public sealed interface DraftStep {
         return false;
     }
 
+    /** How many bytes a statement itself appends to a ring, if it appends any. */
+    static Optional<Expr> appendedBytes(Stmt stmt) {
+        return switch (stmt) {
+            case EntryStmt.Write write ->
+                Optional.of(Exprs.literal(write.layout().byteSize()));
+            case EntryStmt.Copy copy -> Optional.of(new Expr.Count(copy.bytes()));
+            case EntryStmt.If nested -> Optional.empty();
+            case EntryStmt.For nested -> Optional.empty();
+            case EntryStmt.Into nested -> Optional.empty();
+            case EntryStmt.LeaveRest leave -> Optional.empty();
+            case Stmt.Require require -> Optional.empty();
+            case PublishStmt elsewhere -> Optional.empty();
+            case CompletionStmt elsewhere -> Optional.empty();
+        };
+    }
+
     /** The ring that this step itself appends to, or empty. */
     default String appendsTo() {
         return switch (this) {
-            case Emit emit
-            when emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof EntryStmt.Copy -> emit.ring();
+            case Emit emit when appendedBytes(emit.stmt()).isPresent() -> emit.ring();
             case Loop loop -> loop.ring();
             default -> "";
         };
