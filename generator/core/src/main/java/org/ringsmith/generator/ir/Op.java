@@ -30,8 +30,10 @@ public sealed interface Op {
         TO_THREAD,
         /** A load of what the other thread wrote comes before all that follows. */
         FROM_THREAD,
-        /** Earlier loads and stores come before a store to memory that the device reads. */
+        /** Earlier stores come before a store to memory that the device reads. */
         TO_DEVICE,
+        /** Earlier loads, and stores, come before a store that may hand the slots which were read back to the device. */
+        AFTER_READING,
         /** A load of what the device wrote comes before all that follows. */
         FROM_DEVICE,
         /** Earlier stores to memory come before a store to a register. */

@@ -5,14 +5,17 @@ import static org.ringsmith.generator.ir.Val.Var.SELF;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 
-/** A function of a queue. It can be called before its body is written. */
+/** A function of a queue, told from the others by its name, role and version. It can be called before its body is written. */
 public final class Routine {
     /** In the order in which a reader would meet them. */
     public enum Role {
         /** Ties a new work queue to its completion queue. */
         JOIN,
+        /** With no payload, or with one buffer. */
         POST,
+        POST_LIST,
         POST_INLINE,
         NEXT,
         ACCESSOR,
@@ -22,18 +25,24 @@ public final class Routine {
         NOTE,
         ACTION,
         REMOVE,
-        /** For another queue, or for the device's side. */
+        /** For another queue. */
         PEER,
+        /** For the device's side alone, which a target need not have. */
+        SEEK,
         /** The number behind an accessor that gives an enum. */
         CODE,
         HELPER,
         /** A map, which reads nothing of the queue. */
-        TABLE
+        TABLE;
+
+        public boolean posts() {
+            return this == POST || this == POST_LIST || this == POST_INLINE;
+        }
     }
 
     /** By role, but with all the forms of a kind together. */
     public static final Comparator<Routine> READING_ORDER =
-            Comparator.comparing(routine -> routine.role == Role.POST_INLINE ? Role.POST : routine.role);
+            Comparator.comparing(routine -> routine.role.posts() ? Role.POST : routine.role);
 
     public record Parameter(Val.Var variable, String doc) {}
 
@@ -44,6 +53,7 @@ public final class Routine {
     private final Block body = new Block();
     private String doc = "";
     private String resultDoc = "";
+    private OptionalInt earlierVersion = OptionalInt.empty();
     private boolean standard;
     private boolean exclusive;
 
@@ -78,6 +88,16 @@ public final class Routine {
     public Routine standard() {
         standard = true;
         return this;
+    }
+
+    /** Marks it as the signature that its request had in that version. */
+    public Routine asIn(int version) {
+        earlierVersion = OptionalInt.of(version);
+        return this;
+    }
+
+    public OptionalInt earlierVersion() {
+        return earlierVersion;
     }
 
     /** Marks it as one that runs under the queue's lock. */

@@ -41,6 +41,13 @@ public final class Struct {
         return routines.stream().filter(routine -> routine.role() == role);
     }
 
+    public Routine routine(Routine.Role role, String name) {
+        return routines(role)
+                .filter(routine -> routine.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** The index of the next slot in each ring, the ring of entries first. */
     public List<Field> counters() {
         return counters;

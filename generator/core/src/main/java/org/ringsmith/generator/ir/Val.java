@@ -114,7 +114,8 @@ public sealed interface Val {
     record Select(Val condition, Val then, Val otherwise) implements Val {
         @Override
         public Type type() {
-            return then.type() == I32 ? otherwise.type() : then.type();
+            Type first = then.type();
+            return first == I32 ? otherwise.type() : first;
         }
     }
 
@@ -214,12 +215,14 @@ public sealed interface Val {
                 && Long.numberOfTrailingZeros(~mask.value()) >= bits) {
             return raw;
         }
-        boolean choosesNarrow = type() == I64
-                && bits <= Integer.SIZE
-                && !Trees.arms(this).isEmpty()
-                && Trees.arms(this).stream()
-                        .allMatch(arm -> arm.lowBits(Integer.SIZE).type() == I32);
-        return choosesNarrow ? Trees.mapArms(this, Val::asInt) : this;
+        return bits <= Integer.SIZE && !Trees.arms(this).isEmpty() && choosesNarrow(this) ? asInt() : this;
+    }
+
+    private static boolean choosesNarrow(Val value) {
+        List<Val> arms = Trees.arms(value);
+        return arms.isEmpty()
+                ? value.lowBits(Integer.SIZE).type() == I32
+                : arms.stream().allMatch(Val::choosesNarrow);
     }
 
     default Val asLong() {
@@ -231,14 +234,14 @@ public sealed interface Val {
 
     /** The low 32 bits. */
     default Val asInt() {
+        if (!Trees.arms(this).isEmpty()) {
+            return Trees.mapArms(this, Val::asInt);
+        }
         Val low = lowBits(Integer.SIZE);
         if (low instanceof Const(long value, Basic type, boolean isPattern, String symbol)) {
             return new Const((int) value, I32, isPattern, symbol);
         }
-        if (low.type() == I32) {
-            return low;
-        }
-        return Trees.arms(low).isEmpty() ? new Convert(low, I32) : Trees.mapArms(low, Val::asInt);
+        return low.type() == I32 ? low : new Convert(low, I32);
     }
 
     /** A number as a value of that type. A code that an enum lacks gives none. */

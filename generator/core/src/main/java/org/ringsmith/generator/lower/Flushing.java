@@ -136,7 +136,7 @@ final class Flushing {
 
     /** Adds the routine that makes up the next completion of one such queue, if it has any left. */
     private Routine nextOf(WorkState sort) {
-        Routine routine = state.add(new Routine("next_flushed", Routine.Role.HELPER, BOOL));
+        Routine routine = state.add(new Routine("flush_from_" + sort.queue().name(), Routine.Role.HELPER, BOOL));
         WorkState work = sort.through(routine.addParameter("queue", sort.type()));
         Val end = routine.body().let("end", work.published());
         routine.body()

@@ -56,7 +56,7 @@ final class Polling {
     }
 
     void lower() {
-        next.field().share();
+
         state.struct().counters().add(next.field());
         state.struct().setCurrent(new Struct.Current(current, ring.memory(), offset(current)));
         EntryWords kept = new EntryWords(state, current, offset(current));
@@ -70,6 +70,13 @@ final class Polling {
         }
         retiring.addJoins();
         flushing.addRoutines();
+        if (queue.result().builtIn()) {
+            state.add(new Routine("step_back", Routine.Role.HELPER, VOID))
+                    .described(
+                            "Has the next poll meet a malformed entry again, so that the good ones before it go out first.")
+                    .body()
+                    .set(next, current);
+        }
         blank();
     }
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -188,14 +189,18 @@ public final class Publishing {
     }
 
     private void fenced(Memory memory, List<Op> stores, Block body) {
+        boolean register = memory.kind() == Memory.Kind.REGISTER || memory.kind() == Memory.Kind.COMBINING;
+        if (queue instanceof CompletionQueue) {
+            body.add(Op.Fence.AFTER_READING);
+        } else {
+            body.add(register ? Op.Fence.BEFORE_REGISTER : Op.Fence.TO_DEVICE);
+        }
         switch (memory.kind()) {
-            case RING, RECORD -> body.add(Op.Fence.TO_DEVICE).addAll(stores);
-            case REGISTER -> body.add(Op.Fence.BEFORE_REGISTER).addAll(stores);
-            case CALLBACK -> body.add(Op.Fence.TO_DEVICE).addAll(stores).add(new Op.Notify(memory));
+            case RING, RECORD, REGISTER -> body.addAll(stores);
+            case CALLBACK -> body.addAll(stores).add(new Op.Notify(memory));
             case COMBINING -> {
                 Val combining = state.fixed("combining", "combining", BOOL, () -> Service.MAY_COMBINE.give(BOOL));
-                body.add(Op.Fence.BEFORE_REGISTER).when(combining, Op.Fence.COMBINE_START);
-                body.addAll(stores).when(combining, Op.Fence.COMBINE_END);
+                body.when(combining, Op.Fence.COMBINE_START).addAll(stores).when(combining, Op.Fence.COMBINE_END);
             }
         }
     }

@@ -73,8 +73,8 @@ final class Retiring {
     /** Adds, on both sides, what ties a new work queue to this queue. */
     void addJoins() {
         for (WorkState work : served) {
-            Routine attach =
-                    state.add(new Routine("attach", Routine.Role.PEER, VOID)).exclusive();
+            Routine attach = state.add(new Routine("attach_" + work.queue().name(), Routine.Role.PEER, VOID))
+                    .exclusive();
             Val queue = attach.addParameter("queue", work.type());
             attach.body()
                     .set(table(work), Service.ATTACH.give(table(work).type(), table(work), count(work), queue))

@@ -125,7 +125,7 @@ final class Room {
     /** The routine by which the device's side puts its own copy of the queue, empty, where it is to encode. */
     private void addSeek(Batching batching) {
         Routine seek = work.state()
-                .add(new Routine("seek", Routine.Role.PEER, VOID))
+                .add(new Routine("seek", Routine.Role.SEEK, VOID))
                 .described("Empties the queue at these indices. Only the simulator's own copy is ever moved.");
         Val index = seek.addParameter("index", I64);
         Block body =

@@ -40,8 +40,7 @@ final class Signature {
         this.queue = queue;
         this.kind = kind;
         this.form = form;
-        this.routine =
-                new Routine(kind.name(), form == Form.INLINE ? Routine.Role.POST_INLINE : Routine.Role.POST, I32);
+        this.routine = new Routine(kind.name(), role(form), I32);
         if (kind.builtIn() && queue.requests().builtIn()) {
             routine.standard();
         }
@@ -65,6 +64,14 @@ final class Signature {
             }
             case PLAIN -> {}
         }
+    }
+
+    private static Routine.Role role(Form form) {
+        return switch (form) {
+            case PLAIN, ONE_BUFFER -> Routine.Role.POST;
+            case LIST -> Routine.Role.POST_LIST;
+            case INLINE -> Routine.Role.POST_INLINE;
+        };
     }
 
     private void addOperand(Variable operand) {
@@ -152,6 +159,7 @@ final class Signature {
         String names =
                 later.keySet().stream().map(each -> "`" + each.name() + "`").collect(Collectors.joining(", "));
         Routine earlier = new Routine(routine.name(), routine.role(), I32)
+                .asIn(version)
                 .described("As in version %s, with the default for %s.".formatted(version, names));
         Val[] passed = routine.parameters().stream()
                 .map(Routine.Parameter::variable)

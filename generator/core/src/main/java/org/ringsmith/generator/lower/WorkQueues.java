@@ -14,7 +14,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Op;
-import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
@@ -56,7 +55,7 @@ final class WorkQueues {
         Publishing.declare(state);
         Geometry.rings(queue)
                 .forEach(ring -> state.struct().counters().add(work.next(ring).field()));
-        state.struct().counters().forEach(Part::share);
+
         room.declare();
     }
 

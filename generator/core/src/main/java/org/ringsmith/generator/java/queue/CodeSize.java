@@ -6,6 +6,8 @@ import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Trees;
 import org.ringsmith.generator.ir.Type;
@@ -26,6 +28,15 @@ public final class CodeSize {
 
     static boolean canBeParameters(Stream<Type> types) {
         return types.mapToInt(type -> type == I64 ? 2 : 1).sum() <= MOST_PARAMETER_SLOTS;
+    }
+
+    static void check(int byteSize, String method, Origin origin) {
+        if (byteSize > LONGEST_METHOD) {
+            throw new GenerationException(
+                    origin,
+                    method + " would be longer than Java allows; write smaller layouts, since the end of a"
+                            + " slot is zeroed anyway, single words of a large region, and shorter rules");
+        }
     }
 
     static int of(List<Op> ops) {

@@ -80,7 +80,7 @@ public final class ContextRecord {
                 .addJavadoc(
                         "Checks the settings.\n\n@throws $T if one is out of range, or they do not go together\n",
                         IllegalArgumentException.class)
-                .addCode(body.build())
+                .addCode(code(body))
                 .build();
     }
 
@@ -102,7 +102,7 @@ public final class ContextRecord {
         }
         return constructor
                 .addJavadoc("As in version $L, with the default for $L.\n", version, String.join(", ", later))
-                .addCode(body.line("this($L);", arguments()).build())
+                .addCode(code(body.line("this($L);", arguments())))
                 .build();
     }
 
@@ -130,7 +130,7 @@ public final class ContextRecord {
                         """, IllegalArgumentException.class)
                 .returns(className)
                 .addParameter(RuntimeTypes.SETTINGS_MAP, "settings")
-                .addCode(body.line("return new $T($L);", className, arguments()).build())
+                .addCode(code(body.line("return new $T($L);", className, arguments())))
                 .build();
     }
 
@@ -174,6 +174,17 @@ public final class ContextRecord {
                 "$L, $L",
                 Val.number(value.range().min().longValue()),
                 Val.number(value.range().max().longValue()));
+    }
+
+    /** The defaults are spelled before they reach a body, so they are counted here. */
+    private CodeBlock code(Body body) {
+        int defaults = context.values().stream()
+                .map(Settings.Value::fallback)
+                .filter(Objects::nonNull)
+                .mapToInt(CodeSize::of)
+                .sum();
+        CodeSize.check(Math.max(body.byteSize(), defaults), "a method of " + className.simpleName(), context.origin());
+        return body.build();
     }
 
     private CodeBlock arguments() {

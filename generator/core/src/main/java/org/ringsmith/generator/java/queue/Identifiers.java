@@ -5,12 +5,14 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.ir.Basic;
@@ -61,11 +63,26 @@ public final class Identifiers {
         private final Map<Object, String> fields = new HashMap<>();
         private final Map<Object, String> methods = new HashMap<>();
 
-        /** What users call is named first, so that nothing private takes its name. */
+        /** Of two that want one name, the first keeps it. Users call these names, so the order must stay as it is. */
         private Members(Struct struct) {
             struct.parts().forEach(this::of);
             struct.parts().stream().filter(Members::isCallback).forEach(this::storage);
-            struct.routines().stream().sorted(Routine.READING_ORDER).forEach(this::of);
+            boolean verbs = struct.queue() instanceof CompletionQueue queue
+                    && queue.result().builtIn();
+            struct.routines().stream()
+                    .filter(routine -> routine.role() != Routine.Role.JOIN)
+                    .sorted(Comparator.comparing(
+                                    (Routine routine) -> !routine.role().posts())
+                            .thenComparing(routine -> routine.role() == Routine.Role.CODE && !verbs))
+                    .forEach(this::name);
+        }
+
+        private void name(Routine routine) {
+            String plain = JavaNames.memberName(routine.name());
+            boolean described = routine.role().posts()
+                    || routine.role() == Routine.Role.ACCESSOR
+                    || routine.role() == Routine.Role.ACTION;
+            methods.put(routine, !described && OWN_METHODS.contains(plain) ? plain : of(routine));
         }
 
         private static boolean isCallback(Part part) {
@@ -85,18 +102,12 @@ public final class Identifiers {
 
         public String of(Routine routine) {
             return switch (routine.role()) {
-                case POST -> post(routine.name());
+                case POST, POST_LIST -> post(routine.name());
                 case POST_INLINE -> {
                     String wanted = post(routine.name()) + "Inline";
                     yield methods.computeIfAbsent(List.of(routine.name()), unused -> newMethod(wanted));
                 }
-                case ACCESSOR, ACTION -> methods.computeIfAbsent(routine, unused -> newMethod(routine.name()));
-                default -> {
-                    String plain = JavaNames.memberName(routine.name());
-                    yield OWN_METHODS.contains(plain)
-                            ? plain
-                            : methods.computeIfAbsent(routine, unused -> newMethod(plain));
-                }
+                default -> methods.computeIfAbsent(routine, unused -> newMethod(routine.name()));
             };
         }
 

@@ -4,9 +4,10 @@ import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import com.palantir.javapoet.CodeBlock;
 import java.lang.invoke.VarHandle;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.SequencedSet;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
@@ -21,7 +22,7 @@ public final class OpPrinter {
     private final Identifiers.Members members;
     private final ValPrinter values;
     private final Body body;
-    private final List<String> inScope = new ArrayList<>();
+    private final SequencedSet<String> inScope = new LinkedHashSet<>();
 
     public OpPrinter(Identifiers names, Struct struct, ValPrinter values, Body body) {
         this.names = names;
@@ -50,7 +51,9 @@ public final class OpPrinter {
     private Body within(Runnable block) {
         int outer = inScope.size();
         block.run();
-        inScope.subList(outer, inScope.size()).clear();
+        while (inScope.size() > outer) {
+            inScope.removeLast();
+        }
         return body;
     }
 
@@ -92,7 +95,7 @@ public final class OpPrinter {
 
     private static String strength(Op.Fence fence) {
         return switch (fence) {
-            case TO_THREAD, TO_DEVICE, BEFORE_REGISTER -> "release";
+            case TO_THREAD, TO_DEVICE, AFTER_READING, BEFORE_REGISTER -> "release";
             case FROM_THREAD, FROM_DEVICE -> "acquire";
             case BETWEEN_WORDS -> "storeStore";
             case COMBINE_START, COMBINE_END -> "full";

@@ -3,6 +3,8 @@ package org.ringsmith.generator.java.queue;
 import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +19,20 @@ import org.ringsmith.generator.ir.Val;
 
 /**
  * Moves parts of routines to methods of their own, before they are printed: the stores of a request that HotSpot would not
- * inline otherwise, and a switch that would stand in the middle of an expression.
+ * inline otherwise, stores that one method cannot hold, and a switch that would stand in the middle of an expression.
  */
 final class Outliner {
     /** HotSpot inlines no method of more than 325 bytes. The rest is for what the estimate misses. */
     private static final int LONGEST_INLINED = 305;
+
+    /** How many times too long a routine may be. A class has room for only so many constants. */
+    static final int MOST_PIECES = 2;
+
+    /** HotSpot compiles no method of more than 8,000 bytes. */
+    private static final int LONGEST_PIECE = 6_000;
+
+    /** A piece takes what it reads as parameters, of which Java allows 127 longs. */
+    private static final int MOST_VARIABLES = 64;
 
     private final Map<Routine, List<Op>> helpers = new LinkedHashMap<>();
 
@@ -31,13 +42,44 @@ final class Outliner {
     }
 
     List<Op> outline(List<Op> body) {
-        List<Op> ops = moveSwitches(body);
+        List<Op> whole = moveSwitches(body);
+        List<Op> ops = CodeSize.of(whole) > CodeSize.LONGEST_METHOD ? moveStores(whole) : whole;
         return CodeSize.of(ops) <= LONGEST_INLINED
                 ? ops
                 : ops.stream()
                         .map(op ->
                                 op instanceof Op.Group group ? new Op.Do(call(group.name(), VOID, group.body())) : op)
                         .toList();
+    }
+
+    private List<Op> moveStores(List<Op> ops) {
+        List<Op> kept = new ArrayList<>();
+        List<Op> piece = new ArrayList<>();
+        Set<Val> variables = new HashSet<>();
+        int size = 0;
+        for (Op op : ops) {
+            boolean moves = op instanceof Op.Store || op instanceof Op.Note;
+            if (!moves || size > LONGEST_PIECE || variables.size() > MOST_VARIABLES) {
+                endPiece(piece, kept);
+                variables.clear();
+                size = 0;
+            }
+            (moves ? piece : kept).add(Trees.map(op, value -> value, this::moveStores));
+            if (moves) {
+                size += CodeSize.of(List.of(op));
+                Trees.parts(List.of(op)).filter(Val.Var.class::isInstance).forEach(variables::add);
+            }
+        }
+        endPiece(piece, kept);
+        return kept;
+    }
+
+    private void endPiece(List<Op> piece, List<Op> kept) {
+        kept.addAll(
+                piece.stream().anyMatch(Op.Store.class::isInstance)
+                        ? List.of(new Op.Do(call("store_piece" + (helpers.size() + 1), VOID, List.copyOf(piece))))
+                        : piece);
+        piece.clear();
     }
 
     private List<Op> moveSwitches(List<Op> ops) {

@@ -168,21 +168,21 @@ public final class QueueClass {
 
     /** The bulk poll, on top of the cursor. */
     private void addPoll() {
-        Object[] codes = struct.routines(Routine.Role.CODE).map(Routine::call).toArray();
+        Val status = struct.routine(Routine.Role.CODE, "status_code").call();
+        Val opcode = struct.routine(Routine.Role.CODE, "opcode_code").call();
         Body body = body().line("completions.clear();")
                 .open("try")
                 .open("while (completions.count() < completions.capacity() && next())")
                 .line("$T wc = completions.add();", RuntimeTypes.runtime("Wc"))
-                .line("wc.setOutcome(wrId(), qpNum(), $L, vendorErr());", codes[0])
-                .line("wc.setDetails($L, byteLen(), flags(), imm(), invalidatedRkey(), timestamp());", codes[1])
+                .line("wc.setOutcome(wrId(), qpNum(), $L, vendorErr());", status)
+                .line("wc.setDetails($L, byteLen(), flags(), imm(), invalidatedRkey(), timestamp());", opcode)
                 .close()
                 .reopen("catch ($T malformed)", RuntimeTypes.runtime("MalformedCompletionException"))
                 .open("if (completions.count() == 0)")
                 .line("publish();")
                 .line("throw malformed;")
                 .close()
-                .comment("The good completions go out first; the next call meets this entry again.")
-                .line("this.$L--;", names.in(struct).of(struct.counters().getFirst()))
+                .line("$L;", struct.routine(Routine.Role.HELPER, "step_back").call())
                 .close()
                 .line("publish();")
                 .line("return completions.count();");

@@ -69,8 +69,12 @@ public final class StructPrinter {
                             memory.byteSize());
             }
         }
-        List<Op> ops = outliner.outline(struct.creation().ops());
-        checkLength("the constructor of " + className(), ops);
+        List<Op> ops =
+                outline("the constructor of " + className(), struct.creation().ops());
+        CodeSize.check(
+                body.byteSize() + CodeSize.of(ops),
+                "the constructor of " + className(),
+                struct.queue().origin());
         return new OpPrinter(names, struct, values, body).print(ops);
     }
 
@@ -90,7 +94,9 @@ public final class StructPrinter {
                 .sorted(Routine.READING_ORDER)
                 .map(routine -> method(
                         routine,
-                        outliner.outline(routine.body().ops()),
+                        outline(
+                                className() + "." + members.of(routine),
+                                routine.body().ops()),
                         routine.isStandard() || isInherited.test(routine)))
                 .toList();
     }
@@ -129,9 +135,10 @@ public final class StructPrinter {
         };
     }
 
-    private static FieldSpec field(Part part, String name, TypeName type, boolean isFinal, String doc) {
+    private FieldSpec field(Part part, String name, TypeName type, boolean isFinal, String doc) {
         FieldSpec.Builder field = FieldSpec.builder(type, name);
-        if (!part.isShared()) {
+        // The device's side reads the counters.
+        if (!part.isShared() && !struct.counters().contains(part)) {
             field.addModifiers(Modifier.PRIVATE);
         }
         if (isFinal) {
@@ -142,11 +149,14 @@ public final class StructPrinter {
 
     private MethodSpec method(Routine routine, List<Op> ops, boolean inherited) {
         String name = members.of(routine);
-        checkLength(className() + "." + name, ops);
+        CodeSize.check(
+                CodeSize.of(ops), className() + "." + name, struct.queue().origin());
         if (!CodeSize.canBeParameters(
                 routine.parameters().stream().map(each -> each.variable().type()))) {
-            throw refusal(className() + "." + name
-                    + " would have more parameters than Java allows; join some, or make them a list");
+            throw new GenerationException(
+                    struct.queue().origin(),
+                    className() + "." + name
+                            + " would have more parameters than Java allows; join some, or make them a list");
         }
         MethodSpec.Builder method =
                 MethodSpec.methodBuilder(name).addModifiers(modifiers(routine)).returns(names.type(routine.result()));
@@ -181,9 +191,9 @@ public final class StructPrinter {
     private static List<Modifier> modifiers(Routine routine) {
         List<Modifier> modifiers = new ArrayList<>(
                 switch (routine.role()) {
-                    case POST, POST_INLINE, NEXT, ACCESSOR, PUBLISH, ABORT, NOTE, ACTION, REMOVE ->
+                    case POST, POST_LIST, POST_INLINE, NEXT, ACCESSOR, PUBLISH, ABORT, NOTE, ACTION, REMOVE ->
                         List.of(Modifier.PUBLIC);
-                    case JOIN, PEER -> List.of();
+                    case JOIN, PEER, SEEK -> List.of();
                     case CODE, HELPER -> List.of(Modifier.PRIVATE);
                     case TABLE -> List.of(Modifier.PRIVATE, Modifier.STATIC);
                 });
@@ -197,14 +207,9 @@ public final class StructPrinter {
         return names.className(struct.queue()).simpleName();
     }
 
-    private void checkLength(String method, List<Op> ops) {
-        if (CodeSize.of(ops) > CodeSize.LONGEST_METHOD) {
-            throw refusal(method + " would be longer than Java allows; write smaller layouts, since the end of a"
-                    + " slot is zeroed anyway, and single words of a large region");
-        }
-    }
-
-    private GenerationException refusal(String problem) {
-        return new GenerationException(struct.queue().origin(), problem);
+    private List<Op> outline(String method, List<Op> ops) {
+        CodeSize.check(
+                CodeSize.of(ops) / Outliner.MOST_PIECES, method, struct.queue().origin());
+        return outliner.outline(ops);
     }
 }

@@ -72,11 +72,10 @@ final class SideClass {
 
     String hostMethod(Requests.Kind kind, Form form) {
         Struct struct = names.program().struct(state.queue());
-        return struct.routines(form == Form.INLINE ? Routine.Role.POST_INLINE : Routine.Role.POST)
-                .filter(routine -> routine.name().equals(kind.name()))
-                .map(names.in(struct)::of)
-                .findFirst()
-                .orElseThrow();
+        Identifiers.Members members = names.in(struct);
+        return form == Form.INLINE
+                ? members.of(struct.routine(Routine.Role.POST_INLINE, kind.name()))
+                : members.post(kind.name());
     }
 
     Body body() {

@@ -4,6 +4,9 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -73,7 +76,8 @@ public final class WordPlanner {
             if (part.placed().raw() instanceof Expr.Literal literal) {
                 constant |= part.constant(literal.value(), order);
                 if (literal.value().signum() != 0 || !literal.symbol().isEmpty()) {
-                    contents.add(name + " = " + ExprText.of(literal));
+                    contents.add(name + " = "
+                            + spelled(literal, part.placed().field().type()));
                 }
             } else {
                 boolean contiguous = !part.piece().spansBytes() || part.needs(order);
@@ -82,6 +86,22 @@ public final class WordPlanner {
             }
         }
         return new Word(offset, size, order, constant, terms, swapped, contents);
+    }
+
+    /** Folding keeps only the number, so the field's type has to name it again. */
+    private static String spelled(Expr.Literal literal, @Nullable Enumeration type) {
+        long code = literal.value().longValue();
+        if (type == null || !literal.symbol().isEmpty()) {
+            return ExprText.of(literal);
+        }
+        List<Enumeration.Member> members = type.style() == Enumeration.Style.FLAGS
+                ? type.members().stream()
+                        .filter(flag -> flag.value() != 0 && (flag.value() & ~code) == 0)
+                        .toList()
+                : type.member(code).stream().toList();
+        return members.stream().mapToLong(Enumeration.Member::value).reduce(0, (a, b) -> a | b) == code
+                ? members.stream().map(Enumeration.Member::name).collect(Collectors.joining(" | "))
+                : ExprText.of(literal);
     }
 
     /** The bits of a field's value that lie in one store. */

@@ -31,6 +31,17 @@ class GoldenQueuesTest {
     }
 
     @Test
+    void codesAndFlagsAreNamed(@TempDir Path folder) throws Exception {
+        String text = Variant.resource("golden.wqe")
+                .replace("enum Op {", "flags Access { read = 1  write = 2  atomic = 8 }  enum Op {")
+                .replace("[15:8] size", "[15:8] size  [19:16] access: Access")
+                .replace("size = sq.size", "size = sq.size  access = read | atomic");
+        Path sources = CompiledDevice.of(CompiledDevice.resolve(text), folder).sources();
+        assertThat(Files.readString(sources.resolve("org/example/tiny/TinySendQueue.java")))
+                .contains("op = WRITE", "access = read | atomic");
+    }
+
+    @Test
     void theArchitecturePageQuotesThem() throws Exception {
         String page = Files.readString(ROOT.resolve("docs/architecture.md"));
         Map<String, String> sources =

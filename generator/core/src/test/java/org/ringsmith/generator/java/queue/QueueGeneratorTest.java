@@ -117,7 +117,7 @@ class QueueGeneratorTest {
     void aMethodThatIsTooLongIsRefusedAtItsQueue() {
         assertRefused(
                 "layout Enter size 6 {",
-                "layout Enter { reserved 30000",
+                "layout Enter { reserved 65000",
                 ":29:9: error: UringSubmissions.publish would be longer");
     }
 

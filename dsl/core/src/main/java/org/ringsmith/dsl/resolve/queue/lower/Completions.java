@@ -207,7 +207,8 @@ final class Completions {
         BigInteger all = member.type().range().max();
         boolean onlyNamed = range.min().signum() >= 0
                 && Range.unsigned(range.bits()).max().andNot(all).signum() == 0;
-        return onlyNamed ? value : Exprs.binary(Operator.BIT_AND, value, Exprs.literal(all));
+        Literal mask = new Literal(all, "all of " + named.enumeration().name());
+        return onlyNamed ? value : Exprs.binary(Operator.BIT_AND, value, mask);
     }
 
     /** Where a request is ended by its tag, the tail of its ring can be assigned too. */
