@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -82,8 +83,9 @@ class LaterProvidersTest {
                 outstanding.add(next++);
             }
             qp.rq.publish();
-            assertThat(next - outstanding.getFirst()).isEqualTo(8);
-            int consumed = outstanding.remove(/* index= */ random.nextInt(outstanding.size()));
+            assertThat(next - Collections.min(outstanding)).isEqualTo(8);
+            Collections.shuffle(outstanding, random);
+            int consumed = outstanding.removeLast();
             received(rig, qp, consumed);
             assertThat(way.ids(rig.cq)).containsExactly((long) consumed);
         }
