@@ -33,6 +33,13 @@ public record Enumeration(String name, Style style, List<Member> members, boolea
         return members.stream().filter(m -> m.value() == value).findFirst();
     }
 
+    /** The members, taken as flags, whose bits are all set in the value. */
+    public List<Member> flagsIn(long value) {
+        return members.stream()
+                .filter(flag -> flag.value() != 0 && (value & flag.value()) == flag.value())
+                .toList();
+    }
+
     /** From 0 to the greatest code, or to all flags joined. */
     public Range range() {
         long max = 0;

@@ -61,11 +61,9 @@ final class Values {
     private static String flags(Enumeration type, long value) {
         List<String> names = new ArrayList<>();
         long rest = value;
-        for (Enumeration.Member flag : type.members()) {
-            if (flag.value() != 0 && (value & flag.value()) == flag.value()) {
-                names.add(flag.name());
-                rest &= ~flag.value();
-            }
+        for (Enumeration.Member flag : type.flagsIn(value)) {
+            names.add(flag.name());
+            rest &= ~flag.value();
         }
         if (rest != 0) {
             names.add("unknown " + hex(Range.unsignedValue(rest)));

@@ -95,9 +95,7 @@ public final class WordPlanner {
             return ExprText.of(literal);
         }
         List<Enumeration.Member> members = type.style() == Enumeration.Style.FLAGS
-                ? type.members().stream()
-                        .filter(flag -> flag.value() != 0 && (flag.value() & ~code) == 0)
-                        .toList()
+                ? type.flagsIn(code)
                 : type.member(code).stream().toList();
         return members.stream().mapToLong(Enumeration.Member::value).reduce(0, (a, b) -> a | b) == code
                 ? members.stream().map(Enumeration.Member::name).collect(Collectors.joining(" | "))
