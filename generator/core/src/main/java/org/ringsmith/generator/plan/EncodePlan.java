@@ -26,12 +26,10 @@ public record EncodePlan(List<Alternative> alternatives, List<Quantity> inputs, 
     private static final int MAX_STORES = 128;
     private static final int MAX_UNROLLED_ZERO_BYTES = 64;
 
-    /** One plan for each way to choose among the layout's unions, or none if they would be too many or too long. */
-    public static List<EncodePlan> ofLayout(LayoutPlan plan) {
-        return ofFields(plan, plan.fields());
-    }
-
-    /** The same for some of the layout's fields. The bits of the others become zero. */
+    /**
+     * One plan for each way to choose among the unions of these fields, or none if they would be too many or too long. The
+     * bits of the layout's other fields become zero.
+     */
     static List<EncodePlan> ofFields(LayoutPlan plan, List<Field> fields) {
         List<EncodePlan> variants = new ArrayList<>();
         boolean fit = fields.size() <= MAX_FIELDS && choose(plan, fields, List.of(), variants);
