@@ -15,9 +15,9 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field.Writer;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
-import org.ringsmith.generator.plan.queue.LoadPlanner.Load;
 import org.ringsmith.generator.plan.queue.Refusals;
 
 /** The words of a completion entry that are at hand in variables, and the fields that are read from them. */
@@ -29,7 +29,7 @@ final class EntryWords {
     private final int window;
     private final Val index;
     private final Val start;
-    private final Map<Load, Val> loaded = new HashMap<>();
+    private final Map<Unit, Val> loaded = new HashMap<>();
 
     /** Reads the entry with that index, which lies at the offset {@code start}. */
     EntryWords(QueueState state, Val index, Val start) {
@@ -41,14 +41,14 @@ final class EntryWords {
     }
 
     /** The loads that the expressions need, in the order of memory, each with the fields that it serves. */
-    private Map<Load, List<Field>> share(Stream<Expr> exprs) {
+    private Map<Unit, List<Field>> share(Stream<Expr> exprs) {
         List<Field> fields = exprs.flatMap(ExprTree::parts)
                 .flatMap(expr -> expr instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty())
                 .distinct()
                 .toList();
         planner.share(fields);
-        Map<Load, List<Field>> loads = new TreeMap<>(Comparator.comparingInt(Load::byteOffset)
-                .thenComparingInt(Load::byteSize)
+        Map<Unit, List<Field>> loads = new TreeMap<>(Comparator.comparingInt(Unit::byteOffset)
+                .thenComparingInt(Unit::byteSize)
                 .thenComparing(load -> load.order().toString()));
         fields.stream()
                 .sorted(Comparator.comparingLong(field -> field.memoryBit(0)))
@@ -86,7 +86,7 @@ final class EntryWords {
         });
     }
 
-    private Val word(Load load) {
+    private Val word(Unit load) {
         Val variable = loaded.get(load);
         return variable != null ? variable : Reads.load(load, state.ring().memory(), start, window);
     }

@@ -8,8 +8,8 @@ import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
-import org.ringsmith.generator.plan.queue.LoadPlanner.Load;
 
 /** Lowers the reading of a layout's fields. */
 public final class Reads {
@@ -21,7 +21,7 @@ public final class Reads {
     }
 
     /** A load from the layout at {@code start}, which shares a check with the others of its window. */
-    static Val load(Load load, Memory memory, Val start, int window) {
+    static Val load(Unit load, Memory memory, Val start, int window) {
         int windowStart = load.byteOffset() / window * window;
         Val base = start.equals(Val.number(0)) ? Val.number(windowStart) : start.plus(windowStart);
         return new Val.Load(
@@ -29,10 +29,10 @@ public final class Reads {
     }
 
     /** The field's value with its encoding applied, given where its loads are. */
-    static Val field(Field field, LoadPlanner planner, Function<Load, Val> loaded) {
+    static Val field(Field field, LoadPlanner planner, Function<Unit, Val> loaded) {
         Val raw = null;
         int done = 0;
-        for (Load load : planner.loads(field)) {
+        for (Unit load : planner.loads(field)) {
             int wordBits = 8 * load.byteSize();
             int low = load.position(field.memoryBit(done));
             int bits = Math.min(field.bits() - done, wordBits - low);

@@ -17,6 +17,12 @@ public record Unit(int byteOffset, int byteSize, ByteOrder order) {
         return byteSize * Byte.SIZE;
     }
 
+    /** Where a bit of memory is in the unit's value. */
+    public int position(long memoryBit) {
+        int inUnit = (int) (memoryBit / 8) - byteOffset;
+        return 8 * (order.equals(ByteOrder.BIG_ENDIAN) ? byteSize - 1 - inUnit : inUnit) + (int) (memoryBit % 8);
+    }
+
     /** A value of this unit, as a unit of the same bytes in that order holds it. */
     public long inOrder(ByteOrder other, long value) {
         return other.equals(order) ? value : Long.reverseBytes(value) >>> (Long.SIZE - bits());

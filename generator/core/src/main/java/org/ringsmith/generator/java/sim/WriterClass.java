@@ -34,6 +34,7 @@ import org.ringsmith.generator.java.queue.RuntimeTypes;
 import org.ringsmith.generator.lower.Carriers;
 import org.ringsmith.generator.lower.Values;
 import org.ringsmith.generator.lower.Words;
+import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
 import org.ringsmith.generator.plan.queue.Word;
 import org.ringsmith.generator.plan.queue.WordPlanner;
@@ -206,8 +207,8 @@ final class WriterClass {
                 .toList();
         LoadPlanner reader = new LoadPlanner(Long.BYTES);
         reader.share(fields);
-        LoadPlanner.Load word = fields.isEmpty()
-                ? new LoadPlanner.Load(0, 0, ByteOrder.LITTLE_ENDIAN)
+        Unit word = fields.isEmpty()
+                ? new Unit(0, 0, ByteOrder.LITTLE_ENDIAN)
                 : reader.loads(fields.getFirst()).getFirst();
         owner.add(
                 SideClass.override("readyOffset").returns(int.class),

@@ -11,20 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.generator.plan.Unit;
 
 /** Chooses the aligned loads that fields are read with. */
 public final class LoadPlanner {
     private final int widest;
-    private final Map<Field, Load> shared = new HashMap<>();
-
-    /** One load of 1, 2, 4 or 8 aligned bytes. */
-    public record Load(int byteOffset, int byteSize, ByteOrder order) {
-        /** Where a bit of memory is in the loaded number. */
-        public int position(long memoryBit) {
-            int inWord = (int) (memoryBit / 8) - byteOffset;
-            return 8 * (order.equals(ByteOrder.BIG_ENDIAN) ? byteSize - 1 - inWord : inWord) + (int) (memoryBit % 8);
-        }
-    }
+    private final Map<Field, Unit> shared = new HashMap<>();
 
     public LoadPlanner(int widest) {
         this.widest = widest;
@@ -35,11 +27,11 @@ public final class LoadPlanner {
         List<Field> byWidth = fields.stream()
                 .sorted(Comparator.comparing(LoadPlanner::isWithinByte))
                 .toList();
-        Map<Load, List<Field>> groups = new LinkedHashMap<>();
+        Map<Unit, List<Field>> groups = new LinkedHashMap<>();
         for (Field field : byWidth) {
             covering(List.of(field), field.order()).ifPresent(own -> {
-                Load chunk = new Load(own.byteOffset() / widest * widest, widest, field.order());
-                Load key = groups.keySet().stream()
+                Unit chunk = new Unit(own.byteOffset() / widest * widest, widest, field.order());
+                Unit key = groups.keySet().stream()
                         .filter(other -> isWithinByte(field) && other.byteOffset() == chunk.byteOffset())
                         .findFirst()
                         .orElse(chunk);
@@ -59,24 +51,23 @@ public final class LoadPlanner {
     }
 
     /** The narrowest aligned load that holds all these fields. */
-    private Optional<Load> covering(List<Field> fields, ByteOrder order) {
+    private Optional<Unit> covering(List<Field> fields, ByteOrder order) {
         IntSummaryStatistics bytes = fields.stream()
                 .flatMapToInt(field -> IntStream.of(byteOf(field, 0), byteOf(field, field.bits() - 1)))
                 .summaryStatistics();
         return IntStream.of(1, 2, 4, 8)
                 .filter(size -> size <= widest && bytes.getMin() / size == bytes.getMax() / size)
-                .mapToObj(size ->
-                        new Load(bytes.getMin() / size * size, size, size == 1 ? ByteOrder.LITTLE_ENDIAN : order))
+                .mapToObj(size -> new Unit(bytes.getMin() / size * size, size, order))
                 .findFirst();
     }
 
     /** The one load that holds the field; or else its bytes, least significant first. */
-    public List<Load> loads(Field field) {
+    public List<Unit> loads(Field field) {
         return Optional.ofNullable(shared.get(field))
                 .or(() -> covering(List.of(field), field.order()))
                 .map(List::of)
                 .orElseGet(() -> IntStream.range(0, field.bits())
-                        .mapToObj(bit -> new Load(byteOf(field, bit), 1, ByteOrder.LITTLE_ENDIAN))
+                        .mapToObj(bit -> new Unit(byteOf(field, bit), 1, ByteOrder.LITTLE_ENDIAN))
                         .distinct()
                         .toList());
     }
