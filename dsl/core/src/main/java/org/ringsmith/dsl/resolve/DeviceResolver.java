@@ -62,6 +62,7 @@ final class DeviceResolver {
                 only(Layout.class, values),
                 only(Requests.class, values),
                 queues,
+                Remarks.of(scope, values, queues),
                 chain.isEmpty() ? Origin.NONE : Syntax.origin(chain.getLast()));
     }
 

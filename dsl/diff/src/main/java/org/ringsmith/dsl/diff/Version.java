@@ -51,6 +51,7 @@ public record Version(String label, List<Device> devices) {
                 all(shared, Device::layouts, Layout::name),
                 List.of(),
                 Queues.NONE,
+                List.of(),
                 Origin.NONE));
         return new Version(label, List.copyOf(devices));
     }

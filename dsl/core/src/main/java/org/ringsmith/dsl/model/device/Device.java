@@ -31,6 +31,7 @@ public record Device(
         List<Layout> layouts,
         List<Requests> requests,
         Queues queues,
+        List<Remark> remarks,
         Origin origin) {
 
     public Optional<Layout> layout(String layoutName) {

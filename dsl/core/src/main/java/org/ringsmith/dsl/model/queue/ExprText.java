@@ -80,6 +80,9 @@ public final class ExprText {
 
     private static String binary(Expr.Binary binary) {
         String symbol = symbol(binary.operator());
+        if (binary.operator() == Operator.POWER_OF_TWO && Exprs.is(binary.right(), 1)) {
+            return symbol + "(" + of(binary.left()) + ")";
+        }
         return isCall(binary)
                 ? symbol + "(" + of(binary.left()) + ", " + of(binary.right()) + ")"
                 : operand(binary.left()) + " " + symbol + " " + operand(binary.right());
