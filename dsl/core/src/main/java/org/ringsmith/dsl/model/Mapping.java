@@ -3,7 +3,6 @@ package org.ringsmith.dsl.model;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table from keys to a value. The first row that matches counts; {@code else} is a last row of wildcards. */
@@ -29,7 +28,12 @@ public record Mapping(String name, List<Variable> keys, ValueType result, List<R
         }
 
         public boolean matches(long key) {
-            return isWildcard() || values.stream().anyMatch(value -> value.number() == key);
+            for (Value value : values) {
+                if (value.number() == key) {
+                    return true;
+                }
+            }
+            return isWildcard();
         }
     }
 
@@ -40,7 +44,12 @@ public record Mapping(String name, List<Variable> keys, ValueType result, List<R
      */
     public record Row(List<Pattern> patterns, @Nullable Value result, Origin origin) {
         public boolean matches(long... keys) {
-            return IntStream.range(0, keys.length).allMatch(i -> patterns.get(i).matches(keys[i]));
+            for (int i = 0; i < keys.length; i++) {
+                if (!patterns.get(i).matches(keys[i])) {
+                    return false;
+                }
+            }
+            return true;
         }
     }
 

@@ -145,9 +145,14 @@ public final class Eval {
         if (subject == null) {
             return null;
         }
-        int index = oneOf.values().stream().map(Expr.Literal::value).toList().indexOf(subject);
-        observer.matched(oneOf, index);
-        return bit(index >= 0);
+        for (int i = 0; i < oneOf.values().size(); i++) {
+            if (oneOf.values().get(i).value().equals(subject)) {
+                observer.matched(oneOf, i);
+                return bit(true);
+            }
+        }
+        observer.matched(oneOf, -1);
+        return bit(false);
     }
 
     private @Nullable BigInteger checked(Expr.Checked checked) {

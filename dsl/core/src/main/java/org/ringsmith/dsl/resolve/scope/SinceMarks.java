@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.eclipse.xtext.EcoreUtil2;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
@@ -16,6 +16,8 @@ import org.ringsmith.dsl.grammar.wqe.MapDecl;
 import org.ringsmith.dsl.grammar.wqe.Modifier;
 import org.ringsmith.dsl.grammar.wqe.NumberExpr;
 import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
+import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.grammar.wqe.QueueMember;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
@@ -103,14 +105,30 @@ public final class SinceMarks {
 
     /** Reports the marks on the keys of maps and the parameters of actions, which share their syntax with operands. */
     public static void checkPlaces(WqeFile file, Consumer<Finding> report) {
-        for (ParameterDecl parameter : EcoreUtil2.getAllContentsOfType(file, ParameterDecl.class)) {
-            boolean isKey = parameter.eContainer() instanceof MapDecl;
-            if (parameter.getSince() != null && (isKey || parameter.eContainer() instanceof ActionDecl)) {
+        Stream.concat(
+                        file.getDeclarations().stream(),
+                        file.getDevices().stream().flatMap(device -> device.getDeclarations().stream()))
+                .forEach(declaration -> {
+                    if (declaration instanceof MapDecl map) {
+                        refuseMarks(map.getParameters(), "map", report);
+                    } else if (declaration instanceof QueueDecl queue) {
+                        for (QueueMember member : queue.getMembers()) {
+                            if (member instanceof ActionDecl action) {
+                                refuseMarks(action.getParameters(), "action", report);
+                            }
+                        }
+                    }
+                });
+    }
+
+    private static void refuseMarks(List<ParameterDecl> parameters, String owner, Consumer<Finding> report) {
+        for (ParameterDecl parameter : parameters) {
+            if (parameter.getSince() != null) {
                 report.accept(Finding.of(
                                 CoreCode.MISPLACED,
                                 Syntax.span(parameter, "since"),
                                 "'since' is for a field, a context value or an operand")
-                        .withHelp("keep this " + (isKey ? "map" : "action") + " as it was, and add another that takes '"
+                        .withHelp("keep this " + owner + " as it was, and add another that takes '"
                                 + parameter.getName() + "'"));
             }
         }

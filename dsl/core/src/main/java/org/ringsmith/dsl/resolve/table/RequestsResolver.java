@@ -47,15 +47,23 @@ public final class RequestsResolver {
 
     /** Where a family or kind of these requests is first declared. */
     public static Optional<Origin> origin(Scope scope, Requests requests, String name) {
-        return scope.declarations(RequestsDecl.class, requests.name()).stream()
-                .flatMap(decl -> decl.getKinds().stream().flatMap(RequestsResolver::withDescendants))
-                .filter(kind -> kind.getName().equals(name))
-                .findFirst()
-                .map(Syntax::origin);
+        for (RequestsDecl decl : scope.declarations(RequestsDecl.class, requests.name())) {
+            KindDecl kind = first(decl.getKinds(), name);
+            if (kind != null) {
+                return Optional.of(Syntax.origin(kind));
+            }
+        }
+        return Optional.empty();
     }
 
-    private static Stream<KindDecl> withDescendants(KindDecl kind) {
-        return Stream.concat(Stream.of(kind), kind.getKinds().stream().flatMap(RequestsResolver::withDescendants));
+    private static @Nullable KindDecl first(List<KindDecl> kinds, String name) {
+        for (KindDecl kind : kinds) {
+            KindDecl found = kind.getName().equals(name) ? kind : first(kind.getKinds(), name);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
     }
 
     public @Nullable Requests resolve(List<RequestsDecl> declarations) {

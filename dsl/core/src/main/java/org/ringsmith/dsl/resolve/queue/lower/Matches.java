@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.Fix;
@@ -16,6 +17,7 @@ import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.Guard;
 import org.ringsmith.dsl.grammar.wqe.MatchArm;
 import org.ringsmith.dsl.grammar.wqe.MatchStmt;
+import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.grammar.wqe.PatternDecl;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Mapping;
@@ -27,6 +29,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
+import org.ringsmith.dsl.resolve.queue.parts.ArmCoverage;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
@@ -70,7 +73,8 @@ final class Matches {
         }
         List<List<ArmCoverage.Pattern>> rows = new ArrayList<>();
         if (subjects.size() == node.getSubjects().size()) {
-            node.getArms().forEach(arm -> row(arm.getGuard()).ifPresent(rows::add));
+            List<ScalarType> types = subjects.stream().map(Scalar::type).toList();
+            node.getArms().forEach(arm -> row(arm.getGuard(), types).ifPresent(rows::add));
         }
         boolean faulty = rows.size() < node.getArms().size()
                 || subjects.size() < node.getSubjects().size();
@@ -119,7 +123,39 @@ final class Matches {
                 && !range.max().subtract(range.min()).equals(BigInteger.valueOf(known - 1));
     }
 
-    private Optional<List<ArmCoverage.Pattern>> row(Guard guard) {
+    private Optional<List<ArmCoverage.Pattern>> row(Guard guard, List<ScalarType> types) {
+        Optional<List<ArmCoverage.Pattern>> row = env.reporter().arms().patterns(guard, types);
+        if (row.isEmpty()) {
+            row = lowerRow(guard);
+            if (row.isPresent() && namesOnlyMembers(guard, types)) {
+                env.reporter().arms().keep(guard, types, row.get());
+            }
+        }
+        return row;
+    }
+
+    /** Nothing hides a member of the subject's type. Any other pattern may use a let, and so differ by kind. */
+    private boolean namesOnlyMembers(Guard guard, List<ScalarType> types) {
+        for (int i = 0; i < guard.getPatterns().size(); i++) {
+            for (Choice choice : guard.getPatterns().get(i).getChoices()) {
+                if (!isAbsentOrMember(choice.getValue(), types.get(i))
+                        || !isAbsentOrMember(choice.getLast(), types.get(i))) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    private boolean isAbsentOrMember(@Nullable Expression atom, ScalarType type) {
+        if (!(atom instanceof NameExpr use)) {
+            return atom == null;
+        }
+        String name = use.getName();
+        return NameTable.find(Names.membersOf(type, name, use, env.span(use), env), name) != null;
+    }
+
+    private Optional<List<ArmCoverage.Pattern>> lowerRow(Guard guard) {
         if (guard.isOtherwise()) {
             return Optional.of(Collections.nCopies(subjects.size(), ArmCoverage.Pattern.ANY));
         }
@@ -205,6 +241,7 @@ final class Matches {
             Expr whenSet = pattern.matches(BigInteger.ONE) ? expr : Expr.FALSE;
             return pattern.matches(BigInteger.ZERO) ? (Exprs.is(whenSet, 0) ? Exprs.not(expr) : Expr.TRUE) : whenSet;
         }
+        env.reporter().budget().spend(pattern.values().size() / 16, node);
         Expr any = pattern.values().isEmpty() ? Expr.FALSE : Exprs.oneOf(expr, pattern.values());
         for (Range range : pattern.ranges()) {
             any = Exprs.or(any, Exprs.within(expr, range));
@@ -215,22 +252,10 @@ final class Matches {
 
     /** Says whether the arms cover all that the subjects can be here. */
     private boolean check(List<List<ArmCoverage.Pattern>> rows) {
+        List<ArmCoverage.Domain> domains = subjects.stream().map(this::declared).toList();
         Budget budget = env.reporter().budget();
-        ArmCoverage declared =
-                new ArmCoverage(subjects.stream().map(this::declared).toList(), rows, budget, node);
-        boolean mayGrow = subjects.stream()
-                .anyMatch(s -> s.type() instanceof ScalarType.Named || s.type() instanceof ScalarType.Kind);
-        for (int i = 0; i < rows.size(); i++) {
-            Guard guard = node.getArms().get(i).getGuard();
-            // A later generation may add a member, so an `else` is never in vain.
-            if (!declared.reaches(i) && !(guard.isOtherwise() && mayGrow && i == rows.size() - 1)) {
-                env.reporter()
-                        .report(
-                                QueueCode.UNREACHABLE_ARM,
-                                env.span(guard),
-                                "this arm is never taken: its values are impossible, or an arm above takes them",
-                                "remove it, or move it up");
-            }
+        if (env.reporter().arms().judge(node, domains, rows)) {
+            reportUnreachable(new ArmCoverage(domains, rows, budget, node), rows.size());
         }
         List<String> missing =
                 new ArmCoverage(subjects.stream().map(this::possible).toList(), rows, budget, node).missing();
@@ -239,6 +264,23 @@ final class Matches {
             env.markGap();
         }
         return missing.isEmpty();
+    }
+
+    private void reportUnreachable(ArmCoverage declared, int arms) {
+        boolean mayGrow = subjects.stream()
+                .anyMatch(s -> s.type() instanceof ScalarType.Named || s.type() instanceof ScalarType.Kind);
+        for (int i = 0; i < arms; i++) {
+            Guard guard = node.getArms().get(i).getGuard();
+            // A later generation may add a member, so an `else` is never in vain.
+            if (!declared.reaches(i) && !(guard.isOtherwise() && mayGrow && i == arms - 1)) {
+                env.reporter()
+                        .report(
+                                QueueCode.UNREACHABLE_ARM,
+                                env.span(guard),
+                                "this arm is never taken: its values are impossible, or an arm above takes them",
+                                "remove it, or move it up");
+            }
+        }
     }
 
     private Finding missingArm(List<String> missing) {

@@ -22,7 +22,7 @@ final class Operands {
 
     static Value own(QueueParts queue, String name, Span span, Env env) {
         List<Variable> declared = queue.operands(name);
-        queue.declarationsOf(name).forEach(origin -> env.reporter().use(span, origin));
+        env.reporter().useAll(span, queue.declarationsOf(name));
         if (!env.live()) {
             // The kinds that do get here may give the name other types.
             return new Value.Broken();

@@ -37,8 +37,7 @@ public final class Statements {
     public static Env block(List<? extends EObject> statements, Env outer) {
         Env env = outer;
         for (EObject statement : statements) {
-            // What no kind reaches is visited for its names alone, and once is enough for that.
-            if (env.reporter().visit(statement) || env.live() || statement instanceof LetStmt) {
+            if (needsVisit(statement, env)) {
                 env.reporter().budget().enter(statement);
                 env = statement(statement, env);
                 env.reporter().budget().leave();
@@ -46,6 +45,11 @@ public final class Statements {
         }
         visitUnusedLets(statements, env);
         return env.withLocals(outer.locals());
+    }
+
+    /** What this kind does not reach is visited for its names alone, and once is enough for that. */
+    static boolean needsVisit(EObject statement, Env env) {
+        return env.reporter().visit(statement) || env.live() || statement instanceof LetStmt;
     }
 
     static Env let(LetStmt let, Env env) {

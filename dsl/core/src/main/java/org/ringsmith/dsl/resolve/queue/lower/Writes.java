@@ -78,6 +78,11 @@ public final class Writes {
         Set<BitSet> outcomes = before;
         Env env = outer;
         for (EObject statement : statements) {
+            // Elsewhere one body can serve several layouts, and each has its own names to visit.
+            if (env.place() == Place.ENTRY && !Statements.needsVisit(statement, env)) {
+                outcomes = Set.of();
+                continue;
+            }
             env.reporter().budget().enter(statement);
             Effect effect = new Effect(Map.of(), outcomes);
             switch (statement) {

@@ -1,7 +1,6 @@
 package org.ringsmith.dsl.resolve.queue.parts;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,7 +42,9 @@ public final class Reporter {
     private final Map<Path, Map<String, FoundField>> fields = new HashMap<>();
     private final Set<EObject> visited = new HashSet<>();
     private final Map<NumberExpr, Optional<BigInteger>> numbers = new HashMap<>();
-    private final IdentityHashMap<Span, List<Span>> uses = new IdentityHashMap<>();
+    private final IdentityHashMap<Span, Set<Span>> uses = new IdentityHashMap<>();
+    private final IdentityHashMap<Span, Set<Origin>> usesOfMany = new IdentityHashMap<>();
+    private final KnownArms arms = new KnownArms();
     private final Set<Key> reported = new HashSet<>();
     private final Set<LetStmt> usedLets = new HashSet<>();
     private final Budget budget = new Budget(this);
@@ -59,6 +60,10 @@ public final class Reporter {
 
     public Budget budget() {
         return budget;
+    }
+
+    public KnownArms arms() {
+        return arms;
     }
 
     public Span span(EObject node) {
@@ -103,10 +108,15 @@ public final class Reporter {
     }
 
     public void use(Span span, Origin declaration) {
-        List<Span> known = uses.computeIfAbsent(span, key -> new ArrayList<>());
-        if (!known.contains(declaration.name())) {
-            known.add(declaration.name());
+        if (uses.computeIfAbsent(span, key -> new HashSet<>()).add(declaration.name())) {
             scope.use(span, declaration);
+        }
+    }
+
+    /** For a name that many kinds declare. All kinds pass the same set, so it is gone through once. */
+    public void useAll(Span span, Set<Origin> declarations) {
+        if (!declarations.equals(usesOfMany.put(span, declarations))) {
+            declarations.forEach(declaration -> use(span, declaration));
         }
     }
 

@@ -1,4 +1,4 @@
-package org.ringsmith.dsl.resolve.queue.lower;
+package org.ringsmith.dsl.resolve.queue.parts;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -14,28 +14,35 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
-import org.ringsmith.dsl.resolve.queue.parts.Budget;
 
 /** Which rows of patterns can be reached, and which values none of them takes. */
-final class ArmCoverage {
+public final class ArmCoverage {
     /** Matches anything if it has neither values nor ranges. */
-    record Pattern(List<Literal> values, List<Range> ranges) {
-        static final Pattern ANY = new Pattern(List.of(), List.of());
+    public record Pattern(List<Literal> values, List<Range> ranges) {
+        public static final Pattern ANY = new Pattern(List.of(), List.of());
 
-        boolean isAny() {
+        public boolean isAny() {
             return values.isEmpty() && ranges.isEmpty();
         }
 
-        boolean matches(BigInteger number) {
-            return isAny()
-                    || values.stream().anyMatch(value -> value.value().equals(number))
-                    || ranges.stream().anyMatch(range -> range.contains(number));
+        public boolean matches(BigInteger number) {
+            for (Literal value : values) {
+                if (value.value().equals(number)) {
+                    return true;
+                }
+            }
+            for (Range range : ranges) {
+                if (range.contains(number)) {
+                    return true;
+                }
+            }
+            return isAny();
         }
     }
 
     /** The listed values or, if none is listed, the whole range. */
-    record Domain(Range range, List<Literal> values) {
-        static Domain of(Range range) {
+    public record Domain(Range range, List<Literal> values) {
+        public static Domain of(Range range) {
             return new Domain(range, List.of());
         }
     }
@@ -50,7 +57,7 @@ final class ArmCoverage {
     private final List<String> missing = new ArrayList<>();
     private final Set<Map.Entry<Integer, BitSet>> complete = new HashSet<>();
 
-    ArmCoverage(List<Domain> domains, List<List<Pattern>> rows, Budget budget, EObject node) {
+    public ArmCoverage(List<Domain> domains, List<List<Pattern>> rows, Budget budget, EObject node) {
         this.rows = rows;
         this.budget = budget;
         this.node = node;
@@ -62,11 +69,11 @@ final class ArmCoverage {
         explore(0, all, "");
     }
 
-    boolean reaches(int row) {
+    public boolean reaches(int row) {
         return reached.get(row);
     }
 
-    List<String> missing() {
+    public List<String> missing() {
         return missing;
     }
 
