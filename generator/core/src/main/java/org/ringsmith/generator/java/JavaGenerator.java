@@ -1,12 +1,10 @@
 package org.ringsmith.generator.java;
 
 import com.palantir.javapoet.ClassName;
-import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.device.Device;
@@ -17,14 +15,6 @@ import org.ringsmith.generator.plan.LayoutPlan;
 
 /** Turns a device into Java source files. */
 public final class JavaGenerator {
-    private static final int LINE_WIDTH = 120;
-    private static final Pattern JAVA_LANG_IMPORT = Pattern.compile("(?m)^import java\\.lang\\.(\\w+);\n");
-    private static final Pattern NOT_ASCII = Pattern.compile("\\P{ASCII}");
-    private static final Pattern ONE_LINE_JAVADOC = Pattern.compile("(?m)^( *)/\\*\\*\n *\\* (?!@)(.*)\n *\\*/$");
-    private static final Pattern GAP_BETWEEN_FIELDS = Pattern.compile(
-            "(?m)^( +(?:private|public) (static |(?!static)).*;)\n\n(?= +(?:private|public) \\2(?!static).*;$)");
-    private static final Pattern GAP_BETWEEN_CONSTANTS =
-            Pattern.compile("(?m)^( +[A-Z]\\w*(?:\\(.*\\))?,)\n\n(?= +[A-Z])");
     private static final Pattern WORD_TYPE =
             Pattern.compile("(?:\\.[gs]et\\(|\\.toArray\\(|, )(U8|[BL]E(?:16|32|64))[,)]");
 
@@ -50,8 +40,10 @@ public final class JavaGenerator {
         others.addAll(new QueueGenerator(device).types());
         String packageName = JavaNames.packageName(device);
         List<GeneratedFile> files = new ArrayList<>();
-        layouts.forEach(type -> files.add(file(packageName, type, withWordTypes(print(packageName, type, types)))));
-        others.forEach(type -> files.add(file(packageName, type, print(packageName, type, types))));
+        for (TypeSpec type : layouts) {
+            files.add(file(packageName, type, withWordTypes(SourcePrinter.print(packageName, type, types))));
+        }
+        others.forEach(type -> files.add(file(packageName, type, SourcePrinter.print(packageName, type, types))));
         files.add(packageInfo(device));
         return List.copyOf(files);
     }
@@ -63,27 +55,6 @@ public final class JavaGenerator {
 
     private static GeneratedFile file(String packageName, TypeSpec type, String text) {
         return new GeneratedFile(path(ClassName.get(packageName, type.name())), text);
-    }
-
-    private static String print(String packageName, TypeSpec type, TypeNames types) {
-        String text = JavaFile.builder(packageName, type)
-                .addFileComment(GeneratedFile.MARK)
-                .indent("    ")
-                .build()
-                .toString();
-        // java.lang needs importing only where one of the package's own classes would hide it.
-        text = JAVA_LANG_IMPORT.matcher(text).replaceAll(line -> types.declares(line.group(1)) ? "$0" : "");
-        text = ONE_LINE_JAVADOC.matcher(text).replaceAll(doc -> {
-            String line = doc.group(1) + "/** " + doc.group(2) + " */";
-            return Matcher.quoteReplacement(line.length() <= LINE_WIDTH ? line : doc.group());
-        });
-        text = NOT_ASCII
-                .matcher(text)
-                .replaceAll(found ->
-                        found.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining()));
-        text = GAP_BETWEEN_FIELDS.matcher(text).replaceAll("$1\n");
-        text = GAP_BETWEEN_CONSTANTS.matcher(text).replaceAll("$1\n");
-        return text.replace(";\n\n\n", ";\n\n").replace("() {\n    }\n", "() {}\n");
     }
 
     /** Imports the word types that a layout's class uses, which JavaPoet would import whether used or not. */

@@ -6,8 +6,10 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -30,6 +32,8 @@ final class MapClass {
     private final Mapping map;
     private final ClassName owner;
     private final List<String> constantsInScope;
+    private final Map<String, List<String>> kindNames = new HashMap<>();
+    private final Map<String, List<String>> memberNames = new HashMap<>();
 
     MapClass(TypeNames types, Mapping map, ClassName owner, List<String> constantsInScope) {
         this.types = types;
@@ -96,11 +100,13 @@ final class MapClass {
         return types.nested(owner, JavaNames.typeName(requests.name()) + "Kind");
     }
 
-    private static List<String> kindNames(Requests requests) {
-        NameScope scope = new NameScope();
-        return requests.kinds().stream()
-                .map(kind -> scope.claim(JavaNames.constantName(kind.name())))
-                .toList();
+    private List<String> kindNames(Requests requests) {
+        return kindNames.computeIfAbsent(requests.name(), name -> {
+            NameScope scope = new NameScope();
+            return requests.kinds().stream()
+                    .map(kind -> scope.claim(JavaNames.constantName(kind.name())))
+                    .toList();
+        });
     }
 
     /** Whether every key has a value. */
@@ -215,7 +221,9 @@ final class MapClass {
             ClassName name = types.of(codes);
             boolean obscured = constantsInScope.contains(name.simpleName());
             return codes.member(value.number())
-                    .map(member -> JavaNames.constantName(codes, member.name()))
+                    .map(member -> memberNames
+                            .computeIfAbsent(codes.name(), key -> JavaNames.constantNames(codes))
+                            .get(codes.members().indexOf(member)))
                     .map(member -> obscured
                             ? CodeBlock.of("$L.$L", name.canonicalName(), member)
                             : CodeBlock.of("$T.$L", name, member))

@@ -1,6 +1,7 @@
 package org.ringsmith.generator.java.names;
 
 import com.palantir.javapoet.ClassName;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -35,7 +36,6 @@ public final class JavaNames {
             "java",
             "org");
 
-    private static final Pattern SEPARATORS = Pattern.compile("[^A-Za-z0-9]+");
     private static final Pattern HUMP = Pattern.compile("([a-z]|[a-z][0-9]+)([A-Z])");
 
     private JavaNames() {}
@@ -64,28 +64,36 @@ public final class JavaNames {
     }
 
     public static ClassName className(Device device, Context context) {
-        return new TypeNames(device).ofRole(context.name());
+        return TypeNames.ofRole(device, context.name());
     }
 
     public static ClassName className(Device device, Queue queue) {
-        return new TypeNames(device).ofRole(queue.name());
+        return TypeNames.ofRole(device, queue.name());
     }
 
     /** A class that carries the device's name, such as {@code AcmeDriver} for the role {@code Driver}. */
     public static ClassName deviceClass(Device device, String role) {
-        return ClassName.get(packageName(device), typeName(device.name()) + typeName(role));
+        return ClassName.get(packageName(device), deviceClassName(device, role));
+    }
+
+    static String deviceClassName(Device device, String role) {
+        return typeName(device.name()) + typeName(role);
     }
 
     /** {@code wqe_header} gives {@code WqeHeader}. */
     public static String typeName(String name) {
-        return startingWithLetter(
-                words(name).stream().map(JavaNames::capitalized).collect(Collectors.joining()), "X");
+        StringBuilder joined = new StringBuilder();
+        for (String word : words(name)) {
+            // A word in capitals, as C spells its constants, counts as lower case.
+            joined.append(
+                    capitalized(word.equals(word.toUpperCase(Locale.ROOT)) ? word.toLowerCase(Locale.ROOT) : word));
+        }
+        return startingWithLetter(joined.toString(), "X");
     }
 
     /** {@code remote_addr} gives {@code remoteAddr}, and {@code class} gives {@code class_}. */
     public static String memberName(String name) {
-        String joined = words(name).stream().map(JavaNames::capitalized).collect(Collectors.joining());
-        String member = startingWithLetter(joined, "X");
+        String member = typeName(name);
         member = Character.toLowerCase(member.charAt(0)) + member.substring(1);
         return SourceVersion.isName(member) && !TAKEN.contains(member) ? member : member + "_";
     }
@@ -93,22 +101,11 @@ public final class JavaNames {
     /** {@code rdma_write} and {@code rdmaWrite} give {@code RDMA_WRITE}. */
     public static String constantName(String name) {
         String parted = HUMP.matcher(name).replaceAll("$1_$2");
-        String joined =
-                SEPARATORS.splitAsStream(parted).filter(word -> !word.isEmpty()).collect(Collectors.joining("_"));
+        String joined = String.join("_", words(parted));
         return startingWithLetter(joined.toUpperCase(Locale.ROOT), "X");
     }
 
-    /** The constant for a member, told apart from earlier members whose names differ only in case. */
-    public static String constantName(Enumeration enumeration, String memberName) {
-        List<String> names = constantNames(enumeration);
-        for (int i = 0; i < names.size(); i++) {
-            if (enumeration.members().get(i).name().equals(memberName)) {
-                return names.get(i);
-            }
-        }
-        throw new IllegalArgumentException(enumeration.name() + " has no member " + memberName);
-    }
-
+    /** The constants for the members, each told apart from earlier ones whose names differ only in case. */
     public static List<String> constantNames(Enumeration enumeration) {
         NameScope scope = new NameScope();
         return enumeration.members().stream()
@@ -143,13 +140,19 @@ public final class JavaNames {
         return safe.toString().strip().replaceAll(" *\n(?: *\n)+ *", "\n\n<p>");
     }
 
-    /** A word in capitals, as C spells its constants, counts as lower case. */
+    /** The runs of ASCII letters and digits. */
     private static List<String> words(String name) {
-        return SEPARATORS
-                .splitAsStream(name)
-                .filter(word -> !word.isEmpty())
-                .map(word -> word.equals(word.toUpperCase(Locale.ROOT)) ? word.toLowerCase(Locale.ROOT) : word)
-                .toList();
+        List<String> words = new ArrayList<>();
+        int start = 0;
+        for (int at = 0; at <= name.length(); at++) {
+            if (at == name.length() || name.charAt(at) > 'z' || !Character.isLetterOrDigit(name.charAt(at))) {
+                if (at > start) {
+                    words.add(name.substring(start, at));
+                }
+                start = at + 1;
+            }
+        }
+        return words;
     }
 
     public static String capitalized(String word) {

@@ -25,6 +25,15 @@ public final class TypeNames {
     private final Set<String> simpleNames = new HashSet<>();
 
     public TypeNames(Device device) {
+        this(device, declarations(device));
+    }
+
+    /** Contexts and queues choose first, so their classes can be told without naming every other declaration. */
+    static ClassName ofRole(Device device, String name) {
+        return new TypeNames(device, List.of()).ofRole(name);
+    }
+
+    private TypeNames(Device device, List<Declaration> declarations) {
         packageName = JavaNames.packageName(device);
         List<String> roles = new ArrayList<>();
         device.queues().contexts().forEach(context -> roles.add(context.name()));
@@ -32,15 +41,14 @@ public final class TypeNames {
         device.queues().completionQueues().forEach(queue -> roles.add(queue.name()));
         // The imported word type of this name would obscure a class.
         Set<String> files = new HashSet<>(Set.of(folded("U8")));
-        DEVICE_ROLES.forEach(
-                role -> files.add(folded(JavaNames.deviceClass(device, role).simpleName())));
+        DEVICE_ROLES.forEach(role -> files.add(folded(JavaNames.deviceClassName(device, role))));
         roles.stream()
                 .sorted()
-                .forEach(role -> claim(
-                        new Declaration("role", role),
-                        JavaNames.deviceClass(device, role).simpleName(),
-                        files));
+                .forEach(role -> claim(new Declaration("role", role), JavaNames.deviceClassName(device, role), files));
+        declarations.forEach(declaration -> claim(declaration, JavaNames.typeName(declaration.name()), files));
+    }
 
+    private static List<Declaration> declarations(Device device) {
         List<Declaration> declarations = new ArrayList<>();
         device.layouts().forEach(layout -> declarations.add(new Declaration("layout", layout.name())));
         device.enums().forEach(codes -> declarations.add(new Declaration("codes", codes.name())));
@@ -48,7 +56,7 @@ public final class TypeNames {
         device.maps().forEach(map -> declarations.add(new Declaration("map", map.name())));
         // Who keeps a contested name must not depend on the order of declaration.
         declarations.sort(Comparator.comparing(Declaration::name));
-        declarations.forEach(declaration -> claim(declaration, JavaNames.typeName(declaration.name()), files));
+        return declarations;
     }
 
     private void claim(Declaration declaration, String wanted, Set<String> files) {

@@ -55,11 +55,20 @@ final class ReaderClass {
     private final Body decode;
     private final Map<Ring, String> lanes = new LinkedHashMap<>();
 
+    /** A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other. */
+    private final boolean twice;
+
+    private final boolean leavesRest;
+
     ReaderClass(Identifiers names, Ledger ledger) {
         this.ledger = ledger;
         this.queue = ledger.queue();
         this.owner = new SideClass(names, queue);
         this.decode = owner.body();
+        this.twice = Batching.of(queue).usesAlone();
+        this.leavesRest = queue.entries().stream()
+                .flatMap(entry -> ExprTree.statements(entry.body()))
+                .anyMatch(EntryStmt.LeaveRest.class::isInstance);
     }
 
     TypeSpec build(String name) throws NotInvertible {
@@ -226,14 +235,10 @@ final class ReaderClass {
         }
         CodeBlock arguments = arguments(kind, form, operands, body);
         Val tag = operands.getOrDefault("#tag", Val.number(0));
-        // A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other.
-        boolean twice = Batching.of(queue).usesAlone();
         if (twice) {
             body.open("for (int retry = 0; retry < 2; retry++)");
         }
-        if (queue.entries().stream()
-                .flatMap(e -> ExprTree.statements(e.body()))
-                .anyMatch(EntryStmt.LeaveRest.class::isInstance)) {
+        if (leavesRest) {
             body.line("prime();");
         }
         String indices = lanes.values().stream().map(lane -> lane + ".index()").collect(Collectors.joining(", "));

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -107,10 +108,9 @@ public final class StepPlanner {
 
     /** A field of the word that is stored only when the entry is published. */
     public static Optional<Field> heldField(EntryStmt.Write write) {
+        Predicate<Expr> waits = part -> part instanceof Expr.Phase || part instanceof Expr.Alone;
         return write.assignments().stream()
-                .filter(assignment -> Stream.of(assignment.value(), assignment.guard())
-                        .flatMap(ExprTree::parts)
-                        .anyMatch(part -> part instanceof Expr.Phase || part instanceof Expr.Alone))
+                .filter(each -> ExprTree.contains(each.value(), waits) || ExprTree.contains(each.guard(), waits))
                 .map(Stmt.Assignment::field)
                 .findFirst();
     }
