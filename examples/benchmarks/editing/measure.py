@@ -3,7 +3,7 @@
 
 The clock stops when every file that the edit affects has its new diagnostics, and each answer is checked: an edit that
 breaks the description must bring an error, and the edit that mends it must clear it. Exits with 1 if a median misses
-its target.
+its target. It also times `check` and `generate` on a description of ten times the usual size.
 """
 
 import argparse
@@ -19,6 +19,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+import tenfold
+
 ROOT = Path(__file__).resolve().parents[3]
 JAR = ROOT / "language-server/target/ringsmith-language-server.jar"
 # As the editors start it.
@@ -29,6 +31,17 @@ LAYOUTS_PER_FILE = 50
 FIELDS_PER_LAYOUT = 20
 ERROR = 1
 PATIENCE_SECONDS = 60
+COMMAND_RUNS = 5
+
+# What each edit replaces, with what, and whether that is an error.
+TENFOLD_EDITS = [
+    ("a comment", "/// Alibaba", "/// The\n/// Alibaba", False),
+    ("a layout that no queue uses", "layout Command0 size 32", "layout Command0 size 320", True),
+    ("a layout that the queue uses", "[63:56] list_length", "[60:56] list_length", True),
+    ("a line in the send entry", "more_slots = sq.span - 1", "more_slots = sq.span + 10", True),
+    ("a half-typed line in the send entry", "require pages.count >= 1", "require pages.count >= (", True),
+    ("a line in the completion", "byte_len = cqe.byte_len", "byte_len = cqe.byte_length", True),
+]
 
 
 class Server:
@@ -144,21 +157,24 @@ def write_large_description(folder: Path) -> tuple[Path, list[Path], Path]:
 
 
 def measure(
-    server: Server, label: str, file: Path, broken_text: str, affected: list[Path], target: int, rounds: int
+    server: Server, label: str, file: Path, edited_text: str, affected: list[Path], target: int, rounds: int
 ) -> bool:
-    """Breaks and mends the file in turn, and prints the slower of the two medians. No round is left out as warm-up."""
+    """Edits and restores the file in turn, and prints the slower of the two medians. No round is left out as warm-up.
+
+    The edit must bring an error to each affected file, and none to the edited file unless that is among them.
+    """
     text = file.read_text()
-    assert broken_text != text
+    assert edited_text != text
     server.open(file)
     breaking, mending = [], []
     cpu = server.cpu_milliseconds()
     for _ in range(rounds):
-        breaking.append(server.edit(file, broken_text, affected, True))
+        breaking.append(server.edit(file, edited_text, affected, True))
         mending.append(server.edit(file, text, affected, False))
     cpu = (server.cpu_milliseconds() - cpu) / (2 * rounds)
     server.settle()
     median = max(statistics.median(breaking), statistics.median(mending))
-    print(f"{label:<52}{median:>8.0f}{max(breaking + mending):>8.0f}{cpu:>8.0f}{target:>8}", flush=True)
+    print(f"{label:<56}{median:>8.0f}{max(breaking + mending):>8.0f}{cpu:>8.0f}{target:>8}", flush=True)
     return median < target
 
 
@@ -200,6 +216,43 @@ def measure_large(java: str, rounds: int) -> list[bool]:
         return met
 
 
+def measure_tenfold(java: str, file: Path, rounds: int) -> list[bool]:
+    text = file.read_text()
+    server = Server(java, file.parent)
+    met = [
+        measure(
+            server, f"4,000 lines: {label}", file, tenfold.replaced(text, old, new), [file] if bad else [], 300, rounds
+        )
+        for label, old, new, bad in TENFOLD_EDITS
+    ]
+    server.close()
+    return met
+
+
+def run_command(arguments: list[str | Path]) -> tuple[float, float]:
+    """Returns the milliseconds that passed, and those of CPU time."""
+    before = os.times()
+    subprocess.run([ROOT / "ringsmith", *arguments], check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return 1000 * (after.elapsed - before.elapsed), 1000 * cpu
+
+
+def measure_commands(file: Path) -> None:
+    """Each run starts a JVM, and `generate` writes into an empty folder."""
+    signal.alarm(0)
+    run_command(["check", file])  # The launcher's first run builds the command.
+    print(f"\n{'Milliseconds for a command':<56}{'median':>8}{'worst':>8}{'CPU':>8}")
+    for command in ["check", "generate"]:
+        runs = [
+            run_command([command, file, *(["-o", file.parent / f"output{run}"] if command == "generate" else [])])
+            for run in range(COMMAND_RUNS)
+        ]
+        times, cpu = zip(*runs, strict=True)
+        label = f"4,000 lines: {command}"
+        print(f"{label:<56}{statistics.median(times):>8.0f}{max(times):>8.0f}{statistics.median(cpu):>8.0f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     default_java = Path(os.environ["JAVA_HOME"], "bin/java") if "JAVA_HOME" in os.environ else "java"
@@ -209,8 +262,13 @@ def main() -> None:
     if not JAR.exists():
         sys.exit("build the server first: ./build -pl language-server -am package -DskipTests")
     signal.signal(signal.SIGALRM, lambda *_: sys.exit("the expected diagnostics did not come"))
-    print(f"{'Milliseconds from edit to diagnostics':<52}{'median':>8}{'worst':>8}{'CPU':>8}{'target':>8}")
+    print(f"{'Milliseconds from edit to diagnostics':<56}{'median':>8}{'worst':>8}{'CPU':>8}{'target':>8}")
     met = measure_example(options.java, options.rounds) + measure_large(options.java, options.rounds)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder).resolve() / "tenfold.wqe"
+        file.write_text(tenfold.description())
+        met += measure_tenfold(options.java, file, options.rounds)
+        measure_commands(file)
     sys.exit(0 if all(met) else 1)
 
 
