@@ -23,6 +23,10 @@ public record Shape(
         String tooltip,
         @Nullable Field field) {
 
+    Shape movedUp(int pixels) {
+        return new Shape(kind, role, x, y - pixels, width, height, text, rotated, tooltip, field);
+    }
+
     public enum Kind {
         BOX,
         LABEL

@@ -4,9 +4,12 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -15,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.generator.diagram.Strip.Piece;
 
@@ -34,10 +38,15 @@ final class Strips {
     private final int rowBytes;
     private final ByteOrder usualOrder;
     private final NavigableMap<Long, List<Piece>> rows = new TreeMap<>();
-    private final List<Strip> strips = new ArrayList<>();
+    private final Map<Spot, ByteOrder> earlierDirections;
+    private final Map<Spot, ByteOrder> directions = new HashMap<>();
 
-    Strips(Layout layout) {
+    /** A field's bits in one row, whatever the field is called. */
+    record Spot(long row, String place) {}
+
+    Strips(Layout layout, Map<Spot, ByteOrder> earlierDirections) {
         this.layout = layout;
+        this.earlierDirections = earlierDirections;
         fields = layout.fields().stream()
                 .filter(field -> field.wordOffset() >= 0 && field.wordSize() > 0)
                 .toList();
@@ -52,25 +61,30 @@ final class Strips {
         return rowBytes;
     }
 
+    /** The order in which each field's rows are drawn. */
+    Map<Spot, ByteOrder> directions() {
+        cut();
+        return directions;
+    }
+
     List<Strip> cut() {
         chooseRows();
         fields.forEach(this::place);
         rows.values().forEach(Strips::markOverlaps);
         NavigableMap<Long, Long> unionEnds = unionEnds();
+        List<Strip> strips = new ArrayList<>();
         long next = 0;
-        long bandStart = 0;
-        long bandEnd = -1;
-        for (long row : rows.keySet()) {
-            if (row > bandEnd) {
-                bandStart = row;
+        for (Long first = rows.ceilingKey(next); first != null; first = rows.ceilingKey(next)) {
+            fold(strips, next, first, 0);
+            long last = first;
+            for (long row : rows.tailMap(first, true).keySet()) {
+                if (row > last) {
+                    break;
+                }
+                last = Math.max(last, unionEnds.getOrDefault(row, row));
             }
-            bandEnd = Math.max(Math.max(bandEnd, row), unionEnds.getOrDefault(row, row));
-            fold(next, row, 0);
-            addRow(row, 0);
-            next = row + 1;
-            if (row == bandEnd || row == rows.lastKey()) {
-                addAlternatives(bandStart, row);
-            }
+            strips.addAll(band(first, last));
+            next = last + 1;
         }
         if (next * rowBytes < byteSize) {
             strips.add(new Strip.Fold(next * rowBytes, byteSize - next * rowBytes, "the rest is not drawn"));
@@ -190,31 +204,60 @@ final class Strips {
                 .collect(Collectors.toSet());
     }
 
-    /** Each further alternative follows the first as a block of its own. */
-    private void addAlternatives(long firstRow, long lastRow) {
-        Map<Integer, TreeSet<Long>> rowsOfLane = new TreeMap<>();
-        rows.subMap(firstRow, true, lastRow, true)
-                .forEach((row, pieces) -> pieces.forEach(piece -> rowsOfLane
-                        .computeIfAbsent(lanes.of(piece.field()), lane -> new TreeSet<>())
-                        .add(row)));
-        rowsOfLane.remove(0);
+    /** Rows that unions tie together, with a block for each alternative; or one row that is in no union. */
+    private List<Strip> band(long firstRow, long lastRow) {
+        NavigableMap<Long, List<Piece>> band = rows.subMap(firstRow, true, lastRow, true);
+        Map<Integer, TreeSet<Long>> rowsOfLane = new TreeMap<>(Map.of(0, new TreeSet<>(band.keySet())));
+        Map<Integer, List<Field>> fieldsOfLane = new HashMap<>();
+        band.forEach((row, pieces) -> pieces.forEach(piece -> {
+            int lane = lanes.of(piece.field());
+            rowsOfLane.computeIfAbsent(lane, key -> new TreeSet<>()).add(row);
+            fieldsOfLane.computeIfAbsent(lane, key -> new ArrayList<>()).add(piece.field());
+        }));
+        List<Strip> strips = new ArrayList<>();
         rowsOfLane.forEach((lane, laneRows) -> {
+            List<Strip> block = new ArrayList<>();
             long next = laneRows.first();
             for (long row : laneRows) {
-                fold(next, row, lane);
-                addRow(row, lane);
+                fold(block, next, row, lane);
+                addRow(block, row, lane);
                 next = row + 1;
             }
+            String when = conditions(fieldsOfLane.getOrDefault(lane, List.of()));
+            if (when.isEmpty()) {
+                strips.addAll(block);
+            } else {
+                strips.add(new Strip.Alternative(lane == 0 ? when : "or " + when, block));
+            }
         });
+        return strips;
     }
 
-    private void addRow(long row, int lane) {
+    /** When these fields count. Where that is not the same for all of them, it says which fields are meant. */
+    private String conditions(List<Field> inLane) {
+        Map<String, Set<String>> names = new LinkedHashMap<>();
+        for (Field field : inLane) {
+            String when = field.choices().stream()
+                    .map(choice -> choice.tagPath().isEmpty()
+                            ? "alternative " + (choice.alternative() + 1)
+                            : "if " + FieldText.condition(choice, layout))
+                    .collect(Collectors.joining(", "));
+            names.computeIfAbsent(when, key -> new LinkedHashSet<>()).add(field.name());
+        }
+        return names.entrySet().stream()
+                .filter(each -> !each.getKey().isEmpty())
+                .map(each -> each.getKey() + (names.size() == 1 ? "" : ": " + String.join(", ", each.getValue())))
+                .collect(Collectors.joining("; "));
+    }
+
+    private void addRow(List<Strip> strips, long row, int lane) {
         List<Piece> all = rows.getOrDefault(row, List.of());
         List<Piece> waiting =
                 all.stream().filter(piece -> lanes.of(piece.field()) == lane).toList();
         long gaps = lane == 0 ? insideLayout(row) : bitsOfSameUnions(all, waiting);
         gaps &= ~waiting.stream().mapToLong(Piece::mask).reduce(0, (a, b) -> a | b);
-        String prefix = lane == 0 ? "" : "or";
+        String prefix = "";
+        ByteOrder order = direction(row, waiting, all);
         // Fields that overlap go on lines of their own, so that all their names can be read.
         do {
             List<Piece> line = new ArrayList<>();
@@ -228,7 +271,6 @@ final class Strips {
                     later.add(piece);
                 }
             }
-            ByteOrder order = orderOf(waiting.stream().map(Piece::field).toList(), orderOfRow(all));
             strips.add(new Strip.Row(row * rowBytes, order, line, gaps, prefix));
             waiting = later;
             gaps = 0;
@@ -236,8 +278,25 @@ final class Strips {
         } while (!waiting.isEmpty());
     }
 
-    private ByteOrder orderOfRow(List<Piece> pieces) {
-        return orderOf(pieces.stream().map(Piece::field).toList(), usualOrder);
+    /** A row of single bytes runs in the order of memory, whatever the words in other rows do. */
+    private ByteOrder direction(long row, List<Piece> shown, List<Piece> all) {
+        boolean onlyBytes =
+                !all.isEmpty() && all.stream().allMatch(piece -> piece.field().wordSize() == 1);
+        ByteOrder ofRow = onlyBytes ? ByteOrder.BIG_ENDIAN : orderOf(fieldsOf(all), usualOrder);
+        List<Spot> spots = shown.stream()
+                .map(piece -> new Spot(row, FieldText.place(piece.field())))
+                .toList();
+        ByteOrder order = spots.stream()
+                .map(earlierDirections::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(orderOf(fieldsOf(shown), ofRow));
+        spots.forEach(spot -> directions.putIfAbsent(spot, order));
+        return order;
+    }
+
+    private static List<Field> fieldsOf(List<Piece> pieces) {
+        return pieces.stream().map(Piece::field).toList();
     }
 
     private static long bitsOfSameUnions(List<Piece> all, List<Piece> some) {
@@ -248,7 +307,7 @@ final class Strips {
                 .reduce(0, (a, b) -> a | b);
     }
 
-    private void fold(long fromRow, long toRow, int lane) {
+    private void fold(List<Strip> strips, long fromRow, long toRow, int lane) {
         if (fromRow >= toRow) {
             return;
         }

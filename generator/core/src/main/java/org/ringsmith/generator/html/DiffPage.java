@@ -4,27 +4,45 @@ import static org.ringsmith.generator.diagram.Markup.escape;
 import static org.ringsmith.generator.html.Page.code;
 
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.report.Change;
 import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.model.Field;
-import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Layout;
-import org.ringsmith.generator.diagram.Diagram;
 
 /** A diff as one HTML page, with each changed layout drawn before and after. It needs no other file and runs no script. */
 public final class DiffPage {
+    /** The changes of one declaration, with the breaks first. */
+    private record Section(String heading, List<Change> changes) {
+        String id() {
+            return escape(heading.replaceAll("[ ,]+", "-"));
+        }
+    }
+
+    private static final Comparator<Change> GRAVEST_FIRST = Comparator.comparing((Change change) -> !change.fails())
+            .thenComparing(change -> change.wire() != Verdict.BREAKING);
+
     private final Report report;
+    private final List<Section> sections;
     private final Page page = new Page();
 
     private DiffPage(Report report) {
         this.report = report;
+        sections = report.sections().entrySet().stream()
+                .map(DiffPage::sorted)
+                .sorted(Comparator.comparing(section -> section.changes().getFirst(), GRAVEST_FIRST))
+                .toList();
+    }
+
+    private static Section sorted(Map.Entry<String, List<Change>> section) {
+        return new Section(
+                section.getKey(),
+                section.getValue().stream().sorted(GRAVEST_FIRST).toList());
     }
 
     public static String of(Report report) {
@@ -33,82 +51,90 @@ public final class DiffPage {
 
     private String write() {
         String title = report.before() + " → " + report.after();
-        page.add("<main class=\"wide\">").add("h1", escape(title));
+        page.add("<main class=\"report\">").add("h1", escape(title));
         page.add("<p class=\"" + (report.breaksWire() ? "breaking" : "compatible") + "\">" + escape(report.summary())
                 + "</p>");
-        if (!report.changes().isEmpty()) {
+        breaks("Wire breaks", "breaks", Change::fails);
+        breaks("Accepted wire breaks", "accepted", change -> change.wire() == Verdict.BREAKING && !change.fails());
+        if (!sections.isEmpty()) {
+            page.add("h2", "All changes");
             page.note("Wire: whether all that the old version could say has the same bytes and meaning in the new."
                     + " Source: whether code that uses the generated Java still compiles.");
-            page.note("Fields: <mark class=\"added\">added</mark> <mark class=\"removed\">removed</mark>"
-                    + " <mark class=\"changed\">changed</mark>");
+            page.add("<p class=\"legend\">Fields: <mark class=\"breaks\">breaks the wire format</mark>"
+                    + " <mark class=\"changed\">changed</mark> <mark class=\"renamed\">renamed</mark>"
+                    + " <mark class=\"added\">added</mark> <mark class=\"removed\">removed</mark></p>");
         }
-        report.sections().entrySet().stream()
-                .sorted(Comparator.comparing(
-                        section -> section.getValue().stream().noneMatch(Change::fails)))
-                .forEach(section -> section(section.getKey(), section.getValue()));
+        sections.forEach(this::section);
         return page.add("</main>").finish(title);
     }
 
-    private void section(String heading, List<Change> changes) {
-        Change first = changes.getFirst();
-        page.add("h2", escape(heading));
-        if (!first.affects().isEmpty()) {
-            page.note("Affects " + escape(String.join(", ", first.affects())) + ".");
+    private void breaks(String heading, String style, Predicate<Change> listed) {
+        if (report.changes().stream().noneMatch(listed)) {
+            return;
+        }
+        page.add("h2", heading).add("<ol class=\"" + style + "\">");
+        for (Section section : sections) {
+            for (Change change : section.changes().stream().filter(listed).toList()) {
+                String devices =
+                        section.heading().substring(change.declaration().length());
+                page.add(
+                        "li",
+                        "<a href=\"#" + section.id() + "\">" + code(change.path()) + "</a>" + escape(devices) + " "
+                                + escape(change.message())
+                                + (change.accepted().isEmpty() ? "" : "<br>Accepted: " + escape(change.accepted())));
+            }
+        }
+        page.add("</ol>");
+    }
+
+    private void section(Section section) {
+        Change first = section.changes().getFirst();
+        page.add("<h3 id=\"" + section.id() + "\">" + escape(section.heading()) + "</h3>");
+        List<String> affects = section.changes().stream()
+                .flatMap(change -> change.affects().stream())
+                .distinct()
+                .toList();
+        if (!affects.isEmpty()) {
+            page.note("Affects " + escape(String.join(", ", affects)) + ".");
         }
         page.table(
-                List.of("Wire", "Source", "Kind", "What", "Change", "Accepted"),
-                changes.stream().map(DiffPage::row).toList());
+                List.of("What", "Change", "Wire", "Source", "Accepted"),
+                section.changes().stream().map(DiffPage::row).toList());
         String device = first.devices().isEmpty() ? "" : first.devices().getFirst();
         report.layouts().stream()
                 .filter(pair -> pair.device().equals(device) && pair.name().equals(first.declaration()))
                 .findFirst()
-                .ifPresent(this::diagrams);
+                .ifPresent(pair -> diagrams(pair, new FieldMarks(pair, section.changes())));
     }
 
     private static List<String> row(Change change) {
         return List.of(
-                verdict(change.wire()),
-                verdict(change.source()),
-                "<span class=\"kind\">" + change.kind().id() + "</span>",
                 code(change.path()),
-                escape(change.message()),
+                escape(change.message()) + " <span class=\"kind\">"
+                        + change.kind().id() + "</span>",
+                verdict(change.wire(), "breaking"),
+                verdict(change.source(), "source-breaking"),
                 escape(change.accepted()));
     }
 
-    private static String verdict(Verdict verdict) {
-        return "<span class=\"" + verdict.id() + "\">" + verdict.id() + "</span>";
+    private static String verdict(Verdict verdict, String styleOfBreak) {
+        return "<span class=\"" + (verdict == Verdict.BREAKING ? styleOfBreak : verdict.id()) + "\">" + verdict.id()
+                + "</span>";
     }
 
-    private void diagrams(Report.LayoutPair pair) {
-        Map<String, String> oldMarks = new HashMap<>();
-        Map<String, String> newMarks = new HashMap<>();
-        pair.fields().get().forEach((old, now) -> {
-            String mark = describe(old).equals(describe(now)) ? "" : "changed";
-            oldMarks.put(old.path(), mark);
-            newMarks.put(now.path(), mark);
-        });
+    private void diagrams(Report.LayoutPair pair, FieldMarks marks) {
         page.add("<div class=\"pair\">");
-        diagram("Before", pair.before(), field -> oldMarks.getOrDefault(field.path(), "removed"));
-        diagram("After", pair.after(), field -> newMarks.getOrDefault(field.path(), "added"));
+        diagram("Before", pair.before(), null, marks::before);
+        diagram("After", pair.after(), pair.before(), marks::after);
         page.add("</div>");
     }
 
-    private static List<Object> describe(Field field) {
-        return List.of(
-                field.path(),
-                FieldText.place(field),
-                FieldText.meaning(field),
-                field.choices().stream()
-                        .flatMap(choice -> choice.tagValues().stream())
-                        .collect(Collectors.toSet()));
-    }
-
-    private void diagram(String title, @Nullable Layout layout, Function<Field, String> marks) {
+    private void diagram(String title, @Nullable Layout layout, @Nullable Layout older, Function<Field, String> marks) {
         if (layout != null) {
-            page.add("<div>")
-                    .add("h4", title)
-                    .add(Diagram.of(layout).svg(marks))
-                    .add("</div>");
+            page.add("<figure>")
+                    .add("figcaption", title)
+                    .diagram(layout, older, marks)
+                    .add("</figure>");
         }
     }
 }

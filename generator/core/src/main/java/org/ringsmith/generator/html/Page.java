@@ -7,13 +7,18 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.generator.diagram.Diagram;
 
 /** A page being written. Parameters named {@code html} or {@code rows} are markup; all others are text. */
 final class Page {
-    private static final Pattern CODE_SPAN = Pattern.compile("`([^`\n]+)`");
+    /** A printer would cut a higher picture anywhere, even through its text. */
+    private static final int SHEET_HEIGHT = 800;
 
     private final StringBuilder body = new StringBuilder();
 
@@ -30,45 +35,32 @@ final class Page {
         return add("<p class=\"note\">" + html + "</p>");
     }
 
-    /** A doc comment, whose blank lines part paragraphs. */
+    /** A doc comment. */
     Page doc(String text) {
-        for (String paragraph : text.split("\n\\s*\n", -1)) {
-            if (!paragraph.isBlank()) {
-                add("p", prose(paragraph));
-            }
-        }
-        return this;
+        return addAny(Prose.blocks(text));
     }
 
     /** Leaves out the columns that are empty, and so a table with no rows. */
     Page table(List<String> headings, List<List<String>> rows) {
-        int[] columns = IntStream.range(0, headings.size())
-                .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
-                .toArray();
-        if (columns.length == 0) {
-            return this;
-        }
-        add("<table>");
-        addRow("th", headings.stream().map(heading -> escape(heading)).toList(), columns);
-        rows.forEach(row -> addRow("td", row, columns));
-        return add("</table>");
+        return addAny(Table.of(headings, rows));
     }
 
-    private void addRow(String tag, List<String> cells, int[] columns) {
-        body.append("<tr>");
-        for (int column : columns) {
-            body.append('<' + tag + '>').append(cells.get(column)).append("</" + tag + '>');
+    private Page addAny(String html) {
+        return html.isEmpty() ? this : add(html);
+    }
+
+    /** Draws it in both widths. The styles show the one that fits, so that its text need not shrink. */
+    Page diagram(Layout layout, @Nullable Layout older, Function<Field, String> marks) {
+        for (Diagram.Width width : Diagram.Width.values()) {
+            add("<div class=\"diagram " + width.name().toLowerCase(Locale.ROOT) + "\">");
+            Diagram.of(layout, older, width).slices(SHEET_HEIGHT).forEach(slice -> add(slice.svg(marks)));
+            add("</div>");
         }
-        add("</tr>");
+        return this;
     }
 
     static String code(String text) {
         return text.isEmpty() ? "" : "<code>" + escape(text) + "</code>";
-    }
-
-    /** Text in which backquotes mark code. */
-    static String prose(String text) {
-        return CODE_SPAN.matcher(escape(text)).replaceAll("<code>$1</code>");
     }
 
     static String link(String name) {

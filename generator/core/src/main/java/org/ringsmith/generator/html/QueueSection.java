@@ -3,7 +3,6 @@ package org.ringsmith.generator.html;
 import static org.ringsmith.generator.diagram.Markup.escape;
 import static org.ringsmith.generator.html.Page.code;
 import static org.ringsmith.generator.html.Page.link;
-import static org.ringsmith.generator.html.Page.prose;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -11,81 +10,86 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.FieldText;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Remark;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
-import org.ringsmith.dsl.model.queue.Context;
-import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
-/** The part of a reference page that says how queues are made, written and read. */
+/** The part of a reference page that says how one queue is written or read. */
 final class QueueSection {
     private final Page page;
+    private final Remarks remarks;
+    private final Queue queue;
+    private final String entryName;
+    private final Listing listing;
 
-    QueueSection(Page page) {
+    QueueSection(Page page, Notation notation, Remarks remarks, Queue queue) {
         this.page = page;
+        this.remarks = remarks;
+        this.queue = queue;
+        entryName = remarks.named(queue.name(), Remark.Kind.PART, "entry")
+                .map(Remark::text)
+                .orElse("");
+        listing = new Listing(notation, entryName);
     }
 
-    void context(Context context) {
-        page.doc(context.origin().doc());
-        List<List<String>> rows = context.values().stream()
-                .map(value -> List.of(
-                        code(value.name())
-                                + (value.name().equals(context.key()) ? " (key)" : "")
-                                + FieldText.mark(value),
-                        code(FieldText.type(value.type())),
-                        expression(value.fallback()),
-                        prose(value.origin().doc())))
-                .toList();
-        page.table(List.of("Value", "Type", "Default", "Description"), rows);
-        context.rules().forEach(rule -> page.add("div", "Requires " + code(rule.text())));
-    }
-
-    void queue(Queue queue) {
-        page.doc(queue.origin().doc())
-                .add("p", "Made from a " + link(queue.context().name()) + ".");
+    static List<Ring> rings(Queue queue) {
         List<Ring> rings = new ArrayList<>(List.of(queue.ring()));
         if (queue instanceof WorkQueue work) {
             rings.addAll(work.sideRings());
         }
+        return rings;
+    }
+
+    void write() {
+        remarks.introduce(queue.name(), queue.origin());
+        String role = switch (queue) {
+            case WorkQueue work -> "takes " + link(work.requests().name());
+            case CompletionQueue completions ->
+                "gives " + link(completions.result().name());
+        };
+        page.add("p", "It is made from " + link(queue.context().name()) + ", and " + role + ".");
         page.table(
-                List.of("Ring", "Depth", "Slot size", "Slots per entry", "Most entries", "Device's index"),
-                rings.stream().map(QueueSection::ringRow).toList());
-        List<List<String>> regions = queue.regions().stream()
-                .map(region -> List.of(
-                        code(region.name()),
-                        region.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                        link(region.layout().name()),
-                        prose(region.origin().doc())))
-                .toList();
-        page.table(List.of("Region", "Kind", "Layout", "Description"), regions);
-        for (Region region : queue.regions()) {
-            if (region.blank() != null) {
-                page.add("h4", "The first value of " + code(region.name()));
-                statements(List.of(region.firstValue()));
-                page.add("p", "Creation writes zeros to the fields that are not listed.");
-            }
-        }
+                List.of(
+                        "Ring",
+                        "Depth",
+                        "Slot size",
+                        "Slots per entry",
+                        "Most entries",
+                        "Device's index",
+                        "Description"),
+                rings(queue).stream().map(this::ringRow).toList());
+        rings(queue).forEach(ring -> remarks.inner(queue.name(), "ring " + ring.name()));
+        remarks.lets(queue.name());
+        regions();
         switch (queue) {
             case WorkQueue work -> requests(work);
             case CompletionQueue completions -> completions(completions);
         }
-        page.add("h4", "After a batch");
+        part("After a batch", "publish");
         statements(queue.publish());
         for (Action action : queue.actions()) {
-            page.add("h4", "Action " + signature(action.name(), action.parameters()))
-                    .doc(action.origin().doc());
+            part("Action " + signature(action.name(), action.parameters()), "action " + action.name());
+            page.table(
+                    List.of("Parameter", "Description"),
+                    action.parameters().stream()
+                            .filter(parameter -> !parameter.origin().doc().isEmpty())
+                            .map(parameter -> List.of(
+                                    code(parameter.name()),
+                                    Prose.blocks(parameter.origin().doc())))
+                            .toList());
             statements(action.body());
         }
     }
 
-    private static List<String> ringRow(Ring ring) {
+    private List<String> ringRow(Ring ring) {
         Ring.Index index = ring.deviceIndex();
         return List.of(
                 code(ring.name()),
@@ -95,52 +99,97 @@ final class QueueSection {
                 expression(ring.maxEntries()),
                 index == null
                         ? ""
-                        : code(index.region().name() + "." + index.field().path()));
+                        : code(index.region().name() + "." + index.field().path()),
+                Prose.blocks(ring.origin().doc()));
     }
 
-    private void requests(WorkQueue queue) {
-        page.add("h4", "What each request writes");
-        for (WorkQueue.Entry entry : queue.entries()) {
-            page.add("<details>")
-                    .add("summary", signature(entry.kind().name(), entry.kind().operands()))
-                    .doc(entry.kind().origin().doc());
-            statements(entry.body());
-            page.add("</details>");
+    private void regions() {
+        List<List<String>> rows = queue.regions().stream()
+                .map(region -> List.of(
+                        code(region.name()),
+                        region.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                        link(region.layout().name()),
+                        Prose.blocks(region.origin().doc())))
+                .toList();
+        page.table(List.of("Region", "Kind", "Layout", "Description"), rows);
+        for (Region region : queue.regions()) {
+            if (region.blank() != null) {
+                part("The first value of " + code(region.name()), "blank " + region.name());
+                blank(region.blank());
+            }
         }
-        WorkQueue.Flush flush = queue.flush();
+    }
+
+    private void requests(WorkQueue work) {
+        part("What each request writes", "entry");
+        page.add(
+                "p",
+                work.requests().kinds().stream()
+                        .map(kind -> work.entries().stream()
+                                        .anyMatch(entry -> entry.kind().equals(kind))
+                                ? "<a href=\"#" + id(kind) + "\">" + code(kind.name()) + "</a>"
+                                : code(kind.name()) + " (always refused)")
+                        .collect(Collectors.joining(", ")));
+        for (WorkQueue.Entry entry : work.entries()) {
+            Requests.Kind kind = entry.kind();
+            page.add("<h5 id=\"" + id(kind) + "\">" + signature(kind.name(), kind.operands()) + "</h5>")
+                    .doc(kind.origin().doc());
+            statements(entry.body());
+        }
+        WorkQueue.Flush flush = work.flush();
         if (flush != null) {
+            part("After an error", "flush");
             String which = flush.when().equals(Expr.TRUE) ? "" : " where " + expression(flush.when());
             page.add(
                     "p",
-                    "After an error the runtime ends outstanding requests" + which + " with "
-                            + code(flush.table().name() + "." + flush.code().name()) + ".");
+                    "The runtime ends outstanding requests" + which + " with <code>"
+                            + link(flush.table().name()) + "."
+                            + escape(flush.code().name()) + "</code>.");
         }
     }
 
-    private void completions(CompletionQueue queue) {
-        String when = queue.when() == null ? "" : ", which is new when " + expression(queue.when());
-        page.add("h4", "What a completion means")
-                .add("p", "An entry is a " + link(queue.entry().name()) + when + ".");
-        statements(queue.body());
-        if (!queue.blank().isEmpty()) {
-            page.add("h4", "A new ring's entries");
-            statements(List.of(new EntryStmt.Write(queue.entry(), queue.blank())));
+    private String id(Requests.Kind kind) {
+        return escape(queue.name() + "." + kind.name());
+    }
+
+    private void completions(CompletionQueue completions) {
+        String when = completions.when() == null ? "" : " It is new when " + expression(completions.when()) + ".";
+        part("What a completion means", "entry");
+        page.add(
+                "p",
+                "The entry " + code(entryName) + " has the layout "
+                        + link(completions.entry().name()) + "." + when);
+        statements(completions.body());
+        if (remarks.named(queue.name(), Remark.Kind.PART, "blank").isPresent()) {
+            part("A new ring's entries", "blank");
+            blank(completions.blank());
+        }
+    }
+
+    private void part(String headingHtml, String name) {
+        page.add("h4", headingHtml);
+        remarks.part(queue.name(), name);
+    }
+
+    private void blank(List<Stmt.Assignment> assignments) {
+        if (assignments.isEmpty()) {
+            page.add("p", "Every field is zero.");
+        } else {
+            page.add(listing.ofFields(assignments))
+                    .add("p", "Creation writes zeros to the fields that are not listed.");
         }
     }
 
     private void statements(List<? extends Stmt> body) {
-        if (body.isEmpty()) {
-            page.add("p", "Nothing is written.");
-        } else {
-            page.add("pre", escape(StmtText.of(body)));
-        }
+        page.add(body.isEmpty() ? "<p>Nothing is written.</p>" : listing.of(body));
     }
 
     private static String signature(String name, List<Variable> parameters) {
-        return code(parameters.stream().map(FieldText::declaration).collect(Collectors.joining(", ", name + "(", ")")));
+        String list = parameters.stream().map(FieldText::declaration).collect(Collectors.joining(", ", "(", ")"));
+        return "<code><b>" + escape(name) + "</b>" + escape(list) + "</code>";
     }
 
-    private static String expression(@Nullable Expr expr) {
-        return expr == null ? "" : code(ExprText.of(expr));
+    private String expression(@Nullable Expr expr) {
+        return expr == null ? "" : listing.code(expr);
     }
 }

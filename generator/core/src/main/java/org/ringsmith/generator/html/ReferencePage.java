@@ -3,27 +3,32 @@ package org.ringsmith.generator.html;
 import static org.ringsmith.generator.diagram.Markup.escape;
 import static org.ringsmith.generator.html.Page.code;
 import static org.ringsmith.generator.html.Page.link;
-import static org.ringsmith.generator.html.Page.prose;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ErrorTable;
-import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
-import org.ringsmith.dsl.model.Member;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.model.queue.Queues;
-import org.ringsmith.generator.diagram.Diagram;
+import org.ringsmith.dsl.model.queue.Result;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** A device's datasheet as one HTML page that needs no other file and runs no script. */
 public final class ReferencePage {
@@ -31,6 +36,7 @@ public final class ReferencePage {
     private final Page page = new Page();
     private final StringBuilder contents = new StringBuilder();
     private final List<Runnable> sections = new ArrayList<>();
+    private final Set<String> declared = new HashSet<>();
 
     private ReferencePage(Device device) {
         this.device = device;
@@ -41,38 +47,56 @@ public final class ReferencePage {
     }
 
     private String write() {
-        Queues queues = device.queues();
-        QueueSection queueSection = new QueueSection(page);
-        List<Queue> allQueues = new ArrayList<>(queues.workQueues());
-        allQueues.addAll(queues.completionQueues());
-        section("Layouts", device.layouts(), Layout::name, this::layout);
-        section("Codes", device.enums(), Enumeration::name, this::enumeration);
+        List<Queue> queues = new ArrayList<>(device.queues().workQueues());
+        queues.addAll(device.queues().completionQueues());
+        Set<String> rings = queues.stream()
+                .flatMap(queue -> QueueSection.rings(queue).stream())
+                .map(Ring::name)
+                .collect(Collectors.toSet());
+        Notation notation = new Notation(declared, rings);
+        Remarks remarks = new Remarks(device.remarks(), page, notation);
+        InterfaceSection interfaces = new InterfaceSection(page, notation, remarks);
+        section("Layouts", device.layouts(), Layout::name, layout -> {
+            new LayoutSection(page, layout).write();
+            remarks.inner(layout.name(), "");
+        });
+        section("Queues", queues, Queue::name, queue -> new QueueSection(page, notation, remarks, queue).write());
+        section("Contexts", device.queues().contexts(), Context::name, context -> interfaces.context(context, queues));
+        section("Requests", requests(), Requests::name, interfaces::requests);
+        section("Results", results(), Result::name, interfaces::result);
+        section("Codes", enums(), Enumeration::name, this::enumeration);
         section("Errors", device.errors(), ErrorTable::name, this::errors);
         section("Maps", device.maps(), Mapping::name, this::map);
-        section("Contexts", queues.contexts(), Context::name, queueSection::context);
-        section("Queues", allQueues, Queue::name, queueSection::queue);
 
-        page.add("nav", contents.toString()).add("<main>").add("h1", escape(device.name()));
+        page.add("<header>").add("h1", escape(device.name()));
         if (!device.parent().isEmpty()) {
             page.note("Extends " + code(device.parent()) + ". What it inherits is on this page too.");
         }
-        page.doc(device.origin().doc());
-        page.note("Offsets and sizes are bytes. Bit 0 is a word's least significant. A diagram's row is its bytes"
-                + " read as one word, in the byte order that stands beside it. Reserved bits are written as zero.");
+        page.doc(device.origin().doc()).add("</header>");
+        page.add("nav", contents.toString()).add("<main>");
+        page.note("Offsets and sizes are bytes. Bit 0 is a word's least significant. In a diagram, each byte has its"
+                + " offset above it, and a word has its most significant bit on the left. So the bytes of a little-endian"
+                + " row run from right to left, and all others from left to right. Reserved bits are written as zero.");
         sections.forEach(Runnable::run);
         constants();
+        if (!notation.key().isEmpty()) {
+            page.add("h2", "Key").table(List.of("Form", "Meaning"), notation.key());
+        }
         return page.add("</main>").finish(device.name() + " reference");
     }
 
+    /** Of several items with one name, the first is shown. */
     private <T> void section(String title, List<T> items, Function<T, String> name, Consumer<T> body) {
-        if (items.isEmpty()) {
+        List<T> distinct =
+                items.stream().filter(item -> declared.add(name.apply(item))).toList();
+        if (distinct.isEmpty()) {
             return;
         }
         contents.append("\n<b>").append(title).append("</b>");
-        items.forEach(item -> contents.append('\n').append(link(name.apply(item))));
+        distinct.forEach(item -> contents.append('\n').append(link(name.apply(item))));
         sections.add(() -> {
             page.add("h2", title);
-            for (T item : items) {
+            for (T item : distinct) {
                 String id = escape(name.apply(item));
                 page.add("<h3 id=\"" + id + "\">" + id + "</h3>");
                 body.accept(item);
@@ -80,63 +104,40 @@ public final class ReferencePage {
         });
     }
 
-    private void layout(Layout layout) {
-        page.doc(layout.origin().doc()).add(Diagram.of(layout).svg());
-        // The elements of an array are all alike.
-        List<List<String>> rows = layout.fields().stream()
-                .filter(field -> field.path().replace("[0]", "").indexOf('[') < 0)
-                .map(field -> fieldRow(field, layout))
+    private List<Requests> requests() {
+        return Stream.concat(
+                        device.requests().stream(),
+                        device.queues().workQueues().stream().map(WorkQueue::requests))
                 .toList();
-        page.table(List.of("Field", "Offset", "Word", "Bits", "Values", "Present if", "Description"), rows);
-        memberDocs(layout, layout.members());
-        for (Layout.Split split : layout.splits()) {
-            String parts = split.parts().stream().map(part -> code(part.path())).collect(Collectors.joining(", "));
-            page.add("p", code(split.path()) + " is " + parts + " joined, the most significant first.")
-                    .doc(split.origin().doc());
-        }
     }
 
-    /** What is said of words, unions and nested layouts, which have no rows of their own. */
-    private void memberDocs(Layout layout, List<Member> members) {
-        for (Member member : members) {
-            if (!member.origin().doc().isEmpty()
-                    && layout.fields().stream()
-                            .noneMatch(field -> field.origin().equals(member.origin()))) {
-                page.add(
-                        "p",
-                        "At " + code(FieldText.offset(member.byteOffset())) + ": "
-                                + prose(member.origin().doc()));
-            }
-            if (member instanceof Member.Union union) {
-                memberDocs(layout, union.alternatives());
-            } else if (member instanceof Member.Group group) {
-                memberDocs(layout, group.members());
-            }
-        }
+    private List<Result> results() {
+        return device.queues().completionQueues().stream()
+                .map(CompletionQueue::result)
+                .toList();
     }
 
-    private static List<String> fieldRow(Field field, Layout layout) {
-        return List.of(
-                code(field.path()) + FieldText.mark(field),
-                code(FieldText.offset(field.wordOffset())),
-                code(FieldText.word(field) + (field.count() == 0 ? "" : "[" + field.count() + "]")),
-                code(FieldText.bits(field)),
-                values(field),
-                field.choices().stream()
-                        .filter(choice -> !choice.tagPath().isEmpty())
-                        .map(choice -> escape(FieldText.condition(choice, layout)))
-                        .collect(Collectors.joining(" and ")),
-                prose(field.origin().doc()));
-    }
-
-    private static String values(Field field) {
-        String meaning = FieldText.meaning(field);
-        Enumeration type = field.type();
-        if (type != null && !type.builtIn()) {
-            return link(type.name()) + escape(meaning.substring(type.name().length()));
-        }
-        boolean encoded = field.fixed() == null && !field.encoding().equals(Field.Encoding.PLAIN);
-        return escape(encoded ? meaning + ": " + field.range() : meaning);
+    /** The device's own, then those of the verbs library that the page names. */
+    private List<Enumeration> enums() {
+        List<Variable> variables = new ArrayList<>();
+        results().forEach(result -> variables.addAll(result.members()));
+        requests().forEach(requests -> requests.kinds().forEach(kind -> variables.addAll(kind.operands())));
+        device.maps().forEach(map -> variables.addAll(map.keys()));
+        List<ValueType> types =
+                new ArrayList<>(variables.stream().map(Variable::type).toList());
+        device.maps().forEach(map -> types.add(map.result()));
+        device.errors().forEach(table -> types.add(table.status().result()));
+        device.queues().contexts().forEach(context -> context.values().forEach(value -> types.add(value.type())));
+        Stream<Enumeration> named = Stream.concat(
+                device.layouts().stream()
+                        .flatMap(layout -> layout.fields().stream())
+                        .flatMap(field -> Stream.ofNullable(field.type())),
+                types.stream()
+                        .flatMap(type -> type instanceof ValueType.Named(Enumeration codes)
+                                ? Stream.of(codes)
+                                : Stream.empty()));
+        return Stream.concat(device.enums().stream(), named.filter(Enumeration::builtIn))
+                .toList();
     }
 
     private void enumeration(Enumeration codes) {
@@ -147,7 +148,7 @@ public final class ReferencePage {
                         code(member.name()),
                         code(Long.toUnsignedString(member.value())),
                         code(hex(member.value())),
-                        prose(member.origin().doc())))
+                        Prose.blocks(member.origin().doc())))
                 .toList();
         page.table(List.of(flags ? "Flag" : "Name", "Value", "Hex", "Description"), rows);
     }
@@ -161,12 +162,17 @@ public final class ReferencePage {
                     code(error.name()),
                     escape(error.text()),
                     result(table.status().lookup(error.value()).orElse(null)),
-                    prose(error.origin().doc())));
+                    Prose.blocks(error.origin().doc())));
         }
         Optional<Mapping.Row> otherwise = table.status().rows().stream()
                 .filter(row -> row.patterns().getFirst().isWildcard())
                 .findFirst();
-        otherwise.ifPresent(row -> rows.add(List.of("any other", "", "", result(row.result()), "")));
+        otherwise.ifPresent(row -> rows.add(List.of(
+                "any other",
+                "",
+                "",
+                result(row.result()),
+                Prose.blocks(row.origin().doc()))));
         page.table(List.of("Code", "Name", "Text", "Status", "Description"), rows);
     }
 
@@ -179,7 +185,7 @@ public final class ReferencePage {
         for (Mapping.Row row : map.rows()) {
             List<String> cells = new ArrayList<>();
             row.patterns().forEach(pattern -> cells.add(pattern(pattern)));
-            cells.addAll(List.of(result(row.result()), prose(row.origin().doc())));
+            cells.addAll(List.of(result(row.result()), Prose.blocks(row.origin().doc())));
             rows.add(cells);
         }
         page.table(headings, rows);
@@ -191,7 +197,7 @@ public final class ReferencePage {
                     .map(constant -> List.of(
                             code(constant.name()),
                             code(constant.value().toString()),
-                            prose(constant.origin().doc())))
+                            Prose.blocks(constant.origin().doc())))
                     .toList();
             page.add("h2", "Constants").table(List.of("Name", "Value", "Description"), rows);
         }

@@ -8,6 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.model.Layout;
@@ -18,15 +20,18 @@ import org.xml.sax.InputSource;
 
 class DiagramTest {
     private static Diagram of(String members) {
-        String text = "device d { layout Item { a: le32  b: le32 }  layout L " + members + " }";
-        return Diagram.of(
-                Descriptions.ofText(text).devices().getFirst().layout("L").orElseThrow());
+        return Diagram.of(layout(members));
+    }
+
+    private static Layout layout(String members) {
+        String text = "device d { enum Op { READ = 1 }  layout Item { a: le32  b: le32 }  layout L " + members + " }";
+        return Descriptions.ofText(text).devices().getFirst().layout("L").orElseThrow();
     }
 
     /** Each box as its row, its columns by the ruler's numbers, and what it shows. */
     private static List<String> boxes(Diagram diagram) {
         List<Shape> ruler = diagram.shapes().stream()
-                .filter(s -> s.kind() == Kind.BOX && s.role() == Role.RULER)
+                .filter(s -> s.kind() == Kind.BOX && s.role() == Role.RULER && s.width() > s.height())
                 .toList();
         int bit = ruler.getFirst().width() / 8;
         int right = ruler.getLast().x() + ruler.getLast().width();
@@ -74,6 +79,75 @@ class DiagramTest {
     }
 
     @Test
+    void numbersEachByteInTheDirectionOfItsRow() {
+        assertThat(labels(of("{ l: le32  b: be32  mac: u8[4] }")))
+                .containsSequence("0x03", "0x02", "0x01", "0x00")
+                .containsSequence("0x04", "0x05", "0x06", "0x07")
+                .containsSequence("0x08", "0x09", "0x0a", "0x0b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"le32", "be32"})
+    void aRowOfBytesIgnoresItsNeighbours(String word) {
+        assertThat(boxes(of("{ a: u8  b: u8  c: u8  d: u8  w: " + word + " }")))
+                .containsExactly("0 31:24 a", "0 23:16 b", "0 15:8 c", "0 7:0 d", "1 31:0 w");
+    }
+
+    @Test
+    void fieldsThatHaveNotMovedAreDrawnWhereTheyWere() {
+        Layout older = layout("{ a: u8  b: u8  w: le16 }");
+        Diagram newer = Diagram.of(layout("{ a: u8  renamed: u8  w: be16 }"), older, Diagram.Width.FULL);
+        assertThat(boxes(Diagram.of(older))).containsExactly("0 7:0 a", "0 15:8 b", "0 31:16 w");
+        assertThat(boxes(newer)).containsExactly("0 7:0 a", "0 15:8 renamed", "0 31:16 w");
+        assertThat(labels(newer)).containsSequence("7", "0", "15", "8", "w");
+    }
+
+    @Test
+    void namesEachWordOfARowOnItsOwnLine() {
+        assertThat(labels(of("{ first: u8 { [0] a }  second: le16 { [0] b }  third_word: u8 { [0] c } }")))
+                .containsSequence("u8 third_word", "le16 second", "u8 first");
+    }
+
+    @Test
+    void saysWhenEachAlternativeCounts() {
+        assertThat(labels(of("{ op: le32 { [7:0] code: Op }  union by code { READ -> i: Item  else -> w: be32 } }")))
+                .containsSubsequence("if op.code is READ", "i.a", "i.b", "or if op.code is anything else", "w");
+        assertThat(labels(of("{ w: u8 { [0] always  union { [7:4] a  [7:4] b } } }")))
+                .containsSubsequence("alternative 1: a", "always", "or alternative 2", "b");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "rx_queue_%1$02d_overflow_interrupt_enable",
+                "receive_queue_overflow_%1$02d_interrupt_is_enabled",
+                "receive_queue_%2$d_whose_overflow_is_of_kind_%3$d_and_is_enabled"
+            })
+    void longNamesCanBeToldApart(String name) {
+        Layout layout = layout(IntStream.range(0, 32)
+                .mapToObj(i -> "[" + i + "] " + name.formatted(i, i / 8, i % 8))
+                .collect(Collectors.joining(" ", "{ w: le32 {", "} }")));
+        assertThat(Diagram.of(layout).shapes())
+                .filteredOn(Shape::rotated)
+                .extracting(Shape::text)
+                .hasSize(32)
+                .doesNotHaveDuplicates();
+        assertFits(Diagram.of(layout));
+    }
+
+    @Test
+    void slicesKeepEveryShapeWhole() {
+        Diagram whole =
+                of(IntStream.range(0, 40).mapToObj(i -> "f" + i + ": le32").collect(Collectors.joining(" ", "{", "}")));
+        List<Diagram> slices = whole.slices(500);
+        assertThat(slices).hasSizeGreaterThan(3).allSatisfy(slice -> {
+            assertThat(slice.height()).isLessThanOrEqualTo(500);
+            assertFits(slice);
+        });
+        assertThat(slices.stream().flatMap(slice -> labels(slice).stream())).isEqualTo(labels(whole));
+    }
+
+    @Test
     void marksJustTheBitsThatOverlap() {
         Diagram diagram = of("{ w: le16 { [7:0] a  [11:6] b } }");
         assertThat(boxes(diagram))
@@ -91,7 +165,7 @@ class DiagramTest {
     @Test
     void foldsLongRuns() {
         Diagram diagram = of("{ data: u8[1000000]  reserved 400  items: Item[1000] }");
-        assertThat(diagram.height()).isLessThan(500);
+        assertThat(diagram.height()).isLessThan(600);
         assertThat(labels(diagram))
                 .contains(
                         "⋮ data, 999992 bytes",
@@ -115,15 +189,21 @@ class DiagramTest {
                         .toList();
         assertThat(layouts).isNotEmpty();
         for (Layout layout : layouts) {
-            Diagram diagram = Diagram.of(layout);
-            assertThat(diagram.shapes()).as(layout.name()).allSatisfy(shape -> {
-                assertThat(shape.role().widthOf(shape.text()))
-                        .isLessThanOrEqualTo(shape.rotated() ? shape.height() : shape.width());
-                assertThat(shape.x()).isBetween(0, diagram.width() - shape.width());
-                assertThat(shape.y()).isBetween(0, diagram.height() - shape.height());
-                assertThat(shape.role()).isNotEqualTo(Role.OVERLAP);
-            });
+            for (Diagram.Width width : Diagram.Width.values()) {
+                assertFits(Diagram.of(layout, null, width));
+            }
+            assertThat(labels(Diagram.of(layout))).noneMatch(label -> label.matches(".*(le|be|u)\\d*….*"));
         }
+    }
+
+    private static void assertFits(Diagram diagram) {
+        assertThat(diagram.shapes()).as(diagram.layout()).allSatisfy(shape -> {
+            assertThat(shape.role().widthOf(shape.text()))
+                    .isLessThanOrEqualTo(shape.rotated() ? shape.height() : shape.width());
+            assertThat(shape.x()).isBetween(0, diagram.width() - shape.width());
+            assertThat(shape.y()).isBetween(0, diagram.height() - shape.height());
+            assertThat(shape.role()).isNotEqualTo(Role.OVERLAP);
+        });
     }
 
     @Test

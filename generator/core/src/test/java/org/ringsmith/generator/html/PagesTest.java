@@ -2,14 +2,18 @@ package org.ringsmith.generator.html;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.diff.Diff;
-import org.ringsmith.dsl.diff.Version;
+import org.ringsmith.dsl.diff.report.Change;
+import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 class PagesTest {
     private static final String DEVICE = """
@@ -50,39 +54,134 @@ class PagesTest {
     }
 
     @Test
-    void everyLinkOfEveryExampleLeadsSomewhere() throws InputException {
-        List<Device> devices = new Descriptions()
-                .load(System.getProperty("ringsmith.root") + "/examples/devices")
-                .devices();
+    void everyLinkOfEveryExampleLeadsToOnePlace() throws Exception {
+        List<Device> devices = new ArrayList<>(Samples.examples("devices"));
         assertThat(devices).isNotEmpty();
+        devices.add(Samples.awkward());
         for (Device device : devices) {
             String page = ReferencePage.of(device);
-            Pattern.compile("href=\"#([^\"]*)\"")
-                    .matcher(page)
-                    .results()
-                    .map(link -> link.group(1))
-                    .distinct()
-                    .forEach(id -> assertThat(page.contains("id=\"" + id + "\""))
-                            .as(device.name() + "#" + id)
-                            .isTrue());
-            device.queues().workQueues().stream()
-                    .flatMap(queue -> queue.entries().stream())
-                    .forEach(entry -> assertThat(page)
-                            .contains("<summary><code>" + entry.kind().name() + "("));
+            assertLinksLead(page);
+            for (WorkQueue queue : device.queues().workQueues()) {
+                queue.entries()
+                        .forEach(entry -> assertThat(all(" id=\"([^\"]*)\"", page))
+                                .contains(queue.name() + "." + entry.kind().name()));
+            }
         }
+    }
+
+    @Test
+    void noDocCommentIsLost() throws IOException {
+        List<String> comments = all("/// (Said [^.]*\\.)", Samples.resource("awkward.wqe"));
+        assertThat(comments).hasSizeGreaterThan(40);
+        // A page shows a comment on a field as a tooltip too, which paper and phones lack.
+        String text = text(ReferencePage.of(Samples.awkward()).replaceAll("(?s)<svg.*?</svg>", ""));
+        assertThat(comments.stream().filter(comment -> !text.contains(comment.replace("'", "&#39;"))))
+                .isEmpty();
+    }
+
+    @Test
+    void theReferenceDefinesWhatItNames() throws IOException {
+        String page = ReferencePage.of(Samples.awkward());
+        assertThat(text(page))
+                .contains(
+                        "share power_of_two(most) Said of a let",
+                        "room 2 * depth",
+                        "most &lt; room Jobs",
+                        "byte_len = cqe.byte_len",
+                        "byte_len u32 good",
+                        "sge[0..7].addr",
+                        "8 × Sge of 16 bytes",
+                        "write Command 16 bytes",
+                        "head.op = READ (0x01)",
+                        "wr_flush_err 5");
+        assertThat(all("id=\"key-(\\w+)\"", page))
+                .contains("phase", "checked", "next", "index", "power_of_two")
+                .doesNotContain("units", "tag");
+    }
+
+    @Test
+    void aCommentKeepsItsListsAndCode() {
+        assertThat(Prose.blocks("""
+                        Either
+                        - a, which
+                          is *long*
+                          3. `x`
+                          5) y
+                        * b
+
+                            <code>
+                        -1 is none."""))
+                .isEqualTo(
+                        "<p>Either</p><ul><li><p>a, which\n  is *long*</p><ol><li value=\"3\"><p><code>x</code></p></li>"
+                                + "<li value=\"5\"><p>y</p></li></ol></li><li><p>b</p></li></ul><pre>&lt;code&gt;</pre>"
+                                + "<p>-1 is none.</p>");
     }
 
     @Test
     void theDiffMarksFieldsInBothDiagrams() throws InputException {
         String after = DEVICE.replace("[11:8] old  [15:12] moves", "[19:16] moves  [31:24] fresh")
+                .replace("key:", "rkey:")
                 .replace("bad", "worse");
-        String page = DiffPage.of(Diff.between(
-                Version.of("<old>", Descriptions.ofText(DEVICE)), Version.of("new", Descriptions.ofText(after))));
-        assertThat(Pattern.compile("<rect class=\"field (\\w+)\"[^>]*><title>(\\S+)")
-                        .matcher(page)
-                        .results()
-                        .map(box -> box.group(2) + " " + box.group(1)))
-                .containsExactly("w.old removed", "w.moves changed", "w.moves changed", "w.fresh added");
+        String page = DiffPage.of(Samples.diff(DEVICE, after));
+        assertThat(marks(page))
+                .containsExactly(
+                        "w.old removed breaks",
+                        "w.moves changed breaks",
+                        "key renamed",
+                        "w.moves changed breaks",
+                        "w.fresh added",
+                        "rkey renamed");
         assertThat(page).contains("&lt;old&gt; → new", "&lt;b&gt;worse").doesNotContain("<script", "<link", "src=");
+    }
+
+    @Test
+    void aChangeThatKeepsTheWireFormatIsNoBreak() throws InputException {
+        String device = "device d { layout L { w: le32 { [7:0] count } } }";
+        String page = DiffPage.of(Samples.diff(device, device.replace("7:0", "11:0")));
+        assertThat(marks(page)).containsExactly("w.count changed", "w.count changed");
+        assertThat(page).doesNotContain("Wire breaks");
+    }
+
+    @Test
+    void aReportStartsWithItsWireBreaks() throws InputException {
+        Report report = Samples.history("xscale");
+        String page = DiffPage.of(report);
+        assertThat(all("<li><a href=[^>]*><code>([^<]*)", page.substring(0, page.indexOf("<table"))))
+                .isNotEmpty()
+                .containsExactlyInAnyOrderElementsOf(report.changes().stream()
+                        .filter(Change::fails)
+                        .map(Change::path)
+                        .toList());
+        assertThat(all("<span class=\"(breaking)\">", page))
+                .hasSize((int) report.changes().stream().filter(Change::fails).count());
+        assertLinksLead(page);
+    }
+
+    private static void assertLinksLead(String page) {
+        assertThat(all(" id=\"([^\"]*)\"", page))
+                .doesNotHaveDuplicates()
+                .containsAll(Set.copyOf(all("href=\"#([^\"]*)\"", page)));
+    }
+
+    /** Each marked box of the diagrams in full width. */
+    private static List<String> marks(String page) {
+        return Pattern.compile("<rect class=\"field ([\\w ]+)\"[^>]*><title>(\\S+)")
+                .matcher(page.replaceAll("(?s)<div class=\"diagram narrow\">.*?</div>", ""))
+                .results()
+                .map(box -> box.group(2) + " " + box.group(1))
+                .toList();
+    }
+
+    private static List<String> all(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+
+    /** With one blank between cells and lines. */
+    private static String text(String page) {
+        return page.replaceAll("</(td|p)>", " ").replaceAll("<[^>]*>", "").replaceAll("\\s+", " ");
     }
 }

@@ -1,0 +1,140 @@
+package org.ringsmith.generator.html;
+
+import static org.ringsmith.generator.diagram.Markup.escape;
+import static org.ringsmith.generator.html.Page.link;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Links the words of a page's code to what defines them: a declaration, or a line of the key at the page's end. */
+final class Notation {
+    /** A name with all its dots, and a parenthesis if it is called. */
+    private static final Pattern WORD = Pattern.compile("(?<![\\w])\\.?[A-Za-z_][\\w.]*+\\(?");
+
+    private static final Pattern SLICE = Pattern.compile("\\[\\d+:\\d+]");
+
+    /** In a pattern, {@code RING} stands for the name of any ring. */
+    enum Term {
+        WRITE("write L", "", "Appends the layout to the entry, or stores to a region. Other bits are zero."),
+        COPY("copy", "", "Appends bytes to the entry, or stores the start of the batch's last entry to a region."),
+        INTO("into r", "", "What stands below it is appended to that ring."),
+        LEAVE("leave rest", "", "The end of the last slot is left as it is. Without this, it is zeroed."),
+        REQUIRE("require c", "", "The request or completion is refused unless this holds."),
+        INVALID("invalid", "invalid", "The request or completion is refused."),
+        ENDS(
+                "ends Q(key)",
+                "",
+                "The completion belongs to the queue with this key. It ends the `oldest` request, the one `at` a slot, all"
+                        + " `through` the one at a slot, or the one that is `tagged` with a number."),
+        TAIL("tail", "", "The slot up to which the device has read the ring of the queue that is ended."),
+        REQUEST("request.x", "request\\..+", "An operand of the request that the completion ends."),
+        ENDED("ended.x", "ended\\..+", "A value of the context of the queue that is ended."),
+        INDEX("r.index", "RING\\.index", "The slots used before this entry, since the queue was created."),
+        NEXT("r.next", "RING\\.next", "The slots used up to the end of this entry, since the queue was created."),
+        SLOT("r.slot", "RING\\.slot", "The slot at which this entry starts."),
+        SPAN("r.span", "RING\\.span", "The slots that this entry takes."),
+        SIZE("r.size", "RING\\.size", "The bytes that this entry takes."),
+        TAG("r.tag", "RING\\.tag", "A number below the ring's depth that no outstanding request has."),
+        PHASE("phase(b)", "(RING\\.)?phase\\(", "`b` on the ring's first lap, its opposite on the second, and so on."),
+        ALONE("alone", "alone", "Whether the batch is a single request, and none was refused."),
+        CALLS("a.calls", "\\w+\\.calls", "How often the action was called before."),
+        CHECKED(
+                "checked(x)",
+                "checked\\(",
+                "`x`. If that does not fit its place, the request or completion is refused."),
+        HAS("has(x)", "has\\(", "Whether this kind of request has the operand `x`."),
+        FALLBACK("x ?? y", "", "`x` if this kind of request has that operand, and otherwise `y`."),
+        UNITS("units(n, s)", "units\\(", "`n / s`, rounded up."),
+        POWER_OF_TWO("power_of_two(n)", "power_of_two\\(", "The least power of two that is at least `n`."),
+        PAYLOAD(
+                "p.sges, p.bytes",
+                "Payload|Buffers|\\w+\\.(sges|bytes)\\b.*",
+                "A payload's buffers, each with an `addr`, a `length` and an `lkey`, and its inline bytes. It has one or the"
+                        + " other, and `Buffers` is never inline. A list has a `count`; `take(n)` is its first `n` items, and `skip(n)` the rest."),
+        WHERE("l where c", "where", "Those items of the list for which this holds. Each in turn is called `item`."),
+        SLICE("x[h:l]", "", "The bits `h` down to `l` of `x`."),
+        IS("x is a | b", "is", "Whether `x` is one of these values.");
+
+        private final String form;
+        private final Pattern pattern;
+        private final String meaning;
+
+        Term(String form, String pattern, String meaning) {
+            this.form = form;
+            this.pattern = Pattern.compile(pattern);
+            this.meaning = meaning;
+        }
+
+        private String id() {
+            return "key-" + name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Set<String> declared;
+    private final Set<String> rings;
+    private final Set<Term> used = EnumSet.noneOf(Term.class);
+
+    /** {@code declared} are the names that have a heading on the page. */
+    Notation(Set<String> declared, Set<String> rings) {
+        this.declared = declared;
+        this.rings = rings;
+    }
+
+    /** A word that means the term wherever the caller puts it. */
+    String term(Term term, String word) {
+        used.add(term);
+        return "<a class=\"term\" href=\"#" + term.id() + "\">" + escape(word) + "</a>";
+    }
+
+    /** A name, which is a link if the page has its declaration. */
+    String name(String name) {
+        return declared.contains(name) ? link(name) : escape(name);
+    }
+
+    String code(String text) {
+        return text.isEmpty() ? "" : "<code>" + linked(text) + "</code>";
+    }
+
+    String linked(String text) {
+        if (SLICE.matcher(text).find()) {
+            used.add(Term.SLICE);
+        }
+        if (text.contains("??")) {
+            used.add(Term.FALLBACK);
+        }
+        StringBuilder out = new StringBuilder();
+        int done = 0;
+        for (Matcher word = WORD.matcher(text); word.find(); done = word.end()) {
+            out.append(escape(text.substring(done, word.start()))).append(word(word.group()));
+        }
+        return out.append(escape(text.substring(done))).toString();
+    }
+
+    private String word(String word) {
+        String call = word.endsWith("(") ? "(" : "";
+        String name = word.substring(0, word.length() - call.length());
+        int dot = name.indexOf('.');
+        String general = dot > 0 && rings.contains(name.substring(0, dot)) ? "RING" + word.substring(dot) : word;
+        Optional<Term> term = Stream.of(Term.values())
+                .filter(each -> each.pattern.matcher(general).matches())
+                .findFirst();
+        if (term.isPresent() && !declared.contains(name)) {
+            return term(term.get(), name) + call;
+        }
+        return (dot > 0 ? name(name.substring(0, dot)) + name.substring(dot) : name(name)) + call;
+    }
+
+    /** The terms that have been used so far. */
+    List<List<String>> key() {
+        return used.stream()
+                .map(term -> List.of(
+                        "<code id=\"" + term.id() + "\">" + escape(term.form) + "</code>", Prose.inline(term.meaning)))
+                .toList();
+    }
+}
