@@ -15,9 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,6 +40,7 @@ import org.ringsmith.runtime.FieldTable;
 class CodecPropertyTest {
     private static final int ROUNDS = 6;
     private static final int MARGIN = 9;
+    private static final Pattern LAST_INDEX = Pattern.compile("\\[\\d+]$");
 
     private Random random;
     private CompiledDevice compiled;
@@ -69,12 +72,13 @@ class CodecPropertyTest {
             assertThat(table.paths())
                     .containsExactlyInAnyOrderElementsOf(
                             shape.fields().stream().map(NaiveField::path).toList());
+            Map<EncodeMethod, Method> encoders = compiled.encoders(layout);
             for (int round = 0; round < ROUNDS; round++) {
                 gettersReadTheirBits();
                 settersChangeOnlyTheirBits();
                 misfitsWriteNothing();
                 clearLeavesOnlyFixedValues();
-                encodersWriteEveryByte();
+                encodersWriteEveryByte(encoders);
                 // A fixed field of a layout that is nested in an untagged union decides whether that alternative is
                 // decoded.
                 if (shape.fields().stream()
@@ -226,10 +230,10 @@ class CodecPropertyTest {
         assertMemory(bytes, "clear");
     }
 
-    private void encodersWriteEveryByte() throws Exception {
+    private void encodersWriteEveryByte(Map<EncodeMethod, Method> encoders) throws Exception {
         Map<String, NaiveField> byPath =
                 shape.fields().stream().collect(Collectors.toMap(NaiveField::path, field -> field));
-        for (Map.Entry<EncodeMethod, Method> each : compiled.encoders(layout).entrySet()) {
+        for (Map.Entry<EncodeMethod, Method> each : encoders.entrySet()) {
             EncodePlan plan = each.getKey().plan();
             Method encoder = each.getValue();
             List<NaiveField> inputs = plan.inputs().stream()
@@ -237,20 +241,17 @@ class CodecPropertyTest {
                     .map(byPath::get)
                     .toList();
             int version = each.getKey().since();
-            assertThat(inputs.stream().flatMap(input -> input.bits().stream()))
+            List<NaiveField> chosen = fieldsOf(plan);
+            assertThat(bitsOf(inputs.stream()))
                     .as("the inputs of %s in version %d", encoder.getName(), version)
-                    .hasSameElementsAs(fieldsOf(plan).stream()
-                            .filter(field -> field.fixed() == null && field.since() <= version)
-                            .flatMap(field -> field.bits().stream())
-                            .toList());
+                    .isEqualTo(
+                            bitsOf(chosen.stream().filter(field -> field.fixed() == null && field.since() <= version)));
             earlierEncoders += each.getKey().isCurrent() ? 0 : 1;
             byte[] bytes = new byte[shape.byteSize()];
             do {
                 inputs.forEach(input -> input.write(bytes, input.anyRaw(random)));
-            } while (!fieldsOf(plan).stream().allMatch(field -> field.isSelected(bytes)));
-            fieldsOf(plan).stream()
-                    .filter(field -> field.fixed() != null)
-                    .forEach(field -> field.write(bytes, field.fixed()));
+            } while (!chosen.stream().allMatch(field -> field.isSelected(bytes)));
+            chosen.stream().filter(field -> field.fixed() != null).forEach(field -> field.write(bytes, field.fixed()));
             Map<String, Long> values = new HashMap<>();
             inputs.forEach(input ->
                     values.put(input.path(), input.value(input.raw(bytes)).longValue()));
@@ -280,17 +281,21 @@ class CodecPropertyTest {
         }
     }
 
+    private static Set<Integer> bitsOf(Stream<NaiveField> fields) {
+        return fields.flatMap(field -> field.bits().stream()).collect(Collectors.toSet());
+    }
+
     /** The leaves in the alternatives that a plan chooses. */
     private List<NaiveField> fieldsOf(EncodePlan plan) {
         List<Field.Choice> chosen = plan.alternatives().stream()
                 .map(each -> each.within().getLast())
                 .toList();
-        List<String> paths = layout.fields().stream()
+        Set<String> paths = layout.fields().stream()
                 .filter(field -> chosen.containsAll(field.choices()))
                 .map(Field::path)
-                .toList();
+                .collect(Collectors.toSet());
         return shape.fields().stream()
-                .filter(field -> paths.contains(field.path().replaceAll("\\[\\d+]$", "")))
+                .filter(field -> paths.contains(LAST_INDEX.matcher(field.path()).replaceAll("")))
                 .toList();
     }
 
