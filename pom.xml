@@ -186,6 +186,8 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <!-- A test class keeps only one processor busy. Integration tests start processes, and run one at a time. -->
+            <forkCount>2</forkCount>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
