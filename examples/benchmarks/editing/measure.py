@@ -229,7 +229,7 @@ def measure_tenfold(java: str, file: Path, rounds: int) -> list[bool]:
     return met
 
 
-def run_command(arguments: list[str | Path]) -> tuple[float, float]:
+def run_command(*arguments: str | Path) -> tuple[float, float]:
     """Returns the milliseconds that passed, and those of CPU time."""
     before = os.times()
     subprocess.run([ROOT / "ringsmith", *arguments], check=True, stdout=subprocess.DEVNULL)
@@ -241,13 +241,11 @@ def run_command(arguments: list[str | Path]) -> tuple[float, float]:
 def measure_commands(file: Path) -> None:
     """Each run starts a JVM, and `generate` writes into an empty folder."""
     signal.alarm(0)
-    run_command(["check", file])  # The launcher's first run builds the command.
+    run_command("check", file)  # The launcher's first run builds the command.
     print(f"\n{'Milliseconds for a command':<56}{'median':>8}{'worst':>8}{'CPU':>8}")
-    for command in ["check", "generate"]:
-        runs = [
-            run_command([command, file, *(["-o", file.parent / f"output{run}"] if command == "generate" else [])])
-            for run in range(COMMAND_RUNS)
-        ]
+    checks = [run_command("check", file) for _ in range(COMMAND_RUNS)]
+    generations = [run_command("generate", file, "-o", file.parent / f"output{run}") for run in range(COMMAND_RUNS)]
+    for command, runs in [("check", checks), ("generate", generations)]:
         times, cpu = zip(*runs, strict=True)
         label = f"4,000 lines: {command}"
         print(f"{label:<56}{statistics.median(times):>8.0f}{max(times):>8.0f}{statistics.median(cpu):>8.0f}")
