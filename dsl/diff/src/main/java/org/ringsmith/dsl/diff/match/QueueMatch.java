@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.ValueType;
@@ -17,6 +16,7 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.run.Valuation;
 
 /** Two versions of a queue, with what became what. */
 public final class QueueMatch {
@@ -49,7 +49,7 @@ public final class QueueMatch {
                 .thenBy(region -> List.of(region.kind(), region.layout().name()))
                 .thenBy(Region::kind);
         Predicate<Ring> isMain = ring -> ring.equals(before.ring()) || ring.equals(after.ring());
-        rings = Pairing.of(ringsOf(before), ringsOf(after), Ring::name)
+        rings = Pairing.of(Valuation.ringsOf(before), Valuation.ringsOf(after), Ring::name)
                 .thenBy(ring -> isMain.test(ring) ? "" : ring.name())
                 .thenBy(isMain::test);
         context = pair(before.context(), after.context());
@@ -91,11 +91,5 @@ public final class QueueMatch {
             operands.putIfAbsent("kind", new Variable("kind", new ValueType.Kind(work.requests()), Origin.NONE));
         }
         return List.copyOf(operands.values());
-    }
-
-    /** The ring of entries comes first. */
-    public static List<Ring> ringsOf(Queue queue) {
-        Stream<Ring> more = queue instanceof WorkQueue work ? work.sideRings().stream() : Stream.empty();
-        return Stream.concat(Stream.of(queue.ring()), more).toList();
     }
 }

@@ -18,13 +18,13 @@ import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.report.Change;
 import org.ringsmith.dsl.diff.report.ChangeKind;
-import org.ringsmith.dsl.diff.search.Interpreter;
 import org.ringsmith.dsl.diff.search.Outcome;
 import org.ringsmith.dsl.diff.search.OutcomeDiff;
 import org.ringsmith.dsl.diff.search.Refusal;
 import org.ringsmith.dsl.diff.search.Sample;
 import org.ringsmith.dsl.diff.search.Search;
 import org.ringsmith.dsl.diff.search.Trial;
+import org.ringsmith.dsl.diff.search.TrialRun;
 import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
@@ -36,6 +36,7 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.run.Valuation;
 
 /**
  * What queues write, read and refuse. Both versions are run on the same inputs, so how the text is arranged plays no
@@ -77,7 +78,7 @@ final class QueueBehaviour implements Rule {
             this.queue = queue;
             this.brokenMaps = brokenMaps;
             isSetUpAlike = Alike.equal(queue.before.context(), queue.after.context())
-                    && Alike.equal(QueueMatch.ringsOf(queue.before), QueueMatch.ringsOf(queue.after));
+                    && Alike.equal(Valuation.ringsOf(queue.before), Valuation.ringsOf(queue.after));
         }
 
         void run(Changes changes, Set<Place> reported) {
@@ -106,10 +107,10 @@ final class QueueBehaviour implements Rule {
             }
             if (queue.before instanceof CompletionQueue old && queue.after instanceof CompletionQueue now) {
                 compare("entry", "", NO_ARGUMENTS, old, now, (run, each) -> run.note("when", each.when()));
-                compare("entry", "", NO_ARGUMENTS, old.body(), now.body(), Interpreter::execute);
-                compare("blank", "", NO_ARGUMENTS, blank(old), blank(now), Interpreter::execute);
+                compare("entry", "", NO_ARGUMENTS, old.body(), now.body(), TrialRun::execute);
+                compare("blank", "", NO_ARGUMENTS, blank(old), blank(now), TrialRun::execute);
             }
-            compare("publish", "", NO_ARGUMENTS, queue.before.publish(), queue.after.publish(), Interpreter::execute);
+            compare("publish", "", NO_ARGUMENTS, queue.before.publish(), queue.after.publish(), TrialRun::execute);
             for (Pairing.Pair<Action> action : queue.actions.pairs()) {
                 Action old = action.before();
                 Pairing<Variable> parameters =
@@ -130,7 +131,7 @@ final class QueueBehaviour implements Rule {
 
         private void compareCreation() {
             String context = queue.before.context().name();
-            Consumer<Interpreter> creation = run -> {
+            Consumer<TrialRun> creation = run -> {
                 run.create();
                 run.noteRings();
             };
@@ -188,12 +189,7 @@ final class QueueBehaviour implements Rule {
         }
 
         private <T> void compare(
-                String part,
-                String request,
-                Pairing<Variable> arguments,
-                T old,
-                T now,
-                BiConsumer<Interpreter, T> steps) {
+                String part, String request, Pairing<Variable> arguments, T old, T now, BiConsumer<TrialRun, T> steps) {
             if (isSetUpAlike && Alike.equal(old, now)) {
                 return;
             }
@@ -209,7 +205,7 @@ final class QueueBehaviour implements Rule {
         }
 
         /** Only queues that both versions can create are compared in what they do. */
-        private static Interpreter created(Interpreter run) {
+        private static TrialRun created(TrialRun run) {
             try {
                 run.create();
                 return run;
@@ -221,15 +217,15 @@ final class QueueBehaviour implements Rule {
         /** Returns the samples that both versions accepted. */
         private List<Sample> search(
                 Pairing<Variable> arguments,
-                Consumer<Interpreter> old,
-                Consumer<Interpreter> now,
+                Consumer<TrialRun> old,
+                Consumer<TrialRun> now,
                 Consumer<OutcomeDiff.Difference> sink) {
             Search search = new Search();
             List<Sample> accepted = new ArrayList<>();
             search.run(contexts, sample -> {
                 Trial trial = new Trial(match, queue, arguments, brokenMaps, search, sample);
-                Outcome was = new Interpreter(trial, false).run(old);
-                Outcome is = new Interpreter(trial, true).run(now);
+                Outcome was = new TrialRun(trial, false).run(old);
+                Outcome is = new TrialRun(trial, true).run(now);
                 new OutcomeDiff(trial, was, is).find().forEach(sink);
                 if (was.refusal == null && is.refusal == null) {
                     accepted.add(sample);

@@ -9,11 +9,11 @@ import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.report.ChangeKind;
-import org.ringsmith.dsl.diff.search.Interpreter;
 import org.ringsmith.dsl.diff.search.Outcome;
 import org.ringsmith.dsl.diff.search.OutcomeDiff;
 import org.ringsmith.dsl.diff.search.Search;
 import org.ringsmith.dsl.diff.search.Trial;
+import org.ringsmith.dsl.diff.search.TrialRun;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 
@@ -60,8 +60,8 @@ final class RecordBlankChanges implements Rule {
         Search search = new Search();
         search.run(List.of(), sample -> {
             Trial trial = new Trial(match, queue, Pairing.ofVariables(List.of(), List.of()), Set.of(), search, sample);
-            Outcome was = created(new Interpreter(trial, false), old);
-            Outcome is = created(new Interpreter(trial, true), now);
+            Outcome was = created(new TrialRun(trial, false), old);
+            Outcome is = created(new TrialRun(trial, true), now);
             if (was.refusal == null && is.refusal == null) {
                 new OutcomeDiff(trial, was, is).find().forEach(each -> found.putIfAbsent(each.subject(), each));
             }
@@ -69,7 +69,7 @@ final class RecordBlankChanges implements Rule {
         return found;
     }
 
-    private static Outcome created(Interpreter interpreter, Region region) {
+    private static Outcome created(TrialRun interpreter, Region region) {
         return interpreter.run(run -> {
             run.create();
             run.execute(List.of(region.firstValue()));

@@ -12,6 +12,7 @@ import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.run.Valuation;
 
 /** Tells the search which way one version's branches went, and which inputs may turn them. */
 final class Steering implements Eval.Observer {
@@ -21,10 +22,10 @@ final class Steering implements Eval.Observer {
     final List<Answer> lookups = new ArrayList<>();
 
     private final Search search;
-    private final Valuation values;
+    private final TrialValues values;
     private boolean aiming;
 
-    Steering(Search search, Valuation values) {
+    Steering(Search search, TrialValues values) {
         this.search = search;
         this.values = values;
     }

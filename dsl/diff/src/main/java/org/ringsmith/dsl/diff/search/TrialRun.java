@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Layout;
@@ -17,7 +16,6 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
-import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.PublishStmt;
@@ -25,28 +23,25 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.run.Interpreter;
+import org.ringsmith.dsl.run.Valuation;
 
 /** Runs one version of a queue's statements on a sample. */
-public final class Interpreter {
+public final class TrialRun extends Interpreter<TrialValues> {
     private final Trial trial;
     private final Queue queue;
-    private final Valuation values;
     private final Outcome outcome = new Outcome();
     /** The inputs of the conditions that hold here. */
     private final List<Map.Entry<Expr, BigInteger>> path = new ArrayList<>();
 
-    public Interpreter(Trial trial, boolean isNew) {
+    public TrialRun(Trial trial, boolean isNew) {
+        super(new TrialValues(trial, isNew));
         this.trial = trial;
-        queue = isNew ? trial.queue().after : trial.queue().before;
-        values = new Valuation(trial, isNew);
-    }
-
-    Queue queue() {
-        return queue;
+        queue = values.queue();
     }
 
     /** Does the steps, which may be refused. */
-    public Outcome run(Consumer<Interpreter> steps) {
+    public Outcome run(Consumer<TrialRun> steps) {
         try {
             steps.accept(this);
         } catch (Refusal refusal) {
@@ -68,7 +63,7 @@ public final class Interpreter {
         for (Context.Rule rule : queue.context().rules()) {
             require(rule.condition(), rule.text());
         }
-        for (Ring ring : QueueMatch.ringsOf(queue)) {
+        for (Ring ring : Valuation.ringsOf(queue)) {
             BigInteger depth = evaluate(ring.depth()).number();
             boolean unused = depth.signum() == 0 && !ring.equals(queue.ring());
             if ((!unused && depth.bitCount() != 1)
@@ -85,7 +80,7 @@ public final class Interpreter {
     }
 
     public void noteRings() {
-        for (Ring ring : QueueMatch.ringsOf(queue)) {
+        for (Ring ring : Valuation.ringsOf(queue)) {
             String name = oldRing(ring.name());
             note(name + ".depth", ring.depth());
             note(name + ".slot_size", ring.slotSize());
@@ -93,103 +88,81 @@ public final class Interpreter {
         }
     }
 
-    /** Fields may hold the entry's size, so that is found first. */
+    @Override
     public void post(List<EntryStmt> body) {
-        List<Ring> rings = QueueMatch.ringsOf(queue);
-        rings.forEach(ring -> values.sizes.put(ring.name(), 0L));
-        measure(body, queue.ring().name());
-        execute(body);
-        for (Ring ring : rings) {
-            BigInteger span = values.span(ring);
-            if (span.intValue() > ring.maxSpan()) {
-                throw Refusal.because("the entry takes more than " + ring.maxSpan() + " slots of " + ring.name());
-            }
-            outcome.spans.put(oldRing(ring.name()), span);
-        }
+        super.post(body);
+        Valuation.ringsOf(queue).forEach(ring -> outcome.spans.put(oldRing(ring.name()), values.span(ring)));
     }
 
-    private void measure(List<EntryStmt> body, String ring) {
-        for (EntryStmt stmt : body) {
-            switch (stmt) {
-                case EntryStmt.If branch ->
-                    measure(values.holds(branch.condition()) ? branch.then() : branch.otherwise(), ring);
-                case Stmt.Require(Expr condition)
-                when !ExprTree.contains(condition, Expr.RingValue.class::isInstance) -> require(condition, "");
-                case EntryStmt.Write write ->
-                    values.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
-                case EntryStmt.Copy copy ->
-                    values.sizes.merge(ring, (long) values.items(copy.bytes()).size(), Long::sum);
-                case EntryStmt.For loop ->
-                    values.forEach(loop.variable(), values.items(loop.items()), item -> measure(loop.body(), ring));
-                case EntryStmt.Into into -> measure(into.body(), into.ring());
-                case Stmt.Require needsTheSize -> {}
-                case EntryStmt.LeaveRest leave -> {}
-            }
-        }
+    @Override
+    protected RuntimeException tooLong(Ring ring) {
+        return Refusal.because("the entry takes more than " + ring.maxSpan() + " slots of " + ring.name());
     }
 
-    public void execute(List<? extends Stmt> body) {
-        execute(body, queue.ring().name());
-    }
-
-    private void execute(List<? extends Stmt> body, String ring) {
-        for (Stmt stmt : body) {
-            switch (stmt) {
-                case Stmt.If<?> branch -> branch(branch, ring);
-                case Stmt.Require require -> require(require.condition(), "");
-                case EntryStmt.Write write -> {
-                    Layout layout = write.layout();
-                    outcome.writes.add(new Outcome.Write(
-                            oldRing(ring),
-                            true,
-                            0,
-                            layout.byteSize(),
-                            layout,
-                            assign(write.assignments()),
-                            0,
-                            layout.name()));
-                }
-                case EntryStmt.Copy copy -> copy(copy.bytes(), ring);
-                case EntryStmt.For loop ->
-                    values.forEach(loop.variable(), loopItems(loop.items()), item -> execute(loop.body(), ring));
-                case EntryStmt.Into into -> execute(into.body(), into.ring());
-                case EntryStmt.LeaveRest rest -> outcome.leavesRest = true;
-                case PublishStmt.Store store -> {
-                    Region region = store.region();
-                    outcome.writes.add(new Outcome.Write(
-                            oldRegion(region),
-                            false,
-                            store.byteOffset(),
-                            store.byteSize(),
-                            region.layout(),
-                            assign(store.assignments()),
-                            0,
-                            region.name()));
-                }
-                case PublishStmt.CopyFirst copy -> {
-                    String text = FieldText.bytes(copy.byteSize()) + " of the entry to "
-                            + copy.region().name();
-                    outcome.writes.add(new Outcome.Write(
-                            oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
-                }
-                case CompletionStmt.Ends ends -> ends(ends);
-                case CompletionStmt.SetTail tail -> note("tail", tail.slot());
-                case CompletionStmt.SetResult result -> {
-                    Outcome.Value value = evaluate(result.value());
-                    values.results.put(result.member(), value.number());
-                    outcome.results.put(result.member(), value);
-                }
-            }
-        }
-    }
-
-    private void branch(Stmt.If<?> branch, String ring) {
+    @Override
+    protected void visit(Stmt stmt, Runnable work) {
         int depth = path.size();
-        values.readings.clear();
-        boolean holds = values.holds(branch.condition());
-        path.addAll(values.readings);
-        execute(holds ? branch.then() : branch.otherwise(), ring);
+        work.run();
         path.subList(depth, path.size()).clear();
+    }
+
+    @Override
+    protected boolean decide(Expr condition) {
+        values.readings.clear();
+        boolean holds = values.holds(condition);
+        path.addAll(values.readings);
+        return holds;
+    }
+
+    @Override
+    protected void write(EntryStmt.Write write, String ring) {
+        Layout layout = write.layout();
+        outcome.writes.add(new Outcome.Write(
+                oldRing(ring), true, 0, layout.byteSize(), layout, assign(write.assignments()), 0, layout.name()));
+    }
+
+    @Override
+    protected void leaveRest() {
+        outcome.leavesRest = true;
+    }
+
+    @Override
+    protected void store(PublishStmt.Store store) {
+        Region region = store.region();
+        outcome.writes.add(new Outcome.Write(
+                oldRegion(region),
+                false,
+                store.byteOffset(),
+                store.byteSize(),
+                region.layout(),
+                assign(store.assignments()),
+                0,
+                region.name()));
+    }
+
+    @Override
+    protected void copyFirst(PublishStmt.CopyFirst copy) {
+        String text = FieldText.bytes(copy.byteSize()) + " of the entry to "
+                + copy.region().name();
+        outcome.writes.add(
+                new Outcome.Write(oldRegion(copy.region()), false, 0, copy.byteSize(), null, Map.of(), 0, text));
+    }
+
+    @Override
+    protected void setTail(CompletionStmt.SetTail tail) {
+        note("tail", tail.slot());
+    }
+
+    @Override
+    protected void setResult(CompletionStmt.SetResult result) {
+        Outcome.Value value = evaluate(result.value());
+        values.results.put(result.member(), value.number());
+        outcome.results.put(result.member(), value);
+    }
+
+    @Override
+    protected void require(Stmt.Require require) {
+        require(require.condition(), "");
     }
 
     private void require(Expr condition, String text) {
@@ -201,7 +174,8 @@ public final class Interpreter {
     }
 
     /** Lists are tried at the lengths where {@code take} and {@code skip} begin to matter. */
-    private List<Valuation.Item> loopItems(Items items) {
+    @Override
+    protected List<Valuation.Item> items(Items items) {
         List<Valuation.Item> list = values.items(items);
         if (items instanceof Items.Take take) {
             values.steering.aim(new Expr.Count(take.source()), BigInteger.valueOf(take.count() + 1L));
@@ -211,8 +185,10 @@ public final class Interpreter {
         return list;
     }
 
-    private void copy(Items bytes, String ring) {
-        List<Valuation.Item> items = loopItems(bytes);
+    @Override
+    protected void copy(EntryStmt.Copy copy, String ring) {
+        Items bytes = copy.bytes();
+        List<Valuation.Item> items = items(bytes);
         if (!items.isEmpty()) {
             String payload =
                     values.inputs.oldName(trial.arguments(), bytes.root().variable());
@@ -222,7 +198,8 @@ public final class Interpreter {
         }
     }
 
-    private void ends(CompletionStmt.Ends ends) {
+    @Override
+    protected void ends(CompletionStmt.Ends ends) {
         values.inputs.end(ends.queue());
         String ended = values.inputs.oldName(trial.device().queues, ends.queue());
         String how = ends.mode().name().toLowerCase(Locale.ROOT);
@@ -234,7 +211,7 @@ public final class Interpreter {
     private Map<String, Outcome.Assigned> assign(List<Stmt.Assignment> assignments) {
         Map<String, Outcome.Assigned> fields = new LinkedHashMap<>();
         for (Stmt.Assignment assignment : assignments) {
-            if (Exprs.is(assignment.guard(), 1) || values.holds(assignment.guard())) {
+            if (isChosen(assignment)) {
                 Field field = assignment.field();
                 fields.put(field.path(), new Outcome.Assigned(field, evaluate(assignment.value())));
             }

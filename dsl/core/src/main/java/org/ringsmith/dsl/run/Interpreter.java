@@ -1,0 +1,142 @@
+package org.ringsmith.dsl.run;
+
+import java.util.List;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/**
+ * Decides which of a queue's statements run, how often and in which order. A subclass says what becomes of each, and
+ * ends the run with an exception of its own when something refuses.
+ */
+public abstract class Interpreter<V extends Valuation> {
+    protected final V values;
+
+    protected Interpreter(V values) {
+        this.values = values;
+    }
+
+    protected abstract void require(Stmt.Require require);
+
+    protected abstract void write(EntryStmt.Write write, String ring);
+
+    protected abstract void copy(EntryStmt.Copy copy, String ring);
+
+    protected abstract void leaveRest();
+
+    protected abstract void store(PublishStmt.Store store);
+
+    protected abstract void copyFirst(PublishStmt.CopyFirst copy);
+
+    protected abstract void ends(CompletionStmt.Ends ends);
+
+    protected abstract void setTail(CompletionStmt.SetTail tail);
+
+    protected abstract void setResult(CompletionStmt.SetResult result);
+
+    /** The refusal of an entry that takes more than {@code max_span} slots. */
+    protected abstract RuntimeException tooLong(Ring ring);
+
+    /** Does one statement, with all that it holds, by running {@code work}. One may be visited to measure it, too. */
+    protected void visit(Stmt stmt, Runnable work) {
+        work.run();
+    }
+
+    /** Says whether a branch's condition holds. */
+    protected boolean decide(Expr condition) {
+        return values.holds(condition);
+    }
+
+    /** The items that a loop or a copy goes through. */
+    protected List<Valuation.Item> items(Items items) {
+        return values.items(items);
+    }
+
+    /** Runs a work queue's entry. Fields may hold its size, so that is found first. */
+    public void post(List<EntryStmt> body) {
+        List<Ring> rings = Valuation.ringsOf(values.queue());
+        rings.forEach(ring -> values.sizes.put(ring.name(), 0L));
+        measure(body, values.queue().ring().name());
+        execute(body);
+        for (Ring ring : rings) {
+            if (values.span(ring).longValue() > ring.maxSpan()) {
+                throw tooLong(ring);
+            }
+        }
+    }
+
+    private void measure(List<EntryStmt> body, String ring) {
+        body.forEach(stmt -> visit(stmt, () -> measure(stmt, ring)));
+    }
+
+    private void measure(EntryStmt stmt, String ring) {
+        switch (stmt) {
+            // A branch that reads the size appends nothing, as the checks have proved.
+            case EntryStmt.If branch -> {
+                if (!readsSize(branch.condition())) {
+                    measure(decide(branch.condition()) ? branch.then() : branch.otherwise(), ring);
+                }
+            }
+            case Stmt.Require require -> {
+                if (!readsSize(require.condition())) {
+                    require(require);
+                }
+            }
+            case EntryStmt.Write write ->
+                values.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
+            case EntryStmt.Copy copy ->
+                values.sizes.merge(ring, (long) values.items(copy.bytes()).size(), Long::sum);
+            case EntryStmt.For loop ->
+                values.forEach(loop.variable(), values.items(loop.items()), item -> measure(loop.body(), ring));
+            case EntryStmt.Into into -> measure(into.body(), into.ring());
+            case EntryStmt.LeaveRest leave -> {}
+        }
+    }
+
+    private static boolean readsSize(Expr condition) {
+        return ExprTree.contains(
+                condition,
+                part -> part instanceof Expr.RingValue value
+                        && switch (value.property()) {
+                            case SIZE, SPAN, NEXT -> true;
+                            case INDEX, SLOT, TAG -> false;
+                        });
+    }
+
+    public final void execute(List<? extends Stmt> body) {
+        execute(body, values.queue().ring().name());
+    }
+
+    private void execute(List<? extends Stmt> body, String ring) {
+        body.forEach(stmt -> visit(stmt, () -> execute(stmt, ring)));
+    }
+
+    private void execute(Stmt stmt, String ring) {
+        switch (stmt) {
+            case Stmt.If<?> branch -> execute(decide(branch.condition()) ? branch.then() : branch.otherwise(), ring);
+            case Stmt.Require require -> require(require);
+            case EntryStmt.Write write -> write(write, ring);
+            case EntryStmt.Copy copy -> copy(copy, ring);
+            case EntryStmt.For loop ->
+                values.forEach(loop.variable(), items(loop.items()), item -> execute(loop.body(), ring));
+            case EntryStmt.Into into -> execute(into.body(), into.ring());
+            case EntryStmt.LeaveRest leave -> leaveRest();
+            case PublishStmt.Store store -> store(store);
+            case PublishStmt.CopyFirst copy -> copyFirst(copy);
+            case CompletionStmt.Ends ends -> ends(ends);
+            case CompletionStmt.SetTail tail -> setTail(tail);
+            case CompletionStmt.SetResult result -> setResult(result);
+        }
+    }
+
+    /** Whether a write takes the alternative of a union that this assignment belongs to, if it belongs to one. */
+    protected final boolean isChosen(Stmt.Assignment assignment) {
+        return Exprs.is(assignment.guard(), 1) || values.holds(assignment.guard());
+    }
+}
