@@ -26,6 +26,7 @@ public final class Main {
               check     Report the faults in descriptions
               generate  Write Java, a C header or reference pages
               describe  List the fields of each layout
+              show      Show the bytes that one request stores
               replay    Run the generated Java against traces
               diff      Compare two versions of a description
               decode    Show the fields of a dumped descriptor
@@ -39,8 +40,8 @@ public final class Main {
             Exit status: 0 fine or only warnings, 1 errors found, 2 bad usage or unreadable input.
             """;
 
-    static final List<String> COMMANDS =
-            List.of("check", "generate", "describe", "replay", "diff", "decode", "import", "fmt", "explain", "lsp");
+    static final List<String> COMMANDS = List.of(
+            "check", "generate", "describe", "show", "replay", "diff", "decode", "import", "fmt", "explain", "lsp");
 
     private Main() {}
 

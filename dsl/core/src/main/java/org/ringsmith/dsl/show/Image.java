@@ -1,0 +1,224 @@
+package org.ringsmith.dsl.show;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.run.Valuation;
+
+/** Turns what a run writes into bytes at their places. Most runs of a search are refused, so that is left until asked. */
+final class Image {
+    record Assigned(Field field, BigInteger value) {}
+
+    /** A part with its bytes, which start at its offset. */
+    private record Piece(Shown.Part part, String hex) {
+        /** What lies from {@code from} up to {@code to}, moved by {@code shift}; nothing if that is empty. */
+        Stream<Piece> cut(long from, long to, long shift) {
+            long start = Math.max(from, part.offset());
+            long end = Math.min(to, part.offset() + part.size());
+            if (start >= end) {
+                return Stream.empty();
+            }
+            List<Shown.Value> fields = new ArrayList<>();
+            for (Shown.Value value : part.fields()) {
+                long first = Math.max(start, value.offset());
+                int size = (int) (Math.min(end, value.offset() + value.size()) - first);
+                if (size > 0) {
+                    fields.add(new Shown.Value(value.field(), first + shift, size, value.number(), value.text()));
+                }
+            }
+            return Stream.of(new Piece(
+                    new Shown.Part(
+                            part.content(), part.name(), start + shift, (int) (end - start), List.copyOf(fields)),
+                    hex.substring(2 * (int) (start - part.offset()), 2 * (int) (end - part.offset()))));
+        }
+    }
+
+    private final RequestValues values;
+    private final Map<String, List<Supplier<Piece>>> appended = new HashMap<>();
+    private final List<Supplier<Shown.Store>> published = new ArrayList<>();
+    private boolean leavesRest;
+
+    Image(RequestValues values) {
+        this.values = values;
+    }
+
+    void append(String ring, Layout layout, List<Assigned> fields) {
+        append(ring, () -> encode(layout, fields));
+    }
+
+    void append(String ring, String list, List<Valuation.Item> items) {
+        append(ring, () -> {
+            StringBuilder hex = new StringBuilder();
+            items.forEach(item -> HexFormat.of().toHexDigits(hex, values.inlineByte(item.index())));
+            return plain(Shown.Content.INLINE, list, hex.toString());
+        });
+    }
+
+    private void append(String ring, Supplier<Piece> piece) {
+        appended.computeIfAbsent(ring, any -> new ArrayList<>()).add(piece);
+    }
+
+    void leaveRest() {
+        leavesRest = true;
+    }
+
+    void store(PublishStmt.Store store, List<Assigned> fields) {
+        Region region = store.region();
+        long end = (long) store.byteOffset() + store.byteSize();
+        published.add(() -> toRegion(region, encode(region.layout(), fields).cut(store.byteOffset(), end, 0)));
+    }
+
+    /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
+    void copyFirst(PublishStmt.CopyFirst copy) {
+        published.add(() -> {
+            Ring ring = values.queue().ring();
+            String hex = (hex(entry(ring)) + "00".repeat(copy.byteSize())).substring(0, 2 * copy.byteSize());
+            return toRegion(copy.region(), Stream.of(plain(Shown.Content.ENTRY, ring.name(), hex)));
+        });
+    }
+
+    List<Shown.Store> stores() {
+        List<Shown.Store> stores = new ArrayList<>();
+        Valuation.ringsOf(values.queue()).forEach(ring -> place(ring, stores));
+        published.forEach(store -> add(store.get(), stores));
+        return List.copyOf(stores);
+    }
+
+    /** The entry's pieces, with offsets from its start. */
+    private List<Piece> entry(Ring ring) {
+        List<Piece> pieces = new ArrayList<>();
+        long size = 0;
+        for (Supplier<Piece> each : appended.getOrDefault(ring.name(), List.of())) {
+            Piece piece = each.get();
+            piece.cut(0, Long.MAX_VALUE, size).forEach(pieces::add);
+            size += piece.part().size();
+        }
+        if (!leavesRest || !ring.equals(values.queue().ring())) {
+            long rest =
+                    values.span(ring).multiply(values.value(ring.slotSize())).longValue() - size;
+            plain(Shown.Content.PADDING, "", "00".repeat((int) rest))
+                    .cut(0, rest, size)
+                    .forEach(pieces::add);
+        }
+        return pieces;
+    }
+
+    /** What does not fit before the ring's end goes on at its start, on the next lap. */
+    private void place(Ring ring, List<Shown.Store> stores) {
+        List<Piece> pieces = entry(ring);
+        if (pieces.isEmpty()) {
+            return;
+        }
+        long slotSize = values.value(ring.slotSize()).longValue();
+        long depth = values.value(ring.depth()).longValue();
+        long lap = values.value(Signature.index(ring)).longValue() / depth;
+        long start = values.slot(ring).longValue() * slotSize;
+        long room = depth * slotSize - start;
+        List<Piece> before =
+                pieces.stream().flatMap(piece -> piece.cut(0, room, start)).toList();
+        List<Piece> after = pieces.stream()
+                .flatMap(piece -> piece.cut(room, Long.MAX_VALUE, -room))
+                .toList();
+        stores.add(toRing(ring, before, slotSize, lap));
+        if (!after.isEmpty()) {
+            stores.add(toRing(ring, after, slotSize, lap + 1));
+        }
+    }
+
+    private static Shown.Store toRing(Ring ring, List<Piece> pieces, long slotSize, long lap) {
+        long size = pieces.stream().mapToLong(piece -> piece.part().size()).sum();
+        long first = pieces.getFirst().part().offset() / slotSize;
+        return toStore(
+                ring.name(), Shown.Memory.RING, new Shown.Slots(first, Math.ceilDiv(size, slotSize), lap), pieces);
+    }
+
+    private static Shown.Store toRegion(Region region, Stream<Piece> pieces) {
+        Shown.Memory memory = switch (region.kind()) {
+            case RECORD -> Shown.Memory.RECORD;
+            case REGISTER -> Shown.Memory.REGISTER;
+            case COMBINING_REGISTER -> Shown.Memory.COMBINING_REGISTER;
+            case CALLBACK -> Shown.Memory.CALLBACK;
+        };
+        return toStore(region.name(), memory, null, pieces.toList());
+    }
+
+    private static Shown.Store toStore(
+            String name, Shown.Memory memory, Shown.@Nullable Slots slots, List<Piece> pieces) {
+        List<Shown.Part> parts = pieces.stream().map(Piece::part).toList();
+        return new Shown.Store(
+                name, memory, parts.isEmpty() ? 0 : parts.getFirst().offset(), hex(pieces), slots, parts);
+    }
+
+    /** Joins a store to the one before it if their bytes adjoin. */
+    private static void add(Shown.Store next, List<Shown.Store> stores) {
+        Shown.Store last = stores.isEmpty() ? null : stores.getLast();
+        if (last == null
+                || !last.region().equals(next.region())
+                || (last.offset() + last.size() != next.offset() && next.offset() + next.size() != last.offset())) {
+            stores.add(next);
+            return;
+        }
+        stores.set(
+                stores.size() - 1,
+                new Shown.Store(
+                        last.region(),
+                        last.memory(),
+                        Math.min(last.offset(), next.offset()),
+                        last.offset() < next.offset() ? last.hex() + next.hex() : next.hex() + last.hex(),
+                        null,
+                        Stream.concat(last.parts().stream(), next.parts().stream())
+                                .toList()));
+    }
+
+    private static String hex(List<Piece> pieces) {
+        return String.join("", pieces.stream().map(Piece::hex).toList());
+    }
+
+    private static Piece plain(Shown.Content content, String name, String hex) {
+        return new Piece(new Shown.Part(content, name, 0, hex.length() / 2, List.of()), hex);
+    }
+
+    private static Piece encode(Layout layout, List<Assigned> assigned) {
+        byte[] bytes = new byte[layout.byteSize()];
+        List<Shown.Value> fields = new ArrayList<>();
+        for (Assigned each : assigned) {
+            Field field = each.field();
+            BigInteger raw = each.value()
+                    .subtract(BigInteger.valueOf(field.encoding().bias()))
+                    .divide(BigInteger.valueOf(field.encoding().scale()))
+                    .and(Range.unsigned(field.bits()).max());
+            for (int bit = 0; bit < raw.bitLength(); bit++) {
+                if (raw.testBit(bit)) {
+                    long place = field.memoryBit(bit);
+                    bytes[(int) (place / 8)] |= (byte) (1 << (place % 8));
+                }
+            }
+            fields.add(value(field, each.value(), Numbers.describe(field, each.value(), raw)));
+        }
+        // No statement can set an array or a wide word, but its zeros are still a field's.
+        layout.fields().stream()
+                .filter(field -> !field.isScalar() && field.choices().isEmpty())
+                .forEach(field -> fields.add(value(field, BigInteger.ZERO, "0")));
+        fields.sort(Comparator.comparingLong(Shown.Value::offset));
+        return new Piece(
+                new Shown.Part(Shown.Content.LAYOUT, layout.name(), 0, bytes.length, fields),
+                HexFormat.of().formatHex(bytes));
+    }
+
+    private static Shown.Value value(Field field, BigInteger number, String text) {
+        return new Shown.Value(field, field.wordOffset(), field.wordSize() * Math.max(field.count(), 1), number, text);
+    }
+}

@@ -1,0 +1,127 @@
+package org.ringsmith.dsl.show;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.ringsmith.dsl.model.FieldText;
+import org.ringsmith.dsl.model.Span;
+
+/** A request as text for a terminal, and the phrases that other forms share with it. */
+public final class RequestText {
+    private static final int WIDTH = 100;
+    private static final int LONGEST_VALUE = 64;
+    private static final String INDENT = " ".repeat("default".length() + 1);
+
+    private RequestText() {}
+
+    public static String of(Shown shown) {
+        StringBuilder out = new StringBuilder(title(shown)).append('\n');
+        for (Shown.Basis basis : Shown.Basis.values()) {
+            addInputs(basis, inputs(shown, basis), out);
+        }
+        Shown.Refusal refusal = shown.refusal();
+        if (refusal != null) {
+            Span at = refusal.source();
+            out.append("\n%s:%d:%d: %s\n".formatted(at.file(), at.line(), at.column(), refusal(refusal)));
+        }
+        List<List<String>> lines = new ArrayList<>();
+        for (Shown.Store store : shown.stores()) {
+            lines.add(List.of(""));
+            lines.add(List.of(store.region() + ": " + summary(store)));
+            for (Shown.Part part : store.parts()) {
+                lines.add(List.of("  " + heading(part)));
+                Row.of(store, part).forEach(row -> lines.add(cells(row)));
+            }
+        }
+        addAligned(lines, out);
+        return out.toString();
+    }
+
+    public static String title(Shown shown) {
+        return shown.kind() + " on " + shown.queue() + " of " + shown.device();
+    }
+
+    /** Each as {@code name=value}. A long run of bytes is cut short, since the stores show it. */
+    public static List<String> inputs(Shown shown, Shown.Basis basis) {
+        return shown.inputs().stream()
+                .filter(input -> input.basis() == basis)
+                .map(input -> input.name() + "="
+                        + (input.type().endsWith("[]") && input.value().length() > LONGEST_VALUE
+                                ? input.value().substring(0, LONGEST_VALUE) + "..."
+                                : input.value()))
+                .toList();
+    }
+
+    public static String refusal(Shown.Refusal refusal) {
+        return "refused with Post." + (refusal.unsupported() ? "UNSUPPORTED" : "INVALID") + ": " + refusal.message();
+    }
+
+    /** As in {@code ring, 64 bytes at 0x40, slots 2 to 3 of lap 0}. */
+    public static String summary(Shown.Store store) {
+        String text = word(store.memory()).replace('_', ' ') + ", " + FieldText.bytes(store.size()) + " at "
+                + FieldText.offset(store.offset());
+        Shown.Slots slots = store.slots();
+        if (slots == null) {
+            return text;
+        }
+        long last = slots.first() + slots.count() - 1;
+        return text + (slots.count() == 1 ? ", slot " : ", slots " + slots.first() + " to ") + last + " of lap "
+                + slots.lap();
+    }
+
+    public static String heading(Shown.Part part) {
+        return switch (part.content()) {
+            case LAYOUT, INLINE -> part.name();
+            case PADDING -> "the rest of the slot";
+            case ENTRY -> "a copy of the start of the entry";
+        };
+    }
+
+    /** A constant of one of {@link Shown}'s enums, as every form spells it. */
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static void addInputs(Shown.Basis basis, List<String> inputs, StringBuilder out) {
+        StringBuilder line =
+                new StringBuilder(word(basis)).append(INDENT, word(basis).length(), INDENT.length());
+        for (String input : inputs) {
+            if (line.length() > INDENT.length() && line.length() + 1 + input.length() > WIDTH) {
+                out.append(line).append('\n');
+                line = new StringBuilder(INDENT);
+            }
+            line.append(' ').append(input);
+        }
+        if (!inputs.isEmpty()) {
+            out.append(line).append('\n');
+        }
+    }
+
+    private static List<String> cells(Row row) {
+        Shown.Value value = row.value();
+        return List.of(
+                row.bytes().isEmpty() ? "" : "    " + FieldText.offset(row.offset()),
+                row.bytes(),
+                row.bits(),
+                row.name(),
+                value == null ? "" : value.text());
+    }
+
+    /** A line of one cell is a heading, and takes no part in the columns. */
+    private static void addAligned(List<List<String>> lines, StringBuilder out) {
+        int[] widths = new int[lines.stream().mapToInt(List::size).max().orElse(0)];
+        for (List<String> cells : lines) {
+            for (int i = 0; i < cells.size() - 1; i++) {
+                widths[i] = Math.max(widths[i], cells.get(i).length());
+            }
+        }
+        for (List<String> cells : lines) {
+            StringBuilder line = new StringBuilder();
+            for (int i = 0; i < cells.size(); i++) {
+                line.append(cells.get(i))
+                        .repeat(' ', Math.max(widths[i] - cells.get(i).length(), 0) + 2);
+            }
+            out.append(line.toString().stripTrailing()).append('\n');
+        }
+    }
+}

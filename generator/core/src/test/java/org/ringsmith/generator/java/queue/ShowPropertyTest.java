@@ -1,0 +1,83 @@
+package org.ringsmith.generator.java.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ringsmith.dsl.Analysis;
+import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.CompiledDevice;
+
+/** What {@code show} says of a request is what the generated Java does. {@code -Dshow.seeds=N} tries more queues. */
+class ShowPropertyTest {
+    private static final int SEEDS = Integer.getInteger("show.seeds", 4);
+    private static final int CREATIONS = 4;
+    private static final int REQUESTS = 25;
+
+    @TempDir
+    Path folder;
+
+    /** Of each example that takes requests, the last generation. */
+    static List<Named<Device>> examples() throws Exception {
+        List<Named<Device>> examples = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(Path.of(System.getProperty("ringsmith.root"), "examples", "devices"), 2)) {
+            for (Path file : files.filter(each -> each.toString().endsWith(".wqe"))
+                    .sorted()
+                    .toList()) {
+                Device device =
+                        new Descriptions().load(file.toString()).devices().getLast();
+                if (!device.queues().workQueues().isEmpty()) {
+                    examples.add(Named.of(device.name(), device));
+                }
+            }
+        }
+        return examples;
+    }
+
+    @ParameterizedTest
+    @MethodSource("examples")
+    void exampleDevices(Device device) throws Exception {
+        assertThat(posted(device, 1)).isGreaterThan(REQUESTS / 2);
+    }
+
+    @Test
+    void randomQueues() {
+        int posted = 0;
+        for (long seed = 1; seed <= SEEDS; seed++) {
+            String text = RandomQueues.text(seed);
+            Analysis analysis = Descriptions.ofText(text);
+            try {
+                posted += analysis.hasErrors() ? 0 : posted(analysis.devices().getFirst(), seed);
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
+            }
+        }
+        assertThat(posted).isGreaterThan(SEEDS * REQUESTS / 2);
+    }
+
+    private int posted(Device device, long seed) throws Exception {
+        CompiledDevice compiled = CompiledDevice.of(device, folder.resolve("seed" + seed));
+        Samples samples = new Samples(new Random(seed));
+        int posted = 0;
+        for (WorkQueue queue : device.queues().workQueues()) {
+            for (int creation = 0; creation < CREATIONS; creation++) {
+                ShowTrial trial = new ShowTrial(compiled, queue, samples);
+                for (int request = 0; request < REQUESTS; request++) {
+                    posted += trial.post() ? 1 : 0;
+                }
+            }
+        }
+        return posted;
+    }
+}
