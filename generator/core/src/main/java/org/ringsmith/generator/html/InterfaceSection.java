@@ -11,10 +11,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Remark;
 import org.ringsmith.dsl.model.device.Remark.Kind;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Result;
@@ -97,7 +99,7 @@ final class InterfaceSection {
                                 + (value.name().equals(context.key()) ? " (key)" : "")
                                 + FieldText.mark(value),
                         notation.code(FieldText.type(value.type())),
-                        value.fallback() == null ? "" : notation.code(ExprText.of(value.fallback())),
+                        fallback(value),
                         Prose.blocks(value.origin().doc())))
                 .toList();
         page.table(List.of("Value", "Type", "Default", "Description"), rows);
@@ -111,6 +113,14 @@ final class InterfaceSection {
                 context.rules().stream()
                         .map(rule -> ruleRow(rule, context, written))
                         .toList());
+    }
+
+    private String fallback(Context.Value value) {
+        Expr fallback = value.fallback();
+        if (fallback instanceof Expr.Literal literal && value.type() instanceof ValueType.Bool) {
+            return code(Boolean.toString(literal.value().signum() != 0));
+        }
+        return fallback == null ? "" : notation.code(ExprText.of(fallback));
     }
 
     private List<String> ruleRow(Context.Rule rule, Context context, List<Remark> written) {

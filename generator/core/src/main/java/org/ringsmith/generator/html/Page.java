@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -67,7 +68,10 @@ final class Page {
         return "<a href=\"#" + escape(name) + "\">" + escape(name) + "</a>";
     }
 
-    String finish(String title) {
+    /** {@code moreSheets} name the style sheets that this sort of page needs besides the common one. */
+    String finish(String title, String... moreSheets) {
+        StringBuilder styles = new StringBuilder(sheet("page.css"));
+        Stream.of(moreSheets).forEach(name -> styles.append(sheet(name)));
         return """
                 <!DOCTYPE html>
                 <html lang="en">
@@ -82,11 +86,11 @@ final class Page {
                 <body>
                 %s</body>
                 </html>
-                """.formatted(escape(title), styles(), body);
+                """.formatted(escape(title), styles, body);
     }
 
-    private static String styles() {
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("page.css"))) {
+    private static String sheet(String name) {
+        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.device.Remark;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -25,6 +26,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 /** The part of a reference page that says how one queue is written or read. */
 final class QueueSection {
     private final Page page;
+    private final Notation notation;
     private final Remarks remarks;
     private final Queue queue;
     private final String entryName;
@@ -32,6 +34,7 @@ final class QueueSection {
 
     QueueSection(Page page, Notation notation, Remarks remarks, Queue queue) {
         this.page = page;
+        this.notation = notation;
         this.remarks = remarks;
         this.queue = queue;
         entryName = remarks.named(queue.name(), Remark.Kind.PART, "entry")
@@ -48,7 +51,7 @@ final class QueueSection {
         return rings;
     }
 
-    void write() {
+    void write(Device device) {
         remarks.introduce(queue.name(), queue.origin());
         String role = switch (queue) {
             case WorkQueue work -> "takes " + link(work.requests().name());
@@ -70,7 +73,7 @@ final class QueueSection {
         remarks.lets(queue.name());
         regions();
         switch (queue) {
-            case WorkQueue work -> requests(work);
+            case WorkQueue work -> requests(work, new Examples(device, work, notation));
             case CompletionQueue completions -> completions(completions);
         }
         part("After a batch", "publish");
@@ -120,8 +123,9 @@ final class QueueSection {
         }
     }
 
-    private void requests(WorkQueue work) {
+    private void requests(WorkQueue work, Examples examples) {
         part("What each request writes", "entry");
+        page.note(Examples.INTRODUCTION);
         page.add(
                 "p",
                 work.requests().kinds().stream()
@@ -135,6 +139,7 @@ final class QueueSection {
             page.add("<h5 id=\"" + id(kind) + "\">" + signature(kind.name(), kind.operands()) + "</h5>")
                     .doc(kind.origin().doc());
             statements(entry.body());
+            page.add(examples.of(kind));
         }
         WorkQueue.Flush flush = work.flush();
         if (flush != null) {

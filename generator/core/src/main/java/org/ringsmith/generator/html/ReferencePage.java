@@ -60,7 +60,7 @@ public final class ReferencePage {
             new LayoutSection(page, layout).write();
             remarks.inner(layout.name(), "");
         });
-        section("Queues", queues, Queue::name, queue -> new QueueSection(page, notation, remarks, queue).write());
+        section("Queues", queues, Queue::name, queue -> new QueueSection(page, notation, remarks, queue).write(device));
         section("Contexts", device.queues().contexts(), Context::name, context -> interfaces.context(context, queues));
         section("Requests", requests(), Requests::name, interfaces::requests);
         section("Results", results(), Result::name, interfaces::result);
@@ -82,7 +82,7 @@ public final class ReferencePage {
         if (!notation.key().isEmpty()) {
             page.add("h2", "Key").table(List.of("Form", "Meaning"), notation.key());
         }
-        return page.add("</main>").finish(device.name() + " reference");
+        return page.add("</main>").finish(device.name() + " reference", RequestPage.STYLES);
     }
 
     /** Of several items with one name, the first is shown. */

@@ -1,13 +1,8 @@
 package org.ringsmith.generator.html;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.ringsmith.generator.diagram.Markup.escape;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Span;
@@ -18,6 +13,8 @@ import org.ringsmith.generator.diagram.Markup;
 
 /** Draws the bytes of one request, as a page or as a part of one. */
 public final class RequestPage {
+    static final String STYLES = "request.css";
+
     private final StringBuilder out = new StringBuilder();
     private final UnaryOperator<String> layoutHtml;
 
@@ -33,11 +30,10 @@ public final class RequestPage {
                 .add("<h1 class=\"request-title\">" + escape(title) + "</h1>")
                 .add(fragment(shown, Markup::escape))
                 .add("</main>")
-                .finish(title)
-                .replace("</head>", "<style>\n" + styles() + "</style>\n</head>");
+                .finish(title, STYLES);
     }
 
-    /** For a page that has {@link #styles}. {@code layoutHtml} turns the name of a layout into markup, such as a link. */
+    /** For a page that has {@link #STYLES}. {@code layoutHtml} turns the name of a layout into markup, such as a link. */
     static String fragment(Shown shown, UnaryOperator<String> layoutHtml) {
         RequestPage page = new RequestPage(layoutHtml);
         page.out.append("<div class=\"request\">\n");
@@ -50,14 +46,6 @@ public final class RequestPage {
         }
         shown.stores().forEach(page::addStore);
         return page.out.append("</div>").toString();
-    }
-
-    static String styles() {
-        try (InputStream in = Objects.requireNonNull(RequestPage.class.getResourceAsStream("request.css"))) {
-            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private void addInputs(Shown shown) {

@@ -61,6 +61,7 @@ class PagesTest {
         for (Device device : devices) {
             String page = ReferencePage.of(device);
             assertLinksLead(page);
+            assertThat(all("(There is no example.*)", page)).as(device.name()).isEmpty();
             for (WorkQueue queue : device.queues().workQueues()) {
                 queue.entries()
                         .forEach(entry -> assertThat(all(" id=\"([^\"]*)\"", page))
@@ -97,6 +98,27 @@ class PagesTest {
         assertThat(all("id=\"key-(\\w+)\"", page))
                 .contains("phase", "checked", "next", "index", "power_of_two")
                 .doesNotContain("units", "tag");
+    }
+
+    @Test
+    void eachKindOfRequestIsDrawnWithItsBytes() throws IOException {
+        String page = ReferencePage.of(Samples.awkward());
+        String store = page.substring(page.indexOf("id=\"Jobs.store\""), page.indexOf("id=\"Jobs.copy_back\""));
+        String example = store.substring(store.indexOf("class=\"request\""));
+        assertThat(example).contains("<a href=\"#Command\">", "<a href=\"#Bell\">");
+        assertThat(text(example))
+                .containsSubsequence(
+                        "jobs: ring, 16 bytes at 0x00", "0x00 02 03 00 00", "head.op 2 WRITE", "0x08", "addr")
+                .contains("bell: register, 4 bytes")
+                .doesNotContain("depth=");
+        assertThat(text(page)).contains("depth=16", "spare bool false");
+    }
+
+    @Test
+    void aKindThatItsDefaultsRefuseSaysSo() throws IOException {
+        String text = Samples.resource("awkward.wqe").replace("let code =", "require most > 5  let code =");
+        assertThat(ReferencePage.of(Descriptions.ofText(text).devices().getLast()))
+                .contains("There is no example", "most &gt; 5", "head.op = READ");
     }
 
     @Test

@@ -1,0 +1,57 @@
+package org.ringsmith.generator.html;
+
+import static org.ringsmith.generator.diagram.Markup.escape;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.show.Show;
+import org.ringsmith.dsl.show.Shown;
+
+/** Draws the bytes of one request of each kind that a queue takes, as {@code ringsmith show} gives them. */
+final class Examples {
+    static final String INTRODUCTION =
+            "Each kind has its statements, and then the bytes of an example on an empty queue."
+                    + " An example lists a value of the context only if it differs from the one before."
+                    + " <code>ringsmith show</code> draws a request with other values.";
+
+    private final Device device;
+    private final WorkQueue queue;
+    private final Notation notation;
+    /** What the examples so far have said of the context and of the place in the ring. */
+    private final Map<String, Shown.Input> listed = new HashMap<>();
+
+    Examples(Device device, WorkQueue queue, Notation notation) {
+        this.device = device;
+        this.queue = queue;
+        this.notation = notation;
+    }
+
+    String of(Requests.Kind kind) {
+        Shown shown;
+        try {
+            shown = Show.request(device, queue, kind, Map.of());
+        } catch (InputException e) {
+            return none(String.valueOf(e.getMessage()));
+        }
+        Shown.Refusal refusal = shown.refusal();
+        if (refusal != null) {
+            return none(refusal.message());
+        }
+        List<Shown.Input> news = shown.inputs().stream()
+                .filter(input -> input.role() == Shown.Role.OPERAND || !input.equals(listed.get(input.name())))
+                .toList();
+        news.forEach(input -> listed.put(input.name(), input));
+        return RequestPage.fragment(
+                new Shown(shown.device(), shown.queue(), shown.kind(), news, shown.stores(), null), notation::name);
+    }
+
+    private static String none(String reason) {
+        return "<p class=\"note\">There is no example, as defaults and sample values are refused: " + escape(reason)
+                + "</p>";
+    }
+}
