@@ -4,11 +4,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.server.tool.Build;
 import org.ringsmith.server.tool.Comparison;
 import org.ringsmith.server.tool.Decoding;
 import org.ringsmith.server.tool.Diagrams;
 import org.ringsmith.server.tool.Generation;
+import org.ringsmith.server.tool.JavaDeclarations;
 import org.ringsmith.server.tool.JavaPreview;
+import org.ringsmith.server.tool.NewDescription;
 import org.ringsmith.server.tool.RingsmithService;
 import org.ringsmith.server.workspace.Workspace;
 
@@ -51,6 +54,26 @@ final class RingsmithMessages implements RingsmithService {
     @Override
     public CompletableFuture<List<String>> devices(@Nullable Object unused) {
         return session.request(Decoding::deviceNames);
+    }
+
+    @Override
+    public CompletableFuture<Object> build(BuildParams params) {
+        return resultOrError(workspace -> Build.run(workspace, params));
+    }
+
+    @Override
+    public CompletableFuture<Object> javaDeclaration(JavaPlaceParams params) {
+        return resultOrError(workspace -> new JavaDeclarationResult(JavaDeclarations.at(workspace, params)));
+    }
+
+    @Override
+    public CompletableFuture<Object> newDescription(NewDescriptionParams params) {
+        return resultOrError(workspace -> NewDescription.of(params));
+    }
+
+    @Override
+    public void importPaths(ImportPathsParams params) {
+        session.update(workspace -> workspace.setImportPaths(params.asPaths()));
     }
 
     private interface Tool {

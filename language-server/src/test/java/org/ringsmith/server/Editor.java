@@ -34,6 +34,7 @@ import org.eclipse.lsp4j.RegistrationParams;
 import org.eclipse.lsp4j.ShowMessageRequestParams;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.LanguageServer;
@@ -63,6 +64,18 @@ final class Editor implements LanguageClient, AutoCloseable {
 
         @JsonRequest("ringsmith/decode")
         CompletableFuture<JsonObject> decode(Map<String, Object> params);
+
+        @JsonRequest("ringsmith/build")
+        CompletableFuture<JsonObject> build(Map<String, Object> params);
+
+        @JsonRequest("ringsmith/javaDeclaration")
+        CompletableFuture<JsonObject> javaDeclaration(Map<String, Object> params);
+
+        @JsonRequest("ringsmith/newDescription")
+        CompletableFuture<JsonObject> newDescription(Map<String, Object> params);
+
+        @JsonNotification("ringsmith/importPaths")
+        void importPaths(Map<String, Object> params);
 
         @JsonRequest("$/unknown")
         CompletableFuture<JsonElement> unknown(Map<String, Object> params);

@@ -22,7 +22,8 @@ public final class Comparison {
         if (params.otherUri() != null && params.gitRef() == null) {
             before = version(workspace, Inputs.document(workspace, workspace.path(params.otherUri())));
         } else if (params.gitRef() != null && params.otherUri() == null) {
-            before = Revision.mergeBase(document.path(), params.gitRef()).load(document.path(), workspace.importPath());
+            before = Revision.mergeBase(document.path(), params.gitRef())
+                    .load(document.path(), workspace.importPath(document.path()));
         } else {
             throw new InputException("give either another file or a Git revision to compare with");
         }

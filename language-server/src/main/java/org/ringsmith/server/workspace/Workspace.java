@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.ringsmith.dsl.Analysis;
-import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.Sources;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.syntax.ParsedFile;
@@ -29,10 +28,10 @@ public final class Workspace {
     private final Folders folders = new Folders();
     private final Texts texts = new Texts();
     private final ReadOnlyCopies copies = new ReadOnlyCopies();
-    private final List<Path> importPath;
-    private final Descriptions descriptions;
+    private final ImportPaths importPaths;
+    private final Sources current = new Overlay(Map::of);
     /** Has a cache of its own, so that trying out a change does not evict the real texts. */
-    private final Descriptions trials;
+    private final Sources trials;
 
     private final Set<Path> inFolders = new LinkedHashSet<>();
     /** Only those that are up to date. */
@@ -47,9 +46,8 @@ public final class Workspace {
     private Map<Path, String> trialTexts = Map.of();
 
     public Workspace(List<Path> importPath) {
-        this.importPath = importPath;
-        this.descriptions = new Descriptions(new Overlay(() -> Map.of()), importPath);
-        this.trials = new Descriptions(new Overlay(() -> trialTexts), importPath);
+        this.importPaths = new ImportPaths(importPath);
+        this.trials = new Overlay(() -> trialTexts);
     }
 
     /** The workspace's texts, but for some that are replaced. */
@@ -85,6 +83,14 @@ public final class Workspace {
     public void removeFolder(String uri) {
         Uris.file(uri).ifPresent(folders::remove);
         rescan();
+    }
+
+    /** Replaces the import paths that folders have of their own. Jars are read again, as they may have been rebuilt. */
+    public void setImportPaths(Map<Path, List<Path>> byFolder) {
+        importPaths.set(byFolder);
+        texts.dropSaved(path -> path.toString().contains(".jar!")).forEach(this::forget);
+        checkDisk();
+        analyses.clear();
     }
 
     public void open(String uri, int version, String text) {
@@ -142,8 +148,7 @@ public final class Workspace {
 
     private void forget(Path path) {
         invalidate(path);
-        descriptions.forget(path);
-        trials.forget(path);
+        importPaths.forget(path);
         parsedByName.remove(path.toString());
         documentsByName.remove(path.toString());
     }
@@ -155,8 +160,8 @@ public final class Workspace {
 
     // ---- What features ask
 
-    public List<Path> importPath() {
-        return importPath;
+    public List<Path> importPath(Path file) {
+        return importPaths.of(file);
     }
 
     /** The files that get diagnostics, the open ones first. */
@@ -183,7 +188,7 @@ public final class Workspace {
     public Analysis analysis(Path root) {
         Analysis analysis = analyses.get(root);
         if (analysis == null) {
-            analysis = descriptions.analyze(List.of(root));
+            analysis = importPaths.loader(current, root).analyze(List.of(root));
             analyses.put(root, analysis);
             parsedByName.putAll(analysis.files());
             fileCounts.put(root, analysis.files().size());
@@ -218,7 +223,9 @@ public final class Workspace {
 
     /** The files as one description, as the command line would see them. */
     public Analysis jointAnalysis(List<Path> files) {
-        return descriptions.analyze(files);
+        return importPaths
+                .loader(current, files.isEmpty() ? Path.of("") : files.getFirst())
+                .analyze(files);
     }
 
     /** Empty if a change has outdated it. */
@@ -230,7 +237,7 @@ public final class Workspace {
     public Analysis analysisWith(Map<Path, String> changed, Path root) {
         trialTexts = changed;
         try {
-            return trials.analyze(List.of(root));
+            return importPaths.loader(trials, root).analyze(List.of(root));
         } finally {
             trialTexts = Map.of();
         }
