@@ -4,6 +4,7 @@ import { DiagramPanel } from "./diagramPanel";
 import { DiffPanel } from "./diffPanel";
 import { generate } from "./generate";
 import { JavaPreview } from "./javaPreview";
+import { openDescription } from "./openDescription";
 import { Server, messageOf, ReportedError } from "./server";
 
 let server: Server | undefined;
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     command("diffAgainstHead", (file) => diff.show(description(file))),
     command("decodeSelection", () => decoder.decodeSelection({ askForLayout: false })),
     command("decodeSelectionAs", () => decoder.decodeSelection({ askForLayout: true })),
+    command("openDescription", () => openDescription(started)),
     command("restartServer", () => started.restart()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("ringsmith.java") || change.affectsConfiguration("ringsmith.importPath")) {

@@ -20,5 +20,6 @@ export interface Requests {
   generate: { params: { uris: string[]; outputDirectory: string; target: string }; result: { files: string[] } };
   diff: { params: { textDocument: TextDocumentIdentifier; gitRef: string }; result: { html: string } };
   decode: { params: { text: string; device: string; layout?: string }; result: { text: string } };
+  javaDeclaration: { params: { uri: string; text: string; position: Position }; result: { location: Location } };
   devices: { params: Record<string, never>; result: string[] };
 }
