@@ -17,6 +17,8 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Trees;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Carriers;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.Verbs;
 

@@ -20,6 +20,8 @@ import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Carriers;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Refusals;
 

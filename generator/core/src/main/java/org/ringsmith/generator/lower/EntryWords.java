@@ -15,6 +15,7 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field.Writer;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.LoadPlanner;

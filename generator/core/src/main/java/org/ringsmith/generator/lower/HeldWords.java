@@ -16,6 +16,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Step;

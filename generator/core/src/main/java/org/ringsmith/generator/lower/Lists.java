@@ -24,6 +24,7 @@ import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 
 /** The lists of one request. A filtered one is first copied to a list that the queue keeps for the purpose. */

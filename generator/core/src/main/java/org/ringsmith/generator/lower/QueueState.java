@@ -31,6 +31,7 @@ import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Tables;
 

@@ -8,6 +8,7 @@ import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
 

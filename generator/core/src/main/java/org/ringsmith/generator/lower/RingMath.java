@@ -19,6 +19,7 @@ import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 
 /**

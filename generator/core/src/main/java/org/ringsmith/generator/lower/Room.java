@@ -14,6 +14,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Ledger;
 

@@ -23,6 +23,8 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Carriers;
+import org.ringsmith.generator.lower.value.SendFlag;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Verbs;
 

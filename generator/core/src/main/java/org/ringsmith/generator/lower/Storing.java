@@ -14,6 +14,7 @@ import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.EntryPlan;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Simplifier;

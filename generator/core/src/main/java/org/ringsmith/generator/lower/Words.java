@@ -18,6 +18,8 @@ import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.SendFlag;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Word;
 import org.ringsmith.generator.plan.queue.WordPlanner;
 

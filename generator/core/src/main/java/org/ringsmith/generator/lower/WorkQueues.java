@@ -17,6 +17,7 @@ import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;

@@ -23,8 +23,8 @@ import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.java.queue.Body;
 import org.ringsmith.generator.lower.Publishing;
 import org.ringsmith.generator.lower.QueueState;
-import org.ringsmith.generator.lower.Values;
 import org.ringsmith.generator.lower.Words;
+import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Rewrites;
 

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.value;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
@@ -27,7 +27,7 @@ import org.ringsmith.generator.plan.queue.Tables;
 
 /** Lowers simplified expressions, in 32 or 64 bits and with the signs that their ranges need. */
 public final class Values {
-    static final Range NARROW = Range.signed(Integer.SIZE);
+    public static final Range NARROW = Range.signed(Integer.SIZE);
 
     private final Leaves leaves;
     private final Ranges ranges;
@@ -54,22 +54,22 @@ public final class Values {
         }
     }
 
-    Values(Leaves leaves, Ranges ranges, Set<Expr> powersOfTwo) {
+    public Values(Leaves leaves, Ranges ranges, Set<Expr> powersOfTwo) {
         this.leaves = leaves;
         this.ranges = ranges;
         this.powersOfTwo = powersOfTwo;
     }
 
     /** Knows only the declared ranges. */
-    Values(Leaves leaves) {
+    public Values(Leaves leaves) {
         this(leaves, new Ranges(List.of()), Set.of());
     }
 
-    Values knowing(Ranges known) {
+    public Values knowing(Ranges known) {
         return new Values(leaves, known, powersOfTwo);
     }
 
-    Values assuming(Expr condition) {
+    public Values assuming(Expr condition) {
         return knowing(ranges.assuming(condition));
     }
 
@@ -123,7 +123,7 @@ public final class Values {
     }
 
     /** Whether it is at hand with no test. */
-    static boolean isBit(Expr expr) {
+    public static boolean isBit(Expr expr) {
         return expr instanceof Expr.Input
                 || (expr instanceof Expr.Slice slice && slice.operand() instanceof Expr.Input);
     }
@@ -137,7 +137,7 @@ public final class Values {
     }
 
     /** Bits of a value in that range, with no mask where the range leaves nothing to clear. */
-    static Val slice(Val whole, Range range, int high, int low) {
+    public static Val slice(Val whole, Range range, int high, int low) {
         Val source = whole.lowBits(high + 1);
         boolean clean = source.equals(whole) && Range.unsigned(high + 1).contains(range);
         if (high >= Integer.SIZE) {

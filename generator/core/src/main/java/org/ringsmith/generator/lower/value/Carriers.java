@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.value;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
@@ -34,13 +34,13 @@ public final class Carriers {
     }
 
     /** The number that an argument of that type stands for; a truth stays one. */
-    static Val read(Val argument, ValueType type) {
+    public static Val read(Val argument, ValueType type) {
         Val raw = argument.type() instanceof Type.Named named ? new Val.Convert(argument, named.code()) : argument;
         return raw.type() == I32 && !Values.NARROW.contains(type.range()) ? raw.unsigned(Integer.SIZE) : raw;
     }
 
     /** True where an argument, or an item of a list, is outside its range; empty if its type holds no such value. */
-    static Optional<Val> outOfRange(Val argument, ValueType type) {
+    public static Optional<Val> outOfRange(Val argument, ValueType type) {
         Range declared = type.range();
         Range carried;
         if (argument.type() == I32) {
@@ -57,7 +57,7 @@ public final class Carriers {
     }
 
     /** What the author says of a value, or else its name; and what it may be. */
-    static String describe(String name, ValueType type, Origin origin) {
+    public static String describe(String name, ValueType type, Origin origin) {
         String said = doc(origin, "`" + name + "`").replace('\n', ' ');
         if (type instanceof ValueType.Int(Range range)) {
             boolean whole = range.equals(Range.unsigned(range.bits()));
@@ -71,12 +71,12 @@ public final class Carriers {
                 : said;
     }
 
-    static String describe(Variable variable) {
+    public static String describe(Variable variable) {
         return describe(variable.name(), variable.type(), variable.origin());
     }
 
     /** The author's words, or else ours. */
-    static String doc(Origin origin, String fallback) {
+    public static String doc(Origin origin, String fallback) {
         return origin.doc().isEmpty() ? fallback : origin.doc();
     }
 }

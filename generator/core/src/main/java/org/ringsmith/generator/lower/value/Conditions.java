@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.value;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Val.Const.FALSE;
