@@ -49,6 +49,8 @@
     <skipITs>${skipTests}</skipITs>
     <xtext.version>2.42.0</xtext.version>
     <test.jvm>-Dguice_bytecode_gen_option=DISABLED -XX:+UseSerialGC -XX:TieredStopAtLevel=1</test.jvm>
+    <!-- Queues on a RingArena are then direct, and lie between pages that cannot be touched. -->
+    <test.direct>--enable-native-access=ALL-UNNAMED -Dringsmith.guardPages=true</test.direct>
   </properties>
 
   <dependencyManagement>
@@ -185,7 +187,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} ${test.direct}</argLine>
             <!-- A test class keeps only one processor busy. Integration tests start processes, and run one at a time. -->
             <forkCount>2</forkCount>
             <useModulePath>false</useModulePath>
@@ -199,7 +201,7 @@
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.jvm}</argLine>
+            <argLine>${test.jvm} ${test.direct}</argLine>
             <useModulePath>false</useModulePath>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>

@@ -102,6 +102,23 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests run again without native access, where every queue is checked. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>checked</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm}</argLine>
+              <reportNameSuffix>checked</reportNameSuffix>
+              <excludedGroups>direct</excludedGroups>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>

@@ -23,4 +23,28 @@
       <artifactId>ringsmith-devices</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The loopback's tests run again without native access, where every queue is checked. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>checked</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm}</argLine>
+              <reportNameSuffix>checked</reportNameSuffix>
+              <includes>
+                <include>**/LoopbackTest.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -42,12 +42,6 @@
           <packageDescriptions>false</packageDescriptions>
         </configuration>
       </plugin>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${test.jvm} --enable-native-access=ALL-UNNAMED</argLine>
-        </configuration>
-      </plugin>
     </plugins>
   </build>
 </project>

@@ -20,11 +20,13 @@ import org.ringsmith.devices.nvme.NvmeSq;
 import org.ringsmith.devices.nvme.NvmeSubmissionQueue;
 import org.ringsmith.devices.nvme.Outcome;
 import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.DirectQueue;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.WcStatus;
@@ -72,6 +74,20 @@ class ManualTest {
         }
         cq.publish();
         assertThat(done).containsExactly("2 SUCCESS SEND");
+    }
+
+    @Test
+    void createsDirectQueues() {
+        ErdmaCq cqSettings = new ErdmaCq(1, 64);
+        boolean direct;
+
+        try (RingArena arena = RingArena.open()) {
+            Regions regions = Regions.allocate(ErdmaCompletionQueue.regions(cqSettings), arena);
+            ErdmaCompletionQueue cq = ErdmaCompletionQueue.create(cqSettings, regions);
+            direct = cq instanceof DirectQueue;
+        }
+
+        assertThat(direct).isEqualTo(System.getProperty("os.name").equals("Linux"));
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One run of a trace on a device's generated classes. Every method throws {@link TraceException} for a bad trace. */
 public final class Replayer {
@@ -40,7 +41,7 @@ public final class Replayer {
     /** Runs a trace, and gives the result of every step as one line of JSON. */
     public static String replay(Trace trace, DeviceClasses classes, Form form) {
         StringJoiner line = new StringJoiner(",", "{\"steps\":[", "]}");
-        run(trace, classes, form, _ -> {}, (_, result) -> {
+        run(trace, classes, form, Arena::ofConfined, _ -> {}, (_, result) -> {
             line.add(result.toString());
             return true;
         });
@@ -49,12 +50,18 @@ public final class Replayer {
 
     /** Runs a trace up to the first step that does not do what it expects. */
     public static Verdict check(Trace trace, DeviceClasses classes, Form form) {
+        return check(trace, classes, form, Arena::ofConfined);
+    }
+
+    /** The same, on memory of a new arena, which is closed afterwards. */
+    public static Verdict check(Trace trace, DeviceClasses classes, Form form, Supplier<Arena> memory) {
         Comparison comparison = new Comparison(trace.header());
         List<String> faults = new ArrayList<>();
         run(
                 trace,
                 classes,
                 form,
+                memory,
                 comparison::created,
                 (step, result) -> !faults.addAll(comparison.faults(step, result)));
         return new Verdict(comparison.steps(), comparison.expectations(), List.copyOf(faults));
@@ -64,9 +71,10 @@ public final class Replayer {
             Trace trace,
             DeviceClasses classes,
             Form form,
+            Supplier<Arena> memory,
             Consumer<JsonObject> created,
             BiPredicate<Node, JsonObject> results) {
-        try (Arena arena = Arena.ofConfined()) {
+        try (Arena arena = memory.get()) {
             Replayer replayer = new Replayer(trace, classes, form, arena);
             created.accept(replayer.creation);
             trace.forEachStep(step -> results.test(step, replayer.run(step)));

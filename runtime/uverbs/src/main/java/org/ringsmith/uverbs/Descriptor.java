@@ -1,9 +1,10 @@
 package org.ringsmith.uverbs;
 
-import java.lang.foreign.Arena;
+import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.StampedLock;
 import java.util.function.IntToLongFunction;
+import org.ringsmith.runtime.RingArena;
 
 /** A file descriptor that is never closed under a call, which could then reach the next file to get its number. */
 final class Descriptor implements AutoCloseable {
@@ -39,7 +40,18 @@ final class Descriptor implements AutoCloseable {
 
     /** Maps a part of the file until the arena closes. */
     @SuppressWarnings("restricted")
-    MemorySegment map(long fileOffset, long byteSize, Arena arena) {
+    MemorySegment map(long fileOffset, long byteSize, RingArena arena) {
+        if (arena.ownsItsPages()) {
+            long stamp = enter();
+            try {
+                return arena.map(fd, fileOffset, byteSize);
+            } catch (UncheckedIOException e) {
+                throw new UverbsException(owner + ": " + e.getMessage());
+            } finally {
+                calls.unlockRead(stamp);
+            }
+        }
+        // On the module path, this module may have native access while the runtime has none.
         long address = use(fd -> Libc.mmap(fd, fileOffset, byteSize));
         if (address < 0) {
             throw Failures.of("map a ring of " + owner, (int) -address);

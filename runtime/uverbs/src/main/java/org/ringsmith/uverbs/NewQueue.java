@@ -8,6 +8,7 @@ import java.util.Map;
 import org.ringsmith.runtime.Doorbell;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RingArena;
 
 /** A QP or completion queue that the kernel has just created, for an {@link Attachment} to find the rings of. */
 public final class NewQueue {
@@ -16,8 +17,8 @@ public final class NewQueue {
     private final MemorySegment reply;
     private final Map<String, Long> settings = new HashMap<>();
     private final Regions regions = new Regions();
-    /** Closing a shared arena stops every thread's access, so no queue can touch a ring that is unmapped. */
-    private final Arena mappings = Arena.ofShared();
+    /** Closing it stops every thread's access, so no queue can touch a ring that the kernel has freed. */
+    private final RingArena mappings = RingArena.open();
     /** Lives as long as the doorbells: the kernel may write here in a call that races with closing. */
     private final Arena scratch = Arena.ofAuto();
 

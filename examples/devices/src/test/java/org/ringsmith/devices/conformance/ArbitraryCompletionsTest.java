@@ -31,7 +31,7 @@ import org.ringsmith.runtime.SendFlags;
 
 /**
  * Whatever a card writes, a poll gives a completion, nothing, or the one defined error. Each region is a segment of
- * just its size, so an access outside it would throw another.
+ * just its size, so an access outside it would throw another, or meet a guard page.
  */
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class ArbitraryCompletionsTest {
@@ -44,11 +44,15 @@ class ArbitraryCompletionsTest {
 
     @ParameterizedTest
     @EnumSource
-    void anyBytesGiveTheSameDefinedOutcomeLazilyAndInBulk(Card card) {
+    void anyBytesGiveTheSameDefinedOutcomeLazilyInBulkAndInEachForm(Card card) {
         List<Object> all = new ArrayList<>();
         for (int seed = 0; seed < SEEDS; seed++) {
-            List<Object> outcomes = run(card, seed, Polling.LAZY);
-            assertThat(run(card, seed, Polling.BULK)).as("seed %d", seed).isEqualTo(outcomes);
+            List<Object> outcomes = run(card, seed, Polling.LAZY, Arena.ofAuto());
+            for (Polling way : List.of(Polling.LAZY, Polling.BULK)) {
+                try (Arena arena = Arenas.open()) {
+                    assertThat(run(card, seed, way, arena)).as("seed %d", seed).isEqualTo(outcomes);
+                }
+            }
             all.addAll(outcomes);
         }
         assertThat(all).contains(MALFORMED).hasAtLeastOneElementOfType(Done.class);
@@ -95,10 +99,10 @@ class ArbitraryCompletionsTest {
             SplittableRandom random = new SplittableRandom(seed);
             NvmeCq cqContext = new NvmeCq(1, 2 * Rig.DEPTH);
             NvmeSq sqContext = new NvmeSq(1, 8);
-            Regions regions = Regions.allocate(NvmeCompletionQueue.regions(cqContext), Arena.ofAuto());
-            var cq = new NvmeCompletionQueue(cqContext, regions);
-            var sq = new NvmeSubmissionQueue(
-                    sqContext, cq, Regions.allocate(NvmeSubmissionQueue.regions(sqContext), Arena.ofAuto()));
+            Regions regions = Regions.allocate(NvmeCompletionQueue.regions(cqContext), Arenas.open());
+            var cq = NvmeCompletionQueue.create(cqContext, regions);
+            var sq = NvmeSubmissionQueue.create(
+                    sqContext, cq, Regions.allocate(NvmeSubmissionQueue.regions(sqContext), Arenas.open()));
             Set<Long> outstanding = new HashSet<>();
             for (long i = 0; i < Rig.DEPTH; i++) {
                 if (sq.flush(i, 1) == Post.OK) {
@@ -126,9 +130,9 @@ class ArbitraryCompletionsTest {
                 .doesNotContainNull();
     }
 
-    private static List<Object> run(Card card, int seed, Polling way) {
+    private static List<Object> run(Card card, int seed, Polling way, Arena arena) {
         SplittableRandom random = new SplittableRandom(seed);
-        Rig rig = new Rig(card);
+        Rig rig = new Rig(card, Map.of(), Catalog.loader(card.device()), arena);
         List<Rig.Qp> qps = List.of(rig.qp(5), rig.qp(6));
         for (Rig.Qp qp : qps) {
             long base = 100L * qp.pair.qpNum();

@@ -3,7 +3,6 @@ package org.ringsmith.devices.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -132,7 +131,7 @@ class BarrierTest {
     }
 
     private static Rig rig(Card card) {
-        return new Rig(card, Map.of(), PROBED, Arena.ofAuto());
+        return new Rig(card, Map.of(), PROBED, Arenas.open());
     }
 
     private static void atFirstLoadFence(Runnable poll, Runnable cardsStore) {

@@ -91,7 +91,7 @@ class CreationTest {
     void freedMemoryIsNeverTouched() {
         Rig closed;
         Rig.Qp qp;
-        try (Arena arena = Arena.ofConfined()) {
+        try (Arena arena = Arenas.open()) {
             closed = new Rig(card, Map.of(), Catalog.loader(card.device()), arena);
             qp = closed.qp(5);
             qp.rq.recv(0, 1, 8, 1);

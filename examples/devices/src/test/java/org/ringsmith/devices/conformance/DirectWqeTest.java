@@ -1,6 +1,7 @@
 package org.ringsmith.devices.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -39,5 +40,19 @@ class DirectWqeTest {
 
     private void assertUsualDoorbellForOneRequest() {
         assertThat(qp.shared.hex("sq_db", 0, 64)).isEqualTo("0500000001000000" + "00".repeat(56));
+    }
+
+    @Test
+    void aCopyThatFailsLeavesTheFirstWordOfTheRequestBeforeItAlone() {
+        Rig.Qp undisturbed = new Rig(Card.HNS_HIP09, Map.of("direct_wqe", 1L)).qp(5);
+        undisturbed.sq.rdmaWrite(1, 0, 2, 3, 4, 8, 5);
+        undisturbed.sq.publish();
+
+        qp.sq.rdmaWrite(1, 0, 2, 3, 4, 8, 5);
+        assertThatThrownBy(() -> qp.sq.sendInline(2, 0, MemorySegment.NULL, 0, 8))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+        qp.sq.publish();
+
+        assertThat(qp.shared.hex("sq", 0, 64)).isEqualTo(undisturbed.shared.hex("sq", 0, 64));
     }
 }

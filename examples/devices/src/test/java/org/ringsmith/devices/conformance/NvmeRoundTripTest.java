@@ -2,7 +2,6 @@ package org.ringsmith.devices.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,10 +26,10 @@ class NvmeRoundTripTest {
 
     private final NvmeSq sqSettings = new NvmeSq(3, DEPTH);
     private final NvmeCq cqSettings = new NvmeCq(1, 4);
-    private final Regions sqRegions = Regions.allocate(NvmeSubmissionQueue.regions(sqSettings), Arena.ofAuto());
-    private final Regions cqRegions = Regions.allocate(NvmeCompletionQueue.regions(cqSettings), Arena.ofAuto());
-    private final NvmeCompletionQueue cq = new NvmeCompletionQueue(cqSettings, cqRegions);
-    private final NvmeSubmissionQueue sq = new NvmeSubmissionQueue(sqSettings, cq, sqRegions);
+    private final Regions sqRegions = Regions.allocate(NvmeSubmissionQueue.regions(sqSettings), Arenas.open());
+    private final Regions cqRegions = Regions.allocate(NvmeCompletionQueue.regions(cqSettings), Arenas.open());
+    private final NvmeCompletionQueue cq = NvmeCompletionQueue.create(cqSettings, cqRegions);
+    private final NvmeSubmissionQueue sq = NvmeSubmissionQueue.create(sqSettings, cq, sqRegions);
     private final NvmeSimulator.SubmissionQueueReader reader =
             new NvmeSimulator.SubmissionQueueReader(sqSettings, sqRegions);
     private final NvmeSimulator.CompletionQueueWriter writer =

@@ -7,8 +7,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.replay.Form;
 import org.ringsmith.replay.Replayer;
 import org.ringsmith.replay.Trace;
+import org.ringsmith.runtime.RingArena;
 
 /** Holds the generated code against the real rdma-core providers. */
 class OracleIT {
@@ -49,7 +53,8 @@ class OracleIT {
         try (BufferedReader lines = oracle.inputReader(UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 Trace trace = Trace.parse(line.getBytes(UTF_8));
-                assertThatCode(() -> TracesTest.assertAgreesInEveryForm(trace))
+                assertThatCode(() -> List.<Supplier<Arena>>of(Arena::ofConfined, RingArena::open)
+                                .forEach(memory -> TracesTest.assertAgreesInEveryForm(trace, memory)))
                         .as("oracle random %s %d", device, seed++)
                         .doesNotThrowAnyException();
             }

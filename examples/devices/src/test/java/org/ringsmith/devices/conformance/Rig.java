@@ -54,7 +54,7 @@ final class Rig {
     }
 
     Rig(Card card, Map<String, Long> changes) {
-        this(card, changes, Catalog.loader(card.device()), Arena.ofAuto());
+        this(card, changes, Catalog.loader(card.device()), Arenas.open());
     }
 
     Rig(Card card, Map<String, Long> changes, ClassLoader loader, Arena arena) {
@@ -101,7 +101,9 @@ final class Rig {
             this.specs = specs;
             regions = new Regions();
             for (RegionSpec spec : specs) {
-                MemorySegment segment = arena.allocate(spec.byteSize(), 64);
+                // With no more alignment than it needs, it ends right at a guard page.
+                MemorySegment segment =
+                        arena.allocate(spec.byteSize(), Math.clamp(Long.lowestOneBit(spec.byteSize()), 1, 8));
                 regions.put(spec.name(), segment);
                 regions.put(spec.name(), message -> segment.copyFrom(message));
             }

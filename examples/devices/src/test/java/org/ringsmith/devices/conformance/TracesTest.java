@@ -2,9 +2,11 @@ package org.ringsmith.devices.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -12,6 +14,7 @@ import org.ringsmith.replay.DeviceClasses;
 import org.ringsmith.replay.Form;
 import org.ringsmith.replay.Replayer;
 import org.ringsmith.replay.Trace;
+import org.ringsmith.runtime.RingArena;
 
 class TracesTest {
     static List<Path> traces() {
@@ -21,7 +24,7 @@ class TracesTest {
     @ParameterizedTest
     @MethodSource("traces")
     void theGeneratedCodeDoesWhatTheReferenceDid(Path file) {
-        assertAgreesInEveryForm(Trace.read(file));
+        assertAgreesInEveryForm(Trace.read(file), RingArena::open);
     }
 
     @Test
@@ -31,10 +34,10 @@ class TracesTest {
                         Arrays.stream(Card.values()).map(Card::device).toList());
     }
 
-    static void assertAgreesInEveryForm(Trace trace) {
+    static void assertAgreesInEveryForm(Trace trace, Supplier<Arena> memory) {
         DeviceClasses classes = Catalog.classes(trace.device());
         for (Form form : Form.values()) {
-            Replayer.Verdict verdict = Replayer.check(trace, classes, form);
+            Replayer.Verdict verdict = Replayer.check(trace, classes, form, memory);
             assertThat(verdict.faults()).as("%s form", form).isEmpty();
             assertThat(verdict.expectations()).isPositive();
         }

@@ -8,7 +8,9 @@ public final class Field extends Part {
     public enum Writer {
         CREATION,
         POSTER,
-        POLLER
+        POLLER,
+        /** Whichever thread closes the memory. */
+        CLOSER
     }
 
     private final Type type;

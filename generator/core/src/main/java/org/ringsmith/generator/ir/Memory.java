@@ -11,6 +11,9 @@ public final class Memory extends Part {
         CALLBACK
     }
 
+    /** The process's whole address space, in which an offset is an address. Nothing checks an access to it. */
+    public static final Memory ALL = new Memory("all", Kind.RING, Val.number(Long.MAX_VALUE));
+
     private final Kind kind;
     private final Val byteSize;
 

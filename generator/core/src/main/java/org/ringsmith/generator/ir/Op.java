@@ -12,14 +12,17 @@ public sealed interface Op {
     /** Stores the low bits of the value, as one access. */
     record Store(Address address, Val value) implements Op {}
 
-    /** Copies inline bytes to a ring, going on at its start where they reach its end. */
+    /** Copies inline bytes to a ring, going on at its start where they reach its end. {@link Memory#ALL} has none. */
     record Copy(Val from, Val offset, Val length, Memory ring, Val at) implements Op {}
 
     /** Zeroes bytes that do not cross the ring's end. */
     record Zero(Memory ring, Val at, Val length) implements Op {}
 
-    /** Zeroes an aligned block of 16, 32 or 64 bytes. */
-    record Clear(Memory ring, Val at, int byteSize) implements Op {}
+    /** Zeroes an aligned block of 16, 32 or 64 bytes, or at least its last {@code padding} bytes. */
+    record Clear(Memory ring, Val at, int byteSize, Val padding) implements Op {}
+
+    /** The queue, and so its memory, must live until here. */
+    record KeepAlive() implements Op {}
 
     /** Hands a callback's message to the application. */
     record Notify(Memory callback) implements Op {}
@@ -82,6 +85,6 @@ public sealed interface Op {
     /** A comment. */
     record Note(String text) implements Op {}
 
-    /** Statements that never jump, and that a target may move to a function of this name. */
+    /** Statements that never jump, or else always return, and that a target may move to a function of this name. */
     record Group(String name, List<Op> body) implements Op {}
 }

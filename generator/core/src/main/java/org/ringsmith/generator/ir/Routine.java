@@ -1,11 +1,13 @@
 package org.ringsmith.generator.ir;
 
+import static org.ringsmith.generator.ir.Val.Var.GENERAL;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** A function of a queue, told from the others by its name, role and version. It can be called before its body is written. */
 public final class Routine {
@@ -54,6 +56,7 @@ public final class Routine {
     private String doc = "";
     private String resultDoc = "";
     private OptionalInt earlierVersion = OptionalInt.empty();
+    private @Nullable Routine general;
     private boolean standard;
     private boolean exclusive;
 
@@ -104,6 +107,25 @@ public final class Routine {
     public Routine exclusive() {
         exclusive = true;
         return this;
+    }
+
+    /** An empty routine with the same parameters, which takes this one's place in the direct form. */
+    public Routine direct() {
+        Routine direct = new Routine(name, role, result);
+        direct.parameters.addAll(parameters);
+        direct.general = this;
+        return direct;
+    }
+
+    /** The routine whose place it takes, if any. */
+    public @Nullable Routine general() {
+        return general;
+    }
+
+    /** A call, from the routine that takes this one's place, with its own parameters. */
+    public Val callInstead() {
+        return new Val.Call(
+                GENERAL, this, parameters.stream().<Val>map(Parameter::variable).toList());
     }
 
     /** A call on the same queue. */

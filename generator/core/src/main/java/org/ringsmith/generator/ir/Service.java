@@ -38,8 +38,10 @@ public enum Service {
     HAS_ENDED,
     /** Early ends, the request's index, the index after it, the tail; gives the new tail. */
     END_EARLY,
-    /** Table, key; gives a queue or none. */
+    /** The table's sole queue or none, table, key; gives a queue or none. */
     FIND,
+    /** Table, its count; gives its queue if it has just one, or else none. */
+    SOLE,
     IS_NONE,
     /** Table, its count, queue; gives the table. */
     ATTACH,

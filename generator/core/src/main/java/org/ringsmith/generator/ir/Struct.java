@@ -17,6 +17,7 @@ public final class Struct {
     private final List<Routine> routines = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
     private final Block creation = new Block();
+    private final DirectForm direct = new DirectForm();
     private @Nullable Val key;
     private @Nullable Current current;
 
@@ -56,6 +57,10 @@ public final class Struct {
     /** What creation does once the parts have their first values. */
     public Block creation() {
         return creation;
+    }
+
+    public DirectForm direct() {
+        return direct;
     }
 
     /** The number by which completions find a work queue. */

@@ -2,6 +2,7 @@ package org.ringsmith.generator.ir;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -17,7 +18,8 @@ public final class Trees {
             case Val.Symbol leaf -> leaf;
             case Val.Var leaf -> leaf;
             case Val.Setting leaf -> leaf;
-            case Val.Size leaf -> leaf;
+            case Val.Size size -> new Val.Size(change.apply(size.queue()), size.part());
+            case Val.Base leaf -> leaf;
             case Val.Get get -> new Val.Get(change.apply(get.queue()), get.field());
             case Val.Cell cell ->
                 new Val.Cell(change.apply(cell.queue()), cell.rows(), change.apply(cell.row()), cell.column());
@@ -70,7 +72,8 @@ public final class Trees {
             case Op.Copy(Val from, Val offset, Val length, Memory ring, Val at) ->
                 new Op.Copy(change.apply(from), change.apply(offset), change.apply(length), ring, change.apply(at));
             case Op.Zero zero -> new Op.Zero(zero.ring(), change.apply(zero.at()), change.apply(zero.length()));
-            case Op.Clear clear -> new Op.Clear(clear.ring(), change.apply(clear.at()), clear.byteSize());
+            case Op.Clear clear ->
+                new Op.Clear(clear.ring(), change.apply(clear.at()), clear.byteSize(), change.apply(clear.padding()));
             case Op.If(Val condition, List<Op> then, List<Op> otherwise) ->
                 new Op.If(change.apply(condition), nested.apply(then), nested.apply(otherwise));
             case Op.IfQueue test ->
@@ -82,10 +85,24 @@ public final class Trees {
             case Op.Fail fail -> new Op.Fail(fail.kind(), fail.message(), all(fail.shown(), change));
             case Op.Group group -> new Op.Group(group.name(), nested.apply(group.body()));
             case Op.Notify plain -> plain;
+            case Op.KeepAlive plain -> plain;
             case Op.Fence plain -> plain;
             case Op.Jump plain -> plain;
             case Op.Note plain -> plain;
         };
+    }
+
+    /** The memory that the statement itself writes. */
+    public static Optional<Memory> memory(Op op) {
+        return Optional.ofNullable(
+                switch (op) {
+                    case Op.Store store -> store.address().memory();
+                    case Op.Copy copy -> copy.ring();
+                    case Op.Zero zero -> zero.ring();
+                    case Op.Clear clear -> clear.ring();
+                    case Op.Notify notify -> notify.callback();
+                    default -> null;
+                });
     }
 
     /** These statements and all that are nested in them. */

@@ -40,6 +40,9 @@ public sealed interface Val {
         /** The queue whose routine this is. */
         public static final Var SELF = new Var("self", Basic.ANY_QUEUE);
 
+        /** The same queue without its direct form, for a call. */
+        public static final Var GENERAL = new Var("general", Basic.ANY_QUEUE);
+
         private final String name;
         private final Type type;
 
@@ -76,10 +79,22 @@ public sealed interface Val {
     }
 
     /** How many rows there are, or how many bytes a memory has. */
-    record Size(Part part) implements Val {
+    record Size(Val queue, Part part) implements Val {
+        public Size(Part part) {
+            this(Var.SELF, part);
+        }
+
         @Override
         public Type type() {
             return part instanceof Rows ? I32 : I64;
+        }
+    }
+
+    /** While a direct form is created: an address from which so many bytes are the memory's, or nobody's. */
+    record Base(Memory memory, long reach) implements Val {
+        @Override
+        public Type type() {
+            return I64;
         }
     }
 
@@ -240,6 +255,12 @@ public sealed interface Val {
         Val low = lowBits(Integer.SIZE);
         if (low instanceof Const(long value, Basic type, boolean isPattern, String symbol)) {
             return new Const((int) value, I32, isPattern, symbol);
+        }
+        // Masking after narrowing saves a compiler an instruction.
+        if (low.type() == I64
+                && low instanceof Binary(Sign sign, boolean unsigned, Val raw, Const mask)
+                && sign == Sign.AND) {
+            return raw.asInt().and(mask.asInt());
         }
         return low.type() == I32 ? low : new Convert(low, I32);
     }

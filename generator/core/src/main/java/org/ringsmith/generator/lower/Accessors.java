@@ -30,14 +30,22 @@ final class Accessors {
     private final Flushing flushing;
     private final EntryWords current;
     private final Values.Leaves ended;
+    private final UsualPolling usual;
 
-    Accessors(QueueState state, CompletionPlan plan, Flushing flushing, EntryWords current, Values.Leaves ended) {
+    Accessors(
+            QueueState state,
+            CompletionPlan plan,
+            Flushing flushing,
+            EntryWords current,
+            Values.Leaves ended,
+            UsualPolling usual) {
         this.state = state;
         this.result = ((CompletionQueue) state.queue()).result();
         this.plan = plan;
         this.flushing = flushing;
         this.current = current;
         this.ended = ended;
+        this.usual = usual;
     }
 
     void add() {
@@ -63,13 +71,14 @@ final class Accessors {
                 .described(
                         "Decodes a part of the current completion; it is zero where the description does not assign it.",
                         Carriers.describe(member));
+        Expr value = value(member.name());
+        usual.shorten(routine, value, ended, flushing.isNeeded());
         if (routine.result() instanceof Type.Named named) {
             // A caller that wants the code gets it without a trip through the enum.
             Routine code = state.add(new Routine(member.name() + "_code", Routine.Role.CODE, named.code()));
             routine.body().give(code.call().as(named));
             routine = code;
         }
-        Expr value = value(member.name());
         Block body = routine.body();
         flushing.answer(member.name(), Exprs.is(value, 0), body);
         Values values = current.values(Stream.of(value), body, ended);

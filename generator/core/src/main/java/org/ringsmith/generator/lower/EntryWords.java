@@ -1,25 +1,37 @@
 package org.ringsmith.generator.lower;
 
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field.Writer;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
 import org.ringsmith.generator.plan.queue.Refusals;
+import org.ringsmith.generator.plan.queue.UsualEntry;
 
 /** The words of a completion entry that are at hand in variables, and the fields that are read from them. */
 final class EntryWords {
@@ -30,7 +42,7 @@ final class EntryWords {
     private final int window;
     private final Val index;
     private final Val start;
-    private final Map<Unit, Val> loaded = new HashMap<>();
+    private final Map<Unit, Val> loaded;
 
     /** Reads the entry with that index, which lies at the offset {@code start}. */
     EntryWords(QueueState state, Val index, Val start) {
@@ -39,6 +51,21 @@ final class EntryWords {
         this.planner = new LoadPlanner(Math.min(window, Long.BYTES));
         this.index = index;
         this.start = start;
+        this.loaded = new HashMap<>();
+    }
+
+    private EntryWords(EntryWords words, Val index) {
+        this.state = words.state;
+        this.window = words.window;
+        this.planner = words.planner;
+        this.index = index;
+        this.start = words.start;
+        this.loaded = words.loaded;
+    }
+
+    /** The same words, where their entry's index is told in another way. */
+    EntryWords at(Val otherIndex) {
+        return new EntryWords(this, otherIndex);
     }
 
     /** The loads that the expressions need, in the order of memory, each with the fields that it serves. */
@@ -65,25 +92,57 @@ final class EntryWords {
     }
 
     /**
-     * Copies the words that the expressions need to fields of the queue, which {@code kept} then reads. One bounds check
+     * Copies the words that the plan needs to fields of the queue, which {@code kept} then reads. One bounds check
      * serves all the loads, and accessors agree with the checks whatever the device does next.
      */
-    void copyTo(EntryWords kept, Stream<Expr> exprs, Block body) {
-        kept.share(exprs).forEach((load, fields) -> {
-            Val value = word(load);
+    void copyTo(EntryWords kept, CompletionPlan plan, Block body) {
+        Set<Expr> deciding = plan.deciding().flatMap(ExprTree::parts).collect(Collectors.toSet());
+        kept.share(plan.parts()).forEach((load, fields) -> {
+            // A word that only accessors read is put in order when they do.
+            boolean raw = load.byteSize() >= Integer.BYTES
+                    && load.order().equals(ByteOrder.BIG_ENDIAN)
+                    && fields.stream().map(Expr.Read::new).noneMatch(deciding::contains);
+            Val value = word(raw ? new Unit(load.byteOffset(), load.byteSize(), ByteOrder.LITTLE_ENDIAN) : load);
             List<String> names = fields.stream().map(Field::name).distinct().toList();
             String name = names.size() <= MOST_NAMES
                     ? String.join("_", names) + "_word"
                     : String.join("_", names.subList(0, MOST_NAMES - 1)) + "_etc_word";
             int last = load.byteOffset() + load.byteSize() - 1;
-            String doc = "%s of the current entry: %s."
+            String doc = "%s of the current entry%s: %s."
                     .formatted(
                             load.byteSize() == 1 ? "Byte " + last : "Bytes " + load.byteOffset() + " to " + last,
+                            raw ? ", reversed" : "",
                             String.join(", ", names));
             Val field = state.field(
                     load, () -> new org.ringsmith.generator.ir.Field(name, value.type(), Writer.POLLER, null, doc));
             body.set(field, value);
-            kept.loaded.put(load, field);
+            kept.loaded.put(load, raw ? new Val.ByteSwap(field, load.byteSize(), value.type()) : field);
+        });
+    }
+
+    /** One test for each word that holds any of these bits. */
+    Stream<Val> haveBits(List<UsualEntry.Bits> wanted) {
+        Map<Unit, Long> masks = new LinkedHashMap<>();
+        Map<Unit, Long> values = new HashMap<>();
+        for (UsualEntry.Bits bits : wanted) {
+            for (int bit = bits.low(); bit < bits.field().bits(); bit++) {
+                long memoryBit = bits.field().memoryBit(bit);
+                Unit load = planner.loads(bits.field()).stream()
+                        .filter(each -> memoryBit / 8 >= each.byteOffset()
+                                && memoryBit / 8 < each.byteOffset() + each.byteSize())
+                        .findFirst()
+                        .orElseThrow();
+                long place = 1L << load.position(memoryBit);
+                masks.merge(load, place, (all, one) -> all | one);
+                values.merge(load, bits.value().testBit(bit) ? place : 0, (all, one) -> all | one);
+            }
+        }
+        return masks.entrySet().stream().map(each -> {
+            Val word =
+                    each.getValue() >>> Integer.SIZE == 0 ? word(each.getKey()).asInt() : word(each.getKey());
+            Basic type = word.type() == I32 ? I32 : I64;
+            return word.and(Val.bits(each.getValue(), type))
+                    .with(Sign.EQUAL, Val.bits(Objects.requireNonNull(values.get(each.getKey())), type));
         });
     }
 

@@ -67,6 +67,14 @@ final class Flushing {
         return next.call(body.let("count", Service.FAILED_COUNT.give(I32, failed())));
     }
 
+    /** Whether there may be a completion to make up, or else the other truth. */
+    Val anyFailedOr(Val other) {
+        return isNeeded()
+                ? other.with(
+                        Sign.EITHER, Service.FAILED_COUNT.give(I32, failed()).with(Sign.NOT_EQUAL, 0))
+                : other;
+    }
+
     /** Notes that the current completion is the device's own. */
     void end(Block body) {
         if (isNeeded()) {
@@ -81,10 +89,10 @@ final class Flushing {
         }
     }
 
-    void passOverIfLate(WorkState work, Block body) {
+    void leaveIfLate(WorkState work, Op leave, Block body) {
         if (isFlushed(work)) {
             body.note("The software flush has reported its request already, or will.");
-            body.when(work.flushing(), new Op.Return(FALSE));
+            body.when(work.flushing(), leave);
         }
     }
 

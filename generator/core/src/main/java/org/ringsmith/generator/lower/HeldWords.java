@@ -6,7 +6,6 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Block;
@@ -43,12 +42,13 @@ final class HeldWords {
                 "held", batching.held().orElseThrow().wordSize() == Long.BYTES ? I64 : I32, List.of("word"));
     }
 
-    private Val word(Val slot) {
-        return new Val.Cell(SELF, words(), slot.asInt(), "word");
+    private Val word(Val index) {
+        return new Val.Cell(SELF, words(), ring.row(index, words()), "word");
     }
 
-    private Val span(Val slot) {
-        return new Val.Cell(SELF, state.perSlot("held_spans", I32, List.of("span")), slot.asInt(), "span");
+    private Val span(Val index) {
+        Rows spans = state.perSlot("held_spans", I32, List.of("span"));
+        return new Val.Cell(SELF, spans, ring.row(index, spans), "span");
     }
 
     private Val lone() {
@@ -61,17 +61,15 @@ final class HeldWords {
 
     void keep(Step.Hold hold, Values values, Block body) {
         Words words = new Words(state, values);
-        Val slot = values.number(Geometry.value(ring.ring(), Expr.Property.SLOT));
+        Val index = values.number(Geometry.value(ring.ring(), Expr.Property.INDEX));
         body.note("Stored by publish: " + String.join(", ", hold.inBatch().contents()));
-        body.set(word(slot), words.value(hold.inBatch()));
+        body.set(lone(), words.value(hold.alone()));
+        body.set(word(index), batching.heldVaries() ? words.value(hold.inBatch()) : lone());
         if (spansSlots) {
             body.set(
-                    span(slot),
+                    span(index),
                     values.simplest(Geometry.value(ring.ring(), Expr.Property.SPAN))
                             .asInt());
-        }
-        if (batching.heldVaries()) {
-            body.set(lone(), words.value(hold.alone()));
         }
     }
 
@@ -79,8 +77,7 @@ final class HeldWords {
     void release(Block body, Val first, Val last, Val alone) {
         body.add(Op.Fence.TO_DEVICE);
         body.when(first.with(Sign.NOT_EQUAL, last), new Op.Do(releaseEarlier().call(first, last)));
-        Val slot = body.let("slot", ring.slot(last));
-        body.add(store(slot, batching.heldVaries() ? new Val.Select(alone, lone(), word(slot)) : word(slot)));
+        body.add(store(last, batching.heldVaries() ? new Val.Select(alone, lone(), word(last)) : lone()));
     }
 
     /** A routine of its own keeps the loop out of the way of a lone request. */
@@ -88,23 +85,22 @@ final class HeldWords {
         Routine routine = state.add(new Routine("store_held", Routine.Role.HELPER, VOID));
         Val first = routine.addParameter("first", I64);
         Val end = routine.addParameter("end", I64);
-        UnaryOperator<Val> slotOf = i -> RingMath.slot(first.asInt().plus(i), words());
         routine.body()
                 .count(
                         "i",
                         Val.number(0),
                         i -> i.with(Sign.LESS, end.minus(first).asInt()),
-                        i -> spansSlots ? i.plus(span(slotOf.apply(i))) : i.plus(1),
+                        i -> spansSlots ? i.plus(span(first.plus(i))) : i.plus(1),
                         (i, each) -> {
-                            Val slot = each.let("slot", slotOf.apply(i));
-                            each.add(store(slot.asLong(), word(slot)));
+                            Val index = each.let("index", first.plus(i));
+                            each.add(store(index, word(index)));
                         });
         return routine;
     }
 
-    private Op store(Val slot, Val value) {
+    private Op store(Val index, Val value) {
         var field = batching.held().orElseThrow();
-        Val at = ring.offset(slot).plus(field.wordOffset());
+        Val at = ring.offset(ring.slot(index)).plus(field.wordOffset());
         boolean inFirstSlot = !spansSlots || field.wordOffset() < Geometry.leastSlot(ring.ring());
         return new Op.Store(
                 new Address(

@@ -37,12 +37,14 @@ final class Polling {
     private final Val current;
     private final Retiring retiring;
     private final Flushing flushing;
+    private final DirectRoutines direct;
 
     Polling(QueueState state, CompletionPlan plan, Map<String, WorkState> work) {
         this.state = state;
         this.queue = (CompletionQueue) state.queue();
         this.plan = plan;
         this.ring = state.ring();
+        this.direct = new DirectRoutines(state);
         Publishing.declare(state);
         this.next = variable("next", "The index of the next entry. Indices never wrap.");
         this.current = next.minus(Val.number(1));
@@ -62,7 +64,9 @@ final class Polling {
         state.struct().setCurrent(new Struct.Current(current, ring.memory(), offset(current)));
         EntryWords kept = new EntryWords(state, current, offset(current));
         addNext(kept);
-        new Accessors(state, plan, flushing, kept, retiring::shown).add();
+        UsualPolling usual = new UsualPolling(state, direct, plan, kept, retiring);
+        addDirectNext(usual, kept);
+        new Accessors(state, plan, flushing, kept, retiring::shown, usual).add();
         Publishing publishing = new Publishing(state, kept.position(next));
         addPublish(publishing);
         publishing.addActions();
@@ -79,6 +83,7 @@ final class Polling {
                     .set(next, current);
         }
         blank();
+        direct.repeatStoringRoutines();
     }
 
     private Val.Get variable(String name, String doc) {
@@ -109,9 +114,8 @@ final class Polling {
             Val index = each.let("index", next);
             EntryWords entry = new EntryWords(state, index, each.let("at", offset(index)));
             requireReady(entry, index, each, whenDry);
-            entry.copyTo(kept, plan.parts(), each);
-            each.set(next, index.plus(1));
-            flushing.end(each);
+            entry.copyTo(kept, plan, each);
+            consume(index, each);
             if (plan.key() != null) {
                 each.when(isDropped(index, ring.slot(index).asInt()), Op.Jump.CONTINUE);
             }
@@ -122,6 +126,32 @@ final class Polling {
                 each.run(accepted).give(TRUE);
             }
         });
+    }
+
+    private void consume(Val index, Block body) {
+        flushing.end(body.set(next, index.plus(1)));
+    }
+
+    private void addDirectNext(UsualPolling usual, EntryWords kept) {
+        Block body = new Block();
+        Val index = body.let("index", next);
+        EntryWords entry = new EntryWords(state, index, body.let("at", offset(index)));
+        requireReady(
+                entry,
+                index,
+                body,
+                new Op.Return(flushing.anyFailedOr(direct.closed()).with(Sign.BOTH, usual.handOver())));
+        body.add(new Op.Group("keep_words", Block.of(words -> entry.copyTo(kept, plan, words))));
+        body.note("Tested after the loads, which find zeros if closing overtakes them.")
+                .add(Op.Fence.FROM_THREAD);
+        Val unusual = direct.closed();
+        if (plan.key() != null) {
+            // One test then serves for both.
+            state.struct().direct().closing().body().set(dropUntil(), Val.number(Long.MAX_VALUE));
+            unusual = index.with(Sign.LESS, dropUntil());
+        }
+        body.when(unusual, new Op.Return(usual.handOver()));
+        usual.addNext(body, index, this::consume);
     }
 
     /** Leaves unless the entry is new. The fence also keeps a spinning caller from caching the word. */

@@ -213,7 +213,9 @@ final class Posting {
                 Ledger.REPORTED,
                 () -> here.simplest(
                         specialize(Objects.requireNonNull(queue.flush()).when())));
-        Val first = here.number(value(Property.TAG)).asInt();
+        Val first = ledger.isTagged()
+                ? here.number(value(Property.TAG)).asInt()
+                : work.rowOf(here.number(value(Property.INDEX)));
         Val row = ledger.columns().size() == 1 || first instanceof Val.Var ? first : lines.let("row", first);
         for (String column : ledger.columns()) {
             lines.set(

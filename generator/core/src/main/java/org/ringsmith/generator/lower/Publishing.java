@@ -75,7 +75,7 @@ public final class Publishing {
         if (entryIsWhole
                 && queue.publish().stream()
                         .anyMatch(stmt -> stmt instanceof PublishStmt.CopyFirst copy && isOneWord(copy))) {
-            body.note("Read before the fences, where the checks of the last request's stores still serve.");
+            body.note("Read before the fences, which would make the compiler find the ring again.");
             firstWord =
                     body.let("first_word", new Val.Load(word(state.ring().memory(), lastEntry(values), Long.BYTES, 0)));
         }

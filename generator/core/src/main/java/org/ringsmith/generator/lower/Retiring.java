@@ -4,10 +4,12 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
 import static org.ringsmith.generator.ir.Val.Const.TRUE;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
@@ -68,7 +70,18 @@ final class Retiring {
     }
 
     private Val find(WorkState work, Val key) {
-        return Service.FIND.give(work.type(), table(work), key);
+        return Service.FIND.give(work.type(), sole(work), table(work), key);
+    }
+
+    private Val sole(WorkState work) {
+        String name = work.queue().name();
+        return state.variable(
+                "sole_" + name, work.type(), Field.Writer.POLLER, "Spares the look-up while there is just one.");
+    }
+
+    private void recount(WorkState work, Sign change, Block body) {
+        body.set(count(work), count(work).with(change, 1))
+                .set(sole(work), Service.SOLE.give(work.type(), table(work), count(work)));
     }
 
     /** Adds, on both sides, what ties a new work queue to this queue. */
@@ -77,9 +90,8 @@ final class Retiring {
             Routine attach = state.add(new Routine("attach_" + work.queue().name(), Routine.Role.PEER, VOID))
                     .exclusive();
             Val queue = attach.addParameter("queue", work.type());
-            attach.body()
-                    .set(table(work), Service.ATTACH.give(table(work).type(), table(work), count(work), queue))
-                    .set(count(work), count(work).plus(1));
+            attach.body().set(table(work), Service.ATTACH.give(table(work).type(), table(work), count(work), queue));
+            recount(work, Sign.ADD, attach.body());
             Routine join = work.state().add(new Routine("join", Routine.Role.JOIN, VOID));
             Val cq = join.addParameter("cq", new Type.QueueRef(state.struct()), "where its requests complete");
             flushing.join(work, cq, join.body());
@@ -93,7 +105,7 @@ final class Retiring {
             Val.Var queue = new Val.Var("queue", work.type());
             body.add(new Op.IfQueue(queue, find(work, key), Block.of(found -> {
                 found.set(table(work), Service.DETACH.give(table(work).type(), table(work), queue));
-                found.set(count(work), count(work).minus(Val.number(1)));
+                recount(work, Sign.SUBTRACT, found);
                 found.set(work.through(queue).removed(), TRUE);
                 if (!work.ledger().isTagged()) {
                     found.set(work.through(queue).capacity(), Val.number(0));
@@ -111,7 +123,7 @@ final class Retiring {
         Stream<Expr> read =
                 Stream.concat(plan.checks().stream(), Stream.ofNullable(ending).flatMap(Retiring::conditions));
         Values values = current.values(read, accept.body(), Values.Leaves.NONE);
-        plan.checks().forEach(check -> refuseUnless(check, values, accept.body()));
+        plan.checks().forEach(check -> accept.body().when(values.bool(Exprs.not(check)), malformed(broken(check))));
         if (ending != null) {
             choose(ending, current, values, accept.body());
         }
@@ -126,14 +138,9 @@ final class Retiring {
                 : Stream.empty();
     }
 
-    private static void refuseUnless(Expr condition, Values values, Block body) {
-        String rule = ExprText.of(condition);
-        body.when(
-                values.bool(Exprs.not(condition)),
-                malformed(
-                        rule.length() <= LONGEST_RULE
-                                ? "it breaks the rule " + rule
-                                : "the description rules out its codes"));
+    private static String broken(Expr check) {
+        String rule = ExprText.of(check);
+        return rule.length() <= LONGEST_RULE ? "it breaks the rule " + rule : "the description rules out its codes";
     }
 
     private static Op malformed(String cause) {
@@ -149,10 +156,37 @@ final class Retiring {
                         first -> choose(then, current, values.assuming(condition), first),
                         second -> choose(otherwise, current, values.assuming(Exprs.not(condition)), second));
             case CompletionPlan.Retire retire -> {
-                Val call = new Retirement(retire).add(current, values.ranges()).call();
+                Routine routine = new Routine(
+                        "retire_from_" + retire.ends().queue(), Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID);
+                Retirement retirement = new Retirement(retire, routine.body(), Retiring::malformed);
+                retirement.lower(
+                        current.values(retire.parts(), routine.body(), retirement::ofRequest)
+                                .knowing(values.ranges()),
+                        new Op.Return(FALSE));
+                if (flushing.isNeeded()) {
+                    routine.body().give(TRUE);
+                }
+                Val call = state.add(routine).call();
                 body.add(flushing.isNeeded() ? new Op.Return(call) : new Op.Do(call));
             }
         }
+    }
+
+    WorkState ended(CompletionPlan.Retire retire) {
+        return served.stream()
+                .filter(each -> each.queue().name().equals(retire.ends().queue()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The statements that end the current entry's requests, or else leave with none of them freed. */
+    Block retireOr(Op leave, CompletionPlan.Retire retire, EntryWords current, Ranges ranges) {
+        Block body = new Block();
+        Retirement retirement = new Retirement(retire, body, cause -> leave);
+        // A field in a local would be decoded before the first test, whether or not it is needed.
+        retirement.lower(
+                current.values(Stream.empty(), body, retirement::ofRequest).knowing(ranges), leave);
+        return body;
     }
 
     /** One way to end requests. */
@@ -161,46 +195,45 @@ final class Retiring {
         private final Val.Var queue;
         private final WorkState work;
         private final Ledger ledger;
-        private final Routine routine;
+        private final Function<String, Op> refusal;
         private final Block body;
         private final Val.Var row = new Val.Var("row", I32);
 
-        Retirement(CompletionPlan.Retire retire) {
-            WorkState own = served.stream()
-                    .filter(each -> each.queue().name().equals(retire.ends().queue()))
-                    .findFirst()
-                    .orElseThrow();
+        Retirement(CompletionPlan.Retire retire, Block body, Function<String, Op> refusal) {
+            WorkState own = ended(retire);
             this.retire = retire;
             this.queue = new Val.Var("queue", own.type());
             this.work = own.through(queue);
             this.ledger = own.ledger();
-            this.routine = new Routine(
-                    "retire_from_" + own.queue().name(), Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID);
-            this.body = routine.body();
+            this.body = body;
+            this.refusal = refusal;
         }
 
-        Routine add(EntryWords current, Ranges ranges) {
-            Values values =
-                    current.values(retire.parts(), body, this::ofRequest).knowing(ranges);
+        void lower(Values values, Op whenLate) {
             body.add(new Op.Let(
                     queue, find(work, values.number(retire.ends().key()).asInt())));
             body.when(
                     Service.IS_NONE.give(BOOL, queue),
-                    malformed("no " + work.queue().name() + " here has its number"));
-            flushing.passOverIfLate(work, body);
+                    refusal.apply("no " + work.queue().name() + " here has its number"));
+            flushing.leaveIfLate(work, whenLate, body);
             Val position = values.number(retire.ends().position());
             Runnable free = switch (retire.ends().mode()) {
                 case OLDEST -> findAt(work.tail());
                 case THROUGH, AT -> findAt(work.ring().reach(work.tail(), position));
                 case TAGGED -> findByTag(position, values);
             };
-            retire.checks().forEach(check -> refuseUnless(check, values, body));
-            plan.shown(ranges).forEach(input -> body.set(field(input), values.number(input)));
-            free.run();
-            if (flushing.isNeeded()) {
-                body.give(TRUE);
+            for (Expr check : retire.checks()) {
+                Expr open = values.simplify(check);
+                if (!Exprs.is(open, 1)) {
+                    body.when(values.bool(Exprs.not(open)), refusal.apply(broken(check)));
+                }
             }
-            return state.add(routine);
+            // Read before the row is free, and kept after the fence, from where an accessor gets them in a register.
+            List<Op> keeping = plan.shown(values.ranges()).stream()
+                    .<Op>map(input -> new Op.Assign(field(input), body.let(input.name(), values.number(input))))
+                    .toList();
+            free.run();
+            body.addAll(keeping);
         }
 
         private @Nullable Val ofRequest(Expr expr, Values values) {
@@ -218,7 +251,7 @@ final class Retiring {
         }
 
         private void notOutstanding(Val condition) {
-            body.when(condition, malformed("it names no outstanding request"));
+            body.when(condition, refusal.apply("it names no outstanding request"));
         }
 
         /** Finds the request that starts at that index, and returns what frees it. */
@@ -277,7 +310,7 @@ final class Retiring {
                 body.note("The device has read this request, so a full ring's tail has gone all the way round.");
                 body.when(freed.with(Sign.LESS, after).with(Sign.BOTH, lapped), new Op.Assign(freed, work.published()));
             }
-            body.when(freed.with(Sign.GREATER, work.published()), malformed("its tail is past what was published"));
+            body.when(freed.with(Sign.GREATER, work.published()), refusal.apply("its tail is past what was published"));
             return freed;
         }
     }

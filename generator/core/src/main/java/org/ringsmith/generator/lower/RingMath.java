@@ -56,8 +56,8 @@ public record RingMath(QueueState state, Ring ring, Val via) {
     }
 
     /** The same, in a form that shows a compiler that it is one of these rows. */
-    static Val slot(Val index, Rows perSlot) {
-        return index.and(new Val.Size(perSlot).minus(Val.number(1)));
+    Val row(Val index, Rows perSlot) {
+        return index.asInt().and(new Val.Size(via, perSlot).minus(Val.number(1)));
     }
 
     Val isNoSlot(Val number) {
@@ -76,20 +76,33 @@ public record RingMath(QueueState state, Ring ring, Val via) {
 
     /** Where a slot starts, in bytes. */
     Val offset(Val slot) {
-        Val shift = ring.slotSize() instanceof Literal size
+        return Service.SLOT_OFFSET.give(I64, slot, slotSizeLog2());
+    }
+
+    Val slotSizeLog2() {
+        return ring.slotSize() instanceof Literal size
                 ? Val.number(size.value().getLowestSetBit())
                 : fixed("shift", I32, () -> log2(ring.slotSize()));
-        return Service.SLOT_OFFSET.give(I64, slot, shift);
     }
 
     /** An offset that may lie past the ring's end, brought back to its start. */
     Val wrapped(Val offset) {
-        return Service.WRAP.give(I64, offset, fixed("wrap", I64, () -> new Val.Size(memory()).minus(Val.number(1))));
+        return Service.WRAP.give(I64, offset, lastOffset());
+    }
+
+    /** One less than its size in bytes, or 0 if it is left out. */
+    Val lastOffset() {
+        return fixed("wrap", I64, () -> {
+            Val last = new Val.Size(memory()).minus(Val.number(1));
+            return ring.equals(state.queue().ring()) ? last : last.with(Sign.MAX, 0);
+        });
     }
 
     Val phase(Expr.Phase phase, Val index) {
         Val lap = state.fixed("lap_shift", "lap_shift", I32, () -> log2(ring.depth()));
-        return (phase.firstLap() ? new Val.Not(index) : index).shiftedRight(lap).unsigned(1);
+        // A ring has at most 2^30 slots, so the low half of the index holds its lap's bit.
+        Val low = index.asInt();
+        return (phase.firstLap() ? new Val.Not(low) : low).shiftedRight(lap).unsigned(1);
     }
 
     private Val log2(Expr powerOfTwo) {

@@ -62,8 +62,12 @@ final class Storing {
                     });
                 case Step.Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) ->
                     body.add(lists.copy(bytes, values.knowing(ranges), memory(ring), position(ring, offset, ranges)));
-                case Step.Clear(Ring ring, Expr offset, int byteSize, Ranges ranges) ->
-                    body.add(new Op.Clear(memory(ring), position(ring, offset, ranges), byteSize));
+                case Step.Clear(Ring ring, Expr offset, int byteSize, Expr padding, Ranges ranges) ->
+                    body.add(new Op.Clear(
+                            memory(ring),
+                            position(ring, offset, ranges),
+                            byteSize,
+                            values.knowing(ranges).number(padding)));
                 case Step.Zero(Ring ring, Expr offset, Expr length, Ranges ranges) ->
                     body.add(new Op.Zero(
                             memory(ring),

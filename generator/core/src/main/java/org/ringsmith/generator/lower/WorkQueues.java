@@ -48,8 +48,9 @@ final class WorkQueues {
         lowering.addPublish();
         lowering.addAbort();
         lowering.addNotes();
-        lowering.publishing(FALSE).addActions();
+        lowering.publishing(FALSE, work.published()).addActions();
         lowering.room.addRoutines(lowering.batching);
+        new DirectRoutines(work.state()).repeatStoringRoutines();
     }
 
     private void declare() {
@@ -76,16 +77,14 @@ final class WorkQueues {
         }
     }
 
-    private Val lastIndex() {
-        return batching.notesLast() ? work.last() : work.published().minus(Val.number(1));
+    private Val lastIndex(Val end) {
+        return batching.notesLast() ? work.last() : end.minus(Val.number(1));
     }
 
-    private Publishing publishing(Val alone) {
+    private Publishing publishing(Val alone, Val end) {
         Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
                 ? alone
-                : work.ring()
-                        .position(lastIndex(), work.published(), work::lastSize)
-                        .of(expr, values);
+                : work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
         return new Publishing(state, last);
     }
 
@@ -93,22 +92,24 @@ final class WorkQueues {
         Block body = state.add(new Routine("publish", Routine.Role.PUBLISH, VOID).standard())
                 .body();
         Val first = body.let("first", work.published());
+        Val end = body.let("end", work.next());
         Val alone = FALSE;
         if (batching.usesAlone()) {
-            Val last = batching.notesLast() ? work.last() : work.next().minus(Val.number(1));
-            alone = body.let("alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, last)));
+
+            alone = body.let(
+                    "alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, lastIndex(end))));
             body.set(work.refused(), FALSE);
         }
-        body.when(first.with(Sign.EQUAL, work.next()), Op.Jump.RETURN);
+        body.when(first.with(Sign.EQUAL, end), Op.Jump.RETURN);
         if (queue.flush() != null) {
             body.note("A software flush reads the table with no doorbell between.")
                     .add(Op.Fence.TO_THREAD);
         }
-        body.set(work.published(), work.next());
+        body.set(work.published(), end);
         if (batching.held().isPresent()) {
-            held.release(body, first, lastIndex(), alone);
+            held.release(body, first, lastIndex(end), alone);
         }
-        publishing(alone).publish(body, batching.held().isEmpty());
+        publishing(alone, end).publish(body, batching.held().isEmpty());
     }
 
     private void addAbort() {

@@ -136,17 +136,27 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
 
     /** The row of the request that starts at that index. */
     Val rowOf(Val index) {
-        return ring().slot(index).asInt();
+        return ledger.columns().size() == 1
+                ? ring().row(index, table())
+                : ring().slot(index).asInt();
     }
 
     Val cell(Val row, String column) {
-        return cell(state.perSlot("table", I64, ledger.columns()), row, column);
+        return cell(table(), row, column);
+    }
+
+    private Rows table() {
+        return shared(state.perSlot("table", I64, ledger.columns()));
     }
 
     private Val cell(Rows rows, Val row, String column) {
+        return new Val.Cell(via, shared(rows), row, column);
+    }
+
+    private Rows shared(Rows rows) {
         if (!via.equals(SELF)) {
             rows.share();
         }
-        return new Val.Cell(via, rows, row, column);
+        return rows;
     }
 }

@@ -21,6 +21,7 @@ import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RdmaDevice;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Simulator;
@@ -39,7 +40,7 @@ public final class Loopback implements RdmaDevice {
     private static final int REQUESTS_PER_TURN = 256;
 
     private final Simulator simulator;
-    private final Arena arena = Arena.ofShared();
+    private final Arena arena = RingArena.open();
     private final MemoryTable memory = new MemoryTable();
     // Fair, or the device's thread would take it back before a caller's turn.
     private final ReentrantLock lock = new ReentrantLock(true);

@@ -73,7 +73,8 @@ public final class OwnedPages {
 
     /** The open set that holds all these segments, or null. Its pages are lent from now on. */
     public static @Nullable OwnedPages borrow(List<MemorySegment> segments) {
-        OwnedPages pages = segments.isEmpty() ? null : OPEN.get(segments.getFirst().scope());
+        OwnedPages pages =
+                segments.isEmpty() ? null : OPEN.get(segments.getFirst().scope());
         return pages != null && pages.lend(segments) ? pages : null;
     }
 

@@ -2,6 +2,7 @@ package org.ringsmith.runtime.support;
 
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,18 @@ public abstract class KeyedQueue {
     public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q[] table, int key) {
         Q first = table[home(table, key)];
         return first == null || keyOf(first) == key ? first : table[slotFor(table, key)];
+    }
+
+    /** The same, but quicker where {@code sole} is what {@link #sole} gave for the table. */
+    public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q sole, @Nullable Q[] table, int key) {
+        return sole != null && keyOf(sole) == key ? sole : find(table, key);
+    }
+
+    /** The queue of a table that holds just one, or else null. */
+    public static <Q extends KeyedQueue> @Nullable Q sole(@Nullable Q[] table, int count) {
+        return count == 1
+                ? Arrays.stream(table).filter(Objects::nonNull).findFirst().orElse(null)
+                : null;
     }
 
     /**

@@ -44,16 +44,20 @@ final class Constants {
 
     /** The handle for such words in such windows, as in {@code BE32_OF_64}. */
     String handle(Address address) {
-        boolean big = address.order().equals(ByteOrder.BIG_ENDIAN);
-        String word = (address.byteSize() == 1 ? "U" : big ? "BE" : "LE") + Byte.SIZE * address.byteSize();
+        return handle(address.window(), address.byteSize(), address.order());
+    }
+
+    String handle(int window, int byteSize, ByteOrder order) {
+        boolean big = order.equals(ByteOrder.BIG_ENDIAN);
+        String word = (byteSize == 1 ? "U" : big ? "BE" : "LE") + Byte.SIZE * byteSize;
         return add(
                 ClassName.get(VarHandle.class),
-                word + "_OF_" + address.window(),
+                word + "_OF_" + window,
                 CodeBlock.of(
                         "$T.words($L, $L, $T.$L)",
                         RuntimeTypes.RINGS,
-                        address.window(),
-                        address.byteSize(),
+                        window,
+                        byteSize,
                         ByteOrder.class,
                         big ? "BIG_ENDIAN" : "LITTLE_ENDIAN"),
                 Modifier.PRIVATE);

@@ -93,7 +93,7 @@ public final class DriverClass {
                         .build())
                 .addMethod(withSettings("createCq", cq)
                         .addParameter(RuntimeTypes.REGIONS, "regions")
-                        .addStatement("return new $T($L, regions)", cq, context(completions))
+                        .addStatement("return $T.create($L, regions)", cq, context(completions))
                         .build())
                 .addMethod(createQp(cq))
                 .build();
@@ -120,7 +120,7 @@ public final class DriverClass {
         boolean sameContext =
                 recv.queue().context().name().equals(send.queue().context().name());
         return CodeBlock.of(
-                "new $T($L, $Lregions)",
+                "$T.create($L, $Lregions)",
                 names.className(recv.queue()),
                 sameContext ? "context" : context(recv.queue()),
                 recv.ender().isPresent() ? "receives, " : "");
@@ -140,7 +140,7 @@ public final class DriverClass {
         CodeBlock key = printer.format("$L", sendStruct.key());
         body.line("$1T context = $1T.of(settings);", names.contextOf(send.queue()));
         body.line(
-                "$1T sendQueue = new $1T(context, $2Lregions);",
+                "$1T sendQueue = $1T.create(context, $2Lregions);",
                 names.className(send.queue()),
                 send.ender().isPresent() ? "sends, " : "");
         CodeBlock result = CodeBlock.of("return new $T($L, sendQueue,$W$L);", pair, key, newRecvQueue());

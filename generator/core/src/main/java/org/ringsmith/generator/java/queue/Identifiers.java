@@ -58,7 +58,7 @@ public final class Identifiers {
 
     /** The names within one class. */
     public static final class Members {
-        private final NameScope fieldScope = new NameScope("context", "regions");
+        private final NameScope fieldScope = new NameScope("context", "regions", "lease");
         private final NameScope methodScope = new NameScope(OWN_METHODS.toArray(String[]::new));
         private final Map<Object, String> fields = new HashMap<>();
         private final Map<Object, String> methods = new HashMap<>();
@@ -67,6 +67,7 @@ public final class Identifiers {
         private Members(Struct struct) {
             struct.parts().forEach(this::of);
             struct.parts().stream().filter(Members::isCallback).forEach(this::storage);
+            struct.direct().fields().forEach(this::of);
             boolean verbs = struct.queue() instanceof CompletionQueue queue
                     && queue.result().builtIn();
             struct.routines().stream()
@@ -101,6 +102,9 @@ public final class Identifiers {
         }
 
         public String of(Routine routine) {
+            if (routine.general() != null) {
+                return of(routine.general());
+            }
             return switch (routine.role()) {
                 case POST, POST_LIST -> post(routine.name());
                 case POST_INLINE -> {

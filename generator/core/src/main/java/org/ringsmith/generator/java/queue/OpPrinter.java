@@ -4,6 +4,7 @@ import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import com.palantir.javapoet.CodeBlock;
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -62,11 +63,18 @@ public final class OpPrinter {
             case Op.Let let -> body.line("$L;", simple(let));
             case Op.Assign assign -> body.line("$L;", simple(assign));
             case Op.Store store -> body.line("$L;", store(store.address(), store.value()));
+            case Op.Copy(Val from, Val offset, Val length, Memory ring, Val at)
+            when ring.equals(Memory.ALL) ->
+                body.line("$L($L, $L, $L, $L);", values.unchecked().copy(members), from, offset, length, at);
+            case Op.Clear(Memory ring, Val at, int byteSize, Val padding)
+            when ring.equals(Memory.ALL) ->
+                body.line("$L($L, $L);", values.unchecked().pad(byteSize, members), at, padding);
+            case Op.KeepAlive keep -> body.line("$T.reachabilityFence(this);", Reference.class);
             case Op.Copy(Val from, Val offset, Val length, Memory ring, Val at) ->
                 body.line("$T.copy($L, $L, $L, $L, $L);", RuntimeTypes.RINGS, from, offset, length, segment(ring), at);
             case Op.Zero(Memory ring, Val at, Val length) ->
                 body.line("$T.zero($L, $L, $L);", RuntimeTypes.RINGS, segment(ring), at, length);
-            case Op.Clear(Memory ring, Val at, int byteSize) ->
+            case Op.Clear(Memory ring, Val at, int byteSize, Val padding) ->
                 body.line("$T.zero$L($L, $L);", RuntimeTypes.RINGS, byteSize, segment(ring), at);
             case Op.Notify(Memory callback) -> body.line("$L.ring($L);", members.of(callback), segment(callback));
             case Op.Fence fence -> body.line("$T.$LFence();", VarHandle.class, strength(fence));

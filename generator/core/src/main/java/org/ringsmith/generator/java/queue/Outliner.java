@@ -4,6 +4,7 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,52 +35,117 @@ final class Outliner {
     /** A piece takes what it reads as parameters, of which Java allows 127 longs. */
     private static final int MOST_VARIABLES = 64;
 
+    /** Beyond this the compiler would run out of room for the pieces, and inline none. */
+    private static final int LONGEST_SPLIT = 4 * LONGEST_INLINED;
+
+    /** Moving fewer bytes would save less than the call takes. */
+    private static final int SHORTEST_PIECE = 80;
+
     private final Map<Routine, List<Op>> helpers = new LinkedHashMap<>();
+    private final Map<String, Integer> pieces = new HashMap<>();
+    private final String suffix;
+
+    /** The names of its methods end in the suffix. */
+    Outliner(String suffix) {
+        this.suffix = suffix;
+    }
 
     /** The methods that it has made so far, with their bodies. */
     Map<Routine, List<Op>> helpers() {
         return helpers;
     }
 
-    List<Op> outline(List<Op> body) {
-        List<Op> whole = moveSwitches(body);
-        List<Op> ops = CodeSize.of(whole) > CodeSize.LONGEST_METHOD ? moveStores(whole) : whole;
-        return CodeSize.of(ops) <= LONGEST_INLINED
-                ? ops
-                : ops.stream()
-                        .map(op ->
-                                op instanceof Op.Group group ? new Op.Do(call(group.name(), VOID, group.body())) : op)
-                        .toList();
+    /** A body that {@code isHot} is split until HotSpot would inline each of its parts, if that can be done. */
+    List<Op> outline(List<Op> body, boolean isHot) {
+        List<Op> whole = moveEndings(moveSwitches(body));
+        List<Op> ops = CodeSize.of(whole) > CodeSize.LONGEST_METHOD ? moveStores(whole, "store", LONGEST_PIECE) : whole;
+        if (CodeSize.of(ops) <= LONGEST_INLINED) {
+            return ops;
+        }
+        List<Op> rest = ops.stream()
+                .map(op -> op instanceof Op.Group(String name, List<Op> stores) && !isEnding(op)
+                        ? new Op.Do(call(name, VOID, shorten(stores, name)))
+                        : op)
+                .toList();
+        return isHot ? shorten(rest, "store") : rest;
     }
 
-    private List<Op> moveStores(List<Op> ops) {
+    /**
+     * Moves groups that return, but no more than it must, and the first ones first. HotSpot does not inline what is seldom
+     * run, as the later ones are, and a loop that has a call in it keeps little in registers.
+     */
+    private List<Op> moveEndings(List<Op> body) {
+        List<Op> ops = body;
+        for (Op ending : Trees.statements(body).filter(Outliner::isEnding).toList()) {
+            if (CodeSize.of(ops) > LONGEST_INLINED && ending instanceof Op.Group(String name, List<Op> inside)) {
+                Type result = ((Op.Return) inside.getLast()).value().type();
+                ops = replace(ops, ending, new Op.Return(call(name, result, inside)));
+            }
+        }
+        return ops;
+    }
+
+    private static boolean isEnding(Op op) {
+        return op instanceof Op.Group group
+                && !group.body().isEmpty()
+                && group.body().getLast() instanceof Op.Return;
+    }
+
+    private static List<Op> replace(List<Op> ops, Op old, Op replacement) {
+        return ops.stream()
+                .map(op -> op.equals(old)
+                        ? replacement
+                        : Trees.map(op, value -> value, nested -> replace(nested, old, replacement)))
+                .toList();
+    }
+
+    private List<Op> shorten(List<Op> ops, String name) {
+        int size = CodeSize.of(ops);
+        return size > LONGEST_INLINED && size <= LONGEST_SPLIT ? moveStores(ops, name, LONGEST_INLINED) : ops;
+    }
+
+    /** Moves each run of stores to methods of at most that size. */
+    private List<Op> moveStores(List<Op> ops, String name, int longest) {
         List<Op> kept = new ArrayList<>();
         List<Op> piece = new ArrayList<>();
         Set<Val> variables = new HashSet<>();
         int size = 0;
         for (Op op : ops) {
-            boolean moves = op instanceof Op.Store || op instanceof Op.Note;
-            if (!moves || size > LONGEST_PIECE || variables.size() > MOST_VARIABLES) {
-                endPiece(piece, kept);
+            boolean moves = op instanceof Op.Store
+                    || op instanceof Op.Note
+                    || op instanceof Op.Fence
+                    || (op instanceof Op.Assign assign && !(assign.target() instanceof Val.Var));
+            int own = moves ? CodeSize.of(List.of(op)) : 0;
+            if (!moves || size + own > longest || variables.size() > MOST_VARIABLES) {
+                endPiece(piece, name, kept);
                 variables.clear();
                 size = 0;
             }
-            (moves ? piece : kept).add(Trees.map(op, value -> value, this::moveStores));
+            if (!moves) {
+                kept.addAll(piece);
+                piece.clear();
+            }
+            (moves ? piece : kept).add(Trees.map(op, value -> value, nested -> moveStores(nested, name, longest)));
             if (moves) {
-                size += CodeSize.of(List.of(op));
+                size += own;
                 Trees.parts(List.of(op)).filter(Val.Var.class::isInstance).forEach(variables::add);
             }
         }
-        endPiece(piece, kept);
+        endPiece(piece, name, kept);
+        kept.addAll(piece);
         return kept;
     }
 
-    private void endPiece(List<Op> piece, List<Op> kept) {
-        kept.addAll(
-                piece.stream().anyMatch(Op.Store.class::isInstance)
-                        ? List.of(new Op.Do(call("store_piece" + (helpers.size() + 1), VOID, List.copyOf(piece))))
-                        : piece);
-        piece.clear();
+    /** A note at the end of a piece stays for the statement that follows. */
+    private void endPiece(List<Op> piece, String name, List<Op> kept) {
+        int end = piece.size() - (!piece.isEmpty() && piece.getLast() instanceof Op.Note ? 1 : 0);
+        List<Op> moved = List.copyOf(piece.subList(0, end));
+        piece.subList(0, end).clear();
+        if (CodeSize.of(moved) < SHORTEST_PIECE) {
+            kept.addAll(moved);
+        } else {
+            kept.add(new Op.Do(call(name + "_piece" + pieces.merge(name, 1, Integer::sum), VOID, moved)));
+        }
     }
 
     private List<Op> moveSwitches(List<Op> ops) {
@@ -111,7 +177,7 @@ final class Outliner {
         Set<Val> declared = Trees.statements(body)
                 .flatMap(op -> op instanceof Op.Let let ? Stream.of(let.variable()) : Stream.<Val>empty())
                 .collect(Collectors.toSet());
-        Routine helper = new Routine(name, Routine.Role.HELPER, result);
+        Routine helper = new Routine(name + suffix, Routine.Role.HELPER, result);
         Map<Val, Val> passed = new LinkedHashMap<>();
         Trees.parts(body).forEach(part -> {
             if (part instanceof Val.Var variable && !part.equals(SELF) && !declared.contains(part)) {

@@ -37,7 +37,7 @@ public final class QueueClass {
         this.printer = new StructPrinter(names, struct, "");
         String doc = queue.origin().doc();
         this.type = TypeSpec.classBuilder(names.className(queue))
-                .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+                .addModifiers(Modifier.PUBLIC, Modifier.SEALED)
                 .addJavadoc(
                         "$L\n",
                         Identifiers.javadoc(
@@ -51,10 +51,11 @@ public final class QueueClass {
 
     public static TypeSpec of(Identifiers names, Struct struct) {
         QueueClass own = new QueueClass(names, struct);
-        switch (struct.queue()) {
+        DirectClass direct = switch (struct.queue()) {
             case WorkQueue work -> own.addWorkQueue(work);
             case CompletionQueue completions -> own.addCompletionQueue(completions);
-        }
+        };
+        own.type.addType(direct.build());
         return own.printer.finish(own.type);
     }
 
@@ -69,22 +70,31 @@ public final class QueueClass {
                 .addParameter(names.contextOf(queue), "context");
     }
 
-    private void add(MethodSpec.Builder constructor, Body body) {
-        type.addMethod(constructor
+    private MethodSpec add(MethodSpec.Builder constructor, Body body) {
+        MethodSpec whole = constructor
                 .addParameter(RuntimeTypes.REGIONS, "regions")
                 .addJavadoc("@param regions those that {@link #regions} lists\n")
                 .addCode(body.build())
-                .build());
+                .build();
+        type.addMethod(whole);
+        return whole;
     }
 
-    private void addWorkQueue(WorkQueue work) {
+    private DirectClass addFactory(MethodSpec constructor) {
+        DirectClass direct = new DirectClass(names, struct, printer, constructor);
+        type.addMethod(direct.factory());
+        return direct;
+    }
+
+    private DirectClass addWorkQueue(WorkQueue work) {
         type.addSuperinterface(RuntimeTypes.runtime(
                 Verbs.isSend(work) ? "SendQueue" : Verbs.isRecv(work) ? "RecvQueue" : "WorkQueue"));
         MethodSpec.Builder constructor =
                 constructor("Creates the queue on rings that the device has not used yet.", Modifier.PUBLIC);
         Routine join = struct.routines(Routine.Role.JOIN).findFirst().orElse(null);
+        MethodSpec offered;
         if (join == null) {
-            add(constructor, printer.creation());
+            offered = add(constructor, printer.creation());
         } else {
             Routine.Parameter cq = join.parameters().getFirst();
             Body body = body().line("this(context, regions);");
@@ -93,22 +103,24 @@ public final class QueueClass {
             constructor
                     .addParameter(names.type(cq.variable().type()), name)
                     .addJavadoc("@param $L $L\n", name, cq.doc());
-            add(constructor, ops.print(join.body().ops()));
+            offered = add(constructor, ops.print(join.body().ops()));
             type.superclass(RuntimeTypes.KEYED_QUEUE);
             add(
                     constructor("With no completion queue, as the simulator needs it."),
                     body().line("super($L);", struct.key()).add(printer.creation()));
         }
+        DirectClass direct = addFactory(offered);
         addRegions();
         type.addMethods(printer.methods(role -> role != Routine.Role.JOIN, routine -> false));
+        return direct;
     }
 
-    private void addCompletionQueue(CompletionQueue completions) {
+    private DirectClass addCompletionQueue(CompletionQueue completions) {
         boolean verbs = completions.result().builtIn();
         type.addSuperinterface(RuntimeTypes.runtime(verbs ? "CompletionQueue" : "CompletionCursor"));
-        add(
+        DirectClass direct = addFactory(add(
                 constructor("Creates the queue on a ring that the device has not used yet.", Modifier.PUBLIC),
-                printer.creation());
+                printer.creation()));
         addRegions();
         Predicate<Routine.Role> isPublic = role -> role.compareTo(Routine.Role.REMOVE) <= 0;
         type.addMethods(printer.methods(isPublic, routine -> verbs && (isArm(routine) || isEvent(routine))));
@@ -118,6 +130,7 @@ public final class QueueClass {
         }
         type.addMethods(printer.methods(isPublic.negate(), routine -> false));
         addMalformed(completions);
+        return direct;
     }
 
     private void addRegions() {

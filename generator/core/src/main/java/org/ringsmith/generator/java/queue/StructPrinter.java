@@ -11,6 +11,7 @@ import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
@@ -29,13 +30,17 @@ public final class StructPrinter {
     private final Struct struct;
     private final Identifiers.Members members;
     private final ValPrinter values;
-    private final Outliner outliner = new Outliner();
+    private final Outliner outliner = new Outliner("");
+    private final Set<Object> reachedByDirect;
 
     /** {@code self} stands before each of its fields: nothing, or {@code this.} where other code declares variables. */
     public StructPrinter(Identifiers names, Struct struct, String self) {
         this.names = names;
         this.struct = struct;
         this.members = names.in(struct);
+        this.reachedByDirect = struct.direct().reached();
+        struct.direct().fields().forEach(reachedByDirect::remove);
+        struct.direct().routines().forEach(reachedByDirect::remove);
         this.values = new ValPrinter(names, struct, self);
     }
 
@@ -69,8 +74,8 @@ public final class StructPrinter {
                             memory.byteSize());
             }
         }
-        List<Op> ops =
-                outline("the constructor of " + className(), struct.creation().ops());
+        List<Op> ops = outliner.outline(
+                checked("the constructor of " + className(), struct.creation().ops()), false);
         CodeSize.check(
                 body.byteSize() + CodeSize.of(ops),
                 "the constructor of " + className(),
@@ -92,23 +97,33 @@ public final class StructPrinter {
         return struct.routines().stream()
                 .filter(routine -> wanted.test(routine.role()))
                 .sorted(Routine.READING_ORDER)
-                .map(routine -> method(
-                        routine,
-                        outline(
-                                className() + "." + members.of(routine),
-                                routine.body().ops()),
-                        routine.isStandard() || isInherited.test(routine)))
+                .map(routine -> method(routine, outliner, routine.isStandard() || isInherited.test(routine)))
                 .toList();
+    }
+
+    /** The methods of the direct form, with those that are moved out of them. */
+    List<MethodSpec> directMethods() {
+        Outliner own = new Outliner("_directly");
+        List<MethodSpec> methods = new ArrayList<>();
+        struct.direct().routines().stream()
+                .sorted(Routine.READING_ORDER)
+                .forEach(routine -> methods.add(method(routine, own, routine.general() != null)));
+        own.helpers().forEach((helper, ops) -> methods.add(method(helper, ops, false)));
+        return methods;
     }
 
     /** Ends the class with the methods that were moved out of others, and all the fields. */
     public TypeSpec finish(TypeSpec.Builder type) {
         outliner.helpers().forEach((helper, ops) -> type.addMethod(method(helper, ops, false)));
-        List<FieldSpec> fields = struct.parts().stream()
+        List<FieldSpec> fields = fields(struct.parts());
+        return type.addFields(values.constants().fields()).addFields(fields).build();
+    }
+
+    List<FieldSpec> fields(List<? extends Part> parts) {
+        return parts.stream()
                 .flatMap(this::fields)
                 .sorted(Comparator.comparing(field -> !field.modifiers().contains(Modifier.FINAL)))
                 .toList();
-        return type.addFields(values.constants().fields()).addFields(fields).build();
     }
 
     private Stream<FieldSpec> fields(Part part) {
@@ -138,13 +153,19 @@ public final class StructPrinter {
     private FieldSpec field(Part part, String name, TypeName type, boolean isFinal, String doc) {
         FieldSpec.Builder field = FieldSpec.builder(type, name);
         // The device's side reads the counters.
-        if (!part.isShared() && !struct.counters().contains(part)) {
+        if (!part.isShared() && !struct.counters().contains(part) && !reachedByDirect.contains(part)) {
             field.addModifiers(Modifier.PRIVATE);
         }
         if (isFinal) {
             field.addModifiers(Modifier.FINAL);
         }
         return (doc.isEmpty() ? field : field.addJavadoc("$L\n", Identifiers.javadoc(doc))).build();
+    }
+
+    private MethodSpec method(Routine routine, Outliner mover, boolean inherited) {
+        List<Op> ops =
+                checked(className() + "." + members.of(routine), routine.body().ops());
+        return method(routine, mover.outline(ops, routine.role() != Routine.Role.POST_LIST), inherited);
     }
 
     private MethodSpec method(Routine routine, List<Op> ops, boolean inherited) {
@@ -178,7 +199,7 @@ public final class StructPrinter {
         } else if (!routine.doc().isEmpty()) {
             method.addJavadoc("$L\n$L$L", Identifiers.javadoc(routine.doc()), tags.isEmpty() ? "" : "\n", tags.build());
         }
-        if (routine.role() == Routine.Role.NEXT) {
+        if (routine.role() == Routine.Role.NEXT && routine.general() == null) {
             body.comment("A fence would make the compiler load and test the field again.");
             body.line(
                     "$1T $2L = this.$2L;",
@@ -188,13 +209,13 @@ public final class StructPrinter {
         return method.addCode(printer.print(ops).build()).build();
     }
 
-    private static List<Modifier> modifiers(Routine routine) {
+    private List<Modifier> modifiers(Routine routine) {
         List<Modifier> modifiers = new ArrayList<>(
                 switch (routine.role()) {
                     case POST, POST_LIST, POST_INLINE, NEXT, ACCESSOR, PUBLISH, ABORT, NOTE, ACTION, REMOVE ->
                         List.of(Modifier.PUBLIC);
                     case JOIN, PEER, SEEK -> List.of();
-                    case CODE, HELPER -> List.of(Modifier.PRIVATE);
+                    case CODE, HELPER -> reachedByDirect.contains(routine) ? List.of() : List.of(Modifier.PRIVATE);
                     case TABLE -> List.of(Modifier.PRIVATE, Modifier.STATIC);
                 });
         if (routine.isExclusive()) {
@@ -207,9 +228,9 @@ public final class StructPrinter {
         return names.className(struct.queue()).simpleName();
     }
 
-    private List<Op> outline(String method, List<Op> ops) {
+    private List<Op> checked(String method, List<Op> ops) {
         CodeSize.check(
                 CodeSize.of(ops) / Outliner.MOST_PIECES, method, struct.queue().origin());
-        return outliner.outline(ops);
+        return ops;
     }
 }

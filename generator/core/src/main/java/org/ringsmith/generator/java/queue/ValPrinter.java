@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.GENERAL;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import com.palantir.javapoet.ClassName;
@@ -16,6 +17,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
@@ -34,6 +36,7 @@ public final class ValPrinter {
     private final UnaryOperator<String> settings;
     private final String self;
     private final Constants constants = new Constants();
+    private final UncheckedMemory unchecked = new UncheckedMemory(constants);
     private final Map<Object, Code> bound = new HashMap<>();
 
     /** For a queue's class, whose constructor has the parameter {@code context}. {@code self} stands before its fields. */
@@ -56,6 +59,12 @@ public final class ValPrinter {
         this.settings = settings;
         this.self = self;
         bind(SELF, Code.atom("this"));
+        bind(GENERAL, Code.atom("super"));
+        bind(Memory.ALL, Code.atom(UncheckedMemory.SEGMENT));
+    }
+
+    UncheckedMemory unchecked() {
+        return unchecked;
     }
 
     Constants constants() {
@@ -88,7 +97,14 @@ public final class ValPrinter {
             case Val.Setting setting -> atom("$L", settings.apply(setting.name()));
             case Val.Get get -> part(get.queue(), get.field());
             case Val.Cell cell -> cell(cell);
-            case Val.Size(Part part) -> atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(SELF, part));
+            case Val.Size(Val queue, Part part) ->
+                atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(queue, part));
+            case Val.Base(Memory memory, long reach) ->
+                atom(
+                        "lease.$L($L, $L)",
+                        memory.kind() == Memory.Kind.RING ? "ring" : "doorbell",
+                        part(SELF, memory),
+                        Val.number(reach));
             case Val.Load(Address address) ->
                 access(address, "get", CodeBlock.of("")).cast(primitive(address));
             case Val.Not(Val.InSet set) -> inSet(set, "==");
@@ -288,6 +304,7 @@ public final class ValPrinter {
             case SLOT_OFFSET -> atom("$T.offset($L)", RuntimeTypes.RINGS, list(arguments));
             case WRAP -> atom("$T.wrap($L)", RuntimeTypes.RINGS, list(arguments));
             case FIND -> atom("$T.find($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
+            case SOLE -> atom("$T.sole($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
             case ATTACH -> atom("$T.add($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
             case DETACH -> atom("$T.without($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
             case MAY_COMBINE -> atom("regions.mayCombineWrites()");

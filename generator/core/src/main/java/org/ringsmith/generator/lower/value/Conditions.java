@@ -89,6 +89,10 @@ final class Conditions {
         Val first = values.number(left);
         Val second = values.number(right);
         if (equality && (left instanceof Expr.Phase || right instanceof Expr.Phase) && Range.BIT.contains(a.union(b))) {
+            if (right instanceof Expr.Phase(boolean firstLap) && firstLap) {
+                // The opposite test of the opposite bit is an instruction shorter.
+                return comparison(Exprs.negated(operator), left, new Expr.Phase(false));
+            }
             // One mask serves both bits.
             return first.lowBits(1)
                     .with(Sign.XOR, second.lowBits(1).asInt())

@@ -110,6 +110,11 @@ public record CompletionPlan(
                 .flatMap(exprs -> exprs);
     }
 
+    /** What is evaluated of every entry, and not only on demand. */
+    public Stream<Expr> deciding() {
+        return Stream.concat(checks.stream(), Stream.ofNullable(ending).flatMap(Ending::parts));
+    }
+
     /** Hands over each way to end a request, with what is known there. */
     public void forEachRetire(BiConsumer<Retire, Ranges> visitor) {
         if (ending != null) {

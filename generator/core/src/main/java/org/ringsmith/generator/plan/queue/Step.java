@@ -30,8 +30,8 @@ public sealed interface Step {
 
     record Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) implements Step {}
 
-    /** Zeroes an aligned block, of which later steps may fill any part. */
-    record Clear(Ring ring, Expr offset, int byteSize, Ranges ranges) implements Step {
+    /** Zeroes an aligned block, of which later steps fill all but the last {@code padding} bytes. */
+    record Clear(Ring ring, Expr offset, int byteSize, Expr padding, Ranges ranges) implements Step {
         public static final List<Integer> SIZES = List.of(16, 32, 64);
     }
 

@@ -57,7 +57,23 @@ public final class StepPlanner {
         padWithZeros();
         flush();
         Geometry.rings(queue).forEach(this::zeroRest);
-        return steps;
+        // A copy can fail, and must then leave the held word of the entry before it alone.
+        return steps.stream().anyMatch(StepPlanner::copies)
+                ? Stream.of(false, true)
+                        .flatMap(holds -> only(holds, steps).stream())
+                        .toList()
+                : steps;
+    }
+
+    /** The steps that hold a word, or all the others, each in its branches. */
+    private static List<Step> only(boolean holds, List<Step> steps) {
+        return steps.stream()
+                .map(step ->
+                        step instanceof Step.Branch(Expr condition, List<Step> then, List<Step> otherwise, Ranges known)
+                                ? new Step.Branch(condition, only(holds, then), only(holds, otherwise), known)
+                                : step)
+                .filter(step -> step instanceof Step.Branch || step instanceof Step.Hold == holds)
+                .toList();
     }
 
     /** How many bytes the entry appends to each ring. */
@@ -254,7 +270,7 @@ public final class StepPlanner {
         if (Exprs.is(length, 0) || Exprs.is(wanted, 0)) {
             return;
         }
-        if (Exprs.is(wanted, 1) && steps.stream().anyMatch(StepPlanner::copies) && zeroLastBlockFirst(of)) {
+        if (Exprs.is(wanted, 1) && steps.stream().anyMatch(StepPlanner::copies) && zeroLastBlockFirst(of, length)) {
             return;
         }
         Step zero = new Step.Zero(of, written, length, ranges);
@@ -267,7 +283,7 @@ public final class StepPlanner {
      * Inline bytes end anywhere, and code for every length of padding is too large to be inlined. So a block that holds
      * all padding is zeroed before the rest is written over it, unless that could show the device an owner bit.
      */
-    private boolean zeroLastBlockFirst(Ring of) {
+    private boolean zeroLastBlockFirst(Ring of, Expr padding) {
         if (!(of.slotSize() instanceof Expr.Literal slot)) {
             return false;
         }
@@ -286,7 +302,7 @@ public final class StepPlanner {
         Expr span = Geometry.value(of, Property.SPAN);
         Expr offset = Exprs.binary(Operator.SUBTRACT, Exprs.multiply(span, slot), Exprs.literal(block));
         Expr used = Simplifier.simplify(Exprs.binary(Operator.NOT_EQUAL, span, Expr.FALSE), ranges);
-        Step clear = new Step.Clear(of, offset, block, ranges.assuming(used));
+        Step clear = new Step.Clear(of, offset, block, padding, ranges.assuming(used));
         steps.addFirst(Exprs.is(used, 1) ? clear : new Step.Branch(used, List.of(clear), List.of(), ranges));
         return true;
     }

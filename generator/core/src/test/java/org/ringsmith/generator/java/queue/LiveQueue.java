@@ -37,8 +37,10 @@ import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.runtime.DirectQueue;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RingArena;
 
 /** An instance of a generated queue on memory of its own, with random settings. */
 final class LiveQueue {
@@ -46,6 +48,7 @@ final class LiveQueue {
 
     final Map<String, BigInteger> settings = new HashMap<>();
     final Regions regions;
+    final Class<?> type;
     final Object instance;
 
     private final CompiledDevice compiled;
@@ -55,26 +58,30 @@ final class LiveQueue {
     private final List<Method> methods;
     private final Map<String, BigInteger> calls = new HashMap<>();
 
-    /** {@code ender} is the completion queue that ends its requests, if one does. */
-    LiveQueue(CompiledDevice compiled, Queue queue, Samples samples, @Nullable LiveQueue ender) throws Exception {
+    /** {@code ender} is the completion queue that ends its requests, if one does. It is direct on a ring arena. */
+    LiveQueue(CompiledDevice compiled, Queue queue, Samples samples, Arena arena, @Nullable LiveQueue ender)
+            throws Exception {
         this.compiled = compiled;
         this.queue = queue;
         this.samples = samples;
-        Class<?> type = compiled.loader()
+        type = compiled.loader()
                 .loadClass(JavaNames.className(compiled.device(), queue).reflectionName());
         Constructor<?> constructor = type.getConstructors()[0];
         context = chooseSettings(constructor.getParameterTypes()[0]);
         List<RegionSpec> specs = ((List<?>)
                         type.getMethod("regions", context.getClass()).invoke(null, context))
                 .stream().map(RegionSpec.class::cast).toList();
-        regions = Regions.allocate(specs, Arena.ofAuto());
+        regions = new Regions().withoutWriteCombining();
+        specs.forEach(spec -> regions.put(spec.name(), arena.allocate(spec.byteSize(), Long.BYTES)));
         specs.stream().filter(spec -> spec.kind() == RegionSpec.Kind.CALLBACK).forEach(spec -> {
             MemorySegment copy = Arena.ofAuto().allocate(spec.byteSize());
             regions.put(spec.name(), copy).put(spec.name(), message -> copy.copyFrom(message));
         });
+        Method create = type.getMethod("create", constructor.getParameterTypes());
         instance = ender == null
-                ? constructor.newInstance(context, regions)
-                : constructor.newInstance(context, ender.instance, regions);
+                ? create.invoke(null, context, regions)
+                : create.invoke(null, context, ender.instance, regions);
+        assertThat(instance instanceof DirectQueue).isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages());
         String source = Files.readString(
                 compiled.sources().resolve(JavaGenerator.path(JavaNames.className(compiled.device(), queue))));
         methods = METHOD.matcher(source)
@@ -151,7 +158,7 @@ final class LiveQueue {
         Class<?> simulator = compiled.loader()
                 .loadClass(JavaNames.deviceClass(compiled.device(), "Simulator").reflectionName());
         String prefix = JavaNames.typeName(compiled.device().name());
-        String name = instance.getClass().getSimpleName().substring(prefix.length());
+        String name = type.getSimpleName().substring(prefix.length());
         List<Object> arguments = new ArrayList<>(List.of(context, regions));
         arguments.addAll(List.of(more));
         return Arrays.stream(simulator.getClasses())
@@ -240,7 +247,8 @@ final class LiveQueue {
     }
 
     static Object call(Object receiver, String method) {
-        return unchecked(() -> receiver.getClass().getMethod(method).invoke(receiver));
+        Class<?> type = receiver instanceof DirectQueue ? receiver.getClass().getSuperclass() : receiver.getClass();
+        return unchecked(() -> type.getMethod(method).invoke(receiver));
     }
 
     private static Object unchecked(Callable<Object> call) {

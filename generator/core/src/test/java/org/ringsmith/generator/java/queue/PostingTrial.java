@@ -120,7 +120,7 @@ final class PostingTrial {
     }
 
     private boolean neverFits(ModelRequest request) {
-        boolean spare = live.instance.getClass().getConstructors()[0].getParameterCount() == 2;
+        boolean spare = live.type.getConstructors()[0].getParameterCount() == 2;
         return Geometry.rings(queue).stream()
                 .anyMatch(ring -> request.span(ring) > live.depth(ring) - (spare && ring.equals(queue.ring()) ? 1 : 0));
     }

@@ -70,9 +70,9 @@ class RecordBlankTest {
                 .replace("events = 0xff", "events = 0xff  polled = 0xffff");
         CompiledDevice compiled = CompiledDevice.of(CompiledDevice.resolve(text), folder);
         LiveQueue cq = new LiveQueue(
-                compiled, compiled.device().queues().completionQueues().getFirst(), samples(), null);
-        LiveQueue sq =
-                new LiveQueue(compiled, compiled.device().queues().workQueues().getFirst(), samples(), cq);
+                compiled, compiled.device().queues().completionQueues().getFirst(), samples(), Arena.ofAuto(), null);
+        LiveQueue sq = new LiveQueue(
+                compiled, compiled.device().queues().workQueues().getFirst(), samples(), Arena.ofAuto(), cq);
         RequestReader reader = (RequestReader) sq.otherSide().orElseThrow();
         CompletionWriter writer = (CompletionWriter) cq.otherSide(cq.instance).orElseThrow();
         SendQueue host = (SendQueue) sq.instance;

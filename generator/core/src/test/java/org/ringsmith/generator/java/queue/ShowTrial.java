@@ -3,6 +3,7 @@ package org.ringsmith.generator.java.queue;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
 import java.math.BigInteger;
@@ -63,13 +64,13 @@ final class ShowTrial {
                 if (ender == null
                         && stmt instanceof CompletionStmt.Ends ends
                         && ends.queue().equals(queue.name())) {
-                    ender = new LiveQueue(compiled, completions, samples, null);
+                    ender = new LiveQueue(compiled, completions, samples, Arena.ofAuto(), null);
                     byTag = ends.mode() == CompletionStmt.Ends.Mode.TAGGED;
                 }
             }
         }
         tagged = byTag;
-        live = new LiveQueue(compiled, queue, samples, ender);
+        live = new LiveQueue(compiled, queue, samples, Arena.ofAuto(), ender);
         queue.requests().kinds().stream()
                 .sorted(Comparator.comparing(kind -> !kind.builtIn()))
                 .forEach(kind -> Form.of(kind).forEach(form -> forms.add(Map.entry(kind, form))));

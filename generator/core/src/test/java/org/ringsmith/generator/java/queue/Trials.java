@@ -1,5 +1,6 @@
 package org.ringsmith.generator.java.queue;
 
+import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -10,6 +11,7 @@ import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.runtime.RingArena;
 
 /** How much traffic a device's generated queues have carried, all of it as the model says. */
 record Trials(int posted, int completed) {
@@ -21,21 +23,26 @@ record Trials(int posted, int completed) {
         Samples samples = new Samples(new Random(seed));
         Trials sum = new Trials(0, 0);
         for (int i = 0; i < CREATIONS; i++) {
-            Trials one = run(compiled, samples, bothSides);
-            sum = new Trials(sum.posted + one.posted, sum.completed + one.completed);
+            // The checked and the direct form take turns.
+            try (Arena arena = i % 2 == 0 ? Arena.ofConfined() : RingArena.open()) {
+                Trials one = run(compiled, samples, arena, bothSides);
+                sum = new Trials(sum.posted + one.posted, sum.completed + one.completed);
+            }
         }
         return sum;
     }
 
-    private static Trials run(CompiledDevice compiled, Samples samples, boolean bothSides) throws Exception {
+    private static Trials run(CompiledDevice compiled, Samples samples, Arena arena, boolean bothSides)
+            throws Exception {
         Queues queues = compiled.device().queues();
         List<PollingTrial> pollers = new ArrayList<>();
         for (CompletionQueue queue : queues.completionQueues()) {
-            pollers.add(new PollingTrial(queue, new LiveQueue(compiled, queue, samples, null), bothSides, samples));
+            pollers.add(
+                    new PollingTrial(queue, new LiveQueue(compiled, queue, samples, arena, null), bothSides, samples));
         }
         List<PostingTrial> posters = new ArrayList<>();
         for (WorkQueue queue : queues.workQueues()) {
-            posters.add(poster(compiled, queue, pollers, bothSides, samples));
+            posters.add(poster(compiled, queue, pollers, bothSides, samples, arena));
         }
         for (int batch = 0; batch < BATCHES; batch++) {
             for (PostingTrial poster : posters) {
@@ -57,13 +64,18 @@ record Trials(int posted, int completed) {
     }
 
     private static PostingTrial poster(
-            CompiledDevice compiled, WorkQueue queue, List<PollingTrial> pollers, boolean bothSides, Samples samples)
+            CompiledDevice compiled,
+            WorkQueue queue,
+            List<PollingTrial> pollers,
+            boolean bothSides,
+            Samples samples,
+            Arena arena)
             throws Exception {
         List<CompletionQueue> all = compiled.device().queues().completionQueues();
         for (int i = 0; i < all.size(); i++) {
             for (Stmt stmt : ExprTree.statements(all.get(i).body()).toList()) {
                 if (stmt instanceof CompletionStmt.Ends ends && ends.queue().equals(queue.name())) {
-                    LiveQueue live = new LiveQueue(compiled, queue, samples, pollers.get(i).live);
+                    LiveQueue live = new LiveQueue(compiled, queue, samples, arena, pollers.get(i).live);
                     PostingTrial poster = new PostingTrial(queue, live, ends.mode(), bothSides, samples);
                     pollers.get(i).served.add(poster);
                     return poster;
@@ -72,7 +84,7 @@ record Trials(int posted, int completed) {
         }
         return new PostingTrial(
                 queue,
-                new LiveQueue(compiled, queue, samples, null),
+                new LiveQueue(compiled, queue, samples, arena, null),
                 CompletionStmt.Ends.Mode.OLDEST,
                 bothSides,
                 samples);

@@ -1,0 +1,166 @@
+package org.ringsmith.generator.lower;
+
+import static org.ringsmith.generator.ir.Basic.BOOL;
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Const.TRUE;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.value.Values;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.Simplifier;
+import org.ringsmith.generator.plan.queue.UsualEntry;
+import org.ringsmith.generator.plan.queue.Verbs;
+
+/**
+ * The direct form of a poll. It takes a usual entry by one test of its bits, and leaves all others, untouched, to the
+ * general routine. It notes which sort it took, so that an accessor need not decode what that already tells.
+ */
+final class UsualPolling {
+    /** Each sort costs the later ones a test. */
+    private static final int MOST_SORTS = 4;
+
+    private final QueueState state;
+    private final DirectRoutines direct;
+    private final EntryWords kept;
+    private final Retiring retiring;
+    private final List<UsualEntry> sorts;
+    private final Routine general;
+    private final Routine unusual = new Routine("next_unusual", Routine.Role.HELPER, BOOL);
+    private final Val usual;
+
+    UsualPolling(QueueState state, DirectRoutines direct, CompletionPlan plan, EntryWords kept, Retiring retiring) {
+        this.retiring = retiring;
+        this.state = state;
+        this.direct = direct;
+        this.kept = kept;
+        this.general = state.struct().routine(Routine.Role.NEXT, "next");
+        this.sorts = UsualEntry.of(
+                        plan, ((CompletionQueue) state.queue()).result().builtIn())
+                .stream()
+                .sorted(Comparator.comparing(sort -> endsSends(sort, retiring)))
+                .limit(MOST_SORTS)
+                .toList();
+        this.usual = direct.field(new Field(
+                "usual",
+                I32,
+                Field.Writer.POLLER,
+                null,
+                "Which sort of usual entry the current one is, from 1; or else 0."));
+    }
+
+    /** Every receive completes, and few sends may, so receives are tested first. */
+    private static boolean endsSends(UsualEntry sort, Retiring retiring) {
+        return sort.retire() != null
+                && Verbs.isSend(retiring.ended(sort.retire()).queue());
+    }
+
+    /** What a poll gives by handing over to the general routine. */
+    Val handOver() {
+        return unusual.call();
+    }
+
+    /**
+     * Ends the poll that {@code body} has begun by reading the entry with that index. {@code consume} moves past an
+     * index.
+     */
+    void addNext(Block body, Val index, BiConsumer<Val, Block> consume) {
+        Routine take = new Routine("take_usual", Routine.Role.HELPER, BOOL);
+        Val taken = take.addParameter("index", I64);
+        Block tests = new Block();
+        for (UsualEntry sort : sorts) {
+            CompletionPlan.Retire retire = sort.retire();
+            Block taking = retire == null
+                    ? new Block()
+                    : retiring.retireOr(new Op.Return(handOver()), retire, kept.at(taken), sort.ranges());
+            consume.accept(taken, taking);
+            taking.set(usual, number(sort)).give(TRUE);
+            String name = retire == null ? "take" : "take_for_" + retire.ends().queue();
+            tests.addAll(onlyFor(sort, taken, List.of(new Op.Group(name, taking.ops()))));
+        }
+        boolean takesAll = sorts.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
+        direct.add(take, (takesAll ? tests : tests.give(handOver())).ops());
+        direct.add(general.direct(), body.give(take.call(index)).ops());
+        direct.add(
+                unusual,
+                new Block()
+                        .set(usual, Val.number(0))
+                        .give(general.callInstead())
+                        .ops());
+    }
+
+    private List<Op> onlyFor(UsualEntry sort, Val index, List<Op> taking) {
+        Block rest = new Block();
+        if (Exprs.is(sort.rest(), 1)) {
+            rest.addAll(taking);
+        } else {
+            Values values = kept.at(index)
+                    .values(Stream.of(sort.rest()), rest, Values.Leaves.NONE)
+                    .knowing(sort.tested());
+            rest.add(new Op.If(values.bool(sort.rest()), taking, List.of()));
+        }
+        String fields =
+                sort.bits().stream().map(bits -> bits.field().name()).distinct().collect(Collectors.joining(", "));
+        return kept.haveBits(sort.bits())
+                .reduce((all, one) -> all.with(Sign.BOTH, one))
+                .map(test -> List.<Op>of(new Op.Note(fields), new Op.If(test, rest.ops(), List.of())))
+                .orElse(rest.ops());
+    }
+
+    private Val number(UsualEntry sort) {
+        return Val.number(sorts.indexOf(sort) + 1L);
+    }
+
+    /** Has an accessor answer at once for the sorts in which its value is a constant, or is just read. */
+    void shorten(Routine accessor, Expr value, Values.Leaves ended, boolean mayBeMadeUp) {
+        Map<Expr, List<UsualEntry>> answers = new LinkedHashMap<>();
+        for (UsualEntry sort : sorts) {
+            Expr known = Simplifier.simplify(value, sort.ranges());
+            if (isPlain(known)) {
+                answers.computeIfAbsent(known, unused -> new ArrayList<>()).add(sort);
+            }
+        }
+        boolean gains = !isPlain(value) || (mayBeMadeUp && !Exprs.is(value, 0));
+        if (!gains || answers.values().stream().noneMatch(each -> each.contains(sorts.getFirst()))) {
+            return;
+        }
+        Block body = new Block();
+        answers.forEach((known, which) -> body.when(isOneOf(which), then -> {
+            Values values = kept.values(Stream.of(known), then, ended);
+            then.give(
+                    accessor.result() == BOOL
+                            ? values.bool(known)
+                            : values.number(known).as(accessor.result()));
+        }));
+        direct.add(accessor.direct(), body.give(accessor.callInstead()).ops());
+    }
+
+    private static boolean isPlain(Expr value) {
+        return value instanceof Expr.Literal || value instanceof Expr.Read || value instanceof Expr.Input;
+    }
+
+    private Val isOneOf(List<UsualEntry> some) {
+        return some.size() == sorts.size()
+                ? usual.with(Sign.NOT_EQUAL, 0)
+                : some.stream()
+                        .map(sort -> usual.with(Sign.EQUAL, number(sort)))
+                        .reduce((all, one) -> all.with(Sign.EITHER, one))
+                        .orElseThrow();
+    }
+}
