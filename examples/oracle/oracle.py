@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import subprocess
 import sys
 from contextlib import closing
@@ -50,14 +51,20 @@ def write_suite(build: Path, device: str, folder: Path, seed: int) -> None:
         (folder / f"{name}.json").write_text(dumps(scenario.finish(play.__doc__ or "")))
 
 
-def bench(build: Path, device: str, samples: int) -> Json:
-    command = ["./provider", "bench", device, str(samples)]
+def bench(build: Path, device: str, samples: int, seconds: float = 0, harder: bool = False) -> Json:
+    command = ["./provider", "harder" if harder else "bench", device, str(samples), str(seconds)]
     report = json.loads(subprocess.run(command, cwd=build, stdout=subprocess.PIPE, check=True).stdout)
     by_case: dict[str, dict[str, float]] = {}
     for run in report.pop("runs"):
         by_case.setdefault(run["case"], {})[run["api"]] = run["ns"]
     cases = [{"case": case, "provider_ns": min(apis.values()), "by_api": apis} for case, apis in by_case.items()]
     return {"device": device, **report, "cases": cases}
+
+
+def duration(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a time above 0")
+    return float(text)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -80,7 +87,11 @@ def parse_arguments() -> argparse.Namespace:
     suite = for_device("suite", "record the directed scenarios into a folder")
     suite.add_argument("folder", type=Path)
     suite.add_argument("--seed", type=int, default=0)
-    for_device("bench", "time the provider").add_argument("--samples", type=int, default=100)
+    timing = for_device("bench", "time the provider")
+    timing.add_argument("--harder", action="store_true", help="time the cases whose lengths, kinds and results vary")
+    amount = timing.add_mutually_exclusive_group()
+    amount.add_argument("--samples", type=int, default=100)
+    amount.add_argument("--seconds", type=duration, default=0, help="take as many samples as fit in this time")
     return parser.parse_args()
 
 
@@ -99,7 +110,7 @@ def main() -> int:
         elif args.command == "suite":
             write_suite(args.build, args.device, args.folder, args.seed)
         else:
-            print(dumps(bench(args.build, args.device, args.samples)), end="")
+            print(dumps(bench(args.build, args.device, args.samples, args.seconds, args.harder)), end="")
     except (OracleError, OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"oracle: {error}", file=sys.stderr)
         return 2

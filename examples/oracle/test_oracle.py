@@ -58,6 +58,15 @@ class OracleTest(unittest.TestCase):
             self.assertEqual(first, again)
             self.assertNotEqual(first["steps"], other["steps"])
 
+    def test_the_benchmark_gives_the_harder_cases_only_when_asked(self):
+        usual = ["write_1", "write_32", "inline_send_1", "cas_1", "recv_1", "recv_32", "poll_1", "poll_32"]
+        harder = ["varying_inline_1", "mixed_kinds_1", "sparse_poll_1"]
+        for device in DEVICES:
+            for names, options in (usual, {}), (harder, {"harder": True, "seconds": 0.01}):
+                with self.subTest(device=device, **options):
+                    report = oracle.bench(self.build, device, 1, **options)
+                    self.assertEqual([case["case"] for case in report["cases"]], names)
+
     def test_a_bit_of_a_write_request_matters_unless_it_is_unused(self):
         unused = {*range(28, 32), *range(48, 64)}
         for byte in range(64):
