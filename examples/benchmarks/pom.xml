@@ -43,7 +43,7 @@
   <build>
     <finalName>benchmarks</finalName>
     <plugins>
-      <!-- Loops.java once more for each device, with its generated classes in place of the interfaces. -->
+      <!-- Loops.java and HarderLoops.java once more for each device, with its generated classes in place of the interfaces. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
@@ -58,11 +58,13 @@
                   <attribute name="device"/>
                   <attribute name="prefix"/>
                   <sequential>
-                    <copy file="${project.build.sourceDirectory}/org/ringsmith/benchmarks/Loops.java"
-                          tofile="${typed.loops}/org/ringsmith/benchmarks/@{prefix}Loops.java">
+                    <copy todir="${typed.loops}/org/ringsmith/benchmarks">
+                      <fileset dir="${project.build.sourceDirectory}/org/ringsmith/benchmarks"
+                               includes="Loops.java HarderLoops.java"/>
+                      <globmapper from="*" to="@{prefix}*"/>
                       <filterchain>
                         <replaceregex pattern="runtime\.(?=\w+Queue;)" replace="devices.@{device}." flags="g"/>
-                        <replaceregex pattern="\b(Loops|[A-Z]\w+Queue)\b" replace="@{prefix}\1" flags="g"/>
+                        <replaceregex pattern="\b(Loops|HarderLoops|[A-Z]\w+Queue)\b" replace="@{prefix}\1" flags="g"/>
                       </filterchain>
                     </copy>
                   </sequential>

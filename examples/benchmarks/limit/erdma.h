@@ -2,6 +2,7 @@
 #include "queues.h"
 
 enum { SQ_DEPTH = 4096, SQ_SLOT = 32, RQ_SLOT = 32, CQE_SIZE = 32, MAX_SEND_WR = 0 };
+enum { INLINE_OFFSET = 16, MOST_INLINE = 64 };
 
 INLINE uint8_t *slot(struct work_queue *q, uint64_t index)
 {
@@ -56,6 +57,34 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 	return appended(q, wr_id, 2);
 }
 
+INLINE int send_inline(struct work_queue *q, uint64_t wr_id, int flags, const uint8_t *bytes, uint64_t length)
+{
+	if (unlikely(length - 1 >= MOST_INLINE))
+		return INVALID;
+	uint64_t span = (INLINE_OFFSET + length + 31) / 32;
+	if (is_full(q, span))
+		return FULL;
+	uint8_t *ring = q->ring, *first = slot(q, q->next), *last = slot(q, q->next + span - 1);
+	uint64_t ring_size = (q->mask + 1) * 32, word = header(q, length << 56 | 2 << 27 | 1 << 25, flags, span);
+	appended(q, wr_id, span);
+	memset(last, 0, 32);
+	put64(first, word);
+	put64(first + 8, htole64(length << 32));
+	copy_wrapping(ring, ring_size, first + INLINE_OFFSET, bytes, length, MOST_INLINE);
+	return OK;
+}
+
+INLINE int send_buffer(struct work_queue *q, uint64_t wr_id, int flags, uint64_t addr, uint32_t length, uint32_t lkey)
+{
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *entry = slot(q, q->next);
+	put64(entry, header(q, 1ull << 56 | 2 << 27, flags, 1));
+	put64(entry + 8, htole64((uint64_t)length << 32));
+	put_sge(entry + 16, addr, length, lkey);
+	return appended(q, wr_id, 1);
+}
+
 INLINE int compare_and_swap(struct work_queue *q, uint64_t wr_id, int flags, uint64_t remote, uint32_t rkey,
                             uint64_t compare, uint64_t swap, uint64_t addr, uint32_t lkey)
 {
@@ -102,6 +131,12 @@ INLINE void publish_receives(struct work_queue *q)
 INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 {
 	static const uint8_t statuses[] = {0, 21, 21, 10, 10, 10, 10, 10, 2, 21, 8, 8, 8, 8, 8, 5, 12};
+	static const uint8_t opcodes[256] = {WC_WRITE,     WC_READ,        WC_SEND,
+	                                     WC_SEND,      WC_RECV,        WC_RECV_WRITE,
+	                                     WC_RECV,      [9] = WC_WRITE, [11] = WC_LOCAL_INV,
+	                                     WC_RECV,      WC_SEND,        WC_REG_MR,
+	                                     WC_LOCAL_INV, WC_READ,        WC_CAS,
+	                                     WC_FAA};
 	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
 	uint32_t word = be32toh(get32(cqe));
 	acquire();
@@ -112,6 +147,7 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 	if (unlikely(side > 1 || (syndrome == 0 && (opcode > 18 || !(0x7fa7f >> opcode & 1)))))
 		return MALFORMED;
 	out->status = syndrome < sizeof(statuses) ? statuses[syndrome] : GENERAL_ERR;
+	out->opcode = opcodes[opcode];
 	out->byte_len = syndrome == 0 ? be32toh(get32(cqe + 16)) : 0;
 	uint32_t index = be32toh(get32(cqe + 4)), qpn = be32toh(get32(cqe + 8));
 	return side ? end_through(find(cq->receives, qpn), index, false, out)

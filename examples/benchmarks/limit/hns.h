@@ -2,6 +2,7 @@
 #include "queues.h"
 
 enum { SQ_DEPTH = 1024, SQ_SLOT = 64, RQ_SLOT = 32, CQE_SIZE = 32, MAX_SEND_WR = 0 };
+enum { INLINE_OFFSET = 32, MOST_INLINE = 32 };
 
 INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lkey)
 {
@@ -45,6 +46,30 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 	if (is_full(q, 1))
 		return FULL;
 	memcpy(append(q, wr_id, 1 << 12, flags, 32, 0, 0), bytes, 32);
+	return OK;
+}
+
+INLINE int send_inline(struct work_queue *q, uint64_t wr_id, int flags, const uint8_t *bytes, uint64_t length)
+{
+	if (unlikely(length - 1 >= q->max_inline))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *data = append(q, wr_id, 1 << 12, flags, length, 0, 0);
+	memset(data, 0, 32);
+	copy_short(data, bytes, length, MOST_INLINE);
+	return OK;
+}
+
+INLINE int send_buffer(struct work_queue *q, uint64_t wr_id, int flags, uint64_t addr, uint32_t length, uint32_t lkey)
+{
+	if (unlikely(length == 0 || q->max_sge < 1))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *data = append(q, wr_id, 0, flags, length, 0, 0);
+	put_segment(data, addr, length, lkey);
+	memset(data + 16, 0, 16);
 	return OK;
 }
 
@@ -105,6 +130,8 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 {
 	static const uint8_t statuses[] = {0,  1,  2,  21, 4,  5,  6,  21, 21, 21, 21, 21, 21, 21, 21, 21, 7,  8, 9,
 	                                   10, 11, 12, 13, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 21, 16, 21, 15};
+	static const uint8_t opcodes[2][32] = {{WC_SEND, WC_SEND, WC_SEND, WC_WRITE, WC_WRITE, WC_READ, WC_CAS, WC_FAA},
+	                                       {WC_RECV_WRITE, WC_RECV, WC_RECV, WC_RECV}};
 	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
 	uint32_t word = le32toh(get32(cqe));
 	acquire();
@@ -115,6 +142,7 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 	if (unlikely(code == 0 && (is_receive ? opcode > 3 || (word & 1 << 5) : opcode > 7)))
 		return MALFORMED;
 	out->status = code < sizeof(statuses) ? statuses[code] : GENERAL_ERR;
+	out->opcode = opcodes[is_receive][opcode];
 	out->byte_len = code == 0 && (is_receive || opcode >= 5) ? le32toh(get32(cqe + 16)) : 0;
 	uint32_t qpn = le32toh(get32(cqe + 12)) & 0xffffff;
 	return is_receive ? end_oldest(find(cq->receives, qpn), out)

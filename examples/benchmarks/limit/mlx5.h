@@ -2,6 +2,7 @@
 #include "queues.h"
 
 enum { SQ_DEPTH = 2048, SQ_SLOT = 64, RQ_SLOT = 16, CQE_SIZE = 64, MAX_SEND_WR = 1024 };
+enum { INLINE_OFFSET = 20, MOST_INLINE = 64 };
 
 INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lkey)
 {
@@ -9,13 +10,13 @@ INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lk
 	put64(at + 8, htobe64(addr));
 }
 
-/* Writes the control segment of a request of one slot, takes the slot, and returns what follows. */
+/* Writes the control segment of a request, takes its slots, and returns what follows. */
 INLINE uint8_t *append(struct work_queue *q, uint64_t wr_id, uint64_t opcode, uint64_t units, int flags)
 {
-	uint64_t index = q->last = q->next++;
+	uint64_t index = q->last = q->next, after = q->next += (units + 3) / 4;
 	uint64_t mode = (flags & FENCE) << 7 | ((flags | q->sig_all) & SIGNALED) << 2 | (flags & SOLICITED) >> 1;
 	uint8_t *entry = q->ring + (index & q->mask) * 64;
-	q->requests[index & q->mask] = (struct request){wr_id, index + 1, q->entries++};
+	q->requests[index & q->mask] = (struct request){wr_id, after, q->entries++};
 	put64(entry, htobe64((index & 0xffff) << 40 | opcode << 32 | q->qpn << 8 | units));
 	put64(entry + 8, htobe64(mode << 32));
 	return entry + 16;
@@ -51,6 +52,34 @@ INLINE int send_inline_32(struct work_queue *q, uint64_t wr_id, int flags, const
 	put32(rest, htobe32(1u << 31 | 32));
 	memcpy(rest + 4, bytes, 32);
 	memset(rest + 36, 0, 12);
+	return OK;
+}
+
+INLINE int send_inline(struct work_queue *q, uint64_t wr_id, int flags, const uint8_t *bytes, uint64_t length)
+{
+	if (unlikely(length - 1 >= q->max_inline))
+		return INVALID;
+	uint64_t units = (INLINE_OFFSET + length + 15) / 16, span = (units + 3) / 4;
+	if (is_full(q, span))
+		return FULL;
+	uint8_t *ring = q->ring, *last = ring + ((q->next + span - 1) & q->mask) * 64;
+	uint64_t ring_size = (q->mask + 1) * 64;
+	memset(last, 0, 64);
+	uint8_t *rest = append(q, wr_id, 0x0a, units, flags);
+	put32(rest, htobe32(1u << 31 | length));
+	copy_wrapping(ring, ring_size, rest + 4, bytes, length, MOST_INLINE);
+	return OK;
+}
+
+INLINE int send_buffer(struct work_queue *q, uint64_t wr_id, int flags, uint64_t addr, uint32_t length, uint32_t lkey)
+{
+	if (unlikely(length == 0 || q->max_sge < 1))
+		return INVALID;
+	if (is_full(q, 1))
+		return FULL;
+	uint8_t *rest = append(q, wr_id, 0x0a, 2, flags);
+	put_segment(rest, addr, length, lkey);
+	memset(rest + 16, 0, 32);
 	return OK;
 }
 
@@ -106,6 +135,7 @@ INLINE void publish_sends(struct work_queue *q)
 
 INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 {
+	static const uint8_t opcodes[256] = {[0x08] = WC_WRITE, WC_WRITE, [0x10] = WC_READ, WC_CAS, WC_FAA};
 	const uint8_t *cqe = cq->ring + (cq->next & cq->mask) * CQE_SIZE;
 	uint32_t last = be32toh(get32(cqe + 60)), kind = last >> 4 & 0xf;
 	acquire();
@@ -118,6 +148,7 @@ INLINE int next_completion(struct completion_queue *cq, struct completion *out)
 		return MALFORMED;
 	/* No case of the benchmark fails, so the table of syndromes would never be read. */
 	out->status = failed ? GENERAL_ERR : 0;
+	out->opcode = is_send ? opcodes[opcode] : kind == 1 ? WC_RECV_WRITE : WC_RECV;
 	out->byte_len = !failed && !is_send ? be32toh(get32(cqe + 44)) : 0;
 	return is_send ? end_through(find(cq->sends, qpn), last >> 16, true, out)
 	               : end_oldest(find(cq->receives, qpn), out);

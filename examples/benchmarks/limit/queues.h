@@ -16,6 +16,7 @@
 enum { OK = 0, FULL = 12, INVALID = 22 };
 enum { FENCE = 1, SIGNALED = 2, SOLICITED = 4 };
 enum { EMPTY, FOUND, MALFORMED };
+enum { WC_SEND, WC_WRITE, WC_READ, WC_CAS, WC_FAA, WC_LOCAL_INV = 6, WC_REG_MR = 127, WC_RECV, WC_RECV_WRITE };
 enum { GENERAL_ERR = 21, TABLE_SIZE = 4 };
 
 struct request {
@@ -42,7 +43,7 @@ struct completion_queue {
 
 struct completion {
 	uint64_t wr_id;
-	uint32_t status, byte_len;
+	uint32_t status, opcode, byte_len;
 };
 
 INLINE void release(void)
@@ -68,6 +69,41 @@ INLINE void put32(uint8_t *at, uint32_t word)
 INLINE uint32_t get32(const uint8_t *at)
 {
 	return *(const volatile uint32_t *)at;
+}
+
+/* Copies `size` to `most` bytes with no branch: the pieces that would pass the end overlap the last one instead. */
+INLINE void copy_pieces(uint8_t *to, const uint8_t *from, uint64_t length, uint64_t size, uint64_t most)
+{
+	uint64_t last = length - size;
+	memcpy(to, from, size);
+#pragma GCC unroll 16
+	for (uint64_t piece = size; piece + size < most; piece += size) {
+		uint64_t at = piece < last ? piece : last;
+		memcpy(to + at, from + at, size);
+	}
+	memcpy(to + last, from + last, size);
+}
+
+/* Copies 1 to `most` bytes and reads no others. Two classes mispredict little; pieces of 4 or 16 are no faster. */
+INLINE void copy_short(uint8_t *to, const uint8_t *from, uint64_t length, uint64_t most)
+{
+	if (unlikely(length < 8))
+		copy_pieces(to, from, length, 1, 7);
+	else
+		copy_pieces(to, from, length, 8, most);
+}
+
+/* The same into a ring, at whose end the bytes go on at its start. */
+INLINE void copy_wrapping(uint8_t *ring, uint64_t ring_size, uint8_t *to, const uint8_t *from, uint64_t length,
+                          uint64_t most)
+{
+	uint64_t room = ring + ring_size - to;
+	if (unlikely(length > room)) {
+		memcpy(to, from, room);
+		memcpy(ring, from + room, length - room);
+	} else {
+		copy_short(to, from, length, most);
+	}
 }
 
 static __attribute__((noinline)) bool make_room(struct work_queue *q, uint64_t span)

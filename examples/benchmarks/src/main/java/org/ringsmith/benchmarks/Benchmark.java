@@ -6,96 +6,127 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.DoubleConsumer;
 
 /** Runs all sides in turn, several times over, and reports the best of each. {@code run} builds them and starts this. */
 public final class Benchmark {
-    private static final String USAGE = "usage: run [--quick] [--json] [--plot FILE.svg] [--device erdma|hns|mlx5]";
-
     private final Path build;
+    private final Options options;
+    private final Schedule schedule = new Schedule();
     private final Results results = new Results();
 
-    private Benchmark(Path build) {
+    /** A measurement's part of the time: the weight of each run, and how many runs a quick and a full benchmark make. */
+    private record Share(double weight, int quickRuns, int fullRuns) {}
+
+    private Benchmark(Path build, Options options) {
         this.build = build;
+        this.options = options;
     }
 
-    /** The first argument is the folder with the oracle and the limits. */
+    /** The first two arguments are the folder with the oracle and the limits, and the seconds that the build took. */
     public static void main(String[] args) throws IOException {
-        Deque<String> options = new ArrayDeque<>(List.of(args));
-        Benchmark benchmark = new Benchmark(Path.of(options.pop()));
-        boolean quick = false;
-        boolean json = false;
-        Path plot = null;
-        List<Card> cards = List.of(Card.values());
-        while (!options.isEmpty()) {
-            String option = options.pop();
-            if (option.equals("--quick")) {
-                quick = true;
-            } else if (option.equals("--json")) {
-                json = true;
-            } else if (option.equals("--plot") && !options.isEmpty()) {
-                plot = Path.of(options.pop());
-            } else if (option.equals("--device") && Card.named(options.peek()).isPresent()) {
-                cards = List.of(Card.named(options.pop()).orElseThrow());
-            } else {
-                System.err.println(USAGE);
-                System.exit(2);
-            }
+        Options options;
+        try {
+            options = Options.parse(List.of(args).subList(2, args.length));
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage());
+            System.exit(2);
+            return;
         }
-        benchmark.run(cards, quick);
-        System.out.print(json ? JsonReport.of(benchmark.results) : TextReport.of(benchmark.results));
+        // A slow build may take half of the time, and no more.
+        double seconds = Math.max(options.seconds() - Integer.parseInt(args[1]), options.seconds() / 2.0);
+        Results results = new Benchmark(Path.of(args[0]), options).run(System.nanoTime() + (long) (seconds * 1e9));
+        System.out.print(options.json() ? JsonReport.of(results) : TextReport.of(results));
+        Path jsonFile = options.jsonFile();
+        if (jsonFile != null) {
+            Files.writeString(jsonFile, JsonReport.of(results));
+        }
+        Path plot = options.plot();
         if (plot != null) {
-            Files.writeString(plot, Plot.of(benchmark.results));
+            Files.writeString(plot, Plot.of(results));
         }
     }
 
-    private void run(List<Card> cards, boolean quick) {
-        cards.forEach(this::requireSameBytes);
-        int passes = quick ? 2 : 4;
-        String samples = quick ? "60" : "100";
-        for (int pass = 1; pass <= passes; pass++) {
-            for (Card card : cards) {
-                System.err.println("pass " + pass + " of " + passes + ": " + card.label());
-                timeProvider(card, samples);
-                add(Results.LIMIT, card, List.of(limit(card), samples));
-                for (Variant variant : Variant.values()) {
-                    if (variant.appliesTo(card) && (!quick || pass == 1 || variant == Variant.GENERATED)) {
-                        add(variant.label(), card, Commands.java(Fork.class, card.label(), variant.label(), samples));
-                    }
-                }
+    private Results run(long deadline) {
+        for (Card card : options.cards()) {
+            for (Suite suite : Suite.values()) {
+                requireSameBytes(card, suite);
+                plan(card, suite);
             }
         }
-        System.err.println("codecs");
-        Codecs.run(quick, results);
+        add("codecs", new Share(10, 1, 3), seconds -> Codecs.run(seconds, results));
+        schedule.run(deadline);
+        return results;
+    }
+
+    private void plan(Card card, Suite suite) {
+        Share inC = suite == Suite.USUAL ? new Share(2, 3, 6) : new Share(0.5, 2, 4);
+        String name = card.label() + (suite == Suite.USUAL ? " " : " harder ");
+        add(name + Results.PROVIDER, inC, seconds -> timeProvider(card, suite, seconds));
+        add(name + Results.LIMIT, inC, seconds -> time(Results.LIMIT, card, limit(card, suite, text(seconds))));
+        for (Variant variant : Variant.values()) {
+            if (variant.suite == suite && variant.appliesTo(card)) {
+                add(
+                        card.label() + " " + variant.label(),
+                        share(variant),
+                        seconds -> time(variant.label(), card, Commands.fork(card, variant, text(seconds))));
+            }
+        }
+    }
+
+    private static Share share(Variant variant) {
+        return switch (variant) {
+            case DIRECT -> new Share(4, 3, 6);
+            case CHECKED -> new Share(2.5, 2, 4);
+            case HARDER, HARDER_CHECKED -> new Share(2, 1, 4);
+            case INTERFACES, LOCKED, COMBINING -> new Share(2.5, 1, 3);
+            // These take longer to set up.
+            case MIXED, SHARED, SCALING -> new Share(3.5, 1, 3);
+        };
+    }
+
+    private void add(String name, Share share, DoubleConsumer measure) {
+        schedule.add(name, share.weight(), options.quick() ? share.quickRuns() : share.fullRuns(), measure);
     }
 
     /** The limit counts only if it does the same work. */
-    private void requireSameBytes(Card card) {
-        String java = Commands.output(Commands.java(Fork.class, card.label(), "rings"));
-        String c = Commands.output(List.of(limit(card), "rings"));
-        if (!java.equals(c)) {
-            throw new IllegalStateException(
-                    "Java and the limit store different bytes for " + card.label() + ":\n" + java + c);
+    private void requireSameBytes(Card card, Suite suite) {
+        String c = Commands.output(limit(card, suite, "rings"));
+        for (Variant variant : Variant.values()) {
+            if (variant.suite == suite && variant.meetsLimit()) {
+                String java = Commands.output(Commands.fork(card, variant, "rings"));
+                if (!java.equals(c)) {
+                    throw new IllegalStateException("Java (" + variant.label()
+                            + ") and the limit store different bytes for " + card.label() + ":\n" + java + c);
+                }
+            }
         }
     }
 
-    private String limit(Card card) {
-        return build.resolve("limit-" + card.label()).toString();
+    private List<String> limit(Card card, Suite suite, String task) {
+        return List.of(build.resolve(suite.program + "-" + card.label()).toString(), task);
     }
 
-    private void add(String side, Card card, List<String> command) {
+    /** Each side takes at least one sample, but the oracle refuses a time of 0. */
+    private static String text(double seconds) {
+        return String.format(Locale.ROOT, "%.3f", Math.max(seconds, 0.001));
+    }
+
+    private void time(String side, Card card, List<String> command) {
         Commands.table(command)
                 .forEach((name, cells) ->
                         results.add(side, card.label(), name, cells[0], cells.length > 1 ? cells[1] : 0));
     }
 
-    private void timeProvider(Card card, String samples) {
-        String report = Commands.output(
-                List.of(build.resolve("oracle").toString(), "bench", card.label(), "--samples", samples));
-        for (JsonElement element :
-                JsonParser.parseString(report).getAsJsonObject().getAsJsonArray("cases")) {
+    private void timeProvider(Card card, Suite suite, double seconds) {
+        List<String> command = new ArrayList<>(
+                List.of(build.resolve("oracle").toString(), "bench", card.label(), "--seconds", text(seconds)));
+        command.addAll(suite.oracleFlags());
+        JsonObject report = JsonParser.parseString(Commands.output(command)).getAsJsonObject();
+        for (JsonElement element : report.getAsJsonArray("cases")) {
             JsonObject row = element.getAsJsonObject();
             results.add(
                     Results.PROVIDER,

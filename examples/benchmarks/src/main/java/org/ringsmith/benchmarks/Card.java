@@ -15,7 +15,7 @@ import org.ringsmith.runtime.Driver;
 
 /** A benchmarked device: the settings that its provider ends up with, and its completions as the oracle writes them. */
 enum Card {
-    ERDMA(32, 32) {
+    ERDMA(32, 32, 16, 64) {
         @Override
         Driver driver() {
             return new ErdmaDriver();
@@ -32,6 +32,11 @@ enum Card {
         }
 
         @Override
+        HarderWork typedHarderLoops(Rig rig, Draws draws) {
+            return new ErdmaHarderLoops(rig, draws);
+        }
+
+        @Override
         void writeCqe(MemorySegment ring, long at, int lap, int qpn, int index, boolean receive) {
             ring.set(BE32, at + 4, index);
             ring.set(BE32, at + 8, qpn);
@@ -39,7 +44,7 @@ enum Card {
             ring.set(BE32, at, (~lap & 1) << 31 | (receive ? 4 << 16 | 1 << 8 : 0));
         }
     },
-    HNS(64, 32) {
+    HNS(64, 32, 32, 32) {
         @Override
         Driver driver() {
             return new HnsDriver();
@@ -56,13 +61,18 @@ enum Card {
         }
 
         @Override
+        HarderWork typedHarderLoops(Rig rig, Draws draws) {
+            return new HnsHarderLoops(rig, draws);
+        }
+
+        @Override
         void writeCqe(MemorySegment ring, long at, int lap, int qpn, int index, boolean receive) {
             ring.set(LE32, at + 12, qpn);
             ring.set(LE32, at + 16, Work.LENGTH);
             ring.set(LE32, at, index << 16 | (~lap & 1) << 7 | (receive ? 1 << 6 | 1 : 3));
         }
     },
-    MLX5(64, 64) {
+    MLX5(64, 64, 20, 64) {
         @Override
         Driver driver() {
             return new Mlx5Driver();
@@ -79,6 +89,11 @@ enum Card {
         }
 
         @Override
+        HarderWork typedHarderLoops(Rig rig, Draws draws) {
+            return new Mlx5HarderLoops(rig, draws);
+        }
+
+        @Override
         void writeCqe(MemorySegment ring, long at, int lap, int qpn, int index, boolean receive) {
             ring.set(BE32, at + 44, Work.LENGTH);
             ring.set(BE32, at + 56, (receive ? 0 : 0x08 << 24) | qpn);
@@ -92,9 +107,27 @@ enum Card {
     final int sendSlotSize;
     final int cqeSize;
 
-    Card(int sendSlotSize, int cqeSize) {
+    /** Where a send's inline bytes start. */
+    final int inlineOffset;
+
+    /** The most inline bytes that the provider's QP takes, up to 64. */
+    final int mostInline;
+
+    Card(int sendSlotSize, int cqeSize, int inlineOffset, int mostInline) {
         this.sendSlotSize = sendSlotSize;
         this.cqeSize = cqeSize;
+        this.inlineOffset = inlineOffset;
+        this.mostInline = mostInline;
+    }
+
+    /** The send slots that a request takes, by its kind of {@link Draws}. */
+    int slots(int kind, int inlineLength) {
+        int size = switch (kind) {
+            case Draws.INLINE -> inlineOffset + inlineLength;
+            case Draws.SEND -> 32;
+            default -> 64;
+        };
+        return Math.ceilDiv(size, sendSlotSize);
     }
 
     String label() {
@@ -113,6 +146,8 @@ enum Card {
 
     /** The cases through the generated classes. */
     abstract Work typedLoops(Rig rig);
+
+    abstract HarderWork typedHarderLoops(Rig rig, Draws draws);
 
     /** Writes a successful completion of a write or a receive. */
     abstract void writeCqe(MemorySegment ring, long at, int lap, int qpn, int index, boolean receive);

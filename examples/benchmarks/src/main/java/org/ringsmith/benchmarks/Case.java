@@ -30,8 +30,8 @@ record Case(String name, Runnable before, Runnable timed, Runnable after) {
     }
 
     /** Receives that go to the QPs in turn, one a call, and the polls for them. */
-    static List<Case> scaling(Card card, Crowd crowd) {
-        Rig rig = new Rig(card, crowd, false);
+    static List<Case> scaling(Card card, Form form, Crowd crowd) {
+        Rig rig = new Rig(card, form, Work.INLINE_LENGTH, false, crowd);
         RecvQueue[] queues = rig.busyRecvQueues();
         Work work = new Loops(rig);
         Runnable post = () -> postInTurn(queues);

@@ -1,6 +1,7 @@
 package org.ringsmith.benchmarks;
 
 import java.io.PrintStream;
+import java.util.Arrays;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -12,17 +13,28 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 final class Codecs {
     static final String AGRONA = "agrona";
 
+    private static final int ITERATIONS = 10;
+
+    /** About what JMH takes to start a JVM. */
+    private static final double START_SECONDS = 0.5;
+
     private Codecs() {}
 
-    static void run(boolean quick, Results results) {
+    /** Gives each method one JVM, and an equal part of the time. */
+    static void run(double seconds, Results results) {
+        long methods = Arrays.stream(CodecBenchmark.class.getMethods())
+                .filter(method -> method.isAnnotationPresent(org.openjdk.jmh.annotations.Benchmark.class))
+                .count();
+        double iterationSeconds = (seconds / methods - START_SECONDS) / (2 * ITERATIONS);
+        TimeValue iteration = TimeValue.milliseconds(Math.max(10, Math.round(iterationSeconds * 1000)));
         var options = new OptionsBuilder()
                 .include(CodecBenchmark.class.getName())
                 .jvmArgs("--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
-                .forks(quick ? 1 : 3)
-                .warmupIterations(5)
-                .warmupTime(TimeValue.milliseconds(200))
-                .measurementIterations(10)
-                .measurementTime(TimeValue.milliseconds(100))
+                .forks(1)
+                .warmupIterations(ITERATIONS)
+                .warmupTime(iteration)
+                .measurementIterations(ITERATIONS)
+                .measurementTime(iteration)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();

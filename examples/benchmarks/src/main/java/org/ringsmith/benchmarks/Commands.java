@@ -48,14 +48,13 @@ final class Commands {
         return rows;
     }
 
-    /** A JVM with default flags, on this class path. */
-    static List<String> java(Class<?> main, String... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                main.getName()));
-        command.addAll(List.of(arguments));
+    /** A {@link Fork} on this class path, with no flags but those that its form needs. */
+    static List<String> fork(Card card, Variant variant, String task) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(variant.form.jvmFlags());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of(Fork.class.getName(), card.label(), variant.label(), task));
         return command;
     }
 }

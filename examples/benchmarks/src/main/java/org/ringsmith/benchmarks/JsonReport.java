@@ -13,8 +13,9 @@ final class JsonReport {
         for (Variant variant : Variant.values()) {
             JsonArray rows = new JsonArray();
             results.rows(variant.label()).forEach(row -> rows.add(row(results, variant, row)));
-            report.add(variant == Variant.GENERATED ? "cases" : variant.label(), rows);
+            report.add(variant == Variant.DIRECT ? "cases" : variant.label(), rows);
         }
+        report.add("worst", worst(results));
         JsonArray codecs = new JsonArray();
         for (Results.Row row : results.rows(Results.CODECS)) {
             JsonObject json = new JsonObject();
@@ -25,6 +26,20 @@ final class JsonReport {
         }
         report.add(Results.CODECS, codecs);
         return new GsonBuilder().setPrettyPrinting().create().toJson(report) + "\n";
+    }
+
+    /** The rows of {@code cases}, with the time of the slowest JVM as {@code java_ns}. */
+    private static JsonArray worst(Results results) {
+        JsonArray rows = new JsonArray();
+        for (Results.Row row : results.rows(Variant.DIRECT.label())) {
+            Results.Runs runs = results.runs(Variant.DIRECT.label(), row);
+            JsonObject json = row(results, Variant.DIRECT, row);
+            json.addProperty("java_ns", rounded(runs.worstNs()));
+            json.addProperty("best_ns", rounded(runs.bestNs()));
+            json.addProperty("jvms", runs.count());
+            rows.add(json);
+        }
+        return rows;
     }
 
     private static JsonObject row(Results results, Variant variant, Results.Row row) {
@@ -39,10 +54,16 @@ final class JsonReport {
         } else {
             json.addProperty("provider_ns", rounded(results.ns(Results.PROVIDER, row)));
         }
-        if (variant == Variant.GENERATED) {
+        if (variant.meetsLimit()) {
             json.addProperty("limit_ns", rounded(results.ns(Results.LIMIT, row)));
         }
-        json.addProperty("alloc_bytes", rounded(results.bytes(variant.label(), row)));
+        if (variant.suite == Suite.HARDER) {
+            Results.Runs runs = results.runs(variant.label(), row);
+            json.addProperty("worst_ns", rounded(runs.worstNs()));
+            json.addProperty("jvms", runs.count());
+        }
+        json.addProperty(
+                "alloc_bytes", rounded(results.runs(variant.label(), row).bytes()));
         return json;
     }
 

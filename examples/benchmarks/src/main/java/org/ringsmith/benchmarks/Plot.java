@@ -3,16 +3,18 @@ package org.ringsmith.benchmarks;
 import java.util.List;
 import java.util.Locale;
 
-/** The oracle's cases as bars: provider, generated Java and limit, a panel for each device. */
+/** The oracle's cases as bars: provider, both forms of the generated Java, and limit, a panel for each device. */
 final class Plot {
     private static final int LABEL_WIDTH = 100;
     private static final int PANEL_WIDTH = 260;
-    private static final int TOP = 56;
+    private static final int TOP = 76;
+    private static final int LEGEND_WIDTH = 155;
     private static final int BAR = 10;
-    private static final int ROW_HEIGHT = 4 * BAR + 4;
+    private static final int ROW_HEIGHT = 5 * BAR + 5;
     private static final List<Series> SERIES = List.of(
             new Series(Results.PROVIDER, "rdma-core provider", "#8c959f"),
-            new Series(Variant.GENERATED.label(), "generated Java", "#0969da"),
+            new Series(Variant.CHECKED.label(), "checked Java", "#80ccff"),
+            new Series(Variant.DIRECT.label(), "direct Java", "#0969da"),
             new Series(Results.LIMIT, "hand-specialised C", "#d4a72c"));
 
     private record Series(String side, String label, String colour) {}
@@ -22,13 +24,13 @@ final class Plot {
     private Plot() {}
 
     static String of(Results results) {
-        List<Results.Row> rows = results.rows(Variant.GENERATED.label());
+        List<Results.Row> rows = results.rows(Variant.DIRECT.label());
         List<String> devices = rows.stream().map(Results.Row::device).distinct().toList();
         List<String> cases = rows.stream().map(Results.Row::name).distinct().toList();
         double longest = rows.stream()
                 .flatMap(row -> SERIES.stream().map(series -> results.ns(series.side(), row)))
                 .reduce(1.0, Math::max);
-        int width = LABEL_WIDTH + Math.max(devices.size(), SERIES.size()) * PANEL_WIDTH;
+        int width = LABEL_WIDTH + Math.max(devices.size() * PANEL_WIDTH, SERIES.size() * LEGEND_WIDTH);
         int height = TOP + cases.size() * ROW_HEIGHT;
         Plot plot = new Plot();
         plot.add(
@@ -38,14 +40,14 @@ final class Plot {
         plot.add("<text x='8' y='18'>CPU time for one request, in ns; shorter is better</text>");
         for (int i = 0; i < SERIES.size(); i++) {
             plot.add(
-                    "<rect x='%d' y='9' width='10' height='10' fill='%s'/>",
-                    400 + 155 * i, SERIES.get(i).colour());
+                    "<rect x='%d' y='29' width='10' height='10' fill='%s'/>",
+                    LABEL_WIDTH + LEGEND_WIDTH * i, SERIES.get(i).colour());
             plot.add(
-                    "<text x='%d' y='18'>%s</text>",
-                    415 + 155 * i, SERIES.get(i).label());
+                    "<text x='%d' y='38'>%s</text>",
+                    LABEL_WIDTH + LEGEND_WIDTH * i + 15, SERIES.get(i).label());
         }
         cases.forEach(name ->
-                plot.add("<text x='8' y='%d'>%s</text>", TOP + cases.indexOf(name) * ROW_HEIGHT + 2 * BAR, name));
+                plot.add("<text x='8' y='%d'>%s</text>", TOP + cases.indexOf(name) * ROW_HEIGHT + 5 * BAR / 2, name));
         devices.forEach(name -> plot.add(
                 "<text x='%d' y='%d' font-weight='bold'>%s</text>",
                 LABEL_WIDTH + devices.indexOf(name) * PANEL_WIDTH, TOP - 10, name));

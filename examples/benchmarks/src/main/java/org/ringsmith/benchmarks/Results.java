@@ -1,19 +1,29 @@
 package org.ringsmith.benchmarks;
 
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToDoubleFunction;
 
-/** The best time of each measurement so far, in nanoseconds for one request, and the most that any allocated. */
+/** What the runs of each measurement gave. Times are in nanoseconds for one request. */
 final class Results {
     static final String PROVIDER = "provider";
     static final String LIMIT = "limit";
     static final String CODECS = "codecs";
 
-    private final Map<Key, Double> bestNs = new LinkedHashMap<>();
-    private final Map<Key, Double> allocatedBytes = new HashMap<>();
+    private final Map<Key, Runs> runs = new LinkedHashMap<>();
+
+    /** Of several processes, each with its own best sample: the fastest, the slowest, and the most that any allocated. */
+    record Runs(int count, double bestNs, double worstNs, double bytes) {
+        Runs and(Runs other) {
+            return new Runs(
+                    count + other.count,
+                    Math.min(bestNs, other.bestNs),
+                    Math.max(worstNs, other.worstNs),
+                    Math.max(bytes, other.bytes));
+        }
+    }
 
     private record Key(String side, String device, String name) {}
 
@@ -22,23 +32,22 @@ final class Results {
 
     /** The side is a variant's label, or one of the constants here. */
     void add(String side, String device, String name, double ns, double bytes) {
-        bestNs.merge(new Key(side, device, name), ns, Math::min);
-        allocatedBytes.merge(new Key(side, device, name), bytes, Math::max);
+        runs.merge(new Key(side, device, name), new Runs(1, ns, ns, bytes), Runs::and);
     }
 
     List<Row> rows(String side) {
-        return bestNs.keySet().stream()
+        return runs.keySet().stream()
                 .filter(key -> key.side().equals(side))
                 .map(key -> new Row(key.device(), key.name()))
                 .toList();
     }
 
-    double ns(String side, Row row) {
-        return Objects.requireNonNull(bestNs.get(new Key(side, row.device(), row.name())));
+    Runs runs(String side, Row row) {
+        return Objects.requireNonNull(runs.get(new Key(side, row.device(), row.name())));
     }
 
-    double bytes(String side, Row row) {
-        return Objects.requireNonNull(allocatedBytes.get(new Key(side, row.device(), row.name())));
+    double ns(String side, Row row) {
+        return runs(side, row).bestNs();
     }
 
     /** The time of one side over that of another. */
@@ -46,10 +55,12 @@ final class Results {
         return ns(slower, row) / ns(faster, row);
     }
 
-    double geometricMean(String slower, String faster) {
-        return Math.exp(rows(Variant.GENERATED.label()).stream()
-                .mapToDouble(row -> Math.log(ratio(slower, faster, row)))
-                .average()
-                .orElseThrow());
+    static double geometricMean(List<Row> rows, ToDoubleFunction<Row> ratio) {
+        return Math.exp(
+                rows.stream().mapToDouble(ratio).map(Math::log).average().orElseThrow());
+    }
+
+    double geometricMean(List<Row> rows, String slower, String faster) {
+        return geometricMean(rows, row -> ratio(slower, faster, row));
     }
 }

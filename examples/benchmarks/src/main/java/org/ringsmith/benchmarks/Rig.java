@@ -15,48 +15,70 @@ import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RecvQueue;
 import org.ringsmith.runtime.Regions;
 
-/** Queues in plain memory, and the card's untimed part. The arena is shared, as it is where one thread posts and one polls. */
+/** Queues in plain memory, and the card's untimed part. The arenas are shared, as they are where one thread posts and one polls. */
 final class Rig {
     private static final int CQ_DEPTH = 2048;
+    private static final long CQN = 7;
     private static final int FIRST_QPN = 17;
 
     private final Card card;
-    private final Arena arena = Arena.ofShared();
+    private final Form form;
+    private final Arena arena;
     private final CompletionQueue cq;
     private final MemorySegment cqRing;
-    private final MemorySegment payload = arena.allocate(Work.INLINE_LENGTH, 64);
+    private final MemorySegment payload;
     private final List<QueuePair> pairs = new ArrayList<>();
     private final List<Regions> regions = new ArrayList<>();
     private final int[] receivesDone;
     private int cqPosition;
     private int sendSlotsDone;
 
-    Rig(Card card, boolean writeCombining) {
-        this(card, new Crowd(1, 1), writeCombining);
+    Rig(Card card, Form form, int maxInline, boolean writeCombining) {
+        this(card, form, maxInline, writeCombining, new Crowd(1, 1));
     }
 
     /** With several busy QPs, the rings shrink so that together they are about as large as one. */
-    Rig(Card card, Crowd crowd, boolean writeCombining) {
+    Rig(Card card, Form form, int maxInline, boolean writeCombining, Crowd crowd) {
         this.card = card;
+        this.form = form;
+        arena = form.openArena();
         Driver driver = card.driver();
-        Map<String, Long> cqSettings = Map.of("cqn", 7L, "depth", (long) CQ_DEPTH);
-        Regions cqRegions = Regions.allocate(driver.cqRegions(cqSettings), arena);
-        cq = driver.createCq(cqSettings, cqRegions);
+        Regions cqRegions = Regions.allocate(driver.cqRegions(cqSettings(CQN)), arena);
+        cq = driver.createCq(cqSettings(CQN), cqRegions);
+        form.require(cq);
         cqRing = cqRegions.segment("ring");
         for (int i = 0; i < crowd.qps(); i++) {
             Map<String, Long> settings = new HashMap<>(card.settings());
             settings.putAll(Map.of("qpn", (long) FIRST_QPN + i, "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
-            settings.put("max_inline", (long) Work.INLINE_LENGTH);
+            settings.put("max_inline", (long) maxInline);
             settings.put("rq_depth", Math.max(64L, REQUESTS / Integer.highestOneBit(crowd.busy())));
             Regions memory = writeCombining ? new Regions() : new Regions().withoutWriteCombining();
             driver.qpRegions(settings).forEach(spec -> memory.put(spec.name(), arena.allocate(spec.byteSize(), 64)));
             regions.add(memory);
-            pairs.add(driver.createQp(settings, cq, cq, memory));
+            QueuePair pair = driver.createQp(settings, cq, cq, memory);
+            form.require(pair.sendQueue());
+            form.require(pair.recvQueue());
+            pairs.add(pair);
         }
         receivesDone = new int[crowd.busy()];
-        for (int i = 0; i < Work.INLINE_LENGTH; i++) {
+        // An application's bytes are in an ordinary shared arena, whatever the form.
+        payload = Form.CHECKED.openArena().allocate(maxInline, 64);
+        for (int i = 0; i < maxInline; i++) {
             payload.set(ValueLayout.JAVA_BYTE, i, (byte) (i + 1));
         }
+    }
+
+    private static Map<String, Long> cqSettings(long cqn) {
+        return Map.of("cqn", cqn, "depth", (long) CQ_DEPTH);
+    }
+
+    /** A second completion queue, which stays empty. */
+    <Q> Q newIdleQueue(Class<Q> type) {
+        Driver driver = card.driver();
+        Map<String, Long> settings = cqSettings(CQN + 1);
+        CompletionQueue idle = driver.createCq(settings, Regions.allocate(driver.cqRegions(settings), arena));
+        form.require(idle);
+        return type.cast(idle);
     }
 
     <Q> Q sendQueue(Class<Q> type) {
@@ -85,16 +107,29 @@ final class Rig {
     /** Completes a round of receives that went to the QPs in turn. */
     void completeReceives() {
         for (int i = 0; i < REQUESTS; i++) {
-            int qp = i % receivesDone.length;
-            complete(qp, receivesDone[qp]++, true);
+            completeReceive(i % receivesDone.length);
         }
     }
 
-    /** One completion, for the last request, frees them all. Each benchmarked request takes 64 bytes of slots. */
+    void completeReceive(int qp) {
+        complete(qp, receivesDone[qp]++, true);
+    }
+
+    void completeWrite() {
+        complete(0, sendSlotsDone, false);
+        sendSlotsDone += card.slots(Draws.WRITE, 0);
+    }
+
+    /** Reclaims a round of the eight cases, whose requests all take as many slots as a write. */
     void reclaimSends() {
-        int slots = 64 / card.sendSlotSize;
-        sendSlotsDone += REQUESTS * slots;
-        complete(0, sendSlotsDone - slots, false);
+        int slots = card.slots(Draws.WRITE, 0);
+        reclaimSends(REQUESTS * slots, slots);
+    }
+
+    /** One completion, for the last request, frees them all. */
+    void reclaimSends(int slots, int slotsOfLast) {
+        sendSlotsDone += slots;
+        complete(0, sendSlotsDone - slotsOfLast, false);
         Work.require(cq.next() && cq.wrId() == REQUESTS - 1);
         cq.publish();
     }
@@ -105,10 +140,10 @@ final class Rig {
                 cqRing, at, Integer.divideUnsigned(cqPosition++, CQ_DEPTH), FIRST_QPN + qp, index & 0xffff, receive);
     }
 
-    /** Of the work rings and doorbells, as the limit computes it. */
-    long checksum() {
+    /** Goes on from an earlier checksum with the work rings and doorbells, as the limit does. */
+    long checksum(long earlier) {
         Regions memory = regions.getFirst();
-        long sum = 0;
+        long sum = earlier;
         for (MemorySegment part : List.of(
                 memory.segment("sq"),
                 memory.segment("rq"),
@@ -119,6 +154,6 @@ final class Rig {
                 sum = sum * 31 + Byte.toUnsignedInt(value);
             }
         }
-        return sum >>> 12;
+        return sum;
     }
 }

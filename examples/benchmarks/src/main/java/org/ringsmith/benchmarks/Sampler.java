@@ -9,8 +9,9 @@ import java.util.Locale;
 
 /** The oracle's clock and statistic: the thread's CPU time, the mean of 100 rounds, the best such sample. */
 final class Sampler {
-    private static final int ROUNDS = 100;
-    private static final long WARM_UP_NS = 2_000_000_000L;
+    static final int ROUNDS = 100;
+
+    private static final long MOST_WARM_UP_NS = 2_000_000_000L;
     private static final int WARM_UP_SAMPLES = 20;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
@@ -25,20 +26,27 @@ final class Sampler {
         allocatedBytes = new long[cases.size()];
     }
 
-    void warmUp() {
-        long end = System.nanoTime() + WARM_UP_NS;
-        for (int done = 0; done < WARM_UP_SAMPLES || System.nanoTime() < end; done++) {
+    private void warmUp(long deadline) {
+        long start = System.nanoTime();
+        long duration = Math.min(MOST_WARM_UP_NS, (deadline - start) / 2);
+        for (int done = 0; done < WARM_UP_SAMPLES || System.nanoTime() - start < duration; done++) {
             sampleEach();
         }
     }
 
-    /** Prints "CASE NS BYTES", both for one request. The bytes are the mean of all samples. */
-    void print(int samples) {
+    /**
+     * Warms up, samples until the deadline of {@link System#nanoTime()}, and prints "CASE NS BYTES", both for one request.
+     * The bytes are the mean of all samples.
+     */
+    void print(long deadline) {
+        warmUp(deadline);
         Arrays.fill(bestNs, Double.MAX_VALUE);
         Arrays.fill(allocatedBytes, 0);
-        for (int i = 0; i < samples; i++) {
+        int samples = 0;
+        do {
             sampleEach();
-        }
+            samples++;
+        } while (System.nanoTime() - deadline < 0);
         double timerNs = bestNs[cases.size() - 1];
         for (int i = 0; i < cases.size() - 1; i++) {
             System.out.printf(

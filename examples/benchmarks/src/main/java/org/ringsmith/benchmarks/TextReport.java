@@ -1,124 +1,192 @@
 package org.ringsmith.benchmarks;
 
+import static org.ringsmith.benchmarks.Results.LIMIT;
+import static org.ringsmith.benchmarks.Results.PROVIDER;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import org.ringsmith.benchmarks.Results.Row;
 
-/** The results as Markdown tables, and the targets that they miss. */
+/** The results as the Markdown tables of docs/performance.md, and the targets that they miss. */
 final class TextReport {
-    private static final String JAVA = Variant.GENERATED.label();
+    private static final String DIRECT = Variant.DIRECT.label();
+    private static final String CHECKED = Variant.CHECKED.label();
+    private static final String LOCKED = Variant.LOCKED.label();
+    private static final Column DEVICE = new Column("Device", "---", Row::device);
+    private static final Column CASE = new Column("Case", "---", Row::name);
 
     private final Results results;
+    private final List<Row> cases;
     private final StringBuilder text = new StringBuilder();
+
+    private record Column(String title, String rule, Function<Row, String> cell) {}
 
     private TextReport(Results results) {
         this.results = results;
+        cases = results.rows(DIRECT);
     }
 
     static String of(Results results) {
         TextReport report = new TextReport(results);
         report.cases();
+        report.worst();
+        report.harder();
+        report.callSites();
+        report.combining();
         report.scaling();
         report.codecs();
-        report.targets();
-        return report.text.toString();
-    }
-
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
-    private void line(String format, Object... arguments) {
-        text.append(String.format(Locale.ROOT, format, arguments)).append('\n');
+        return report.text + "## Targets\n\n" + Targets.of(results);
     }
 
     private void cases() {
-        line(
-                "| Device | Case          | Java ns | Provider ns | Limit ns | Provider / Java | Java / limit | Bytes | Interfaces ns | Mixed ns | Shared ns | Locked ns | Combining ns |");
-        line(
-                "| ------ | ------------- | ------: | ----------: | -------: | --------------: | -----------: | ----: | ------------: | -------: | --------: | --------: | -----------: |");
-        for (Results.Row row : results.rows(JAVA)) {
-            boolean combining = results.rows(Variant.COMBINING.label()).contains(row);
-            line(
-                    "| %-6s | %-13s | %7.1f | %11.1f | %8.1f | %15.2f | %12.2f | %5.0f | %13.1f | %8.1f | %9.1f | %9.1f | %12s |",
-                    row.device(),
-                    row.name(),
-                    results.ns(JAVA, row),
-                    results.ns(Results.PROVIDER, row),
-                    results.ns(Results.LIMIT, row),
-                    results.ratio(Results.PROVIDER, JAVA, row),
-                    results.ratio(JAVA, Results.LIMIT, row),
-                    results.bytes(JAVA, row),
-                    results.ns(Variant.INTERFACES.label(), row),
-                    results.ns(Variant.MIXED.label(), row),
-                    results.ns(Variant.SHARED.label(), row),
-                    results.ns(Variant.LOCKED.label(), row),
-                    combining ? String.format(Locale.ROOT, "%.1f", results.ns(Variant.COMBINING.label(), row)) : "");
+        table(
+                "The cases",
+                cases,
+                List.of(
+                        DEVICE,
+                        CASE,
+                        time("Direct", DIRECT),
+                        time("Checked", CHECKED),
+                        time("Locked", LOCKED),
+                        time("Provider", PROVIDER),
+                        time("Bare C", LIMIT),
+                        ratio("Provider / direct", PROVIDER, DIRECT),
+                        ratio("Direct / bare C", DIRECT, LIMIT)));
+        List<String> means = formMeans(cases, DIRECT, CHECKED);
+        means.add(mean("provider / locked", cases, PROVIDER, LOCKED));
+        means(means);
+    }
+
+    private void worst() {
+        ToDoubleFunction<Row> worst = row -> results.runs(DIRECT, row).worstNs();
+        ToDoubleFunction<Row> overBest = row -> worst.applyAsDouble(row) / results.ns(DIRECT, row);
+        ToDoubleFunction<Row> overLimit = row -> worst.applyAsDouble(row) / results.ns(LIMIT, row);
+        table(
+                "The worst of " + results.runs(DIRECT, cases.getFirst()).count() + " JVMs",
+                cases,
+                List.of(
+                        DEVICE,
+                        CASE,
+                        time("Best", DIRECT),
+                        number("Worst", 1, worst),
+                        number("Worst / best", 2, overBest),
+                        number("Worst / bare C", 2, overLimit)));
+        means(List.of(
+                "worst / best " + decimal(Results.geometricMean(cases, overBest), 2),
+                "worst / bare C " + decimal(Results.geometricMean(cases, overLimit), 2)));
+    }
+
+    private void harder() {
+        String direct = Variant.HARDER.label();
+        String checked = Variant.HARDER_CHECKED.label();
+        List<Row> rows = results.rows(direct);
+        table(
+                "Harder cases",
+                rows,
+                List.of(
+                        DEVICE,
+                        CASE,
+                        time("Direct", direct),
+                        time("Checked", checked),
+                        time("Provider", PROVIDER),
+                        time("Bare C", LIMIT),
+                        ratio("Provider / direct", PROVIDER, direct),
+                        ratio("Direct / bare C", direct, LIMIT)));
+        means(formMeans(rows, direct, checked));
+    }
+
+    private void callSites() {
+        String interfaces = Variant.INTERFACES.label();
+        String mixed = Variant.MIXED.label();
+        String shared = Variant.SHARED.label();
+        table(
+                "Interfaces and several devices",
+                cases,
+                List.of(DEVICE, CASE, time("Interfaces", interfaces), time("Mixed", mixed), time("Shared", shared)));
+        means(List.of(
+                mean("interfaces / direct", cases, interfaces, DIRECT),
+                mean("mixed / direct", cases, mixed, DIRECT),
+                mean("shared / direct", cases, shared, DIRECT)));
+    }
+
+    private void combining() {
+        String side = Variant.COMBINING.label();
+        if (!results.rows(side).isEmpty()) {
+            table("Write-combining registers", results.rows(side), List.of(DEVICE, CASE, time("Combining", side)));
         }
-        line(
-                "%nGeometric means: provider / Java %.2f, provider / locked Java %.2f, Java / limit %.2f.%n",
-                results.geometricMean(Results.PROVIDER, JAVA),
-                results.geometricMean(Results.PROVIDER, Variant.LOCKED.label()),
-                results.geometricMean(JAVA, Results.LIMIT));
     }
 
     private void scaling() {
-        line("| Device | Case   | 1 QP ns | 10 QPs ns | 100 QPs ns | 1,000 QPs ns | 1,000 QPs, 10 busy ns |");
-        line("| ------ | ------ | ------: | --------: | ---------: | -----------: | --------------------: |");
-        for (Results.Row row : results.rows(Variant.SCALING.label())) {
-            if (row.name().endsWith("/1/1")) {
-                String name = row.name().substring(0, row.name().indexOf('/'));
-                double[] ns = Crowd.ALL.stream()
-                        .mapToDouble(crowd -> results.ns(
-                                Variant.SCALING.label(), new Results.Row(row.device(), crowd.caseName(name))))
-                        .toArray();
-                line(
-                        "| %-6s | %-6s | %7.1f | %9.1f | %10.1f | %12.1f | %21.1f |",
-                        row.device(), name, ns[0], ns[1], ns[2], ns[3], ns[4]);
-            }
+        String side = Variant.SCALING.label();
+        List<Row> rows = results.rows(side).stream()
+                .map(row ->
+                        new Row(row.device(), row.name().substring(0, row.name().indexOf('/'))))
+                .distinct()
+                .toList();
+        List<Column> columns = new ArrayList<>(List.of(DEVICE, CASE));
+        for (Crowd crowd : Crowd.ALL) {
+            columns.add(number(
+                    crowd.title(), 1, row -> results.ns(side, new Row(row.device(), crowd.caseName(row.name())))));
         }
+        table("Many QPs on one completion queue", rows, columns);
     }
 
     private void codecs() {
-        line("%n| Codec  | Generated ns | Agrona ns | Generated / Agrona |");
-        line("| ------ | -----------: | --------: | -----------------: |");
-        for (Results.Row row : results.rows(Results.CODECS)) {
-            line(
-                    "| %-6s | %12.2f | %9.2f | %18.2f |",
-                    row.name(),
-                    results.ns(Results.CODECS, row),
-                    results.ns(Codecs.AGRONA, row),
-                    results.ratio(Results.CODECS, Codecs.AGRONA, row));
-        }
+        table(
+                "Codecs",
+                results.rows(Results.CODECS),
+                List.of(
+                        new Column("Codec", "---", Row::name),
+                        number("Generated", 2, row -> results.ns(Results.CODECS, row)),
+                        number("Agrona", 2, row -> results.ns(Codecs.AGRONA, row)),
+                        ratio("Generated / Agrona", Results.CODECS, Codecs.AGRONA)));
     }
 
-    private void targets() {
-        line("%n| Target | Missed by |%n| --- | --- |");
-        target("2 times the provider's speed", JAVA, row -> results.ratio(Results.PROVIDER, JAVA, row) >= 2);
-        line(
-                "| 3 times as the geometric mean | %s |",
-                results.geometricMean(Results.PROVIDER, JAVA) >= 3 ? "none" : "the mean");
-        target(
-                "Within 1.25 times the limit at batch 32, 1.5 at batch 1",
-                JAVA,
-                row -> results.ratio(JAVA, Results.LIMIT, row) <= (row.name().endsWith("_32") ? 1.25 : 1.5));
-        target("No allocation", JAVA, row -> results.bytes(JAVA, row) < 0.005);
-        target(
-                "Within 10% through the interfaces",
-                JAVA, row -> results.ratio(Variant.INTERFACES.label(), JAVA, row) <= 1.1);
-        target("Within 25% in a mixed process", JAVA, row -> results.ratio(Variant.MIXED.label(), JAVA, row) <= 1.25);
-        target(
-                "The same, with two devices at one call site",
-                JAVA,
-                row -> results.ratio(Variant.SHARED.label(), JAVA, row) <= 1.25);
-        target(
-                "Codecs as fast as Agrona",
-                Results.CODECS,
-                row -> results.ratio(Results.CODECS, Codecs.AGRONA, row) <= 1);
+    private Column time(String title, String side) {
+        return number(title, 1, row -> results.ns(side, row));
     }
 
-    private void target(String name, String side, Predicate<Results.Row> met) {
-        List<String> missed = results.rows(side).stream()
-                .filter(met.negate())
-                .map(row -> row.device() + " " + row.name())
-                .toList();
-        line("| %s | %s |", name, missed.isEmpty() ? "none" : String.join(", ", missed));
+    private Column ratio(String title, String slower, String faster) {
+        return number(title, 2, row -> results.ratio(slower, faster, row));
+    }
+
+    private static Column number(String title, int places, ToDoubleFunction<Row> value) {
+        return new Column(title, "---:", row -> decimal(value.applyAsDouble(row), places));
+    }
+
+    static String decimal(double value, int places) {
+        return String.format(Locale.ROOT, "%." + places + "f", value);
+    }
+
+    private void table(String heading, List<Row> rows, List<Column> columns) {
+        text.append("## ").append(heading).append("\n\n");
+        line(columns, Column::title);
+        line(columns, Column::rule);
+        rows.forEach(row -> line(columns, column -> column.cell().apply(row)));
+        text.append('\n');
+    }
+
+    private void line(List<Column> columns, Function<Column, String> cell) {
+        text.append(columns.stream().map(cell).collect(Collectors.joining(" | ", "| ", " |\n")));
+    }
+
+    private List<String> formMeans(List<Row> rows, String direct, String checked) {
+        return new ArrayList<>(List.of(
+                mean("provider / direct", rows, PROVIDER, direct),
+                mean("direct / bare C", rows, direct, LIMIT),
+                mean("provider / checked", rows, PROVIDER, checked),
+                mean("checked / bare C", rows, checked, LIMIT)));
+    }
+
+    private String mean(String name, List<Row> rows, String slower, String faster) {
+        return name + " " + decimal(results.geometricMean(rows, slower, faster), 2);
+    }
+
+    private void means(List<String> means) {
+        text.append("Geometric means: ").append(String.join(", ", means)).append(".\n\n");
     }
 }

@@ -8,17 +8,34 @@ import java.util.Locale;
 /** A way of running the cases. Each gets a JVM of its own, so that none colours another's profile. */
 enum Variant {
     /** Through the generated classes. */
-    GENERATED,
+    DIRECT(Form.DIRECT, Suite.USUAL),
+    /** Likewise, on an ordinary arena and without native access. */
+    CHECKED(Form.CHECKED, Suite.USUAL),
     /** Through the runtime's interfaces. */
-    INTERFACES,
+    INTERFACES(Form.DIRECT, Suite.USUAL),
     /** Through the generated classes, after the process has used heap segments and a second device. */
-    MIXED,
+    MIXED(Form.DIRECT, Suite.USUAL),
     /** Likewise, but through the interfaces, at the very call sites that have served the second device. */
-    SHARED,
-    LOCKED,
+    SHARED(Form.DIRECT, Suite.USUAL),
+    LOCKED(Form.DIRECT, Suite.USUAL),
     /** With the full fences that a write-combining doorbell needs. */
-    COMBINING,
-    SCALING;
+    COMBINING(Form.DIRECT, Suite.USUAL),
+    SCALING(Form.DIRECT, Suite.USUAL),
+    HARDER(Form.DIRECT, Suite.HARDER),
+    HARDER_CHECKED(Form.CHECKED, Suite.HARDER);
+
+    final Form form;
+    final Suite suite;
+
+    Variant(Form form, Suite suite) {
+        this.form = form;
+        this.suite = suite;
+    }
+
+    /** Whether this is the plain use of its form, which is set beside the limit and must store the same bytes. */
+    boolean meetsLimit() {
+        return this == DIRECT || this == CHECKED || suite == Suite.HARDER;
+    }
 
     String label() {
         return name().toLowerCase(Locale.ROOT);
@@ -28,10 +45,13 @@ enum Variant {
         return this != COMBINING || card == Card.MLX5;
     }
 
-    List<Case> cases(Card card) {
-        Rig rig = new Rig(card, this == COMBINING);
+    Rig newRig(Card card) {
+        return new Rig(card, form, suite == Suite.HARDER ? card.mostInline : Work.INLINE_LENGTH, this == COMBINING);
+    }
+
+    List<Case> cases(Card card, Rig rig) {
         return switch (this) {
-            case GENERATED, COMBINING -> Case.all(rig, card.typedLoops(rig));
+            case DIRECT, CHECKED, COMBINING -> Case.all(rig, card.typedLoops(rig));
             case INTERFACES -> Case.all(rig, new Loops(rig));
             case MIXED -> {
                 useOtherThings(card);
@@ -42,15 +62,16 @@ enum Variant {
                 yield Case.all(rig, new Loops(rig));
             }
             case LOCKED -> Case.all(rig, new LockedLoops(rig));
+            case HARDER, HARDER_CHECKED -> new HarderCases(card, rig).all();
             case SCALING ->
                 Crowd.ALL.stream()
-                        .flatMap(crowd -> Case.scaling(card, crowd).stream())
+                        .flatMap(crowd -> Case.scaling(card, form, crowd).stream())
                         .toList();
         };
     }
 
-    private static void useOtherThings(Card card) {
-        Rig other = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA, false);
+    private void useOtherThings(Card card) {
+        Rig other = newRig(card == Card.ERDMA ? Card.HNS : Card.ERDMA);
         List<Case> otherCases = Case.all(other, new Loops(other));
         List<MemorySegment> heap = List.of(
                 MemorySegment.ofArray(new byte[64]),
