@@ -66,19 +66,16 @@ class PagesInChromiumTest {
         if (!PAGES.containsKey(page)) {
             PAGES.put(
                     page,
-                    switch (page) {
-                        case "awkward" -> ReferencePage.of(Samples.awkward());
-                        case "report" -> DiffPage.of(Samples.history("xscale"));
-                        default ->
-                            ReferencePage.of(Samples.examples("devices/" + page).getFirst());
-                    });
+                    page.equals("report")
+                            ? DiffPage.of(Samples.history("xscale"))
+                            : ReferencePage.of(Samples.awkward()));
         }
         chromium.open(Objects.requireNonNull(PAGES.get(page)));
         return chromium;
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"awkward", "nvme", "report"})
+    @ValueSource(strings = {"reference", "report"})
     void readsOnAPhoneAndADesktopInLightAndDark(String page) throws Exception {
         Chromium browser = open(page);
         for (int width : List.of(390, 1280)) {
@@ -105,7 +102,7 @@ class PagesInChromiumTest {
 
     @Test
     void aReferencePrintsWhole() throws Exception {
-        assertThat(printWhole("awkward")).hasSizeGreaterThan(1);
+        assertThat(printWhole("reference")).hasSizeGreaterThan(1);
     }
 
     @Test

@@ -10,8 +10,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.diff.report.Change;
-import org.ringsmith.dsl.diff.report.Report;
+import org.ringsmith.dsl.diff.report.Acceptances;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
@@ -62,9 +61,10 @@ class PagesTest {
             String page = ReferencePage.of(device);
             assertLinksLead(page);
             assertThat(all("(There is no example.*)", page)).as(device.name()).isEmpty();
+            List<String> requests = all("<h5 id=\"([^\"]*)\"", page);
             for (WorkQueue queue : device.queues().workQueues()) {
                 queue.entries()
-                        .forEach(entry -> assertThat(all(" id=\"([^\"]*)\"", page))
+                        .forEach(entry -> assertThat(requests)
                                 .contains(queue.name() + "." + entry.kind().name()));
             }
         }
@@ -166,16 +166,18 @@ class PagesTest {
 
     @Test
     void aReportStartsWithItsWireBreaks() throws InputException {
-        Report report = Samples.history("xscale");
-        String page = DiffPage.of(report);
-        assertThat(all("<li><a href=[^>]*><code>([^<]*)", page.substring(0, page.indexOf("<table"))))
-                .isNotEmpty()
-                .containsExactlyInAnyOrderElementsOf(report.changes().stream()
-                        .filter(Change::fails)
-                        .map(Change::path)
-                        .toList());
-        assertThat(all("<span class=\"(breaking)\">", page))
-                .hasSize((int) report.changes().stream().filter(Change::fails).count());
+        String device = "device d { layout A { %s: u8 }  layout B { w: %s }  enum C { X = %d } }";
+        String page = DiffPage.of(Samples.diff(device.formatted("a", "le32", 1), device.formatted("b", "be32", 2))
+                .accepting(Acceptances.parse("list", "byte-order-changed B.w new <firmware>")));
+        assertThat(text(page.substring(page.indexOf("<body>"), page.indexOf("<table"))))
+                .containsSubsequence(
+                        "Wire breaks C.X was 1, is 2",
+                        "Accepted wire breaks B.w changed its byte order",
+                        "Accepted: new &lt;firmware&gt;",
+                        "All changes")
+                .doesNotContain("A.a");
+        assertThat(all("<h3 id=\"(\\w+)", page)).containsExactly("C", "B", "A");
+        assertThat(all("<span class=\"(breaking)\">", page)).hasSize(2);
         assertLinksLead(page);
     }
 
