@@ -6,7 +6,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.FileErrors;
@@ -100,20 +99,7 @@ final class DecodeCommand implements Callable<Integer> {
         if (analysis.devices().isEmpty() && analysis.shared().size() == 1) {
             return analysis.shared().getFirst();
         }
-        String fileName = path.replaceFirst(".*[/\\\\]", "").replaceFirst("\\.wqe$", "");
-        Device namesake = analysis.device(fileName).orElse(null);
-        if (namesake != null && analysis.devices().size() > 1) {
-            String others = analysis.devices().stream()
-                    .map(Device::name)
-                    .filter(name -> !name.equals(fileName))
-                    .map(name -> path + ":" + name)
-                    .collect(Collectors.joining(" or "));
-            spec.commandLine()
-                    .getErr()
-                    .println("Decoding as " + fileName + "; for another device, give " + others + ".");
-            return namesake;
-        }
-        return Inputs.onlyDevice(analysis, path);
+        return Namesake.pick(analysis, path, "Decoding as", spec.commandLine().getErr());
     }
 
     private String decode(Device device, DecodeOptions options) throws DecodeException, InputException, IOException {

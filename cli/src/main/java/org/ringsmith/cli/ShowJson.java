@@ -50,6 +50,7 @@ final class ShowJson {
                 .put("name", part.name())
                 .put("offset", part.offset())
                 .put("size", part.size())
+                .put("source", place(part.source()))
                 .put("fields", part.fields(), ShowJson::field);
     }
 
@@ -64,6 +65,7 @@ final class ShowJson {
                 .put("bits", field.totalBits())
                 .put("value", value.number().toString())
                 .put("text", value.text())
+                .put("source", place(value.source()))
                 .put("declaration", place(field.origin().name()));
     }
 

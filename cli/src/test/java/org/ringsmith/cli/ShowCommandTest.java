@@ -92,10 +92,14 @@ class ShowCommandTest {
         assertThat(store).isEqualTo(parse("""
                 {region: sq, offset: 32, memory: ring, slot: 1, slots: 1, lap: 1,
                  hex: '01000000ffffffff0010a6a5a4a3a2a1ffffffff01b3b2b10000000000000000'}"""));
-        assertThat(header).isEqualTo(parse("{content: layout, name: Header, offset: 32, size: 8}"));
+        assertThat(header)
+                .isEqualTo(
+                        parse(
+                                "{content: layout, name: Header, offset: 32, size: 8, source: {file: 'acme.wqe', line: 20, column: 7}}"));
         assertThat(length).isEqualTo(parse("""
                 {path: length, offset: 36, size: 4, order: be, low_bit: 0, bits: 32, value: '4294967295',
-                 text: '0xffffffff', declaration: {file: 'acme.wqe', line: 5, column: 91}}"""));
+                 text: '0xffffffff', source: {file: 'acme.wqe', line: 25, column: 9},
+                 declaration: {file: 'acme.wqe', line: 5, column: 91}}"""));
     }
 
     @Test

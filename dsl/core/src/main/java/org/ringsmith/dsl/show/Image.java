@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -20,7 +21,7 @@ import org.ringsmith.dsl.run.Valuation;
 
 /** Turns what a run writes into bytes at their places. Most runs of a search are refused, so that is left until asked. */
 final class Image {
-    record Assigned(Field field, BigInteger value) {}
+    record Assigned(Field field, BigInteger value, Span source) {}
 
     /** A part with its bytes, which start at its offset. */
     private record Piece(Shown.Part part, String hex) {
@@ -36,12 +37,18 @@ final class Image {
                 long first = Math.max(start, value.offset());
                 int size = (int) (Math.min(end, value.offset() + value.size()) - first);
                 if (size > 0) {
-                    fields.add(new Shown.Value(value.field(), first + shift, size, value.number(), value.text()));
+                    fields.add(new Shown.Value(
+                            value.field(), first + shift, size, value.number(), value.text(), value.source()));
                 }
             }
             return Stream.of(new Piece(
                     new Shown.Part(
-                            part.content(), part.name(), start + shift, (int) (end - start), List.copyOf(fields)),
+                            part.content(),
+                            part.name(),
+                            start + shift,
+                            (int) (end - start),
+                            List.copyOf(fields),
+                            part.source()),
                     hex.substring(2 * (int) (start - part.offset()), 2 * (int) (end - part.offset()))));
         }
     }
@@ -55,15 +62,15 @@ final class Image {
         this.values = values;
     }
 
-    void append(String ring, Layout layout, List<Assigned> fields) {
-        append(ring, () -> encode(layout, fields));
+    void append(String ring, Layout layout, List<Assigned> fields, Span source) {
+        append(ring, () -> encode(layout, fields, source));
     }
 
-    void append(String ring, String list, List<Valuation.Item> items) {
+    void append(String ring, String list, List<Valuation.Item> items, Span source) {
         append(ring, () -> {
             StringBuilder hex = new StringBuilder();
             items.forEach(item -> HexFormat.of().toHexDigits(hex, values.inlineByte(item.index())));
-            return plain(Shown.Content.INLINE, list, hex.toString());
+            return plain(Shown.Content.INLINE, list, hex.toString(), source);
         });
     }
 
@@ -75,18 +82,19 @@ final class Image {
         leavesRest = true;
     }
 
-    void store(PublishStmt.Store store, List<Assigned> fields) {
+    void store(PublishStmt.Store store, List<Assigned> fields, Span source) {
         Region region = store.region();
         long end = (long) store.byteOffset() + store.byteSize();
-        published.add(() -> toRegion(region, encode(region.layout(), fields).cut(store.byteOffset(), end, 0)));
+        published.add(
+                () -> toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, 0)));
     }
 
     /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
-    void copyFirst(PublishStmt.CopyFirst copy) {
+    void copyFirst(PublishStmt.CopyFirst copy, Span source) {
         published.add(() -> {
             Ring ring = values.queue().ring();
             String hex = (hex(entry(ring)) + "00".repeat(copy.byteSize())).substring(0, 2 * copy.byteSize());
-            return toRegion(copy.region(), Stream.of(plain(Shown.Content.ENTRY, ring.name(), hex)));
+            return toRegion(copy.region(), Stream.of(plain(Shown.Content.ENTRY, ring.name(), hex, source)));
         });
     }
 
@@ -109,7 +117,11 @@ final class Image {
         if (!leavesRest || !ring.equals(values.queue().ring())) {
             long rest =
                     values.span(ring).multiply(values.value(ring.slotSize())).longValue() - size;
-            plain(Shown.Content.PADDING, "", "00".repeat((int) rest))
+            plain(
+                            Shown.Content.PADDING,
+                            "",
+                            "00".repeat((int) rest),
+                            ring.origin().name())
                     .cut(0, rest, size)
                     .forEach(pieces::add);
         }
@@ -187,11 +199,11 @@ final class Image {
         return String.join("", pieces.stream().map(Piece::hex).toList());
     }
 
-    private static Piece plain(Shown.Content content, String name, String hex) {
-        return new Piece(new Shown.Part(content, name, 0, hex.length() / 2, List.of()), hex);
+    private static Piece plain(Shown.Content content, String name, String hex, Span source) {
+        return new Piece(new Shown.Part(content, name, 0, hex.length() / 2, List.of(), source), hex);
     }
 
-    private static Piece encode(Layout layout, List<Assigned> assigned) {
+    private static Piece encode(Layout layout, List<Assigned> assigned, Span source) {
         byte[] bytes = new byte[layout.byteSize()];
         List<Shown.Value> fields = new ArrayList<>();
         for (Assigned each : assigned) {
@@ -206,19 +218,21 @@ final class Image {
                     bytes[(int) (place / 8)] |= (byte) (1 << (place % 8));
                 }
             }
-            fields.add(value(field, each.value(), Numbers.describe(field, each.value(), raw)));
+            fields.add(value(field, each.value(), Numbers.describe(field, each.value(), raw), each.source()));
         }
         // No statement can set an array or a wide word, but its zeros are still a field's.
         layout.fields().stream()
                 .filter(field -> !field.isScalar() && field.choices().isEmpty())
-                .forEach(field -> fields.add(value(field, BigInteger.ZERO, "0")));
+                .forEach(field -> fields.add(
+                        value(field, BigInteger.ZERO, "0", field.origin().name())));
         fields.sort(Comparator.comparingLong(Shown.Value::offset));
         return new Piece(
-                new Shown.Part(Shown.Content.LAYOUT, layout.name(), 0, bytes.length, fields),
+                new Shown.Part(Shown.Content.LAYOUT, layout.name(), 0, bytes.length, fields, source),
                 HexFormat.of().formatHex(bytes));
     }
 
-    private static Shown.Value value(Field field, BigInteger number, String text) {
-        return new Shown.Value(field, field.wordOffset(), field.wordSize() * Math.max(field.count(), 1), number, text);
+    private static Shown.Value value(Field field, BigInteger number, String text, Span source) {
+        return new Shown.Value(
+                field, field.wordOffset(), field.wordSize() * Math.max(field.count(), 1), number, text, source);
     }
 }

@@ -129,9 +129,16 @@ final class RequestRun extends Interpreter<RequestValues> {
     @Override
     protected void visit(Stmt stmt, Runnable work) {
         int depth = path.size();
+        place = sourceOf(stmt);
         begin();
         work.run();
         path.subList(depth, path.size()).clear();
+    }
+
+    /** A branch or a loop has no place of its own, so what refuses in its head is blamed on the queue. */
+    private Span sourceOf(Stmt stmt) {
+        Span span = queue.sites().of(stmt);
+        return span.equals(Span.NONE) ? queue.origin().name() : span;
     }
 
     private void begin() {
@@ -157,12 +164,12 @@ final class RequestRun extends Interpreter<RequestValues> {
 
     @Override
     protected void write(EntryStmt.Write write, String ring) {
-        image.append(ring, write.layout(), assign(write.assignments()));
+        image.append(ring, write.layout(), assign(write.assignments()), sourceOf(write));
     }
 
     @Override
     protected void copy(EntryStmt.Copy copy, String ring) {
-        image.append(ring, copy.bytes().root().path(), items(copy.bytes()));
+        image.append(ring, copy.bytes().root().path(), items(copy.bytes()), sourceOf(copy));
     }
 
     @Override
@@ -172,12 +179,12 @@ final class RequestRun extends Interpreter<RequestValues> {
 
     @Override
     protected void store(PublishStmt.Store store) {
-        image.store(store, assign(store.assignments()));
+        image.store(store, assign(store.assignments()), sourceOf(store));
     }
 
     @Override
     protected void copyFirst(PublishStmt.CopyFirst copy) {
-        image.copyFirst(copy);
+        image.copyFirst(copy, sourceOf(copy));
     }
 
     private List<Image.Assigned> assign(List<Stmt.Assignment> assignments) {
@@ -185,7 +192,8 @@ final class RequestRun extends Interpreter<RequestValues> {
         for (Stmt.Assignment assignment : assignments) {
             begin();
             if (isChosen(assignment)) {
-                fields.add(new Image.Assigned(assignment.field(), values.value(assignment.value())));
+                place = queue.sites().of(assignment, values::holds);
+                fields.add(new Image.Assigned(assignment.field(), values.value(assignment.value()), place));
             }
         }
         return fields;

@@ -29,8 +29,8 @@ public final class RequestText {
             lines.add(List.of(""));
             lines.add(List.of(store.region() + ": " + summary(store)));
             for (Shown.Part part : store.parts()) {
-                lines.add(List.of("  " + heading(part)));
-                Row.of(store, part).forEach(row -> lines.add(cells(row)));
+                lines.add(List.of("  " + heading(part) + "  (" + place(part.source()) + ")"));
+                Row.of(store, part).forEach(row -> lines.add(cells(row, part)));
             }
         }
         addAligned(lines, out);
@@ -77,6 +77,17 @@ public final class RequestText {
         };
     }
 
+    /** As in {@code acme.wqe:12}, without the file's folders. */
+    public static String place(Span span) {
+        return span.file().replaceFirst("(?s).*[/\\\\]", "") + ":" + span.line();
+    }
+
+    /** The line that gives a field its value, with the file only if it is not that of the part. */
+    public static String line(Shown.Value value, Shown.Part part) {
+        Span source = value.source();
+        return source.file().equals(part.source().file()) ? ":" + source.line() : place(source);
+    }
+
     /** A constant of one of {@link Shown}'s enums, as every form spells it. */
     public static String word(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
@@ -97,14 +108,15 @@ public final class RequestText {
         }
     }
 
-    private static List<String> cells(Row row) {
+    private static List<String> cells(Row row, Shown.Part part) {
         Shown.Value value = row.value();
         return List.of(
                 row.bytes().isEmpty() ? "" : "    " + FieldText.offset(row.offset()),
                 row.bytes(),
                 row.bits(),
                 row.name(),
-                value == null ? "" : value.text());
+                value == null ? "" : value.text(),
+                value == null ? "" : line(value, part));
     }
 
     /** A line of one cell is a heading, and takes no part in the columns. */

@@ -84,8 +84,9 @@ public record Shown(
      * What one statement stores. A part that meets the end of its ring is cut in two.
      *
      * @param name that of the layout, the list of bytes or the ring that is copied from; empty for padding
+     * @param source the statement; for padding, the ring
      */
-    public record Part(Content content, String name, long offset, int size, List<Value> fields) {}
+    public record Part(Content content, String name, long offset, int size, List<Value> fields, Span source) {}
 
     /**
      * A field and what it holds.
@@ -93,8 +94,9 @@ public record Shown(
      * @param offset of the field's word, or of as much of it as lies in this part
      * @param number before the field's encoding is applied
      * @param text the number for people, with the name of its code
+     * @param source the assignment; for a field that none sets, its declaration
      */
-    public record Value(Field field, long offset, int size, BigInteger number, String text) {}
+    public record Value(Field field, long offset, int size, BigInteger number, String text, Span source) {}
 
     /**
      * Why the request is not posted.

@@ -45,7 +45,10 @@ class ShowTest {
                   } else if has(code) {
                     if sq.size < 8 { invalid }
                     if code == 7 { invalid }
-                    write Page { addr = code }
+                    write Page {
+                      if code < 9 { addr = code }
+                      else { addr = 9 }
+                    }
                     leave rest
                   } else {
                     require data.sges.count <= 4 && data.bytes.count <= 64
@@ -101,6 +104,15 @@ class ShowTest {
 
         assertThat(doorbell.hex()).isEqualTo("0900000005000000");
         assertThat(doorbell.parts()).extracting(Shown.Part::offset).containsExactly(4L, 0L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 28", "10, 29"})
+    void aFieldNamesTheAssignmentThatWasChosen(int code, int line) throws InputException {
+        Shown.Part page = show("odd code=" + code).stores().getFirst().parts().getFirst();
+
+        assertThat(page.source().line()).isEqualTo(27);
+        assertThat(page.fields().getFirst().source().line()).isEqualTo(line);
     }
 
     @Test

@@ -65,20 +65,22 @@ public final class RequestPage {
     private void addStore(Shown.Store store) {
         out.append("<table>\n<caption><b>%s</b>: %s</caption>\n"
                 .formatted(escape(store.region()), RequestText.summary(store)));
-        out.append("<thead><tr><th>Offset</th><th>Bytes</th><th>Bits</th><th>Field</th><th>Value</th></tr></thead>\n");
+        out.append(
+                "<thead><tr><th>Offset</th><th>Bytes</th><th>Bits</th><th>Field</th><th>Value</th><th>Line</th></tr></thead>\n");
         for (Shown.Part part : store.parts()) {
             String heading = part.content() == Shown.Content.LAYOUT
                     ? layoutHtml.apply(part.name())
                     : escape(RequestText.heading(part));
-            out.append("<tbody>\n<tr class=\"part\"><th colspan=\"5\" scope=\"rowgroup\">%s</th></tr>\n"
-                    .formatted(heading));
-            Row.of(store, part).forEach(this::addRow);
+            out.append(
+                    "<tbody>\n<tr class=\"part\"><th colspan=\"6\" scope=\"rowgroup\">%s <small>%s</small></th></tr>\n"
+                            .formatted(heading, escape(RequestText.place(part.source()))));
+            Row.of(store, part).forEach(row -> addRow(row, part));
             out.append("</tbody>\n");
         }
         out.append("</table>\n");
     }
 
-    private void addRow(Row row) {
+    private void addRow(Row row, Shown.Part part) {
         Shown.Value value = row.value();
         boolean startsWord = !row.bytes().isEmpty();
         out.append(startsWord ? "<tr class=\"word\">" : "<tr>");
@@ -91,6 +93,7 @@ public final class RequestPage {
         addCell(
                 value != null && value.number().signum() == 0 ? "value zero" : "value",
                 value == null ? "" : value.text());
+        addCell("line", value == null ? "" : RequestText.line(value, part));
         out.append("</tr>\n");
     }
 

@@ -25,6 +25,7 @@ public record WorkQueue(
         List<PublishStmt> publish,
         List<Action> actions,
         @Nullable Flush flush,
+        Sites sites,
         Origin origin)
         implements Queue {
 

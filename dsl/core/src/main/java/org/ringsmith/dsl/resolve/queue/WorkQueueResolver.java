@@ -301,6 +301,7 @@ final class WorkQueueResolver {
                 publish,
                 actions,
                 flush,
+                queue.sites.build(),
                 queue.origin());
     }
 }

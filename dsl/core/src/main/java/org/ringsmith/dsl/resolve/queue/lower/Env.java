@@ -135,6 +135,9 @@ public record Env(
     void add(DraftStep step) {
         if (live) {
             steps.add(step);
+            if (step instanceof DraftStep.Emit emit && body.queue != null) {
+                body.queue.sites.add(emit.stmt(), span(emit.node()));
+            }
         }
     }
 

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.eclipse.emf.ecore.EObject;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.AssignStmt;
@@ -25,18 +26,20 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Sites.Site;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 
 /** Lowers the body of a {@code write} or a {@code blank} to one assignment for each field. */
 public final class Writes {
     /** The assignments in the layout's order, and where each field gets its value. */
     public record Lowered(List<Stmt.Assignment> assignments, Map<String, EObject> sites) {}
 
-    private record Slot(Expr value, Expr guard) {}
+    private record Slot(Expr value, Expr guard, Site site) {}
 
     /**
      * What a block does.
@@ -68,7 +71,7 @@ public final class Writes {
         if (!writes.hasGaps && env.live()) {
             new FieldCheck(names, writes.sites, body, target, env).check(effect.outcomes(), blank);
         }
-        List<Stmt.Assignment> assignments = writes.assignments(effect.slots(), blank);
+        List<Stmt.Assignment> assignments = writes.assignments(effect.slots(), blank, env.queue());
         FieldCheck.demandTags(names, assignments, writes.sites, env);
         return new Lowered(assignments, writes.sites);
     }
@@ -125,7 +128,7 @@ public final class Writes {
                 checkFirst(field, assigned.get(place) || before.stream().anyMatch(set -> set.get(place)), path, env);
                 assigned.set(place);
                 sites.put(field.path(), path);
-                slots.put(place, new Slot(shares.get(i), Expr.TRUE));
+                slots.put(place, new Slot(shares.get(i), Expr.TRUE, new Site.At(env.span(path))));
             }
         }
         env.reporter().budget().spend(before.size() / 4, node);
@@ -188,31 +191,38 @@ public final class Writes {
     private static Map<Integer, Slot> merge(Expr condition, Map<Integer, Slot> then, Map<Integer, Slot> otherwise) {
         Map<Integer, Slot> merged = new HashMap<>();
         otherwise.forEach((place, slot) ->
-                merged.put(place, new Slot(slot.value(), Exprs.and(Exprs.not(condition), slot.guard()))));
+                merged.put(place, new Slot(slot.value(), Exprs.and(Exprs.not(condition), slot.guard()), slot.site())));
         then.forEach((place, slot) -> {
             Slot other = otherwise.get(place);
             merged.put(
                     place,
                     other == null
-                            ? new Slot(slot.value(), Exprs.and(condition, slot.guard()))
+                            ? new Slot(slot.value(), Exprs.and(condition, slot.guard()), slot.site())
                             : new Slot(
                                     Exprs.conditional(condition, slot.value(), other.value()),
-                                    Exprs.conditional(condition, slot.guard(), other.guard())));
+                                    Exprs.conditional(condition, slot.guard(), other.guard()),
+                                    new Site.Choice(condition, slot.site(), other.site())));
         });
         return merged;
     }
 
-    private List<Stmt.Assignment> assignments(Map<Integer, Slot> slots, boolean blank) {
+    private List<Stmt.Assignment> assignments(Map<Integer, Slot> slots, boolean blank, @Nullable QueueParts queue) {
         List<Stmt.Assignment> result = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);
             Slot slot = slots.get(i);
             if (slot == null && !blank && field.fixed() != null && field.isScalar()) {
-                slot = new Slot(Fields.valueOf(field, field.fixed()), guardOfFixed(field, slots));
+                slot = new Slot(
+                        Fields.valueOf(field, field.fixed()),
+                        guardOfFixed(field, slots),
+                        new Site.At(field.origin().name()));
             }
             if (slot != null && !Exprs.is(slot.guard(), 0)) {
                 result.add(
                         new Stmt.Assignment(field, slot.value(), field.choices().isEmpty() ? Expr.TRUE : slot.guard()));
+                if (queue != null) {
+                    queue.sites.add(result.getLast(), slot.site());
+                }
             }
         }
         return List.copyOf(result);

@@ -34,6 +34,7 @@ import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Sites;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** A queue with its amendments applied, and what is known of it so far. */
@@ -73,6 +74,8 @@ public final class QueueParts {
     public final List<Ring> rings = new ArrayList<>();
 
     public final Map<String, Region> regions = new LinkedHashMap<>();
+
+    public final Sites.Builder sites = new Sites.Builder();
 
     public @Nullable Layout entryLayout;
 
