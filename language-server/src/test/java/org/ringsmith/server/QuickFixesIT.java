@@ -47,6 +47,26 @@ class QuickFixesIT extends SharedServer {
     }
 
     @Test
+    void offersTheFixesOfAClashOnBothLines() {
+        Buffer buffer = open(Fixtures.OVERLAP);
+        assertThat(actions(buffer, buffer.range("opcode")))
+                .isNotEmpty()
+                .isEqualTo(actions(buffer, buffer.range("index")));
+    }
+
+    @Test
+    void movesNoMemberPastTheSize() {
+        Buffer full = open("layout A size 8 { a: le64  b: le32 @ 4 }");
+        assertThat(actions(full, full.whole()))
+                .extracting(CodeAction::getTitle)
+                .singleElement()
+                .asString()
+                .contains("union");
+        assertThat(fixed("layout A size 12 { a: le32  c: le32 @ 8  b: le32 @ 8 }", "free bytes"))
+                .contains("b: le32 @ 4");
+    }
+
+    @Test
     void fixesTheSize() {
         assertThat(fixed("layout A size 8 { a: le64  b: le32 }", "12")).contains("size 12");
     }

@@ -4,10 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionKind;
 import org.eclipse.lsp4j.CodeActionParams;
-import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.WorkspaceEdit;
 import org.ringsmith.dsl.finding.Finding;
@@ -16,7 +16,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.server.workspace.Document;
 import org.ringsmith.server.workspace.Workspace;
 
-/** Offers the fixes of the findings on the selected lines. */
+/** Offers the fixes of the findings on the selected lines. Where two things clash, either one's line will do. */
 public final class QuickFixes {
     private QuickFixes() {}
 
@@ -31,11 +31,13 @@ public final class QuickFixes {
         Span cursor = document.at(params.getRange().getStart());
         return Diagnostics.findingsIn(workspace, document.path(), workspace.roots()).stream()
                 .filter(finding -> document.holds(finding.span()))
-                .filter(finding -> {
-                    Range range = document.range(finding.span());
-                    return range.getStart().getLine() <= lastLine
-                            && firstLine <= range.getEnd().getLine();
-                })
+                .filter(finding -> Stream.concat(
+                                Stream.of(finding.span()),
+                                finding.related().stream().map(Finding.Related::span))
+                        .filter(document::holds)
+                        .map(document::range)
+                        .anyMatch(range -> range.getStart().getLine() <= lastLine
+                                && firstLine <= range.getEnd().getLine()))
                 .sorted(Comparator.comparingInt(finding -> Spans.distance(finding.span(), cursor)))
                 .flatMap(finding ->
                         finding.fixes().stream().flatMap(fix -> action(workspace, document, finding, fix).stream()))

@@ -36,15 +36,18 @@ final class ByteOverlaps {
     private final Scope scope;
     private final List<Placed> siblings;
     private final List<LayoutDraft.Leaf> leaves;
+    private final int size;
 
-    private ByteOverlaps(Scope scope, List<Placed> siblings, List<LayoutDraft.Leaf> leaves) {
+    private ByteOverlaps(Scope scope, List<Placed> siblings, List<LayoutDraft.Leaf> leaves, int size) {
+        this.size = size;
         this.scope = scope;
         this.siblings = siblings;
         this.leaves = leaves;
     }
 
-    static void check(Scope scope, List<Placed> siblings, List<LayoutDraft.Leaf> leaves) {
-        new ByteOverlaps(scope, siblings, leaves).sweep();
+    /** No fix moves a member past {@code size}. */
+    static void check(Scope scope, List<Placed> siblings, List<LayoutDraft.Leaf> leaves, int size) {
+        new ByteOverlaps(scope, siblings, leaves, size).sweep();
     }
 
     private void sweep() {
@@ -86,8 +89,12 @@ final class ByteOverlaps {
             finding = finding.withRelated(inner.get().origin().name(), other + " is declared here");
         }
         Optional<Expression> pin = LayoutResolver.pin(later.decl());
-        if (pin.isPresent()) {
-            String offset = (Syntax.text(pin.get()).startsWith("0x") ? "0x%x" : "%s").formatted(freeOffset(laterIndex));
+        Optional<Integer> free = pin.flatMap(written -> freeOffset(laterIndex, later.start())
+                .or(() -> freeOffset(
+                        laterIndex,
+                        siblings.stream().mapToInt(Placed::start).min().orElseThrow())));
+        if (pin.isPresent() && free.isPresent()) {
+            String offset = (Syntax.text(pin.get()).startsWith("0x") ? "0x%x" : "%s").formatted(free.get());
             finding =
                     finding.withFix(Fix.replace("Move to the free bytes at " + offset, Syntax.span(pin.get()), offset));
         }
@@ -102,15 +109,15 @@ final class ByteOverlaps {
         scope.report(finding);
     }
 
-    /** The first offset, from where it is now, at which a member and those that follow it unpinned are in nobody's way. */
-    private int freeOffset(int index) {
+    /** The first offset, from a given one, at which a member and those that follow it unpinned are in nobody's way. */
+    private Optional<Integer> freeOffset(int index, int from) {
         int end = index + 1;
         while (end < siblings.size()
                 && LayoutResolver.pin(siblings.get(end).decl()).isEmpty()) {
             end++;
         }
-        int offset = siblings.get(index).start();
-        int length = siblings.get(end - 1).end() - offset;
+        int offset = from;
+        int length = siblings.get(end - 1).end() - siblings.get(index).start();
         List<Placed> others = Stream.concat(
                         siblings.subList(0, index).stream(), siblings.subList(end, siblings.size()).stream())
                 .sorted(Comparator.comparingInt(Placed::start))
@@ -120,7 +127,7 @@ final class ByteOverlaps {
                 offset = Math.max(offset, other.end());
             }
         }
-        return offset;
+        return offset <= size - length ? Optional.of(offset) : Optional.empty();
     }
 
     /** Within a nested layout, an array or a union, the very field that is hit. */

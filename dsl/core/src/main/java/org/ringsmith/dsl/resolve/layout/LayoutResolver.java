@@ -59,8 +59,10 @@ public final class LayoutResolver {
         List<Member> members = sequence(decl.getMembers(), 0, Place.TOP);
         draft.members.addAll(members);
         int used = end(members, 0);
-        sequences.forEach(siblings -> ByteOverlaps.check(scope, siblings, draft.leaves));
-        int byteSize = checkSize(used);
+        Optional<Integer> size = Optional.ofNullable(decl.getSize()).flatMap(written -> bytes(written, "a size", 0));
+        sequences.forEach(
+                siblings -> ByteOverlaps.check(scope, siblings, draft.leaves, size.orElse(Integer.MAX_VALUE)));
+        int byteSize = checkSize(size.orElse(used), used);
         LayoutLinker linker = new LayoutLinker(scope, decl.getName(), draft);
         Layout layout =
                 new Layout(decl.getName(), byteSize, members, linker.fields(), linker.splits(), Syntax.origin(decl));
@@ -71,10 +73,7 @@ public final class LayoutResolver {
         return layout;
     }
 
-    private int checkSize(int used) {
-        int declared = decl.getSize() == null
-                ? used
-                : bytes(decl.getSize(), "a size", 0).orElse(used);
+    private int checkSize(int declared, int used) {
         if (draft.doubtful) {
             return Math.max(declared, used);
         }
@@ -276,7 +275,13 @@ public final class LayoutResolver {
                                 "the enum '" + name + "' has no size or byte order of its own")
                         .withHelp("give it a word, as in '" + field.getName() + ": u8 as " + name + "'"));
             } else {
-                scope.unresolved(name, use, "word or layout", LayoutDecl.class::isInstance, WORDS);
+                scope.unresolved(
+                        name,
+                        use,
+                        "word or layout",
+                        other -> other instanceof LayoutDecl
+                                && !(field.isWord() && scope.inquiry().concerns(name)),
+                        WORDS);
             }
             return null;
         }
