@@ -11,11 +11,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The {@code ringsmith/} requests. */
 class ToolsIT extends SharedServer {
@@ -64,6 +67,43 @@ class ToolsIT extends SharedServer {
         assertThat(string(diagram(open(PAIR + "¦")), "layout")).isEqualTo("Second");
         assertThat(string(diagram(open(PAIR.replace("a: ", "a:¦ "))), "layout")).isEqualTo("First");
         assertThat(await(EDITOR.server.diagram(at(open("const A = 1"))))).isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            write Header              ; wr¦ite Header              ; Header
+            = remote_addr             ; = remote¦_addr             ; Header
+            = piece.lkey              ; = piece.l¦key              ; Sge
+            = sq.next                 ; = sq.n¦ext                 ; Doorbell
+            register doorbell         ; reg¦ister doorbell         ; Doorbell
+            through cqe.index         ; through cqe.in¦dex         ; Cqe
+            vendor_err = 0            ; vendor_err = ¦0            ; Cqe
+            """)
+    void inAQueueTheDiagramIsOfTheLayoutInUse(String part, String marked, String layout) {
+        assertThat(string(diagram(open(Fixtures.queues(part, marked))), "layout"))
+                .isEqualTo(layout);
+    }
+
+    @Test
+    void decodesInTheWordOrderThatIsAskedFor() throws IOException {
+        save("a.wqe", PAIR);
+        Function<String, JsonObject> decoded = order -> await(EDITOR.server.decode(Map.of(
+                "text", "00000000: 1234", "device", "acme", "layout", "First", "wordOrder", order, "all", true)));
+        assertThat(string(decoded.apply("le"), "text")).contains("0x1234");
+        assertThat(string(decoded.apply("be"), "text")).contains("0x3412");
+        assertThat(string(decoded.apply("pdp"), "error")).contains("'le' or 'be'");
+    }
+
+    @Test
+    void saysThatARepositoryHasNoCommits() throws Exception {
+        assertThat(new ProcessBuilder("git", "init", "-q", folder.toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        TextDocumentIdentifier file = new TextDocumentIdentifier(save("a.wqe", PAIR));
+        assertThat(string(await(EDITOR.server.diff(Map.of("textDocument", file, "gitRef", "HEAD"))), "error"))
+                .contains("has no commits yet")
+                .doesNotContain("in CI");
     }
 
     @Test

@@ -1,10 +1,12 @@
 package org.ringsmith.server.tool;
 
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
@@ -25,10 +27,20 @@ public final class Decoding {
             return new DecodeResult(DumpDecoder.decode(
                     device(workspace, params),
                     Objects.requireNonNullElse(params.text(), ""),
-                    DecodeOptions.forLayout(params.layout())));
+                    new DecodeOptions(
+                            params.layout(), wordOrder(params.wordOrder()), 0, 0, Boolean.TRUE.equals(params.all()))));
         } catch (DecodeException e) {
             throw new InputException(String.valueOf(e.getMessage()));
         }
+    }
+
+    private static @Nullable ByteOrder wordOrder(@Nullable String name) throws InputException {
+        return switch (name) {
+            case null -> null;
+            case "le" -> ByteOrder.LITTLE_ENDIAN;
+            case "be" -> ByteOrder.BIG_ENDIAN;
+            default -> throw new InputException("the word order is 'le' or 'be', not '" + name + "'");
+        };
     }
 
     public static List<String> deviceNames(Workspace workspace) {

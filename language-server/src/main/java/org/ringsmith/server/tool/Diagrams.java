@@ -1,12 +1,16 @@
 package org.ringsmith.server.tool;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.Position;
+import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.syntax.Syntax;
 import org.ringsmith.generator.diagram.Diagram;
 import org.ringsmith.generator.diagram.Shape;
 import org.ringsmith.server.feature.Models;
@@ -18,21 +22,31 @@ import org.ringsmith.server.workspace.Workspace;
 
 /** Draws the layout that is being edited, faults and all. */
 public final class Diagrams {
-    private record Candidate(Device device, Layout layout) {}
+    private record Candidate(Device device, Layout layout) {
+        Span whole() {
+            return layout.origin().whole();
+        }
+    }
 
     private Diagrams() {}
 
-    /** Empty if the file declares no layout. */
+    /** The layout that the cursor is in, or else the one that the text there uses, or else the file's nearest. */
     public static Optional<DiagramResult> near(Workspace workspace, Document document, Position position) {
         Span cursor = document.at(position);
-        return new Models(workspace.analysis(document.path()), cursor)
+        Analysis analysis = workspace.analysis(document.path());
+        List<Candidate> all = new Models(analysis, cursor)
                 .devices().stream()
                         .flatMap(device -> device.layouts().stream().map(layout -> new Candidate(device, layout)))
+                        .toList();
+        return Stream.concat(Stream.of(List.of(cursor)), LayoutInUse.at(analysis, cursor))
+                .flatMap(places -> all.stream()
                         .filter(candidate ->
-                                document.holds(candidate.layout().origin().whole()))
-                        .min(Comparator.comparingInt(candidate ->
-                                Spans.distance(candidate.layout().origin().whole(), cursor)))
-                        .map(nearest -> draw(workspace, nearest));
+                                places.stream().anyMatch(place -> Syntax.contains(candidate.whole(), place))))
+                .findFirst()
+                .or(() -> all.stream()
+                        .filter(candidate -> document.holds(candidate.whole()))
+                        .min(Comparator.comparingInt(candidate -> Spans.distance(candidate.whole(), cursor))))
+                .map(chosen -> draw(workspace, chosen));
     }
 
     private static DiagramResult draw(Workspace workspace, Candidate candidate) {

@@ -99,7 +99,9 @@ public interface RingsmithService {
             @Nullable String text,
             @Nullable TextDocumentIdentifier textDocument,
             @Nullable String device,
-            @Nullable String layout) {}
+            @Nullable String layout,
+            @Nullable String wordOrder,
+            @Nullable Boolean all) {}
 
     record DiagramResult(String device, String layout, String svg, int width, int height, List<ShapeResult> shapes) {}
 

@@ -17,6 +17,7 @@ record MergeBase(Path root, String commit, String label) {
     /** Both paths are real. */
     static MergeBase find(Path path, String gitRef, Path from) throws InputException {
         Path root = repository(path, gitRef, from);
+        git(root, root + " has no commits yet, so there is nothing to compare with; commit first", verify("HEAD"));
         String tip = git(
                 root,
                 "'" + gitRef + "' names no commit in " + root + "; in CI, fetch that branch first",
