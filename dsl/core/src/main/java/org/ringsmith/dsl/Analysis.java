@@ -82,9 +82,8 @@ public final class Analysis {
     }
 
     /**
-     * What is in scope at an offset of a file, and what that place expects. The word there may be whole, half typed or
-     * missing. Empty where no name is looked up: in a comment, a keyword, a number or a name that is being declared. Each
-     * call parses and resolves the file again.
+     * What can stand at an offset of a file, and what that place expects. The word there may be whole, half typed or
+     * missing. Empty in a comment, a string or a number. Where a name is looked up, the file is parsed and resolved again.
      */
     public Optional<Offer> offerAt(String file, int offset) {
         return units.stream()

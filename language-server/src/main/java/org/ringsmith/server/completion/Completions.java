@@ -5,70 +5,56 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.eclipse.emf.ecore.EObject;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.CompletionItemKind;
 import org.eclipse.lsp4j.Position;
-import org.eclipse.xtext.EcoreUtil2;
-import org.ringsmith.dsl.finding.Code;
-import org.ringsmith.dsl.finding.CoreCode;
-import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.format.Token;
-import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
-import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.symbol.Offer;
 import org.ringsmith.server.workspace.Document;
 import org.ringsmith.server.workspace.Workspace;
 
-/** Offers what can stand at the cursor, by the block around it and the words before it. */
+/** Turns what the grammar and the resolver offer at the cursor into items, and adds free places, snippets and files. */
 public final class Completions {
     private Completions() {}
 
     public static List<CompletionItem> at(Workspace workspace, Document document, Position position, boolean snippets) {
         int offset = document.text().offset(position);
-        Cursor cursor = new Cursor(workspace, document, offset);
-        Proposals proposals = new Proposals(cursor);
-        Optional<Token> text = document.tokenAt(offset - 1).filter(token -> isInText(token, offset));
-        if (text.isPresent()) {
-            if (text.get().kind() == Token.Kind.STRING && cursor.firstWord().equals("import")) {
-                offerFiles(workspace, cursor, text.get(), proposals);
+        Analysis analysis = workspace.analysis(document.path());
+        Proposals proposals = new Proposals(document, offset);
+        Optional<Offer> offer = analysis.offerAt(document.parsed().source().file(), offset);
+        if (offer.isEmpty()) {
+            importedName(document, offset).ifPresent(string -> offerFiles(workspace, document, string, proposals));
+        } else if (!offer.get().mayBeNewName() || offer.get().word().offset() == offset) {
+            // Otherwise the Enter that ends the line would put an item in place of the new name.
+            int start = offer.get().word().offset();
+            new FreePlaces(analysis, document, offset, proposals).offer(offer.get(), snippets);
+            NameItems.offer(analysis, offer.get(), proposals);
+            if (snippets && proposals.isLineBlankFrom(start + offer.get().word().length())) {
+                Snippets.offer(offer.get(), proposals);
             }
-        } else if (cursor.lead().size() == 1 && cursor.firstWord().equals("allow")) {
-            Stream.<Code>concat(Stream.of(CoreCode.values()), Stream.of(QueueCode.values()))
-                    .filter(Code::isAllowable)
-                    .forEach(code -> proposals.add(
-                            code.id(), CompletionItemKind.Value, code.severity().toString()));
-        } else {
-            EObject block = cursor.block();
-            Visible visible = new Visible(cursor, block);
-            if (EcoreUtil2.getContainerOfType(block, LayoutDecl.class) != null) {
-                new LayoutProposals(cursor, visible, proposals, snippets).offer(block);
-            } else if (EcoreUtil2.getContainerOfType(block, QueueDecl.class) != null) {
-                new QueueProposals(cursor, visible, proposals, block).offer();
-            } else {
-                new DeclarationProposals(cursor, visible, proposals).offer(block);
-            }
+            offer.get().keywords().forEach(keyword -> proposals.add(keyword, CompletionItemKind.Keyword, "", start));
         }
         return proposals.items();
     }
 
-    /** Whether the offset lies inside a comment or a string, which may lack its end. */
-    private static boolean isInText(Token token, int offset) {
-        String text = token.text();
-        boolean isClosed = token.isComment()
-                ? text.startsWith("/*") && text.endsWith("*/")
-                : text.length() > 1 && text.endsWith("\"");
-        return (token.isComment() || token.kind() == Token.Kind.STRING) && offset <= token.end() - (isClosed ? 1 : 0);
+    /** The string of an import, if the offset is in it. */
+    private static Optional<Token> importedName(Document document, int offset) {
+        List<Token> before = document.tokens().stream()
+                .takeWhile(token -> token.offset() < offset)
+                .toList();
+        return before.size() > 1 && before.get(before.size() - 2).text().equals("import")
+                ? Optional.of(before.getLast()).filter(token -> token.kind() == Token.Kind.STRING)
+                : Optional.empty();
     }
 
-    private static void offerFiles(Workspace workspace, Cursor cursor, Token string, Proposals proposals) {
-        Path self = cursor.document().path();
+    private static void offerFiles(Workspace workspace, Document document, Token string, Proposals proposals) {
+        Path self = document.path();
         Path folder = Objects.requireNonNullElse(self.getParent(), self);
         for (Path other : workspace.roots()) {
             if (!other.equals(self) && Files.exists(other) && Objects.equals(other.getRoot(), self.getRoot())) {
                 String name = folder.relativize(other).toString().replace('\\', '/');
-                proposals.replace(
-                        proposals.add(name, CompletionItemKind.File, ""), string.offset() + 1, cursor.offset(), name);
+                proposals.add(name, CompletionItemKind.File, "", string.offset() + 1);
             }
         }
     }

@@ -49,7 +49,8 @@ final class DeviceResolver {
                         .collect(Collectors.toCollection(LinkedHashSet::new))
                 : names.own();
         own.forEach(scope::resolve);
-        Queues queues = chain.isEmpty() ? Queues.NONE : QueueResolver.resolve(scope);
+        // A shared context or result is checked where a queue uses it, but it is written before that.
+        Queues queues = chain.isEmpty() && !session.inquiry.isAsking() ? Queues.NONE : QueueResolver.resolve(scope);
         List<Object> values = scope.resolved(own);
         return new Device(
                 packageName,

@@ -68,7 +68,10 @@ final class Generations {
         Span use = Syntax.span(device, "base");
         DeviceDecl base = visible.get(device.getBase());
         if (base == null) {
-            session.inquiry.offer(device.getBase(), "device", Candidate.declared(visible));
+            session.inquiry.offer(
+                    device.getBase(),
+                    "device",
+                    Candidate.declared(visible).filter(other -> !other.name().equals(device.getName())));
             if (!incomplete) {
                 session.findings.add(NameFindings.unknown(device.getBase(), use, "device", visible.keySet()));
             }

@@ -1,109 +1,150 @@
 package org.ringsmith.dsl.resolve;
 
+import static org.ringsmith.dsl.syntax.Gap.RULES;
+
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.eclipse.xtext.AbstractRule;
+import org.eclipse.xtext.Assignment;
+import org.eclipse.xtext.GrammarUtil;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.resolve.scope.Edits;
 import org.ringsmith.dsl.resolve.scope.Inquiry;
 import org.ringsmith.dsl.resolve.scope.Unit;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.symbol.Offer;
+import org.ringsmith.dsl.syntax.Gap;
 import org.ringsmith.dsl.syntax.ParsedFile;
+import org.ringsmith.dsl.syntax.Reading;
 import org.ringsmith.dsl.syntax.SourceText;
 
 /**
- * Finds what is in scope at a place. It puts an unknown name in place of the word there, and resolves the file again, so
- * the answer comes from the look-up that the finished word will meet.
+ * Finds what can stand at a place. The grammar gives the keywords. For names it puts an unknown one in place of the word,
+ * and resolves the file again, so the answer comes from the look-up that the finished word will meet.
  */
 public final class Offers {
-    /** What an unfinished statement, setting, arm or row may lack after the word. */
-    private static final List<String> ENDINGS = List.of("", " = 0", " {}", " -> {}", " -> 0", " oldest", "(0) oldest");
-
     private static final String STAND_IN = "__wanted_here";
 
-    private Offers() {}
+    /** The rules whose {@code name} is that of something else. */
+    private static final Set<AbstractRule> USES = Set.of(
+            RULES.getTypeRefRule(),
+            RULES.getRingSettingRule(),
+            RULES.getNameExprRule(),
+            RULES.getAtomRule(),
+            RULES.getPrimaryRule(),
+            RULES.getPostfixRule());
+
+    private final ParsedFile library;
+    private final Unit unit;
+    private final Gap gap;
+    private final List<Candidate> candidates = new ArrayList<>();
+    private String what = "";
+    private @Nullable ValueType type;
+
+    private Offers(ParsedFile library, Unit unit, Gap gap) {
+        this.library = library;
+        this.unit = unit;
+        this.gap = gap;
+    }
 
     public static Optional<Offer> at(ParsedFile library, Unit unit, int offset) {
         SourceText source = unit.file().source();
-        if (offset < 0 || offset > source.text().length()) {
+        if (offset < 0 || offset > source.text().length() || unit.file().isRefused()) {
             return Optional.empty();
         }
-        Span word = wordAt(source, offset);
-        if (word.length() > 0 && Character.isDigit(source.text().charAt(word.offset()))) {
-            return Optional.empty();
+        return Gap.at(source, offset).map(gap -> new Offers(library, unit, gap).offer());
+    }
+
+    private Offer offer() {
+        List<Reading> uses = gap.readings().stream()
+                .filter(reading -> reading.wantsName() && !declares(reading))
+                .toList();
+        if (uses.stream().anyMatch(reading -> reading.isIn(RULES.getCodeNameRule()))) {
+            what = "code of a finding";
+            Code.all().stream()
+                    .filter(Code::isAllowable)
+                    .forEach(code -> candidates.add(new Candidate(code.id(), Origin.NONE)));
+        } else {
+            // A type is a name or a range, and the two are looked up in different tables.
+            ask(uses.stream().filter(reading -> !isLowerBound(reading)).toList());
+            ask(uses.stream()
+                    .filter(reading -> isLowerBound(reading) && !reading.isIn(RULES.getFieldDeclRule()))
+                    .toList());
         }
-        ParsedFile asked = withStandIn(source, word);
+        Placement placement = new Placement(unit, gap, type);
+        List<Reading> fitting =
+                gap.readings().stream().filter(placement::allows).toList();
+        return new Offer(
+                gap.word(),
+                what,
+                type,
+                candidates.stream().distinct().toList(),
+                fitting.stream()
+                        .map(Reading::keyword)
+                        .filter(keyword -> keyword.matches("\\w+"))
+                        .distinct()
+                        .toList(),
+                fitting.stream()
+                        .flatMap(reading -> reading.rules()
+                                .takeWhile(rule -> gap.tokensOf(reading, rule).isEmpty()))
+                        .map(AbstractRule::getName)
+                        .collect(Collectors.toUnmodifiableSet()),
+                gap.readings().stream()
+                        .anyMatch(reading -> reading.wantsName()
+                                && declares(reading)
+                                && reading.ending().isEmpty()));
+    }
+
+    private static boolean isLowerBound(Reading reading) {
+        return reading.assignments().anyMatch(each -> each.getFeature().equals("min"));
+    }
+
+    private boolean declares(Reading reading) {
+        Assignment assignment = reading.assignments().findFirst().orElseThrow();
+        AbstractRule rule = GrammarUtil.containingRule(assignment);
+        return reading.assignments().anyMatch(each -> each.getFeature().equals("packageName"))
+                || (assignment.getFeature().startsWith("name")
+                        && !USES.contains(rule)
+                        && gap.tokensOf(reading, rule).indexOf("amend") != 0);
+    }
+
+    private void ask(List<Reading> readings) {
+        if (readings.isEmpty()) {
+            return;
+        }
+        SourceText source = unit.file().source();
+        ParsedFile asked = ParsedFile.parse(source.file(), gap.filled(STAND_IN, readings));
         Inquiry inquiry = Resolution.answer(library, unit.with(asked).closure(), STAND_IN);
         int added = asked.source().text().length() - source.text().length();
-        UnaryOperator<Span> back = span -> inOriginal(span, source, word, added);
-        return inquiry.answer(
-                word, origin -> new Origin(back.apply(origin.name()), back.apply(origin.whole()), origin.doc()));
-    }
-
-    private static Span wordAt(SourceText source, int offset) {
-        String text = source.text();
-        int start = offset;
-        int end = offset;
-        while (start > 0 && isOfWord(text.charAt(start - 1))) {
-            start--;
-        }
-        while (end < text.length() && isOfWord(text.charAt(end))) {
-            end++;
-        }
-        return source.span(start, end - start);
-    }
-
-    private static boolean isOfWord(char c) {
-        return c == '_' || Character.isLetterOrDigit(c);
-    }
-
-    /** Of the ways to finish the line, the first that leaves the fewest syntax errors. */
-    private static ParsedFile withStandIn(SourceText source, Span word) {
-        String before = source.text().substring(0, word.offset()) + STAND_IN;
-        String after = source.text().substring(Edits.end(word));
-        ParsedFile best = null;
-        for (String brackets :
-                Stream.of("", closing(source.line(word.line()))).distinct().toList()) {
-            for (String ending : ENDINGS) {
-                ParsedFile tried = ParsedFile.parse(source.file(), before + brackets + ending + after);
-                if (tried.findings().isEmpty()) {
-                    return tried;
-                }
-                best = best == null || faults(tried) < faults(best) ? tried : best;
+        boolean takesCalls = readings.stream().anyMatch(reading -> reading.isIn(RULES.getPostfixRule()));
+        what = what.isEmpty() ? inquiry.what() : what;
+        type = type == null ? inquiry.type() : type;
+        for (Candidate each : inquiry.candidates()) {
+            Origin origin = each.origin();
+            if (takesCalls || !each.isFunction()) {
+                candidates.add(new Candidate(
+                        each.name(),
+                        new Origin(inOriginal(origin.name(), added), inOriginal(origin.whole(), added), origin.doc()),
+                        each.isFunction()));
             }
         }
-        return Objects.requireNonNull(best);
     }
 
-    private static int faults(ParsedFile file) {
-        return file.skippedWords().contains(STAND_IN)
-                ? Integer.MAX_VALUE
-                : file.findings().size();
-    }
-
-    /** The brackets that close those which the line leaves open. */
-    private static String closing(String line) {
-        StringBuilder open = new StringBuilder();
-        for (int i = 0; i < line.length(); i++) {
-            char c = line.charAt(i);
-            if (c == '(' || c == '[') {
-                open.append(c == '(' ? ')' : ']');
-            } else if ((c == ')' || c == ']') && !open.isEmpty()) {
-                open.setLength(open.length() - 1);
-            }
-        }
-        return open.reverse().toString();
-    }
-
-    private static Span inOriginal(Span span, SourceText source, Span word, int added) {
+    private Span inOriginal(Span span, int added) {
+        SourceText source = unit.file().source();
         if (!span.file().equals(source.file())) {
             return span;
         }
-        int start = span.offset() <= word.offset() ? span.offset() : Math.max(word.offset(), span.offset() - added);
-        int end = Edits.end(span) <= word.offset() ? Edits.end(span) : Math.max(start, Edits.end(span) - added);
+        int word = gap.word().offset();
+        int start = span.offset() <= word ? span.offset() : Math.max(word, span.offset() - added);
+        int end = Edits.end(span) <= word ? Edits.end(span) : Math.max(start, Edits.end(span) - added);
         return source.span(start, end - start);
     }
 }

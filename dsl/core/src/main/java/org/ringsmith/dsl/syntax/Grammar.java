@@ -3,10 +3,12 @@ package org.ringsmith.dsl.syntax;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.emf.ecore.EPackage;
 import org.eclipse.xtext.Assignment;
 import org.eclipse.xtext.GrammarUtil;
+import org.eclipse.xtext.Keyword;
 import org.eclipse.xtext.RuleCall;
 import org.eclipse.xtext.XtextPackage;
 import org.eclipse.xtext.parser.antlr.AntlrTokenDefProvider;
@@ -23,6 +25,11 @@ final class Grammar {
     static final AntlrTokenDefProvider TOKENS = loadTokens();
     /** The rule calls that start one item of a list in braces, or of the file. */
     static final Set<EObject> ITEMS = items();
+
+    /** The words that can name a member, but not a value. */
+    static final Set<String> NO_VALUE_NAMES = GrammarUtil.containedKeywords(ACCESS.getNameRule()).stream()
+            .map(Keyword::getValue)
+            .collect(Collectors.toUnmodifiableSet());
 
     private Grammar() {}
 

@@ -25,6 +25,7 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.resolve.scope.Scope;
 import org.ringsmith.dsl.resolve.scope.Values;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** What follows a field's place: its enum, its encoding and its fixed value. */
@@ -74,6 +75,7 @@ final class FieldTraits {
         } else if (!typeName.equals("bool")) {
             typeIsUnknown = true;
             scope.unresolved(typeName, use, EnumDecl.class);
+            scope.inquiry().offer(typeName, "enum", Candidate.builtIn(bits == 1 ? List.of("bool") : List.of()));
         } else if (bits != 1) {
             scope.error(CoreCode.TYPE_MISMATCH, use, "a bool is one bit, but '%s' has %s".formatted(name, bits));
         }

@@ -248,6 +248,13 @@ final class LayoutLinker {
                             : byPath.entrySet().stream()
                                     .map(each -> new Candidate(
                                             each.getKey(), leaf(each.getValue()).origin())));
+            scope.inquiry()
+                    .offer(
+                            written,
+                            "field",
+                            byPath.entrySet().stream()
+                                    .map(each -> new Candidate(
+                                            each.getKey(), leaf(each.getValue()).origin())));
         } else {
             scope.error(
                     CoreCode.UNRESOLVED_NAME,

@@ -45,6 +45,7 @@ import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
 import org.ringsmith.dsl.resolve.scope.Scope;
+import org.ringsmith.dsl.syntax.ParsedFile;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves and checks a device's results, contexts and queues. */
@@ -161,6 +162,11 @@ public final class QueueResolver {
         declarations.forEach(each -> add(queue, each));
         if (queue.entry == null) {
             incomplete(first, "has no 'entry'", "");
+        }
+        if (queue.ringDeclarations.isEmpty() && scope.inquiry().isAsking()) {
+            // The other parts may be written first.
+            ParsedFile spare = ParsedFile.parse("", "queue q { ring {} }");
+            add(queue, (QueueDecl) spare.tree().getDeclarations().getFirst());
         }
         if (queue.ringDeclarations.isEmpty()) {
             incomplete(first, "has no 'ring'", "add 'ring { depth = ...  slot_size = ... }'");

@@ -121,7 +121,15 @@ final class Rings {
         for (RingSetting setting : declaration.getSettings()) {
             Span span = env.reporter().span(setting, "name");
             if (!SETTINGS.contains(setting.getName())) {
-                env.reporter().unresolved(setting.getName(), span, "setting of a ring", Candidate.builtIn(allowed));
+                env.reporter()
+                        .unresolved(
+                                setting.getName(),
+                                span,
+                                "setting of a ring",
+                                Candidate.builtIn(allowed)
+                                        .filter(each -> declaration.getSettings().stream()
+                                                .noneMatch(
+                                                        other -> other.getName().equals(each.name()))));
             } else if (!allowed.contains(setting.getName())) {
                 env.reporter()
                         .report(

@@ -1,17 +1,16 @@
 package org.ringsmith.dsl.resolve.scope;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Origin;
-import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.symbol.Candidate;
-import org.ringsmith.dsl.symbol.Offer;
 
 /**
  * Listens for the look-ups of one name, which stands in for the word at a place. No table has that name, so each look-up
@@ -20,6 +19,7 @@ import org.ringsmith.dsl.symbol.Offer;
 public final class Inquiry {
     private final String standIn;
     private final Map<List<Object>, Candidate> candidates = new LinkedHashMap<>();
+    private final List<Set<String>> limits = new ArrayList<>();
     private @Nullable String what;
     private @Nullable ValueType type;
 
@@ -28,23 +28,36 @@ public final class Inquiry {
         this.standIn = standIn;
     }
 
-    public boolean concerns(String name) {
-        return !standIn.isEmpty() && name.contains(standIn);
+    /** If so, the text is unfinished: a row or a call may still lack its later keys. */
+    public boolean isAsking() {
+        return !standIn.isEmpty();
     }
 
-    /** The name and the candidates may be dotted paths. Those count that end where the name has the stand-in. */
+    public boolean concerns(String name) {
+        return isAsking() && name.contains(standIn);
+    }
+
+    /** The name and the candidates may be dotted paths. Of each, the part counts that is where the name has the stand-in. */
     public void offer(String name, String noun, Stream<Candidate> paths) {
         if (!concerns(name)) {
             return;
         }
         what = what == null ? noun : what;
         String before = name.substring(0, name.indexOf(standIn));
-        paths.filter(path -> path.name().startsWith(before) && path.name().indexOf('.', before.length()) < 0)
-                .forEach(path -> {
-                    String last = path.name().substring(before.length()).replaceFirst("\\[.*", "");
-                    candidates.putIfAbsent(
-                            List.of(last, path.isFunction()), new Candidate(last, path.origin(), path.isFunction()));
-                });
+        paths.filter(path -> path.name().startsWith(before)).forEach(path -> {
+            String rest = path.name().substring(before.length());
+            String next = rest.replaceFirst("[.\\[].*", "");
+            candidates.putIfAbsent(
+                    List.of(next, path.isFunction()),
+                    new Candidate(next, rest.contains(".") ? Origin.NONE : path.origin(), path.isFunction()));
+        });
+    }
+
+    /** For a place that is read several times, as a {@code let} is, and where each reading must know the name. */
+    public void restrict(String name, Stream<Candidate> known) {
+        if (concerns(name)) {
+            limits.add(known.map(Candidate::name).collect(Collectors.toSet()));
+        }
     }
 
     public void expect(String name, @Nullable ValueType expected) {
@@ -57,10 +70,18 @@ public final class Inquiry {
         return what != null;
     }
 
-    public Optional<Offer> answer(Span word, UnaryOperator<Origin> placed) {
-        List<Candidate> all = candidates.values().stream()
-                .map(each -> new Candidate(each.name(), placed.apply(each.origin()), each.isFunction()))
+    /** Empty if no look-up has met the name. */
+    public String what() {
+        return what == null ? "" : what;
+    }
+
+    public @Nullable ValueType type() {
+        return type;
+    }
+
+    public List<Candidate> candidates() {
+        return candidates.values().stream()
+                .filter(each -> each.isFunction() || limits.stream().allMatch(known -> known.contains(each.name())))
                 .toList();
-        return Optional.ofNullable(what).map(noun -> new Offer(word, noun, type, all));
     }
 }

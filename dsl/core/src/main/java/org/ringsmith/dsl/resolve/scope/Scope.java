@@ -226,9 +226,10 @@ public final class Scope {
         }
     }
 
-    /** The declarations in force that fit, the nearest first. */
+    /** The declarations in force that fit, the nearest first. One that waits for this look-up would close a cycle. */
     public Stream<Candidate> candidates(Predicate<Declaration> fits) {
-        return names.candidates(fits);
+        return names.candidates(
+                fits.and(decl -> underWay.stream().noneMatch(open -> open.declarations.contains(decl))));
     }
 
     /** Takes what a place would accept beyond the names that "did you mean" chooses from. */

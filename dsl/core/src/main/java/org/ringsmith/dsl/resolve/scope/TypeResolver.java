@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.grammar.wqe.EnumDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
@@ -13,12 +14,16 @@ import org.ringsmith.dsl.grammar.wqe.TypeRef;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** The types of operands, map keys, context values and results. */
 final class TypeResolver {
     private static final Pattern INTEGER = Pattern.compile("([ui])([1-9][0-9]{0,3})");
     private static final List<String> BUILT_IN = List.of("bool", "u8", "u16", "u32", "u64", "Payload", "Buffers");
+    /** An editor that did not know {@code u3} would complete it to {@code u32}. */
+    private static final List<String> WIDTHS =
+            IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> "u" + bits).toList();
 
     private final Scope scope;
 
@@ -92,6 +97,7 @@ final class TypeResolver {
                         "type of value",
                         decl -> decl instanceof EnumDecl || decl instanceof ErrorsDecl || decl instanceof RequestsDecl,
                         BUILT_IN);
+                scope.inquiry().offer(name, "type of value", Candidate.builtIn(WIDTHS));
                 yield Optional.empty();
             }
         };

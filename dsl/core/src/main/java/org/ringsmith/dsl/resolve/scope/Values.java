@@ -36,6 +36,9 @@ public final class Values {
         if (type instanceof ValueType.Named named) {
             return ofEnum(scope, expression, named);
         }
+        if (expression instanceof NameExpr name) {
+            scope.inquiry().expect(name.getName(), type);
+        }
         if (expression instanceof BoolExpr && !type.range().equals(Range.BIT)) {
             return mismatch(scope, expression, "a number");
         }

@@ -41,7 +41,7 @@ public final class PatternResolver {
         if (guard.isOtherwise()) {
             return Optional.of(Collections.nCopies(keys.size(), new Mapping.Pattern(List.of())));
         }
-        if (guard.getPatterns().size() != keys.size()) {
+        if (guard.getPatterns().size() != keys.size() && !scope.inquiry().isAsking()) {
             scope.error(
                     CoreCode.TYPE_MISMATCH,
                     Syntax.span(guard),
@@ -50,7 +50,7 @@ public final class PatternResolver {
             return Optional.empty();
         }
         List<Mapping.Pattern> patterns = new ArrayList<>();
-        for (int i = 0; i < keys.size(); i++) {
+        for (int i = 0; i < Math.min(keys.size(), guard.getPatterns().size()); i++) {
             pattern(guard.getPatterns().get(i), keys.get(i)).ifPresent(patterns::add);
         }
         return patterns.size() == keys.size() ? Optional.of(List.copyOf(patterns)) : Optional.empty();

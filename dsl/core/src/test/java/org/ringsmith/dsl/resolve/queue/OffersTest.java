@@ -36,7 +36,7 @@ class OffersTest {
             target = qn             ; target = q¦              ; qn depth          ; entries
             target = qn             ; target = min(1, ¦        ; qn most           ; entries
             target = qn             ; ¦                        ; target dst count  ; qn
-            target = qn             ; dst.¦                    ; target version    ; op dst
+            target = qn             ; dst.¦                    ; target            ; op dst version
             key = p.lkey            ; key = ¦                  ; p data            ; item
             key = p.lkey            ; key = p.¦                ; addr length lkey  ; count
             copy data.bytes         ; copy data.¦              ; bytes sges inline ; lkey
@@ -122,8 +122,9 @@ class OffersTest {
 
     @ParameterizedTest
     @CsvSource({"made-up, made¦-up", "LIMIT = 4, LIM¦IT = 4", "LIMIT = 4, LIMIT = 4¦", "no error, no ¦error"})
-    void nothingIsOfferedWhereNoNameIsLookedUp(String old, String marked) {
-        assertThat(offerIn(Acme.edited(old, marked))).isEmpty();
+    void noNameIsOfferedWhereNoneIsLookedUp(String old, String marked) {
+        assertThat(offerIn(Acme.edited(old, marked)).stream().flatMap(offer -> names(offer).stream()))
+                .isEmpty();
     }
 
     @Test

@@ -60,7 +60,7 @@ final class Calls {
         }
         Integer arity = ARITY.get(name);
         if (arity == null) {
-            env.inquiry().offer(name, "function", functions(env));
+            env.inquiry().offer(name, "function", functions(expected, env));
             env.reporter().unresolved(name, span, MapDecl.class);
             return skip(node, env);
         }
@@ -81,10 +81,13 @@ final class Calls {
         };
     }
 
-    static Stream<Candidate> functions(Env env) {
+    static Stream<Candidate> functions(Expected expected, Env env) {
+        boolean canCheck = env.place().canRefuse() && (expected.range() != null || expected.unknown());
         return Stream.concat(
                         env.scope().candidates(decl -> decl instanceof MapDecl || decl instanceof ErrorsDecl),
-                        Candidate.builtIn(ARITY.keySet()).sorted(Comparator.comparing(Candidate::name)))
+                        Candidate.builtIn(ARITY.keySet())
+                                .filter(each -> canCheck || !each.name().equals("checked"))
+                                .sorted(Comparator.comparing(Candidate::name)))
                 .map(Candidate::asFunction);
     }
 
@@ -100,7 +103,8 @@ final class Calls {
 
     /** Visits the arguments of a faulty call for the sake of their names. */
     private static Value skip(CallExpr node, Env env) {
-        node.getArguments().forEach(argument -> Expressions.lower(argument, Expected.UNKNOWN, env.dead()));
+        Env inner = env.inquiry().isAsking() ? env : env.dead();
+        node.getArguments().forEach(argument -> Expressions.lower(argument, Expected.UNKNOWN, inner));
         return new Value.Broken();
     }
 
@@ -116,11 +120,11 @@ final class Calls {
     }
 
     private static Value lookUp(Mapping table, CallExpr node, Env env) {
-        if (!hasArguments(node, table.keys().size(), env)) {
+        if (!hasArguments(node, table.keys().size(), env) && !env.inquiry().isAsking()) {
             return skip(node, env);
         }
         List<Expr> arguments = new ArrayList<>();
-        for (int i = 0; i < table.keys().size(); i++) {
+        for (int i = 0; i < Math.min(table.keys().size(), node.getArguments().size()); i++) {
             Variable key = table.keys().get(i);
             Expr argument = argument(table, key, node.getArguments().get(i), env);
             if (argument != null) {

@@ -68,7 +68,15 @@ final class Completions {
         Span span = env.reporter().span(node, "queue");
         List<QueueDecl> declarations = env.scope().declarations(QueueDecl.class, node.getQueue());
         if (declarations.isEmpty()) {
-            env.reporter().unresolved(node.getQueue(), span, QueueDecl.class);
+            env.inquiry()
+                    .offer(
+                            node.getQueue(),
+                            "work queue",
+                            env.scope()
+                                    .candidates(decl -> decl instanceof QueueDecl queue && queue.getTakes() != null));
+            if (!env.inquiry().concerns(node.getQueue())) {
+                env.reporter().unresolved(node.getQueue(), span, QueueDecl.class);
+            }
             return null;
         }
         env.reporter().use(span, Syntax.origin(declarations.getFirst()));

@@ -1,12 +1,19 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.eclipse.xtext.EcoreUtil2;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.AssignStmt;
+import org.ringsmith.dsl.grammar.wqe.BlockStmt;
 import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -18,8 +25,10 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.symbol.Candidate;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /** Finds a layout's fields by their paths, or by any end of a path that only one has. */
 public final class FieldNames {
@@ -48,6 +57,12 @@ public final class FieldNames {
 
     @Nullable
     FoundField find(Path target, Env env) {
+        if (env.inquiry().isAsking() && env.inquiry().concerns(Syntax.dotted(target))) {
+            Set<Field> taken = taken(target, env);
+            env.inquiry().offer(Syntax.dotted(target), "field of '" + layout.name() + "'", spellings(taken));
+            env.markGap();
+            return null;
+        }
         return env.reporter()
                 .fieldsNamedBy(target)
                 .computeIfAbsent(
@@ -63,7 +78,7 @@ public final class FieldNames {
         if (matches.isEmpty()) {
             String what = "field of '" + layout.name() + "'";
             if (env.inquiry().concerns(name)) {
-                env.inquiry().offer(name, what, spellings());
+                env.inquiry().offer(name, what, spellings(Set.of()));
             } else {
                 env.reporter()
                         .unresolved(
@@ -140,9 +155,27 @@ public final class FieldNames {
         return isEnough(last, path) ? last : path;
     }
 
+    /** The fields that a target cannot set: the fixed ones, and those that the blocks around it set on every path. */
+    private Set<Field> taken(Path target, Env env) {
+        Set<Field> taken = new HashSet<>();
+        fields.stream()
+                .filter(field -> field.fixed() != null && env.place() != Place.BLANK)
+                .forEach(taken::add);
+        for (EObject outer : EcoreUtil2.getAllContainers(target)) {
+            List<? extends EObject> statements =
+                    outer instanceof BlockStmt block ? block.getStatements() : List.of(outer);
+            EcoreUtil2.typeSelect(statements, AssignStmt.class).stream()
+                    .flatMap(assignment -> assignment.getTargets().stream())
+                    .flatMap(other -> matches(Syntax.dotted(other)).stream())
+                    .forEach(found -> taken.addAll(found.parts()));
+        }
+        return taken;
+    }
+
     /** Each way to name a field, and each beginning of one; the short ways first. */
-    private Stream<Candidate> spellings() {
-        return all().filter(each -> each.parts().stream().allMatch(Field::isScalar))
+    private Stream<Candidate> spellings(Set<Field> taken) {
+        return all().filter(each ->
+                        each.parts().stream().allMatch(Field::isScalar) && Collections.disjoint(each.parts(), taken))
                 .flatMap(field -> {
                     List<String> segments = segments(field.path());
                     return IntStream.iterate(segments.size() - 1, from -> from >= 0, from -> from - 1)

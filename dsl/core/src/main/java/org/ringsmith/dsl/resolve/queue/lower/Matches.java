@@ -159,7 +159,7 @@ final class Matches {
         if (guard.isOtherwise()) {
             return Optional.of(Collections.nCopies(subjects.size(), ArmCoverage.Pattern.ANY));
         }
-        if (guard.getPatterns().size() != subjects.size()) {
+        if (guard.getPatterns().size() != subjects.size() && !env.inquiry().isAsking()) {
             env.fail(
                     CoreCode.TYPE_MISMATCH,
                     guard,
@@ -168,7 +168,7 @@ final class Matches {
             return Optional.empty();
         }
         List<ArmCoverage.Pattern> row = new ArrayList<>();
-        for (int i = 0; i < subjects.size(); i++) {
+        for (int i = 0; i < Math.min(subjects.size(), guard.getPatterns().size()); i++) {
             pattern(
                             guard.getPatterns().get(i),
                             subjects.get(i),

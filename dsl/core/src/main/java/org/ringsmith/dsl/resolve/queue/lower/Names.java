@@ -9,10 +9,12 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.Choice;
 import org.ringsmith.dsl.grammar.wqe.ConstDecl;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
@@ -110,11 +112,14 @@ final class Names {
         List<NameTable> tables =
                 SCOPES.stream().flatMap(scope -> scope.apply(this).stream()).toList();
         env.inquiry().expect(name, expected.valueType());
-        env.inquiry().offer(name, expected.describe(), NameTable.candidates(tables));
-        if (node instanceof NameExpr) {
-            env.inquiry().offer(name, "function", Calls.functions(env));
+        env.inquiry().offer(name, expected.describe(), usable(tables));
+        if (queue != null && queue.result != null && env.live()) {
+            env.inquiry().restrict(name, usable(tables));
         }
-        if (!expected.unknown()) {
+        if (node instanceof NameExpr) {
+            env.inquiry().offer(name, "function", Calls.functions(expected, env));
+        }
+        if (!expected.unknown() && !env.inquiry().concerns(name)) {
             List<NameTable> values = tables.stream()
                     .filter(table -> table.use() != NameTable.Use.QUALIFIER)
                     .toList();
@@ -126,6 +131,24 @@ final class Names {
                             NameTable.candidates(values).sorted(Comparator.comparing(Candidate::name)));
         }
         return new Value.Broken();
+    }
+
+    private Stream<Candidate> usable(List<NameTable> tables) {
+        if (node.eContainer() instanceof Choice) {
+            // A pattern is a constant.
+            return expected.type() instanceof ScalarType.Int
+                    ? env.scope().candidates(ConstDecl.class::isInstance)
+                    : NameTable.candidates(ofExpectedType());
+        }
+        return NameTable.candidates(tables).filter(each -> !isOfTwoContexts(each));
+    }
+
+    private boolean isOfTwoContexts(Candidate candidate) {
+        ContextParts own = env.body().context;
+        Context.Value value = own == null || env.contextOnly() ? null : own.values.get(candidate.name());
+        return value != null
+                && value.origin().equals(candidate.origin())
+                && env.ended().stream().anyMatch(queue -> queue.context.has(candidate.name()));
     }
 
     private Value used(Value value, Origin origin) {

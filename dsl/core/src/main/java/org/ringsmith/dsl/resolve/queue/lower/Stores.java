@@ -81,7 +81,14 @@ public final class Stores {
         if (declaration == null) {
             env.reporter()
                     .unresolved(
-                            name, span, "region of '" + queue.name + "'", Candidate.declared(queue.regionDeclarations));
+                            name,
+                            span,
+                            "region of '" + queue.name + "'",
+                            Candidate.declared(queue.regionDeclarations)
+                                    .filter(each -> env.place() != Place.BLANK
+                                            || Objects.requireNonNull(queue.regionDeclarations.get(each.name()))
+                                                    .getKind()
+                                                    .equals("record")));
         } else {
             env.reporter().use(span, Syntax.origin(declaration));
         }

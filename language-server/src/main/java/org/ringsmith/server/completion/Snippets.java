@@ -1,0 +1,89 @@
+package org.ringsmith.server.completion;
+
+import java.util.List;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionItemKind;
+import org.ringsmith.dsl.symbol.Offer;
+
+/** Skeletons of declarations. Each is offered where its rule of the grammar can start. */
+final class Snippets {
+    private record Snippet(String label, String rule, String description, String body) {}
+
+    private static final List<Snippet> ALL = List.of(
+            new Snippet("device", "DeviceDecl", "A device", """
+                    device ${1:acme} {
+                      $0
+                    }"""),
+            new Snippet("device extends", "DeviceDecl", "A generation that states only what differs", """
+                    device ${1:acme2} extends ${2:acme} {
+                      $0
+                    }"""),
+            new Snippet("layout", "LayoutDecl", "A descriptor with a checked size", """
+                    layout ${1:Segment} size ${2:8} {
+                      ${3:addr}: ${4|le64,be64,le32,be32,le16,be16,u8|}$0
+                    }"""),
+            new Snippet("word", "FieldDecl", "A word that is divided into bit fields", """
+                    ${1:control}: ${2|le32,be32,le64,be64,le16,be16,u8|} {
+                      [${3:7}:${4:0}] ${5:opcode}$0
+                    }"""),
+            new Snippet("union", "UnionDecl", "Members that share bytes on purpose", """
+                    union {
+                      ${1:immediate}: ${2:be32}
+                      ${3:remote_key}: ${4:le32}$0
+                    }"""),
+            new Snippet("enum", "EnumDecl", "Named codes", """
+                    enum ${1:Opcode} {
+                      ${2:WRITE} = ${3:0}$0
+                    }"""),
+            new Snippet("flags", "EnumDecl", "Named bits", """
+                    flags ${1:Access} {
+                      ${2:local_write} = ${3:1}$0
+                    }"""),
+            new Snippet("errors", "ErrorsDecl", "Error codes, with their texts and statuses", """
+                    errors ${1:Syndrome} {
+                      OK = 0 "no error" -> success$0
+                      else -> general_err
+                    }"""),
+            new Snippet("map", "MapDecl", "A table from codes to codes", """
+                    map ${1:Completed}(${2:op}: ${3:Opcode}) -> ${4:WcOpcode} {
+                      ${5:WRITE} -> ${6:rdma_write}$0
+                    }"""),
+            new Snippet("context", "ContextDecl", "Values that are fixed when a queue is created", """
+                    context ${1:Qp} key ${2:qpn} {
+                      $2: u24
+                      depth: 1..${3:32768}$0
+                    }"""),
+            new Snippet("queue", "QueueDecl", "A small work queue to start from", """
+                    queue ${1:RecvQueue} of ${2:Qp} takes Recv {
+                      ring ${3:rq} { depth = depth  slot_size = ${4:16}  tail = consumed.index }
+                      record consumed: ${5:Index}
+                      register doorbell: $5
+
+                      entry {
+                        require data.sges.count == 1
+                        ignore wr_id
+                        let sge = data.sges[0]
+                        write ${6:Sge} { addr = sge.addr  length = sge.length  key = sge.lkey }$0
+                      }
+
+                      publish { write doorbell { index = $3.next } }
+                    }"""));
+
+    private Snippets() {}
+
+    static void offer(Offer offer, Proposals proposals) {
+        int start = offer.word().offset();
+        for (Snippet snippet : ALL) {
+            if (offer.starts().contains(snippet.rule())) {
+                CompletionItem item =
+                        proposals.add(snippet.label(), CompletionItemKind.Snippet, snippet.description(), start);
+                // An editor turns the tabs into its own indentation.
+                proposals.expand(
+                        item,
+                        start,
+                        start + offer.word().length(),
+                        snippet.body().replaceAll("(?m)\\G  |^  ", "\t"));
+            }
+        }
+    }
+}
