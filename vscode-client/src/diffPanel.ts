@@ -5,6 +5,12 @@ import type { Server } from "./server";
 /** The server's page of layout changes since git's HEAD. */
 export class DiffPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
+  private html = "";
+  private readonly themeChanges = vscode.window.onDidChangeActiveColorTheme(() => {
+    if (this.panel) {
+      this.panel.webview.html = inEditorTheme(this.html);
+    }
+  });
 
   constructor(private readonly server: Server) {}
 
@@ -18,11 +24,13 @@ export class DiffPanel implements vscode.Disposable {
     );
     this.panel ??= this.createPanel();
     this.panel.title = title;
+    this.html = html;
     this.panel.webview.html = inEditorTheme(html);
     this.panel.reveal();
   }
 
   dispose(): void {
+    this.themeChanges.dispose();
     this.panel?.dispose();
   }
 

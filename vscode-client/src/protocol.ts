@@ -14,12 +14,20 @@ export interface Diagram {
   shapes: { location?: Location }[];
 }
 
+export interface Dump {
+  text: string;
+  device: string;
+  layout?: string;
+  wordOrder?: string;
+  all?: boolean;
+}
+
 export interface Requests {
   diagram: { params: Place; result: Diagram | null };
   javaPreview: { params: Place; result: { path: string; text: string } };
   generate: { params: { uris: string[]; outputDirectory: string; target: string }; result: { files: string[] } };
   diff: { params: { textDocument: TextDocumentIdentifier; gitRef: string }; result: { html: string } };
-  decode: { params: { text: string; device: string; layout?: string }; result: { text: string } };
+  decode: { params: Dump; result: { text: string } };
   javaDeclaration: { params: { uri: string; text: string; position: Position }; result: { location: Location } };
   devices: { params: Record<string, never>; result: string[] };
 }

@@ -33,8 +33,10 @@ function step(name: string, body: () => Promise<void>): void {
 before(async () => {
   mkdirSync(project);
   writeFileSync(join(project, "erdma.wqe"), source);
+  writeFileSync(join(project, "new.wqe"), "");
   writeFileSync(
     join(project, "kernel.log"),
+    "[  812.004700] link up\n" +
     "[  812.004711] cqe: 00000000: 80 02 00 0a 00 00 00 07 00 0a cd 02 00 00 00 00\n" +
       "[  812.004713] cqe: 00000010: 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00\n",
   );
@@ -53,6 +55,8 @@ after(async () => {
 
 const squiggle = () => code.page.locator(".squiggly-error").first();
 const redBits = () => code.webview.locator("rect.overlap").first();
+const decoded = (text: RegExp) =>
+  code.page.locator('.monaco-editor[data-uri$="Decoded"] .view-line', { hasText: text }).first();
 const label = (name: string) => code.webview.locator("text", { hasText: new RegExp(`^${name}`) }).first();
 
 step("without Java it says what to do, and starts once the setting is mended", async () => {
@@ -165,17 +169,76 @@ step("the diff against HEAD shows the new layout", async () => {
   await code.screenshot("diff");
 });
 
+step("the open diff follows the theme", async () => {
+  code.configure({});
+  await eventually(async () => {
+    assert.equal(
+      await code.webview.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor),
+      "rgb(255, 255, 255)",
+    );
+  });
+});
+
 step("a selected dump is decoded", async () => {
   await code.command("View: Show Explorer");
   // The new folder pushes the files down when it appears.
   await code.page.getByRole("treeitem", { name: "generated" }).waitFor();
   await code.open("kernel.log");
-  await code.page.keyboard.press("Control+A");
+  await code.goTo(2, 1);
+  await code.page.keyboard.press("Control+Shift+End");
   await code.command("Ringsmith: Decode Selection");
   await code.pick("erdma");
-  await code.page
-    .locator('.monaco-editor[data-uri$="Decoded"] .view-line', { hasText: /invalid\skey/ })
-    .first()
-    .waitFor();
+  await decoded(/invalid\skey/).waitFor();
+  await decoded(/line\s2/).waitFor();
   await code.screenshot("decode");
+});
+
+step("a link in the report decodes with the option that it advises", async () => {
+  await code.page.keyboard.press("Control+A");
+  await code.page.keyboard.insertText("cqe: 00000000: 8002000a 00000007 000acd02 00000000\ncqe: 00000010: 00000000 00000000 00000000 00000000\n");
+  await code.command("Ringsmith: Decode Selection");
+  await code.pick("erdma");
+  await decoded(/Assumed/).waitFor();
+  await code.screenshot("advice");
+  await code.page.locator(".codelens-decoration a", { hasText: "Decode with --word-order" }).click();
+  await decoded(/Assumed/).waitFor({ state: "detached" });
+});
+
+step("Enter takes a snippet at the start of a declaration, and ends the line after a new name", async () => {
+  const { keyboard } = code.page;
+  const suggestion = code.page.locator(".suggest-widget.visible .monaco-list-row.focused");
+  const line = async (text: string) => {
+    await keyboard.type(text, { delay: 60 });
+    // Nothing shows that no suggestion is coming, so this waits as a person would.
+    await code.page.waitForTimeout(500);
+    await keyboard.press("Enter");
+  };
+  await code.open("new.wqe");
+  await keyboard.type("enu", { delay: 60 });
+  await suggestion.filter({ hasText: "Named codes" }).waitFor();
+  await keyboard.press("Enter");
+  await keyboard.press("Escape");
+  await code.goTo(2, 999);
+  await line("");
+  await line("ERROR");
+  await line("al");
+  await keyboard.press("Control+End");
+  await keyboard.insertText("\nlayout A {\n  w: le32 {\n    \n  }\n}\nresult R {\n  \n}");
+  await code.goTo(9, 999);
+  for (const field of ["[7:0] flags", "[8] error", "[9] ce", "[10] en"]) {
+    await line(field);
+  }
+  await keyboard.press("Control+End");
+  await keyboard.press("ArrowUp");
+  await keyboard.press("End");
+  await line("code: u3");
+  await line("ok: bool");
+  await keyboard.press("Control+S");
+  await eventually(() => {
+    assert.deepEqual(readFileSync(join(project, "new.wqe"), "utf8").trim().split(/\s*\n\s*/), [
+      ...["enum Opcode {", "WRITE = 0", "ERROR", "al", "}"],
+      ...["layout A {", "w: le32 {", "[7:0] flags", "[8] error", "[9] ce", "[10] en", "}", "}"],
+      ...["result R {", "code: u3", "ok: bool", "}"],
+    ]);
+  });
 });

@@ -42,8 +42,6 @@ const SETTINGS = {
   "editor.occurrencesHighlight": "off",
   "breadcrumbs.enabled": false,
   "editor.minimap.enabled": false,
-  "editor.quickSuggestions": { other: "off" },
-  "editor.suggestOnTriggerCharacters": false,
 };
 
 function required(variable: string): string {

@@ -49,7 +49,7 @@ class ExtensionIT {
     }
 
     @Test
-    void javaSearchHighlightingAndSnippets() throws Exception {
+    void javaSearchAndHighlighting() throws Exception {
         runScript("test", Map.of());
     }
 
