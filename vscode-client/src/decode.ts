@@ -33,7 +33,9 @@ export class Decoder implements vscode.Disposable {
     }
     const { document, selection } = editor;
     // Empty lines stand in for those above the selection, so that the report counts lines as the editor does.
-    const text = selection.isEmpty ? document.getText() : "\n".repeat(selection.start.line) + document.getText(selection);
+    const text = selection.isEmpty
+      ? document.getText()
+      : "\n".repeat(selection.start.line) + document.getText(selection);
     const device = await this.pickDevice();
     if (device === undefined) {
       return;
@@ -66,11 +68,13 @@ export class Decoder implements vscode.Disposable {
 
   /** Where the report advises an option of the command line, a link decodes the dump again with it. */
   private advice(document: vscode.TextDocument): vscode.CodeLens[] {
-    return [...document.getText().matchAll(/--all\b|--word-order (le|be)\b/g)].map(({ 0: option, 1: wordOrder, index }) => {
-      const dump = { ...this.dump, ...(wordOrder ? { wordOrder } : { all: true }) };
-      const command = { title: `Decode with ${option}`, command: AGAIN, arguments: [dump] };
-      return new vscode.CodeLens(document.lineAt(document.positionAt(index)).range, command);
-    });
+    return [...document.getText().matchAll(/--all\b|--word-order (le|be)\b/g)].map(
+      ({ 0: option, 1: wordOrder, index }) => {
+        const dump = { ...this.dump, ...(wordOrder ? { wordOrder } : { all: true }) };
+        const command = { title: `Decode with ${option}`, command: AGAIN, arguments: [dump] };
+        return new vscode.CodeLens(document.lineAt(document.positionAt(index)).range, command);
+      },
+    );
   }
 
   private async pickDevice(): Promise<string | undefined> {

@@ -37,7 +37,7 @@ before(async () => {
   writeFileSync(
     join(project, "kernel.log"),
     "[  812.004700] link up\n" +
-    "[  812.004711] cqe: 00000000: 80 02 00 0a 00 00 00 07 00 0a cd 02 00 00 00 00\n" +
+      "[  812.004711] cqe: 00000000: 80 02 00 0a 00 00 00 07 00 0a cd 02 00 00 00 00\n" +
       "[  812.004713] cqe: 00000010: 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00\n",
   );
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"];
@@ -195,7 +195,9 @@ step("a selected dump is decoded", async () => {
 
 step("a link in the report decodes with the option that it advises", async () => {
   await code.page.keyboard.press("Control+A");
-  await code.page.keyboard.insertText("cqe: 00000000: 8002000a 00000007 000acd02 00000000\ncqe: 00000010: 00000000 00000000 00000000 00000000\n");
+  await code.page.keyboard.insertText(
+    "cqe: 00000000: 8002000a 00000007 000acd02 00000000\ncqe: 00000010: 00000000 00000000 00000000 00000000\n",
+  );
   await code.command("Ringsmith: Decode Selection");
   await code.pick("erdma");
   await decoded(/Assumed/).waitFor();
@@ -235,10 +237,15 @@ step("Enter takes a snippet at the start of a declaration, and ends the line aft
   await line("ok: bool");
   await keyboard.press("Control+S");
   await eventually(() => {
-    assert.deepEqual(readFileSync(join(project, "new.wqe"), "utf8").trim().split(/\s*\n\s*/), [
-      ...["enum Opcode {", "WRITE = 0", "ERROR", "al", "}"],
-      ...["layout A {", "w: le32 {", "[7:0] flags", "[8] error", "[9] ce", "[10] en", "}", "}"],
-      ...["result R {", "code: u3", "ok: bool", "}"],
-    ]);
+    assert.deepEqual(
+      readFileSync(join(project, "new.wqe"), "utf8")
+        .trim()
+        .split(/\s*\n\s*/),
+      [
+        ...["enum Opcode {", "WRITE = 0", "ERROR", "al", "}"],
+        ...["layout A {", "w: le32 {", "[7:0] flags", "[8] error", "[9] ce", "[10] en", "}", "}"],
+        ...["result R {", "code: u3", "ok: bool", "}"],
+      ],
+    );
   });
 });
