@@ -27,7 +27,7 @@ final class DirectClass {
         this.struct = struct;
         this.printer = printer;
         this.general = names.className(struct.queue());
-        this.name = general.nestedClass(general.simpleName().equals("Direct") ? "Direct_" : "Direct");
+        this.name = names.directClass(struct.queue());
         this.constructor = constructor;
     }
 

@@ -1,4 +1,5 @@
 package org.ringsmith.generator.java.queue;
+import org.ringsmith.generator.java.names.TypeNames;
 
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
@@ -53,6 +54,7 @@ public final class Identifiers {
             "startFlush");
 
     private final Program program;
+private final TypeNames types;
     private final Map<Struct, Members> members = new HashMap<>();
     private final Map<String, Map<String, String>> components = new HashMap<>();
 
@@ -136,6 +138,7 @@ public final class Identifiers {
 
     public Identifiers(Program program) {
         this.program = program;
+this.types = new TypeNames(program.device());
         for (Settings context : program.contexts()) {
             NameScope scope = new NameScope("settings", "of");
             components.put(
@@ -161,16 +164,19 @@ public final class Identifiers {
     }
 
     public ClassName className(Queue queue) {
-        return JavaNames.className(program.device(), queue);
+        return types.ofRole(queue.name());
     }
 
-    public ClassName contextOf(Queue queue) {
-        return JavaNames.className(program.device(), queue.context());
+    /** The subclass that holds the queue's direct form. */
+ClassName directClass(Queue queue) { return types.nested(className(queue), "Direct"); }
+
+public ClassName contextOf(Queue queue) {
+        return types.ofRole(queue.context().name());
     }
 
     TypeName type(Type type) {
         return switch (type) {
-            case Type.Named named -> JavaNames.className(program.device(), named.enumeration());
+            case Type.Named named -> types.of(named.enumeration());
             case Type.QueueRef queue -> className(queue.struct().queue());
             case Type.QueueTable table ->
                 ArrayTypeName.of(className(table.struct().queue()));
