@@ -102,10 +102,28 @@
           </execution>
         </executions>
       </plugin>
-      <!-- The tests run again without native access, where every queue is checked. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>direct</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Races run as in an application: with the optimizing compiler, and no guard pages. -->
+          <execution>
+            <id>direct</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm} -XX:TieredStopAtLevel=4 --enable-native-access=ALL-UNNAMED</argLine>
+              <forkCount>1</forkCount>
+              <groups>direct</groups>
+            </configuration>
+          </execution>
+          <!-- The other tests run again without native access, where every queue is checked. -->
           <execution>
             <id>checked</id>
             <goals>

@@ -81,7 +81,7 @@ public final class Benchmark {
         return switch (variant) {
             case DIRECT -> new Share(4, 3, 6);
             case CHECKED -> new Share(2.5, 2, 4);
-            case HARDER, HARDER_CHECKED -> new Share(2, 1, 4);
+            case HARDER, HARDER_CHECKED -> new Share(2, 2, 4);
             case INTERFACES, LOCKED, COMBINING -> new Share(2.5, 1, 3);
             // These take longer to set up.
             case MIXED, SHARED, SCALING -> new Share(3.5, 1, 3);
@@ -110,9 +110,9 @@ public final class Benchmark {
         return List.of(build.resolve(suite.program + "-" + card.label()).toString(), task);
     }
 
-    /** Each side takes at least one sample, but the oracle refuses a time of 0. */
+    /** After an overrun, C must not be left with one cold sample, since Java warms up in any case. */
     private static String text(double seconds) {
-        return String.format(Locale.ROOT, "%.3f", Math.max(seconds, 0.001));
+        return String.format(Locale.ROOT, "%.3f", Math.max(seconds, 0.3));
     }
 
     private void time(String side, Card card, List<String> command) {

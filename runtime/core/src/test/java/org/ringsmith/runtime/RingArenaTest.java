@@ -70,6 +70,21 @@ class RingArenaTest {
     }
 
     @Test
+    void aLeaseRefusesAMaskOrAShiftThatIsNotItsRings() {
+        assumeOwnPages();
+        MemorySegment ring = arena.allocate(256);
+        Lease lease = Lease.of(
+                getClass(),
+                List.of(new RegionSpec("ring", RegionSpec.Kind.RING, 256)),
+                new Regions().put("ring", ring));
+
+        assertThat(lease.ring(ring, 64, 3, 6)).isEqualTo(ring.address());
+        assertThatIllegalArgumentException().isThrownBy(() -> lease.ring(ring, 64, 7, 6));
+        assertThatIllegalArgumentException().isThrownBy(() -> lease.ring(ring, 64, 7, 5));
+        assertThatIllegalArgumentException().isThrownBy(() -> lease.ring(ring.asSlice(0, 0), 64, 3, 6));
+    }
+
+    @Test
     void theTestsAllocationsEndAtAGuardPage() throws IOException {
         assumeOwnPages();
         MemorySegment segment = arena.allocate(24, 8);
@@ -93,7 +108,7 @@ class RingArenaTest {
                 List.of(new RegionSpec("ring", RegionSpec.Kind.RING, size)),
                 new Regions().put("ring", ring));
         lease.onClose(closings::incrementAndGet);
-        long middle = lease.ring(ring, 64) + size / 2;
+        long middle = lease.ring(ring, 64, size / 64 - 1, 6) + size / 2;
 
         own.close();
         own = null;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +40,7 @@ import org.ringsmith.runtime.SendFlags;
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class DirectFormTest {
     private static final int CLOSES = 1_000;
+    private static final MemorySegment BYTES = Arena.ofAuto().allocateFrom("0123456789".repeat(7));
     private static final ClassLoader PROBED = new FenceProbe();
 
     @TempDir
@@ -90,7 +92,10 @@ class DirectFormTest {
     /** While the ring is full it appends receives and aborts them, so that it never stops storing. */
     private static void post(Rig.Qp qp, AtomicInteger posted) {
         for (long turn = 0; ; turn++) {
-            if (qp.sq.send(posted.get(), SendFlags.SIGNALED, turn, 8, 1) == Post.OK) {
+            int code = turn % 2 == 0
+                    ? qp.sq.send(posted.get(), SendFlags.SIGNALED, turn, 8, 1)
+                    : qp.sq.sendInline(posted.get(), SendFlags.SIGNALED, BYTES, turn % 56, 8);
+            if (code == Post.OK) {
                 qp.sq.publish();
                 posted.incrementAndGet();
             } else {
@@ -108,7 +113,16 @@ class DirectFormTest {
                 assertThat(rig.cq.next()).isFalse();
                 Thread.yield();
             }
-            qp.sent(done);
+            try {
+                qp.sent(done);
+            } catch (IllegalStateException closing) {
+                // The JVM may stop the card just after its write. Either way, it is the queue that must end this
+                // thread.
+                assertThat(!rig.cq.next() || rig.cq.wrId() == done).isTrue();
+                while (true) {
+                    assertThat(rig.cq.next()).isFalse();
+                }
+            }
             assertThat(rig.cq.next()).isTrue();
             assertThat(rig.cq.wrId()).isEqualTo(done);
             rig.cq.publish();
@@ -164,6 +178,18 @@ class DirectFormTest {
                                 .findFirst()
                                 .orElseThrow())));
         return found;
+    }
+
+    @Test
+    void closingDoesNotWaitForAPollerThatHoldsTheQueuesMonitor() throws InterruptedException {
+        RingArena arena = Arenas.open();
+        CompletionQueue cq = new Rig(Card.ERDMA, Map.of(), Catalog.loader("erdma"), arena).cq;
+
+        synchronized (cq) {
+            Thread.ofPlatform().daemon().start(arena::close).join();
+        }
+
+        assertThatIllegalStateException().isThrownBy(cq::next);
     }
 
     @Test

@@ -90,8 +90,12 @@ public sealed interface Val {
         }
     }
 
-    /** While a direct form is created: an address from which so many bytes are the memory's, or nobody's. */
-    record Base(Memory memory, long reach) implements Val {
+    /**
+     * While a direct form is created: an address from which so many bytes are the memory's, or nobody's.
+     *
+     * @param geometry of a ring, the mask and the shift that make an offset of an index; creation holds them against its size
+     */
+    record Base(Memory memory, long reach, List<Val> geometry) implements Val {
         @Override
         public Type type() {
             return I64;

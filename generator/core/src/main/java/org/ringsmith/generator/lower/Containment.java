@@ -91,7 +91,6 @@ final class Containment {
     }
 
     private Address rewrite(Address at, Map<Window, Val> known, Block before) {
-
         Window window = new Window(at.memory(), at.base(), at.window());
         Val address = at.byteOffset() + at.byteSize() <= at.window() ? address(window) : null;
         if (address == null) {
@@ -113,7 +112,7 @@ final class Containment {
                                 part instanceof Val.Get get && get.field().writer() != Field.Writer.CREATION)) {
             return copy;
         }
-        Val address = direct.address(copy.ring(), reach(ring), at);
+        Val address = direct.address(base(ring), at);
         return new Op.If(
                 at.plus(copy.length()).with(Sign.LESS_EQUAL, ring.lastOffset().plus(1)),
                 List.of(new Op.Copy(copy.from(), copy.offset(), copy.length(), Memory.ALL, address)),
@@ -126,14 +125,18 @@ final class Containment {
         RingMath ring = rings.get(memory);
         if (ring != null) {
             Val offset = inside(ring, window.base(), window.byteSize());
-            return offset == null ? null : direct.address(memory, reach(ring), offset);
+            return offset == null ? null : direct.address(base(ring), offset);
         }
         if (memory.kind() == Memory.Kind.CALLBACK || !(window.base() instanceof Val.Const start) || start.value() < 0) {
             return null;
         }
         long end = start.value() + window.byteSize();
         long reach = memory.byteSize() instanceof Val.Const size ? Math.max(size.value(), end) : end;
-        return direct.address(memory, reach, start);
+        return direct.address(new Val.Base(memory, reach, List.of()), start);
+    }
+
+    private static Val.Base base(RingMath ring) {
+        return new Val.Base(ring.memory(), reach(ring), List.of(ring.lastSlot(), ring.slotSizeLog2()));
     }
 
     private static int reach(RingMath ring) {

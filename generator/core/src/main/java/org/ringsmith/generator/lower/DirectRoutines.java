@@ -1,9 +1,7 @@
 package org.ringsmith.generator.lower;
 
-import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
-import static org.ringsmith.generator.ir.Val.Const.TRUE;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.ArrayList;
@@ -37,18 +35,16 @@ final class DirectRoutines {
 
     private final QueueState state;
     private final DirectForm form;
-    private final Val closed;
+
     private final Map<Val.Base, Val> bases = new HashMap<>();
 
     DirectRoutines(QueueState state) {
         this.state = state;
         this.form = state.struct().direct();
-        this.closed = field(new Field("closed", BOOL, Field.Writer.CLOSER, null, ""));
-        form.closing().body().set(closed, TRUE);
     }
 
     Val closed() {
-        return closed;
+        return new Val.Get(SELF, form.closed());
     }
 
     Val field(Field field) {
@@ -56,15 +52,15 @@ final class DirectRoutines {
         return new Val.Get(SELF, field);
     }
 
-    /** The address of an offset in a memory, of which the code reaches at least that many bytes. */
-    Val address(Memory memory, long reach, Val offset) {
+    /** The address of an offset from a base. */
+    Val address(Val.Base from, Val offset) {
         if (offset instanceof Val.Binary(Sign sign, boolean unsigned, Val start, Val.Const more) && sign == Sign.ADD) {
-            return address(memory, reach, start).plus(more);
+            return address(from, start).plus(more);
         }
         Val base = bases.computeIfAbsent(
-                new Val.Base(memory, reach),
+                from,
                 wanted -> field(new Field(
-                        memory.name() + "_base",
+                        from.memory().name() + "_base",
                         I64,
                         Field.Writer.CREATION,
                         wanted.shiftedLeft(BASE_SHIFT),

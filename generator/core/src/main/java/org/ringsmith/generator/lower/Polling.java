@@ -144,12 +144,9 @@ final class Polling {
         body.add(new Op.Group("keep_words", Block.of(words -> entry.copyTo(kept, plan, words))));
         body.note("Tested after the loads, which find zeros if closing overtakes them.")
                 .add(Op.Fence.FROM_THREAD);
-        Val unusual = direct.closed();
-        if (plan.key() != null) {
-            // One test then serves for both.
-            state.struct().direct().closing().body().set(dropUntil(), Val.number(Long.MAX_VALUE));
-            unusual = index.with(Sign.LESS, dropUntil());
-        }
+        Val unusual = plan.key() == null
+                ? direct.closed()
+                : direct.closed().with(Sign.EITHER, index.with(Sign.LESS, dropUntil()));
         body.when(unusual, new Op.Return(usual.handOver()));
         usual.addNext(body, index, this::consume);
     }

@@ -95,7 +95,6 @@ final class WorkQueues {
         Val end = body.let("end", work.next());
         Val alone = FALSE;
         if (batching.usesAlone()) {
-
             alone = body.let(
                     "alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, lastIndex(end))));
             body.set(work.refused(), FALSE);

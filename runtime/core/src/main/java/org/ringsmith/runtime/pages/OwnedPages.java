@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.WeakHashMap;
@@ -21,15 +22,16 @@ import org.jspecify.annotations.Nullable;
  * is reachable, so a call that races with closing stores to pages that nobody else sees.
  */
 public final class OwnedPages {
-    /** For tests: each allocation ends at a page that cannot be touched, and has another before it. */
-    private static final boolean GUARDED = Boolean.getBoolean("ringsmith.guardPages");
-
     private static final long CHUNK_SIZE = 1 << 20;
     private static final Map<MemorySegment.Scope, OwnedPages> OPEN = new ConcurrentHashMap<>();
 
     private final Arena views;
     private final NavigableMap<Long, Mapping> mappings = new TreeMap<>();
     private final Set<Runnable> borrowers = Collections.newSetFromMap(new WeakHashMap<>());
+
+    /** For tests: each allocation ends at a page that cannot be touched, and has another before it. */
+    private final boolean guarded;
+
     private long chunkNext;
     private long chunkEnd;
     private boolean lent;
@@ -37,7 +39,8 @@ public final class OwnedPages {
     private static final class Mapping {
         final long address;
         final long byteSize;
-        boolean holdsDoorbell;
+        boolean holdsRing;
+        boolean holdsOther;
 
         Mapping(long address, long byteSize) {
             this.address = address;
@@ -54,7 +57,8 @@ public final class OwnedPages {
         static final Cleaner CLEANER = Cleaner.create();
     }
 
-    private OwnedPages(Arena views) {
+    private OwnedPages(Arena views, boolean guarded) {
+        this.guarded = guarded;
         this.views = views;
     }
 
@@ -66,7 +70,11 @@ public final class OwnedPages {
 
     /** Makes an empty set, whose segments belong to a shared arena that {@link #close()} closes. */
     public static OwnedPages open(Arena views) {
-        OwnedPages pages = new OwnedPages(views);
+        return open(views, Boolean.getBoolean("ringsmith.guardPages"));
+    }
+
+    static OwnedPages open(Arena views, boolean guarded) {
+        OwnedPages pages = new OwnedPages(views, guarded);
         OPEN.put(views.scope(), pages);
         return pages;
     }
@@ -93,13 +101,14 @@ public final class OwnedPages {
         return below != null && inside ? below.getValue() : null;
     }
 
-    /** The address of a segment that has been borrowed. A doorbell is any region that is not a ring. */
-    public synchronized long address(MemorySegment segment, boolean isDoorbell) {
+    /** The address of a segment that has been borrowed. */
+    public synchronized long address(MemorySegment segment, boolean isRing) {
         Mapping mapping = mappingOf(segment);
         if (mapping == null) {
             throw new IllegalArgumentException("a region was replaced while its queue was being created");
         }
-        mapping.holdsDoorbell |= isDoorbell;
+        mapping.holdsRing |= isRing;
+        mapping.holdsOther |= !isRing;
         return segment.address();
     }
 
@@ -114,7 +123,7 @@ public final class OwnedPages {
 
     public synchronized MemorySegment allocate(long byteSize, long alignment) {
         requireOpen();
-        if (GUARDED) {
+        if (guarded) {
             return allocateGuarded(byteSize, alignment);
         }
         long needed = byteSize + alignment;
@@ -173,12 +182,21 @@ public final class OwnedPages {
         }
     }
 
-    /** Doorbells go first, or a racing call could announce an entry of which the device got only a part. */
+    /**
+     * The addresses of the mappings, in the order in which they are taken away. Doorbells go before rings, or a racing call
+     * could announce an entry of which the device got only a part.
+     */
+    List<Long> swapOrder() {
+        return mappings.values().stream()
+                .sorted(Comparator.comparing((Mapping each) -> each.holdsRing).thenComparing(each -> !each.holdsOther))
+                .map(each -> each.address)
+                .toList();
+    }
+
     private void swapAway() {
         UncheckedIOException failure = null;
-        for (Mapping mapping : mappings.values().stream()
-                .sorted(Comparator.comparing(each -> !each.holdsDoorbell))
-                .toList()) {
+        for (long address : swapOrder()) {
+            Mapping mapping = Objects.requireNonNull(mappings.get(address));
             try {
                 Mmap.replaceWithZeros(mapping.address, mapping.byteSize);
                 Later.CLEANER.register(this, mapping::unmap);

@@ -32,23 +32,36 @@ public final class Lease {
         return pages == null ? null : new Lease(pages);
     }
 
-    /** The address of a ring, of which the queue's code can reach at least that many bytes. */
-    public long ring(MemorySegment ring, long reach) {
-        return address(ring, reach, false);
+    /**
+     * The address of a ring, in each of whose slots the queue's code can reach that many bytes.
+     *
+     * @throws IllegalArgumentException unless the slots that the mask and the shift can name are just the ring
+     */
+    public long ring(MemorySegment ring, long reach, long mask, int shift) {
+        boolean leftOut = ring.byteSize() == 0 && mask == 0;
+        boolean matches = Long.bitCount(ring.byteSize()) == 1
+                && ring.byteSize() >>> shift == mask + 1
+                && mask >= 0
+                && 1L << shift >= reach;
+        if (!leftOut && !matches) {
+            throw new IllegalArgumentException("a ring of " + ring.byteSize() + " bytes does not consist of "
+                    + (mask + 1) + " slots of " + (1L << shift));
+        }
+        return address(ring, reach, true);
     }
 
-    /** Likewise of a record or a register. */
-    public long doorbell(MemorySegment region, long reach) {
-        return address(region, reach, true);
+    /** The address of a record or a register, of which the queue's code can reach that many bytes. */
+    public long record(MemorySegment region, long reach) {
+        return address(region, reach, false);
     }
 
     /**
      * Settings may leave out a ring, or the end of a register, and the code for it then never runs. It gets spare memory
      * even so, so that safety does not rest on that.
      */
-    private long address(MemorySegment region, long reach, boolean isDoorbell) {
+    private long address(MemorySegment region, long reach, boolean isRing) {
         if (region.byteSize() >= reach) {
-            return pages.address(region, isDoorbell);
+            return pages.address(region, isRing);
         }
         MemorySegment spare = Arena.ofAuto().allocate(reach, Long.BYTES);
         held.add(spare);

@@ -57,9 +57,9 @@ final class DirectClass {
             Stream.ofNullable(field.initial())
                     .forEach(value -> creation.line("this.$L = $L;", members.of(field), value));
         }
-        creation.line("lease.onClose(this::$L);", members.of(struct.direct().closing()));
+        creation.line(
+                "lease.onClose(() -> $L = true);", members.of(struct.direct().closed()));
         TypeSpec.Builder type = TypeSpec.classBuilder(name)
-
                 // Public, or reflection on a queue's own class could not call its methods.
                 .addModifiers(Modifier.PUBLIC, Modifier.STATIC, Modifier.FINAL)
                 .superclass(general)

@@ -1,5 +1,4 @@
 package org.ringsmith.generator.java.queue;
-import org.ringsmith.generator.java.names.TypeNames;
 
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
@@ -25,6 +24,7 @@ import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.names.TypeNames;
 
 /** What the classes, fields and methods of a program are called in Java. */
 public final class Identifiers {
@@ -54,7 +54,7 @@ public final class Identifiers {
             "startFlush");
 
     private final Program program;
-private final TypeNames types;
+    private final TypeNames types;
     private final Map<Struct, Members> members = new HashMap<>();
     private final Map<String, Map<String, String>> components = new HashMap<>();
 
@@ -138,7 +138,7 @@ private final TypeNames types;
 
     public Identifiers(Program program) {
         this.program = program;
-this.types = new TypeNames(program.device());
+        this.types = new TypeNames(program.device());
         for (Settings context : program.contexts()) {
             NameScope scope = new NameScope("settings", "of");
             components.put(
@@ -168,9 +168,11 @@ this.types = new TypeNames(program.device());
     }
 
     /** The subclass that holds the queue's direct form. */
-ClassName directClass(Queue queue) { return types.nested(className(queue), "Direct"); }
+    ClassName directClass(Queue queue) {
+        return types.nested(className(queue), "Direct");
+    }
 
-public ClassName contextOf(Queue queue) {
+    public ClassName contextOf(Queue queue) {
         return types.ofRole(queue.context().name());
     }
 

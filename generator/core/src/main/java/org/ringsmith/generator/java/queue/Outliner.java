@@ -110,42 +110,35 @@ final class Outliner {
         List<Op> piece = new ArrayList<>();
         Set<Val> variables = new HashSet<>();
         int size = 0;
-        for (Op op : ops) {
-            boolean moves = op instanceof Op.Store
-                    || op instanceof Op.Note
-                    || op instanceof Op.Fence
-                    || (op instanceof Op.Assign assign && !(assign.target() instanceof Val.Var));
-            int own = moves ? CodeSize.of(List.of(op)) : 0;
-            if (!moves || size + own > longest || variables.size() > MOST_VARIABLES) {
+        for (int i = 0; i < ops.size(); i++) {
+            Op op = ops.get(i);
+            // A note goes where its statement does.
+            Op deciding = op instanceof Op.Note && i + 1 < ops.size() ? ops.get(i + 1) : op;
+            boolean moves = deciding instanceof Op.Store
+                    || deciding instanceof Op.Fence
+                    || (deciding instanceof Op.Assign assign && !(assign.target() instanceof Val.Var));
+            if (!moves || size + CodeSize.of(List.of(deciding)) > longest || variables.size() > MOST_VARIABLES) {
                 endPiece(piece, name, kept);
                 variables.clear();
                 size = 0;
             }
-            if (!moves) {
-                kept.addAll(piece);
-                piece.clear();
-            }
             (moves ? piece : kept).add(Trees.map(op, value -> value, nested -> moveStores(nested, name, longest)));
             if (moves) {
-                size += own;
+                size += CodeSize.of(List.of(op));
                 Trees.parts(List.of(op)).filter(Val.Var.class::isInstance).forEach(variables::add);
             }
         }
         endPiece(piece, name, kept);
-        kept.addAll(piece);
         return kept;
     }
 
-    /** A note at the end of a piece stays for the statement that follows. */
     private void endPiece(List<Op> piece, String name, List<Op> kept) {
-        int end = piece.size() - (!piece.isEmpty() && piece.getLast() instanceof Op.Note ? 1 : 0);
-        List<Op> moved = List.copyOf(piece.subList(0, end));
-        piece.subList(0, end).clear();
-        if (CodeSize.of(moved) < SHORTEST_PIECE) {
-            kept.addAll(moved);
+        if (CodeSize.of(piece) < SHORTEST_PIECE) {
+            kept.addAll(piece);
         } else {
-            kept.add(new Op.Do(call(name + "_piece" + pieces.merge(name, 1, Integer::sum), VOID, moved)));
+            kept.add(new Op.Do(call(name + "_piece" + pieces.merge(name, 1, Integer::sum), VOID, List.copyOf(piece))));
         }
+        piece.clear();
     }
 
     private List<Op> moveSwitches(List<Op> ops) {

@@ -99,12 +99,10 @@ public final class ValPrinter {
             case Val.Cell cell -> cell(cell);
             case Val.Size(Val queue, Part part) ->
                 atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(queue, part));
-            case Val.Base(Memory memory, long reach) ->
-                atom(
-                        "lease.$L($L, $L)",
-                        memory.kind() == Memory.Kind.RING ? "ring" : "doorbell",
-                        part(SELF, memory),
-                        Val.number(reach));
+            case Val.Base(Memory memory, long reach, List<Val> geometry) ->
+                geometry.isEmpty()
+                        ? atom("lease.record($L, $L)", part(SELF, memory), Val.number(reach))
+                        : atom("lease.ring($L, $L, $L)", part(SELF, memory), Val.number(reach), list(geometry));
             case Val.Load(Address address) ->
                 access(address, "get", CodeBlock.of("")).cast(primitive(address));
             case Val.Not(Val.InSet set) -> inSet(set, "==");
