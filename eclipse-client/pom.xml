@@ -59,6 +59,9 @@
     <dependency><groupId>org.eclipse.platform</groupId><artifactId>org.eclipse.ui.workbench</artifactId><version>3.134.0</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>org.eclipse.platform</groupId><artifactId>org.eclipse.ui.workbench.texteditor</artifactId><version>3.19.0</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
     <dependency><groupId>org.osgi</groupId><artifactId>org.osgi.service.prefs</artifactId><version>1.1.2</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+    <!-- The Java tools, which the plug-in uses where they are installed. -->
+    <dependency><groupId>org.eclipse.jdt</groupId><artifactId>org.eclipse.jdt.core</artifactId><version>3.40.0</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+    <dependency><groupId>org.eclipse.jdt</groupId><artifactId>ecj</artifactId><version>3.40.0</version><scope>provided</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
   </dependencies>
 
   <build>
@@ -96,6 +99,16 @@
             <configuration>
               <includeGroupIds>org.eclipse.platform,org.osgi</includeGroupIds>
               <outputDirectory>${platform.bundles}</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- The test adds these to the running workbench, after the checks that must pass without them. -->
+          <execution>
+            <id>java-tools</id>
+            <phase>prepare-package</phase>
+            <goals><goal>copy-dependencies</goal></goals>
+            <configuration>
+              <includeGroupIds>org.eclipse.jdt</includeGroupIds>
+              <outputDirectory>${project.build.directory}/java-tools</outputDirectory>
             </configuration>
           </execution>
           <!-- With those, these make a workbench with p2: it publishes the site and hosts the test. -->

@@ -28,6 +28,13 @@
     <hyperlinkDetector id="org.ringsmith.eclipse.definitions" name="Ringsmith Declarations"
                        targetId="org.eclipse.ui.genericeditor.GenericEditor" class="org.ringsmith.eclipse.editor.Definitions"/>
   </extension>
+  <extension point="org.eclipse.ui.workbench.texteditor.codeMiningProviders">
+    <codeMiningProvider id="org.ringsmith.eclipse.offsets" label="Ringsmith Offsets" class="org.ringsmith.eclipse.editor.Offsets">
+      <enabledWhen>
+        <with variable="editor"><instanceof value="org.eclipse.ui.internal.genericeditor.ExtensionBasedTextEditor"/></with>
+      </enabledWhen>
+    </codeMiningProvider>
+  </extension>
   <extension point="org.eclipse.core.runtime.adapters">
     <factory adaptableType="org.eclipse.ui.internal.genericeditor.ExtensionBasedTextEditor"
              class="org.ringsmith.eclipse.editor.OutlineFactory">
@@ -43,17 +50,46 @@
     <markerResolutionGenerator markerType="org.ringsmith.eclipse.problem" class="org.ringsmith.eclipse.editor.QuickFixes"/>
   </extension>
 
+  <!-- Projects -->
+  <extension point="org.eclipse.core.resources.builders" id="org.ringsmith.eclipse.builder" name="Ringsmith Java Generator">
+    <builder callOnEmptyDelta="true"><run class="org.ringsmith.eclipse.project.Builder"/></builder>
+  </extension>
+  <extension point="org.eclipse.core.resources.markers" id="org.ringsmith.eclipse.buildProblem" name="Ringsmith Build Problem">
+    <super type="org.eclipse.core.resources.problemmarker"/>
+    <persistent value="true"/>
+  </extension>
+  <extension point="org.eclipse.ui.propertyPages">
+    <page id="org.ringsmith.eclipse.project" name="Ringsmith" class="org.ringsmith.eclipse.project.ProjectPage">
+      <enabledWhen>
+        <adapt type="org.eclipse.core.resources.IProject"><test property="org.eclipse.core.resources.open" value="true"/></adapt>
+      </enabledWhen>
+    </page>
+  </extension>
+  <extension point="org.eclipse.ui.newWizards">
+    <category id="org.ringsmith.eclipse.wizards" name="Ringsmith"/>
+    <wizard id="org.ringsmith.eclipse.newDescription" name="Ringsmith Description" category="org.ringsmith.eclipse.wizards"
+            icon="icons/layout.png" class="org.ringsmith.eclipse.project.NewDescriptionWizard">
+      <description>Creates a .wqe file that describes a device.</description>
+    </wizard>
+  </extension>
+
   <!-- Views and preferences -->
   <extension point="org.eclipse.ui.views">
     <category id="org.ringsmith.eclipse.views" name="Ringsmith"/>
     <view id="org.ringsmith.eclipse.bitLayout" name="Bit Layout" category="org.ringsmith.eclipse.views"
           icon="icons/layout.png" class="org.ringsmith.eclipse.views.BitLayoutView"/>
+    <view id="org.ringsmith.eclipse.javaPreview" name="Generated Java" category="org.ringsmith.eclipse.views"
+          icon="icons/layout.png" class="org.ringsmith.eclipse.views.JavaPreviewView"/>
+    <view id="org.ringsmith.eclipse.decoded" name="Decoded" category="org.ringsmith.eclipse.views"
+          icon="icons/layout.png" class="org.ringsmith.eclipse.views.DecodedView"/>
     <view id="org.ringsmith.eclipse.comparison" name="Layout Changes" category="org.ringsmith.eclipse.views"
           icon="icons/layout.png" class="org.ringsmith.eclipse.views.ComparisonView"/>
   </extension>
   <extension point="org.eclipse.ui.perspectiveExtensions">
     <perspectiveExtension targetID="*">
       <view id="org.ringsmith.eclipse.bitLayout" relative="org.eclipse.ui.editorss" relationship="right" ratio="0.5" visible="false"/>
+      <view id="org.ringsmith.eclipse.javaPreview" relative="org.ringsmith.eclipse.bitLayout" relationship="stack" visible="false"/>
+      <newWizardShortcut id="org.ringsmith.eclipse.newDescription"/>
     </perspectiveExtension>
   </extension>
   <extension point="org.eclipse.search.searchResultViewPages">
@@ -77,6 +113,16 @@
              defaultHandler="org.ringsmith.eclipse.commands.RenameHandler"/>
     <command id="org.ringsmith.eclipse.references" name="References in Descriptions" categoryId="org.ringsmith.eclipse.commands"
              defaultHandler="org.ringsmith.eclipse.commands.ReferencesHandler"/>
+    <command id="org.ringsmith.eclipse.quickOutline" name="Quick Outline of Description" categoryId="org.ringsmith.eclipse.commands"
+             defaultHandler="org.ringsmith.eclipse.commands.QuickOutlineHandler"/>
+    <command id="org.ringsmith.eclipse.openSymbol" name="Open Symbol in Descriptions" categoryId="org.ringsmith.eclipse.commands"
+             defaultHandler="org.ringsmith.eclipse.commands.OpenSymbolHandler"/>
+    <command id="org.ringsmith.eclipse.openDescription" name="Open Description" categoryId="org.ringsmith.eclipse.commands"
+             defaultHandler="org.ringsmith.eclipse.commands.OpenDescriptionHandler"/>
+    <command id="org.ringsmith.eclipse.decode" name="Decode Selection" categoryId="org.ringsmith.eclipse.commands"
+             defaultHandler="org.ringsmith.eclipse.commands.DecodeHandler"/>
+    <command id="org.ringsmith.eclipse.decodeAsLayout" name="Decode Selection As Layout" categoryId="org.ringsmith.eclipse.commands"
+             defaultHandler="org.ringsmith.eclipse.commands.DecodeHandler$AsLayout"/>
     <command id="org.ringsmith.eclipse.generate" name="Generate Java" categoryId="org.ringsmith.eclipse.commands"
              defaultHandler="org.ringsmith.eclipse.commands.GenerateHandler"/>
     <command id="org.ringsmith.eclipse.compareWithHead" name="Compare Layouts with HEAD" categoryId="org.ringsmith.eclipse.commands"
@@ -93,6 +139,10 @@
          schemeId="org.eclipse.ui.defaultAcceleratorConfiguration"/>
     <key sequence="M1+M3+R" commandId="org.ringsmith.eclipse.rename" contextId="org.ringsmith.eclipse.editorScope"
          schemeId="org.eclipse.ui.defaultAcceleratorConfiguration" platform="cocoa"/>
+    <key sequence="M1+O" commandId="org.ringsmith.eclipse.quickOutline" contextId="org.ringsmith.eclipse.editorScope"
+         schemeId="org.eclipse.ui.defaultAcceleratorConfiguration"/>
+    <key sequence="M1+M2+T" commandId="org.ringsmith.eclipse.openSymbol" contextId="org.ringsmith.eclipse.editorScope"
+         schemeId="org.eclipse.ui.defaultAcceleratorConfiguration"/>
     <key sequence="M1+M2+G" commandId="org.ringsmith.eclipse.references" contextId="org.ringsmith.eclipse.editorScope"
          schemeId="org.eclipse.ui.defaultAcceleratorConfiguration"/>
   </extension>
@@ -135,6 +185,14 @@
           <parameter name="org.eclipse.ui.views.showView.viewId" value="org.ringsmith.eclipse.bitLayout"/>
           <visibleWhen><reference definitionId="org.ringsmith.eclipse.inEditor"/></visibleWhen>
         </command>
+        <command commandId="org.eclipse.ui.views.showView" label="Preview Generated Java">
+          <parameter name="org.eclipse.ui.views.showView.viewId" value="org.ringsmith.eclipse.javaPreview"/>
+          <visibleWhen><reference definitionId="org.ringsmith.eclipse.inEditor"/></visibleWhen>
+        </command>
+        <command commandId="org.ringsmith.eclipse.quickOutline" label="Quick Outline">
+          <visibleWhen><reference definitionId="org.ringsmith.eclipse.inEditor"/></visibleWhen>
+        </command>
+        <command commandId="org.ringsmith.eclipse.openSymbol" label="Open Symbol..."/>
         <separator name="project" visible="true"/>
         <command commandId="org.ringsmith.eclipse.generate" label="Generate Java..."/>
         <command commandId="org.ringsmith.eclipse.compareWithHead">
@@ -144,6 +202,19 @@
           <visibleWhen><reference definitionId="org.ringsmith.eclipse.onDescription"/></visibleWhen>
         </command>
       </menu>
+      <command commandId="org.ringsmith.eclipse.openDescription" icon="icons/layout.png">
+        <visibleWhen>
+          <and>
+            <with variable="activePart"><instanceof value="org.eclipse.ui.IEditorPart"/></with>
+            <with variable="activeEditorInput">
+              <adapt type="org.eclipse.core.resources.IFile"><test property="org.eclipse.core.resources.extension" value="java"/></adapt>
+            </with>
+          </and>
+        </visibleWhen>
+      </command>
+      <command commandId="org.ringsmith.eclipse.decode" label="Decode Selection..." icon="icons/layout.png">
+        <visibleWhen><with variable="selection"><instanceof value="org.eclipse.jface.text.ITextSelection"/></with></visibleWhen>
+      </command>
     </menuContribution>
   </extension>
 </plugin>

@@ -1,6 +1,7 @@
 package org.ringsmith.eclipse;
 
 import org.eclipse.core.runtime.preferences.InstanceScope;
+import org.eclipse.jface.preference.BooleanFieldEditor;
 import org.eclipse.jface.preference.DirectoryFieldEditor;
 import org.eclipse.jface.preference.FieldEditorPreferencePage;
 import org.eclipse.jface.preference.PathEditor;
@@ -29,5 +30,7 @@ public final class PreferencesPage extends FieldEditorPreferencePage implements 
                 "&Import path:",
                 "A folder of descriptions",
                 getFieldEditorParent()));
+        addField(new BooleanFieldEditor(
+                RingsmithPlugin.OFFSETS_PREFERENCE, "Show &offsets and sizes in the text", getFieldEditorParent()));
     }
 }

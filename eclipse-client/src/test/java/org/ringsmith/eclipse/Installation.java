@@ -135,7 +135,6 @@ final class Installation {
                 .orElseThrow();
         List<Object> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java"),
-                "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "--sun-misc-unsafe-memory-access=allow"));
         command.addAll(properties);
@@ -160,6 +159,8 @@ final class Installation {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().putAll(Map.of("NO_AT_BRIDGE", "1", "GDK_BACKEND", "x11"));
+        // Neither Eclipse nor the servers that it starts run long enough to repay the optimising compiler.
+        builder.environment().put("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1");
         Process process = builder.start();
         if (!process.waitFor(10, TimeUnit.MINUTES)) {
             process.descendants().forEach(ProcessHandle::destroyForcibly);

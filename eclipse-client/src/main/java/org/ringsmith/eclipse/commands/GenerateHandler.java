@@ -8,7 +8,6 @@ import org.eclipse.core.resources.IProject;
 import org.eclipse.core.resources.IResource;
 import org.eclipse.core.runtime.CoreException;
 import org.eclipse.core.runtime.ICoreRunnable;
-import org.eclipse.core.runtime.IPath;
 import org.eclipse.core.runtime.QualifiedName;
 import org.eclipse.core.runtime.jobs.Job;
 import org.eclipse.jface.dialogs.InputDialog;
@@ -16,6 +15,7 @@ import org.eclipse.jface.window.Window;
 import org.eclipse.ui.IWorkbenchPage;
 import org.ringsmith.eclipse.RingsmithPlugin;
 import org.ringsmith.eclipse.Ui;
+import org.ringsmith.eclipse.project.OutputFolder;
 import org.ringsmith.eclipse.server.RingsmithServer.GenerateParams;
 import org.ringsmith.eclipse.server.Uris;
 import org.ringsmith.eclipse.server.WorkspaceWatcher;
@@ -28,9 +28,7 @@ public final class GenerateHandler extends ResourceHandler {
     @Override
     void execute(IResource resource, IWorkbenchPage page) {
         IProject project = resource.getProject();
-        List<String> uris = WorkspaceWatcher.descriptionsIn(project).stream()
-                .map(file -> Uris.of(file.getLocationURI()))
-                .toList();
+        List<String> uris = WorkspaceWatcher.urisIn(project);
         if (uris.isEmpty()) {
             Ui.showProblem(TITLE, "The project '" + project.getName() + "' has no .wqe files.");
             return;
@@ -47,21 +45,13 @@ public final class GenerateHandler extends ResourceHandler {
                 page.getWorkbenchWindow().getShell(),
                 TITLE,
                 "Output folder in '" + project.getName() + "':",
-                Objects.requireNonNullElse(project.getPersistentProperty(OUTPUT_FOLDER), "src-gen"),
-                name -> isFolderInProject(name) ? null : "Name a folder inside the project.");
+                Objects.requireNonNullElse(project.getPersistentProperty(OUTPUT_FOLDER), OutputFolder.DEFAULT),
+                OutputFolder::problemWith);
         if (dialog.open() != Window.OK) {
             return Optional.empty();
         }
         project.setPersistentProperty(OUTPUT_FOLDER, dialog.getValue().strip());
         return Optional.of(project.getFolder(dialog.getValue().strip()));
-    }
-
-    private static boolean isFolderInProject(String name) {
-        IPath path = IPath.fromOSString(name.strip());
-        return path.segmentCount() > 0
-                && !path.isAbsolute()
-                && path.getDevice() == null
-                && !path.segment(0).equals("..");
     }
 
     private static void generate(List<String> uris, IFolder folder, IWorkbenchPage page) {
@@ -71,10 +61,7 @@ public final class GenerateHandler extends ResourceHandler {
                 Ui.showProblem(TITLE, generated.error());
                 return;
             }
-            IFolder outermost = folder.getProject()
-                    .getFolder(folder.getProjectRelativePath().segment(0));
-            Job.create("Refresh " + folder.getName(), (ICoreRunnable)
-                            monitor -> outermost.refreshLocal(IResource.DEPTH_INFINITE, monitor))
+            Job.create("Refresh " + folder.getName(), (ICoreRunnable) monitor -> OutputFolder.refresh(folder, monitor))
                     .schedule();
             Ui.showStatus(
                     page,

@@ -26,6 +26,7 @@ public final class EditorLink implements IReconciler, ITextInputListener {
         viewer = textViewer;
         textViewer.addTextInputListener(this);
         show(textViewer.getDocument());
+        Offsets.keepFresh(textViewer);
         // The editor is still being built.
         Ui.later(() -> activateKeys(textViewer));
     }

@@ -22,11 +22,11 @@ import org.ringsmith.eclipse.server.Uris;
 public final class Editors {
     private Editors() {}
 
-    static IDocument document(ITextEditor editor) {
+    public static IDocument document(ITextEditor editor) {
         return editor.getDocumentProvider().getDocument(editor.getEditorInput());
     }
 
-    static IWorkbenchPage activePage() {
+    public static IWorkbenchPage activePage() {
         return PlatformUI.getWorkbench().getActiveWorkbenchWindow().getActivePage();
     }
 

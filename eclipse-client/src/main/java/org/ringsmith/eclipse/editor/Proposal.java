@@ -7,11 +7,13 @@ import org.eclipse.jface.text.IDocument;
 import org.eclipse.jface.text.IRegion;
 import org.eclipse.jface.text.ITextViewer;
 import org.eclipse.jface.text.Region;
+import org.eclipse.jface.text.TextUtilities;
 import org.eclipse.jface.text.contentassist.ICompletionProposal;
 import org.eclipse.jface.text.contentassist.ICompletionProposalExtension2;
 import org.eclipse.jface.text.contentassist.IContextInformation;
 import org.eclipse.lsp4j.CompletionItem;
 import org.eclipse.lsp4j.InsertReplaceEdit;
+import org.eclipse.lsp4j.InsertTextFormat;
 import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.swt.graphics.Image;
@@ -23,25 +25,36 @@ import org.ringsmith.eclipse.server.Positions;
 /** One completion, which stays valid while the user types more of it. */
 final class Proposal implements ICompletionProposal, ICompletionProposalExtension2 {
     private final CompletionItem item;
-    private final String replacement;
+    private final Template replacement;
     private final int start;
     private final int requestedAt;
     private final int replacedAfterCursor;
 
     Proposal(CompletionItem item, Cursor cursor) {
         this.item = item;
+        String text;
         requestedAt = cursor.offset();
         if (item.getTextEdit() == null) {
-            replacement = Objects.requireNonNullElse(item.getInsertText(), item.getLabel());
+            text = Objects.requireNonNullElse(item.getInsertText(), item.getLabel());
             start = cursor.wordRegion().getOffset();
             replacedAfterCursor = 0;
         } else {
-            replacement = item.getTextEdit().map(TextEdit::getNewText, InsertReplaceEdit::getNewText);
+            text = item.getTextEdit().map(TextEdit::getNewText, InsertReplaceEdit::getNewText);
             IRegion region = Positions.region(
                     cursor.document(), item.getTextEdit().map(TextEdit::getRange, InsertReplaceEdit::getInsert));
             start = region.getOffset();
             replacedAfterCursor = Math.max(0, start + region.getLength() - requestedAt);
         }
+        replacement = item.getInsertTextFormat() == InsertTextFormat.Snippet
+                ? Template.parse(text, newLine(cursor))
+                : Template.plain(text);
+    }
+
+    private static String newLine(Cursor cursor) {
+        int column = cursor.position().getCharacter();
+        String before = Positions.text(cursor.document(), new Region(cursor.offset() - column, column));
+        return TextUtilities.getDefaultLineDelimiter(cursor.document())
+                + before.substring(0, before.length() - before.stripLeading().length());
     }
 
     @Override
@@ -54,6 +67,13 @@ final class Proposal implements ICompletionProposal, ICompletionProposalExtensio
     @Override
     public void apply(ITextViewer viewer, char trigger, int stateMask, int offset) {
         replaceUpTo(viewer.getDocument(), offset);
+        if (!replacement.places().isEmpty()) {
+            try {
+                LinkedPlaces.enter(viewer, replacement, start);
+            } catch (BadLocationException e) {
+                RingsmithPlugin.warn("The text changed under the template " + item.getLabel(), e);
+            }
+        }
     }
 
     @Override
@@ -63,7 +83,7 @@ final class Proposal implements ICompletionProposal, ICompletionProposalExtensio
 
     private void replaceUpTo(IDocument document, int offset) {
         try {
-            document.replace(start, offset + replacedAfterCursor - start, replacement);
+            document.replace(start, offset + replacedAfterCursor - start, replacement.text());
         } catch (BadLocationException e) {
             RingsmithPlugin.warn("The text changed under the proposal " + item.getLabel(), e);
         }
@@ -71,7 +91,10 @@ final class Proposal implements ICompletionProposal, ICompletionProposalExtensio
 
     @Override
     public Point getSelection(IDocument document) {
-        return new Point(start + replacement.length(), 0);
+        return replacement.places().stream()
+                .map(place -> new Point(start + place.offset(), place.length()))
+                .findFirst()
+                .orElseGet(() -> new Point(start + replacement.exit(), 0));
     }
 
     @Override

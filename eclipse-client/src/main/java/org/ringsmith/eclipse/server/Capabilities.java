@@ -25,7 +25,7 @@ final class Capabilities {
         workspace.setDidChangeWatchedFiles(new DidChangeWatchedFilesCapabilities(false));
 
         TextDocumentClientCapabilities text = new TextDocumentClientCapabilities();
-        text.setCompletion(new CompletionCapabilities(new CompletionItemCapabilities(false)));
+        text.setCompletion(new CompletionCapabilities(new CompletionItemCapabilities(true)));
         text.setHover(new HoverCapabilities(List.of(MarkupKind.PLAINTEXT), false));
         text.setCodeAction(new CodeActionCapabilities(
                 new CodeActionLiteralSupportCapabilities(

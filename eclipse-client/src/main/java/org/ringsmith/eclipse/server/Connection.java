@@ -33,6 +33,8 @@ import org.eclipse.lsp4j.jsonrpc.Launcher;
 import org.eclipse.lsp4j.services.TextDocumentService;
 import org.osgi.framework.FrameworkUtil;
 import org.ringsmith.eclipse.RingsmithPlugin;
+import org.ringsmith.eclipse.server.ClassPaths.ClassPath;
+import org.ringsmith.eclipse.server.RingsmithServer.ImportPathsParams;
 
 /** One run of the server's process, and what it has been told so far. */
 final class Connection {
@@ -45,6 +47,7 @@ final class Connection {
     private final List<CompletableFuture<?>> unanswered = new ArrayList<>();
     private boolean ended;
     private Set<WorkspaceFolder> folders = Set.of();
+    private Set<ClassPath> classPaths = Set.of();
     private List<String> tokenTypes = List.of();
 
     Connection(Client client) throws IOException {
@@ -175,6 +178,15 @@ final class Connection {
             var change = new WorkspaceFoldersChangeEvent(without(current, folders), without(folders, current));
             folders = current;
             remote.getWorkspaceService().didChangeWorkspaceFolders(new DidChangeWorkspaceFoldersParams(change));
+        }
+    }
+
+    void syncClassPaths(Set<ClassPath> current) {
+        if (!current.equals(classPaths)) {
+            classPaths = current;
+            Map<String, List<String>> byFolder = new HashMap<>();
+            current.forEach(path -> byFolder.put(path.folder(), path.entries()));
+            remote.importPaths(new ImportPathsParams(byFolder));
         }
     }
 

@@ -1,10 +1,13 @@
 package org.ringsmith.eclipse.server;
 
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentPositionParams;
+import org.eclipse.lsp4j.jsonrpc.services.JsonNotification;
 import org.eclipse.lsp4j.jsonrpc.services.JsonRequest;
 import org.eclipse.lsp4j.services.LanguageServer;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,49 @@ public interface RingsmithServer extends LanguageServer {
 
     @JsonRequest("ringsmith/diff")
     CompletableFuture<Comparison> diff(DiffParams params);
+
+    @JsonRequest("ringsmith/build")
+    CompletableFuture<Generated> build(GenerateParams params);
+
+    @JsonRequest("ringsmith/javaPreview")
+    CompletableFuture<Preview> javaPreview(TextDocumentPositionParams params);
+
+    @JsonRequest("ringsmith/javaDeclaration")
+    CompletableFuture<Declaration> javaDeclaration(JavaPlaceParams params);
+
+    @JsonRequest("ringsmith/newDescription")
+    CompletableFuture<TextAnswer> newDescription(NewDescriptionParams params);
+
+    @JsonRequest("ringsmith/decode")
+    CompletableFuture<TextAnswer> decode(DecodeParams params);
+
+    @JsonRequest("ringsmith/devices")
+    CompletableFuture<List<String>> devices(Map<String, String> none);
+
+    @JsonNotification("ringsmith/importPaths")
+    void importPaths(ImportPathsParams params);
+
+    /** The Java is absent if there is an error. */
+    record Preview(String path, String text, @Nullable String error) {}
+
+    record JavaPlaceParams(@Nullable String uri, String text, Position position) {}
+
+    /** The location is absent if there is an error. */
+    record Declaration(Location location, @Nullable String error) {}
+
+    record NewDescriptionParams(String fileName, String packageName) {}
+
+    record DecodeParams(
+            String text,
+            String device,
+            @Nullable String layout,
+            @Nullable String wordOrder,
+            boolean all) {}
+
+    /** The text is absent if there is an error. */
+    record TextAnswer(String text, @Nullable String error) {}
+
+    record ImportPathsParams(Map<String, List<String>> folders) {}
 
     record Diagram(String device, String layout, double width, double height, List<Shape> shapes) {}
 

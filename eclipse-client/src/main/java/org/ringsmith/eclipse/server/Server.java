@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.eclipse.core.resources.IProject;
 import org.eclipse.lsp4j.DidChangeWatchedFilesParams;
 import org.eclipse.lsp4j.FileEvent;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,7 @@ public final class Server {
     private final OpenDocuments documents = new OpenDocuments(this::documentsChanged);
     private final Problems problems = new Problems(documents);
     private final WorkspaceWatcher watcher = new WorkspaceWatcher(this::filesChanged);
+    private final ClassPaths classPaths = new ClassPaths(watcher::projects, this::classPathsChanged);
     private final AtomicLong revision = new AtomicLong();
     private final AtomicReference<@Nullable Connection> connection = new AtomicReference<>();
     private volatile List<String> tokenTypes = List.of();
@@ -56,6 +59,15 @@ public final class Server {
         return documents;
     }
 
+    public ClassPaths classPaths() {
+        return classPaths;
+    }
+
+    /** The open projects that have descriptions, once the server has started. */
+    public Set<IProject> projects() {
+        return watcher.projects();
+    }
+
     /** Grows with each change of an open document. Edits that were computed at an older revision may not fit. */
     public long revision() {
         return revision.get();
@@ -73,6 +85,11 @@ public final class Server {
 
     public void removeChangeListener(Runnable listener) {
         changeListeners.remove(listener);
+    }
+
+    /** Has the views ask again. */
+    public void announceChange() {
+        changeListeners.forEach(Runnable::run);
     }
 
     /** Fails if the server cannot start or ends before it answers. Cancelling it cancels the request. */
@@ -125,6 +142,7 @@ public final class Server {
     public void close() {
         sender.shutdownNow();
         watcher.stop();
+        classPaths.stop();
         problems.stop();
         disconnect();
     }
@@ -139,15 +157,21 @@ public final class Server {
     private void documentsChanged() {
         revision.incrementAndGet();
         send(synced -> {});
-        changeListeners.forEach(Runnable::run);
+        announceChange();
+    }
+
+    private void classPathsChanged() {
+        send(synced -> {});
+        announceChange();
     }
 
     private void filesChanged(List<FileEvent> events) {
+        classPaths.readSoon();
         send(current -> {
             current.syncFolders(watcher.folders());
             current.remote().getWorkspaceService().didChangeWatchedFiles(new DidChangeWatchedFilesParams(events));
         });
-        changeListeners.forEach(Runnable::run);
+        announceChange();
     }
 
     private void send(Consumer<Connection> notification) {
@@ -176,6 +200,7 @@ public final class Server {
         if (current == null) {
             current = start();
         }
+        current.syncClassPaths(classPaths.all());
         current.syncDocuments(documents.texts());
         return current;
     }
@@ -196,9 +221,10 @@ public final class Server {
         var unused = started.onExit().thenAccept(process -> enqueue(() -> ended(started, process.exitValue())));
         problems.clear();
         watcher.start();
+        classPaths.start();
         started.initialize(watcher.folders());
         tokenTypes = started.tokenTypes();
-        changeListeners.forEach(Runnable::run);
+        announceChange();
         return started;
     }
 

@@ -56,6 +56,12 @@ public final class WorkspaceWatcher implements IResourceChangeListener {
         return found;
     }
 
+    public static List<String> urisIn(IProject project) {
+        return descriptionsIn(project).stream()
+                .map(file -> Uris.of(file.getLocationURI()))
+                .toList();
+    }
+
     void start() {
         ResourcesPlugin.getWorkspace().addResourceChangeListener(this, IResourceChangeEvent.POST_CHANGE);
         descriptionsIn(ResourcesPlugin.getWorkspace().getRoot()).forEach(this::remember);
@@ -65,10 +71,14 @@ public final class WorkspaceWatcher implements IResourceChangeListener {
         ResourcesPlugin.getWorkspace().removeResourceChangeListener(this);
     }
 
+    Set<IProject> projects() {
+        projects.removeIf(project -> !project.isAccessible() || project.getLocation() == null);
+        return Set.copyOf(projects);
+    }
+
     /** Only projects with descriptions, which spares the server a search of all the others. */
     Set<WorkspaceFolder> folders() {
-        projects.removeIf(project -> !project.isAccessible() || project.getLocation() == null);
-        return projects.stream()
+        return projects().stream()
                 .map(project -> new WorkspaceFolder(Uris.of(project.getLocationURI()), project.getName()))
                 .collect(Collectors.toSet());
     }

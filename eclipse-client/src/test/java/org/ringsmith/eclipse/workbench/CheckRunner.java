@@ -26,8 +26,14 @@ import org.eclipse.ui.testing.ITestHarness;
  */
 public final class CheckRunner implements IApplication, ITestHarness {
     private static final Path RESULTS = Path.of(System.getProperty("ringsmith.results"));
-    private static final List<Class<?>> CHECK_CLASSES =
-            List.of(StartChecks.class, EditorChecks.class, ProjectChecks.class, ServerChecks.class);
+    private static final List<Class<?>> CHECK_CLASSES = List.of(
+            StartChecks.class,
+            EditorChecks.class,
+            AuthoringChecks.class,
+            ProjectChecks.class,
+            BuildChecks.class,
+            ServerChecks.class,
+            JavaToolsChecks.class);
 
     private final Queue<IStatus> loggedErrors = new ConcurrentLinkedQueue<>();
 

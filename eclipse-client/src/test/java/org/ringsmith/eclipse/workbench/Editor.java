@@ -3,6 +3,7 @@ package org.ringsmith.eclipse.workbench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ringsmith.eclipse.workbench.User.act;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -12,13 +13,24 @@ import org.eclipse.jface.text.BadLocationException;
 import org.eclipse.jface.text.IDocument;
 import org.eclipse.jface.text.ITextSelection;
 import org.eclipse.jface.text.ITextViewer;
+import org.eclipse.jface.text.codemining.ICodeMining;
 import org.eclipse.jface.text.source.Annotation;
 import org.eclipse.jface.text.source.IAnnotationModel;
+import org.eclipse.jface.text.source.ISourceViewer;
+import org.eclipse.jface.text.source.inlined.LineContentAnnotation;
+import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.StyleRange;
+import org.eclipse.swt.widgets.Event;
+import org.eclipse.swt.widgets.Menu;
+import org.eclipse.swt.widgets.MenuItem;
 import org.eclipse.ui.texteditor.ITextEditor;
 
 /** An open editor. Places are given as patterns, and mean the end of their first match. */
 record Editor(ITextEditor part) {
+    static Editor active() {
+        return new Editor((ITextEditor) User.page().getActiveEditor());
+    }
+
     IDocument document() {
         return part.getDocumentProvider().getDocument(part.getEditorInput());
     }
@@ -66,6 +78,38 @@ record Editor(ITextEditor part) {
 
     StyleRange styleBefore(String pattern) {
         return part.getAdapter(ITextViewer.class).getTextWidget().getStyleRangeAtOffset(after(pattern) - 1);
+    }
+
+    void pressTab() {
+        Event key = new Event();
+        key.character = SWT.TAB;
+        key.keyCode = SWT.TAB;
+        part.getAdapter(ITextViewer.class).getTextWidget().notifyListeners(SWT.KeyDown, key);
+    }
+
+    /** The items of the context menu. */
+    List<MenuItem> menu() {
+        return items(part.getAdapter(ITextViewer.class).getTextWidget().getMenu());
+    }
+
+    static List<MenuItem> items(Menu menu) {
+        menu.notifyListeners(SWT.Show, new Event());
+        return List.of(menu.getItems());
+    }
+
+    /** The label that is drawn before a word, or an empty one. Eclipse has no API that tells. */
+    String miningBefore(String word) throws ReflectiveOperationException {
+        ISourceViewer viewer = (ISourceViewer) part.getAdapter(ITextViewer.class);
+        for (Iterator<Annotation> all = viewer.getAnnotationModel().getAnnotationIterator(); all.hasNext(); ) {
+            if (all.next() instanceof LineContentAnnotation drawn
+                    && !drawn.isMarkedDeleted()
+                    && drawn.getPosition().getOffset() == text().indexOf(word)) {
+                Field minings = drawn.getClass().getDeclaredField("fMinings");
+                minings.setAccessible(true);
+                return ((ICodeMining) ((List<?>) minings.get(drawn)).get(0)).getLabel();
+            }
+        }
+        return "";
     }
 
     /** The text under each error squiggle. */

@@ -14,17 +14,13 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.eclipse.core.resources.IFile;
-import org.eclipse.jface.text.ITextViewer;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.graphics.ImageData;
 import org.eclipse.swt.graphics.RGB;
 import org.eclipse.swt.widgets.Canvas;
 import org.eclipse.swt.widgets.Event;
-import org.eclipse.swt.widgets.Menu;
-import org.eclipse.swt.widgets.MenuItem;
 import org.eclipse.swt.widgets.Table;
 import org.eclipse.swt.widgets.TableItem;
 import org.eclipse.swt.widgets.Tree;
@@ -129,7 +125,13 @@ final class EditorChecks {
     public static void contextMenuHasTheCommandsOnlyInDescriptions() throws Exception {
         Editor editor = open(ERDMA);
         eventually(() -> assertThat(ringsmithMenu(editor))
-                .contains("Format", "Rename...", "Show Bit Layout", "Generate Java...", "Compare Layouts with HEAD"));
+                .contains(
+                        "Format",
+                        "Rename...",
+                        "Show Bit Layout",
+                        "Preview Generated Java",
+                        "Generate Java...",
+                        "Compare Layouts with HEAD"));
         IFile notes = Fixture.PROJECT.getFile("notes.txt");
         Fixture.write(notes, "");
         Editor other = open(notes);
@@ -137,16 +139,11 @@ final class EditorChecks {
     }
 
     private static List<String> ringsmithMenu(Editor editor) {
-        return items(editor.part().getAdapter(ITextViewer.class).getTextWidget().getMenu())
+        return editor.menu().stream()
                 .filter(item -> item.getText().equals("Ringsmith"))
-                .flatMap(item -> items(item.getMenu()))
+                .flatMap(item -> Editor.items(item.getMenu()).stream())
                 .map(item -> item.getText().replaceFirst("\t.*", ""))
                 .toList();
-    }
-
-    private static Stream<MenuItem> items(Menu menu) {
-        menu.notifyListeners(SWT.Show, new Event());
-        return Arrays.stream(menu.getItems());
     }
 
     public static void completionOffersTypes() {
@@ -172,12 +169,7 @@ final class EditorChecks {
     public static void definitionOpensTheOtherFile() {
         open(NEXT).moveTo("first: Sg");
         press("F3");
-        eventually(() -> {
-            Editor opened = new Editor((ITextEditor) page().getActiveEditor());
-            assertThat(opened.part().getTitle()).isEqualTo("erdma.wqe");
-            assertThat(opened.selection().getOffset() + opened.selection().getLength())
-                    .isEqualTo(opened.after("layout Sge"));
-        });
+        AuthoringChecks.awaitCursorAfter("erdma.wqe", "layout Sge");
     }
 
     public static void referencesAreListedInTheSearchView() throws Exception {

@@ -58,6 +58,13 @@ final class Fixture {
         }
     }
 
+    static IProject newProject(String name) throws CoreException {
+        IProject project = PROJECT.getWorkspace().getRoot().getProject(name);
+        project.create(null);
+        project.open(null);
+        return project;
+    }
+
     static void reset() throws Exception {
         act(() -> {
             User.popups().stream().filter(shell -> !shell.isDisposed()).forEach(Shell::close);

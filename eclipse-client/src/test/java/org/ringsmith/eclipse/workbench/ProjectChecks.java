@@ -46,9 +46,7 @@ final class ProjectChecks {
     }
 
     public static void problemsComeAndGoWithAProject() throws Exception {
-        IProject other = PROJECT.getWorkspace().getRoot().getProject("other #2");
-        other.create(null);
-        other.open(null);
+        IProject other = Fixture.newProject("other #2");
         IFile file = other.getFile("broken.wqe");
         Fixture.write(file, BROKEN);
         awaitError(file, "Missing");

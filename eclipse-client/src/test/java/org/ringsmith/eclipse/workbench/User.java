@@ -26,6 +26,7 @@ import org.eclipse.swt.graphics.Image;
 import org.eclipse.swt.graphics.ImageData;
 import org.eclipse.swt.graphics.ImageLoader;
 import org.eclipse.swt.graphics.Point;
+import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Display;
@@ -93,7 +94,7 @@ final class User {
                 if (Instant.now().isAfter(deadline)) {
                     throw notYet;
                 }
-                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                LockSupport.parkNanos(Duration.ofMillis(30).toNanos());
             }
         }
     }
@@ -184,7 +185,14 @@ final class User {
         act(() -> dialog.getDefaultButton().notifyListeners(SWT.Selection, new Event()));
     }
 
-    private static Shell dialogSaying(String message) {
+    /** Does not wait, since the button may run a job or open another dialog. */
+    static void clickDefault(Shell dialog) {
+        Button button = dialog.getDefaultButton();
+        assertThat(button.isEnabled()).as(button.getText()).isTrue();
+        display().asyncExec(() -> button.notifyListeners(SWT.Selection, new Event()));
+    }
+
+    static Shell dialogSaying(String message) {
         eventually(() -> assertThat(inPopups(Label.class))
                 .extracting(Label::getText)
                 .anyMatch(text -> text.contains(message), message));
@@ -212,7 +220,7 @@ final class User {
         Path folder = Files.createDirectories(
                 Path.of(System.getProperty("ringsmith.root"), "eclipse-client/target/screenshots"));
         // Lets pending repaints finish.
-        LockSupport.parkNanos(Duration.ofMillis(700).toNanos());
+        LockSupport.parkNanos(Duration.ofMillis(250).toNanos());
         ImageLoader loader = new ImageLoader();
         loader.data = new ImageData[] {see(() -> picture(window()))};
         act(() -> loader.save(folder.resolve(name + ".png").toString(), SWT.IMAGE_PNG));
