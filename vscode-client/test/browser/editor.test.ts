@@ -150,12 +150,11 @@ step("generate writes Java", async () => {
 });
 
 step("generated Java leads back to its description", async () => {
-  await code.command("View: Focus Second Editor Group");
+  await code.page.locator('.monaco-editor[data-uri$="Generated.java"]').getByText("VALUE_OFFSET").first().click();
   await code.page.locator('.monaco-editor.focused[data-uri$="Generated.java"]').waitFor();
   await code.command("Ringsmith: Open Description");
   await code.page.locator('.monaco-editor.focused[data-uri$="erdma.wqe"]').waitFor();
-  await code.cursorAt(`Ln ${lineOf(/^device erdma/) + 1},`);
-  await code.cursorAt("(5 selected)");
+  await code.cursorAt(`Ln ${lineOf(/^device erdma/) + 1}, Col 23 (5 selected)`);
 });
 
 step("the diff against HEAD shows the new layout", async () => {
