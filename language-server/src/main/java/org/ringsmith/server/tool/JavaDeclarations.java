@@ -26,7 +26,7 @@ import org.ringsmith.server.workspace.Workspace;
 public final class JavaDeclarations {
     private static final Pattern PACKAGE = Pattern.compile("(?m)^\\W*package\\s+([\\w.]+)\\s*;");
     private static final Pattern TOP_LEVEL_CLASS =
-            Pattern.compile("(?m)^public (?:final )?(?:class|record|enum|interface) (\\w+)");
+            Pattern.compile("(?m)^(?:[a-z]+ )*(?:class|record|enum|interface) (\\w+)");
     private static final Pattern QUALIFIER = Pattern.compile("\\b(\\w+)(?:\\.|::)$");
     private static final Pattern NAME = Pattern.compile("\\w+");
 
