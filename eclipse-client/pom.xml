@@ -65,6 +65,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- Both editors run one script in the page of a queue. -->
+      <resource>
+        <directory>../vscode-client/src/webview</directory>
+        <includes><include>queue.js</include></includes>
+        <targetPath>org/ringsmith/eclipse/views</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>

@@ -7,10 +7,11 @@ import type { FromPage, ToPage } from "./webview/messages";
 
 const VIEW_TYPE = "ringsmith.diagram";
 
-/** The bit diagram beside the editor. */
+/** The bit diagram beside the editor, or the page of the queue at the cursor. */
 export class DiagramPanel implements vscode.Disposable {
   private readonly assets: vscode.Uri;
   private readonly restorer: vscode.Disposable;
+  private readonly choices: Record<string, string> = {};
   private panel: vscode.WebviewPanel | undefined;
 
   constructor(
@@ -49,16 +50,17 @@ export class DiagramPanel implements vscode.Disposable {
     const { webview } = panel;
     const post = (message: ToPage) => void webview.postMessage(message);
     const follower = new CursorFollower(this.server, {
-      ask: (place) => this.server.request("diagram", place),
-      show: (diagram, place) => {
-        post(diagram ? drawing(diagram, place) : { notice: "This file has no layout to draw." });
-      },
+      ask: (place) => this.contentAt(place),
+      show: post,
       showProblem: (notice) => {
         post({ notice });
       },
     });
     webview.onDidReceiveMessage((message: FromPage) => {
       if (message === "ready") {
+        follower.refresh();
+      } else if ("choose" in message) {
+        Object.assign(this.choices, message.choose);
         follower.refresh();
       } else {
         void reveal(message.open);
@@ -72,9 +74,18 @@ export class DiagramPanel implements vscode.Disposable {
     webview.html = this.page(webview);
   }
 
+  private async contentAt(place: Place): Promise<ToPage> {
+    const view = await this.server.request("queueView", { ...place, choices: this.choices });
+    if (view) {
+      return { queue: view.html };
+    }
+    const diagram = await this.server.request("diagram", place);
+    return diagram ? drawing(diagram, place) : { notice: "This file has no layout to draw." };
+  }
+
   private page(webview: vscode.Webview): string {
     const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, name)).toString();
-    const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}`;
+    const policy = `default-src 'none'; style-src ${webview.cspSource} 'unsafe-inline'; script-src ${webview.cspSource}`;
     return `<!DOCTYPE html>
       <html lang="en">
         <head>

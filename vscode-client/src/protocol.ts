@@ -24,6 +24,7 @@ export interface Dump {
 
 export interface Requests {
   diagram: { params: Place; result: Diagram | null };
+  queueView: { params: Place & { choices: Record<string, string> }; result: { queue: string; html: string } | null };
   javaPreview: { params: Place; result: { path: string; text: string } };
   generate: { params: { uris: string[]; outputDirectory: string; target: string }; result: { files: string[] } };
   diff: { params: { textDocument: TextDocumentIdentifier; gitRef: string }; result: { html: string } };

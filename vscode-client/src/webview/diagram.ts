@@ -1,5 +1,6 @@
 // Runs inside the diagram's page.
 import type { FromPage, ShapeState, ToPage } from "./messages";
+import { queueView } from "./queue";
 
 const host = acquireVsCodeApi();
 
@@ -17,9 +18,15 @@ function connect(element: SVGElement, { location, atCursor }: ShapeState): void 
   }
 }
 
+const showQueue = queueView(post);
 let shown = "";
 
 window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
+  if ("queue" in data) {
+    shown = "";
+    showQueue(data.queue);
+    return;
+  }
   // Drawing the same again would swallow a click whose button is down.
   const message = JSON.stringify(data);
   if (message === shown) {

@@ -5,6 +5,8 @@ export interface ShapeState {
   atCursor: boolean;
 }
 
-export type ToPage = { svg: string; shapes: ShapeState[] } | { notice: string };
+export type ToPage = { svg: string; shapes: ShapeState[] } | { queue: string } | { notice: string };
 
-export type FromPage = "ready" | { open: Location };
+export type FromQueue = { open: Location } | { choose: Record<string, string> };
+
+export type FromPage = "ready" | FromQueue;

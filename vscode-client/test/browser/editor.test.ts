@@ -124,6 +124,23 @@ step("the quick fix clears both", async () => {
   await code.screenshot("fixed");
 });
 
+step("in a queue the view shows a request, and keeps its choices while the text changes", async () => {
+  const { keyboard } = code.page;
+  const marked = (value: string) => code.webview.locator("tr[data-marked] .value", { hasText: value });
+  const line = lineOf(/key = rkey +addr_low/);
+  await code.goTo(line, 999);
+  await code.webview.getByLabel("rkey", { exact: true }).pressSequentially("0xbeef", { delay: 60 });
+  await marked("0xbeef").click();
+  await code.cursorAt("(3 selected)");
+  await code.command("View: Focus First Editor Group");
+  await code.goTo(line, 1 + (source.split("\n")[line - 1] ?? "").indexOf("  addr_low"));
+  await keyboard.insertText(" &");
+  await code.webview.locator("[data-keep] .value", { hasText: "0xbeef" }).waitFor();
+  await keyboard.insertText(" 0xff");
+  await marked("0xef").waitFor();
+  await code.screenshot("request");
+});
+
 step("the Java preview follows unsaved text", async () => {
   await code.command("File: Revert File");
   await code.page.locator(".tab.dirty").waitFor({ state: "detached" });

@@ -1,6 +1,7 @@
 package org.ringsmith.eclipse;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -45,6 +46,8 @@ class WorkbenchIT {
                 succeeds("/sbin/ldconfig -p | grep libgtk-3.so"),
                 "needs GTK 3: apt-get install libgtk-3-0 adwaita-icon-theme");
         assumeTrue(succeeds("command -v git"), "needs git: apt-get install git");
+        boolean hasBrowser = succeeds("/sbin/ldconfig -p | grep 'libwebkit2gtk-4.[01].so'");
+        String checks = (hasBrowser ? "" : "(?!inABrowser)") + System.getProperty("ringsmith.checks", ".*");
 
         Installation eclipse = new Installation(Files.createDirectory(scratch.resolve("with space")));
         eclipse.install("jar:" + SITE.toUri() + "!/", "org.ringsmith.feature.feature.group");
@@ -55,7 +58,7 @@ class WorkbenchIT {
                 List.of(
                         "-Dringsmith.root=" + System.getProperty("ringsmith.root"),
                         "-Dringsmith.results=" + results,
-                        "-Dringsmith.checks=" + System.getProperty("ringsmith.checks", ".*"),
+                        "-Dringsmith.checks=" + checks,
                         "-Dassertj.jar="
                                 + Path.of(Assertions.class
                                         .getProtectionDomain()
@@ -67,6 +70,9 @@ class WorkbenchIT {
         for (String check : Files.readAllLines(results.resolve("planned"))) {
             String failure = Files.readString(results.resolve(check));
             tests.add(dynamicTest(check, () -> assertThat(failure).as(check).isEmpty()));
+        }
+        if (!hasBrowser) {
+            tests.add(dynamicTest("inABrowser", () -> abort("needs WebKitGTK: apt-get install libwebkit2gtk-4.1-0")));
         }
         Optional<ProcessHandle> server =
                 ProcessHandle.of(Long.parseLong(Files.readString(results.resolve("server.pid"))));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.server.queueview.QueueView;
 import org.ringsmith.server.tool.Build;
 import org.ringsmith.server.tool.Comparison;
 import org.ringsmith.server.tool.Decoding;
@@ -29,6 +30,14 @@ final class RingsmithMessages implements RingsmithService {
                 params.textDocument(),
                 (workspace, document) -> Diagrams.near(workspace, document, params.positionOrStart())
                         .orElse(null));
+    }
+
+    @Override
+    public CompletableFuture<@Nullable QueueViewResult> queueView(QueueViewParams params) {
+        return session.request(
+                params.textDocument(),
+                (workspace, document) ->
+                        QueueView.at(workspace, document, params).orElse(null));
     }
 
     @Override

@@ -53,6 +53,9 @@ final class Editor implements LanguageClient, AutoCloseable {
         @JsonRequest("ringsmith/diagram")
         CompletableFuture<JsonElement> diagram(Map<String, Object> params);
 
+        @JsonRequest("ringsmith/queueView")
+        CompletableFuture<JsonElement> queueView(Map<String, Object> params);
+
         @JsonRequest("ringsmith/javaPreview")
         CompletableFuture<JsonObject> javaPreview(Map<String, Object> params);
 

@@ -17,6 +17,9 @@ public interface RingsmithServer extends LanguageServer {
     @JsonRequest("ringsmith/diagram")
     CompletableFuture<@Nullable Diagram> diagram(TextDocumentPositionParams params);
 
+    @JsonRequest("ringsmith/queueView")
+    CompletableFuture<@Nullable QueueView> queueView(QueueViewParams params);
+
     @JsonRequest("ringsmith/generate")
     CompletableFuture<Generated> generate(GenerateParams params);
 
@@ -67,6 +70,10 @@ public interface RingsmithServer extends LanguageServer {
     record ImportPathsParams(Map<String, List<String>> folders) {}
 
     record Diagram(String device, String layout, double width, double height, List<Shape> shapes) {}
+
+    record QueueViewParams(TextDocumentIdentifier textDocument, Position position, Map<String, String> choices) {}
+
+    record QueueView(String queue, String html) {}
 
     record Shape(
             String kind,

@@ -30,6 +30,7 @@ public final class CheckRunner implements IApplication, ITestHarness {
             StartChecks.class,
             EditorChecks.class,
             AuthoringChecks.class,
+            QueueViewChecks.class,
             ProjectChecks.class,
             BuildChecks.class,
             ServerChecks.class,

@@ -22,6 +22,9 @@ public interface RingsmithService {
     CompletableFuture<@Nullable DiagramResult> diagram(PlaceParams params);
 
     @JsonRequest
+    CompletableFuture<@Nullable QueueViewResult> queueView(QueueViewParams params);
+
+    @JsonRequest
     CompletableFuture<Object> javaPreview(PlaceParams params);
 
     @JsonRequest
@@ -84,6 +87,13 @@ public interface RingsmithService {
             return position == null ? new Position(0, 0) : position;
         }
     }
+
+    record QueueViewParams(
+            TextDocumentIdentifier textDocument,
+            @Nullable Position position,
+            @Nullable Map<String, String> choices) {}
+
+    record QueueViewResult(String queue, String html) {}
 
     record GenerateParams(
             @Nullable List<String> uris,

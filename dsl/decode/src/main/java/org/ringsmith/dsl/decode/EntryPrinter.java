@@ -34,9 +34,10 @@ final class EntryPrinter {
     /** Which request it ends, or empty. */
     static String ends(Entry entry) {
         Poll.Ended ended = entry.poll().ended();
-        if (ended == null || entry.verdict() == Entry.Verdict.UNWRITTEN) {
-            return "";
-        }
+        return ended == null || entry.verdict() == Entry.Verdict.UNWRITTEN ? "" : ends(ended);
+    }
+
+    static String ends(Poll.Ended ended) {
         BigInteger key = ended.key();
         BigInteger position = ended.position();
         String queue = ended.queue() + (key == null ? "" : " " + Values.number(key));

@@ -1,0 +1,229 @@
+package org.ringsmith.dsl.decode;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+
+/** A completion entry that a user makes up, field by field or from hex, and what a poll makes of it. It is immutable. */
+public final class TrialEntry {
+    public enum State {
+        TAKEN,
+        NOT_NEW,
+        MALFORMED
+    }
+
+    /**
+     * What a poll does.
+     *
+     * @param reason why the entry is not taken; else empty
+     * @param ends the request that it ends, or empty
+     * @param members of the result, in their order, as far as the entry alone decides them
+     */
+    public record Outcome(State state, String reason, String ends, Map<String, String> members) {}
+
+    private static final int MOST_CODES_TRIED = 16;
+
+    private final Target target;
+    private final CompletionQueue queue;
+    private final byte[] bytes;
+    private final String assumption;
+
+    private TrialEntry(Target target, CompletionQueue queue, byte[] bytes, String assumption) {
+        this.target = target;
+        this.queue = queue;
+        this.bytes = bytes;
+        this.assumption = assumption;
+    }
+
+    /** Zeros, but for what it takes to be a success on the ring's first lap. The search is short, and may fall short. */
+    public static TrialEntry sample(Device device, CompletionQueue queue) {
+        int size = queue.entry().byteSize();
+        TrialEntry best = new TrialEntry(new Target(device, queue.entry(), queue, size), queue, new byte[size], "");
+        for (Field field : queue.entry().fields()) {
+            Long fixed = field.fixed();
+            if (fixed != null && field.isScalar() && field.choices().isEmpty()) {
+                best = best.withRaw(field, Range.unsignedValue(fixed));
+            }
+        }
+        int merit = best.merit();
+        Stream<Expr> read =
+                Stream.concat(Stream.ofNullable(queue.when()).flatMap(ExprTree::parts), ExprTree.parts(queue.body()));
+        for (Field field : Refusals.fields(read)) {
+            for (BigInteger raw : worthTrying(field)) {
+                TrialEntry next = best.withRaw(field, raw);
+                int nextMerit = next.merit();
+                if (nextMerit > merit) {
+                    best = next;
+                    merit = nextMerit;
+                }
+            }
+        }
+        return best;
+    }
+
+    private static List<BigInteger> worthTrying(Field field) {
+        Enumeration codes = field.type();
+        return codes == null
+                ? List.of(BigInteger.ONE)
+                : codes.members().stream()
+                        .limit(MOST_CODES_TRIED)
+                        .map(member -> Range.unsignedValue(member.value()))
+                        .toList();
+    }
+
+    private int merit() {
+        Poll poll = new Poll(bytes).run(queue.body());
+        boolean success = queue.result().members().stream()
+                .anyMatch(member -> Entry.isStatus(member.type())
+                        && BigInteger.ZERO.equals(poll.results().get(member.name())));
+        return (isNew(true) ? 4 : 0) + (success ? 2 : 0) + (poll.refused() ? 0 : 1);
+    }
+
+    /** The first entry of a dump, in any form that {@link DumpDecoder} reads. */
+    public TrialEntry withDump(String text) throws DecodeException {
+        DumpDecoder.checkSize(text.length());
+        List<Dump> dumps = DumpScanner.scan(text, bytes.length);
+        for (Dump dump : dumps) {
+            if (dump.lineOf(0, bytes.length) != 0) {
+                WordOrder order = WordOrder.of(
+                        dump, target, all -> new Entry(target, Arrays.copyOf(all, bytes.length)).isPlausible());
+                // What follows the semicolon is advice for the command line.
+                String assumed = order.assumption().replaceFirst(";.*", ".");
+                return new TrialEntry(target, queue, Arrays.copyOf(dump.bytes(order.order()), bytes.length), assumed);
+            }
+        }
+        int found = dumps.stream().mapToInt(Dump::byteSize).max().orElse(0);
+        String problem = found == 0
+                ? "this is no hex dump"
+                : found < bytes.length
+                        ? "this dump has " + Values.count(found, "byte", "bytes")
+                        : "this dump lacks rows";
+        throw new DecodeException("%s; give the %d bytes of a %s, with two hex digits for each"
+                .formatted(problem, bytes.length, queue.entry().name()));
+    }
+
+    /** Sets a scalar field to a number or to the name of a code. Unlike a request, it may hold a code with no name. */
+    public TrialEntry with(Field field, String text) throws DecodeException {
+        Enumeration codes = field.type();
+        BigInteger value = BigInteger.ZERO;
+        boolean isSet = codes != null && codes.style() == Enumeration.Style.FLAGS;
+        for (String part : isSet ? text.split("[|,]", -1) : new String[] {text}) {
+            value = value.or(parse(field, part.strip()));
+        }
+        Range range = field.range();
+        if (!range.contains(value)) {
+            throw new DecodeException(
+                    "%s does not fit %s, which takes %s to %s".formatted(text, field.path(), range.min(), range.max()));
+        }
+        Field.Encoding encoding = field.encoding();
+        BigInteger[] steps = value.subtract(BigInteger.valueOf(encoding.bias()))
+                .divideAndRemainder(BigInteger.valueOf(encoding.scale()));
+        if (steps[1].signum() != 0) {
+            throw new DecodeException(
+                    "%s counts in steps of %d from %s".formatted(field.path(), encoding.scale(), range.min()));
+        }
+        return withRaw(field, steps[0]);
+    }
+
+    private static BigInteger parse(Field field, String text) throws DecodeException {
+        Enumeration codes = field.type();
+        Optional<Enumeration.Member> member = codes == null ? Optional.empty() : codes.member(text);
+        if (member.isPresent()) {
+            return Range.unsignedValue(member.get().value());
+        }
+        String number = text.toLowerCase(Locale.ROOT).replace("_", "");
+        if (!number.matches("-?(0x[0-9a-f]+|0b[01]+|[0-9]+)")) {
+            throw new DecodeException("%s takes %s, not '%s'"
+                    .formatted(
+                            field.path(),
+                            codes == null ? "a number, such as 64 or 0x40" : "a number or a member of " + codes.name(),
+                            text));
+        }
+        int radix = number.contains("x") ? 16 : number.contains("b") ? 2 : 10;
+        return new BigInteger(radix == 10 ? number : number.replaceFirst("0[xb]", ""), radix);
+    }
+
+    private TrialEntry withRaw(Field field, BigInteger raw) {
+        byte[] changed = bytes.clone();
+        for (int bit = 0; bit < field.bits(); bit++) {
+            long at = field.memoryBit(bit);
+            int index = (int) (at / 8);
+            int mask = 1 << (at % 8);
+            changed[index] = (byte) (raw.testBit(bit) ? changed[index] | mask : changed[index] & ~mask);
+        }
+        return new TrialEntry(target, queue, changed, assumption);
+    }
+
+    public byte[] bytes() {
+        return bytes.clone();
+    }
+
+    /** What was assumed about the dump that it was read from, or empty. */
+    public String assumption() {
+        return assumption;
+    }
+
+    /** The layout's fields, less the alternatives of unions that these bytes rule out. */
+    public List<Field> fields() {
+        return new Entry(target, bytes).fields();
+    }
+
+    /** A field's value for people. */
+    public String text(Field field) {
+        return Values.of(field, bytes);
+    }
+
+    /** Whether the ring's lap decides if an entry is new. */
+    public boolean dependsOnLap() {
+        Expr when = queue.when();
+        return when != null && ExprTree.contains(when, part -> part instanceof Expr.Phase);
+    }
+
+    private boolean isNew(boolean evenLap) {
+        Expr when = queue.when();
+        return when == null || !new Poll(bytes).onLap(evenLap).isFalse(when);
+    }
+
+    /** The first lap is lap 0, and so is even. */
+    public Outcome poll(boolean evenLap) {
+        Expr when = queue.when();
+        if (when != null && !isNew(evenLap)) {
+            return new Outcome(State.NOT_NEW, Refusals.unmet(when, bytes), "", Map.of());
+        }
+        Poll poll = new Poll(bytes).onLap(evenLap).run(queue.body());
+        if (poll.refused()) {
+            return new Outcome(State.MALFORMED, Refusals.of(queue.body(), bytes, evenLap), "", Map.of());
+        }
+        Map<String, String> members = new LinkedHashMap<>();
+        for (Variable member : queue.result().members()) {
+            BigInteger value = poll.results().get(member.name());
+            if (value != null) {
+                members.put(member.name(), spell(member.type(), value));
+            }
+        }
+        Poll.Ended ended = poll.ended();
+        return new Outcome(State.TAKEN, "", ended == null ? "" : EntryPrinter.ends(ended), members);
+    }
+
+    private static String spell(ValueType type, BigInteger value) {
+        return switch (type) {
+            case ValueType.Named named -> Values.meaning(named.enumeration(), value.longValue());
+            case ValueType.Bool bool -> String.valueOf(value.signum() != 0);
+            default -> Values.number(value);
+        };
+    }
+}
