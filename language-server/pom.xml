@@ -44,6 +44,7 @@
 
   <build>
     <resources>
+      <resource><directory>src/main/resources</directory></resource>
       <resource>
         <directory>../examples/devices</directory>
         <targetPath>org/ringsmith/devices</targetPath>
