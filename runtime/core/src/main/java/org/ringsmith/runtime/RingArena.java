@@ -40,8 +40,11 @@ public final class RingArena implements Arena {
             throw new IllegalArgumentException("cannot allocate " + byteSize + " bytes at a multiple of "
                     + byteAlignment + "; the size must not be negative, and the alignment must be a power of two");
         }
+        if (byteSize > MOST_BYTES || byteAlignment > MOST_BYTES) {
+            throw new OutOfMemoryError("cannot allocate " + byteSize + " bytes at a multiple of " + byteAlignment);
+        }
         try {
-            return pages.allocate(Math.min(byteSize, MOST_BYTES), Math.min(byteAlignment, MOST_BYTES));
+            return pages.allocate(byteSize, byteAlignment);
         } catch (UncheckedIOException e) {
             throw new OutOfMemoryError(e.getMessage());
         }
@@ -69,7 +72,7 @@ public final class RingArena implements Arena {
     }
 
     /**
-     * Frees the memory. Once this returns, no queue can store to it any more, and using one throws {@link
+     * Frees the memory. Once this returns, no queue can store to it any more, and a call that would throws {@link
      * IllegalStateException}. A call that races with closing may still return as usual.
      *
      * @throws IllegalStateException if it is closed already, or a native call is using one of its segments

@@ -58,7 +58,9 @@ class RingArenaTest {
     void refusesWhatAnyArenaRefuses() {
         assertThatIllegalArgumentException().isThrownBy(() -> arena.allocate(-1));
         assertThatIllegalArgumentException().isThrownBy(() -> arena.allocate(8, 3));
-        assertThatThrownBy(() -> arena.allocate(1L << 60)).isInstanceOf(OutOfMemoryError.class);
+        assertThatThrownBy(() -> arena.allocate(1L << 60))
+                .isInstanceOf(OutOfMemoryError.class)
+                .hasMessageContaining("" + (1L << 60));
     }
 
     @Test

@@ -25,6 +25,7 @@ import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.runtime.support.Rings;
 
 /** Speed depends on what HotSpot inlines and compiles, which can be shown where a timed test could not. */
 @Tag("direct")
@@ -43,6 +44,11 @@ class InliningTest {
                 assertThat(tooLong(form)).as(form.getName()).noneMatch(isHot);
             }
         }
+    }
+
+    @Test
+    void theCheckedCopyOfInlineBytesIsNot() throws IOException {
+        assertThat(tooLong(Rings.class)).singleElement().asString().startsWith("copy(");
     }
 
     /** A method that the first compiler gives up on may never reach the second. */

@@ -36,7 +36,6 @@ final class UsualPolling {
     /** Each sort costs the later ones a test. */
     private static final int MOST_SORTS = 4;
 
-    private final QueueState state;
     private final DirectRoutines direct;
     private final EntryWords kept;
     private final Retiring retiring;
@@ -47,7 +46,7 @@ final class UsualPolling {
 
     UsualPolling(QueueState state, DirectRoutines direct, CompletionPlan plan, EntryWords kept, Retiring retiring) {
         this.retiring = retiring;
-        this.state = state;
+
         this.direct = direct;
         this.kept = kept;
         this.general = state.struct().routine(Routine.Role.NEXT, "next");

@@ -72,18 +72,26 @@ public final class Rings {
     /**
      * Copies bytes to an offset in a ring, and goes on at the ring's start if they reach its end.
      *
-     * <p>Each class of lengths has a method. HotSpot's first compiler gives up on one that holds them all, which may then
-     * never be optimized.
+     * <p>This method is too long for HotSpot to inline, and should stay so: with its checks inside, the method that
+     * posts would grow too large to be inlined in turn. But it must not hold the shorter lengths too, or the first compiler
+     * gives up on it, and it may then never be optimized.
      */
     public static void copy(MemorySegment from, long offset, long length, MemorySegment ring, long at) {
         long to = offset(at, 0);
         if (length < 8 || length > LONGEST_SHORT_COPY || at + length > ring.byteSize()) {
             copyWrapping(from, offset, length, ring, at);
         } else if (length >= 32) {
-            move32(from, offset, ring, to);
+            LONGS_OF_32.set(ring, to, 0L, (long) LONGS_OF_32.get(from, offset, 0L));
+            LONGS_OF_32.set(ring, to, 1L, (long) LONGS_OF_32.get(from, offset, 1L));
+            LONGS_OF_32.set(ring, to, 2L, (long) LONGS_OF_32.get(from, offset, 2L));
+            LONGS_OF_32.set(ring, to, 3L, (long) LONGS_OF_32.get(from, offset, 3L));
             // The second move may overlap the first, which costs less than a tail of smaller moves.
-            if (length != 32) {
-                move32(from, offset + length - 32, ring, to + length - 32);
+            long last = length - 32;
+            if (last != 0) {
+                LONGS_OF_32.set(ring, to + last, 0L, (long) LONGS_OF_32.get(from, offset + last, 0L));
+                LONGS_OF_32.set(ring, to + last, 1L, (long) LONGS_OF_32.get(from, offset + last, 1L));
+                LONGS_OF_32.set(ring, to + last, 2L, (long) LONGS_OF_32.get(from, offset + last, 2L));
+                LONGS_OF_32.set(ring, to + last, 3L, (long) LONGS_OF_32.get(from, offset + last, 3L));
             }
         } else if (length >= 16) {
             move16(from, offset, ring, to);
@@ -92,13 +100,6 @@ public final class Rings {
             move8(from, offset, ring, to);
             move8(from, offset + length - 8, ring, to + length - 8);
         }
-    }
-
-    private static void move32(MemorySegment from, long offset, MemorySegment ring, long to) {
-        LONGS_OF_32.set(ring, to, 0L, (long) LONGS_OF_32.get(from, offset, 0L));
-        LONGS_OF_32.set(ring, to, 1L, (long) LONGS_OF_32.get(from, offset, 1L));
-        LONGS_OF_32.set(ring, to, 2L, (long) LONGS_OF_32.get(from, offset, 2L));
-        LONGS_OF_32.set(ring, to, 3L, (long) LONGS_OF_32.get(from, offset, 3L));
     }
 
     private static void move16(MemorySegment from, long offset, MemorySegment ring, long to) {
