@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** One run of a trace on a device's generated classes. Every method throws {@link TraceException} for a bad trace. */
 public final class Replayer {
@@ -41,27 +40,31 @@ public final class Replayer {
     /** Runs a trace, and gives the result of every step as one line of JSON. */
     public static String replay(Trace trace, DeviceClasses classes, Form form) {
         StringJoiner line = new StringJoiner(",", "{\"steps\":[", "]}");
-        run(trace, classes, form, Arena::ofConfined, _ -> {}, (_, result) -> {
-            line.add(result.toString());
-            return true;
-        });
+        try (Arena arena = Arena.ofConfined()) {
+            run(trace, classes, form, arena, _ -> {}, (_, result) -> {
+                line.add(result.toString());
+                return true;
+            });
+        }
         return line.toString();
     }
 
     /** Runs a trace up to the first step that does not do what it expects. */
     public static Verdict check(Trace trace, DeviceClasses classes, Form form) {
-        return check(trace, classes, form, Arena::ofConfined);
+        try (Arena arena = Arena.ofConfined()) {
+            return check(trace, classes, form, arena);
+        }
     }
 
-    /** The same, on memory of a new arena, which is closed afterwards. */
-    public static Verdict check(Trace trace, DeviceClasses classes, Form form, Supplier<Arena> memory) {
+    /** The same, with the regions in that arena. */
+    public static Verdict check(Trace trace, DeviceClasses classes, Form form, Arena arena) {
         Comparison comparison = new Comparison(trace.header());
         List<String> faults = new ArrayList<>();
         run(
                 trace,
                 classes,
                 form,
-                memory,
+                arena,
                 comparison::created,
                 (step, result) -> !faults.addAll(comparison.faults(step, result)));
         return new Verdict(comparison.steps(), comparison.expectations(), List.copyOf(faults));
@@ -71,14 +74,12 @@ public final class Replayer {
             Trace trace,
             DeviceClasses classes,
             Form form,
-            Supplier<Arena> memory,
+            Arena arena,
             Consumer<JsonObject> created,
             BiPredicate<Node, JsonObject> results) {
-        try (Arena arena = memory.get()) {
-            Replayer replayer = new Replayer(trace, classes, form, arena);
-            created.accept(replayer.creation);
-            trace.forEachStep(step -> results.test(step, replayer.run(step)));
-        }
+        Replayer replayer = new Replayer(trace, classes, form, arena);
+        created.accept(replayer.creation);
+        trace.forEachStep(step -> results.test(step, replayer.run(step)));
     }
 
     private JsonObject run(Node step) {

@@ -10,8 +10,6 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,8 +51,7 @@ class OracleIT {
         try (BufferedReader lines = oracle.inputReader(UTF_8)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 Trace trace = Trace.parse(line.getBytes(UTF_8));
-                assertThatCode(() -> List.<Supplier<Arena>>of(Arena::ofConfined, RingArena::open)
-                                .forEach(memory -> TracesTest.assertAgreesInEveryForm(trace, memory)))
+                assertThatCode(() -> assertAgreesCheckedAndDirect(trace))
                         .as("oracle random %s %d", device, seed++)
                         .doesNotThrowAnyException();
             }
@@ -63,6 +60,14 @@ class OracleIT {
             oracle.destroy();
         }
         assertThat(seed).isEqualTo(count);
+    }
+
+    private static void assertAgreesCheckedAndDirect(Trace trace) {
+        try (Arena checked = Arena.ofConfined();
+                RingArena direct = RingArena.open()) {
+            TracesTest.assertAgreesInEveryForm(trace, checked);
+            TracesTest.assertAgreesInEveryForm(trace, direct);
+        }
     }
 
     @Test

@@ -6,7 +6,6 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -14,7 +13,6 @@ import org.ringsmith.replay.DeviceClasses;
 import org.ringsmith.replay.Form;
 import org.ringsmith.replay.Replayer;
 import org.ringsmith.replay.Trace;
-import org.ringsmith.runtime.RingArena;
 
 class TracesTest {
     static List<Path> traces() {
@@ -24,7 +22,7 @@ class TracesTest {
     @ParameterizedTest
     @MethodSource("traces")
     void theGeneratedCodeDoesWhatTheReferenceDid(Path file) {
-        assertAgreesInEveryForm(Trace.read(file), RingArena::open);
+        assertAgreesInEveryForm(Trace.read(file), Arenas.open());
     }
 
     @Test
@@ -34,7 +32,7 @@ class TracesTest {
                         Arrays.stream(Card.values()).map(Card::device).toList());
     }
 
-    static void assertAgreesInEveryForm(Trace trace, Supplier<Arena> memory) {
+    static void assertAgreesInEveryForm(Trace trace, Arena memory) {
         DeviceClasses classes = Catalog.classes(trace.device());
         for (Form form : Form.values()) {
             Replayer.Verdict verdict = Replayer.check(trace, classes, form, memory);
