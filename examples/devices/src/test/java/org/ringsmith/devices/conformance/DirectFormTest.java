@@ -38,6 +38,7 @@ import org.ringsmith.runtime.SendFlags;
 /** What the direct form must get right without the JVM's checks. */
 @Tag("direct")
 @Timeout(value = 300, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@SuppressWarnings("ThreadPriorityCheck") // Three threads may share one processor, and only speed depends on yielding.
 class DirectFormTest {
     private static final int CLOSES = 1_000;
     private static final MemorySegment BYTES = Arena.ofAuto().allocateFrom("0123456789".repeat(7));
@@ -53,17 +54,14 @@ class DirectFormTest {
 
     @Test
     void closesThatRaceAPosterAndAPollerLeaveNoLateStoreAndNoFalseCompletion() throws Exception {
+        List<Card> cards = List.of(Card.values());
         Path path = folder.resolve("device");
         try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
                 ExecutorService threads = Executors.newFixedThreadPool(2)) {
             int fd = MappedFile.descriptor(path);
             for (int round = 0; round < CLOSES; round++) {
                 try (Arena device = Arena.ofConfined()) {
-                    race(
-                            Card.values()[round % Card.values().length],
-                            new MappedFile(file, fd, device),
-                            threads,
-                            1 + round % 150);
+                    race(cards.get(round % cards.size()), new MappedFile(file, fd, device), threads, 1 + round % 150);
                 }
             }
         }
