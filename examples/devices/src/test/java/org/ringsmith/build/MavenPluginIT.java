@@ -209,6 +209,8 @@ class MavenPluginIT {
                 .containsExactly("java.base");
         assertThat(module.exports())
                 .extracting(ModuleDescriptor.Exports::source)
-                .containsExactlyInAnyOrderElementsOf(module.packages());
+                .containsExactlyInAnyOrderElementsOf(module.packages().stream()
+                        .filter(name -> !name.equals("org.ringsmith.runtime.pages"))
+                        .toList());
     }
 }
