@@ -9,6 +9,11 @@ import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.generator.ir.Program;
 import org.ringsmith.generator.ir.Struct;
+import org.ringsmith.generator.lower.poll.Polling;
+import org.ringsmith.generator.lower.post.WorkQueues;
+import org.ringsmith.generator.lower.state.Contexts;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.plan.queue.DevicePlan;
 
 /** Turns a device's queues into a program. All that is planned is known before any queue is lowered. */

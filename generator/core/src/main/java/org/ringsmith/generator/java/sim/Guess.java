@@ -30,7 +30,7 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.java.queue.Body;
-import org.ringsmith.generator.lower.Reads;
+import org.ringsmith.generator.lower.state.Reads;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Refusals;

@@ -29,7 +29,7 @@ import org.ringsmith.generator.java.queue.Identifiers;
 import org.ringsmith.generator.java.queue.OpPrinter;
 import org.ringsmith.generator.java.queue.RuntimeTypes;
 import org.ringsmith.generator.java.queue.StructPrinter;
-import org.ringsmith.generator.lower.QueueState;
+import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
 

@@ -31,7 +31,7 @@ import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.java.queue.Body;
 import org.ringsmith.generator.java.queue.Identifiers;
 import org.ringsmith.generator.java.queue.RuntimeTypes;
-import org.ringsmith.generator.lower.Words;
+import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.poll;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
@@ -22,6 +22,8 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.plan.queue.Ledger;
 
 /** The completions that a queue makes up, once its ring is dry, for work queues in error that their device leaves. */
@@ -102,17 +104,12 @@ final class Flushing {
         }
     }
 
-    static Block addEnterError(QueueState work) {
-        return work.add(new Routine("enter_error", Routine.Role.NOTE, VOID).standard())
-                .body();
-    }
-
     /** Has a new work queue keep its completion queue, to tell it of a failure. */
     void join(WorkState work, Val cq, Block body) {
         if (isFlushed(work)) {
             Val kept = work.state().variable("completions", cq.type(), Field.Writer.POSTER, "");
             body.set(kept, cq);
-            addEnterError(work.state()).run(new Val.Call(kept, start, List.of(SELF)));
+            work.addEnterError().run(new Val.Call(kept, start, List.of(SELF)));
         }
     }
 

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.post;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.VOID;
@@ -17,13 +17,17 @@ import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.DirectRoutines;
+import org.ringsmith.generator.lower.state.Publishing;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
 
 /** Lowers a work queue: its requests, and what is done with a batch of them. */
-final class WorkQueues {
+public final class WorkQueues {
     private final WorkState work;
     private final QueueState state;
     private final WorkQueue queue;
@@ -41,7 +45,7 @@ final class WorkQueues {
         this.held = new HeldWords(work, batching);
     }
 
-    static void lower(WorkState work) {
+    public static void lower(WorkState work) {
         WorkQueues lowering = new WorkQueues(work);
         lowering.declare();
         lowering.addRequests();
@@ -125,7 +129,7 @@ final class WorkQueues {
         }
         refuse.body().give(code);
         if (queue.flush() == null) {
-            Flushing.addEnterError(state).note("The device flushes.");
+            work.addEnterError().note("The device flushes.");
         }
     }
 }

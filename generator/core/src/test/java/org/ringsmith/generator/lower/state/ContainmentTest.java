@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ringsmith.generator.ir.Basic.I64;

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
@@ -34,22 +34,22 @@ public final class Words {
     }
 
     /** The word's place in the window that starts at {@code base}. */
-    static Address address(Memory memory, Val base, int window, Word word) {
+    public static Address address(Memory memory, Val base, int window, Word word) {
         return new Address(memory, base, window, word.byteOffset() % window, word.byteSize(), word.order());
     }
 
     /** The word's place in a record or a register. */
-    static Address address(Memory memory, Word word) {
+    public static Address address(Memory memory, Word word) {
         return address(memory, Val.number(word.byteOffset()), word.byteSize(), word);
     }
 
-    static void describe(Block block, Word word) {
+    public static void describe(Block block, Word word) {
         if (!word.contents().isEmpty()) {
             block.note(String.join(", ", word.contents()));
         }
     }
 
-    void store(Block block, Address address, Word word) {
+    public void store(Block block, Address address, Word word) {
         describe(block, word);
         block.add(new Op.Store(address, value(word)));
     }

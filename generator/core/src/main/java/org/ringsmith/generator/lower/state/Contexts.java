@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
@@ -26,7 +26,7 @@ import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Refusals;
 
 /** Lowers a context: its defaults, its rules, and those of the rings that depend on it. */
-final class Contexts {
+public final class Contexts {
     private final Values values;
     private final List<Settings.Rule> rules = new ArrayList<>();
 
@@ -35,7 +35,7 @@ final class Contexts {
     }
 
     /** For expressions that read only the context, while a queue is created. */
-    static Values values(Context context) {
+    public static Values values(Context context) {
         Map<String, Val> numbers = new HashMap<>();
         context.values().forEach(value -> numbers.put(value.name(), Carriers.read(setting(value), value.type())));
         return new Values((expr, values) -> expr instanceof Expr.Input input ? numbers.get(input.name()) : null);
@@ -45,7 +45,7 @@ final class Contexts {
         return new Val.Setting(value.name(), Carriers.type(value.type()));
     }
 
-    static Settings lower(Context context, Queues queues) {
+    public static Settings lower(Context context, Queues queues) {
         Contexts lowering = new Contexts(context);
         context.rules()
                 .forEach(rule -> lowering.require(

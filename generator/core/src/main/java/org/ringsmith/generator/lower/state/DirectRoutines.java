@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
@@ -24,7 +24,7 @@ import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 
 /** Builds a queue's direct form. Posting and publishing keep their statements, and only reach memory in another way. */
-final class DirectRoutines {
+public final class DirectRoutines {
     /** A longer routine spends its time on stores, not on checks, and is not worth a second copy. */
     private static final int MOST_STATEMENTS = 160;
 
@@ -38,22 +38,22 @@ final class DirectRoutines {
 
     private final Map<Val.Base, Val> bases = new HashMap<>();
 
-    DirectRoutines(QueueState state) {
+    public DirectRoutines(QueueState state) {
         this.state = state;
         this.form = state.struct().direct();
     }
 
-    Val closed() {
+    public Val closed() {
         return new Val.Get(SELF, form.closed());
     }
 
-    Val field(Field field) {
+    public Val field(Field field) {
         form.fields().add(field);
         return new Val.Get(SELF, field);
     }
 
     /** The address of an offset from a base. */
-    Val address(Val.Base from, Val offset) {
+    public Val address(Val.Base from, Val offset) {
         if (offset instanceof Val.Binary(Sign sign, boolean unsigned, Val start, Val.Const more) && sign == Sign.ADD) {
             return address(from, start).plus(more);
         }
@@ -71,14 +71,14 @@ final class DirectRoutines {
     }
 
     /** Adds a routine with these statements, whose accesses lose their checks where that is safe. */
-    Routine add(Routine routine, List<Op> body) {
+    public Routine add(Routine routine, List<Op> body) {
         routine.body().addAll(keepingAlive(withPlainOffsets(new Containment(state, this, body).rewrite(body))));
         form.routines().add(routine);
         return routine;
     }
 
     /** Repeats the routines that store for a request without a list of buffers, or for a batch. */
-    void repeatStoringRoutines() {
+    public void repeatStoringRoutines() {
         Set<Routine.Role> roles = Set.of(Routine.Role.POST, Routine.Role.POST_INLINE, Routine.Role.PUBLISH);
         for (Routine general : List.copyOf(state.struct().routines())) {
             List<Op> ops = general.body().ops();

@@ -1,16 +1,19 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Field.Writer;
+import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Type;
@@ -18,29 +21,29 @@ import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.plan.queue.Ledger;
 
 /** The counters and the ledger of a work queue, as the queue {@code via} reaches them. */
-record WorkState(QueueState state, Ledger ledger, Val via) {
-    WorkState(QueueState state, Ledger ledger) {
+public record WorkState(QueueState state, Ledger ledger, Val via) {
+    public WorkState(QueueState state, Ledger ledger) {
         this(state, ledger, SELF);
     }
 
     /** The same queue, as its completion queue sees it. */
-    WorkState through(Val queue) {
+    public WorkState through(Val queue) {
         return new WorkState(state, ledger, queue);
     }
 
-    WorkQueue queue() {
+    public WorkQueue queue() {
         return ledger.queue();
     }
 
-    Type type() {
+    public Type type() {
         return new Type.QueueRef(state.struct());
     }
 
-    RingMath ring() {
+    public RingMath ring() {
         return new RingMath(state, queue().ring(), via);
     }
 
-    Val.Get reach(Val.Get own) {
+    public Val.Get reach(Val.Get own) {
         return QueueState.through(via, own);
     }
 
@@ -52,22 +55,22 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
         return reach(state.variable(name, BOOL, writer, doc));
     }
 
-    Val.Get next() {
+    public Val.Get next() {
         return counter("next", Writer.POSTER, "The index of the next request. Indices count slots, and never wrap.");
     }
 
-    Val.Get next(Ring ring) {
+    public Val.Get next(Ring ring) {
         return ring.equals(queue().ring())
                 ? next()
                 : state.field(
                         "next " + ring.name(), () -> new Field(ring.name() + "_next", I64, Writer.POSTER, null, ""));
     }
 
-    Val published() {
+    public Val published() {
         return counter("published", Writer.POSTER, "The index up to which the device has been told.");
     }
 
-    Val tail() {
+    public Val tail() {
         boolean ended = ledger.ender().isPresent();
         String mover = ended ? "The polling thread moves it." : "It follows the device's index.";
         return counter(
@@ -75,44 +78,44 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
     }
 
     /** How far {@code next} may run ahead of the tail unchecked. It is 0 once the queue is closed. */
-    Val capacity() {
+    public Val capacity() {
         return reach(state.field(
                 "capacity",
                 () -> new Field("capacity", I64, Writer.POLLER, state.ofContext(ledger.mostEntries()), "")));
     }
 
-    Val entries() {
+    public Val entries() {
         return counter("entries", Writer.POSTER, "How many requests have been appended.");
     }
 
-    Val completed() {
+    public Val completed() {
         return counter("completed", Writer.POLLER, "How many tags have come back. The polling thread counts them.");
     }
 
-    Val last() {
+    public Val last() {
         return counter("last", Writer.POSTER, "The index of the last request.");
     }
 
-    Val lastSize() {
+    public Val lastSize() {
         return counter("last_size", Writer.POSTER, "The size of the last request.");
     }
 
-    Val removed() {
+    public Val removed() {
         return flag("removed", Writer.POLLER, "Whether it has been taken off its completion queue.");
     }
 
-    Val refused() {
+    public Val refused() {
         return flag("refused", Writer.POSTER, "Whether a request was refused since the last publish.");
     }
 
-    Val flushing() {
+    public Val flushing() {
         return flag(
                 "flushing",
                 Writer.POLLER,
                 "Whether the software flush has begun, so that the device's completions are late.");
     }
 
-    Val sideRoom(Ring side) {
+    public Val sideRoom(Ring side) {
         return state.fixed(
                 "room " + side.name(),
                 side.name() + "_room",
@@ -120,7 +123,7 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
                 () -> Service.CREATE.give(Basic.SIDE_RING, state.ofContext(side.depth())));
     }
 
-    Val earlyEnds() {
+    public Val earlyEnds() {
         return reach(state.fixed(
                 "early_ends",
                 "early_ends",
@@ -129,19 +132,24 @@ record WorkState(QueueState state, Ledger ledger, Val via) {
                         Basic.EARLY_ENDS, state.ofContext(queue().ring().depth()))));
     }
 
+    public Block addEnterError() {
+        return state.add(new Routine("enter_error", Routine.Role.NOTE, VOID).standard())
+                .body();
+    }
+
     /** The tag that goes to the request with that ordinal. */
-    Val freeTag(Val ordinal) {
+    public Val freeTag(Val ordinal) {
         return cell(state.perSlot("free_tags", I32, List.of("tag")), rowOf(ordinal), "tag");
     }
 
     /** The row of the request that starts at that index. */
-    Val rowOf(Val index) {
+    public Val rowOf(Val index) {
         return ledger.columns().size() == 1
                 ? ring().row(index, table())
                 : ring().slot(index).asInt();
     }
 
-    Val cell(Val row, String column) {
+    public Val cell(Val row, String column) {
         return cell(table(), row, column);
     }
 

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
@@ -43,14 +43,14 @@ public final class Publishing {
     private final Values.Leaves lastEntry;
 
     /** {@code lastEntry} knows the ring's counters as they stand between batches. */
-    Publishing(QueueState state, Values.Leaves lastEntry) {
+    public Publishing(QueueState state, Values.Leaves lastEntry) {
         this.state = state;
         this.queue = state.queue();
         this.lastEntry = lastEntry;
     }
 
     /** Declares all memory, so that creation checks even what nothing stores to, and gives records their first values. */
-    static void declare(QueueState state) {
+    public static void declare(QueueState state) {
         Geometry.rings(state.queue()).forEach(ring -> state.ring(ring).memory());
         state.queue().regions().forEach(state::memory);
         Words words = new Words(state, state.values(Values.Leaves.NONE));
@@ -69,7 +69,7 @@ public final class Publishing {
     }
 
     /** {@code entryIsWhole} says that no word of the last entry was stored after a fence. */
-    void publish(Block body, boolean entryIsWhole) {
+    public void publish(Block body, boolean entryIsWhole) {
         Values values = values(Map.of());
         Val firstWord = null;
         if (entryIsWhole
@@ -94,7 +94,7 @@ public final class Publishing {
         return new Address(memory, base, window, byteOffset, Long.BYTES, ByteOrder.LITTLE_ENDIAN);
     }
 
-    void addActions() {
+    public void addActions() {
         for (Action action : queue.actions()) {
             Routine routine = state.add(new Routine(action.name(), Routine.Role.ACTION, VOID))
                     .described(Carriers.doc(action.origin(), "The action `" + action.name() + "`."));

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import java.util.ArrayList;
 import java.util.HashMap;

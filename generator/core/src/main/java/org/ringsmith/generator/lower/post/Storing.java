@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.post;
 
 import java.util.HashMap;
 import java.util.List;
@@ -14,6 +14,8 @@ import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.EntryPlan;
 import org.ringsmith.generator.plan.queue.Geometry;

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import java.util.Objects;
 import java.util.function.Function;
@@ -22,7 +22,7 @@ public final class Reads {
     }
 
     /** A load from the layout at {@code start}, which shares a check with the others of its window. */
-    static Val load(Unit load, Memory memory, Val start, int window) {
+    public static Val load(Unit load, Memory memory, Val start, int window) {
         int windowStart = load.byteOffset() / window * window;
         Val base = start.equals(Val.number(0)) ? Val.number(windowStart) : start.plus(windowStart);
         return new Val.Load(
@@ -30,7 +30,7 @@ public final class Reads {
     }
 
     /** The field's value with its encoding applied, given where its loads are. */
-    static Val field(Field field, LoadPlanner planner, Function<Unit, Val> loaded) {
+    public static Val field(Field field, LoadPlanner planner, Function<Unit, Val> loaded) {
         Val raw = null;
         int done = 0;
         for (Unit load : planner.loads(field)) {

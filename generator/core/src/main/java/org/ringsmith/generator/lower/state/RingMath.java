@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
@@ -56,26 +56,26 @@ public record RingMath(QueueState state, Ring ring, Val via) {
     }
 
     /** The same, in a form that shows a compiler that it is one of these rows. */
-    Val row(Val index, Rows perSlot) {
+    public Val row(Val index, Rows perSlot) {
         return index.asInt().and(new Val.Size(via, perSlot).minus(Val.number(1)));
     }
 
-    Val isNoSlot(Val number) {
+    public Val isNoSlot(Val number) {
         return number.and(new Val.Not(lastSlot())).with(Sign.NOT_EQUAL, 0);
     }
 
     /** The first index from {@code start} on that lies in that slot. */
-    Val reach(Val start, Val slot) {
+    public Val reach(Val start, Val slot) {
         return start.plus(slot(slot.minus(start)));
     }
 
     /** The last index up to {@code end} that lies in that slot. */
-    Val reachBack(Val end, Val slot) {
+    public Val reachBack(Val end, Val slot) {
         return end.minus(slot(end.minus(slot)));
     }
 
     /** Where a slot starts, in bytes. */
-    Val offset(Val slot) {
+    public Val offset(Val slot) {
         return Service.SLOT_OFFSET.give(I64, slot, slotSizeLog2());
     }
 
@@ -86,7 +86,7 @@ public record RingMath(QueueState state, Ring ring, Val via) {
     }
 
     /** An offset that may lie past the ring's end, brought back to its start. */
-    Val wrapped(Val offset) {
+    public Val wrapped(Val offset) {
         return Service.WRAP.give(I64, offset, lastOffset());
     }
 
@@ -98,7 +98,7 @@ public record RingMath(QueueState state, Ring ring, Val via) {
         });
     }
 
-    Val phase(Expr.Phase phase, Val index) {
+    public Val phase(Expr.Phase phase, Val index) {
         Val lap = state.fixed("lap_shift", "lap_shift", I32, () -> log2(ring.depth()));
         // A ring has at most 2^30 slots, so the low half of the index holds its lap's bit.
         Val low = index.asInt();

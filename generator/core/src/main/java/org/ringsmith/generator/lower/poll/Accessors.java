@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.poll;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
@@ -17,6 +17,7 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Trees;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.CompletionPlan;

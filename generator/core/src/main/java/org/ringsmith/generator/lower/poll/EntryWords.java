@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.poll;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
@@ -25,6 +25,8 @@ import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field.Writer;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.Reads;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.CompletionPlan;

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.poll;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
@@ -21,6 +21,12 @@ import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.DirectRoutines;
+import org.ringsmith.generator.lower.state.Publishing;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.RingMath;
+import org.ringsmith.generator.lower.state.Words;
+import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.Geometry;
@@ -28,7 +34,7 @@ import org.ringsmith.generator.plan.queue.Simplifier;
 import org.ringsmith.generator.plan.queue.Word;
 
 /** Lowers a completion queue: moving along its ring, and telling the device. */
-final class Polling {
+public final class Polling {
     private final QueueState state;
     private final CompletionQueue queue;
     private final CompletionPlan plan;
@@ -39,7 +45,7 @@ final class Polling {
     private final Flushing flushing;
     private final DirectRoutines direct;
 
-    Polling(QueueState state, CompletionPlan plan, Map<String, WorkState> work) {
+    public Polling(QueueState state, CompletionPlan plan, Map<String, WorkState> work) {
         this.state = state;
         this.queue = (CompletionQueue) state.queue();
         this.plan = plan;
@@ -58,7 +64,7 @@ final class Polling {
         this.retiring = new Retiring(state, plan, served, flushing);
     }
 
-    void lower() {
+    public void lower() {
 
         state.struct().counters().add(next.field());
         state.struct().setCurrent(new Struct.Current(current, ring.memory(), offset(current)));

@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.state;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
@@ -70,7 +70,7 @@ public final class QueueState {
         return new RingMath(this, ring, SELF);
     }
 
-    Routine add(Routine routine) {
+    public Routine add(Routine routine) {
         struct.routines().add(routine);
         return routine;
     }
@@ -87,7 +87,7 @@ public final class QueueState {
     }
 
     /** A field of the protocol that changes, and starts as zero. */
-    Val.Get variable(String name, Type type, Field.Writer writer, String doc) {
+    public Val.Get variable(String name, Type type, Field.Writer writer, String doc) {
         return field(name, () -> new Field(name, type, writer, null, doc));
     }
 
@@ -97,16 +97,16 @@ public final class QueueState {
     }
 
     /** A fixed field for a list, a set or the like, which starts empty. */
-    Val.Get container(String name, Basic type) {
+    public Val.Get container(String name, Basic type) {
         return fixed(name, name, type, () -> Service.CREATE.give(type));
     }
 
-    Val.Get field(Object key, Supplier<Field> made) {
+    public Val.Get field(Object key, Supplier<Field> made) {
         return new Val.Get(SELF, part(key, Field.class, made));
     }
 
     /** One of a queue's own fields, as it is reached through a reference to the queue. */
-    static Val.Get through(Val queue, Val.Get own) {
+    public static Val.Get through(Val queue, Val.Get own) {
         if (!queue.equals(SELF)) {
             own.field().share();
         }
@@ -114,14 +114,14 @@ public final class QueueState {
     }
 
     /** A column of numbers, with one for each slot of the ring of entries. */
-    Rows perSlot(String name, Basic type, List<String> columns) {
+    public Rows perSlot(String name, Basic type, List<String> columns) {
         return part(
                 name,
                 Rows.class,
                 () -> new Rows(name, type, ofContext(queue.ring().depth()), columns));
     }
 
-    Val.Get contextValue(String name) {
+    public Val.Get contextValue(String name) {
         Range range = queue.context().values().stream()
                 .filter(value -> value.name().equals(name))
                 .findFirst()

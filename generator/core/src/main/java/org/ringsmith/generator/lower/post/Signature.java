@@ -1,4 +1,4 @@
-package org.ringsmith.generator.lower;
+package org.ringsmith.generator.lower.post;
 
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
