@@ -37,6 +37,26 @@ public interface CompletionQueue extends CompletionCursor {
     /** The device's clock at completion; 0 if it gives none. */
     long timestamp();
 
+    /** The number of the QP that sent a received datagram; 0 if the device gives none. */
+    default int srcQp() {
+        return 0;
+    }
+
+    /** The service level of a received datagram; 0 if the device gives none. */
+    default int sl() {
+        return 0;
+    }
+
+    /**
+     * A member that the device's description adds to its completions; 0 if this completion does not give it.
+     *
+     * @param name as in the description
+     * @throws IllegalArgumentException if the description adds no such member
+     */
+    default long member(String name) {
+        throw Wc.noMember(name);
+    }
+
     /**
      * Replaces the list's contents with as many completions as are ready and fit, and publishes.
      *

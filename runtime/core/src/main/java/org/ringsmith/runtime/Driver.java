@@ -15,6 +15,11 @@ public interface Driver {
     /** The device's name in its description. */
     String name();
 
+    /** Whether the description has that kind of queue. */
+    default boolean supports(Feature feature) {
+        return false;
+    }
+
     /** What a completion queue with these settings needs. */
     List<RegionSpec> cqRegions(Map<String, Long> settings);
 
@@ -24,6 +29,9 @@ public interface Driver {
     /** Creates a completion queue on a ring that the device has not used yet. */
     CompletionQueue createCq(Map<String, Long> settings, Regions regions);
 
-    /** Creates a QP's work queues on unused rings. The completion queues are this driver's, and may be the same. */
+    /**
+     * Creates a QP's work queues on unused rings. The completion queues are this driver's, and may be the same. If the
+     * driver supports {@link Feature#DATAGRAMS}, the setting {@code datagram} asks for such a QP.
+     */
     QueuePair createQp(Map<String, Long> settings, CompletionQueue sendCq, CompletionQueue recvCq, Regions regions);
 }

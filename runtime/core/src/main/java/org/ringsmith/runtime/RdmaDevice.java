@@ -3,12 +3,18 @@ package org.ringsmith.runtime;
 import java.lang.foreign.MemorySegment;
 
 /**
- * An open device with one protection domain: what an application needs to set up reliable connections. The loopback
- * device and real ones implement it, so the same code runs on both.
+ * An open device with one protection domain: what an application needs to set up its queues. The loopback device and
+ * real ones implement it, so the same code runs on both. A method for a {@link Feature} that the device lacks throws
+ * {@link UnsupportedOperationException}.
  */
 public interface RdmaDevice extends AutoCloseable {
     /** For messages. */
     String name();
+
+    /** Whether this device can create that kind of queue. */
+    default boolean supports(Feature feature) {
+        return false;
+    }
 
     /** Opens native memory to local and remote reads, writes and atomics. It must outlive its registration. */
     MemoryRegion register(MemorySegment memory);
@@ -19,10 +25,30 @@ public interface RdmaDevice extends AutoCloseable {
     /** Creates a reliable QP. The completion queues are this device's, and may be the same. */
     QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq);
 
-    /** What the peer needs to {@link #connect} to this QP. */
+    /**
+     * Creates an unreliable datagram QP, which is ready at once and is never connected. Each of its receives starts
+     * with room for a {@link Grh}.
+     *
+     * @param qkey what a datagram must carry to be received here
+     */
+    default QueuePair createDatagramQp(QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq) {
+        throw lacks("datagram QPs");
+    }
+
+    /** Finds the way to a peer's port, for a {@link Destination}. It serves all the QPs of that port. */
+    default AddressHandle createAddressHandle(QpAddress peer) {
+        throw lacks("datagram QPs");
+    }
+
+    /** Frees a handle of this device, once the datagrams that were posted with it have completed. */
+    default void destroyAddressHandle(AddressHandle handle) {
+        throw lacks("datagram QPs");
+    }
+
+    /** What the peer needs to {@link #connect} to this QP, or to send it datagrams. */
     QpAddress address(QueuePair qp);
 
-    /** Makes the QP ready to send to its peer, which must do the same in turn. */
+    /** Makes a reliable QP ready to send to its peer, which must do the same in turn. */
     void connect(QueuePair qp, QpAddress peer);
 
     /** Stops a QP, takes it off its completion queues and frees it. No other thread may be using it or them. */
@@ -31,4 +57,8 @@ public interface RdmaDevice extends AutoCloseable {
     /** Frees all that was created here. Later use of any of it throws {@link IllegalStateException}. */
     @Override
     void close();
+
+    private UnsupportedOperationException lacks(String what) {
+        return new UnsupportedOperationException(name() + " has no " + what);
+    }
 }

@@ -32,6 +32,16 @@ public abstract sealed class SendBatch permits SendList, SendBuilder {
         return next().reset(SendRequest.SEND_WITH_INV, wrId, flags).invalidateRkey(invalidateRkey);
     }
 
+    /** Starts a datagram. */
+    public final SendRequest sendTo(long wrId, int flags, Destination to) {
+        return next().reset(SendRequest.SEND_TO, wrId, flags).to(to);
+    }
+
+    /** Starts a datagram with an immediate. */
+    public final SendRequest sendToWithImm(long wrId, int flags, Destination to, int imm) {
+        return next().reset(SendRequest.SEND_TO_WITH_IMM, wrId, flags).to(to).imm(imm);
+    }
+
     /** Starts a write. */
     public final SendRequest rdmaWrite(long wrId, int flags, long remoteAddr, int rkey) {
         return next().reset(SendRequest.RDMA_WRITE, wrId, flags).remote(remoteAddr, rkey);

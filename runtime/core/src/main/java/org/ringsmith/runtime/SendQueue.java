@@ -7,6 +7,8 @@ import java.lang.foreign.MemorySegment;
  * SendFlags}. An immediate is the number whose big-endian bytes go on the wire. Lengths, keys and addresses are unsigned.
  *
  * <p>The forms with one buffer are the fastest. Inline forms copy their bytes into the ring before they return.
+ *
+ * <p>A datagram QP takes only the methods that have a {@link Destination}, and a connected QP only the others.
  */
 public interface SendQueue extends WorkQueue {
     /** Appends a send, with one buffer. */
@@ -85,6 +87,48 @@ public interface SendQueue extends WorkQueue {
 
     /** Appends the invalidation of a local key. */
     int localInv(long wrId, int flags, int invalidateRkey);
+
+    /** Appends a datagram, with one buffer. */
+    default int sendTo(long wrId, int flags, Destination to, long addr, int length, int lkey) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram, with a list of buffers. */
+    default int sendTo(long wrId, int flags, Destination to, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram, with inline bytes. */
+    default int sendToInline(long wrId, int flags, Destination to, MemorySegment from, long offset, int length) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram with an immediate, with one buffer. */
+    default int sendToWithImm(long wrId, int flags, Destination to, int imm, long addr, int length, int lkey) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram with an immediate, with a list of buffers. */
+    default int sendToWithImm(long wrId, int flags, Destination to, int imm, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram with an immediate, with inline bytes. */
+    default int sendToWithImmInline(
+            long wrId, int flags, Destination to, int imm, MemorySegment from, long offset, int length) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /**
+     * Sets an operand that the device's description adds to its requests. It is 0 at first, and holds for every request
+     * that is appended until it is set again.
+     *
+     * @param name as in the description
+     * @throws IllegalArgumentException if the description adds no such operand
+     */
+    default void setOperand(String name, long value) {
+        throw new IllegalArgumentException("this device adds no operand '" + name + "' to its requests");
+    }
 
     /**
      * Appends a list's requests in order, up to the first that is refused, and publishes those before it. {@link

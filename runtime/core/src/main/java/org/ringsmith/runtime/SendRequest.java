@@ -23,6 +23,10 @@ public final class SendRequest {
     static final int ATOMIC_CMP_AND_SWP = 7;
     static final int LOCAL_INV = 8;
     static final int CUSTOM = 9;
+    static final int SEND_TO = 10;
+    static final int SEND_TO_WITH_IMM = 11;
+
+    private static final Destination NOWHERE = new Destination(AddressHandle.ofWords(), 0, 0);
 
     private final SgeList sges = new SgeList();
     private final InlinePieces pieces;
@@ -36,6 +40,8 @@ public final class SendRequest {
     private int invalidateRkey;
     private long compareAdd;
     private long swap;
+    private Destination to = NOWHERE;
+    private @Nullable NamedNumbers added;
     private @Nullable CustomRequest custom;
 
     SendRequest(boolean copiesInlineAtOnce) {
@@ -100,6 +106,12 @@ public final class SendRequest {
         return this;
     }
 
+    /** Sets where a datagram goes. */
+    public SendRequest to(Destination to) {
+        this.to = Objects.requireNonNull(to, "to");
+        return this;
+    }
+
     /** Sets the immediate. */
     public SendRequest imm(int imm) {
         this.imm = imm;
@@ -124,6 +136,18 @@ public final class SendRequest {
         return this;
     }
 
+    /**
+     * Sets an operand that the device's description adds, for this request alone. Posting it calls {@link
+     * SendQueue#setOperand} before it, and again with 0 after it.
+     */
+    public SendRequest operand(String name, long value) {
+        if (added == null) {
+            added = new NamedNumbers();
+        }
+        added.put(name, value);
+        return this;
+    }
+
     SendRequest custom(CustomRequest custom) {
         this.custom = custom;
         return this;
@@ -133,10 +157,31 @@ public final class SendRequest {
         this.kind = kind;
         this.wrId = wrId;
         this.flags = flags;
+        if (added != null) {
+            added.clear();
+        }
         return clearData();
     }
 
     int appendTo(SendQueue queue) {
+        return added == null ? append(queue) : appendWithOperands(queue, added);
+    }
+
+    private int appendWithOperands(SendQueue queue, NamedNumbers operands) {
+        int set = 0;
+        try {
+            for (; set < operands.count(); set++) {
+                queue.setOperand(operands.name(set), operands.number(set));
+            }
+            return append(queue);
+        } finally {
+            for (int i = 0; i < set; i++) {
+                queue.setOperand(operands.name(i), 0);
+            }
+        }
+    }
+
+    private int append(SendQueue queue) {
         if (inline) {
             return appendInline(queue);
         }
@@ -157,6 +202,15 @@ public final class SendRequest {
                 queue.atomicFetchAndAdd(wrId, flags, remoteAddr, rkey, compareAdd, addr, length, lkey);
             case ATOMIC_CMP_AND_SWP ->
                 queue.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, swap, addr, length, lkey);
+            default -> appendDatagram(queue, addr, length, lkey);
+        };
+    }
+
+    // Apart, or HotSpot would find the method above too long to inline.
+    private int appendDatagram(SendQueue queue, long addr, int length, int lkey) {
+        return switch (kind) {
+            case SEND_TO -> queue.sendTo(wrId, flags, to, addr, length, lkey);
+            case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, addr, length, lkey);
             default -> queue.refuse(Post.INVALID);
         };
     }
@@ -171,6 +225,8 @@ public final class SendRequest {
             case RDMA_READ -> queue.rdmaRead(wrId, flags, remoteAddr, rkey, sges);
             case ATOMIC_FETCH_AND_ADD -> queue.atomicFetchAndAdd(wrId, flags, remoteAddr, rkey, compareAdd, sges);
             case ATOMIC_CMP_AND_SWP -> queue.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, swap, sges);
+            case SEND_TO -> queue.sendTo(wrId, flags, to, sges);
+            case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, sges);
             default -> appendWithoutData(queue);
         };
     }
@@ -198,6 +254,8 @@ public final class SendRequest {
             case RDMA_WRITE -> queue.rdmaWriteInline(wrId, flags, remoteAddr, rkey, from, offset, length);
             case RDMA_WRITE_WITH_IMM ->
                 queue.rdmaWriteWithImmInline(wrId, flags, remoteAddr, rkey, imm, from, offset, length);
+            case SEND_TO -> queue.sendToInline(wrId, flags, to, from, offset, length);
+            case SEND_TO_WITH_IMM -> queue.sendToWithImmInline(wrId, flags, to, imm, from, offset, length);
             default -> queue.refuse(Post.INVALID);
         };
     }

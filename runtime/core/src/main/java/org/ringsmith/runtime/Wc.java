@@ -4,6 +4,9 @@ import java.util.Objects;
 
 /** One completion of a {@link WcList}. The accessors are those of {@link CompletionQueue}. */
 public final class Wc {
+    private static final int SOURCE = 1;
+    private static final int MEMBERS = 2;
+
     private long wrId;
     private long timestamp;
     private int qpNum;
@@ -14,6 +17,11 @@ public final class Wc {
     private int flags;
     private int imm;
     private int invalidatedRkey;
+    private int srcQp;
+    private int sl;
+    private final NamedNumbers members = new NamedNumbers();
+    // One field, so that a completion without any of these pays one store.
+    private int given;
 
     Wc() {}
 
@@ -25,7 +33,7 @@ public final class Wc {
         this.vendorErr = vendorErr;
     }
 
-    /** Sets the rest. The opcode is a {@link WcOpcode#code()}. */
+    /** Sets the details, and forgets the source and the added members. The opcode is a {@link WcOpcode#code()}. */
     public void setDetails(int opcode, int byteLen, int flags, int imm, int invalidatedRkey, long timestamp) {
         this.opcode = opcode;
         this.byteLen = byteLen;
@@ -33,6 +41,23 @@ public final class Wc {
         this.imm = imm;
         this.invalidatedRkey = invalidatedRkey;
         this.timestamp = timestamp;
+        this.given = 0;
+    }
+
+    /** Sets where a datagram came from, after {@link #setDetails}. */
+    public void setSource(int srcQp, int sl) {
+        this.srcQp = srcQp;
+        this.sl = sl;
+        given |= SOURCE;
+    }
+
+    /** Sets a member that the device's description adds, after {@link #setDetails}. */
+    public void addMember(String name, long value) {
+        if ((given & MEMBERS) == 0) {
+            members.clear();
+            given |= MEMBERS;
+        }
+        members.put(name, value);
     }
 
     /** The id that the request was posted with. */
@@ -83,6 +108,29 @@ public final class Wc {
     /** The device's clock at completion; 0 if it gives none. */
     public long timestamp() {
         return timestamp;
+    }
+
+    /** The number of the QP that sent a received datagram; 0 if the device gives none. */
+    public int srcQp() {
+        return (given & SOURCE) == 0 ? 0 : srcQp;
+    }
+
+    /** The service level of a received datagram; 0 if the device gives none. */
+    public int sl() {
+        return (given & SOURCE) == 0 ? 0 : sl;
+    }
+
+    /** See {@link CompletionQueue#member}. */
+    public long member(String name) {
+        int index = (given & MEMBERS) == 0 ? -1 : members.indexOf(name);
+        if (index < 0) {
+            throw noMember(name);
+        }
+        return members.number(index);
+    }
+
+    static IllegalArgumentException noMember(String name) {
+        return new IllegalArgumentException("this device adds no member '" + name + "' to its completions");
     }
 
     @Override
