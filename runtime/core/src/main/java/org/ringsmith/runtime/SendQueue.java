@@ -6,7 +6,8 @@ import java.lang.foreign.MemorySegment;
  * The send queue of a QP. Each method appends one request and returns a {@link Post} code; {@code flags} are {@link
  * SendFlags}. An immediate is the number whose big-endian bytes go on the wire. Lengths, keys and addresses are unsigned.
  *
- * <p>The forms with one buffer are the fastest. Inline forms copy their bytes into the ring before they return.
+ * <p>The forms with one buffer are the fastest. Inline bytes and headers are copied into the ring before the method
+ * returns. Only some devices take a header; the others give {@link Post#UNSUPPORTED}.
  *
  * <p>A datagram QP takes only the methods that have a {@link Destination}, and a connected QP only the others.
  */
@@ -116,6 +117,69 @@ public interface SendQueue extends WorkQueue {
     /** Appends a datagram with an immediate, with inline bytes. */
     default int sendToWithImmInline(
             long wrId, int flags, Destination to, int imm, MemorySegment from, long offset, int length) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a send, with an inline header followed by buffers. */
+    default int send(long wrId, int flags, MemorySegment header, long offset, int length, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a send with an immediate, with an inline header followed by buffers. */
+    default int sendWithImm(
+            long wrId, int flags, int imm, MemorySegment header, long offset, int length, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a send that invalidates a key of the peer, with an inline header followed by buffers. */
+    default int sendWithInv(
+            long wrId, int flags, int invalidateRkey, MemorySegment header, long offset, int length, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a write, with an inline header followed by buffers. */
+    default int rdmaWrite(
+            long wrId,
+            int flags,
+            long remoteAddr,
+            int rkey,
+            MemorySegment header,
+            long offset,
+            int length,
+            SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a write with an immediate, with an inline header followed by buffers. */
+    default int rdmaWriteWithImm(
+            long wrId,
+            int flags,
+            long remoteAddr,
+            int rkey,
+            int imm,
+            MemorySegment header,
+            long offset,
+            int length,
+            SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram, with an inline header followed by buffers. */
+    default int sendTo(
+            long wrId, int flags, Destination to, MemorySegment header, long offset, int length, SgeList sges) {
+        return refuse(Post.UNSUPPORTED);
+    }
+
+    /** Appends a datagram with an immediate, with an inline header followed by buffers. */
+    default int sendToWithImm(
+            long wrId,
+            int flags,
+            Destination to,
+            int imm,
+            MemorySegment header,
+            long offset,
+            int length,
+            SgeList sges) {
         return refuse(Post.UNSUPPORTED);
     }
 

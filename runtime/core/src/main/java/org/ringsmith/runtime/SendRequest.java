@@ -5,9 +5,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request of a {@link SendList} or a {@link SendBuilder}. Its data is either buffers or inline bytes; with both it
- * is refused as {@link Post#INVALID}. Every setter returns this, and one for an operand that the request's kind lacks
- * has no effect.
+ * One request of a {@link SendList} or a {@link SendBuilder}. Its data is buffers, which may follow a {@link #header},
+ * or else inline bytes; any other mixture is refused as {@link Post#INVALID}. Every setter returns this, and one for an
+ * operand that the request's kind lacks has no effect.
  *
  * <p>A list's request can be changed and posted again until the list is cleared. A builder's is valid only until the
  * next one starts.
@@ -26,12 +26,14 @@ public final class SendRequest {
     static final int SEND_TO = 10;
     static final int SEND_TO_WITH_IMM = 11;
 
+    private static final int INLINE = 1;
+    private static final int HEADER = 2;
     private static final Destination NOWHERE = new Destination(AddressHandle.ofWords(), 0, 0);
 
     private final SgeList sges = new SgeList();
     private final InlinePieces pieces;
     private int kind;
-    private boolean inline;
+    private int piecesAre;
     private long wrId;
     private int flags;
     private long remoteAddr;
@@ -67,18 +69,30 @@ public final class SendRequest {
      * @throws IndexOutOfBoundsException if the piece is not inside {@code from}
      */
     public SendRequest inline(MemorySegment from, long offset, int length) {
-        if (!inline) {
+        return piece(INLINE, from, offset, length);
+    }
+
+    /**
+     * Adds a piece of an inline header, which is sent before the buffers. The pieces are read as those of {@link #inline}
+     * are. A device that takes no headers refuses the request as {@link Post#UNSUPPORTED}.
+     */
+    public SendRequest header(MemorySegment from, long offset, int length) {
+        return piece(HEADER, from, offset, length);
+    }
+
+    private SendRequest piece(int role, MemorySegment from, long offset, int length) {
+        if (piecesAre == 0) {
             pieces.clear();
-            inline = true;
         }
+        piecesAre |= role;
         pieces.add(from, offset, length);
         return this;
     }
 
-    /** Drops the buffers and the inline data, so that others can be added. */
+    /** Drops the buffers, the header and the inline data, so that others can be added. */
     public SendRequest clearData() {
         sges.clear();
-        inline = false;
+        piecesAre = 0;
         return this;
     }
 
@@ -182,8 +196,8 @@ public final class SendRequest {
     }
 
     private int append(SendQueue queue) {
-        if (inline) {
-            return appendInline(queue);
+        if (piecesAre != 0) {
+            return piecesAre == INLINE ? appendInline(queue) : appendWithHeader(queue);
         }
         return sges.count() == 1
                 ? appendWithOne(queue, sges.addr(0), sges.length(0), sges.lkey(0))
@@ -256,6 +270,26 @@ public final class SendRequest {
                 queue.rdmaWriteWithImmInline(wrId, flags, remoteAddr, rkey, imm, from, offset, length);
             case SEND_TO -> queue.sendToInline(wrId, flags, to, from, offset, length);
             case SEND_TO_WITH_IMM -> queue.sendToWithImmInline(wrId, flags, to, imm, from, offset, length);
+            default -> queue.refuse(Post.INVALID);
+        };
+    }
+
+    private int appendWithHeader(SendQueue queue) {
+        if (piecesAre != HEADER || pieces.isTooLong()) {
+            return queue.refuse(Post.INVALID);
+        }
+        MemorySegment from = pieces.join();
+        long offset = pieces.offset();
+        int length = pieces.length();
+        return switch (kind) {
+            case SEND -> queue.send(wrId, flags, from, offset, length, sges);
+            case SEND_WITH_IMM -> queue.sendWithImm(wrId, flags, imm, from, offset, length, sges);
+            case SEND_WITH_INV -> queue.sendWithInv(wrId, flags, invalidateRkey, from, offset, length, sges);
+            case RDMA_WRITE -> queue.rdmaWrite(wrId, flags, remoteAddr, rkey, from, offset, length, sges);
+            case RDMA_WRITE_WITH_IMM ->
+                queue.rdmaWriteWithImm(wrId, flags, remoteAddr, rkey, imm, from, offset, length, sges);
+            case SEND_TO -> queue.sendTo(wrId, flags, to, from, offset, length, sges);
+            case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, from, offset, length, sges);
             default -> queue.refuse(Post.INVALID);
         };
     }
