@@ -34,4 +34,34 @@ public interface Driver {
      * driver supports {@link Feature#DATAGRAMS}, the setting {@code datagram} asks for such a QP.
      */
     QueuePair createQp(Map<String, Long> settings, CompletionQueue sendCq, CompletionQueue recvCq, Regions regions);
+
+    /**
+     * What a shared receive queue with these settings needs. This and the next two methods throw {@link
+     * UnsupportedOperationException} unless the driver supports {@link Feature#SHARED_RECEIVES}.
+     */
+    default List<RegionSpec> srqRegions(Map<String, Long> settings) {
+        throw lacksSharedReceives();
+    }
+
+    /** Creates a shared receive queue on unused rings. */
+    default SharedRecvQueue createSrq(Map<String, Long> settings, Regions regions) {
+        throw lacksSharedReceives();
+    }
+
+    /**
+     * Creates a QP that takes its receives from a shared queue of this driver. It needs only the regions of its send
+     * queue, and its own receive queue refuses every receive.
+     */
+    default QueuePair createQp(
+            Map<String, Long> settings,
+            CompletionQueue sendCq,
+            CompletionQueue recvCq,
+            SharedRecvQueue srq,
+            Regions regions) {
+        throw lacksSharedReceives();
+    }
+
+    private UnsupportedOperationException lacksSharedReceives() {
+        return new UnsupportedOperationException(name() + " has no shared receive queues");
+    }
 }

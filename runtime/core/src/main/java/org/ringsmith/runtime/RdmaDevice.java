@@ -45,6 +45,34 @@ public interface RdmaDevice extends AutoCloseable {
         throw lacks("datagram QPs");
     }
 
+    /** Creates a shared receive queue for at least {@code depth} receives of up to {@code maxSge} buffers each. */
+    default SharedRecvQueue createSrq(int depth, int maxSge) {
+        throw lacks("shared receive queues");
+    }
+
+    /**
+     * Creates a reliable QP that takes its receives from a shared queue of this device. The limits on receives are
+     * ignored, and the QP's own receive queue refuses every receive.
+     */
+    default QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        throw lacks("shared receive queues");
+    }
+
+    /** Creates a datagram QP that takes its receives from a shared queue of this device. */
+    default QueuePair createDatagramQp(
+            QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        throw lacks("datagram QPs with shared receive queues");
+    }
+
+    /**
+     * Frees a shared receive queue. Its outstanding receives never complete.
+     *
+     * @throws IllegalStateException if a QP still uses it
+     */
+    default void destroySrq(SharedRecvQueue srq) {
+        throw lacks("shared receive queues");
+    }
+
     /** What the peer needs to {@link #connect} to this QP, or to send it datagrams. */
     QpAddress address(QueuePair qp);
 
