@@ -12,6 +12,7 @@ public final class Regions {
     private final Map<String, MemorySegment> segments = new HashMap<>();
     private final Map<String, Doorbell> doorbells = new HashMap<>();
     private boolean mayCombineWrites = true;
+    private RegisteredMemory memory = new RegisteredMemory();
 
     /** Makes an empty set. */
     public Regions() {}
@@ -51,6 +52,17 @@ public final class Regions {
     /** False once {@link #withoutWriteCombining()} has been called, as it has for what {@link #allocate} gives. */
     public boolean mayCombineWrites() {
         return mayCombineWrites;
+    }
+
+    /** Says where a completion queue may copy the data that comes inside a completion, and returns this. */
+    public Regions withMemory(RegisteredMemory registered) {
+        memory = registered;
+        return this;
+    }
+
+    /** What {@link #withMemory} has set. Until then it is an empty table, so that no memory can be reached. */
+    public RegisteredMemory memory() {
+        return memory;
     }
 
     /**
