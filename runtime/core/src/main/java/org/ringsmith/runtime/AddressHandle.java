@@ -15,10 +15,25 @@ public final class AddressHandle {
 
     private static final int WORDS = MAX_SIZE / Long.BYTES;
 
-    private final long[] words;
+    // Fields, since an array would cost each datagram a load and a check more.
+    private final long word0;
+    private final long word1;
+    private final long word2;
+    private final long word3;
+    private final long word4;
+    private final long word5;
+    private final long word6;
+    private final long word7;
 
     private AddressHandle(long[] words) {
-        this.words = words;
+        word0 = words[0];
+        word1 = words[1];
+        word2 = words[2];
+        word3 = words[3];
+        word4 = words[4];
+        word5 = words[5];
+        word6 = words[6];
+        word7 = words[7];
     }
 
     /**
@@ -46,6 +61,16 @@ public final class AddressHandle {
 
     /** The eight bytes from {@code 8 * index} on, as a little-endian number. */
     public long word(int index) {
-        return words[index];
+        return switch (index) {
+            case 0 -> word0;
+            case 1 -> word1;
+            case 2 -> word2;
+            case 3 -> word3;
+            case 4 -> word4;
+            case 5 -> word5;
+            case 6 -> word6;
+            case 7 -> word7;
+            default -> throw new IndexOutOfBoundsException(index);
+        };
     }
 }
