@@ -14,19 +14,21 @@ import org.jspecify.annotations.Nullable;
  * adds what it registers. Any thread may call any method.
  */
 public final class RegisteredMemory {
+    private record Registration(long addr, MemorySegment memory) {}
+
     /** Replaced whole at each change, so that a lookup needs no lock. The keys are sorted. */
     private static final class Table {
         final int[] keys;
-        final MemorySegment[] segments;
+        final Registration[] registrations;
 
         Table(int size) {
             keys = new int[size];
-            segments = new MemorySegment[size];
+            registrations = new Registration[size];
         }
 
         void copy(int from, Table target, int to, int count) {
             System.arraycopy(keys, from, target.keys, to, count);
-            System.arraycopy(segments, from, target.segments, to, count);
+            System.arraycopy(registrations, from, target.registrations, to, count);
         }
     }
 
@@ -40,7 +42,12 @@ public final class RegisteredMemory {
      *
      * @throws IllegalArgumentException if the memory is not native and writable, or the key is here already
      */
-    public synchronized void add(int lkey, MemorySegment memory) {
+    public void add(int lkey, MemorySegment memory) {
+        add(lkey, memory.address(), memory);
+    }
+
+    /** Adds memory whose first byte requests name by another address, as after {@code ibv_reg_mr_iova}. */
+    public synchronized void add(int lkey, long addr, MemorySegment memory) {
         if (!memory.isNative() || memory.isReadOnly()) {
             throw new IllegalArgumentException(
                     "only writable native memory can be registered; allocate it from an Arena");
@@ -54,7 +61,7 @@ public final class RegisteredMemory {
         old.copy(0, grown, 0, at);
         old.copy(at, grown, at + 1, old.keys.length - at);
         grown.keys[at] = lkey;
-        grown.segments[at] = memory;
+        grown.registrations[at] = new Registration(addr, memory);
         table = grown;
     }
 
@@ -83,21 +90,23 @@ public final class RegisteredMemory {
         if (length == 0) {
             return true;
         }
-        MemorySegment memory = find(lkey);
-        if (memory == null || !memory.scope().isAlive() || !memory.isAccessibleBy(Thread.currentThread())) {
+        Registration found = find(lkey);
+        if (found == null) {
             return false;
         }
-        long at = addr - memory.address();
-        if (at < 0 || length > memory.byteSize() - at) {
+        MemorySegment memory = found.memory;
+        long at = addr - found.addr;
+        boolean reachable = memory.scope().isAlive() && memory.isAccessibleBy(Thread.currentThread());
+        if (!reachable || at < 0 || length > memory.byteSize() - at) {
             return false;
         }
         MemorySegment.copy(from, offset, memory, at, length);
         return true;
     }
 
-    private @Nullable MemorySegment find(int lkey) {
+    private @Nullable Registration find(int lkey) {
         Table current = table;
         int at = Arrays.binarySearch(current.keys, lkey);
-        return at < 0 ? null : current.segments[at];
+        return at < 0 ? null : current.registrations[at];
     }
 }
