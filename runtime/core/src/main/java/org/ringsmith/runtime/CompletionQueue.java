@@ -47,6 +47,11 @@ public interface CompletionQueue extends CompletionCursor {
         return 0;
     }
 
+    /** The local id of the port that sent a received datagram; 0 on Ethernet, or if the device gives none. */
+    default int slid() {
+        return 0;
+    }
+
     /**
      * A member that the device's description adds to its completions; 0 if this completion does not give it.
      *

@@ -184,8 +184,8 @@ public interface SendQueue extends WorkQueue {
     }
 
     /**
-     * Sets an operand that the device's description adds to its requests. It is 0 at first, and holds for every request
-     * that is appended until it is set again.
+     * Sets an operand that the device's description adds to its requests. It has its default at first, and a value
+     * holds for every request that is appended until it is set again.
      *
      * @param name as in the description
      * @throws IllegalArgumentException if the description adds no such operand
@@ -193,6 +193,9 @@ public interface SendQueue extends WorkQueue {
     default void setOperand(String name, long value) {
         throw new IllegalArgumentException("this device adds no operand '" + name + "' to its requests");
     }
+
+    /** Gives each operand that the description adds its default again. */
+    default void resetOperands() {}
 
     /**
      * Appends a list's requests in order, up to the first that is refused, and publishes those before it. {@link

@@ -28,7 +28,8 @@ public final class SendRequest {
 
     private static final int INLINE = 1;
     private static final int HEADER = 2;
-    private static final Destination NOWHERE = new Destination(AddressHandle.ofWords(), 0, 0);
+    private static final Destination NOWHERE =
+            new Destination(AddressHandle.builder().build(), 0, 0);
 
     private final SgeList sges = new SgeList();
     private final InlinePieces pieces;
@@ -152,7 +153,7 @@ public final class SendRequest {
 
     /**
      * Sets an operand that the device's description adds, for this request alone. Posting it calls {@link
-     * SendQueue#setOperand} before it, and again with 0 after it.
+     * SendQueue#setOperand} before it, and {@link SendQueue#resetOperands} after it.
      */
     public SendRequest operand(String name, long value) {
         if (added == null) {
@@ -178,20 +179,17 @@ public final class SendRequest {
     }
 
     int appendTo(SendQueue queue) {
-        return added == null ? append(queue) : appendWithOperands(queue, added);
+        return added == null || added.count() == 0 ? append(queue) : appendWithOperands(queue, added);
     }
 
     private int appendWithOperands(SendQueue queue, NamedNumbers operands) {
-        int set = 0;
         try {
-            for (; set < operands.count(); set++) {
-                queue.setOperand(operands.name(set), operands.number(set));
+            for (int i = 0; i < operands.count(); i++) {
+                queue.setOperand(operands.name(i), operands.number(i));
             }
             return append(queue);
         } finally {
-            for (int i = 0; i < set; i++) {
-                queue.setOperand(operands.name(i), 0);
-            }
+            queue.resetOperands();
         }
     }
 

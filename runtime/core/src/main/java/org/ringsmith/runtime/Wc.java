@@ -19,6 +19,7 @@ public final class Wc {
     private int invalidatedRkey;
     private int srcQp;
     private int sl;
+    private int slid;
     private final NamedNumbers members = new NamedNumbers();
     // One field, so that a completion without any of these pays one store.
     private int given;
@@ -45,9 +46,10 @@ public final class Wc {
     }
 
     /** Sets where a datagram came from, after {@link #setDetails}. */
-    public void setSource(int srcQp, int sl) {
+    public void setSource(int srcQp, int sl, int slid) {
         this.srcQp = srcQp;
         this.sl = sl;
+        this.slid = slid;
         given |= SOURCE;
     }
 
@@ -118,6 +120,11 @@ public final class Wc {
     /** The service level of a received datagram; 0 if the device gives none. */
     public int sl() {
         return (given & SOURCE) == 0 ? 0 : sl;
+    }
+
+    /** The local id of the port that sent a received datagram; 0 on Ethernet, or if the device gives none. */
+    public int slid() {
+        return (given & SOURCE) == 0 ? 0 : slid;
     }
 
     /** See {@link CompletionQueue#member}. */
