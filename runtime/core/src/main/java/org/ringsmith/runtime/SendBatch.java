@@ -32,6 +32,11 @@ public abstract sealed class SendBatch permits SendList, SendBuilder {
         return next().reset(SendRequest.SEND_WITH_INV, wrId, flags).invalidateRkey(invalidateRkey);
     }
 
+    /** Starts a send whose inline bytes are a header, which goes before its buffers. Only some devices have it. */
+    public final SendRequest sendWithHeader(long wrId, int flags) {
+        return next().reset(SendRequest.SEND_WITH_HEADER, wrId, flags);
+    }
+
     /** Starts a datagram. */
     public final SendRequest sendTo(long wrId, int flags, Destination to) {
         return next().reset(SendRequest.SEND_TO, wrId, flags).to(to);

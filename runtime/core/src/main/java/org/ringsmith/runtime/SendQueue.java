@@ -120,66 +120,22 @@ public interface SendQueue extends WorkQueue {
         return refuse(Post.UNSUPPORTED);
     }
 
-    /** Appends a send, with an inline header followed by buffers. */
-    default int send(long wrId, int flags, MemorySegment header, long offset, int length, SgeList sges) {
-        return refuse(Post.UNSUPPORTED);
-    }
-
-    /** Appends a send with an immediate, with an inline header followed by buffers. */
-    default int sendWithImm(
-            long wrId, int flags, int imm, MemorySegment header, long offset, int length, SgeList sges) {
-        return refuse(Post.UNSUPPORTED);
-    }
-
-    /** Appends a send that invalidates a key of the peer, with an inline header followed by buffers. */
-    default int sendWithInv(
-            long wrId, int flags, int invalidateRkey, MemorySegment header, long offset, int length, SgeList sges) {
-        return refuse(Post.UNSUPPORTED);
-    }
-
-    /** Appends a write, with an inline header followed by buffers. */
-    default int rdmaWrite(
+    /** Appends a send of an inline header, followed by one buffer. */
+    default int sendWithHeader(
             long wrId,
             int flags,
-            long remoteAddr,
-            int rkey,
             MemorySegment header,
-            long offset,
+            long headerOffset,
+            int headerLength,
+            long addr,
             int length,
-            SgeList sges) {
+            int lkey) {
         return refuse(Post.UNSUPPORTED);
     }
 
-    /** Appends a write with an immediate, with an inline header followed by buffers. */
-    default int rdmaWriteWithImm(
-            long wrId,
-            int flags,
-            long remoteAddr,
-            int rkey,
-            int imm,
-            MemorySegment header,
-            long offset,
-            int length,
-            SgeList sges) {
-        return refuse(Post.UNSUPPORTED);
-    }
-
-    /** Appends a datagram, with an inline header followed by buffers. */
-    default int sendTo(
-            long wrId, int flags, Destination to, MemorySegment header, long offset, int length, SgeList sges) {
-        return refuse(Post.UNSUPPORTED);
-    }
-
-    /** Appends a datagram with an immediate, with an inline header followed by buffers. */
-    default int sendToWithImm(
-            long wrId,
-            int flags,
-            Destination to,
-            int imm,
-            MemorySegment header,
-            long offset,
-            int length,
-            SgeList sges) {
+    /** Appends a send of an inline header, followed by a list of buffers. */
+    default int sendWithHeader(
+            long wrId, int flags, MemorySegment header, long headerOffset, int headerLength, SgeList sges) {
         return refuse(Post.UNSUPPORTED);
     }
 

@@ -5,9 +5,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request of a {@link SendList} or a {@link SendBuilder}. Its data is buffers, which may follow a {@link #header},
- * or else inline bytes; any other mixture is refused as {@link Post#INVALID}. Every setter returns this, and one for an
- * operand that the request's kind lacks has no effect.
+ * One request of a {@link SendList} or a {@link SendBuilder}. Its data is either buffers or inline bytes. Only {@link
+ * SendBatch#sendWithHeader} takes both; any other with both is refused as {@link Post#INVALID}. Every setter returns
+ * this, and one for an operand that the request's kind lacks has no effect.
  *
  * <p>A list's request can be changed and posted again until the list is cleared. A builder's is valid only until the
  * next one starts.
@@ -25,16 +25,15 @@ public final class SendRequest {
     static final int CUSTOM = 9;
     static final int SEND_TO = 10;
     static final int SEND_TO_WITH_IMM = 11;
+    static final int SEND_WITH_HEADER = 12;
 
-    private static final int INLINE = 1;
-    private static final int HEADER = 2;
     private static final Destination NOWHERE =
             new Destination(AddressHandle.builder().build(), 0, 0);
 
     private final SgeList sges = new SgeList();
     private final InlinePieces pieces;
     private int kind;
-    private int piecesAre;
+    private boolean inline;
     private long wrId;
     private int flags;
     private long remoteAddr;
@@ -70,30 +69,18 @@ public final class SendRequest {
      * @throws IndexOutOfBoundsException if the piece is not inside {@code from}
      */
     public SendRequest inline(MemorySegment from, long offset, int length) {
-        return piece(INLINE, from, offset, length);
-    }
-
-    /**
-     * Adds a piece of an inline header, which is sent before the buffers. The pieces are read as those of {@link #inline}
-     * are. A device that takes no headers refuses the request as {@link Post#UNSUPPORTED}.
-     */
-    public SendRequest header(MemorySegment from, long offset, int length) {
-        return piece(HEADER, from, offset, length);
-    }
-
-    private SendRequest piece(int role, MemorySegment from, long offset, int length) {
-        if (piecesAre == 0) {
+        if (!inline) {
             pieces.clear();
+            inline = true;
         }
-        piecesAre |= role;
         pieces.add(from, offset, length);
         return this;
     }
 
-    /** Drops the buffers, the header and the inline data, so that others can be added. */
+    /** Drops the buffers and the inline data, so that others can be added. */
     public SendRequest clearData() {
         sges.clear();
-        piecesAre = 0;
+        inline = false;
         return this;
     }
 
@@ -194,8 +181,8 @@ public final class SendRequest {
     }
 
     private int append(SendQueue queue) {
-        if (piecesAre != 0) {
-            return piecesAre == INLINE ? appendInline(queue) : appendWithHeader(queue);
+        if (inline) {
+            return appendInline(queue);
         }
         return sges.count() == 1
                 ? appendWithOne(queue, sges.addr(0), sges.length(0), sges.lkey(0))
@@ -214,15 +201,16 @@ public final class SendRequest {
                 queue.atomicFetchAndAdd(wrId, flags, remoteAddr, rkey, compareAdd, addr, length, lkey);
             case ATOMIC_CMP_AND_SWP ->
                 queue.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, swap, addr, length, lkey);
-            default -> appendDatagram(queue, addr, length, lkey);
+            default -> appendOptional(queue, addr, length, lkey);
         };
     }
 
     // Apart, or HotSpot would find the method above too long to inline.
-    private int appendDatagram(SendQueue queue, long addr, int length, int lkey) {
+    private int appendOptional(SendQueue queue, long addr, int length, int lkey) {
         return switch (kind) {
             case SEND_TO -> queue.sendTo(wrId, flags, to, addr, length, lkey);
             case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, addr, length, lkey);
+            case SEND_WITH_HEADER -> appendWithHeader(queue, MemorySegment.NULL, 0, 0);
             default -> queue.refuse(Post.INVALID);
         };
     }
@@ -239,6 +227,7 @@ public final class SendRequest {
             case ATOMIC_CMP_AND_SWP -> queue.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, swap, sges);
             case SEND_TO -> queue.sendTo(wrId, flags, to, sges);
             case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, sges);
+            case SEND_WITH_HEADER -> appendWithHeader(queue, MemorySegment.NULL, 0, 0);
             default -> appendWithoutData(queue);
         };
     }
@@ -253,7 +242,7 @@ public final class SendRequest {
     }
 
     private int appendInline(SendQueue queue) {
-        if (sges.count() != 0 || pieces.isTooLong()) {
+        if ((sges.count() != 0 && kind != SEND_WITH_HEADER) || pieces.isTooLong()) {
             return queue.refuse(Post.INVALID);
         }
         MemorySegment from = pieces.join();
@@ -268,27 +257,14 @@ public final class SendRequest {
                 queue.rdmaWriteWithImmInline(wrId, flags, remoteAddr, rkey, imm, from, offset, length);
             case SEND_TO -> queue.sendToInline(wrId, flags, to, from, offset, length);
             case SEND_TO_WITH_IMM -> queue.sendToWithImmInline(wrId, flags, to, imm, from, offset, length);
+            case SEND_WITH_HEADER -> appendWithHeader(queue, from, offset, length);
             default -> queue.refuse(Post.INVALID);
         };
     }
 
-    private int appendWithHeader(SendQueue queue) {
-        if (piecesAre != HEADER || pieces.isTooLong()) {
-            return queue.refuse(Post.INVALID);
-        }
-        MemorySegment from = pieces.join();
-        long offset = pieces.offset();
-        int length = pieces.length();
-        return switch (kind) {
-            case SEND -> queue.send(wrId, flags, from, offset, length, sges);
-            case SEND_WITH_IMM -> queue.sendWithImm(wrId, flags, imm, from, offset, length, sges);
-            case SEND_WITH_INV -> queue.sendWithInv(wrId, flags, invalidateRkey, from, offset, length, sges);
-            case RDMA_WRITE -> queue.rdmaWrite(wrId, flags, remoteAddr, rkey, from, offset, length, sges);
-            case RDMA_WRITE_WITH_IMM ->
-                queue.rdmaWriteWithImm(wrId, flags, remoteAddr, rkey, imm, from, offset, length, sges);
-            case SEND_TO -> queue.sendTo(wrId, flags, to, from, offset, length, sges);
-            case SEND_TO_WITH_IMM -> queue.sendToWithImm(wrId, flags, to, imm, from, offset, length, sges);
-            default -> queue.refuse(Post.INVALID);
-        };
+    private int appendWithHeader(SendQueue queue, MemorySegment from, long offset, int length) {
+        return sges.count() == 1
+                ? queue.sendWithHeader(wrId, flags, from, offset, length, sges.addr(0), sges.length(0), sges.lkey(0))
+                : queue.sendWithHeader(wrId, flags, from, offset, length, sges);
     }
 }
