@@ -27,8 +27,7 @@ public final class SendRequest {
     static final int SEND_TO_WITH_IMM = 11;
     static final int SEND_WITH_HEADER = 12;
 
-    private static final Destination NOWHERE =
-            new Destination(AddressHandle.builder().build(), 0, 0);
+    private static final Destination NOWHERE = new Destination(AddressHandle.ofWords(), 0, 0);
 
     private final SgeList sges = new SgeList();
     private final InlinePieces pieces;
