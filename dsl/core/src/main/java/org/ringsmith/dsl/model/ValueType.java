@@ -34,8 +34,8 @@ public sealed interface ValueType {
     /** A list of integers, such as {@code u64[]}. */
     record IntList(Range range) implements ValueType {}
 
-    /** The verbs types {@code Payload} and, if it cannot be inline, {@code Buffers}. */
-    record Payload(boolean mayBeInline) implements ValueType {
+    /** The verbs types {@code Payload}, {@code Buffers}, which is never inline, and {@code Bytes}, which always is. */
+    record Payload(boolean mayBeInline, boolean mayBeBuffers) implements ValueType {
         @Override
         public Range range() {
             return Range.U64;

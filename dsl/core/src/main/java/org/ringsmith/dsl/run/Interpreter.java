@@ -34,6 +34,10 @@ public abstract class Interpreter<V extends Valuation> {
 
     protected abstract void copyFirst(PublishStmt.CopyFirst copy);
 
+    protected abstract void copyEntry(PublishStmt.CopyEntry copy);
+
+    protected abstract void deliver(CompletionStmt.Deliver deliver);
+
     protected abstract void ends(CompletionStmt.Ends ends);
 
     protected abstract void setTail(CompletionStmt.SetTail tail);
@@ -90,8 +94,11 @@ public abstract class Interpreter<V extends Valuation> {
             }
             case EntryStmt.Write write ->
                 values.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
-            case EntryStmt.Copy copy ->
-                values.sizes.merge(ring, (long) values.items(copy.bytes()).size(), Long::sum);
+            case EntryStmt.Copy copy -> {
+                long end = values.sizes.getOrDefault(ring, 0L)
+                        + values.items(copy.bytes()).size();
+                values.sizes.put(ring, Math.ceilDiv(end, copy.align()) * copy.align());
+            }
             case EntryStmt.For loop ->
                 values.forEach(loop.variable(), values.items(loop.items()), item -> measure(loop.body(), ring));
             case EntryStmt.Into into -> measure(into.body(), into.ring());
@@ -105,7 +112,7 @@ public abstract class Interpreter<V extends Valuation> {
                 part -> part instanceof Expr.RingValue value
                         && switch (value.property()) {
                             case SIZE, SPAN, NEXT -> true;
-                            case INDEX, SLOT, TAG -> false;
+                            case INDEX, SLOT, TAG, LINK -> false;
                         });
     }
 
@@ -129,6 +136,8 @@ public abstract class Interpreter<V extends Valuation> {
             case EntryStmt.LeaveRest leave -> leaveRest();
             case PublishStmt.Store store -> store(store);
             case PublishStmt.CopyFirst copy -> copyFirst(copy);
+            case PublishStmt.CopyEntry copy -> copyEntry(copy);
+            case CompletionStmt.Deliver deliver -> deliver(deliver);
             case CompletionStmt.Ends ends -> ends(ends);
             case CompletionStmt.SetTail tail -> setTail(tail);
             case CompletionStmt.SetResult result -> setResult(result);

@@ -151,6 +151,7 @@ public abstract class Valuation {
             case NEXT -> index(ring).add(span(ring));
             case SLOT -> slot(ring);
             case TAG -> tag(ring);
+            case LINK -> slot(ring).add(BigInteger.ONE).mod(positive(ring.depth()));
             case SPAN -> span(ring);
             case SIZE -> size(ring);
         };
@@ -160,6 +161,7 @@ public abstract class Valuation {
         return value(new Expr.RingValue(ring.name(), Expr.Property.INDEX));
     }
 
+    /** A pool's slots are taken to be freed in the order of their requests, which makes a ring of it. */
     public final BigInteger slot(Ring ring) {
         return index(ring).mod(positive(ring.depth()));
     }

@@ -98,6 +98,12 @@ final class Image {
         });
     }
 
+    void copyEntry(PublishStmt.CopyEntry copy, Span source) {
+        Ring ring = values.queue().ring();
+        int size = values.span(ring).multiply(values.value(ring.slotSize())).intValue();
+        copyFirst(new PublishStmt.CopyFirst(size, copy.region()), source);
+    }
+
     List<Shown.Store> stores() {
         List<Shown.Store> stores = new ArrayList<>();
         Valuation.ringsOf(values.queue()).forEach(ring -> place(ring, stores));

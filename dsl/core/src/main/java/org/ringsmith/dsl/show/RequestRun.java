@@ -187,6 +187,11 @@ final class RequestRun extends Interpreter<RequestValues> {
         image.copyFirst(copy, sourceOf(copy));
     }
 
+    @Override
+    protected void copyEntry(PublishStmt.CopyEntry copy) {
+        image.copyEntry(copy, sourceOf(copy));
+    }
+
     private List<Image.Assigned> assign(List<Stmt.Assignment> assignments) {
         List<Image.Assigned> fields = new ArrayList<>();
         for (Stmt.Assignment assignment : assignments) {
@@ -202,6 +207,11 @@ final class RequestRun extends Interpreter<RequestValues> {
     @Override
     protected void ends(CompletionStmt.Ends ends) {
         throw misplaced(ends);
+    }
+
+    @Override
+    protected void deliver(CompletionStmt.Deliver deliver) {
+        throw misplaced(deliver);
     }
 
     @Override

@@ -99,6 +99,7 @@ final class Poll implements Eval.Observer {
                     ended = eval.isCertain() ? these : null;
                 }
                 case CompletionStmt.SetTail tail -> value(tail.slot());
+                case CompletionStmt.Deliver deliver -> value(deliver.length());
             }
         }
         return this;

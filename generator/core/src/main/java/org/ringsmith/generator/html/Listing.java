@@ -54,6 +54,8 @@ final class Listing {
                                 case EntryStmt.Copy copy -> "";
                                 case EntryStmt.LeaveRest leave -> "";
                                 case PublishStmt.CopyFirst copy -> "";
+                                case PublishStmt.CopyEntry copy -> "";
+                                case CompletionStmt.Deliver deliver -> "";
                                 case CompletionStmt.Ends ends -> "";
                                 case CompletionStmt.SetTail tail -> "";
                                 case CompletionStmt.SetResult result -> "";
@@ -86,6 +88,14 @@ final class Listing {
             case PublishStmt.CopyFirst copy ->
                 notation.term(Term.COPY, "copy") + " the first " + copy.byteSize() + " bytes to "
                         + escape(copy.region().name());
+            case PublishStmt.CopyEntry copy ->
+                notation.term(Term.COPY, "copy") + " the whole entry to "
+                        + escape(copy.region().name());
+            case CompletionStmt.Deliver deliver ->
+                notation.term(Term.COPY, "copy") + " " + expression(deliver.length()) + " bytes from offset "
+                        + expression(deliver.offset()) + " of the "
+                        + (deliver.from() == CompletionStmt.Deliver.From.REQUEST_SLOT ? "request" : "completion")
+                        + "'s slot to the request's buffers";
             case CompletionStmt.Ends ends ->
                 notation.term(Term.ENDS, "ends") + " " + notation.name(ends.queue()) + "(" + expression(ends.key())
                         + ") " + ends.mode().name().toLowerCase(Locale.ROOT)

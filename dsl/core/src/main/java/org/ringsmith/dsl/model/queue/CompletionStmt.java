@@ -4,7 +4,12 @@ import java.util.List;
 
 /** A statement of a completion queue's entry. */
 public sealed interface CompletionStmt extends Stmt
-        permits Stmt.Require, CompletionStmt.If, CompletionStmt.Ends, CompletionStmt.SetTail, CompletionStmt.SetResult {
+        permits Stmt.Require,
+                CompletionStmt.If,
+                CompletionStmt.Ends,
+                CompletionStmt.SetTail,
+                CompletionStmt.Deliver,
+                CompletionStmt.SetResult {
 
     record If(Expr condition, List<CompletionStmt> then, List<CompletionStmt> otherwise)
             implements CompletionStmt, Stmt.If<CompletionStmt> {}
@@ -25,6 +30,19 @@ public sealed interface CompletionStmt extends Stmt
 
     /** After {@code ends ... tagged}: the slot that the device has read up to, in the ended queue's ring. */
     record SetTail(Expr slot) implements CompletionStmt {}
+
+    /**
+     * After {@code ends}: copies bytes of a slot, which holds them all, to the buffers that the ended queue has kept for
+     * the request. If those are too short or not registered, nothing is copied and the completion fails.
+     *
+     * @param offset from the slot's start; it reads only contexts
+     */
+    record Deliver(From from, Expr offset, Expr length) implements CompletionStmt {
+        public enum From {
+            COMPLETION_SLOT,
+            REQUEST_SLOT
+        }
+    }
 
     record SetResult(String member, Expr value) implements CompletionStmt {}
 }

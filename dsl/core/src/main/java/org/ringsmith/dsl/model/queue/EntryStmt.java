@@ -19,8 +19,8 @@ public sealed interface EntryStmt extends Stmt
     /** Appends a layout to the entry, with zeros in the bits that no assignment covers. */
     record Write(Layout layout, List<Assignment> assignments) implements EntryStmt {}
 
-    /** Appends a list of bytes. */
-    record Copy(Items bytes) implements EntryStmt {}
+    /** Appends a list of bytes, and then zeros until the entry's size is a multiple of {@code align}. */
+    record Copy(Items bytes, int align) implements EntryStmt {}
 
     /** Its body holds only writes and requires. */
     record For(String variable, Items items, List<EntryStmt> body) implements EntryStmt {}

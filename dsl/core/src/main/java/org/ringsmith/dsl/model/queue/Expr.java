@@ -105,7 +105,7 @@ public sealed interface Expr {
     }
 
     enum Source {
-        /** Of the request being written. */
+        /** Of the request being written. In {@code publish}, of the last request that had it, or zero. */
         OPERAND,
         /** Of the queue's own context. */
         CONTEXT,
@@ -132,7 +132,7 @@ public sealed interface Expr {
     /**
      * An item at a fixed place; the request is refused if the list is shorter.
      *
-     * @param member {@code addr}, {@code length} or {@code lkey} of an SGE; empty for an integer
+     * @param member {@code addr}, {@code length} or {@code lkey} of an SGE; empty for an integer or a byte
      */
     record Element(Items items, int index, String member, Range range) implements Expr {}
 
@@ -148,7 +148,9 @@ public sealed interface Expr {
         SLOT,
         SPAN,
         SIZE,
-        TAG
+        TAG,
+        /** In a linked pool, the slot that the next request will take. */
+        LINK
     }
 
     /** The owner bit of this entry of the queue's ring of entries. */
@@ -156,6 +158,12 @@ public sealed interface Expr {
 
     /** Whether the batch is one request, and none was refused. */
     record Alone() implements Expr {}
+
+    /** Whether the request that the queue accepted last, in whatever batch, was of this kind. */
+    record Follows(String kind) implements Expr {}
+
+    /** Whether this shared queue is attached to the completion queue under the key. */
+    record Serves(String queue, Expr key) implements Expr {}
 
     /** How often an action has been called before; a counter. */
     record Calls(String action) implements Expr {}

@@ -24,6 +24,8 @@ public final class ExprText {
                 value.ring() + "." + value.property().name().toLowerCase(Locale.ROOT);
             case Expr.Phase phase -> phase.firstLap() ? "phase(1)" : "phase(0)";
             case Expr.Alone alone -> "alone";
+            case Expr.Follows follows -> "follows(" + follows.kind() + ")";
+            case Expr.Serves serves -> serves.queue() + ".serves(" + of(serves.key()) + ")";
             case Expr.Calls calls -> calls.action() + ".calls";
             case Expr.Not not -> "!" + operand(not.operand());
             case Expr.Binary binary -> binary(binary);

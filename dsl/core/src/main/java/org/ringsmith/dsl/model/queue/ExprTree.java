@@ -19,6 +19,7 @@ public final class ExprTree {
             case Expr.Slice slice -> List.of(slice.operand());
             case Expr.Checked checked -> List.of(checked.operand());
             case Expr.Lookup lookup -> lookup.arguments();
+            case Expr.Serves serves -> List.of(serves.key());
             case Expr.Count count -> filters(count.items());
             case Expr.Element element -> filters(element.items());
             default -> List.of();
@@ -76,6 +77,7 @@ public final class ExprTree {
                 Exprs.lookup(
                         lookup.mapping(),
                         lookup.arguments().stream().map(change).toList());
+            case Expr.Serves serves -> new Expr.Serves(serves.queue(), change.apply(serves.key()));
             case Expr.Count count -> new Expr.Count(mapFilters(count.items(), change));
             case Expr.Element element ->
                 new Expr.Element(
@@ -113,6 +115,8 @@ public final class ExprTree {
             case EntryStmt.LeaveRest leave -> List.of();
             case PublishStmt.Store store -> List.of();
             case PublishStmt.CopyFirst copy -> List.of();
+            case PublishStmt.CopyEntry copy -> List.of();
+            case CompletionStmt.Deliver deliver -> List.of();
             case CompletionStmt.Ends ends -> List.of();
             case CompletionStmt.SetTail tail -> List.of();
             case CompletionStmt.SetResult result -> List.of();
@@ -131,6 +135,8 @@ public final class ExprTree {
             case CompletionStmt.Ends ends -> List.of(ends.key(), ends.position());
             case CompletionStmt.SetTail tail -> List.of(tail.slot());
             case CompletionStmt.SetResult result -> List.of(result.value());
+            case CompletionStmt.Deliver deliver -> List.of(deliver.offset(), deliver.length());
+            case PublishStmt.CopyEntry copy -> List.of();
             case EntryStmt.Into into -> List.of();
             case EntryStmt.LeaveRest leave -> List.of();
             case PublishStmt.CopyFirst copy -> List.of();

@@ -17,4 +17,7 @@ public sealed interface PublishStmt extends Stmt {
 
     /** Stores the first bytes of the batch's last entry, a multiple of 8 within its first slot, to a region. */
     record CopyFirst(int byteSize, Region region) implements PublishStmt {}
+
+    /** Stores all slots of the batch's last entry, upwards, to a register's half, which they provably fit. */
+    record CopyEntry(Region region) implements PublishStmt {}
 }

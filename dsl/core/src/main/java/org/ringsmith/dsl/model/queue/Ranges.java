@@ -138,6 +138,8 @@ public final class Ranges {
             case Expr.RingValue value -> ringValue(value);
             case Expr.Phase phase -> Range.BIT;
             case Expr.Alone alone -> Range.BIT;
+            case Expr.Follows follows -> Range.BIT;
+            case Expr.Serves serves -> Range.BIT;
             case Expr.Calls calls -> COUNTER;
             case Expr.Not not -> Intervals.truth(isFalse(not.operand()), isTrue(not.operand()));
             case Binary binary -> Intervals.apply(binary.operator(), of(binary.left()), of(binary.right()));
@@ -198,7 +200,7 @@ public final class Ranges {
                 .orElseThrow();
         return switch (value.property()) {
             case INDEX, NEXT -> COUNTER;
-            case SLOT, TAG ->
+            case SLOT, TAG, LINK ->
                 new Range(
                         BigInteger.ZERO,
                         of(ring.depth()).max().subtract(BigInteger.ONE).max(BigInteger.ZERO));

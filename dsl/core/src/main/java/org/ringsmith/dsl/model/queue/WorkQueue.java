@@ -10,6 +10,7 @@ import org.ringsmith.dsl.model.Requests;
 /**
  * A queue that takes requests.
  *
+ * @param serves for a shared queue, the context under whose keys completion queues find it
  * @param sideRings the further rings that {@code into} appends to
  * @param entries one for each kind of request that is not always {@code invalid}
  * @param flush how the runtime flushes, if the device does not
@@ -17,6 +18,7 @@ import org.ringsmith.dsl.model.Requests;
 public record WorkQueue(
         String name,
         Context context,
+        @Nullable Context serves,
         Requests requests,
         Ring ring,
         List<Ring> sideRings,

@@ -57,7 +57,7 @@ final class RecordBlanks {
         Paths.finish(body, node);
         checkDeviceIndex(region, blank, write, name, body, queue.ring());
         queue.regions.put(
-                region.name(), new Region(region.name(), region.kind(), region.layout(), blank, region.origin()));
+                region.name(), new Region(region.name(), region.kind(), region.layout(), blank, null, region.origin()));
     }
 
     /** A fixed field in a union gets its value where its alternative is the one that is set, or that the tag selects. */

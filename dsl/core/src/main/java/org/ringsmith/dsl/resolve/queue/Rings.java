@@ -155,6 +155,9 @@ final class Rings {
                 maxSpan == null ? 1 : maxSpan,
                 entries == null ? null : maxEntries(entries.getValue()),
                 index == null ? null : index(index.getValue()),
+                Ring.Order.RING,
+                null,
+                Exprs.literal(0),
                 Syntax.origin(declaration));
     }
 

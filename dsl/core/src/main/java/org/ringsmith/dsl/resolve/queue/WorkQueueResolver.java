@@ -293,6 +293,7 @@ final class WorkQueueResolver {
         return new WorkQueue(
                 queue.name,
                 context,
+                null,
                 requests,
                 queue.ring(),
                 List.copyOf(queue.rings.subList(1, queue.rings.size())),

@@ -88,8 +88,8 @@ final class TypeResolver {
         }
         return switch (name) {
             case "bool" -> Optional.of(new ValueType.Bool());
-            case "Payload" -> Optional.of(new ValueType.Payload(true));
-            case "Buffers" -> Optional.of(new ValueType.Payload(false));
+            case "Payload" -> Optional.of(new ValueType.Payload(true, true));
+            case "Buffers" -> Optional.of(new ValueType.Payload(false, true));
             default -> {
                 scope.unresolved(
                         name,

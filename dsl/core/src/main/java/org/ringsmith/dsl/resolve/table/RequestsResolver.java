@@ -144,6 +144,7 @@ public final class RequestsResolver {
                     families.subList(1, families.size()),
                     List.copyOf(operands.values()),
                     scope.isBuiltIn(node.origin.name()),
+                    List.of(),
                     node.origin));
         } else if (node.children.isEmpty()) {
             scope.error(CoreCode.EMPTY, node.origin.name(), "'" + node.name + "' has no kinds of request");

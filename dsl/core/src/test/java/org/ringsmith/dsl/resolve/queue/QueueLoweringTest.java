@@ -55,6 +55,8 @@ class QueueLoweringTest {
             case PublishStmt.CopyFirst copy -> plain(stmt);
             case CompletionStmt.Ends ends -> plain(stmt);
             case CompletionStmt.SetTail tail -> plain(stmt);
+            case CompletionStmt.Deliver deliver -> plain(stmt);
+            case PublishStmt.CopyEntry copy -> plain(stmt);
         };
     }
 

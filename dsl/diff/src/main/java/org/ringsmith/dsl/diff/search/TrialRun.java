@@ -149,6 +149,19 @@ public final class TrialRun extends Interpreter<TrialValues> {
     }
 
     @Override
+    protected void copyEntry(PublishStmt.CopyEntry copy) {
+        Ring ring = values.queue().ring();
+        int size = values.span(ring).multiply(values.value(ring.slotSize())).intValue();
+        copyFirst(new PublishStmt.CopyFirst(size, copy.region()));
+    }
+
+    @Override
+    protected void deliver(CompletionStmt.Deliver deliver) {
+        note("offset of the data in the " + deliver.from(), deliver.offset());
+        note("length of the data", deliver.length());
+    }
+
+    @Override
     protected void setTail(CompletionStmt.SetTail tail) {
         note("tail", tail.slot());
     }

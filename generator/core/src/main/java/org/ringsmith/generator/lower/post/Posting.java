@@ -263,6 +263,7 @@ final class Posting {
             case INDEX -> work.next(ring);
             case NEXT -> here.number(Exprs.add(index, Geometry.value(ring, Property.SPAN)));
             case SLOT, TAG -> work.state().ring(ring).slot(here.number(index));
+            case LINK -> throw new UnsupportedOperationException();
             case SPAN, SIZE -> Val.number(0);
         };
     }

@@ -152,6 +152,7 @@ public final class Publishing {
                 }
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
+                case PublishStmt.CopyEntry copy -> throw new UnsupportedOperationException();
             }
         }
     }

@@ -119,6 +119,7 @@ public record RingMath(QueueState state, Ring ring, Val via) {
                     case NEXT -> next;
                     case SLOT, TAG -> slot(index);
                     case SPAN -> ring.maxSpan() == 1 ? Val.number(1) : next.minus(index);
+                    case LINK -> throw new UnsupportedOperationException();
                     case SIZE -> size.get();
                 };
             default -> null;

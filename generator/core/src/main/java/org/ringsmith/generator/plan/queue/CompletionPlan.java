@@ -176,6 +176,7 @@ public record CompletionPlan(
                 }
                 case Stmt.Require require -> later;
                 case CompletionStmt.SetTail set -> later;
+                case CompletionStmt.Deliver deliver -> later;
                 case CompletionStmt.SetResult set -> later;
             };
         }
@@ -209,6 +210,7 @@ public record CompletionPlan(
                 case CompletionStmt.SetTail set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.SetResult set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.Ends ends -> value;
+                case CompletionStmt.Deliver deliver -> value;
                 case Stmt.Require require -> value;
             };
         }
@@ -236,6 +238,7 @@ public record CompletionPlan(
                     case Stmt.Require require -> inlined.add(new Stmt.Require(inline(require.condition())));
                     case CompletionStmt.Ends ends -> inlined.add(map(ends, this::inline));
                     case CompletionStmt.SetTail tail -> inlined.add(new CompletionStmt.SetTail(inline(tail.slot())));
+                    case CompletionStmt.Deliver deliver -> throw new UnsupportedOperationException();
                     case CompletionStmt.SetResult set -> {
                         Expr value = inline(set.value());
                         values.put(set.member(), value);

@@ -39,6 +39,8 @@ public final class Refusals {
                 case EntryStmt.LeaveRest leave -> conditions.addAll(ofOwn(stmt));
                 case PublishStmt.Store store -> conditions.addAll(ofOwn(stmt));
                 case PublishStmt.CopyFirst copy -> conditions.addAll(ofOwn(stmt));
+                case PublishStmt.CopyEntry copy -> conditions.addAll(ofOwn(stmt));
+                case CompletionStmt.Deliver deliver -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.Ends ends -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.SetTail tail -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.SetResult result -> conditions.addAll(ofOwn(stmt));

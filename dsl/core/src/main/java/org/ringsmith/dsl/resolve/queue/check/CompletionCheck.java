@@ -79,6 +79,12 @@ public final class CompletionCheck {
                                 "'tail' can be set only after 'ends ... tagged'"));
                     }
                 }
+                case CompletionStmt.Deliver deliver ->
+                    checkOnce(
+                            assigned.putIfAbsent(".data", emit),
+                            emit,
+                            QueueCode.SET_TWICE,
+                            "the request's data is copied twice");
                 case Stmt.Require require -> {}
                 case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
             }

@@ -64,7 +64,7 @@ final class Appends {
         } else if (!(source instanceof Value.Listed list) || list.content() != Value.Content.BYTES) {
             Expressions.reject(source, "a list of bytes", node.getSource(), env);
         } else if (!list.empty()) {
-            env.emit(new EntryStmt.Copy(list.items()), node);
+            env.emit(new EntryStmt.Copy(list.items(), 1), node);
         }
     }
 

@@ -134,6 +134,9 @@ public final class Members {
         QueueParts queue = Objects.requireNonNull(env.queue());
         boolean main = queue.ring().name().equals(ring.name());
         boolean position = property == Property.INDEX || property == Property.NEXT || property == Property.SLOT;
+        if (property == Property.LINK) {
+            return ring.order() == Ring.Order.LONGEST_FREE && env.place() == Place.ENTRY;
+        }
         return switch (env.place()) {
             case ENTRY -> main || property != Property.TAG;
             case PUBLISH -> main && (queue.requests == null ? position : property != Property.TAG);

@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue.parts;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -31,8 +32,10 @@ public final class ResultParts {
 
     private final Origin origin;
     private final boolean builtIn;
+    private final Scope scope;
 
     public ResultParts(ResultDecl first, Scope scope) {
+        this.scope = scope;
         this.name = first.getName();
         this.origin = Syntax.origin(first);
         this.builtIn = scope.isBuiltIn(origin.name());
@@ -56,6 +59,10 @@ public final class ResultParts {
     }
 
     public Result toModel() {
-        return new Result(name, slots.values().stream().map(Slot::variable).toList(), isBuiltIn(), origin());
+        List<Variable> members = slots.values().stream().map(Slot::variable).toList();
+        List<Variable> added = members.stream()
+                .filter(member -> builtIn && !scope.isBuiltIn(member.origin().name()))
+                .toList();
+        return new Result(name, members, builtIn, added, origin);
     }
 }
