@@ -2,28 +2,25 @@ package org.ringsmith.runtime.loopback;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Backoff;
 import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.Feature;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RdmaDevice;
-import org.ringsmith.runtime.RegionSpec;
-import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.WcStatus;
-import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Simulator;
 
 /**
@@ -34,8 +31,6 @@ import org.ringsmith.runtime.device.Simulator;
  * its methods. It raises no completion events.
  */
 public final class Loopback implements RdmaDevice {
-    /** Deep enough for any description's least ring. */
-    private static final int LEAST_DEPTH = 64;
     /** One busy QP must not starve the others, nor keep the lock. */
     private static final int REQUESTS_PER_TURN = 256;
 
@@ -44,22 +39,35 @@ public final class Loopback implements RdmaDevice {
     private final MemoryTable memory = new MemoryTable();
     // Fair, or the device's thread would take it back before a caller's turn.
     private final ReentrantLock lock = new ReentrantLock(true);
-    private final IdentityHashMap<CompletionQueue, CompletionWriter> writers = new IdentityHashMap<>();
-    private final Map<Integer, Connection> connections = new LinkedHashMap<>();
+    private final QueueFactory factory;
+    private final Map<Integer, Endpoint> endpoints = new LinkedHashMap<>();
+    private final Set<AddressHandle> handles = new HashSet<>();
     private volatile boolean closed;
     private @Nullable Thread worker;
     private @Nullable RuntimeException fault;
 
-    private record Connection(Endpoint endpoint, CompletionQueue sendCq, CompletionQueue recvCq) {}
-
     /** Makes one that has the layouts and protocol of a described device. */
     public Loopback(Simulator simulator) {
+        this(simulator, Map.of());
+    }
+
+    /**
+     * Makes one that gives each of its queues further values of the description's contexts, or other values for the usual
+     * ones. This switches a device's options on for code that knows only {@link RdmaDevice}.
+     */
+    public Loopback(Simulator simulator, Map<String, Long> overrides) {
         this.simulator = simulator;
+        this.factory = new QueueFactory(simulator, overrides, arena, memory);
     }
 
     @Override
     public String name() {
         return simulator.driver().name() + " loopback";
+    }
+
+    @Override
+    public boolean supports(Feature feature) {
+        return simulator.driver().supports(feature);
     }
 
     /** Starts the device's own thread, and returns this. Registered memory must then be of a shared or automatic arena. */
@@ -96,8 +104,8 @@ public final class Loopback implements RdmaDevice {
     public int progress() {
         return locked(() -> {
             int ended = 0;
-            for (Connection connection : connections.values()) {
-                for (int i = 0; i < REQUESTS_PER_TURN && connection.endpoint().step(); i++) {
+            for (Endpoint endpoint : endpoints.values()) {
+                for (int i = 0; i < REQUESTS_PER_TURN && endpoint.step(); i++) {
                     ended++;
                 }
             }
@@ -118,13 +126,7 @@ public final class Loopback implements RdmaDevice {
 
     @Override
     public CompletionQueue createCq(int depth) {
-        return locked(() -> {
-            Map<String, Long> settings = Map.of("cqn", writers.size() + 1L, "depth", ringDepth(depth));
-            Regions regions = allocate(simulator.driver().cqRegions(settings));
-            CompletionQueue cq = simulator.driver().createCq(settings, regions);
-            writers.put(cq, simulator.completionWriter(settings, regions, cq));
-            return cq;
-        });
+        return locked(() -> factory.createCq(depth));
     }
 
     @Override
@@ -136,70 +138,64 @@ public final class Loopback implements RdmaDevice {
     public QueuePair createQp(
             QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, Map<String, Long> overrides) {
         return locked(() -> {
-            Map<String, Long> settings = new HashMap<>(Map.of(
-                    "qpn", (long) freeQpNumber(),
-                    "sq_depth", ringDepth((long) limits.sendDepth() * simulator.maxSendSpan()),
-                    "rq_depth", ringDepth(limits.recvDepth()),
-                    "max_send_sge", (long) limits.maxSendSge(),
-                    "max_recv_sge", (long) limits.maxRecvSge(),
-                    "max_inline", (long) limits.maxInline(),
-                    "sig_all", limits.signalAll() ? 1L : 0L));
-            settings.putAll(overrides);
-            if (connections.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
-                throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
-            }
-            Regions regions = allocate(simulator.driver().qpRegions(settings));
-            Port sends = new Port(simulator.sendReader(settings, regions), writer(sendCq));
-            Port receives = new Port(simulator.recvReader(settings, regions), writer(recvCq));
-            QueuePair qp = simulator.driver().createQp(settings, sendCq, recvCq, regions);
-            Endpoint endpoint = new Endpoint(qp, sends, receives, memory, settings.getOrDefault("sig_all", 0L) != 0);
-            connections.put(qp.qpNum(), new Connection(endpoint, sendCq, recvCq));
-            return qp;
+            Endpoint endpoint = factory.createQp(limits, sendCq, recvCq, overrides, endpoints);
+            endpoints.put(endpoint.host.qpNum(), endpoint);
+            return endpoint.host;
         });
     }
 
-    /** Numbers are used again, as some devices have few. Those below 2 are special on every RDMA device. */
-    private int freeQpNumber() {
-        return IntStream.iterate(2, number -> number + 1)
-                .filter(number -> !connections.containsKey(number))
-                .findFirst()
-                .orElseThrow();
+    @Override
+    public QueuePair createDatagramQp(QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq) {
+        return createQp(limits, sendCq, recvCq, datagram(qkey));
     }
 
-    /** A power of two above the wanted count, since some rings keep a slot free. */
-    private static long ringDepth(long wanted) {
-        return Math.max(LEAST_DEPTH, 2 * Long.highestOneBit(wanted));
+    private Map<String, Long> datagram(int qkey) {
+        require(Feature.DATAGRAMS, "datagram QPs");
+        return Map.of("datagram", 1L, "qkey", Integer.toUnsignedLong(qkey));
     }
 
-    private Regions allocate(List<RegionSpec> specs) {
-        Regions regions = Regions.allocate(specs, arena);
-        // The device watches the rings, so a doorbell that is a call has nothing to do.
-        specs.forEach(spec -> regions.put(spec.name(), message -> {}));
-        return regions;
+    /** The device has one port, so the handle's bytes are all zero, and a QP's number is enough to find it. */
+    @Override
+    public AddressHandle createAddressHandle(QpAddress peer) {
+        require(Feature.DATAGRAMS, "datagram QPs");
+        return locked(() -> {
+            AddressHandle handle = AddressHandle.ofWords();
+            handles.add(handle);
+            return handle;
+        });
     }
 
-    private CompletionWriter writer(CompletionQueue cq) {
-        CompletionWriter writer = writers.get(cq);
-        if (writer == null) {
-            throw new IllegalArgumentException("the completion queue is not one of this device");
+    @Override
+    public void destroyAddressHandle(AddressHandle handle) {
+        require(Feature.DATAGRAMS, "datagram QPs");
+        if (!locked(() -> handles.remove(handle))) {
+            throw new IllegalArgumentException("the address handle is not one of this device, or has been destroyed");
         }
-        return writer;
+    }
+
+    private void require(Feature feature, String what) {
+        if (!supports(feature)) {
+            throw new UnsupportedOperationException(name() + " has no " + what);
+        }
     }
 
     @Override
     public QpAddress address(QueuePair qp) {
-        return locked(() -> new QpAddress(0, connection(qp).endpoint().host.qpNum(), 0, 0, 0));
+        return locked(() -> new QpAddress(0, endpoint(qp).host.qpNum(), 0, 0, 0));
     }
 
     @Override
     public void connect(QueuePair qp, QpAddress peer) {
         change(qp, endpoint -> {
-            Connection other = connections.get(peer.qpNum());
+            Endpoint other = endpoints.get(peer.qpNum());
             if (other == null) {
                 throw new IllegalArgumentException(
                         "this device has no QP " + peer.qpNum() + "; it connects only its own");
             }
-            endpoint.connect(other.endpoint());
+            if (!(endpoint instanceof ReliableEndpoint from && other instanceof ReliableEndpoint to)) {
+                throw new IllegalArgumentException("a datagram QP is never connected; post to a Destination instead");
+            }
+            from.connect(to);
         });
     }
 
@@ -231,25 +227,24 @@ public final class Loopback implements RdmaDevice {
     @Override
     public void destroyQp(QueuePair qp) {
         change(qp, endpoint -> {
-            Connection connection = connection(qp);
             endpoint.enterError();
-            connection.sendCq().remove(qp.qpNum());
-            connection.recvCq().remove(qp.qpNum());
-            connections.remove(qp.qpNum());
+            endpoint.sends.cq.remove(qp.qpNum());
+            endpoint.receives.cq.remove(qp.qpNum());
+            endpoints.remove(qp.qpNum());
         });
     }
 
-    private Connection connection(QueuePair qp) {
-        Connection connection = connections.get(qp.qpNum());
-        if (connection == null || !connection.endpoint().host.equals(qp)) {
+    private Endpoint endpoint(QueuePair qp) {
+        Endpoint endpoint = endpoints.get(qp.qpNum());
+        if (endpoint == null || !endpoint.host.equals(qp)) {
             throw new IllegalArgumentException("the QP is not one of this device, or has been destroyed");
         }
-        return connection;
+        return endpoint;
     }
 
     private void change(QueuePair qp, Consumer<Endpoint> change) {
         locked(() -> {
-            change.accept(connection(qp).endpoint());
+            change.accept(endpoint(qp));
             return qp;
         });
     }

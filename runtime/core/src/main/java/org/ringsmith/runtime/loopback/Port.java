@@ -2,6 +2,7 @@ package org.ringsmith.runtime.loopback;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.CompletionWriter;
@@ -11,15 +12,17 @@ import org.ringsmith.runtime.device.Values;
 
 /** The device's end of one work queue: the request at its head, and where that will complete. */
 final class Port {
-    final RequestReader reader;
+    final CompletionQueue cq;
     final CompletionWriter completions;
     final Request request = new Request();
     final Deque<WcStatus> injected = new ArrayDeque<>();
 
+    private final RequestReader reader;
     private final Values results = new Values();
     private boolean holding;
 
-    Port(RequestReader reader, CompletionWriter completions) {
+    Port(RequestReader reader, CompletionQueue cq, CompletionWriter completions) {
+        this.cq = cq;
         this.reader = reader;
         this.completions = completions;
     }
@@ -55,6 +58,15 @@ final class Port {
             outcome(WcStatus.GENERAL_ERR);
             complete();
         }
+    }
+
+    /** Flushes one request if that is the device's job, and says whether it did. */
+    boolean flush() {
+        if (reader.hostFlushes() || !peek() || !completions.hasRoom(1)) {
+            return false;
+        }
+        fail(WcStatus.WR_FLUSH_ERR);
+        return true;
     }
 
     private Values outcome(WcStatus status) {

@@ -1,0 +1,114 @@
+package org.ringsmith.runtime.loopback;
+
+import java.lang.foreign.Arena;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.Feature;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RegionSpec;
+import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.device.CompletionWriter;
+import org.ringsmith.runtime.device.Simulator;
+
+/** Makes both sides of a loopback device's queues: it chooses their settings, and allocates their regions. */
+final class QueueFactory {
+    /** Deep enough for any description's least ring. */
+    private static final int LEAST_DEPTH = 64;
+
+    private final Simulator simulator;
+    private final Driver driver;
+    private final Map<String, Long> common;
+    private final Arena arena;
+    private final MemoryTable memory;
+    private final IdentityHashMap<CompletionQueue, CompletionWriter> writers = new IdentityHashMap<>();
+
+    /** {@code common} are settings for every queue. */
+    QueueFactory(Simulator simulator, Map<String, Long> common, Arena arena, MemoryTable memory) {
+        this.simulator = simulator;
+        this.driver = simulator.driver();
+        this.common = Map.copyOf(common);
+        this.arena = arena;
+        this.memory = memory;
+    }
+
+    CompletionQueue createCq(int depth) {
+        Map<String, Long> settings = settings(Map.of("cqn", writers.size() + 1L, "depth", ringDepth(depth)));
+        Regions regions = allocate(driver.cqRegions(settings));
+        CompletionQueue cq = driver.createCq(settings, regions);
+        writers.put(cq, simulator.completionWriter(settings, regions, cq));
+        return cq;
+    }
+
+    /** {@code network} has the device's QPs by their numbers; the caller adds the new one. */
+    Endpoint createQp(
+            QpLimits limits,
+            CompletionQueue sendCq,
+            CompletionQueue recvCq,
+            Map<String, Long> overrides,
+            Map<Integer, Endpoint> network) {
+        Map<String, Long> settings = settings(Map.of(
+                "qpn", (long) freeQpNumber(network),
+                "sq_depth", ringDepth((long) limits.sendDepth() * simulator.maxSendSpan()),
+                "rq_depth", ringDepth(limits.recvDepth()),
+                "max_send_sge", (long) limits.maxSendSge(),
+                "max_recv_sge", (long) limits.maxRecvSge(),
+                "max_inline", (long) limits.maxInline(),
+                "sig_all", limits.signalAll() ? 1L : 0L));
+        settings.putAll(overrides);
+        if (network.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
+            throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
+        }
+        Regions regions = allocate(driver.qpRegions(settings));
+        Port sends = new Port(simulator.sendReader(settings, regions), sendCq, writer(sendCq));
+        Port receives = new Port(simulator.recvReader(settings, regions), recvCq, writer(recvCq));
+        QueuePair qp = driver.createQp(settings, sendCq, recvCq, regions);
+        Endpoint.Parts parts = new Endpoint.Parts(qp, sends, receives, memory, isSet(settings, "sig_all"));
+        return isSet(settings, "datagram") && driver.supports(Feature.DATAGRAMS)
+                ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network)
+                : new ReliableEndpoint(parts);
+    }
+
+    private Map<String, Long> settings(Map<String, Long> usual) {
+        Map<String, Long> settings = new HashMap<>(usual);
+        settings.putAll(common);
+        return settings;
+    }
+
+    private static boolean isSet(Map<String, Long> settings, String name) {
+        return settings.getOrDefault(name, 0L) != 0;
+    }
+
+    /** Numbers are used again, as some devices have few. Those below 2 are special on every RDMA device. */
+    private static int freeQpNumber(Map<Integer, Endpoint> network) {
+        return IntStream.iterate(2, number -> number + 1)
+                .filter(number -> !network.containsKey(number))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** A power of two above the wanted count, since some rings keep a slot free. */
+    private static long ringDepth(long wanted) {
+        return Math.max(LEAST_DEPTH, 2 * Long.highestOneBit(wanted));
+    }
+
+    private Regions allocate(List<RegionSpec> specs) {
+        Regions regions = Regions.allocate(specs, arena);
+        // The device watches the rings, so a doorbell that is a call has nothing to do.
+        specs.forEach(spec -> regions.put(spec.name(), message -> {}));
+        return regions;
+    }
+
+    private CompletionWriter writer(CompletionQueue cq) {
+        CompletionWriter writer = writers.get(cq);
+        if (writer == null) {
+            throw new IllegalArgumentException("the completion queue is not one of this device");
+        }
+        return writer;
+    }
+}
