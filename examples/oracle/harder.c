@@ -226,6 +226,6 @@ void bench_harder(int samples, double seconds)
 	enum { CLASSIC = 3, ALL = sizeof(cases) / sizeof(*cases) };
 	fill_draws(rounds, device->most_inline);
 	open_queues();
-	create_cq(&idle_cq, CQ_DEPTH);
+	create_cq(&idle_cq, CQ_DEPTH, device->cqe_size);
 	time_cases(cases, device->extended ? ALL : CLASSIC, fill_in_requests, time_round, samples, seconds);
 }

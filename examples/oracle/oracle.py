@@ -51,14 +51,14 @@ def write_suite(build: Path, device: str, folder: Path, seed: int) -> None:
         (folder / f"{name}.json").write_text(dumps(scenario.finish(play.__doc__ or "")))
 
 
-def bench(build: Path, device: str, samples: int, seconds: float = 0, harder: bool = False) -> Json:
-    command = ["./provider", "harder" if harder else "bench", device, str(samples), str(seconds)]
+def bench(build: Path, device: str, samples: int, seconds: float = 0, cases: str = "bench") -> Json:
+    command = ["./provider", cases, device, str(samples), str(seconds)]
     report = json.loads(subprocess.run(command, cwd=build, stdout=subprocess.PIPE, check=True).stdout)
     by_case: dict[str, dict[str, float]] = {}
     for run in report.pop("runs"):
         by_case.setdefault(run["case"], {})[run["api"]] = run["ns"]
-    cases = [{"case": case, "provider_ns": min(apis.values()), "by_api": apis} for case, apis in by_case.items()]
-    return {"device": device, **report, "cases": cases}
+    results = [{"case": case, "provider_ns": min(apis.values()), "by_api": apis} for case, apis in by_case.items()]
+    return {"device": device, **report, "cases": results}
 
 
 def duration(text: str) -> float:
@@ -88,7 +88,13 @@ def parse_arguments() -> argparse.Namespace:
     suite.add_argument("folder", type=Path)
     suite.add_argument("--seed", type=int, default=0)
     timing = for_device("bench", "time the provider")
-    timing.add_argument("--harder", action="store_true", help="time the cases whose lengths, kinds and results vary")
+    timing.set_defaults(cases="bench")
+    others = timing.add_mutually_exclusive_group()
+    for name, work in (
+        ("harder", "the cases whose lengths, kinds and results vary"),
+        ("ud-srq", "a datagram send and a shared receive"),
+    ):
+        others.add_argument(f"--{name}", dest="cases", action="store_const", const=name, help=f"time {work}")
     amount = timing.add_mutually_exclusive_group()
     amount.add_argument("--samples", type=int, default=100)
     amount.add_argument("--seconds", type=duration, default=0, help="take as many samples as fit in this time")
@@ -110,7 +116,7 @@ def main() -> int:
         elif args.command == "suite":
             write_suite(args.build, args.device, args.folder, args.seed)
         else:
-            print(dumps(bench(args.build, args.device, args.samples, args.seconds, args.harder)), end="")
+            print(dumps(bench(args.build, args.device, args.samples, args.seconds, args.cases)), end="")
     except (OracleError, OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"oracle: {error}", file=sys.stderr)
         return 2

@@ -22,7 +22,6 @@ static void context_without_registers(void *response)
 	find_device("mlx5")->get_context(response);
 	struct mlx5_ib_alloc_ucontext_resp *context = response;
 	context->tot_bfregs = 0;
-	context->max_srq_recv_wr = context->max_recv_wr;
 }
 
 __attribute__((constructor)) static void plug_in_card(void)

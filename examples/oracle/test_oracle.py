@@ -62,7 +62,7 @@ class OracleTest(unittest.TestCase):
         usual = ["write_1", "write_32", "inline_send_1", "cas_1", "recv_1", "recv_32", "poll_1", "poll_32"]
         harder = ["varying_inline_1", "mixed_kinds_1", "sparse_poll_1"]
         for device in DEVICES:
-            for names, options in (usual, {}), (harder, {"harder": True, "seconds": 0.01}):
+            for names, options in (usual, {}), (harder, {"cases": "harder", "seconds": 0.01}):
                 with self.subTest(device=device, **options):
                     report = oracle.bench(self.build, device, 1, **options)
                     self.assertEqual([case["case"] for case in report["cases"]], names)

@@ -23,16 +23,20 @@ double cpu_ns(void)
 
 void open_queues(void)
 {
-	struct ibv_qp_cap limits = {REQUESTS, REQUESTS, 1, 1, INLINE_LENGTH};
-	create_cq(&cq, CQ_DEPTH);
-	create_qp(&qp, &cq, &cq, &limits, false, 0);
+	create_cq(&cq, CQ_DEPTH, device->cqe_size);
+	create_qp(&qp, &(struct qp_choices){
+	                   .send_cq = &cq, .recv_cq = &cq, .limits = {REQUESTS, REQUESTS, 1, 1, INLINE_LENGTH}});
 }
 
 void complete(bool receive, uint16_t index)
 {
-	struct completion done = {.qpn = qp.number, .length = LENGTH, .index = index, .receive = receive};
+	write_completion(&(struct completion){.qpn = qp.number, .length = LENGTH, .index = index, .receive = receive});
+}
+
+void write_completion(const struct completion *done)
+{
 	uint8_t *cqe = find_region(&cq, "ring")->base + cq_position % CQ_DEPTH * device->cqe_size;
-	device->write_cqe(cqe, cq_position++ / CQ_DEPTH, &done);
+	device->write_cqe(cqe, cq_position++ / CQ_DEPTH, done);
 }
 
 static double time_nothing(const struct bench_case *c)

@@ -1,4 +1,4 @@
-/* What the benchmark's two sets of cases share: the queues, the card's part, the clock and the statistic. */
+/* What the benchmark's sets of cases share: the queues, the card's part, the clock and the statistic. */
 #ifndef TIMING_H
 #define TIMING_H
 
@@ -34,8 +34,9 @@ static inline void require(bool holds, const char *what)
 double cpu_ns(void);
 void open_queues(void);
 
-/* Writes the next CQE, for the request at this ring index. */
+/* Write the next CQE: for the request of `qp` at this ring index, or for any other. */
 void complete(bool receive, uint16_t index);
+void write_completion(const struct completion *);
 
 /* Prints the report. It stops after `samples` or `seconds`, whichever is not 0. `prepare` runs before each sample. */
 void time_cases(const struct bench_case *, int count, void (*prepare)(const struct bench_case *),
