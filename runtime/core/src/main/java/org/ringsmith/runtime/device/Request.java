@@ -22,6 +22,9 @@ public final class Request {
     long[] numbers = {};
     boolean inline;
     int inlineLength;
+    /** How many of the inline bytes any guess has touched; the rest are zero. */
+    int inlineUsed;
+
     MemorySegment inlineBytes = MemorySegment.ofArray(new byte[0]);
 
     /** Makes an empty holder. */
@@ -32,7 +35,10 @@ public final class Request {
         return kind;
     }
 
-    /** An operand by its name. One that does not reach the ring, as request ids seldom do, is 0. */
+    /**
+     * An operand by its name. One that does not reach the ring, as request ids seldom do, is 0. A destination {@code to}
+     * comes as {@code to.qpn}, {@code to.qkey} and the words of its handle, {@code to.word0} to {@code to.word7}.
+     */
     public long operand(String name) {
         return operands.get(name);
     }

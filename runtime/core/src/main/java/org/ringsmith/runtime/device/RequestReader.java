@@ -2,12 +2,16 @@ package org.ringsmith.runtime.device;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.ringsmith.runtime.AddressHandle;
+import org.ringsmith.runtime.Destination;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
 
 /**
@@ -108,6 +112,8 @@ public abstract class RequestReader {
         }
         itemCount = 0;
         guess.sges.clear();
+        guess.inlineBytes.asSlice(0, guess.inlineUsed).fill((byte) 0);
+        guess.inlineUsed = 0;
         guess.inlineLength = 0;
     }
 
@@ -147,13 +153,42 @@ public abstract class RequestReader {
         MemorySegment.copy(lane.entry(), at, inlineBytes(position + length), position, length);
     }
 
+    /** Adds bits to an inline byte that a field holds. */
+    protected final void inlineByte(long position, long bits) {
+        byte known = (byte) inlineByte(position);
+        inlineBytes(position + 1).set(ValueLayout.JAVA_BYTE, position, (byte) (known | bits));
+    }
+
+    /** What is known of an inline byte. */
+    protected final long inlineByte(long position) {
+        return position < guess.inlineUsed
+                ? Byte.toUnsignedLong(guess.inlineBytes.get(ValueLayout.JAVA_BYTE, position))
+                : 0;
+    }
+
     /** The inline payload, which has that length at least. */
     protected final MemorySegment inlineBytes(long length) {
         if (length > guess.inlineBytes.byteSize()) {
             guess.inlineBytes = Arena.ofAuto().allocate(2 * length).copyFrom(guess.inlineBytes);
         }
         guess.inlineLength = (int) length;
+        guess.inlineUsed = Math.max(guess.inlineUsed, guess.inlineLength);
         return guess.inlineBytes;
+    }
+
+    /** Joins the parts of a destination. A QP number that is too wide is a wrong guess, which will not be confirmed. */
+    protected static Destination destination(long qpNum, long qkey, long... handle) {
+        return new Destination(AddressHandle.ofWords(handle), (int) qpNum & 0xff_ffff, (int) qkey);
+    }
+
+    /** Gives the mirror an operand that the description adds, and says whether its type holds the value. */
+    protected static boolean setOperand(SendQueue mirror, String name, long value) {
+        try {
+            mirror.setOperand(name, value);
+            return true;
+        } catch (IllegalArgumentException outOfRange) {
+            return false;
+        }
     }
 
     /** Readies the mirror's slots for the guess. */

@@ -152,12 +152,17 @@ final class Guess {
     private @Nullable Val leaf(Expr expr, Values self) {
         return switch (expr) {
             case Expr.Input input when isUnknown(input) -> operands.get(input.name());
+            case Expr.Element element when isByte(element) -> owner.java(I64, "inlineByte($L)", element.index());
             case Expr.Element element -> owner.java(I64, "item($L)", place(element));
             case Expr.Item item -> owner.java(I64, "item($L)", place(item));
             case Expr.Read read ->
                 Reads.field(read.field(), owner.segment(lane() + ".entry()"), owner.java(I64, "$L", cursor()));
             default -> null;
         };
+    }
+
+    private static boolean isByte(Expr expr) {
+        return expr instanceof Expr.Element element && element.items().root() instanceof Items.Bytes;
     }
 
     /** The arguments that name a member of an item. */
@@ -211,6 +216,8 @@ final class Guess {
             Expr bits = values.simplify(witness.bits());
             if (!Exprs.is(bits, 0) && unknown instanceof Expr.Input) {
                 body.line("$L |= $L;", values.number(unknown), values.number(bits));
+            } else if (!Exprs.is(bits, 0) && isByte(unknown)) {
+                body.line("inlineByte($L, $L);", ((Expr.Element) unknown).index(), values.number(bits));
             } else if (!Exprs.is(bits, 0)) {
                 body.line("item($L, $L);", place(unknown), values.number(bits));
             }

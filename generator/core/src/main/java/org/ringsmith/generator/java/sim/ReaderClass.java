@@ -14,6 +14,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
@@ -145,7 +146,8 @@ final class ReaderClass {
         }
         Map<String, Val> operands = new LinkedHashMap<>();
         Guess guess = guess(kind, operands, false, statements);
-        boolean searched = guess.needsCount();
+        // A field may show an operand only in entries of certain lengths.
+        boolean searched = guess.needsCount() || (guess.lost().isPresent() && operands.containsKey("#count"));
         guess = searched ? guess(kind, operands, true, statements) : guess;
         if (guess.lost().isPresent()) {
             throw new NotInvertible("no field of " + kind.name() + " shows "
@@ -200,7 +202,7 @@ final class ReaderClass {
             if (operand.type() instanceof ValueType.Payload) {
                 declare.accept(operand.name() + ".length", "total_length");
             } else if (!isList(operand)) {
-                declare.accept(operand.name(), operand.name());
+                declare.accept(operand.name(), operand.name().replace('.', '_'));
             }
         }
         if (ledger.isTagged()) {
@@ -281,8 +283,16 @@ final class ReaderClass {
                     arguments.add(owner.format("$L", flags.asInt()));
                 }
                 flagsDone = true;
+            } else if (Destination.operandOf(operand.name()) != null) {
+                if (Destination.memberOf(operand.name()).equals("qpn")) {
+                    arguments.add(destination(operand, operands));
+                }
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(CodeBlock.of("numbers(count)"));
+            } else if (kind.added().contains(operand)) {
+                body.open("if (!setOperand(mirror, $S, $L))", operand.name(), operands.get(operand.name()))
+                        .line("return false;")
+                        .close();
             } else if (!isList(operand)) {
                 Val argument =
                         Objects.requireNonNull(operands.get(operand.name())).as(Carriers.type(operand.type()));
@@ -300,5 +310,11 @@ final class ReaderClass {
                                         "sges(count, $L)",
                                         Objects.requireNonNull(operands.get(payload.name() + ".length")))));
         return CodeBlock.join(arguments, ",$W");
+    }
+
+    private CodeBlock destination(Variable first, Map<String, Val> operands) {
+        return Destination.parts(Objects.requireNonNull(Destination.operandOf(first.name())), first.origin()).stream()
+                .map(part -> owner.format("$L", Objects.requireNonNull(operands.get(part.name()))))
+                .collect(CodeBlock.joining(",$W", "destination(", ")"));
     }
 }

@@ -47,6 +47,11 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
                                 when(choice.condition(), solve(choice.then(), value)),
                                 when(Exprs.not(choice.condition()), solve(choice.otherwise(), value)))
                         .toList();
+            // An unknown that is replaced when it has certain values: the replacement is a guess that encodes the same.
+            case Expr.Conditional(Expr condition, Expr then, Expr otherwise)
+            when isConstant(then) && holdsUnknownsOf(otherwise, condition) -> solve(otherwise, value);
+            case Expr.Conditional(Expr condition, Expr then, Expr otherwise)
+            when isConstant(otherwise) && holdsUnknownsOf(then, condition) -> solve(then, value);
             case Expr.Lookup lookup
             when lookup.arguments().size() == 1 && !Tables.isLong(lookup.mapping()) ->
                 solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
@@ -56,6 +61,11 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
 
     private boolean isConstant(Expr expr) {
         return isKnown.test(expr) && !ExprTree.contains(expr, isUnknown);
+    }
+
+    private boolean holdsUnknownsOf(Expr expr, Expr other) {
+        return ExprTree.contains(other, isUnknown)
+                && ExprTree.parts(other).filter(isUnknown).allMatch(part -> ExprTree.contains(expr, part::equals));
     }
 
     private List<Witness> undo(Operator operator, Expr operand, Expr constant, Expr value) {
