@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -46,13 +47,9 @@ final class InterfaceSection {
         remarks.inner(requests.name(), "");
         Map<List<String>, List<String>> kindsOfOperand = new LinkedHashMap<>();
         for (Requests.Kind kind : requests.kinds()) {
-            kind.operands()
-                    .forEach(operand -> kindsOfOperand
-                            .computeIfAbsent(
-                                    List.of(
-                                            FieldText.declaration(operand),
-                                            operand.origin().doc()),
-                                    key -> new ArrayList<>())
+            declarations(kind.operands())
+                    .forEach((operand, doc) -> kindsOfOperand
+                            .computeIfAbsent(List.of(operand, doc), key -> new ArrayList<>())
                             .add(kind.name()));
         }
         List<List<String>> rows = new ArrayList<>();
@@ -61,6 +58,18 @@ final class InterfaceSection {
                 kinds.size() == requests.kinds().size() ? "all" : code(String.join(", ", kinds)),
                 Prose.blocks(operand.getLast()))));
         page.table(List.of("Operand", "Kinds", "Description"), rows);
+    }
+
+    /** The operands as a description declares them, each with its doc comment: the parts of a destination are one. */
+    static Map<String, String> declarations(List<Variable> operands) {
+        Map<String, String> docs = new LinkedHashMap<>();
+        for (Variable operand : operands) {
+            String whole = Destination.operandOf(operand.name());
+            docs.putIfAbsent(
+                    whole == null ? FieldText.declaration(operand) : whole + ": Destination",
+                    operand.origin().doc());
+        }
+        return docs;
     }
 
     /** Only the type is linked: the name is the author's, whatever it looks like. */

@@ -57,6 +57,11 @@ final class Notation {
                 "Payload|Buffers|\\w+\\.(sges|bytes)\\b.*",
                 "A payload's buffers, each with an `addr`, a `length` and an `lkey`, and its inline bytes. It has one or the"
                         + " other, and `Buffers` is never inline. A list has a `count`; `take(n)` is its first `n` items, and `skip(n)` the rest."),
+        DESTINATION(
+                "to.qpn, to.qkey, to.word0",
+                "Destination|\\w+\\.word[0-7]|to\\.(qpn|qkey)",
+                "Where a datagram goes: the peer's QP, its key, and the address handle as eight little-endian words of 8"
+                        + " bytes. After a batch, each is that of the last request which had it."),
         WHERE("l where c", "where", "Those items of the list for which this holds. Each in turn is called `item`."),
         SLICE("x[h:l]", "", "The bits `h` down to `l` of `x`."),
         IS("x is a | b", "is", "Whether `x` is one of these values.");

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
@@ -190,7 +189,7 @@ final class QueueSection {
     }
 
     private static String signature(String name, List<Variable> parameters) {
-        String list = parameters.stream().map(FieldText::declaration).collect(Collectors.joining(", ", "(", ")"));
+        String list = "(" + String.join(", ", InterfaceSection.declarations(parameters).keySet()) + ")";
         return "<code><b>" + escape(name) + "</b>" + escape(list) + "</code>";
     }
 
