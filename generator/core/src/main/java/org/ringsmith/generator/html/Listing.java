@@ -76,7 +76,8 @@ final class Listing {
                         + notation.name(write.layout().name())
                         + aside(FieldText.bytes(write.layout().byteSize()));
             case EntryStmt.Copy copy ->
-                notation.term(Term.COPY, "copy") + " " + notation.linked(ExprText.of(copy.bytes()));
+                notation.term(Term.COPY, "copy") + " " + notation.linked(ExprText.of(copy.bytes()))
+                        + (copy.align() == 1 ? "" : " " + notation.term(Term.ALIGN, "align") + " " + copy.align());
             case EntryStmt.For loop ->
                 "for " + escape(loop.variable()) + " in " + notation.linked(ExprText.of(loop.items()));
             case EntryStmt.Into into -> notation.term(Term.INTO, "into") + " " + escape(into.ring());

@@ -23,6 +23,7 @@ final class Notation {
     enum Term {
         WRITE("write L", "", "Appends the layout to the entry, or stores to a region. Other bits are zero."),
         COPY("copy", "", "Appends bytes to the entry, or stores the start of the batch's last entry to a region."),
+        ALIGN("align n", "", "Zeros follow the bytes, until the entry's size is a multiple of `n`."),
         INTO("into r", "", "What stands below it is appended to that ring."),
         LEAVE("leave rest", "", "The end of the last slot is left as it is. Without this, it is zeroed."),
         REQUIRE("require c", "", "The request or completion is refused unless this holds."),
@@ -43,6 +44,7 @@ final class Notation {
         TAG("r.tag", "RING\\.tag", "A number below the ring's depth that no outstanding request has."),
         PHASE("phase(b)", "(RING\\.)?phase\\(", "`b` on the ring's first lap, its opposite on the second, and so on."),
         ALONE("alone", "alone", "Whether the batch is a single request, and none was refused."),
+        FOLLOWS("follows(k)", "follows\\(", "Whether the request before this one, in any batch, was of the kind `k`."),
         CALLS("a.calls", "\\w+\\.calls", "How often the action was called before."),
         CHECKED(
                 "checked(x)",
@@ -54,9 +56,10 @@ final class Notation {
         POWER_OF_TWO("power_of_two(n)", "power_of_two\\(", "The least power of two that is at least `n`."),
         PAYLOAD(
                 "p.sges, p.bytes",
-                "Payload|Buffers|\\w+\\.(sges|bytes)\\b.*",
+                "Payload|Buffers|Bytes|\\w+\\.(sges|bytes)\\b.*",
                 "A payload's buffers, each with an `addr`, a `length` and an `lkey`, and its inline bytes. It has one or the"
-                        + " other, and `Buffers` is never inline. A list has a `count`; `take(n)` is its first `n` items, and `skip(n)` the rest."),
+                        + " other: `Buffers` is never inline, and `Bytes` always is. A list has a `count`; `take(n)` is its"
+                        + " first `n` items, and `skip(n)` the rest."),
         DESTINATION(
                 "to.qpn, to.qkey, to.word0",
                 "Destination|\\w+\\.word[0-7]|to\\.(qpn|qkey)",
