@@ -90,7 +90,7 @@ final class Listing {
                 notation.term(Term.COPY, "copy") + " the first " + copy.byteSize() + " bytes to "
                         + escape(copy.region().name());
             case PublishStmt.CopyEntry copy ->
-                notation.term(Term.COPY, "copy") + " the whole entry to "
+                notation.term(Term.COPY, "copy") + " all slots of the entry to "
                         + escape(copy.region().name());
             case CompletionStmt.Deliver deliver ->
                 notation.term(Term.COPY, "copy") + " " + expression(deliver.length()) + " bytes from offset "

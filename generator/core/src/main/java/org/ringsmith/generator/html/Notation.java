@@ -22,7 +22,11 @@ final class Notation {
     /** In a pattern, {@code RING} stands for the name of any ring. */
     enum Term {
         WRITE("write L", "", "Appends the layout to the entry, or stores to a region. Other bits are zero."),
-        COPY("copy", "", "Appends bytes to the entry, or stores the start of the batch's last entry to a region."),
+        COPY("copy", "", "Appends bytes to the entry, or stores bytes of the batch's last entry to a region."),
+        ALTERNATE(
+                "alternate n",
+                "",
+                "The register has two halves of `n` bytes, and the batches take them in turn. With 0 it has no halves."),
         ALIGN("align n", "", "Zeros follow the bytes, until the entry's size is a multiple of `n`."),
         INTO("into r", "", "What stands below it is appended to that ring."),
         LEAVE("leave rest", "", "The end of the last slot is left as it is. Without this, it is zeroed."),

@@ -21,6 +21,7 @@ import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.html.Notation.Term;
 
 /** The part of a reference page that says how one queue is written or read. */
 final class QueueSection {
@@ -109,7 +110,7 @@ final class QueueSection {
         List<List<String>> rows = queue.regions().stream()
                 .map(region -> List.of(
                         code(region.name()),
-                        region.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                        kind(region),
                         link(region.layout().name()),
                         Prose.blocks(region.origin().doc())))
                 .toList();
@@ -120,6 +121,13 @@ final class QueueSection {
                 blank(region.blank());
             }
         }
+    }
+
+    private String kind(Region region) {
+        String kind = region.kind().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return region.half() == null
+                ? kind
+                : kind + ", " + notation.term(Term.ALTERNATE, "alternate") + " " + expression(region.half());
     }
 
     private void requests(WorkQueue work, Examples examples) {
