@@ -40,6 +40,17 @@ final class Notation {
         TAIL("tail", "", "The slot up to which the device has read the ring of the queue that is ended."),
         REQUEST("request.x", "request\\..+", "An operand of the request that the completion ends."),
         ENDED("ended.x", "ended\\..+", "A value of the context of the queue that is ended."),
+        POOL(
+                "pool",
+                "",
+                "Slots are freed in any order, and a request takes the lowest that is free. `index` and `next` count requests."),
+        LINKED_POOL(
+                "linked pool",
+                "",
+                "Slots are freed in any order, and a request takes the one that has been free the longest. One always stays"
+                        + " free. `index` and `next` count requests."),
+        LINK("r.link", "RING\\.link", "The slot that the next request will take."),
+        SERVES("Q.serves(key)", "\\w+\\.serves\\(", "Whether a shared queue `Q` takes the requests for this key."),
         INDEX("r.index", "RING\\.index", "The slots used before this entry, since the queue was created."),
         NEXT("r.next", "RING\\.next", "The slots used up to the end of this entry, since the queue was created."),
         SLOT("r.slot", "RING\\.slot", "The slot at which this entry starts."),

@@ -58,7 +58,7 @@ final class QueueSection {
             case CompletionQueue completions ->
                 "gives " + link(completions.result().name());
         };
-        page.add("p", "It is made from " + link(queue.context().name()) + ", and " + role + ".");
+        page.add("p", "It is made from " + link(queue.context().name()) + ", and " + role + "." + sharing());
         page.table(
                 List.of(
                         "Ring",
@@ -92,10 +92,26 @@ final class QueueSection {
         }
     }
 
+    private String sharing() {
+        return queue instanceof WorkQueue work && work.serves() != null
+                ? " It is shared: one of these serves any number of "
+                        + link(work.serves().name()) + " contexts."
+                : "";
+    }
+
+    /** Nothing for a ring, whose slots are taken in turn. */
+    private String order(Ring ring) {
+        return switch (ring.order()) {
+            case RING -> "";
+            case LOWEST_FREE -> " (" + notation.term(Term.POOL, "pool") + ")";
+            case LONGEST_FREE -> " (" + notation.term(Term.LINKED_POOL, "linked pool") + ")";
+        };
+    }
+
     private List<String> ringRow(Ring ring) {
         Ring.Index index = ring.deviceIndex();
         return List.of(
-                code(ring.name()),
+                code(ring.name()) + order(ring),
                 expression(ring.depth()),
                 expression(ring.slotSize()),
                 ring.maxSpan() == 1 ? "1" : "up to " + ring.maxSpan(),
