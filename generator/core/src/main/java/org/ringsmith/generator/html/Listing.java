@@ -93,7 +93,7 @@ final class Listing {
                 notation.term(Term.COPY, "copy") + " all slots of the entry to "
                         + escape(copy.region().name());
             case CompletionStmt.Deliver deliver ->
-                notation.term(Term.COPY, "copy") + " " + expression(deliver.length()) + " bytes from offset "
+                notation.term(Term.DELIVER, "copy") + " " + expression(deliver.length()) + " bytes from offset "
                         + expression(deliver.offset()) + " of the "
                         + (deliver.from() == CompletionStmt.Deliver.From.REQUEST_SLOT ? "request" : "completion")
                         + "'s slot to the request's buffers";

@@ -37,6 +37,11 @@ final class Notation {
                 "",
                 "The completion belongs to the queue with this key. It ends the `oldest` request, the one `at` a slot, all"
                         + " `through` the one at a slot, or the one that is `tagged` with a number."),
+        DELIVER(
+                "copy … to the request's buffers",
+                "",
+                "The device has put the data in a slot, and the host spreads it over the buffers. If those are too short"
+                        + " or not registered, the completion fails."),
         TAIL("tail", "", "The slot up to which the device has read the ring of the queue that is ended."),
         REQUEST("request.x", "request\\..+", "An operand of the request that the completion ends."),
         ENDED("ended.x", "ended\\..+", "A value of the context of the queue that is ended."),

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.device.Remark;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -70,6 +71,13 @@ final class QueueSection {
                         "Description"),
                 rings(queue).stream().map(this::ringRow).toList());
         rings(queue).forEach(ring -> remarks.inner(queue.name(), "ring " + ring.name()));
+        if (queue.ring().keptSges() != null) {
+            page.add(
+                    "p",
+                    "The host remembers up to " + expression(queue.ring().keptSges())
+                            + " buffers of each request, so that a completion can "
+                            + notation.term(Term.DELIVER, "copy") + " data to them.");
+        }
         remarks.lets(queue.name());
         regions();
         switch (queue) {
@@ -182,11 +190,13 @@ final class QueueSection {
 
     private void completions(CompletionQueue completions) {
         String when = completions.when() == null ? "" : " It is new when " + expression(completions.when()) + ".";
+        Expr offset = completions.ring().entryOffset();
+        String place = Exprs.is(offset, 0) ? "" : ", and lies at offset " + expression(offset) + " of its slot";
         part("What a completion means", "entry");
         page.add(
                 "p",
                 "The entry " + code(entryName) + " has the layout "
-                        + link(completions.entry().name()) + "." + when);
+                        + link(completions.entry().name()) + place + "." + when);
         statements(completions.body());
         if (remarks.named(queue.name(), Remark.Kind.PART, "blank").isPresent()) {
             part("A new ring's entries", "blank");
