@@ -2,6 +2,7 @@ package org.ringsmith.dsl.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,11 @@ public final class Destination {
     public static @Nullable String operandOf(String variable) {
         int dot = variable.indexOf('.');
         return dot < 0 ? null : variable.substring(0, dot);
+    }
+
+    /** The name under which a description declares the variable, be it a part or an operand by itself. */
+    public static String declaredName(String variable) {
+        return Objects.requireNonNullElse(operandOf(variable), variable);
     }
 
     public static String memberOf(String part) {

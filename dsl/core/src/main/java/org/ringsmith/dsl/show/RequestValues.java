@@ -117,6 +117,9 @@ final class RequestValues extends Valuation implements Eval.Observer {
 
     private BigInteger input(Expr expr) {
         return switch (expr) {
+            // Only 'publish' reads an operand that the kind lacks.
+            case Expr.Named named
+            when named.source() == Expr.Source.OPERAND && !signature.has(named.name()) -> BigInteger.ZERO;
             case Expr.Named named ->
                 read(
                         named.source() == Expr.Source.CONTEXT
@@ -153,6 +156,9 @@ final class RequestValues extends Valuation implements Eval.Observer {
 
     @Override
     protected BigInteger member(Item item, String member, Range range) {
+        if (item.list() instanceof Items.Bytes) {
+            return BigInteger.valueOf(Byte.toUnsignedInt(inlineByte(item.index())));
+        }
         return read(signature.item(item.list(), item.index(), member));
     }
 

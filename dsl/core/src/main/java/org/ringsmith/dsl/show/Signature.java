@@ -132,6 +132,10 @@ final class Signature {
                         name.startsWith(prefix) ? context.get(name.substring(prefix.length())) : null));
     }
 
+    boolean has(String operand) {
+        return kind.operands().stream().anyMatch(each -> each.name().equals(operand));
+    }
+
     Setting named(String name) {
         return Objects.requireNonNull(settings.get(name), name);
     }

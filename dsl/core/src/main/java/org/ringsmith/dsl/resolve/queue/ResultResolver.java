@@ -38,14 +38,6 @@ final class ResultResolver {
     static ResultParts resolve(List<ResultDecl> declarations, Reporter reporter) {
         ResultParts result = new ResultParts(declarations.getFirst(), reporter.scope());
         for (ResultDecl declaration : declarations) {
-            if (result.isBuiltIn() && !declaration.equals(declarations.getFirst())) {
-                reporter.report(
-                        QueueCode.UNSUPPORTED,
-                        reporter.span(declaration, "name"),
-                        "the verbs result cannot be amended",
-                        "declare a result of your own");
-                continue;
-            }
             BodyDraft body = new BodyDraft(reporter, Place.RESULT, null);
             new ResultResolver(result, reporter)
                     .collect(declaration.getMembers(), Expr.TRUE, new Declared(reporter), body);
@@ -84,13 +76,37 @@ final class ResultResolver {
         return bindings;
     }
 
+    /** Code that knows only verbs must still get all that it expects, and needs to give nothing more. */
+    private boolean mayAdd(ResultFields fields, String name, Span span) {
+        ResultParts.Slot earlier = result.slots.get(name);
+        if (earlier != null
+                && reporter.scope().isBuiltIn(earlier.variable().origin().name())) {
+            reporter.report(
+                    QueueCode.UNSUPPORTED,
+                    span,
+                    "'%s' has '%s' already, and its own members cannot change".formatted(result.name, name),
+                    "choose another name, or declare a result of your own");
+            return false;
+        }
+        if (!fields.isOptional()) {
+            reporter.report(
+                    QueueCode.UNSUPPORTED,
+                    span,
+                    "a member that is added to '" + result.name + "' must be 'optional'",
+                    "write 'optional " + name + "', or declare a result of your own");
+        }
+        return fields.isOptional();
+    }
+
     private void declare(ResultFields fields, Expr needed, Declared names) {
         ValueType type = Declared.scalarType(fields.getType(), "a member of a result", reporter);
         Origin whole = Syntax.origin(fields);
         for (int i = 0; i < fields.getNames().size(); i++) {
             String name = fields.getNames().get(i);
             Span span = reporter.span(fields, "names", i);
-            if (type == null) {
+            if (result.isBuiltIn() && !reporter.scope().isBuiltIn(span) && !mayAdd(fields, name, span)) {
+                result.faulty.add(name);
+            } else if (type == null) {
                 result.faulty.add(name);
             } else if (names.add(name, span)) {
                 result.slots.put(

@@ -100,14 +100,7 @@ final class WorkQueueResolver {
                     .forEach(operand -> reporter.report(
                             QueueCode.UNSUPPORTED, operand.origin().name(), "a request can have only one payload"));
             for (Variable operand : kind.operands()) {
-                if (kind.builtIn()
-                        && !reporter.scope().isBuiltIn(operand.origin().name())) {
-                    reporter.report(
-                            QueueCode.UNSUPPORTED,
-                            operand.origin().name(),
-                            "the operands of a verbs request cannot be changed",
-                            "add a kind of your own");
-                } else if (operand.type() instanceof ValueType.Kind) {
+                if (operand.type() instanceof ValueType.Kind) {
                     reporter.report(
                             QueueCode.UNSUPPORTED, operand.origin().name(), "an operand cannot be a kind of request");
                 }

@@ -143,7 +143,7 @@ public final class SinceMarks {
         return Versioned.FIRST;
     }
 
-    private static boolean canBeZero(ValueType type) {
+    public static boolean canBeZero(ValueType type) {
         return switch (type) {
             case ValueType.Named(Enumeration codes) ->
                 codes.style() == Enumeration.Style.FLAGS || codes.member(0).isPresent();

@@ -45,7 +45,7 @@ public final class MapResolver {
             scope.error(CoreCode.LIMIT, origin.name(), "more keys than the limit of " + Limits.MAP_KEYS);
             return null;
         }
-        List<Variable> keys = Parameters.resolve(scope, decl.getParameters()).stream()
+        List<Variable> keys = Parameters.resolve(scope, decl.getParameters(), false).stream()
                 .filter(key -> key.type() instanceof ValueType.Kind
                         || isScalar(key.type(), key.origin().name()))
                 .toList();

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
@@ -14,6 +16,7 @@ import org.ringsmith.dsl.finding.Limits;
 import org.ringsmith.dsl.grammar.wqe.KindDecl;
 import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
 import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -24,8 +27,14 @@ import org.ringsmith.dsl.syntax.Syntax;
 
 /** Merges a tree of requests with its amendments, and lists its leaves. */
 public final class RequestsResolver {
+    /** The verbs requests that a device has only if an amendment names them, since older entries know nothing of them. */
+    private static final Set<String> ON_DEMAND = Set.of("datagrams");
+
     private final Scope scope;
+    private final Map<String, KindDecl> onDemand = new LinkedHashMap<>();
     private final Map<String, Node> nodes = new HashMap<>();
+
+    private boolean takesAdditions;
 
     /** The root, a family or a kind. */
     private static final class Node {
@@ -70,6 +79,7 @@ public final class RequestsResolver {
         RequestsDecl first = declarations.getFirst();
         Node root = new Node(first.getName(), Syntax.origin(first));
         root.family = true;
+        takesAdditions = root.name.equals("Send");
         for (RequestsDecl decl : declarations) {
             merge(root, decl.getParameters(), decl.getKinds(), new HashMap<>());
         }
@@ -88,8 +98,20 @@ public final class RequestsResolver {
         mergeOperands(node, parameters);
         for (KindDecl kind : kinds) {
             Origin origin = Syntax.origin(kind);
+            if (scope.isBuiltIn(origin.name()) && ON_DEMAND.contains(kind.getName())) {
+                onDemand.put(kind.getName(), kind);
+                continue;
+            }
             Origin twin = named.putIfAbsent(kind.getName(), origin);
             Node child = nodes.get(kind.getName());
+            if (twin == null && asksForBuiltIn(kind, child)) {
+                KindDecl wanted = Objects.requireNonNull(onDemand.get(kind.getName()));
+                scope.override(origin, Syntax.origin(wanted));
+                if (child == null) {
+                    merge(add(node, wanted), wanted.getParameters(), wanted.getKinds(), named);
+                }
+                continue;
+            }
             if (twin == null && child != null && (!node.children.contains(child) || child.family != kind.isFamily())) {
                 scope.report(NameFindings.duplicate(kind.getName(), origin, child.origin)
                         .withHelp("to amend it, write it where the first one stands in the tree"));
@@ -100,10 +122,7 @@ public final class RequestsResolver {
                 continue;
             }
             if (child == null) {
-                child = new Node(kind.getName(), origin);
-                child.family = kind.isFamily();
-                nodes.put(child.name, child);
-                node.children.add(child);
+                child = add(node, kind);
             } else {
                 scope.override(origin, child.origin);
             }
@@ -111,14 +130,29 @@ public final class RequestsResolver {
         }
     }
 
+    /** A name with operands or kinds of its own is the device's own, as it was before verbs had that name. */
+    private boolean asksForBuiltIn(KindDecl kind, @Nullable Node known) {
+        return onDemand.containsKey(kind.getName())
+                && kind.eContainer() instanceof RequestsDecl
+                && !kind.isFamily()
+                && kind.getParameters().isEmpty()
+                && (known == null || scope.isBuiltIn(known.origin.name()));
+    }
+
+    private Node add(Node parent, KindDecl kind) {
+        Node child = new Node(kind.getName(), Syntax.origin(kind));
+        child.family = kind.isFamily();
+        nodes.put(child.name, child);
+        parent.children.add(child);
+        return child;
+    }
+
     private void mergeOperands(Node node, List<ParameterDecl> parameters) {
-        for (Variable operand : Parameters.resolve(scope, parameters)) {
-            if (scope.isBuiltIn(node.origin.name())
-                    && !scope.isBuiltIn(operand.origin().name())) {
-                scope.report(Finding.of(
-                                CoreCode.MISPLACED,
-                                operand.origin().name(),
-                                "the operands of the built-in '" + node.name + "' cannot change")
+        boolean builtIn = scope.isBuiltIn(node.origin.name());
+        for (Variable operand : Parameters.resolve(scope, parameters, builtIn)) {
+            String fault = builtIn && !isBuiltIn(operand) ? faultOfAdded(node, operand) : "";
+            if (!fault.isEmpty()) {
+                scope.report(Finding.of(CoreCode.MISPLACED, operand.origin().name(), fault)
                         .withHelp("add a kind of your own, with this operand"));
                 scope.excuse(operand.name());
             } else if (operand.type() instanceof ValueType.Kind) {
@@ -130,21 +164,49 @@ public final class RequestsResolver {
         }
     }
 
+    private boolean isBuiltIn(Variable operand) {
+        return scope.isBuiltIn(operand.origin().name());
+    }
+
+    /** Why a device cannot add the operand to this part of the verbs requests; empty if it can. */
+    private String faultOfAdded(Node node, Variable operand) {
+        Variable earlier = node.operands.get(operand.name());
+        if (!takesAdditions || (earlier != null && isBuiltIn(earlier))) {
+            return "the operands of the built-in '" + node.name + "' cannot change";
+        }
+        if (operand.type() instanceof ValueType.Payload
+                || operand.type() instanceof ValueType.IntList
+                || Destination.operandOf(operand.name()) != null) {
+            return "only a number, a bool or an enum can be added to the built-in '" + node.name + "'";
+        }
+        return "";
+    }
+
     private void flatten(Node node, List<String> families, Map<String, Variable> above, List<Requests.Kind> kinds) {
         Map<String, Variable> operands = new LinkedHashMap<>(above);
         for (Variable operand : node.operands.values()) {
-            Variable twin = operands.putIfAbsent(operand.name(), operand);
-            if (twin != null) {
-                scope.report(NameFindings.duplicate(operand.name(), operand.origin(), twin.origin()));
+            String name = Destination.declaredName(operand.name());
+            Variable twin = above.getOrDefault(name, above.get(name + ".qpn"));
+            if (twin == null) {
+                operands.put(operand.name(), operand);
+            } else if (isBuiltIn(operand)) {
+                scope.report(NameFindings.duplicate(name, twin.origin(), operand.origin()));
+            } else {
+                scope.report(NameFindings.duplicate(name, operand.origin(), twin.origin()));
             }
         }
         if (!node.family) {
+            boolean builtIn = scope.isBuiltIn(node.origin.name());
+            List<Variable> added = operands.values().stream()
+                    .filter(operand -> builtIn && !isBuiltIn(operand))
+                    .toList();
             kinds.add(new Requests.Kind(
                     node.name,
                     families.subList(1, families.size()),
-                    List.copyOf(operands.values()),
-                    scope.isBuiltIn(node.origin.name()),
-                    List.of(),
+                    Stream.concat(operands.values().stream().filter(each -> !added.contains(each)), added.stream())
+                            .toList(),
+                    builtIn,
+                    added,
                     node.origin));
         } else if (node.children.isEmpty()) {
             scope.error(CoreCode.EMPTY, node.origin.name(), "'" + node.name + "' has no kinds of request");

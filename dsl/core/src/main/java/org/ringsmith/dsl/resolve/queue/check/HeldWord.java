@@ -1,14 +1,15 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.model.Field;
-import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -25,7 +26,9 @@ public final class HeldWord {
     private static final String HELP = "that word is held back until 'publish', so it needs one place in every entry";
 
     private final Reporter reporter;
-    private @Nullable Layout layout;
+    /** The names of the layouts that hold the word. */
+    private final Set<String> layouts = new LinkedHashSet<>();
+
     private @Nullable Field word;
 
     private HeldWord(Reporter reporter) {
@@ -89,13 +92,15 @@ public final class HeldWord {
                 report(span, uses + "is not in the entry's first write, or that stands under a condition");
             } else if (!Fields.isLoadable(field)) {
                 report(span, uses + "its word is not 1, 2, 4 or 8 bytes at a multiple of that size");
-            } else if (word == null || layout == null) {
+            } else if (word == null) {
                 word = field;
-                layout = write.layout();
-            } else if (layout.name().equals(write.layout().name()) && !Fields.isSameWord(word, field)) {
+            } else if (!Fields.isSameWord(word, field)) {
                 report(span, uses + "lies in another word than '" + word.name() + "', which does too");
             } else if (ExprTree.contains(assignment.value(), HeldWord::isLate) && refusesLate(assignment.value())) {
                 report(span, uses + "can refuse, and nothing can be refused at 'publish'");
+            }
+            if (isFirst && word != null) {
+                layouts.add(write.layout().name());
             }
         }
     }
@@ -106,16 +111,17 @@ public final class HeldWord {
 
     private void checkStart(BodyDraft body) {
         DraftStep.Emit first = firstWrite(body);
-        if (layout != null
+        if (!layouts.isEmpty()
                 && !body.hasGaps
                 && !(first != null
                         && first.stmt() instanceof EntryStmt.Write write
-                        && write.layout().name().equals(layout.name()))) {
+                        && layouts.contains(write.layout().name()))) {
             EObject node =
                     first != null ? first.node() : Objects.requireNonNull(Objects.requireNonNull(body.queue).entry);
             report(
                     reporter.keyword(node),
-                    "every request must start with '" + layout.name() + "', whose word uses 'phase' or 'alone'");
+                    "every request must start with '%s', whose word uses 'phase' or 'alone'"
+                            .formatted(String.join("' or '", layouts)));
         }
     }
 

@@ -8,10 +8,13 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.model.Destination;
+import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.Variable;
@@ -130,6 +133,9 @@ public final class OperandCheck {
     private void ignore(Value value, @Nullable Items loop) {
         switch (value) {
             case Scalar scalar -> use(scalar.expr(), loop);
+            case Value.DestinationOf(String operand) ->
+                Destination.parts(operand, Origin.NONE).forEach(part -> scalars.add(part.name()));
+            case Value.Handle handle -> scalars.add(Destination.word(handle.operand(), 0));
             case Value.Sge sge -> sge.members().values().forEach(member -> use(member, loop));
             case Value.Listed list -> members(list).forEach(member -> windows.add(Window.of(list.items(), member)));
             case Value.Payload payload ->
@@ -143,6 +149,16 @@ public final class OperandCheck {
     }
 
     private List<String> faults(Variable operand, Facts facts) {
+        int word = Destination.wordOf(operand.name());
+        if (word >= 0) {
+            // A handle is as long as the device needs, so any word will do.
+            String owner = Destination.declaredName(operand.name());
+            return word > 0
+                            || IntStream.range(0, Destination.WORDS)
+                                    .anyMatch(each -> scalars.contains(Destination.word(owner, each)))
+                    ? List.of()
+                    : List.of("the operand '" + owner + ".handle' is lost: nothing writes it");
+        }
         return switch (Value.of(operand)) {
             case Scalar scalar ->
                 scalars.contains(operand.name()) || facts.of(scalar.expr()).isSingle()

@@ -71,7 +71,7 @@ final class Appends {
     static void loop(ForStmt node, Env env) {
         Value.Listed list = Expressions.list(node.getList(), env);
         if (list != null && list.content() == Value.Content.BYTES) {
-            env.fail(QueueCode.UNSUPPORTED, node.getList(), "inline bytes can only be counted and copied");
+            env.fail(QueueCode.UNSUPPORTED, node.getList(), "a loop cannot go over inline bytes", "'copy' them");
             list = null;
         }
         List<DraftStep> body = new ArrayList<>();
@@ -168,6 +168,8 @@ final class Appends {
             case Scalar(Expr.Input input, ScalarType type) -> input.source() == Source.OPERAND;
             case Scalar(Expr expr, ScalarType type) ->
                 expr instanceof Expr.Item || expr instanceof Expr.Element || Exprs.is(expr, 0);
+            case Value.DestinationOf destination -> true;
+            case Value.Handle handle -> true;
             default -> value instanceof Value.Payload || value instanceof Value.Listed || value instanceof Value.Sge;
         };
     }

@@ -16,10 +16,12 @@ import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.InvalidExpr;
+import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
 import org.ringsmith.dsl.grammar.wqe.MapDecl;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
@@ -59,6 +61,13 @@ final class Calls {
             return lookUp(table.get(), node, env);
         }
         Integer arity = ARITY.get(name);
+        Layout layout = arity == null
+                        && !env.scope().declarations(LayoutDecl.class, name).isEmpty()
+                ? env.scope().layout(name, span).orElse(null)
+                : null;
+        if (layout != null) {
+            return hasArguments(node, 1, env) ? Destinations.view(layout, node, env) : skip(node, env);
+        }
         if (arity == null) {
             env.inquiry().offer(name, "function", functions(expected, env));
             env.reporter().unresolved(name, span, MapDecl.class);
@@ -83,8 +92,13 @@ final class Calls {
 
     static Stream<Candidate> functions(Expected expected, Env env) {
         boolean canCheck = env.place().canRefuse() && (expected.range() != null || expected.unknown());
+        QueueParts queue = env.queue();
+        boolean hasHandle = queue != null && queue.takesDestinations() && expected.type() == null;
         return Stream.concat(
-                        env.scope().candidates(decl -> decl instanceof MapDecl || decl instanceof ErrorsDecl),
+                        env.scope()
+                                .candidates(decl -> decl instanceof MapDecl
+                                        || decl instanceof ErrorsDecl
+                                        || (hasHandle && decl instanceof LayoutDecl)),
                         Candidate.builtIn(ARITY.keySet())
                                 .filter(each -> canCheck || !each.name().equals("checked"))
                                 .sorted(Comparator.comparing(Candidate::name)))

@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
@@ -251,9 +252,18 @@ public final class Expressions {
 
     private static Value element(Value.Listed list, IndexExpr node, Env env) {
         Integer index = constant(node.getIndex(), 0, Short.MAX_VALUE, "a place in a list", env);
-        if (list.content() == Value.Content.BYTES) {
-            return env.fail(QueueCode.UNSUPPORTED, node, "inline bytes can only be counted and copied");
+        if (index == null) {
+            return new Value.Broken();
         }
-        return index == null ? new Value.Broken() : list.element(index);
+        if (list.content() != Value.Content.BYTES) {
+            return list.element(index);
+        }
+        if (!(list.items() instanceof Items.Bytes)) {
+            return env.fail(
+                    QueueCode.UNSUPPORTED, node, "an inline byte is read from the whole list, as in 'data.bytes[3]'");
+        }
+        Expr isThere = Exprs.binary(Expr.Operator.GREATER, list.count(), Exprs.literal(index));
+        Expr value = ((Scalar) list.element(index)).expr();
+        return new Scalar(Exprs.conditional(isThere, value, Exprs.literal(0)), new ScalarType.Int());
     }
 }

@@ -67,7 +67,7 @@ public final class Lets {
             return source instanceof Value.Absent ? source : Expressions.reject(source, "a list", let.getValue(), env);
         }
         if (list.content() == Value.Content.BYTES) {
-            return env.fail(QueueCode.UNSUPPORTED, let.getValue(), "inline bytes can only be counted and copied");
+            return env.fail(QueueCode.UNSUPPORTED, let.getValue(), "inline bytes cannot be filtered");
         }
         if (condition == null) {
             return new Value.Broken();

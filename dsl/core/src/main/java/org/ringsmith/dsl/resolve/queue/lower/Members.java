@@ -44,6 +44,9 @@ public final class Members {
         if (target instanceof Value.Request && node instanceof MemberExpr member) {
             return Operands.ended(member, env);
         }
+        if (target instanceof Value.Handle handle) {
+            return Destinations.field(handle, name, node, span, env);
+        }
         List<NameTable> tables = tables(target, name, node, span, env);
         Supplier<Value> meaning = NameTable.find(tables, name);
         if (meaning != null) {
@@ -71,6 +74,7 @@ public final class Members {
             case Value.Listed list ->
                 List.of(NameTable.builtIn("count", () -> new Scalar(list.count(), new ScalarType.Int())));
             case Value.Sge sge -> List.of(NameTable.of(sge.members(), member -> Origin.NONE, member -> of(sge, name)));
+            case Value.DestinationOf destination -> Destinations.members(destination);
             case Value.RingOf ring -> of(ring, node, env);
             case Value.ActionOf action ->
                 List.of(NameTable.builtIn(

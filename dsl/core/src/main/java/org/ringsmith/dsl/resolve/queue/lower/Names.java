@@ -338,8 +338,11 @@ final class Names {
         tables.add(NameTable.builtIn("alone", () -> alone(inBatch)).usableIf(inBatch));
         tables.add(NameTable.builtIn("request", this::request)
                 .usableIf(!env.ended().isEmpty()));
-        tables.add(operands(queue, () -> env.misplaced(node, "the operand '" + name + "'"))
-                .usableIf(false));
+        tables.add(
+                place == Place.PUBLISH
+                        ? operands(queue, () -> Operands.latest(queue, name, node, span, env))
+                        : operands(queue, () -> env.misplaced(node, "the operand '" + name + "'"))
+                                .usableIf(false));
         return tables;
     }
 

@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
@@ -32,10 +33,17 @@ final class Operands {
             return queue.allKindsHave(name) ? merged(declared, false, Source.OPERAND) : new Value.Absent(name);
         }
         return kind.operands().stream()
-                .filter(operand -> operand.name().equals(name))
+                .filter(operand -> Destination.declaredName(operand.name()).equals(name))
                 .findFirst()
-                .map(operand -> Value.of(name, operand.type(), operand.type().range(), Source.OPERAND))
+                .map(operand -> operand.name().equals(name) ? Value.of(operand) : new Value.DestinationOf(name))
                 .orElse(new Value.Absent(name));
+    }
+
+    /** In {@code publish}: the operand of the last request that had it. */
+    static Value latest(QueueParts queue, String name, EObject node, Span span, Env env) {
+        env.reporter().useAll(span, queue.declarationsOf(name));
+        Value value = merged(queue.operands(name), true, Source.OPERAND);
+        return value instanceof Value.Payload || value instanceof Value.Listed ? notKept(node, env) : value;
     }
 
     static Value ended(MemberExpr node, Env env) {
@@ -47,6 +55,7 @@ final class Operands {
         if (declared.isEmpty()) {
             Stream<Candidate> known = env.ended().stream()
                     .flatMap(queue -> queue.operands().values().stream().map(List::getFirst))
+                    .filter(operand -> Destination.operandOf(operand.name()) == null)
                     .map(operand -> new Candidate(operand.name(), operand.origin()));
             env.reporter().unresolved(name, span, "operand of the ended request", known);
             return new Value.Broken();
@@ -54,6 +63,9 @@ final class Operands {
         declared.forEach(operand -> env.reporter().use(span, operand.origin()));
         Value value = merged(
                 declared, !env.ended().stream().allMatch(queue -> queue.allKindsHave(name)), Source.ENDED_OPERAND);
+        if (value instanceof Value.DestinationOf) {
+            return env.fail(QueueCode.UNSUPPORTED, node, "a request's destination is not kept until it completes");
+        }
         return value instanceof Value.Listed ? notKept(node, env) : value;
     }
 
@@ -64,6 +76,9 @@ final class Operands {
     /** One meaning for the operands of several kinds. If their types differ, it is a number. */
     private static Value merged(List<Variable> operands, boolean mayLack, Source source) {
         Variable first = operands.getFirst();
+        if (operands.stream().anyMatch(operand -> Destination.operandOf(operand.name()) != null)) {
+            return new Value.DestinationOf(Destination.declaredName(first.name()));
+        }
         ValueType type = first.type();
         Range range = mayLack ? type.range().union(Range.of(0, 0)) : type.range();
         for (Variable operand : operands) {

@@ -23,6 +23,7 @@ import org.ringsmith.dsl.grammar.wqe.QueueDecl;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.grammar.wqe.RingDecl;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
@@ -111,7 +112,10 @@ public final class QueueParts {
         if (requests != null) {
             requests.kinds().stream()
                     .flatMap(kind -> kind.operands().stream())
-                    .forEach(operand -> operands.computeIfAbsent(operand.name(), key -> new ArrayList<>())
+                    .filter(operand -> Destination.operandOf(operand.name()) == null
+                            || Destination.memberOf(operand.name()).equals("qpn"))
+                    .forEach(operand -> operands.computeIfAbsent(
+                                    Destination.declaredName(operand.name()), key -> new ArrayList<>())
                             .add(operand));
         }
     }
@@ -124,7 +128,7 @@ public final class QueueParts {
         return Objects.requireNonNull(siblings.get(other));
     }
 
-    /** The operand of that name in each kind that has one. */
+    /** The operand of that name in each kind that has one. Its first part stands for a destination. */
     public List<Variable> operands(String operand) {
         return operands.getOrDefault(operand, List.of());
     }
@@ -140,6 +144,11 @@ public final class QueueParts {
 
     public Map<String, List<Variable>> operands() {
         return operands;
+    }
+
+    public boolean takesDestinations() {
+        return operands.values().stream()
+                .anyMatch(same -> Destination.operandOf(same.getFirst().name()) != null);
     }
 
     public boolean allKindsHave(String operand) {

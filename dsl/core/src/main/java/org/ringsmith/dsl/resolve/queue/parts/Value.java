@@ -50,6 +50,12 @@ public sealed interface Value {
         }
     }
 
+    /** An operand that says where a datagram goes. */
+    record DestinationOf(String operand) implements Value {}
+
+    /** A destination's address handle, and the layout through which it is read, if it has been given one. */
+    record Handle(String operand, @Nullable Layout layout) implements Value {}
+
     enum Content {
         SGES,
         BYTES,
@@ -145,6 +151,8 @@ public sealed interface Value {
                         + (list.content() == Content.SGES
                                 ? "SGEs"
                                 : list.content().name().toLowerCase(Locale.ROOT));
+            case DestinationOf destination -> "a destination";
+            case Handle handle -> "an address handle";
             case Sge sge -> "an SGE";
             case RingOf ring -> "a ring";
             case FirstBytes bytes -> "the start of an entry";
