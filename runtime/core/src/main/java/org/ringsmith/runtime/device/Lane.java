@@ -13,6 +13,9 @@ public final class Lane {
     private final long slotSize;
     private final long longest;
     private long index;
+    /** Where the next entry starts: at the index, unless the ring is a pool. */
+    private long start;
+
     private long copied;
 
     Lane(MemorySegment ring, MemorySegment mirror, long slotSize, int maxSpan) {
@@ -24,9 +27,20 @@ public final class Lane {
         this.entry = Arena.ofAuto().allocate(longest + Long.BYTES, Long.BYTES);
     }
 
-    /** The index of the next slot to read. */
+    /** The index of the next slot to read. In a pool it counts requests. */
     public long index() {
         return index;
+    }
+
+    /** The slot at which the next entry starts. */
+    public long slot() {
+        return start & (ring.byteSize() / slotSize - 1);
+    }
+
+    /** In a pool, says which slot the next entry has taken. */
+    public void aimAt(long slot) {
+        start = slot;
+        copied = 0;
     }
 
     /** The bytes from that slot on, unwrapped; as many as {@link #has} has granted. */
@@ -65,6 +79,7 @@ public final class Lane {
 
     void moveTo(long next) {
         index = next;
+        start = next;
         copied = 0;
     }
 
@@ -73,6 +88,6 @@ public final class Lane {
     }
 
     private long offset(long slot) {
-        return ((index + slot) * slotSize) & (ring.byteSize() - 1);
+        return ((start + slot) * slotSize) & (ring.byteSize() - 1);
     }
 }

@@ -63,9 +63,14 @@ public final class Request {
         return inlineBytes.asSlice(0, inlineLength);
     }
 
-    /** The key of its queue. */
+    /** The key of its queue, or the one that {@link #takeFor} has set. */
     public long key() {
         return key;
+    }
+
+    /** Says for whom a request of a shared queue is taken. Its completion then names that key, such as a QP's number. */
+    public void takeFor(long servedKey) {
+        key = servedKey;
     }
 
     /** A value of its queue's context. */
@@ -73,7 +78,7 @@ public final class Request {
         return settings.get(name);
     }
 
-    /** The index of its first slot. */
+    /** The index of its first slot; in a pool, the slot's number. */
     public long index() {
         return index;
     }

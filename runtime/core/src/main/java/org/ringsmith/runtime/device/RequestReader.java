@@ -57,7 +57,7 @@ public abstract class RequestReader {
             }
         }
         guess = into;
-        into.index = ring.index();
+        into.index = locate(ring);
         if (!decode()) {
             throw new IllegalStateException(
                     queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
@@ -79,6 +79,11 @@ public abstract class RequestReader {
 
     /** How many slots from that index on the doorbell has announced. */
     protected abstract long pending(long index);
+
+    /** Returns the index of the next request. The reader of a pool aims the lane at its slot, and returns that. */
+    protected long locate(Lane entries) {
+        return entries.index();
+    }
 
     /** Tries each kind and shape of request, until one is confirmed. */
     protected abstract boolean decode();

@@ -3,8 +3,10 @@ package org.ringsmith.runtime.loopback;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -20,6 +22,7 @@ import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RdmaDevice;
 import org.ringsmith.runtime.RingArena;
+import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
 
@@ -42,6 +45,7 @@ public final class Loopback implements RdmaDevice {
     private final QueueFactory factory;
     private final Map<Integer, Endpoint> endpoints = new LinkedHashMap<>();
     private final Set<AddressHandle> handles = new HashSet<>();
+    private final IdentityHashMap<SharedRecvQueue, QueueFactory.Shared> shared = new IdentityHashMap<>();
     private volatile boolean closed;
     private @Nullable Thread worker;
     private @Nullable RuntimeException fault;
@@ -67,7 +71,7 @@ public final class Loopback implements RdmaDevice {
 
     @Override
     public boolean supports(Feature feature) {
-        return simulator.driver().supports(feature);
+        return simulator.supports(feature);
     }
 
     /** Starts the device's own thread, and returns this. Registered memory must then be of a shared or automatic arena. */
@@ -137,8 +141,23 @@ public final class Loopback implements RdmaDevice {
     /** Creates a QP with further settings of the description's context, or other values for the usual ones. */
     public QueuePair createQp(
             QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, Map<String, Long> overrides) {
+        return createQp(limits, sendCq, recvCq, null, overrides);
+    }
+
+    @Override
+    public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        return createQp(limits, sendCq, recvCq, Objects.requireNonNull(srq), Map.of());
+    }
+
+    private QueuePair createQp(
+            QpLimits limits,
+            CompletionQueue sendCq,
+            CompletionQueue recvCq,
+            @Nullable SharedRecvQueue srq,
+            Map<String, Long> overrides) {
         return locked(() -> {
-            Endpoint endpoint = factory.createQp(limits, sendCq, recvCq, overrides, endpoints);
+            Endpoint endpoint =
+                    factory.createQp(limits, sendCq, recvCq, srq == null ? null : shared(srq), overrides, endpoints);
             endpoints.put(endpoint.host.qpNum(), endpoint);
             return endpoint.host;
         });
@@ -147,6 +166,12 @@ public final class Loopback implements RdmaDevice {
     @Override
     public QueuePair createDatagramQp(QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq) {
         return createQp(limits, sendCq, recvCq, datagram(qkey));
+    }
+
+    @Override
+    public QueuePair createDatagramQp(
+            QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        return createQp(limits, sendCq, recvCq, Objects.requireNonNull(srq), datagram(qkey));
     }
 
     private Map<String, Long> datagram(int qkey) {
@@ -171,6 +196,40 @@ public final class Loopback implements RdmaDevice {
         if (!locked(() -> handles.remove(handle))) {
             throw new IllegalArgumentException("the address handle is not one of this device, or has been destroyed");
         }
+    }
+
+    @Override
+    public SharedRecvQueue createSrq(int depth, int maxSge) {
+        require(Feature.SHARED_RECEIVES, "shared receive queues");
+        return locked(() -> {
+            QueueFactory.Shared created = factory.createSrq(depth, maxSge);
+            shared.put(created.host(), created);
+            return created.host();
+        });
+    }
+
+    @Override
+    public void destroySrq(SharedRecvQueue srq) {
+        locked(() -> {
+            Head head = shared(srq).head();
+            for (Endpoint endpoint : endpoints.values()) {
+                if (endpoint.receives.head.equals(head)) {
+                    throw new IllegalStateException(
+                            "QP " + endpoint.host.qpNum() + " still uses the shared receive queue; destroy it first");
+                }
+            }
+            return shared.remove(srq);
+        });
+    }
+
+    private QueueFactory.Shared shared(SharedRecvQueue srq) {
+        require(Feature.SHARED_RECEIVES, "shared receive queues");
+        QueueFactory.Shared found = shared.get(srq);
+        if (found == null) {
+            throw new IllegalArgumentException(
+                    "the shared receive queue is not one of this device, or has been destroyed");
+        }
+        return found;
     }
 
     private void require(Feature feature, String what) {

@@ -7,35 +7,35 @@ import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Request;
-import org.ringsmith.runtime.device.RequestReader;
 import org.ringsmith.runtime.device.Values;
 
 /** The device's end of one work queue: the request at its head, and where that will complete. */
 final class Port {
+    final Head head;
     final CompletionQueue cq;
     final CompletionWriter completions;
-    final Request request = new Request();
+    final Request request;
     final Deque<WcStatus> injected = new ArrayDeque<>();
 
-    private final RequestReader reader;
+    private final int qpNum;
     private final Values results = new Values();
-    private boolean holding;
 
-    Port(RequestReader reader, CompletionQueue cq, CompletionWriter completions) {
+    Port(Head head, int qpNum, CompletionQueue cq, CompletionWriter completions) {
+        this.head = head;
+        this.request = head.request;
+        this.qpNum = qpNum;
         this.cq = cq;
-        this.reader = reader;
         this.completions = completions;
     }
 
     /** Whether {@code request} is one that has not ended yet. */
     boolean peek() {
-        holding = holding || reader.next(request);
-        return holding;
+        return head.peek();
     }
 
     /** Ends the request with no completion. */
     void pass() {
-        holding = false;
+        head.pass();
     }
 
     /** Starts the results of a success, for {@link #complete()}. */
@@ -47,13 +47,13 @@ final class Port {
         if (!completions.write(request, results)) {
             throw new IllegalStateException("the description has no completion " + results + " for " + request);
         }
-        holding = false;
+        head.pass();
     }
 
     /** A status that the device has no code for becomes its general error. */
     void fail(WcStatus status) {
         if (completions.write(request, outcome(status))) {
-            holding = false;
+            head.pass();
         } else {
             outcome(WcStatus.GENERAL_ERR);
             complete();
@@ -62,7 +62,7 @@ final class Port {
 
     /** Flushes one request if that is the device's job, and says whether it did. */
     boolean flush() {
-        if (reader.hostFlushes() || !peek() || !completions.hasRoom(1)) {
+        if (!head.isFlushedByDevice() || !peek() || !completions.hasRoom(1)) {
             return false;
         }
         fail(WcStatus.WR_FLUSH_ERR);
@@ -70,6 +70,9 @@ final class Port {
     }
 
     private Values outcome(WcStatus status) {
+        if (head.shared) {
+            request.takeFor(qpNum);
+        }
         return results.clear()
                 .set("status", status.code())
                 .set("wr_id", request.operand("wr_id"))

@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.Feature;
@@ -13,6 +14,7 @@ import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Simulator;
 
@@ -27,6 +29,10 @@ final class QueueFactory {
     private final Arena arena;
     private final MemoryTable memory;
     private final IdentityHashMap<CompletionQueue, CompletionWriter> writers = new IdentityHashMap<>();
+    private int lastSrqNumber;
+
+    /** Both sides of a shared receive queue. */
+    record Shared(SharedRecvQueue host, long number, Head head) {}
 
     /** {@code common} are settings for every queue. */
     QueueFactory(Simulator simulator, Map<String, Long> common, Arena arena, MemoryTable memory) {
@@ -45,29 +51,52 @@ final class QueueFactory {
         return cq;
     }
 
+    Shared createSrq(int depth, int maxSge) {
+        if (depth < 1 || maxSge < 0) {
+            throw new IllegalArgumentException(
+                    "a shared receive queue's depth must be at least 1, and its number of buffers at least 0");
+        }
+        long number = ++lastSrqNumber;
+        Map<String, Long> settings =
+                settings(Map.of("srqn", number, "srq_depth", ringDepth(depth), "max_srq_sge", (long) maxSge));
+        Regions regions = allocate(driver.srqRegions(settings));
+        Head head = new Head(simulator.srqReader(settings, regions), true);
+        return new Shared(driver.createSrq(settings, regions), number, head);
+    }
+
     /** {@code network} has the device's QPs by their numbers; the caller adds the new one. */
     Endpoint createQp(
             QpLimits limits,
             CompletionQueue sendCq,
             CompletionQueue recvCq,
+            @Nullable Shared srq,
             Map<String, Long> overrides,
             Map<Integer, Endpoint> network) {
         Map<String, Long> settings = settings(Map.of(
                 "qpn", (long) freeQpNumber(network),
                 "sq_depth", ringDepth((long) limits.sendDepth() * simulator.maxSendSpan()),
-                "rq_depth", ringDepth(limits.recvDepth()),
                 "max_send_sge", (long) limits.maxSendSge(),
-                "max_recv_sge", (long) limits.maxRecvSge(),
                 "max_inline", (long) limits.maxInline(),
                 "sig_all", limits.signalAll() ? 1L : 0L));
+        settings.putIfAbsent("rq_depth", ringDepth(srq == null ? limits.recvDepth() : 1));
+        settings.putIfAbsent("max_recv_sge", srq == null ? limits.maxRecvSge() : 1L);
+        if (srq != null) {
+            settings.put("srqn", srq.number());
+        }
         settings.putAll(overrides);
         if (network.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
             throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
         }
         Regions regions = allocate(driver.qpRegions(settings));
-        Port sends = new Port(simulator.sendReader(settings, regions), sendCq, writer(sendCq));
-        Port receives = new Port(simulator.recvReader(settings, regions), recvCq, writer(recvCq));
-        QueuePair qp = driver.createQp(settings, sendCq, recvCq, regions);
+        CompletionWriter sendWriter = writer(sendCq);
+        CompletionWriter recvWriter = writer(recvCq);
+        Head sendHead = new Head(simulator.sendReader(settings, regions), false);
+        Head recvHead = srq == null ? new Head(simulator.recvReader(settings, regions), false) : srq.head();
+        QueuePair qp = srq == null
+                ? driver.createQp(settings, sendCq, recvCq, regions)
+                : driver.createQp(settings, sendCq, recvCq, srq.host(), regions);
+        Port sends = new Port(sendHead, qp.qpNum(), sendCq, sendWriter);
+        Port receives = new Port(recvHead, qp.qpNum(), recvCq, recvWriter);
         Endpoint.Parts parts = new Endpoint.Parts(qp, sends, receives, memory, isSet(settings, "sig_all"));
         return isSet(settings, "datagram") && driver.supports(Feature.DATAGRAMS)
                 ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network)

@@ -156,6 +156,7 @@ final class CompletionForms {
                             && field.encoding().equals(Field.Encoding.PLAIN);
                 case Expr.Input input ->
                     input.source() == Expr.Source.CONTEXT && input.range().equals(Range.BIT);
+                case Expr.Serves serves -> true;
                 default -> false;
             });
         }
@@ -217,7 +218,8 @@ final class CompletionForms {
                 fixed = fixed.setBit(place);
                 image = value.value().testBit(bit) ? image.setBit(place) : image;
             }
-        } else {
+        } else if (!(subject instanceof Expr.Serves)) {
+            // Whether a shared queue serves the key needs no guard: a form names the queue that it ends.
             guard = Exprs.and(guard, Exprs.is(value, 0) ? Exprs.not(subject) : subject);
         }
         Map<Expr, Literal> chosen = new LinkedHashMap<>(trial.chosen());

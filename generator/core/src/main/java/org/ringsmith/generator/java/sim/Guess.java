@@ -44,6 +44,7 @@ import org.ringsmith.generator.plan.queue.StepPlanner;
 final class Guess {
     static final Expr COUNT = new Expr.Named(Expr.Source.OPERAND, "#count", Range.U32);
     static final Expr TAG = new Expr.Named(Expr.Source.OPERAND, "#tag", Range.U32);
+    static final Expr LINK = new Expr.Named(Expr.Source.OPERAND, "#link", Range.U32);
 
     private static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
 
@@ -62,7 +63,7 @@ final class Guess {
     private int freeBranches;
     private boolean needsCount;
 
-    /** {@code operands} names the local of each operand, and of {@link #COUNT} and {@link #TAG}. */
+    /** {@code operands} names the local of each operand, and of {@link #COUNT}, {@link #TAG} and {@link #LINK}. */
     Guess(
             SideClass owner,
             Map<Ring, String> lanes,
@@ -118,6 +119,7 @@ final class Guess {
                         element.member(),
                         element.range());
             case Expr.RingValue value when value.property() == Expr.Property.TAG && operands.containsKey("#tag") -> TAG;
+            case Expr.RingValue value when value.property() == Expr.Property.LINK -> LINK;
             default -> ExprTree.mapChildren(expr, this::lower);
         };
     }

@@ -6,10 +6,12 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -61,6 +63,9 @@ final class ReaderClass {
 
     private final boolean leavesRest;
 
+    /** In a pool whose entries are found by their links, the field that keeps the last. */
+    private Optional<String> lastLink = Optional.empty();
+
     ReaderClass(Identifiers names, Ledger ledger) {
         this.ledger = ledger;
         this.queue = ledger.queue();
@@ -83,6 +88,9 @@ final class ReaderClass {
                     + " unless max_entries is less than the depth");
         }
         declare();
+        if (queue.ring().isPool()) {
+            lastLink = PoolSlots.addLocate(owner, queue, lanes);
+        }
         owner.add(
                 SideClass.override("pending").returns(long.class).addParameter(long.class, "index"),
                 progress.distance(owner, true));
@@ -208,6 +216,9 @@ final class ReaderClass {
         if (ledger.isTagged()) {
             declare.accept("#tag", "tag");
         }
+        if (queue.ring().order() == Ring.Order.LONGEST_FREE) {
+            declare.accept("#link", "link");
+        }
         return new Guess(owner, lanes, locals, operands, countIsGiven, statements);
     }
 
@@ -243,8 +254,7 @@ final class ReaderClass {
         if (leavesRest) {
             body.line("prime();");
         }
-        String indices = lanes.values().stream().map(lane -> lane + ".index()").collect(Collectors.joining(", "));
-        body.line("mirror.seek($L$L);", indices, ledger.isTagged() ? owner.format(", $L", tag) : "");
+        body.line("mirror.seek($L);", place(operands));
         if (twice) {
             body.open("if (retry == 1)")
                     .line("mirror.refuse($T.INVALID);", RuntimeTypes.POST)
@@ -253,19 +263,35 @@ final class ReaderClass {
         body.open("if (mirror.$L($L) != $T.OK)", owner.hostMethod(kind, form), arguments, RuntimeTypes.POST)
                 .line("return false;")
                 .close();
-        String ends =
-                owner.hostCounters().stream().map(field -> "mirror." + field).collect(Collectors.joining(", "));
+        // A pool's side rings share its counter.
+        List<String> counters = queue.ring().isPool()
+                ? Collections.nCopies(lanes.size(), owner.hostCounters().getFirst())
+                : owner.hostCounters();
+        String ends = counters.stream().map(field -> "mirror." + field).collect(Collectors.joining(", "));
         CodeBlock.Builder found = owner.format("found($S, $L, $L)", kind.name(), form == Form.INLINE, tag).toBuilder();
         kind.operands().stream()
                 .filter(operand -> !isList(operand))
                 .forEach(operand -> found.add(owner.format(
                         "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
-        body.line("mirror.publish();")
-                .open("if (confirm($L))", ends)
-                .line("$L;", found.build())
-                .line("return true;")
-                .close();
+        body.line("mirror.publish();").open("if (confirm($L))", ends);
+        lastLink.ifPresent(field -> body.line("this.$L = $L;", field, operands.get("#link")));
+        body.line("$L;", found.build()).line("return true;").close();
         return (twice ? body.close() : body).line("return false;");
+    }
+
+    /** The arguments that move the mirror to where the request lies. */
+    private CodeBlock place(Map<String, Val> operands) {
+        List<CodeBlock> arguments = new ArrayList<>();
+        if (queue.ring().isPool()) {
+            arguments.add(CodeBlock.of("$1L.index(), $1L.slot()", lanes.get(queue.ring())));
+        } else {
+            lanes.values().forEach(lane -> arguments.add(CodeBlock.of("$L.index()", lane)));
+        }
+        Stream.ofNullable(operands.get("#tag")).forEach(tag -> arguments.add(owner.format("$L", tag)));
+        Stream.ofNullable(operands.get("#link"))
+                .forEach(link -> arguments.add(
+                        owner.format("$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
+        return CodeBlock.join(arguments, ", ");
     }
 
     /** In the order of the parameters of the host's method. */

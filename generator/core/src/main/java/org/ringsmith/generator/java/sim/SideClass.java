@@ -117,6 +117,13 @@ final class SideClass {
         return name;
     }
 
+    /** Adds a field that starts at zero and may change, and returns its name. */
+    String counter(String wanted) {
+        String name = names.in(state.struct()).newField(wanted);
+        fields.add(FieldSpec.builder(long.class, name, Modifier.PRIVATE).build());
+        return name;
+    }
+
     /** Names for a method's variables. */
     NameScope locals() {
         return new NameScope(fields.stream().map(FieldSpec::name).toArray(String[]::new));

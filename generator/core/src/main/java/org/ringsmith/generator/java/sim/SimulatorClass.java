@@ -17,6 +17,7 @@ import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.java.queue.Identifiers;
 import org.ringsmith.generator.java.queue.RuntimeTypes;
 import org.ringsmith.generator.plan.queue.Ledger;
+import org.ringsmith.generator.plan.queue.Verbs;
 
 /** The class that holds a device's own side of its queues: a reader for each work queue, a writer for each other. */
 public final class SimulatorClass {
@@ -97,6 +98,20 @@ public final class SimulatorClass {
                 .addMethod(factory("completionWriter", queues.get(2), CodeBlock.of(", ($T) queue", cq))
                         .addParameter(RuntimeTypes.runtime("CompletionQueue"), "queue")
                         .build());
+        device.queues().workQueues().stream()
+                .filter(queue -> queue.serves() != null && Verbs.isRecv(queue))
+                .findFirst()
+                .filter(queue -> sides.containsKey(queue.name()))
+                .ifPresent(this::implementShared);
+    }
+
+    private void implementShared(Queue queue) {
+        type.addMethod(RuntimeTypes.override("supports")
+                        .returns(boolean.class)
+                        .addParameter(RuntimeTypes.runtime("Feature"), "feature")
+                        .addStatement("return driver().supports(feature)")
+                        .build())
+                .addMethod(factory("srqReader", queue, CodeBlock.of("")).build());
     }
 
     private MethodSpec.Builder factory(String method, Queue queue, CodeBlock more) {
