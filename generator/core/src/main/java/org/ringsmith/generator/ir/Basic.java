@@ -10,6 +10,9 @@ public enum Basic implements Type {
     I64,
     SGES,
     BYTES,
+    /** Where a datagram goes: an address handle, a QP and its key. */
+    DESTINATION,
+    ADDRESS_HANDLE,
     /** A list of {@link #I64}. */
     INTS,
     /** Who holds which slots of a second ring. */

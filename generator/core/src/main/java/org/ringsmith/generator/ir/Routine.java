@@ -27,6 +27,8 @@ public final class Routine {
         NOTE,
         ACTION,
         REMOVE,
+        /** Sets the operand of its name, which the device adds to the verbs requests. */
+        SET_OPERAND,
         /** For another queue. */
         PEER,
         /** For the device's side alone, which a target need not have. */

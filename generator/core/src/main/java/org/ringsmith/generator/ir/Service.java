@@ -26,6 +26,14 @@ public enum Service {
     SGE_ADDR,
     SGE_LENGTH,
     SGE_KEY,
+    /** Bytes, the offset of the first, how many there are, which word; gives it little endian, with zeros past their end. */
+    BYTES_WORD,
+    /** Of a destination. It has 24 bits. */
+    DESTINATION_QP,
+    DESTINATION_KEY,
+    DESTINATION_HANDLE,
+    /** Address handle, which word. */
+    HANDLE_WORD,
     /** Gives the list. */
     CLEAR_SGES,
     /** List, address, length, key; gives the list. */

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -44,20 +45,44 @@ public final class ReplayManifest {
                         .filter(kind -> !kind.builtIn())
                         .forEach(kind -> kinds.put(kind.name(), kind(kind, queues.methodName(queue, kind)))));
         return Map.of(
-                "device", device.name(),
-                "driver", JavaNames.deviceClass(device, "Driver").reflectionName(),
-                "layouts", layouts,
-                "settings", settings,
-                "kinds", kinds);
+                "device",
+                device.name(),
+                "driver",
+                JavaNames.deviceClass(device, "Driver").reflectionName(),
+                "layouts",
+                layouts,
+                "settings",
+                settings,
+                "kinds",
+                kinds,
+                "added_operands",
+                device.queues().workQueues().stream()
+                        .filter(Verbs::isSend)
+                        .flatMap(queue -> Verbs.added(queue).stream())
+                        .distinct()
+                        .map(operand -> operand(operand.name(), operand.type()))
+                        .toList(),
+                "added_members",
+                device.queues().completionQueues().stream()
+                        .flatMap(queue -> queue.result().added().stream())
+                        .map(Variable::name)
+                        .distinct()
+                        .toList());
     }
 
     private static Map<String, Object> kind(Requests.Kind kind, String method) {
         String payload = "none";
         List<Object> operands = new ArrayList<>();
         for (Variable operand : kind.operands()) {
+            String destination = Destination.operandOf(operand.name());
             if (operand.type() instanceof ValueType.Payload data) {
                 payload = data.mayBeInline() ? "inline" : "buffers";
-            } else if (!COMMON_OPERANDS.contains(operand.name())) {
+            } else if (destination != null) {
+                if (Destination.wordOf(operand.name()) == 0) {
+                    operands.add(Map.of("name", destination, "type", "destination"));
+                }
+            } else if (!COMMON_OPERANDS.contains(operand.name())
+                    && !kind.added().contains(operand)) {
                 Map<String, Object> facts = new HashMap<>(operand(operand.name(), operand.type()));
                 if (operand.isAddedLater()) {
                     facts.put(

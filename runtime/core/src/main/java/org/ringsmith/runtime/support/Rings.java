@@ -12,6 +12,7 @@ public final class Rings {
     private static final long LARGEST_REGION = 1L << 32;
     private static final long LONGEST_SHORT_COPY = 64;
     private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED;
+    private static final ValueLayout.OfLong LITTLE_LONG = LONG.withOrder(ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS_OF_16 = words(16, Long.BYTES, ByteOrder.nativeOrder());
     private static final VarHandle LONGS_OF_32 = words(32, Long.BYTES, ByteOrder.nativeOrder());
     private static final VarHandle LONGS_OF_64 = words(64, Long.BYTES, ByteOrder.nativeOrder());
@@ -117,6 +118,19 @@ public final class Rings {
         if (first < length) {
             MemorySegment.copy(from, offset + first, ring, 0, length - first);
         }
+    }
+
+    /** One little-endian word of so many bytes from that offset, with zeros past their end. */
+    public static long word(MemorySegment from, long offset, int length, int index) {
+        int skipped = index * Long.BYTES;
+        if (length - skipped >= Long.BYTES) {
+            return from.get(LITTLE_LONG, offset + skipped);
+        }
+        long word = 0;
+        for (int i = length - 1; i >= skipped; i--) {
+            word = word << Byte.SIZE | Byte.toUnsignedLong(from.get(ValueLayout.JAVA_BYTE, offset + i));
+        }
+        return word;
     }
 
     /** Zeroes 16 bytes. */

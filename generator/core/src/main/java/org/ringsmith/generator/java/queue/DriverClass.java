@@ -6,6 +6,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +74,7 @@ public final class DriverClass {
     public TypeSpec build() {
         ClassName cq = JavaNames.className(device, completions);
         TypeName specs = ParameterizedTypeName.get(ClassName.get(List.class), RuntimeTypes.REGION_SPEC);
-        return TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
+        TypeSpec.Builder type = TypeSpec.classBuilder(JavaNames.deviceClass(device, "Driver"))
                 .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
                 .addSuperinterface(RuntimeTypes.runtime("Driver"))
                 .addJavadoc("Creates the queues of {@code $L} for code that does not know the device.\n", device.name())
@@ -95,8 +96,28 @@ public final class DriverClass {
                         .addParameter(RuntimeTypes.REGIONS, "regions")
                         .addStatement("return $T.create($L, regions)", cq, context(completions))
                         .build())
-                .addMethod(createQp(cq))
-                .build();
+                .addMethod(createQp(cq));
+        addFeatures(type);
+        return type.build();
+    }
+
+    private void addFeatures(TypeSpec.Builder type) {
+        ClassName feature = RuntimeTypes.runtime("Feature");
+        List<String> features = new ArrayList<>();
+        if (Verbs.takesDatagrams(send.queue())) {
+            features.add("DATAGRAMS");
+        }
+        if (!features.isEmpty()) {
+            type.addMethod(RuntimeTypes.override("supports")
+                    .returns(boolean.class)
+                    .addParameter(feature, "feature")
+                    .addStatement(
+                            "return $L",
+                            features.stream()
+                                    .map(name -> CodeBlock.of("feature == $T.$L", feature, name))
+                                    .collect(CodeBlock.joining("$W|| ")))
+                    .build());
+        }
     }
 
     private CodeBlock qpRegions() {

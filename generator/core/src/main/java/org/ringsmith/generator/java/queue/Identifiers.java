@@ -84,7 +84,8 @@ public final class Identifiers {
             String plain = JavaNames.memberName(routine.name());
             boolean described = routine.role().posts()
                     || routine.role() == Routine.Role.ACCESSOR
-                    || routine.role() == Routine.Role.ACTION;
+                    || routine.role() == Routine.Role.ACTION
+                    || routine.role() == Routine.Role.SET_OPERAND;
             methods.put(routine, !described && OWN_METHODS.contains(plain) ? plain : of(routine));
         }
 
@@ -113,6 +114,8 @@ public final class Identifiers {
                     String wanted = post(routine.name()) + "Inline";
                     yield methods.computeIfAbsent(List.of(routine.name()), unused -> newMethod(wanted));
                 }
+                case SET_OPERAND ->
+                    methods.computeIfAbsent(routine, unused -> newMethod("set_operand_" + routine.name()));
                 default -> methods.computeIfAbsent(routine, unused -> newMethod(routine.name()));
             };
         }
@@ -188,6 +191,8 @@ public final class Identifiers {
             case Basic.I64 -> TypeName.LONG;
             case Basic.SGES -> RuntimeTypes.SGE_LIST;
             case Basic.BYTES -> RuntimeTypes.MEMORY_SEGMENT;
+            case Basic.DESTINATION -> RuntimeTypes.runtime("Destination");
+            case Basic.ADDRESS_HANDLE -> RuntimeTypes.runtime("AddressHandle");
             case Basic.INTS -> ArrayTypeName.of(TypeName.LONG);
             case Basic.SIDE_RING -> RuntimeTypes.support("SideRing");
             case Basic.EARLY_ENDS -> RuntimeTypes.support("EarlyEnds");

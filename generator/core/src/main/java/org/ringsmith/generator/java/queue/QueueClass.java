@@ -14,8 +14,10 @@ import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.dsl.model.queue.Result;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Memory;
+import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Val;
@@ -112,6 +114,7 @@ public final class QueueClass {
         DirectClass direct = addFactory(offered);
         addRegions();
         type.addMethods(printer.methods(role -> role != Routine.Role.JOIN, routine -> false));
+        ByName.setOperand(names, struct, body()).ifPresent(type::addMethod);
         return direct;
     }
 
@@ -125,8 +128,9 @@ public final class QueueClass {
         Predicate<Routine.Role> isPublic = role -> role.compareTo(Routine.Role.REMOVE) <= 0;
         type.addMethods(printer.methods(isPublic, routine -> verbs && (isArm(routine) || isEvent(routine))));
         if (verbs) {
-            addPoll();
+            addPoll(completions.result());
             addMissingActions();
+            ByName.member(struct, completions.result(), body()).ifPresent(type::addMethod);
         }
         type.addMethods(printer.methods(isPublic.negate(), routine -> false));
         addMalformed(completions);
@@ -180,7 +184,7 @@ public final class QueueClass {
     }
 
     /** The bulk poll, on top of the cursor. */
-    private void addPoll() {
+    private void addPoll(Result result) {
         Val status = struct.routine(Routine.Role.CODE, "status_code").call();
         Val opcode = struct.routine(Routine.Role.CODE, "opcode_code").call();
         Body body = body().line("completions.clear();")
@@ -188,8 +192,13 @@ public final class QueueClass {
                 .open("while (completions.count() < completions.capacity() && next())")
                 .line("$T wc = completions.add();", RuntimeTypes.runtime("Wc"))
                 .line("wc.setOutcome(wrId(), qpNum(), $L, vendorErr());", status)
-                .line("wc.setDetails($L, byteLen(), flags(), imm(), invalidatedRkey(), timestamp());", opcode)
-                .close()
+                .line("wc.setDetails($L, byteLen(), flags(), imm(), invalidatedRkey(), timestamp());", opcode);
+        if (Verbs.WC_SOURCE.stream().anyMatch(this::isAssigned)) {
+            body.line("wc.setSource(srcQp(), sl(), slid());");
+        }
+        result.added()
+                .forEach(member -> body.line("wc.addMember($S, $L);", member.name(), ByName.number(struct, member)));
+        body.close()
                 .reopen("catch ($T malformed)", RuntimeTypes.runtime("MalformedCompletionException"))
                 .open("if (completions.count() == 0)")
                 .line("publish();")
@@ -204,6 +213,13 @@ public final class QueueClass {
                 .addParameter(RuntimeTypes.runtime("WcList"), "completions")
                 .addCode(body.build())
                 .build());
+    }
+
+    private boolean isAssigned(String member) {
+        Op zero = new Op.Return(Val.number(0));
+        return struct.routines(Routine.Role.ACCESSOR)
+                .anyMatch(routine ->
+                        routine.name().equals(member) && !routine.body().ops().equals(List.of(zero)));
     }
 
     private void addMalformed(CompletionQueue completions) {

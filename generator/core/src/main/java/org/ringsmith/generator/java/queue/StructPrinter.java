@@ -215,7 +215,8 @@ public final class StructPrinter {
                     case POST, POST_LIST, POST_INLINE, NEXT, ACCESSOR, PUBLISH, ABORT, NOTE, ACTION, REMOVE ->
                         List.of(Modifier.PUBLIC);
                     case JOIN, PEER, SEEK -> List.of();
-                    case CODE, HELPER -> reachedByDirect.contains(routine) ? List.of() : List.of(Modifier.PRIVATE);
+                    case CODE, HELPER, SET_OPERAND ->
+                        reachedByDirect.contains(routine) ? List.of() : List.of(Modifier.PRIVATE);
                     case TABLE -> List.of(Modifier.PRIVATE, Modifier.STATIC);
                 });
         if (routine.isExclusive()) {

@@ -316,6 +316,11 @@ public final class ValPrinter {
             case SGE_ADDR -> onFirst("addr", arguments);
             case SGE_LENGTH -> onFirst("length", arguments);
             case SGE_KEY -> onFirst("lkey", arguments);
+            case BYTES_WORD -> atom("$T.word($L)", RuntimeTypes.RINGS, list(arguments));
+            case DESTINATION_QP -> onFirst("qpNum", arguments);
+            case DESTINATION_KEY -> onFirst("qkey", arguments);
+            case DESTINATION_HANDLE -> onFirst("handle", arguments);
+            case HANDLE_WORD -> onFirst("word", arguments);
             case CLEAR_SGES -> onFirst("clear", arguments);
             case ADD_SGE -> onFirst("add", arguments);
             case RESERVE -> onFirst("reserve", arguments);

@@ -63,8 +63,9 @@ final class Accessors {
     }
 
     private Routine accessor(String name, Type type) {
+        boolean added = result.added().stream().anyMatch(member -> member.name().equals(name));
         Routine routine = state.add(new Routine(name, Routine.Role.ACCESSOR, type));
-        return result.builtIn() ? routine.standard() : routine;
+        return result.builtIn() && !added ? routine.standard() : routine;
     }
 
     private void add(Variable member) {

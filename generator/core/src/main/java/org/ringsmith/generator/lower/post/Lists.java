@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -34,12 +35,62 @@ final class Lists {
     private final Signature signature;
     private final Map<Items, Val> filtered = new HashMap<>();
     private final Map<String, Position> variables = new HashMap<>();
+    private final Map<BytesWord, Val> words = new HashMap<>();
 
     private record Position(Items items, Val index) {}
+
+    /** Eight inline bytes, of which fields take some. */
+    private record BytesWord(String operand, int index) {
+        static BytesWord of(Expr.Element element) {
+            return new BytesWord(element.items().root().variable(), place(element) / Long.BYTES);
+        }
+    }
 
     Lists(QueueState state, Signature signature) {
         this.state = state;
         this.signature = signature;
+    }
+
+    private static boolean isByte(Expr expr) {
+        return expr instanceof Expr.Element element && element.items().root() instanceof Items.Bytes;
+    }
+
+    private static int place(Expr.Element element) {
+        return Geometry.skipped(element.items()) + element.index();
+    }
+
+    /** Loads the bytes that these statements read one by one. A load can fail, so it comes before every store. */
+    void loadBytes(List<EntryStmt> statements, Block body) {
+        ExprTree.parts(statements)
+                .filter(Lists::isByte)
+                .map(part -> BytesWord.of((Expr.Element) part))
+                .distinct()
+                .forEach(word -> {
+                    List<Val> bytes = signature.bytes(word.operand());
+                    words.put(
+                            word,
+                            body.let(
+                                    "bytes",
+                                    Service.BYTES_WORD.give(
+                                            I64, bytes.get(0), bytes.get(1), bytes.get(2), Val.number(word.index()))));
+                });
+    }
+
+    private Val byteOf(Expr.Element element) {
+        int low = place(element) % Long.BYTES * Byte.SIZE;
+        return Values.slice(
+                        Objects.requireNonNull(words.get(BytesWord.of(element))), Range.U64, low + Byte.SIZE - 1, low)
+                .asInt();
+    }
+
+    /** Whether it is a byte, or else zero where there are too few. The word that holds it has that zero already. */
+    private static boolean isByteOrZero(Expr.Conditional choice) {
+        return choice.then() instanceof Expr.Element element
+                && element.items() instanceof Items.Bytes
+                && Exprs.is(choice.otherwise(), 0)
+                && choice.condition()
+                        .equals(Exprs.binary(
+                                Operator.GREATER, new Expr.Count(element.items()), Exprs.literal(element.index())));
     }
 
     /** Fills the filtered lists that these statements use. */
@@ -105,6 +156,8 @@ final class Lists {
     Val leaf(Expr expr, Values values) {
         return switch (expr) {
             case Expr.Count count -> count(count.items(), values);
+            case Expr.Conditional choice when isByteOrZero(choice) -> byteOf((Expr.Element) choice.then());
+            case Expr.Element element when isByte(element) -> byteOf(element);
             case Expr.Element element -> item(element.items(), Val.number(element.index()), element.member());
             case Expr.Item item -> {
                 Position position = Objects.requireNonNull(variables.get(item.variable()));
@@ -116,7 +169,7 @@ final class Lists {
 
     private Val count(Items items, Values values) {
         return switch (items) {
-            case Items.Bytes bytes -> signature.payload().getLast();
+            case Items.Bytes bytes -> signature.bytes(bytes.variable()).getLast();
             case Items.Operand operand -> Service.COUNT.give(I32, list(operand));
             case Items.Where where -> Service.COUNT.give(I32, Objects.requireNonNull(filtered.get(where)));
             case Items.Take take ->
@@ -152,7 +205,7 @@ final class Lists {
     }
 
     Op copy(Items bytes, Values values, Memory ring, Val at) {
-        List<Val> inline = signature.payload();
+        List<Val> inline = signature.bytes(bytes.root().variable());
         int skipped = Geometry.skipped(bytes);
         Val offset = skipped == 0
                 ? inline.get(1)

@@ -1,14 +1,17 @@
 package org.ringsmith.generator.lower.post;
 
+import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -22,7 +25,9 @@ import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
@@ -40,6 +45,7 @@ final class Posting {
     private final Batching batching;
     private final Room room;
     private final HeldWords held;
+    private final History history;
     private final Signature signature;
     private final UnaryOperator<Val> refusal;
     private final Lists lists;
@@ -53,6 +59,7 @@ final class Posting {
             Batching batching,
             Room room,
             HeldWords held,
+            History history,
             Signature signature,
             UnaryOperator<Val> refusal) {
         this.work = work;
@@ -61,6 +68,7 @@ final class Posting {
         this.batching = batching;
         this.room = room;
         this.held = held;
+        this.history = history;
         this.signature = signature;
         this.refusal = refusal;
         this.lists = new Lists(work.state(), signature);
@@ -88,6 +96,8 @@ final class Posting {
             return;
         }
         signature.checkRanges(body, refuse("invalid"));
+        signature.unpackDestinations(operandsRead(form), body);
+        lists.loadBytes(form.body(), body);
         sumLengths(form);
         Val index = body.let("index", work.next());
         known.put(value(Property.INDEX), index);
@@ -96,7 +106,7 @@ final class Posting {
             takeTag();
         }
         lists.filter(form.body(), values, body);
-        plan.checks().forEach(this::check);
+        checkSettings(plan.checks()).forEach(this::check);
         plan.extents().forEach(this::measure);
         Values checked = values.knowing(plan.ranges());
         Val span = values.number(checked.simplify(value(Property.SPAN)));
@@ -110,6 +120,7 @@ final class Posting {
         boolean rowLast = signature.form() == Form.INLINE && ledger.isTagged();
         body.addAll(rowLast ? stores : row).addAll(rowLast ? row : stores);
         advance(plan, index);
+        history.note(signature.kind(), after, operand -> checked.simplest(kept(operand)), body);
         body.set(work.next(), after).give(Val.status("ok"));
     }
 
@@ -125,6 +136,13 @@ final class Posting {
                 .<Val>map(Routine.Parameter::variable)
                 .filter(argument -> !buffer.contains(argument));
         return asList.routine().call(Stream.concat(operands, Stream.of(list)).toArray(Val[]::new));
+    }
+
+    private Set<String> operandsRead(FormBody form) {
+        return Stream.of(ExprTree.parts(form.body()), ledger.operands().values().stream(), history.operands())
+                .<Expr>flatMap(exprs -> exprs)
+                .flatMap(expr -> expr instanceof Expr.Input input ? Stream.of(input.name()) : Stream.empty())
+                .collect(Collectors.toSet());
     }
 
     private void sumLengths(FormBody form) {
@@ -143,6 +161,22 @@ final class Posting {
 
     private Expr value(Property property) {
         return Geometry.value(queue.ring(), property);
+    }
+
+    /** Where several checks read only the context, creation makes them, and leaves one test. Returns the others. */
+    private List<EntryPlan.Check> checkSettings(List<EntryPlan.Check> checks) {
+        List<EntryPlan.Check> settled =
+                checks.stream().filter(EntryPlan.Check::isOfSettings).toList();
+        if (settled.size() < 2) {
+            return checks;
+        }
+        QueueState state = work.state();
+        Val refuses = settled.stream()
+                .map(check -> state.creating().knowing(check.ranges()).bool(Exprs.not(check.condition())))
+                .reduce((all, one) -> all.with(Sign.EITHER, one))
+                .orElseThrow();
+        body.when(state.fixed(refuses, "refuses_" + signature.kind().name(), BOOL, () -> refuses), refuse("invalid"));
+        return checks.stream().filter(check -> !settled.contains(check)).toList();
     }
 
     private void check(EntryPlan.Check check) {

@@ -8,8 +8,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
@@ -23,6 +27,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.SendFlag;
 import org.ringsmith.generator.plan.queue.Form;
@@ -30,6 +35,7 @@ import org.ringsmith.generator.plan.queue.Verbs;
 
 /** The routine for one form of a kind of request, and the operands that its parameters stand for. */
 final class Signature {
+    private final QueueState state;
     private final WorkQueue queue;
     private final Requests.Kind kind;
     private final Form form;
@@ -37,9 +43,12 @@ final class Signature {
     private final Map<Variable, Val.Var> arguments = new LinkedHashMap<>();
     private final Map<String, Val> operands = new HashMap<>();
     private final List<Val> payload = new ArrayList<>();
+    private final Map<String, Val> destinations = new LinkedHashMap<>();
+    private final Map<String, List<Val>> inline = new LinkedHashMap<>();
 
-    Signature(WorkQueue queue, Requests.Kind kind, Form form) {
-        this.queue = queue;
+    Signature(QueueState state, Requests.Kind kind, Form form) {
+        this.state = state;
+        this.queue = (WorkQueue) state.queue();
         this.kind = kind;
         this.form = form;
         this.routine = new Routine(kind.name(), role(form), I32);
@@ -63,6 +72,7 @@ final class Signature {
                 addPayload("from", Basic.BYTES, "holds the bytes");
                 addPayload("offset", I64, "of the first byte");
                 addPayload("length", I32, "how many bytes");
+                inline.put(Form.payload(kind).orElseThrow().name(), payload);
             }
             case PLAIN -> {}
         }
@@ -77,16 +87,54 @@ final class Signature {
     }
 
     private void addOperand(Variable operand) {
+        String destination = Destination.operandOf(operand.name());
         if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
             operands.computeIfAbsent(
                     SendFlag.ALL.name(),
                     all -> routine.addParameter("flags", I32, "the `SendFlags`").unsigned(Integer.SIZE));
+        } else if (kind.added().contains(operand)) {
+            operands.put(operand.name(), AddedOperands.value(state, operand));
+        } else if (destination != null) {
+            addPart(destination, operand);
         } else if (!(operand.type() instanceof ValueType.Payload)) {
             Val.Var argument =
                     routine.addParameter(operand.name(), Carriers.type(operand.type()), Carriers.describe(operand));
             arguments.put(operand, argument);
             operands.put(operand.name(), Carriers.read(argument, operand.type()));
         }
+    }
+
+    private void addPart(String destination, Variable part) {
+        Val to = destinations.computeIfAbsent(
+                destination, name -> routine.addParameter(name, Basic.DESTINATION, "where it goes"));
+        int word = Destination.wordOf(part.name());
+        Val value;
+        if (word >= 0) {
+            value = Service.HANDLE_WORD.give(
+                    I64, Service.DESTINATION_HANDLE.give(Basic.ADDRESS_HANDLE, to), Val.number(word));
+        } else if (Destination.memberOf(part.name()).equals("qpn")) {
+            value = Service.DESTINATION_QP.give(I32, to);
+        } else {
+            value = Service.DESTINATION_KEY.give(I32, to).unsigned(Integer.SIZE);
+        }
+        operands.put(part.name(), value);
+    }
+
+    /** Takes each handle that is read out of its destination, so that a missing one fails before anything is stored. */
+    void unpackDestinations(Set<String> read, Block body) {
+        destinations.forEach((name, to) -> {
+            Val packed = Service.DESTINATION_HANDLE.give(Basic.ADDRESS_HANDLE, to);
+            List<String> words = IntStream.range(0, Destination.WORDS)
+                    .mapToObj(i -> Destination.word(name, i))
+                    .filter(read::contains)
+                    .toList();
+            if (words.isEmpty()) {
+                return;
+            }
+            Val handle = body.let("handle", packed);
+            words.forEach(word ->
+                    operands.put(word, Service.HANDLE_WORD.give(I64, handle, Val.number(Destination.wordOf(word)))));
+        });
     }
 
     private Val addPayload(String name, Basic type, String doc) {
@@ -111,6 +159,11 @@ final class Signature {
         return payload;
     }
 
+    /** What holds an operand's inline bytes, their offset and their length. */
+    List<Val> bytes(String operand) {
+        return Objects.requireNonNull(inline.get(operand));
+    }
+
     @Nullable
     Val operand(String name) {
         return operands.get(name);
@@ -123,9 +176,7 @@ final class Signature {
 
     /** Refuses the arguments that their types allow and the description does not. */
     void checkRanges(Block body, Op refusal) {
-        if (form == Form.INLINE) {
-            body.when(payload.getLast().with(Sign.LESS, 0), refusal);
-        }
+        inline.values().forEach(bytes -> body.when(bytes.getLast().with(Sign.LESS, 0), refusal));
         arguments.forEach((operand, argument) -> {
             if (argument.type() != Basic.INTS) {
                 Carriers.outOfRange(argument, operand.type()).ifPresent(bad -> body.when(bad, refusal));
@@ -142,7 +193,7 @@ final class Signature {
 
     /** For each earlier version of the request, a routine that calls this one with defaults for what came later. */
     List<Routine> earlierVersions() {
-        return Versioned.earlierVersions(kind.operands()).stream()
+        return Versioned.earlierVersions(List.copyOf(arguments.keySet())).stream()
                 .map(this::earlier)
                 .toList();
     }

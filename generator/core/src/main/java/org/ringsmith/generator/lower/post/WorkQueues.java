@@ -34,6 +34,7 @@ public final class WorkQueues {
     private final Batching batching;
     private final Room room;
     private final HeldWords held;
+    private final History history;
     private final Routine refuse = new Routine("refuse", Routine.Role.NOTE, I32).standard();
 
     private WorkQueues(WorkState work) {
@@ -43,6 +44,7 @@ public final class WorkQueues {
         this.batching = Batching.of(queue);
         this.room = new Room(work);
         this.held = new HeldWords(work, batching);
+        this.history = new History(work);
     }
 
     public static void lower(WorkState work) {
@@ -52,6 +54,7 @@ public final class WorkQueues {
         lowering.addPublish();
         lowering.addAbort();
         lowering.addNotes();
+        AddedOperands.addRoutines(work.state());
         lowering.publishing(FALSE, work.published()).addActions();
         lowering.room.addRoutines(lowering.batching);
         new DirectRoutines(work.state()).repeatStoringRoutines();
@@ -72,10 +75,10 @@ public final class WorkQueues {
                 .sorted(Comparator.comparing(kind -> !kind.builtIn()))
                 .toList()) {
             Map<Form, Signature> forms = new LinkedHashMap<>();
-            Form.of(kind).forEach(form -> forms.put(form, new Signature(queue, kind, form)));
+            Form.of(kind).forEach(form -> forms.put(form, new Signature(state, kind, form)));
             forms.values().forEach(signature -> {
                 state.add(signature.routine());
-                new Posting(work, batching, room, held, signature, refusal).lower(forms.get(Form.LIST));
+                new Posting(work, batching, room, held, history, signature, refusal).lower(forms.get(Form.LIST));
                 signature.earlierVersions().forEach(state::add);
             });
         }
@@ -89,7 +92,7 @@ public final class WorkQueues {
         Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
                 ? alone
                 : work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
-        return new Publishing(state, last);
+        return new Publishing(state, last.or(history::inPublish));
     }
 
     private void addPublish() {
@@ -119,6 +122,7 @@ public final class WorkQueues {
         Block body = state.add(new Routine("abort", Routine.Role.ABORT, VOID).standard())
                 .body();
         room.rollBack(body);
+        history.rollBack(body);
         body.set(work.next(), work.published());
     }
 

@@ -92,7 +92,7 @@ public final class QueueState {
     }
 
     /** A field that only creation writes. */
-    Val.Get fixed(Object key, String name, Type type, Supplier<Val> value) {
+    public Val.Get fixed(Object key, String name, Type type, Supplier<Val> value) {
         return field(key, () -> new Field(name, type, Field.Writer.CREATION, value.get(), ""));
     }
 

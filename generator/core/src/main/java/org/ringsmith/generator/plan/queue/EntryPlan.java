@@ -30,7 +30,16 @@ public record EntryPlan(
      *
      * @param loop if not null, it must hold for each item of this loop
      */
-    public record Check(Expr condition, EntryStmt.@Nullable For loop, Ranges ranges) {}
+    public record Check(Expr condition, EntryStmt.@Nullable For loop, Ranges ranges) {
+        /** Whether creation could make it. A divisor may be sound only once the checks before it have passed. */
+        public boolean isOfSettings() {
+            return loop == null
+                    && Geometry.isOfContext(condition)
+                    && !ExprTree.contains(
+                            condition,
+                            part -> part instanceof Expr.Binary binary && Exprs.isDivision(binary.operator()));
+        }
+    }
 
     public record Extent(Ring ring, Expr size, Expr span, Ranges ranges) {}
 
