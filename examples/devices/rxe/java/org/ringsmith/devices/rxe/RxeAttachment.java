@@ -1,11 +1,16 @@
 package org.ringsmith.devices.rxe;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.file.Files;
+import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.Feature;
+import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.uverbs.Attachment;
 import org.ringsmith.uverbs.DeviceInfo;
 import org.ringsmith.uverbs.NewQueue;
+import org.ringsmith.uverbs.UverbsException;
 
 /** Attaches the generated queues to Soft-RoCE, whose rings the kernel allocates and describes in their headers. */
 public final class RxeAttachment implements Attachment {
@@ -61,6 +66,25 @@ public final class RxeAttachment implements Attachment {
         qp.set("handle", qp.handle());
         qp.set("response", qp.allocate(Integer.BYTES).address());
         qp.regions().put("sq_db", qp.commandDoorbell());
+    }
+
+    @Override
+    public boolean supports(Feature feature) {
+        return feature == Feature.DATAGRAMS;
+    }
+
+    @Override
+    public int addressHandleReplySize() {
+        return 2 * Integer.BYTES;
+    }
+
+    /** The kernel keeps the address, and a request gives only its number. */
+    @Override
+    public AddressHandle addressHandle(QpAddress peer, MemorySegment reply) {
+        if (reply.get(ValueLayout.JAVA_INT, 0) == 0) {
+            throw new UverbsException("this kernel's rxe does not number its address handles. Use Linux 5.16 or later");
+        }
+        return AddressHandle.of(reply.asSlice(0, Integer.BYTES));
     }
 
     /** The names of a ring's header, depth and slot size start with the prefix. */

@@ -1,6 +1,10 @@
 package org.ringsmith.uverbs;
 
+import java.lang.foreign.MemorySegment;
+import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.Feature;
+import org.ringsmith.runtime.QpAddress;
 
 /** What is particular to one kernel driver: how to know its devices, and where it puts a new queue's rings. */
 public interface Attachment {
@@ -27,7 +31,22 @@ public interface Attachment {
 
     /**
      * Adds a QP's regions and settings. Those that the kernel reports are set already: {@code qpn}, {@code sig_all},
-     * {@code max_send_sge}, {@code max_recv_sge} and {@code max_inline}.
+     * {@code max_send_sge}, {@code max_recv_sge} and {@code max_inline}. So are {@code datagram} and {@code qkey}.
      */
     void attachQp(NewQueue qp);
+
+    /** Whether this attachment has the methods that the feature takes. The description must have the feature too. */
+    default boolean supports(Feature feature) {
+        return false;
+    }
+
+    /** For {@link Feature#DATAGRAMS}: the bytes that the kernel driver adds when it creates an address handle. */
+    default int addressHandleReplySize() {
+        return 0;
+    }
+
+    /** For {@link Feature#DATAGRAMS}: makes a new handle in the description's format, from the driver's reply. */
+    default AddressHandle addressHandle(QpAddress peer, MemorySegment reply) {
+        throw new UnsupportedOperationException("this attachment has no address handles");
+    }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.ContextReply;
@@ -32,6 +33,7 @@ final class Context {
     final Set<Registration> regions = new LinkedHashSet<>();
     final IdentityHashMap<CompletionQueue, UverbsCq> cqs = new IdentityHashMap<>();
     final IdentityHashMap<QueuePair, UverbsQp> qps = new IdentityHashMap<>();
+    final AddressHandles addressHandles = new AddressHandles(this);
     private boolean closed;
 
     /** Takes an open node, which remains the caller's to close if this fails. */
@@ -82,6 +84,30 @@ final class Context {
         }
     }
 
+    /** What stands for something that the application got from this device. */
+    synchronized <K, T> T own(IdentityHashMap<K, T> open, K given, String what) {
+        requireOpen();
+        T found = open.get(given);
+        if (found == null) {
+            throw new IllegalArgumentException(
+                    "the " + what + " is not one of " + info.name() + ", or has been closed");
+        }
+        return found;
+    }
+
+    /** The kernel would refuse these too, but with a number that does not say why. */
+    void requireWayTo(QpAddress peer) {
+        PortInfo port = port();
+        if (!port.active()) {
+            throw new UverbsException("port " + port.number() + " of " + info.name()
+                    + " is not active. Bring its link up; InfiniBand also needs a subnet manager");
+        }
+        if (port.ethernet() && peer.gidLow() == 0) {
+            throw new IllegalArgumentException(
+                    "the peer's address has no GID, which Ethernet needs; give rdma-core's programs one with -g");
+        }
+    }
+
     /**
      * Frees each thing by command, since the kernel would wait for the node's last user, which may be a child process.
      * Memory that cannot be deregistered stays held.
@@ -90,6 +116,7 @@ final class Context {
         closed = true;
         try (Descriptor _ = commands.node()) {
             List.copyOf(qps.values()).forEach(UverbsQp::destroy);
+            addressHandles.destroyAll();
             List.copyOf(cqs.values()).forEach(UverbsCq::close);
             List.copyOf(regions).forEach(Registration::close);
         }

@@ -39,14 +39,22 @@ final class Failures {
         return of("register " + byteSize + " bytes", errno, cure);
     }
 
-    static UverbsException connecting(int qpNum, Gid from, int errno) {
+    static UverbsException initializing(String device, Transport transport, int errno) {
+        boolean privileged = errno == Libc.EPERM && transport.qkey() < 0;
+        return of(
+                "initialize a QP on " + device,
+                errno,
+                privileged ? "A key with its top bit set takes CAP_NET_RAW; choose one below 0x80000000" : "");
+    }
+
+    static UverbsException routing(String action, Gid from, int errno) {
         String cure = switch (errno) {
             case Libc.ENETUNREACH, Libc.ETIMEDOUT, Libc.EINVAL ->
                 "Check that the peer's GID can be reached from " + from
                         + ", or choose another with DeviceOptions.withGidIndex";
             default -> "";
         };
-        return of("connect QP " + qpNum, errno, cure);
+        return of(action, errno, cure);
     }
 
     static UverbsException ringing(int errno) {

@@ -2,14 +2,17 @@ package org.ringsmith.uverbs;
 
 import java.lang.foreign.MemorySegment;
 import java.util.EnumSet;
+import java.util.List;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.uverbs.abi.ModifyQp;
 import org.ringsmith.uverbs.abi.QpFields;
 import org.ringsmith.uverbs.abi.QpState;
 import org.ringsmith.uverbs.abi.Route;
 
-/** The requests that move a reliable QP from state to state. The timers are those of {@code ibv_rc_pingpong}. */
+/** The requests that move a QP from state to state. The timers are those of {@code ibv_rc_pingpong}. */
 final class Transitions {
+    static final int HOP_LIMIT = 64;
+
     /** Codes of the InfiniBand specification, for 67 ms and for 0.64 ms. */
     private static final int ACK_TIMEOUT = 14;
 
@@ -18,7 +21,6 @@ final class Transitions {
     private static final int RETRIES = 6;
 
     private static final int RNR_RETRY_FOREVER = 7;
-    private static final int HOP_LIMIT = 64;
     /** The peer must have room for this many reads and atomics, and does not say how much it has. */
     private static final int READS_IN_FLIGHT = 16;
 
@@ -73,6 +75,16 @@ final class Transitions {
         ModifyQp.setSqPsn(request, 0, psn);
         ModifyQp.setMaxRdAtomic(request, 0, Math.min(context.limits.maxQpInitRdAtom(), READS_IN_FLIGHT));
         return request;
+    }
+
+    /** A datagram QP has no peer to wait for, so it takes all three steps at once. */
+    static List<MemorySegment> toReadyForDatagrams(Context context, int qkey, int psn) {
+        MemorySegment init = to(QpState.INIT, QpFields.PKEY_INDEX | QpFields.PORT | QpFields.QKEY);
+        ModifyQp.setPort(init, 0, context.portNumber);
+        ModifyQp.setQkey(init, 0, qkey);
+        MemorySegment send = to(QpState.READY_TO_SEND, QpFields.SQ_PSN);
+        ModifyQp.setSqPsn(send, 0, psn);
+        return List.of(init, to(QpState.READY_TO_RECEIVE, 0), send);
     }
 
     static MemorySegment toError() {

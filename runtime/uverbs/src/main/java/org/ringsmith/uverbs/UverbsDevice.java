@@ -4,10 +4,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.EnumSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.Feature;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
@@ -18,8 +19,8 @@ import org.ringsmith.runtime.RdmaDevice;
  * An open Linux RDMA device with one protection domain. Any thread may call its methods. What the kernel refuses is a
  * {@link UverbsException}, and use after closing an {@link IllegalStateException}.
  *
- * <p>{@link #openCq} and {@link #openQp} give what {@link #createCq} and {@link #createQp} do, inside an object that
- * can be closed by itself and has what only a real device offers.
+ * <p>Each {@code open} method gives what its {@code create} method does, inside an object that can be closed by itself
+ * and has what only a real device offers.
  */
 public final class UverbsDevice implements RdmaDevice {
     private final Context context;
@@ -84,6 +85,19 @@ public final class UverbsDevice implements RdmaDevice {
         return context.info.name();
     }
 
+    @Override
+    public boolean supports(Feature feature) {
+        return context.attachment.supports(feature)
+                && context.attachment.driver().supports(feature);
+    }
+
+    private void require(Feature feature, String what) {
+        if (!supports(feature)) {
+            throw new UnsupportedOperationException(
+                    "the description or the attachment of " + name() + " has no " + what);
+        }
+    }
+
     /** Queries the port that this device's QPs use. */
     public PortInfo port() {
         return context.port();
@@ -128,16 +142,20 @@ public final class UverbsDevice implements RdmaDevice {
 
     /** Creates a reliable QP. The completion queues are this device's, and may be the same. */
     public UverbsQp openQp(QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
-        return openQp(limits, sendCq.queue(), recvCq.queue());
+        return openQp(Transport.RELIABLE, limits, sendCq.queue(), recvCq.queue());
     }
 
-    private UverbsQp openQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
+    /** Creates a datagram QP, which is ready at once, and receives the datagrams that carry the key. */
+    public UverbsQp openDatagramQp(QpLimits limits, int qkey, UverbsCq sendCq, UverbsCq recvCq) {
+        return openQp(Transport.datagrams(qkey), limits, sendCq.queue(), recvCq.queue());
+    }
+
+    private UverbsQp openQp(Transport transport, QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
+        if (transport.datagram()) {
+            require(Feature.DATAGRAMS, "datagram QPs");
+        }
         synchronized (context) {
-            UverbsQp qp = new UverbsQp(
-                    context,
-                    limits,
-                    own(context.cqs, sendCq, "completion queue"),
-                    own(context.cqs, recvCq, "completion queue"));
+            UverbsQp qp = new UverbsQp(context, transport, limits, own(sendCq), own(recvCq));
             context.qps.put(qp.queues(), qp);
             return qp;
         }
@@ -150,33 +168,51 @@ public final class UverbsDevice implements RdmaDevice {
 
     @Override
     public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
-        return openQp(limits, sendCq, recvCq).queues();
+        return openQp(Transport.RELIABLE, limits, sendCq, recvCq).queues();
+    }
+
+    @Override
+    public QueuePair createDatagramQp(QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq) {
+        return openQp(Transport.datagrams(qkey), limits, sendCq, recvCq).queues();
+    }
+
+    @Override
+    public AddressHandle createAddressHandle(QpAddress peer) {
+        require(Feature.DATAGRAMS, "datagram QPs");
+        synchronized (context) {
+            context.requireOpen();
+            return context.addressHandles.create(peer);
+        }
+    }
+
+    @Override
+    public void destroyAddressHandle(AddressHandle handle) {
+        synchronized (context) {
+            context.addressHandles.destroy(handle);
+        }
     }
 
     @Override
     public QpAddress address(QueuePair qp) {
-        return own(context.qps, qp, "QP").address();
+        return own(qp).address();
     }
 
     @Override
     public void connect(QueuePair qp, QpAddress peer) {
-        own(context.qps, qp, "QP").connect(peer);
+        own(qp).connect(peer);
     }
 
     @Override
     public void destroyQp(QueuePair qp) {
-        own(context.qps, qp, "QP").close();
+        own(qp).close();
     }
 
-    private <Q, T> T own(IdentityHashMap<Q, T> open, Q queue, String what) {
-        synchronized (context) {
-            context.requireOpen();
-            T found = open.get(queue);
-            if (found == null) {
-                throw new IllegalArgumentException("the " + what + " is not one of " + name() + ", or has been closed");
-            }
-            return found;
-        }
+    private UverbsCq own(CompletionQueue cq) {
+        return context.own(context.cqs, cq, "completion queue");
+    }
+
+    private UverbsQp own(QueuePair qp) {
+        return context.own(context.qps, qp, "QP");
     }
 
     @Override

@@ -12,10 +12,15 @@ import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.CreateQp;
 import org.ringsmith.uverbs.abi.ModifyQp;
 import org.ringsmith.uverbs.abi.QpReply;
+import org.ringsmith.uverbs.abi.QpType;
 
-/** A reliable QP of a {@link UverbsDevice}. It takes receives at once, and sends once it is connected. */
+/**
+ * A QP of a {@link UverbsDevice}. It takes receives at once. A reliable QP sends once it is connected, and a datagram QP
+ * from the start.
+ */
 public final class UverbsQp implements AutoCloseable {
     private final Context context;
+    private final Transport transport;
     private final UverbsCq sendCq;
     private final UverbsCq recvCq;
     private final QpLimits granted;
@@ -26,8 +31,9 @@ public final class UverbsQp implements AutoCloseable {
 
     private boolean connectable = true;
 
-    UverbsQp(Context context, QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
+    UverbsQp(Context context, Transport transport, QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
         this.context = context;
+        this.transport = transport;
         this.sendCq = sendCq;
         this.recvCq = recvCq;
         MemorySegment driverReply = Commands.buffer(context.attachment.qpReplySize());
@@ -45,7 +51,7 @@ public final class UverbsQp implements AutoCloseable {
                     room.recvSge(),
                     room.inlineBytes(),
                     limits.signalAll());
-            modify(Transitions.toInit(context), errno -> context.failure("initialize a QP on", errno));
+            initialize();
             this.queues = attach(reply.qpn());
         } catch (RuntimeException e) {
             free();
@@ -66,8 +72,18 @@ public final class UverbsQp implements AutoCloseable {
                 limits.maxSendSge(),
                 limits.maxRecvSge(),
                 limits.maxInline(),
-                limits.signalAll() ? 1 : 0);
+                limits.signalAll() ? 1 : 0,
+                (transport.datagram() ? QpType.DATAGRAM : QpType.RELIABLE).code());
         return request;
+    }
+
+    private void initialize() {
+        IntFunction<UverbsException> failure = errno -> Failures.initializing(context.info.name(), transport, errno);
+        if (transport.datagram()) {
+            Transitions.toReadyForDatagrams(context, transport.qkey(), firstPsn).forEach(step -> modify(step, failure));
+        } else {
+            modify(Transitions.toInit(context), failure);
+        }
     }
 
     private UverbsException refusal(QpLimits limits, int errno) {
@@ -84,6 +100,8 @@ public final class UverbsQp implements AutoCloseable {
         rings.set("max_send_sge", granted.maxSendSge());
         rings.set("max_recv_sge", granted.maxRecvSge());
         rings.set("max_inline", granted.maxInline());
+        rings.set("datagram", transport.datagram() ? 1 : 0);
+        rings.set("qkey", Integer.toUnsignedLong(transport.qkey()));
         context.attachment.attachQp(rings);
         NewQueue.requireKnownBarriers(driver.qpRegions(rings.settings()), context.info.name());
         return driver.createQp(rings.settings(), sendCq.queue(), recvCq.queue(), rings.regions());
@@ -99,7 +117,7 @@ public final class UverbsQp implements AutoCloseable {
         return granted;
     }
 
-    /** What the peer needs to {@link #connect} to this QP. */
+    /** What the peer needs to {@link #connect} to this QP, or to send it datagrams. */
     public QpAddress address() {
         synchronized (context) {
             requireOpen();
@@ -108,26 +126,23 @@ public final class UverbsQp implements AutoCloseable {
     }
 
     /**
-     * Makes the QP ready to send to its peer, which must do the same in turn.
+     * Makes a reliable QP ready to send to its peer, which must do the same in turn.
      *
+     * @throws IllegalArgumentException if it is a datagram QP
      * @throws IllegalStateException if it has been connected, or put in the error state, before
      */
     public void connect(QpAddress peer) {
         synchronized (context) {
             requireOpen();
+            if (transport.datagram()) {
+                throw new IllegalArgumentException("a datagram QP is never connected; give each send a Destination");
+            }
             if (!connectable) {
                 throw new IllegalStateException("a QP can be connected only once; create another");
             }
-            PortInfo port = context.port();
-            if (!port.active()) {
-                throw new UverbsException("port " + port.number() + " of " + context.info.name()
-                        + " is not active. Bring its link up; InfiniBand also needs a subnet manager");
-            }
-            if (port.ethernet() && peer.gidLow() == 0) {
-                throw new IllegalArgumentException(
-                        "the peer's address has no GID, which Ethernet needs; give ibv_rc_pingpong one with -g");
-            }
-            IntFunction<UverbsException> failure = errno -> Failures.connecting(queues.qpNum(), context.gid, errno);
+            context.requireWayTo(peer);
+            IntFunction<UverbsException> failure =
+                    errno -> Failures.routing("connect QP " + queues.qpNum(), context.gid, errno);
             modify(Transitions.toReadyToReceive(context, peer), failure);
             connectable = false;
             modify(Transitions.toReadyToSend(context, firstPsn), failure);
