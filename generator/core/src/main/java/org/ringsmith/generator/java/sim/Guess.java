@@ -186,7 +186,7 @@ final class Guess {
         for (EntryStmt stmt : statements) {
             switch (stmt) {
                 case Stmt.Require require ->
-                    Refusals.conjuncts(lower(require.condition())).forEach(this::pin);
+                    Refusals.conjuncts(lower(require.condition())).forEach(this::require);
                 case EntryStmt.Write write -> write(write);
                 case EntryStmt.If branch -> branch(branch);
                 case EntryStmt.For loop -> loop(loop);
@@ -200,6 +200,14 @@ final class Guess {
                 case EntryStmt.LeaveRest leave -> {}
             }
         }
+    }
+
+    private void require(Expr condition) {
+        // A kind that this queue never takes, as a connected QP does no datagram, is not worth encoding.
+        if (Geometry.isOfContext(condition) && !(condition instanceof Expr.Literal) && !Exprs.canRefuse(condition)) {
+            body.when(values.bool(values.simplify(Exprs.not(condition))), "return false;");
+        }
+        pin(condition);
     }
 
     private void pin(Expr condition) {
