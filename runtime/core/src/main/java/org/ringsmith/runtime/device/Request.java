@@ -58,7 +58,7 @@ public final class Request {
         return inline;
     }
 
-    /** The bytes of an inline payload. */
+    /** The bytes of an inline payload, or of an inline header that goes before the buffers. */
     public MemorySegment inlineBytes() {
         return inlineBytes.asSlice(0, inlineLength);
     }

@@ -60,7 +60,7 @@ final class ReliableEndpoint extends Endpoint {
             return WcStatus.RETRY_EXC_ERR;
         }
         return switch (request.kind()) {
-            case "send", "send_with_imm", "send_with_inv" -> send(request, target);
+            case "send", "send_with_imm", "send_with_inv", "send_with_header" -> send(request, target);
             case "rdma_write", "rdma_write_with_imm" -> write(request, target);
             case "rdma_read" -> read(request);
             case "atomic_cmp_and_swp", "atomic_fetch_and_add" -> atomic(request);

@@ -43,12 +43,16 @@ import org.ringsmith.generator.plan.queue.StepPlanner;
  */
 final class Guess {
     static final Expr COUNT = new Expr.Named(Expr.Source.OPERAND, "#count", Range.U32);
+    /** The length of inline bytes that stand beside the payload. */
+    static final Expr HEADER = new Expr.Named(Expr.Source.OPERAND, "#header", Range.U32);
+
     static final Expr TAG = new Expr.Named(Expr.Source.OPERAND, "#tag", Range.U32);
     static final Expr LINK = new Expr.Named(Expr.Source.OPERAND, "#link", Range.U32);
 
     private static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
 
     private final SideClass owner;
+    private final Optional<Items> header;
     private final NameScope locals;
     private final Map<String, Val> operands;
     private final Map<Ring, String> cursors = new LinkedHashMap<>();
@@ -62,16 +66,19 @@ final class Guess {
     private Val position = Val.number(0);
     private int freeBranches;
     private boolean needsCount;
+    private boolean headerIsLost;
 
-    /** {@code operands} names the local of each operand, and of {@link #COUNT}, {@link #TAG} and {@link #LINK}. */
+    /** {@code operands} names the local of each operand, and of the constants above. */
     Guess(
             SideClass owner,
             Map<Ring, String> lanes,
             NameScope locals,
             Map<String, Val> operands,
+            Optional<Items> header,
             boolean countIsGiven,
             List<EntryStmt> statements) {
         this.owner = owner;
+        this.header = header;
         this.lanes = lanes;
         this.body = owner.body();
         this.locals = locals;
@@ -102,6 +109,9 @@ final class Guess {
 
     /** An operand that goes into the entry and cannot be read back. A payload's length follows from its parts. */
     Optional<Expr> lost() {
+        if (headerIsLost) {
+            return header.map(Expr.Count::new);
+        }
         return mentioned.stream()
                 .filter(unknown -> !witnessed.contains(unknown) && !unknown.equals(COUNT))
                 .filter(unknown -> !(unknown instanceof Expr.PayloadLength))
@@ -124,9 +134,9 @@ final class Guess {
         };
     }
 
-    private static Expr count(Items items) {
+    private Expr count(Items items) {
         return switch (items) {
-            case Items.Operand operand -> COUNT;
+            case Items.Operand operand -> isHeader(operand) ? HEADER : COUNT;
             case Items.Where where -> count(where.source());
             case Items.Take take -> Exprs.binary(Operator.MIN, count(take.source()), Exprs.literal(take.count()));
             case Items.Skip skip ->
@@ -135,6 +145,10 @@ final class Guess {
                         Exprs.binary(Operator.SUBTRACT, count(skip.source()), Exprs.literal(skip.count())),
                         Expr.FALSE);
         };
+    }
+
+    private boolean isHeader(Items items) {
+        return header.filter(items.root()::equals).isPresent();
     }
 
     private static boolean isUnknown(Expr expr) {
@@ -190,7 +204,7 @@ final class Guess {
                 case EntryStmt.Write write -> write(write);
                 case EntryStmt.If branch -> branch(branch);
                 case EntryStmt.For loop -> loop(loop);
-                case EntryStmt.Copy copy -> copy(copy.bytes());
+                case EntryStmt.Copy copy -> copy(copy.bytes(), copy.align());
                 case EntryStmt.Into into -> {
                     Ring outer = ring;
                     ring = Geometry.ring(owner.state().queue(), into.ring());
@@ -291,7 +305,8 @@ final class Guess {
     }
 
     private Val length(Items items) {
-        needsCount |= !known.contains(COUNT);
+        needsCount |= !isHeader(items) && !known.contains(COUNT);
+        headerIsLost |= isHeader(items) && !known.contains(HEADER);
         return values.number(values.simplify(count(items)));
     }
 
@@ -307,11 +322,14 @@ final class Guess {
         body.close();
     }
 
-    private void copy(Items bytes) {
+    private void copy(Items bytes, int align) {
         Val length = length(bytes);
         body.open("if (!$L.has($L))", lane(), owner.java(I64, "$L", cursor()).plus(length))
                 .line("return false;")
                 .close();
         body.line("inline($L, $L, $L, $L);", Geometry.skipped(bytes), lane(), cursor(), length);
+        if (align > 1) {
+            body.line("$1L = $2T.ceilDiv($1L + $3L, $4L) * $4L;", cursor(), Math.class, length, align);
+        }
     }
 }

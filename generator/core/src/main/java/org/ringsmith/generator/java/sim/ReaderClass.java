@@ -55,7 +55,7 @@ final class ReaderClass {
     private final Ledger ledger;
     private final WorkQueue queue;
     private final SideClass owner;
-    private final Body decode;
+    private final List<Attempt> attempts = new ArrayList<>();
     private final Map<Ring, String> lanes = new LinkedHashMap<>();
 
     /** A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other. */
@@ -66,11 +66,18 @@ final class ReaderClass {
     /** In a pool whose entries are found by their links, the field that keeps the last. */
     private Optional<String> lastLink = Optional.empty();
 
+    /**
+     * A method that tries one form of one kind.
+     *
+     * @param loops the parameters that are searched, each with its greatest value
+     * @param mixed whether the kind has a header beside a list
+     */
+    private record Attempt(String method, Map<String, Val> loops, boolean mixed) {}
+
     ReaderClass(Identifiers names, Ledger ledger) {
         this.ledger = ledger;
         this.queue = ledger.queue();
         this.owner = new SideClass(names, queue);
-        this.decode = owner.body();
         this.twice = Batching.of(queue).usesAlone();
         this.leavesRest = queue.entries().stream()
                 .flatMap(entry -> ExprTree.statements(entry.body()))
@@ -95,15 +102,7 @@ final class ReaderClass {
                 SideClass.override("pending").returns(long.class).addParameter(long.class, "index"),
                 progress.distance(owner, true));
         Progress.addReport(owner, "consumed");
-        for (WorkQueue.Entry entry : queue.entries()) {
-            // Inline first: its header can also pass for a buffer of an absurd length.
-            for (Form form : Form.of(entry.kind()).reversed()) {
-                if (form != Form.ONE_BUFFER) {
-                    addGuess(entry, form);
-                }
-            }
-        }
-        owner.add(SideClass.override("decode").returns(boolean.class), decode.line("return false;"));
+        addDecode();
 
         Body last = owner.body();
         for (Context.Value value : queue.context().values()) {
@@ -143,13 +142,46 @@ final class ReaderClass {
         }
     }
 
+    private void addDecode() throws NotInvertible {
+        for (WorkQueue.Entry entry : queue.entries()) {
+            // Inline first: its header can also pass for a buffer of an absurd length.
+            for (Form form : Form.of(entry.kind()).reversed()) {
+                if (form != Form.ONE_BUFFER) {
+                    addGuess(entry, form);
+                }
+            }
+        }
+        // So can a header before buffers. With only one of the two, a request is better read as a plainer kind.
+        Body decode = owner.body();
+        attempts.stream().filter(Attempt::mixed).forEach(attempt -> call(attempt, List.of("true"), decode));
+        attempts.stream().filter(attempt -> !attempt.mixed()).forEach(attempt -> call(attempt, List.of(), decode));
+        attempts.stream().filter(Attempt::mixed).forEach(attempt -> call(attempt, List.of("false"), decode));
+        owner.add(SideClass.override("decode").returns(boolean.class), decode.line("return false;"));
+    }
+
+    private void call(Attempt attempt, List<String> more, Body decode) {
+        attempt.loops()
+                .forEach((variable, most) -> decode.open(
+                        "for (long $1L = 0; $2L; $1L++)",
+                        variable,
+                        owner.java(I64, "$L", variable).with(Sign.LESS_EQUAL, most)));
+        String arguments = Stream.concat(attempt.loops().keySet().stream(), more.stream())
+                .collect(Collectors.joining(", "));
+        decode.open("if ($L($L))", attempt.method(), arguments)
+                .line("return true;")
+                .close();
+        attempt.loops().forEach((variable, most) -> decode.close());
+    }
+
     private void addGuess(WorkQueue.Entry entry, Form form) throws NotInvertible {
         Requests.Kind kind = entry.kind();
         List<EntryStmt> statements = FormBody.of(entry, form).body();
         if (EntryPlan.of(queue, new FormBody(statements, Expr.TRUE)).alwaysRefuses()) {
             return;
         }
-        if (kind.operands().stream().filter(ReaderClass::isList).count() > 1) {
+        long headers = kind.operands().stream().filter(ReaderClass::isHeader).count();
+        long lists = kind.operands().stream().filter(ReaderClass::isList).count() - headers;
+        if (lists > 1 || headers + (form == Form.INLINE ? 1 : 0) > 1) {
             throw new NotInvertible(kind.name() + " has more than one list");
         }
         Map<String, Val> operands = new LinkedHashMap<>();
@@ -169,32 +201,44 @@ final class ReaderClass {
                 MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
         Map<String, Val> loops = new LinkedHashMap<>();
         if (searched) {
-            loops.put("count", longest(statements));
+            loops.put("count", longest(kind, statements));
         }
         if (guess.freeBranches() > 0) {
             loops.put("shape", Val.number((1L << guess.freeBranches()) - 1));
         }
-        loops.forEach((variable, most) -> {
-            method.addParameter(long.class, variable);
-            decode.open(
-                    "for (long $1L = 0; $2L; $1L++)",
-                    variable,
-                    owner.java(I64, "$L", variable).with(Sign.LESS_EQUAL, most));
-        });
-        decode.open("if ($L($L))", name, String.join(", ", loops.keySet()))
-                .line("return true;")
-                .close();
-        loops.forEach((variable, most) -> decode.close());
+        loops.keySet().forEach(variable -> method.addParameter(long.class, variable));
+        boolean mixed = operands.containsKey("#header") && operands.containsKey("#count");
+        if (mixed) {
+            method.addParameter(boolean.class, "both");
+        }
 
         Body body = owner.body().line("begin();");
         operands.values().stream()
                 .filter(local -> !(searched && local.equals(operands.get("#count"))))
                 .forEach(local -> body.line("long $L = 0;", local));
-        owner.add(method, confirm(kind, form, operands, body.add(guess.body())));
+        body.add(guess.body());
+        if (mixed) {
+            body.open("if (both != ($L > 0 && count > 0))", operands.get("#header"))
+                    .line("return false;")
+                    .close();
+        }
+        owner.add(method, confirm(kind, form, operands, body));
+        attempts.add(new Attempt(name, loops, mixed));
     }
 
     private static boolean isList(Variable operand) {
         return operand.type() instanceof ValueType.IntList || operand.type() instanceof ValueType.Payload;
+    }
+
+    private static boolean isHeader(Variable operand) {
+        return operand.type() instanceof ValueType.Payload payload && !payload.mayBeBuffers();
+    }
+
+    private static Optional<Items> header(Requests.Kind kind) {
+        return kind.operands().stream()
+                .filter(ReaderClass::isHeader)
+                .findFirst()
+                .map(operand -> new Items.Bytes(operand.name()));
     }
 
     private Guess guess(
@@ -202,8 +246,12 @@ final class ReaderClass {
         NameScope locals = owner.locals();
         BiConsumer<String, String> declare =
                 (key, wanted) -> operands.put(key, owner.java(I64, "$L", locals.claim(JavaNames.memberName(wanted))));
-        List.of("shape", "count", "retry").forEach(locals::claim);
+        List.of("shape", "count", "retry", "both").forEach(locals::claim);
         for (Variable operand : kind.operands()) {
+            if (isHeader(operand)) {
+                declare.accept("#header", operand.name() + "_length");
+                continue;
+            }
             if (isList(operand)) {
                 operands.put("#count", owner.java(I64, "count"));
             }
@@ -219,11 +267,11 @@ final class ReaderClass {
         if (queue.ring().order() == Ring.Order.LONGEST_FREE) {
             declare.accept("#link", "link");
         }
-        return new Guess(owner, lanes, locals, operands, countIsGiven, statements);
+        return new Guess(owner, lanes, locals, operands, header(kind), countIsGiven, statements);
     }
 
     /** The most items that a request may have: what it requires, or else as many as its rings have bytes. */
-    private Val longest(List<EntryStmt> statements) {
+    private Val longest(Requests.Kind kind, List<EntryStmt> statements) {
         Values values = owner.state().values(Values.Leaves.NONE);
         Expr bytes = Geometry.rings(queue).stream()
                 .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
@@ -232,7 +280,8 @@ final class ReaderClass {
                 .flatMap(condition ->
                         condition instanceof Expr.Binary(Expr.Operator operator, Expr.Count count, Expr limit)
                                         && operator == Expr.Operator.LESS_EQUAL
-                                        && count.items() instanceof Items.Operand
+                                        && count.items() instanceof Items.Operand list
+                                        && !header(kind).equals(Optional.of(list))
                                         && Geometry.isOfContext(limit)
                                 ? Stream.of(limit)
                                 : Stream.empty())
@@ -241,11 +290,11 @@ final class ReaderClass {
     }
 
     private Body confirm(Requests.Kind kind, Form form, Map<String, Val> operands, Body body) {
-        if (operands.containsKey("#count")) {
-            body.open("if (count < 0 || count > LONGEST_LIST)")
-                    .line("return false;")
-                    .close();
-        }
+        Stream.of("#count", "#header")
+                .flatMap(name -> Stream.ofNullable(operands.get(name)))
+                .forEach(length -> body.open("if ($1L < 0 || $1L > LONGEST_LIST)", length)
+                        .line("return false;")
+                        .close());
         CodeBlock arguments = arguments(kind, form, operands, body);
         Val tag = operands.getOrDefault("#tag", Val.number(0));
         if (twice) {
@@ -313,6 +362,8 @@ final class ReaderClass {
                 if (Destination.memberOf(operand.name()).equals("qpn")) {
                     arguments.add(destination(operand, operands));
                 }
+            } else if (isHeader(operand)) {
+                arguments.add(owner.format("inlineBytes($1L), 0, (int) $1L", operands.get("#header")));
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(CodeBlock.of("numbers(count)"));
             } else if (kind.added().contains(operand)) {
