@@ -35,11 +35,15 @@ import org.ringsmith.generator.plan.queue.Rewrites;
 record Progress(Region region, Field field, Expr counter, Expr modulus) {
     private static final int WIDEST_MODULUS = 62;
 
-    /** A record comes before a register, which a real device may share between queues. */
+    /**
+     * A record comes before a register, which a real device may share between queues. A register of two halves will not
+     * do, as memory does not show which was written last.
+     */
     static Optional<Progress> of(Queue queue) {
         return queue.publish().stream()
                 .flatMap(stmt -> stmt instanceof PublishStmt.Store store
                                 && store.region().kind() != Region.Kind.CALLBACK
+                                && store.region().half() == null
                         ? store.assignments().stream()
                                 .flatMap(assignment -> of(queue, store.region(), assignment).stream())
                         : Stream.empty())
