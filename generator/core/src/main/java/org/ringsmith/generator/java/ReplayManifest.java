@@ -75,7 +75,9 @@ public final class ReplayManifest {
         List<Object> operands = new ArrayList<>();
         for (Variable operand : kind.operands()) {
             String destination = Destination.operandOf(operand.name());
-            if (operand.type() instanceof ValueType.Payload data) {
+            if (operand.type() instanceof ValueType.Payload data && !data.mayBeBuffers()) {
+                operands.add(Map.of("name", operand.name(), "type", "bytes"));
+            } else if (operand.type() instanceof ValueType.Payload data) {
                 payload = data.mayBeInline() ? "inline" : "buffers";
             } else if (destination != null) {
                 if (Destination.wordOf(operand.name()) == 0) {

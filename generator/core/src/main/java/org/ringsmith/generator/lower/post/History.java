@@ -1,11 +1,14 @@
 package org.ringsmith.generator.lower.post;
 
+import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
@@ -13,6 +16,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.state.WorkState;
@@ -42,6 +46,14 @@ final class History {
                         : Stream.empty())
                 .distinct()
                 .forEach(input -> notes.add(new Note(input.name(), kind -> Ledger.has(kind, input), input)));
+        Set<Expr> read = work.queue().entries().stream()
+                .flatMap(entry -> ExprTree.parts(entry.body()))
+                .filter(Expr.Follows.class::isInstance)
+                .collect(Collectors.toSet());
+        work.queue().requests().kinds().stream()
+                .map(Requests.Kind::name)
+                .filter(name -> read.contains(new Expr.Follows(name)))
+                .forEach(name -> notes.add(new Note(name, kind -> kind.name().equals(name), null)));
     }
 
     /** The operands that are noted. */
@@ -57,7 +69,7 @@ final class History {
     }
 
     private Val after(String name) {
-        return field("after_" + name, -1, "The index after the last request with " + name + ".");
+        return field("after_" + name, -1, "The index after the last `" + name + "`.");
     }
 
     private Val value(String name) {
@@ -79,6 +91,22 @@ final class History {
 
     private List<Val> fields(Note note) {
         return note.operand() == null ? List.of(after(note.name())) : List.of(after(note.name()), value(note.name()));
+    }
+
+    /** Whether the request that starts at that index comes right after one of the kind. */
+    Val follows(Expr.Follows follows, Val index) {
+        return after(follows.kind()).with(Sign.EQUAL, index);
+    }
+
+    /** Lets the device's side say what the request at that index follows. */
+    void seek(Routine seek, Val index) {
+        notes.stream()
+                .filter(note -> note.operand() == null)
+                .forEach(note -> seek.body()
+                        .set(
+                                after(note.name()),
+                                new Val.Select(
+                                        seek.addParameter("follows_" + note.name(), BOOL), index, Val.number(-1))));
     }
 
     /** An operand of the last request that had it. */

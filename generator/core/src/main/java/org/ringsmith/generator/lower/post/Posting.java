@@ -117,7 +117,7 @@ final class Posting {
         List<Op> row = Block.of(lines -> remember(checked, span, lines));
         List<Op> stores = stores(plan, checked);
         // Filling the row first leaves more registers for the stores. But a copy can fail, and a tag must stay free.
-        boolean rowLast = signature.form() == Form.INLINE && ledger.isTagged();
+        boolean rowLast = signature.copies() && ledger.isTagged();
         body.addAll(rowLast ? stores : row).addAll(rowLast ? row : stores);
         advance(plan, index);
         history.note(signature.kind(), after, operand -> checked.simplest(kept(operand)), body);
@@ -283,6 +283,7 @@ final class Posting {
     private @Nullable Val leaf(Expr expr, Values here) {
         return switch (expr) {
             case Expr.Input input when input.source() == Expr.Source.OPERAND -> signature.operand(input.name());
+            case Expr.Follows follows -> history.follows(follows, here.number(value(Property.INDEX)));
             case Expr.Phase phase -> work.ring().phase(phase, here.number(value(Property.INDEX)));
             case Expr.RingValue value -> ringValue(value, here);
             default -> null;

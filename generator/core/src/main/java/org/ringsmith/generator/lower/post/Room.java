@@ -73,10 +73,10 @@ final class Room {
         body.when(room.with(Sign.NOT_EQUAL, Val.status("ok")), new Op.Return(refusal.apply(room)));
     }
 
-    void addRoutines(Batching batching) {
+    void addRoutines(Batching batching, History history) {
         addMakeRoom();
         addFreed();
-        addSeek(batching);
+        addSeek(batching, history);
     }
 
     private void addMakeRoom() {
@@ -126,7 +126,7 @@ final class Room {
     }
 
     /** The routine by which the device's side puts its own copy of the queue, empty, where it is to encode. */
-    private void addSeek(Batching batching) {
+    private void addSeek(Batching batching, History history) {
         Routine seek = work.state()
                 .add(new Routine("seek", Routine.Role.SEEK, VOID))
                 .described("Empties the queue at these indices. Only the simulator's own copy is ever moved.");
@@ -142,6 +142,7 @@ final class Room {
         } else if (ledger.countsEntries()) {
             body.set(work.capacity(), work.ring().lastSlot().plus(1));
         }
+        history.seek(seek, index);
         if (batching.usesAlone()) {
             body.set(work.refused(), FALSE);
         }

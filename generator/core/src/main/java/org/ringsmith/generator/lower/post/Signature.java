@@ -96,12 +96,25 @@ final class Signature {
             operands.put(operand.name(), AddedOperands.value(state, operand));
         } else if (destination != null) {
             addPart(destination, operand);
-        } else if (!(operand.type() instanceof ValueType.Payload)) {
+        } else if (operand.type() instanceof ValueType.Payload type) {
+            if (!type.mayBeBuffers()) {
+                addBytes(operand.name());
+            }
+        } else {
             Val.Var argument =
                     routine.addParameter(operand.name(), Carriers.type(operand.type()), Carriers.describe(operand));
             arguments.put(operand, argument);
             operands.put(operand.name(), Carriers.read(argument, operand.type()));
         }
+    }
+
+    private void addBytes(String name) {
+        inline.put(
+                name,
+                List.of(
+                        routine.addParameter(name, Basic.BYTES, "holds the inline bytes"),
+                        routine.addParameter(name + "_offset", I64, "of the first of them"),
+                        routine.addParameter(name + "_length", I32, "how many there are")));
     }
 
     private void addPart(String destination, Variable part) {
@@ -157,6 +170,11 @@ final class Signature {
     /** The last parameters: a buffer's address, length and key; a list of SGEs; or bytes, an offset and a length. */
     List<Val> payload() {
         return payload;
+    }
+
+    /** Whether it copies bytes, which can fail half way. */
+    boolean copies() {
+        return !inline.isEmpty();
     }
 
     /** What holds an operand's inline bytes, their offset and their length. */

@@ -56,7 +56,7 @@ public final class WorkQueues {
         lowering.addNotes();
         AddedOperands.addRoutines(work.state());
         lowering.publishing(FALSE, work.published()).addActions();
-        lowering.room.addRoutines(lowering.batching);
+        lowering.room.addRoutines(lowering.batching, lowering.history);
         new DirectRoutines(work.state()).repeatStoringRoutines();
     }
 

@@ -14,9 +14,10 @@ public enum Form {
     LIST,
     INLINE;
 
+    /** The operand that decides the form. One that is always bytes is passed in the same way in each. */
     public static Optional<Variable> payload(Requests.Kind kind) {
         return kind.operands().stream()
-                .filter(operand -> operand.type() instanceof ValueType.Payload)
+                .filter(operand -> operand.type() instanceof ValueType.Payload payload && payload.mayBeBuffers())
                 .findFirst();
     }
 

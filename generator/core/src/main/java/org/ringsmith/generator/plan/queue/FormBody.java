@@ -121,7 +121,13 @@ public record FormBody(List<EntryStmt> body, Expr guard) {
                             result.addAll(Rewrites.rewrite(loop.body(), asBuffer(loop.variable())));
                         }
                     }
-                    case EntryStmt.Copy copy when fixedCount(copy.bytes()) == 0 -> {}
+                    case EntryStmt.Copy copy
+                    when fixedCount(copy.bytes()) == 0 -> {
+                        if (copy.align() > 1) {
+                            // Only the padding is left.
+                            result.add(new EntryStmt.Copy(new Items.Take(copy.bytes(), 0), copy.align()));
+                        }
+                    }
                     case EntryStmt.For loop -> result.add(stmt);
                     case EntryStmt.Copy copy -> result.add(stmt);
                     case Stmt.Require require -> result.add(stmt);

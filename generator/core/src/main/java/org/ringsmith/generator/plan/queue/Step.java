@@ -35,6 +35,6 @@ public sealed interface Step {
         public static final List<Integer> SIZES = List.of(16, 32, 64);
     }
 
-    /** Zeroes the end of the last slot. */
+    /** Zeroes bytes of one slot: the end of the last, or the padding after inline bytes. */
     record Zero(Ring ring, Expr offset, Expr length, Ranges ranges) implements Step {}
 }

@@ -19,6 +19,7 @@ import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -99,11 +100,7 @@ public final class StepPlanner {
                 case EntryStmt.Write write -> write(write);
                 case EntryStmt.If branch -> branch(branch);
                 case EntryStmt.For loop -> loop(loop);
-                case EntryStmt.Copy copy -> {
-                    flush();
-                    steps.add(new Step.Copy(ring, offset(ring), copy.bytes(), ranges));
-                    advance(new Expr.Count(copy.bytes()));
-                }
+                case EntryStmt.Copy copy -> copy(copy);
                 case EntryStmt.Into into -> into(into);
                 case EntryStmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
                 case Stmt.Require checkedBefore -> {}
@@ -120,6 +117,26 @@ public final class StepPlanner {
             held = inBatch;
             steps.add(new Step.Hold(inBatch, heldWord(write, field, true), ranges));
         });
+    }
+
+    private void copy(EntryStmt.Copy copy) {
+        flush();
+        Expr start = offset(ring);
+        Expr count = copy.bytes() instanceof Items.Take take && take.count() == 0
+                ? Expr.FALSE
+                : new Expr.Count(copy.bytes());
+        advance(count);
+        if (copy.align() > 1) {
+            Expr unit = Exprs.literal(copy.align());
+            Expr end = offset(ring);
+            Expr aligned = Exprs.multiply(Exprs.binary(Operator.UNITS, end, unit), unit);
+            steps.add(new Step.Zero(
+                    ring, end, Simplifier.simplify(Exprs.binary(Operator.SUBTRACT, aligned, end), ranges), ranges));
+            offsets.put(ring, aligned);
+        }
+        if (!Exprs.is(count, 0)) {
+            steps.add(new Step.Copy(ring, start, copy.bytes(), ranges));
+        }
     }
 
     /** A field of the word that is stored only when the entry is published. */
