@@ -8,7 +8,11 @@ public final class Memory extends Part {
         REGISTER,
         COMBINING,
         /** A message that the queue owns, and hands to the application. */
-        CALLBACK
+        CALLBACK;
+
+        public boolean isRegister() {
+            return this == REGISTER || this == COMBINING;
+        }
     }
 
     /** The process's whole address space, in which an offset is an address. Nothing checks an access to it. */

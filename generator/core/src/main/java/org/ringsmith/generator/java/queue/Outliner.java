@@ -62,12 +62,16 @@ final class Outliner {
         if (CodeSize.of(ops) <= LONGEST_INLINED) {
             return ops;
         }
-        List<Op> rest = ops.stream()
+        List<Op> rest = moveGroups(ops);
+        return isHot ? shorten(rest, "store") : rest;
+    }
+
+    private List<Op> moveGroups(List<Op> ops) {
+        return ops.stream()
                 .map(op -> op instanceof Op.Group(String name, List<Op> stores) && !isEnding(op)
                         ? new Op.Do(call(name, VOID, shorten(stores, name)))
-                        : op)
+                        : Trees.map(op, value -> value, this::moveGroups))
                 .toList();
-        return isHot ? shorten(rest, "store") : rest;
     }
 
     /**

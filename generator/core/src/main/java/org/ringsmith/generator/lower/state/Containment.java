@@ -20,7 +20,7 @@ import org.ringsmith.generator.plan.queue.Geometry;
 /**
  * Turns the accesses of one routine into unchecked ones, wherever their form shows that they stay in their region. This
  * is what makes the direct form safe, so it trusts neither the plan nor any counter: an offset in a ring must be a masked
- * slot's, or be aligned and masked itself, and one in a record must be a constant. Any other access keeps its checks.
+ * slot's, or be aligned and masked itself, and one in a record must be a constant. One in a register is cut down to its size. Any other access keeps its checks.
  */
 final class Containment {
     /** So much of a slot is enough to know of. */
@@ -126,6 +126,11 @@ final class Containment {
         if (ring != null) {
             Val offset = inside(ring, window.base(), window.byteSize());
             return offset == null ? null : direct.address(base(ring), offset);
+        }
+        if (memory.kind().isRegister() && !(window.base() instanceof Val.Const)) {
+            Val limited =
+                    window.base().unsigned(Integer.SIZE).with(Sign.MIN, direct.lastStart(memory, window.byteSize()));
+            return direct.address(new Val.Base(memory, window.byteSize(), List.of()), limited);
         }
         if (memory.kind() == Memory.Kind.CALLBACK || !(window.base() instanceof Val.Const start) || start.value() < 0) {
             return null;

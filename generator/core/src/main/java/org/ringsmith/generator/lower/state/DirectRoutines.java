@@ -37,6 +37,7 @@ public final class DirectRoutines {
     private final DirectForm form;
 
     private final Map<Val.Base, Val> bases = new HashMap<>();
+    private final Map<Val, Val> lastStarts = new HashMap<>();
 
     public DirectRoutines(QueueState state) {
         this.state = state;
@@ -68,6 +69,13 @@ public final class DirectRoutines {
         return offset instanceof Val.Const number
                 ? base.shiftedRight(BASE_SHIFT).plus(number.value())
                 : base.plus(offset.shiftedLeft(BASE_SHIFT)).shiftedRight(BASE_SHIFT);
+    }
+
+    /** The last offset at which so many bytes lie in a memory. It is 0 in one that is too small, whose base is spare memory. */
+    Val lastStart(Memory memory, int byteSize) {
+        return lastStarts.computeIfAbsent(
+                new Val.Size(memory).minus(Val.number(byteSize)).with(Sign.MAX, 0),
+                last -> field(new Field(memory.name() + "_last_of_" + byteSize, I64, Field.Writer.CREATION, last, "")));
     }
 
     /** Adds a routine with these statements, whose accesses lose their checks where that is safe. */

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Variable;
@@ -16,6 +17,7 @@ import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
@@ -30,6 +32,7 @@ import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
@@ -38,9 +41,15 @@ import org.ringsmith.generator.plan.queue.Word;
 
 /** Lowers what a queue stores beside its ring, in {@code publish} and in actions, with the fences that go with it. */
 public final class Publishing {
+    /** The most that one round of a loop copies: a line of a write-combining buffer. */
+    private static final int LINE = 64;
+
     private final QueueState state;
     private final Queue queue;
     private final Values.Leaves lastEntry;
+
+    /** Where the stores to each register of two halves start, while those are lowered. */
+    private final Map<String, Val> starts = new HashMap<>();
 
     /** {@code lastEntry} knows the ring's counters as they stand between batches. */
     public Publishing(QueueState state, Values.Leaves lastEntry) {
@@ -71,9 +80,63 @@ public final class Publishing {
     /** {@code entryIsWhole} says that no word of the last entry was stored after a fence. */
     public void publish(Block body, boolean entryIsWhole) {
         Values values = values(Map.of());
+        List<Region> halved =
+                queue.regions().stream().filter(region -> region.half() != null).toList();
+        Expr plain = halved.stream()
+                .map(region -> Exprs.binary(Operator.EQUAL, Objects.requireNonNull(region.half()), Expr.FALSE))
+                .reduce(Expr.TRUE, Exprs::and);
+        Expr inTurns = values.simplify(Exprs.not(plain));
+        if (Exprs.is(inTurns, 1)) {
+            publishInTurns(halved, values, body);
+            return;
+        }
+        if (!Exprs.is(inTurns, 0)) {
+            // A queue whose registers have no halves pays only this test.
+            List<Op> turn = Block.of(block -> publishInTurns(halved, values, block));
+            body.when(
+                    values.bool(inTurns),
+                    then -> then.add(new Op.Group("publish_in_turns", turn)).add(Op.Jump.RETURN));
+        }
+        publish(values.assuming(plain), body, entryIsWhole);
+    }
+
+    private void publishInTurns(List<Region> halved, Values values, Block body) {
+        halved.forEach(region -> starts.put(region.name(), body.let("half", turn(region))));
+        lower(queue.publish(), values, null, body);
+        for (Region region : halved) {
+            body.set(
+                    turn(region), start(region).with(Sign.XOR, values.simplest(Objects.requireNonNull(region.half()))));
+        }
+        starts.clear();
+    }
+
+    private Val turn(Region region) {
+        return state.variable(
+                region.name() + "_turn", I64, writer(), "Where the half starts that the next publish takes.");
+    }
+
+    private Field.Writer writer() {
+        return queue instanceof WorkQueue ? Field.Writer.POSTER : Field.Writer.POLLER;
+    }
+
+    private Val start(Region region) {
+        return starts.getOrDefault(region.name(), Val.number(0));
+    }
+
+    /** The statements, with each branch that is decided replaced by its arm. */
+    private static List<PublishStmt> decided(List<PublishStmt> statements, Values values) {
+        return statements.stream()
+                .flatMap(stmt -> stmt instanceof PublishStmt.If branch
+                                && values.simplify(branch.condition()) instanceof Literal truth
+                        ? decided(Exprs.is(truth, 0) ? branch.otherwise() : branch.then(), values).stream()
+                        : Stream.of(stmt))
+                .toList();
+    }
+
+    private void publish(Values values, Block body, boolean entryIsWhole) {
         Val firstWord = null;
         if (entryIsWhole
-                && queue.publish().stream()
+                && decided(queue.publish(), values).stream()
                         .anyMatch(stmt -> stmt instanceof PublishStmt.CopyFirst copy && isOneWord(copy))) {
             body.note("Read before the fences, which would make the compiler find the ring again.");
             firstWord =
@@ -123,8 +186,7 @@ public final class Publishing {
     }
 
     private Val calls(String action) {
-        Field.Writer writer = queue instanceof WorkQueue ? Field.Writer.POSTER : Field.Writer.POLLER;
-        return state.field("calls " + action, () -> new Field(action + "_calls", I64, writer, null, ""));
+        return state.field("calls " + action, () -> new Field(action + "_calls", I64, writer(), null, ""));
     }
 
     private Values values(Map<String, Val> arguments) {
@@ -137,22 +199,16 @@ public final class Publishing {
 
     private void lower(List<PublishStmt> statements, Values values, @Nullable Val firstWord, Block body) {
         Map<Word, Val> assembled = new HashMap<>();
-        for (PublishStmt stmt : statements) {
+        for (PublishStmt stmt : decided(statements, values)) {
             switch (stmt) {
-                case PublishStmt.If branch -> {
-                    Expr condition = values.simplify(branch.condition());
-                    if (condition instanceof Literal) {
-                        lower(Exprs.is(condition, 0) ? branch.otherwise() : branch.then(), values, firstWord, body);
-                    } else {
-                        body.when(
-                                values.bool(condition),
-                                then -> lower(branch.then(), values, firstWord, then),
-                                otherwise -> lower(branch.otherwise(), values, firstWord, otherwise));
-                    }
-                }
+                case PublishStmt.If branch ->
+                    body.when(
+                            values.bool(values.simplify(branch.condition())),
+                            then -> lower(branch.then(), values, firstWord, then),
+                            otherwise -> lower(branch.otherwise(), values, firstWord, otherwise));
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
-                case PublishStmt.CopyEntry copy -> throw new UnsupportedOperationException();
+                case PublishStmt.CopyEntry copy -> copyEntry(copy.region(), values, body);
             }
         }
     }
@@ -168,35 +224,67 @@ public final class Publishing {
                 Words.describe(body, word);
                 return body.let("word", words.value(word));
             });
-            stores.add(new Op.Store(Words.address(memory, word), value));
+            Val start = starts.get(store.region().name());
+            Address address = start == null
+                    ? Words.address(memory, word)
+                    : Words.address(memory, start.plus(word.byteOffset()), word.byteSize(), word);
+            stores.add(new Op.Store(address, value));
         }
         fenced(memory, stores, body);
     }
 
     private void copy(PublishStmt.CopyFirst copy, Values values, @Nullable Val firstWord, Block body) {
         Memory memory = state.memory(copy.region());
-        List<Op> stores = new ArrayList<>();
-        if (firstWord != null && isOneWord(copy)) {
-            stores.add(new Op.Store(word(memory, Val.number(0), Long.BYTES, 0), firstWord));
-        } else {
-            Val entry = body.let("entry", lastEntry(values));
-            for (int offset = 0; offset < copy.byteSize(); offset += Long.BYTES) {
-                if (offset > 0) {
-                    stores.add(Op.Fence.BETWEEN_WORDS);
-                }
-                Val loaded = new Val.Load(word(state.ring().memory(), entry, copy.byteSize(), offset));
-                stores.add(new Op.Store(word(memory, Val.number(0), copy.byteSize(), offset), loaded));
-            }
-        }
+        Val start = start(copy.region());
+        List<Op> stores = firstWord != null && isOneWord(copy)
+                ? List.of(new Op.Store(word(memory, start, Long.BYTES, 0), firstWord))
+                : moves(body.let("entry", lastEntry(values)), memory, start, copy.byteSize());
         fenced(memory, stores, body);
     }
 
+    private void copyEntry(Region region, Values values, Block body) {
+        RingMath ring = state.ring();
+        Memory memory = state.memory(region);
+        int line = Math.min(Geometry.window(queue.ring()), LINE);
+        Expr linesOfSlot = Exprs.binary(Operator.DIVIDE, queue.ring().slotSize(), Exprs.literal(line));
+        Val entry = body.let("entry", lastEntry(values));
+        Val lines = body.let(
+                "lines",
+                values.simplest(Exprs.multiply(Geometry.value(queue.ring(), Expr.Property.SPAN), linesOfSlot))
+                        .asInt());
+        Block copying = new Block().countTo(lines, (i, each) -> {
+            Val done = each.let("done", i.with(Sign.MULTIPLY, line));
+            Val from = each.let("from", ring.wrapped(entry.plus(done)));
+            each.addAll(moves(
+                            from,
+                            memory,
+                            each.let("to", start(region).plus(done).asLong()),
+                            line))
+                    .add(Op.Fence.BETWEEN_WORDS);
+        });
+        fenced(memory, copying.ops(), body);
+    }
+
+    /** Copies words of the ring to a register, upwards. */
+    private List<Op> moves(Val from, Memory register, Val to, int byteSize) {
+        List<Op> stores = new ArrayList<>();
+        for (int offset = 0; offset < byteSize; offset += Long.BYTES) {
+            if (offset > 0) {
+                stores.add(Op.Fence.BETWEEN_WORDS);
+            }
+            stores.add(new Op.Store(
+                    word(register, to, byteSize, offset),
+                    new Val.Load(word(state.ring().memory(), from, byteSize, offset))));
+        }
+        return stores;
+    }
+
     private void fenced(Memory memory, List<Op> stores, Block body) {
-        boolean register = memory.kind() == Memory.Kind.REGISTER || memory.kind() == Memory.Kind.COMBINING;
+
         if (queue instanceof CompletionQueue) {
             body.add(Op.Fence.AFTER_READING);
         } else {
-            body.add(register ? Op.Fence.BEFORE_REGISTER : Op.Fence.TO_DEVICE);
+            body.add(memory.kind().isRegister() ? Op.Fence.BEFORE_REGISTER : Op.Fence.TO_DEVICE);
         }
         switch (memory.kind()) {
             case RING, RECORD, REGISTER -> body.addAll(stores);

@@ -31,7 +31,9 @@ public record Batching(
                 .findFirst();
         boolean heldVaries = ExprTree.parts(entries).anyMatch(Expr.Alone.class::isInstance);
         boolean usesAlone = heldVaries || ExprTree.parts(after).anyMatch(Expr.Alone.class::isInstance);
-        boolean readsLast = ExprTree.statements(after).anyMatch(PublishStmt.CopyFirst.class::isInstance)
+        boolean readsLast = ExprTree.statements(after)
+                        .anyMatch(
+                                stmt -> stmt instanceof PublishStmt.CopyFirst || stmt instanceof PublishStmt.CopyEntry)
                 || ExprTree.parts(after)
                         .anyMatch(expr -> expr instanceof Expr.Phase
                                 || (expr instanceof Expr.RingValue value && value.property() != Expr.Property.NEXT));

@@ -79,9 +79,11 @@ public final class Geometry {
         return Math.min(found, limit);
     }
 
-    /** The size of a region's layout, or more where the context lets an entry be copied there. */
+    /** The size of a region's layout, or more where the context lets an entry be copied there or gives it two halves. */
     public static Expr byteSize(Queue queue, Region region) {
-        return withCopies(Exprs.literal(region.layout().byteSize()), region, queue.publish(), Expr.TRUE);
+        Expr size = withCopies(Exprs.literal(region.layout().byteSize()), region, queue.publish(), Expr.TRUE);
+        Expr half = region.half();
+        return half == null ? size : Exprs.add(half, Exprs.binary(Expr.Operator.MAX, size, half));
     }
 
     private static Expr withCopies(Expr size, Region region, List<PublishStmt> body, Expr path) {
