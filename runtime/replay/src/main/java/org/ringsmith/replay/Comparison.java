@@ -65,7 +65,7 @@ final class Comparison {
             faults.add(
                     "the poll met a malformed entry: " + result.get("malformed").getAsString());
         }
-        String subject = Stream.of("do", "qp", "cq", "region", "layout")
+        String subject = Stream.of("do", "qp", "srq", "cq", "region", "layout")
                 .map(step::find)
                 .filter(Objects::nonNull)
                 .map(Node::text)

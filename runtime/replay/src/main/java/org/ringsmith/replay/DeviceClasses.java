@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.Driver;
@@ -56,6 +57,16 @@ public final class DeviceClasses {
         Map<String, OwnKind> kinds = new HashMap<>();
         manifest.members("kinds").forEach((name, kind) -> kinds.put(name, new OwnKind(name, kind)));
         return kinds;
+    }
+
+    /** The operands that the device adds to every send request. */
+    List<Operand> addedOperands() {
+        return manifest.items("added_operands").stream().map(Operand::new).toList();
+    }
+
+    /** The names of the members that the device adds to a completion. */
+    List<String> addedMembers() {
+        return manifest.items("added_members").stream().map(Node::text).toList();
     }
 
     /** The codes of a setting's enum by name; none if it is a plain number. */

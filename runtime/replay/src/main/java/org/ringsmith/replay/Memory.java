@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RegisteredMemory;
 
 /** A trace's regions, and what has changed in them. */
 final class Memory {
@@ -23,10 +24,27 @@ final class Memory {
     private record Region(MemorySegment now, MemorySegment reported) {}
 
     private final Map<String, Region> regions = new LinkedHashMap<>();
+    private final RegisteredMemory registered = new RegisteredMemory();
 
     Memory(Node header, Arena arena) {
         sizes(header)
                 .forEach((name, size) -> regions.put(name, new Region(arena.allocate(size, 64), arena.allocate(size))));
+        header.members("buffers").forEach(this::register);
+    }
+
+    private void register(String name, Node buffer) {
+        Region region = regions.get(name);
+        if (region == null) {
+            throw buffer.error("has no region of its name");
+        }
+        try {
+            registered.add(
+                    (int) buffer.get("lkey").unsigned(Integer.SIZE),
+                    buffer.get("addr").unsigned(Long.SIZE),
+                    region.now);
+        } catch (IllegalArgumentException e) {
+            throw buffer.error("cannot be registered: " + e.getMessage());
+        }
     }
 
     static Map<String, Integer> sizes(Node header) {
@@ -40,7 +58,7 @@ final class Memory {
 
     /** Gives a queue the regions named after it. A callback's region, if it has one, takes the bytes of each call. */
     Regions of(String queue, List<RegionSpec> specs) {
-        Regions given = new Regions();
+        Regions given = new Regions().withMemory(registered);
         for (RegionSpec spec : specs) {
             String name = queue + "." + spec.name();
             Region region = regions.get(name);
@@ -61,6 +79,16 @@ final class Memory {
             }
         }
         return given;
+    }
+
+    /** The same, of those regions that the trace has. A QP on a shared queue does without those of its receives. */
+    Regions present(String queue, List<RegionSpec> specs) {
+        return of(
+                queue,
+                specs.stream()
+                        .filter(spec -> spec.kind() == RegionSpec.Kind.CALLBACK
+                                || regions.containsKey(queue + "." + spec.name()))
+                        .toList());
     }
 
     /** Runs a {@code device_write} step, whose bytes are not reported as changes. */

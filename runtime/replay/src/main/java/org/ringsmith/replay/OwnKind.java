@@ -5,7 +5,6 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.CustomRequest;
 import org.ringsmith.runtime.Post;
@@ -17,13 +16,13 @@ final class OwnKind {
     private final String name;
     private final String method;
     private final String payload;
-    private final List<Node> operands;
+    private final List<Operand> operands;
 
     OwnKind(String name, Node manifest) {
         this.name = name;
         this.method = manifest.get("method").text();
         this.payload = manifest.get("payload").text();
-        this.operands = manifest.items("operands");
+        this.operands = manifest.items("operands").stream().map(Operand::new).toList();
     }
 
     /**
@@ -31,20 +30,24 @@ final class OwnKind {
      *
      * @param inline the request's inline bytes, or null if it has none
      */
-    CustomRequest bind(Node wr, SgeList sges, byte @Nullable [] inline) {
+    CustomRequest bind(Node wr, SgeList sges, byte @Nullable [] inline, Destinations destinations) {
         Node own = wr.find(name);
         List<Object> values = new ArrayList<>();
-        for (Node operand : operands) {
-            String key = operand.get("name").text();
+        for (Operand operand : operands) {
+            String key = operand.name();
             Node holder = own != null && (own.find(key) != null || wr.find(key) == null) ? own : wr;
-            boolean isLeftOut = holder.find(key) == null && operand.find("default") != null;
-            values.add(isLeftOut ? fallback(operand) : value(operand, holder.get(key)));
+            boolean isLeftOut = holder.find(key) == null && operand.hasDefault();
+            switch (operand.type()) {
+                case "destination" -> values.add(destinations.of(wr));
+                case "bytes" -> values.addAll(arguments(holder.get(key).bytes()));
+                default -> values.add(isLeftOut ? operand.fallback() : operand.value(holder.get(key)));
+            }
         }
         if (inline != null && !payload.equals("inline")) {
             return (queue, _, _) -> queue.refuse(Post.INVALID);
         }
         if (inline != null) {
-            values.addAll(List.of(MemorySegment.ofArray(inline), 0L, (long) inline.length));
+            values.addAll(arguments(inline));
         } else if (!payload.equals("none")) {
             values.add(sges);
         }
@@ -52,34 +55,9 @@ final class OwnKind {
         return (queue, wrId, flags) -> append(queue, methodName, wrId, flags, values);
     }
 
-    /** What an operand that was added later is in a trace from before it. */
-    private static Object fallback(Node operand) {
-        long number = operand.get("default").unsigned(Long.SIZE);
-        return switch (operand.get("type").text()) {
-            case "bool" -> number != 0;
-            case "list" -> new long[0];
-            default -> number;
-        };
-    }
-
-    private static Object value(Node operand, Node given) {
-        Map<String, Node> members = operand.members("members");
-        return switch (operand.get("type").text()) {
-            case "bool" -> given.bool();
-            case "enum" -> given.among(members).unsigned(Long.SIZE);
-            case "flags" ->
-                given.items().stream()
-                        .mapToLong(flag -> flag.among(members).unsigned(Long.SIZE))
-                        .reduce(0, (a, b) -> a | b);
-            case "list" ->
-                given.items().stream()
-                        .mapToLong(item -> item.fitting(Long.SIZE))
-                        .toArray();
-            default ->
-                operand.get("name").text().equals("imm")
-                        ? Integer.toUnsignedLong(given.immediate())
-                        : given.fitting(operand.get("bits").count());
-        };
+    /** Bytes as the three arguments that a generated method takes for them. */
+    private static List<Object> arguments(byte[] bytes) {
+        return List.of(MemorySegment.ofArray(bytes), 0L, (long) bytes.length);
     }
 
     private static int append(SendQueue queue, String methodName, long wrId, int flags, List<Object> values) {

@@ -4,6 +4,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.ringsmith.runtime.CompletionQueue;
@@ -19,10 +20,12 @@ final class Poller {
     private static final int LONGEST_LIST = 1024;
 
     private final Form form;
+    private final List<String> addedMembers;
     private final Map<Integer, WcList> lists = new HashMap<>();
 
-    Poller(Form form) {
+    Poller(Form form, List<String> addedMembers) {
         this.form = form;
+        this.addedMembers = addedMembers;
     }
 
     JsonObject poll(CompletionQueue queue, int max) {
@@ -67,13 +70,15 @@ final class Poller {
                         queue.imm(),
                         queue.invalidatedRkey(),
                         queue.timestamp());
+                wc.setSource(queue.srcQp(), queue.sl(), queue.slid());
+                addedMembers.forEach(name -> wc.addMember(name, queue.member(name)));
             }
             wcs.add(describe(wc));
         }
         queue.publish();
     }
 
-    private static JsonObject describe(Wc wc) {
+    private JsonObject describe(Wc wc) {
         JsonObject json = new JsonObject();
         json.add("wr_id", Node.spell(wc.wrId()));
         json.addProperty("status", wc.status().name().toLowerCase(Locale.ROOT));
@@ -86,6 +91,10 @@ final class Poller {
             json.addProperty("imm", HexFormat.of().toHexDigits(wc.imm()));
             json.addProperty("invalidated_rkey", Integer.toUnsignedLong(wc.invalidatedRkey()));
             json.add("timestamp", Node.spell(wc.timestamp()));
+            json.addProperty("src_qp", Integer.toUnsignedLong(wc.srcQp()));
+            json.addProperty("sl", wc.sl());
+            json.addProperty("slid", wc.slid());
+            addedMembers.forEach(name -> json.add(name, Node.spell(wc.member(name))));
         }
         return json;
     }

@@ -5,21 +5,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.Feature;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.SharedRecvQueue;
 
 /** The queues that a trace declares, created by its device's driver. */
 final class Queues {
-    private static final Set<String> NOT_SETTINGS = Set.of("send_cq", "recv_cq", "params", "about");
+    private static final Set<String> NOT_SETTINGS = Set.of("send_cq", "recv_cq", "srq", "params", "about");
 
     private final DeviceClasses classes;
     private final Map<String, CompletionQueue> cqs = new HashMap<>();
+    private final Map<String, SharedRecvQueue> srqs = new HashMap<>();
     private final Map<String, QueuePair> qps = new HashMap<>();
 
     Queues(Node header, DeviceClasses classes, Memory memory) {
         this.classes = classes;
-        if (header.members("cqs").isEmpty() && header.members("qps").isEmpty()) {
+        if (Stream.of("cqs", "srqs", "qps").map(header::members).allMatch(Map::isEmpty)) {
             return;
         }
         Driver driver = classes.driver();
@@ -27,18 +31,36 @@ final class Queues {
             Map<String, Long> settings = settings(cq);
             cqs.put(name, create(cq, () -> driver.createCq(settings, memory.of(name, driver.cqRegions(settings)))));
         });
+        header.members("srqs").forEach((name, srq) -> {
+            if (!driver.supports(Feature.SHARED_RECEIVES)) {
+                throw srq.error("cannot be created: " + driver.name() + " describes no shared receive queue");
+            }
+            Map<String, Long> settings = settings(srq);
+            srqs.put(name, create(srq, () -> driver.createSrq(settings, memory.of(name, driver.srqRegions(settings)))));
+        });
         header.members("qps").forEach((name, qp) -> {
             Map<String, Long> settings = settings(qp);
             CompletionQueue sendCq = qp.get("send_cq").among(cqs);
             CompletionQueue recvCq = qp.get("recv_cq").among(cqs);
-            Supplier<QueuePair> creation =
-                    () -> driver.createQp(settings, sendCq, recvCq, memory.of(name, driver.qpRegions(settings)));
+            Node srq = qp.find("srq");
+            Supplier<QueuePair> creation = srq == null
+                    ? () -> driver.createQp(settings, sendCq, recvCq, memory.of(name, driver.qpRegions(settings)))
+                    : () -> driver.createQp(
+                            settings,
+                            sendCq,
+                            recvCq,
+                            srq.among(srqs),
+                            memory.present(name, driver.qpRegions(settings)));
             qps.put(name, create(qp, creation));
         });
     }
 
     CompletionQueue cq(Node step) {
         return step.get("cq").among(cqs);
+    }
+
+    SharedRecvQueue srq(Node step) {
+        return step.get("srq").among(srqs);
     }
 
     QueuePair qp(Node step) {
@@ -61,7 +83,10 @@ final class Queues {
                 if (!choices.isEmpty() && value.isText() && Node.integerOf(value.json()) == null) {
                     settings.put(name, value.among(choices).unsigned(Long.SIZE));
                 } else if (name.equals("type") && value.isText()) {
-                    value.among(Map.of("rc", true));
+                    boolean hasDatagrams = classes.driver().supports(Feature.DATAGRAMS);
+                    if (value.among(hasDatagrams ? Map.of("rc", false, "ud", true) : Map.of("rc", false))) {
+                        settings.put("datagram", 1L);
+                    }
                 } else if (!NOT_SETTINGS.contains(name)) {
                     settings.put(name, value.fitting(Long.SIZE));
                 }

@@ -32,8 +32,8 @@ public final class Replayer {
         this.classes = classes;
         memory = new Memory(trace.header(), arena);
         queues = new Queues(trace.header(), classes, memory);
-        poster = new Poster(form, new Requests(classes.ownKinds()));
-        poller = new Poller(form);
+        poster = new Poster(form, new Requests(trace.header(), classes));
+        poller = new Poller(form, classes.addedMembers());
         creation = withMemory(new JsonObject());
     }
 
@@ -90,6 +90,8 @@ public final class Replayer {
             case POST_RECV ->
                 withMemory(poster.receive(
                         queues.qp(step).recvQueue(), step.get("wrs").items()));
+            case POST_SRQ_RECV ->
+                withMemory(poster.receive(queues.srq(step), step.get("wrs").items()));
             case POLL_CQ ->
                 withMemory(poller.poll(queues.cq(step), step.get("max").count()));
             case ARM_CQ -> arm(step);

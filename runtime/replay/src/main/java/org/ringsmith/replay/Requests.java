@@ -26,14 +26,18 @@ final class Requests {
             "ip_csum", IP_CSUM);
 
     private final Map<String, OwnKind> ownKinds;
+    private final List<Operand> addedOperands;
+    private final Destinations destinations;
     private final Map<String, String> opcodes = new HashMap<>();
 
-    Requests(Map<String, OwnKind> ownKinds) {
-        this.ownKinds = ownKinds;
+    Requests(Node header, DeviceClasses classes) {
+        ownKinds = classes.ownKinds();
+        addedOperands = classes.addedOperands();
+        destinations = new Destinations(header);
         for (WrOpcode opcode : WrOpcode.values()) {
             know(opcode.name().toLowerCase(Locale.ROOT));
         }
-        List.of("flush", "reg_mr", "rdma_read_with_inv").forEach(this::know);
+        List.of("flush", "reg_mr", "rdma_read_with_inv", "send_with_header").forEach(this::know);
         ownKinds.keySet().forEach(this::know);
     }
 
@@ -48,14 +52,25 @@ final class Requests {
         SgeList sges = sges(wr);
         List<byte[]> pieces = pieces(wr, (all & INLINE) != 0, sges);
         OwnKind own = ownKinds.get(opcode);
-        if (own != null) {
-            batch.custom(wrId, flags, own.bind(wr, sges, pieces == null ? null : join(pieces)));
+        SendRequest request = own == null
+                ? start(batch, opcode, wrId, flags, wr)
+                : batch.custom(wrId, flags, own.bind(wr, sges, pieces == null ? null : join(pieces), destinations));
+        if (request == null) {
+            batch.custom(wrId, flags, (queue, _, _) -> queue.refuse(Post.UNSUPPORTED));
             return;
         }
-        SendRequest request = start(batch, opcode, wrId, flags, wr);
-        if (request != null && pieces != null) {
-            pieces.forEach(piece -> request.inline(MemorySegment.ofArray(piece), 0, piece.length));
-        } else if (request != null) {
+        for (Operand operand : addedOperands) {
+            Node given = wr.find(operand.name());
+            if (given != null) {
+                request.operand(operand.name(), operand.number(given));
+            }
+        }
+        if (own != null || opcode.equals("local_inv")) {
+            return;
+        }
+        if (pieces != null) {
+            pieces.forEach(piece -> inline(request, piece));
+        } else {
             request.sges(sges);
         }
     }
@@ -70,17 +85,23 @@ final class Requests {
         return sges;
     }
 
-    /** Starts the request, and returns it if it takes data. */
-    private static @Nullable SendRequest start(SendBatch batch, String opcode, long wrId, int flags, Node wr) {
+    /** Starts a request of verbs, or gives null if the runtime has none of that opcode. */
+    private @Nullable SendRequest start(SendBatch batch, String opcode, long wrId, int flags, Node wr) {
         long remoteAddr = wr.unsigned("remote_addr", Long.SIZE);
         int rkey = (int) wr.unsigned("rkey", Integer.SIZE);
         int invalidateRkey = (int) wr.unsigned("invalidate_rkey", Integer.SIZE);
         long compareAdd = wr.unsigned("compare_add", Long.SIZE);
         Node immediate = wr.find("imm");
         int imm = immediate == null ? 0 : immediate.immediate();
+        boolean isDatagram = wr.find("ah") != null;
         return switch (opcode) {
-            case "send" -> batch.send(wrId, flags);
-            case "send_with_imm" -> batch.sendWithImm(wrId, flags, imm);
+            case "send" -> isDatagram ? batch.sendTo(wrId, flags, destinations.of(wr)) : batch.send(wrId, flags);
+            case "send_with_imm" ->
+                isDatagram
+                        ? batch.sendToWithImm(wrId, flags, destinations.of(wr), imm)
+                        : batch.sendWithImm(wrId, flags, imm);
+            case "send_with_header" ->
+                inline(batch.sendWithHeader(wrId, flags), wr.get("header").bytes());
             case "send_with_inv" -> batch.sendWithInv(wrId, flags, invalidateRkey);
             case "rdma_write" -> batch.rdmaWrite(wrId, flags, remoteAddr, rkey);
             case "rdma_write_with_imm" -> batch.rdmaWriteWithImm(wrId, flags, remoteAddr, rkey, imm);
@@ -88,15 +109,13 @@ final class Requests {
             case "atomic_fetch_and_add" -> batch.atomicFetchAndAdd(wrId, flags, remoteAddr, rkey, compareAdd);
             case "atomic_cmp_and_swp" ->
                 batch.atomicCmpAndSwp(wrId, flags, remoteAddr, rkey, compareAdd, wr.unsigned("swap", Long.SIZE));
-            case "local_inv" -> {
-                batch.localInv(wrId, flags, invalidateRkey);
-                yield null;
-            }
-            default -> {
-                batch.custom(wrId, flags, (queue, _, _) -> queue.refuse(Post.UNSUPPORTED));
-                yield null;
-            }
+            case "local_inv" -> batch.localInv(wrId, flags, invalidateRkey);
+            default -> null;
         };
+    }
+
+    private static SendRequest inline(SendRequest request, byte[] bytes) {
+        return request.inline(MemorySegment.ofArray(bytes), 0, bytes.length);
     }
 
     /** At least one piece for an inline request, and null for any other. */

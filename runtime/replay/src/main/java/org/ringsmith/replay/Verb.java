@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 enum Verb {
     POST_SEND,
     POST_RECV,
+    POST_SRQ_RECV,
     DEVICE_WRITE,
     POLL_CQ,
     ARM_CQ,
