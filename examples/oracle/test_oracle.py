@@ -67,6 +67,11 @@ class OracleTest(unittest.TestCase):
                     report = oracle.bench(self.build, device, 1, **options)
                     self.assertEqual([case["case"] for case in report["cases"]], names)
 
+    def test_the_benchmark_times_datagrams_and_shared_receives(self):
+        for device in "hns", "hns-hip09", "mlx5":
+            report = oracle.bench(self.build, device, 1, cases="ud-srq")
+            self.assertEqual([case["case"] for case in report["cases"]], ["ud_send_1", "srq_recv_1"])
+
     def test_a_bit_of_a_write_request_matters_unless_it_is_unused(self):
         unused = {*range(28, 32), *range(48, 64)}
         for byte in range(64):

@@ -71,7 +71,7 @@ static void reclaim_datagrams(void)
 static uint16_t take_slot(int i)
 {
 	if (!is_mlx5())
-		return le32toh(((const uint32_t *)find_region(&srq, "idx")->base)[i]);
+		return le32toh(((const uint32_t *)find_region(&srq, "srq_index")->base)[i]);
 	uint16_t slot = next_linked_slot;
 	const uint8_t *header = find_region(&srq, "srq")->base + slot * 32;
 	next_linked_slot = header[2] << 8 | header[3];

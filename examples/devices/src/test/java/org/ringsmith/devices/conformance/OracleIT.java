@@ -42,7 +42,8 @@ class OracleIT {
 
     @ParameterizedTest
     @CsvSource({"erdma, 200", "hns, 20", "hns-hip09, 20", "mlx5, 20"})
-    void seededRandomScenariosAgreeInEveryForm(String device, int count) throws IOException, InterruptedException {
+    void seededRandomScenariosAgreeInEveryForm(String device, int usualCount) throws IOException, InterruptedException {
+        int count = Integer.getInteger("oracle.seeds", usualCount);
         Process oracle = new ProcessBuilder(
                         build.resolve("oracle").toString(), "random", device, "0", "--count", Integer.toString(count))
                 .redirectError(log().toFile())
