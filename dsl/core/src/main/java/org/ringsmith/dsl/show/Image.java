@@ -74,6 +74,16 @@ final class Image {
         });
     }
 
+    void align(String ring, int align, Span source) {
+        if (align > 1) {
+            List<Supplier<Piece>> before = List.copyOf(appended.getOrDefault(ring, List.of()));
+            append(ring, () -> {
+                int size = before.stream().mapToInt(each -> each.get().part().size()).sum();
+                return plain(Shown.Content.PADDING, "", "00".repeat(Math.floorMod(-size, align)), source);
+            });
+        }
+    }
+
     private void append(String ring, Supplier<Piece> piece) {
         appended.computeIfAbsent(ring, any -> new ArrayList<>()).add(piece);
     }

@@ -170,6 +170,7 @@ final class RequestRun extends Interpreter<RequestValues> {
     @Override
     protected void copy(EntryStmt.Copy copy, String ring) {
         image.append(ring, copy.bytes().root().path(), items(copy.bytes()), sourceOf(copy));
+        image.align(ring, copy.align(), sourceOf(copy));
     }
 
     @Override

@@ -92,7 +92,7 @@ final class RequestValues extends Valuation implements Eval.Observer {
     }
 
     boolean isInline(String payload) {
-        return signature.inline(payload).filter(form -> of(form).signum() != 0).isPresent();
+        return signature.isAlwaysInline(payload) || signature.inline(payload).filter(form -> of(form).signum() != 0).isPresent();
     }
 
     /** How far the run has come, as the number of different tests that it has made. */
@@ -128,6 +128,7 @@ final class RequestValues extends Valuation implements Eval.Observer {
             case Expr.PayloadInline inline ->
                 signature.inline(inline.variable()).map(this::read).orElse(BigInteger.ZERO);
             case Expr.Alone alone -> position(expr);
+            case Expr.Follows follows -> position(expr);
             case Expr.Calls calls -> position(expr);
             case Expr.RingValue value when value.property() == Expr.Property.INDEX -> position(expr);
             default -> derived(expr);

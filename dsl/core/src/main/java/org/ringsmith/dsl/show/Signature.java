@@ -55,6 +55,8 @@ final class Signature {
     private void addOperand(Variable operand, int digit) {
         String name = operand.name();
         switch (operand.type()) {
+            case ValueType.Payload payload
+            when !payload.mayBeBuffers() -> addList(new Items.Bytes(name), Range.unsigned(8), MOST_BYTES, 6);
             case ValueType.Payload payload -> {
                 addList(new Items.Sges(name), Range.U64, MOST_ITEMS, 1);
                 if (payload.mayBeInline()) {
@@ -105,6 +107,8 @@ final class Signature {
                         addPosition(part, value.ring() + ".tag", new ValueType.Int(Range.U32), BigInteger.ZERO);
                     } else if (part instanceof Expr.Alone) {
                         addPosition(part, "alone", new ValueType.Bool(), BigInteger.ONE);
+                    } else if (part instanceof Expr.Follows follows) {
+                        addPosition(part, "follows." + follows.kind(), new ValueType.Bool(), BigInteger.ZERO);
                     } else if (part instanceof Expr.Calls calls) {
                         addPosition(part, calls.action() + ".calls", new ValueType.Int(COUNTER), BigInteger.ZERO);
                     }
@@ -153,11 +157,16 @@ final class Signature {
         return List.copyOf(lists.keySet());
     }
 
+    /** Whether the payload is of the type {@code Bytes}. */
+    boolean isAlwaysInline(String payload) {
+        return lists.containsKey(new Items.Bytes(payload)) && !lists.containsKey(new Items.Sges(payload));
+    }
+
     Setting count(Items.Operand list) {
         return named(list.path() + ".count");
     }
 
-    /** Empty if the payload is never inline. */
+    /** Empty if the payload has only one form. */
     Optional<Setting> inline(String payload) {
         return Optional.ofNullable(settings.get(payload + ".inline"));
     }

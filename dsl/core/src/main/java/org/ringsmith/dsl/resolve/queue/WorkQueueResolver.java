@@ -94,11 +94,15 @@ final class WorkQueueResolver {
 
     private void checkRequests() {
         for (Requests.Kind kind : requests.kinds()) {
-            kind.operands().stream()
+            List<Variable> payloads = kind.operands().stream()
                     .filter(operand -> operand.type() instanceof ValueType.Payload)
-                    .skip(1)
-                    .forEach(operand -> reporter.report(
-                            QueueCode.UNSUPPORTED, operand.origin().name(), "a request can have only one payload"));
+                    .toList();
+            if (payloads.size() > 1 && !areBytesAndBuffers(payloads)) {
+                reporter.report(
+                        QueueCode.UNSUPPORTED,
+                        payloads.getLast().origin().name(),
+                        "a request can have only one payload, or one 'Bytes' beside one 'Buffers'");
+            }
             for (Variable operand : kind.operands()) {
                 if (operand.type() instanceof ValueType.Kind) {
                     reporter.report(
@@ -106,6 +110,13 @@ final class WorkQueueResolver {
                 }
             }
         }
+    }
+
+    private static boolean areBytesAndBuffers(List<Variable> payloads) {
+        List<ValueType> types = payloads.stream().map(Variable::type).toList();
+        return types.size() == 2
+                && types.contains(new ValueType.Payload(true, false))
+                && types.contains(new ValueType.Payload(false, true));
     }
 
     private void checkForm(EntryDecl entry) {

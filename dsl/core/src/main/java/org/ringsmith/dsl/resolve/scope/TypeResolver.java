@@ -21,7 +21,7 @@ import org.ringsmith.dsl.syntax.Syntax;
 final class TypeResolver {
     private static final Pattern INTEGER = Pattern.compile("([ui])([1-9][0-9]{0,3})");
     private static final List<String> BUILT_IN =
-            List.of("bool", "u8", "u16", "u32", "u64", "Payload", "Buffers", "Destination");
+            List.of("bool", "u8", "u16", "u32", "u64", "Payload", "Buffers", "Bytes", "Destination");
     /** An editor that did not know {@code u3} would complete it to {@code u32}. */
     private static final List<String> WIDTHS =
             IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> "u" + bits).toList();
@@ -91,6 +91,7 @@ final class TypeResolver {
             case "bool" -> Optional.of(new ValueType.Bool());
             case "Payload" -> Optional.of(new ValueType.Payload(true, true));
             case "Buffers" -> Optional.of(new ValueType.Payload(false, true));
+            case "Bytes" -> Optional.of(new ValueType.Payload(true, false));
             case "Destination" -> {
                 scope.error(CoreCode.TYPE_MISMATCH, use, "only an operand of a request can be one 'Destination'");
                 yield Optional.empty();

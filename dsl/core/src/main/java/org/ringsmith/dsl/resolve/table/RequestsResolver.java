@@ -28,7 +28,7 @@ import org.ringsmith.dsl.syntax.Syntax;
 /** Merges a tree of requests with its amendments, and lists its leaves. */
 public final class RequestsResolver {
     /** The verbs requests that a device has only if an amendment names them, since older entries know nothing of them. */
-    private static final Set<String> ON_DEMAND = Set.of("datagrams");
+    private static final Set<String> ON_DEMAND = Set.of("datagrams", "send_with_header");
 
     private final Scope scope;
     private final Map<String, KindDecl> onDemand = new LinkedHashMap<>();

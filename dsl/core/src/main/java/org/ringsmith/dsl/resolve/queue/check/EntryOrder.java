@@ -54,7 +54,7 @@ public final class EntryOrder {
                 .withHelp("test the operands instead; only the values of fields and 'require' can read these"));
     }
 
-    /** After bytes of any length, nothing has a fixed place. */
+    /** After bytes of any length, no word is aligned, unless the copy sees to it. */
     public static void checkCopies(BodyDraft body, Paths.Path path) {
         Map<String, EObject> copies = new HashMap<>();
         for (DraftStep step : path.steps()) {
@@ -65,8 +65,9 @@ public final class EntryOrder {
                                 QueueCode.UNSUPPORTED,
                                 body.reporter.keyword(node),
                                 "nothing can be appended to a ring after 'copy'")
+                        .withHelp("pad the bytes, as in 'copy data.bytes align 16'")
                         .withRelated(body.reporter.span(copy), "the copy"));
-            } else if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Copy) {
+            } else if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Copy bytes && bytes.align() == 1) {
                 copies.put(emit.ring(), emit.node());
             }
         }

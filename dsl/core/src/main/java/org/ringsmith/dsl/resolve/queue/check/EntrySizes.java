@@ -1,5 +1,7 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Eval;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -27,10 +29,20 @@ public final class EntrySizes {
         for (DraftStep step : steps) {
             if (step.appendsTo().equals(ring)) {
                 Range size = of(step, facts);
-                total = new Range(total.min().add(size.min()), total.max().add(size.max()));
+                total = new Range(
+                        aligned(total.min().add(size.min()), step),
+                        aligned(total.max().add(size.max()), step));
             }
         }
         return total;
+    }
+
+    private static BigInteger aligned(BigInteger size, DraftStep step) {
+        if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Copy copy) {
+            BigInteger align = BigInteger.valueOf(copy.align());
+            return Eval.apply(Operator.UNITS, size, align).multiply(align);
+        }
+        return size;
     }
 
     private static Range of(DraftStep step, Facts facts) {
@@ -82,7 +94,7 @@ public final class EntrySizes {
             if (!step.appendsTo().equals(ring.name())) {
                 continue;
             }
-            least = least.add(of(step, path.facts()).min());
+            least = aligned(least.add(of(step, path.facts()).min()), step);
             if (least.compareTo(room) > 0) {
                 EObject node = step instanceof DraftStep.Loop loop ? loop.node() : ((DraftStep.Emit) step).node();
                 return Optional.of(Finding.of(

@@ -135,6 +135,7 @@ public final class OperandCheck {
             case Scalar scalar -> use(scalar.expr(), loop);
             case Value.DestinationOf(String operand) ->
                 Destination.parts(operand, Origin.NONE).forEach(part -> scalars.add(part.name()));
+            case Value.InlineBytes inline -> ignore(inline.bytes(), loop);
             case Value.Handle handle -> scalars.add(Destination.word(handle.operand(), 0));
             case Value.Sge sge -> sge.members().values().forEach(member -> use(member, loop));
             case Value.Listed list -> members(list).forEach(member -> windows.add(Window.of(list.items(), member)));
@@ -165,6 +166,7 @@ public final class OperandCheck {
                         ? List.of()
                         : List.of("the operand '" + operand.name() + "' is lost: nothing writes it");
             case Value.Listed list -> faults(list, false, facts);
+            case Value.InlineBytes inline -> faults(inline.bytes(), false, facts);
             case Value.Payload payload -> {
                 boolean totalKnown = scalars.contains(payload.length().name())
                         || facts.of(payload.length()).isSingle();

@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
+import org.ringsmith.dsl.grammar.wqe.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -63,9 +64,38 @@ final class Appends {
             env.fail(CoreCode.MISPLACED, node.getTarget(), "an entry cannot store to a region", "do that in 'publish'");
         } else if (!(source instanceof Value.Listed list) || list.content() != Value.Content.BYTES) {
             Expressions.reject(source, "a list of bytes", node.getSource(), env);
-        } else if (!list.empty()) {
-            env.emit(new EntryStmt.Copy(list.items(), 1), node);
+        } else {
+            int align = node.getAlign() == null ? 1 : alignment(node.getAlign(), env);
+            if (list.empty() && align > 1 && env.live()) {
+                env.fail(
+                        QueueCode.UNSUPPORTED,
+                        node.getSource(),
+                        "'align' cannot follow bytes that this kind of request never has",
+                        "put the copy under 'if " + list.items().root().variable() + ".inline'");
+            } else if (!list.empty()) {
+                env.emit(new EntryStmt.Copy(list.items(), align), node);
+            }
         }
+    }
+
+    private static int alignment(Expression node, Env env) {
+        Ring ring = Objects.requireNonNull(env.queue()).rings.stream()
+                .filter(each -> each.name().equals(env.ring()))
+                .findFirst()
+                .orElseThrow();
+        int slot = env.body().facts.of(ring.slotSize()).min().intValue();
+        Integer align = Expressions.constant(node, Long.BYTES, Integer.MAX_VALUE, "an alignment", env);
+        if (align == null) {
+            return Long.BYTES;
+        }
+        if (Integer.bitCount(align) != 1 || align > slot) {
+            env.fail(
+                    CoreCode.OUT_OF_RANGE,
+                    node,
+                    "an alignment is a power of two, and at most the %s bytes of a slot".formatted(slot));
+            return Long.BYTES;
+        }
+        return align;
     }
 
     static void loop(ForStmt node, Env env) {
@@ -170,6 +200,7 @@ final class Appends {
                 expr instanceof Expr.Item || expr instanceof Expr.Element || Exprs.is(expr, 0);
             case Value.DestinationOf destination -> true;
             case Value.Handle handle -> true;
+            case Value.InlineBytes bytes -> true;
             default -> value instanceof Value.Payload || value instanceof Value.Listed || value instanceof Value.Sge;
         };
     }

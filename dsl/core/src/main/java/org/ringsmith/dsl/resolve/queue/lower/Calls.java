@@ -42,7 +42,7 @@ import org.ringsmith.dsl.symbol.Candidate;
 /** Lowers calls: of maps and error tables, of the built-in functions, and on lists and rings. */
 final class Calls {
     private static final Map<String, Integer> ARITY =
-            Map.of("has", 1, "checked", 1, "power_of_two", 1, "min", 2, "max", 2, "units", 2);
+            Map.of("has", 1, "follows", 1, "checked", 1, "power_of_two", 1, "min", 2, "max", 2, "units", 2);
 
     private static final int MAX_ROUNDED_BITS = 62;
 
@@ -79,6 +79,7 @@ final class Calls {
         Expression first = node.getArguments().getFirst();
         return switch (name) {
             case "has" -> has(first, env);
+            case "follows" -> follows(first, env);
             case "checked" -> checked(node, expected, env);
             case "power_of_two" -> powerOfTwo(node, env);
             default ->
@@ -101,6 +102,8 @@ final class Calls {
                                         || (hasHandle && decl instanceof LayoutDecl)),
                         Candidate.builtIn(ARITY.keySet())
                                 .filter(each -> canCheck || !each.name().equals("checked"))
+                                .filter(each ->
+                                        env.place() == Place.ENTRY || !each.name().equals("follows"))
                                 .sorted(Comparator.comparing(Candidate::name)))
                 .map(Candidate::asFunction);
     }
@@ -209,6 +212,27 @@ final class Calls {
             return env.misplaced(operand, "'has'");
         }
         return new Scalar(Exprs.bool(!(value instanceof Value.Absent)), new ScalarType.Bool());
+    }
+
+    private static Value follows(Expression argument, Env env) {
+        QueueParts queue = env.queue();
+        if (queue == null || queue.requests == null || env.place() != Place.ENTRY) {
+            return env.misplaced(argument.eContainer(), "'follows'");
+        }
+        Value value = Expressions.lower(argument, Expected.of(new ScalarType.Kind(queue.requests)), env);
+        List<Literal> kinds = switch (value) {
+            case Value.Family family -> family.kinds();
+            case Scalar(Literal kind, ScalarType.Kind type) -> List.of(kind);
+            default -> List.of();
+        };
+        if (kinds.isEmpty()) {
+            return Expressions.reject(value, "a kind or a family of requests", argument, env);
+        }
+        return new Scalar(
+                kinds.stream()
+                        .<Expr>map(kind -> new Expr.Follows(kind.symbol()))
+                        .reduce(Expr.FALSE, Exprs::or),
+                new ScalarType.Bool());
     }
 
     private static Value checked(CallExpr node, Expected expected, Env env) {

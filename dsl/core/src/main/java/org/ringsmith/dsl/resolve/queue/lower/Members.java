@@ -71,6 +71,9 @@ public final class Members {
                         NameTable.builtIn("bytes", () -> hasLists ? payload.bytes() : Operands.notKept(node, env))
                                 .usableIf(hasLists));
             }
+            case Value.InlineBytes inline ->
+                List.of(NameTable.builtIn(
+                        "bytes", () -> env.place() == Place.ENTRY ? inline.bytes() : Operands.notKept(node, env)));
             case Value.Listed list ->
                 List.of(NameTable.builtIn("count", () -> new Scalar(list.count(), new ScalarType.Int())));
             case Value.Sge sge -> List.of(NameTable.of(sge.members(), member -> Origin.NONE, member -> of(sge, name)));

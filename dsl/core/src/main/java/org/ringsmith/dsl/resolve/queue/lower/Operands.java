@@ -43,7 +43,7 @@ final class Operands {
     static Value latest(QueueParts queue, String name, EObject node, Span span, Env env) {
         env.reporter().useAll(span, queue.declarationsOf(name));
         Value value = merged(queue.operands(name), true, Source.OPERAND);
-        return value instanceof Value.Payload || value instanceof Value.Listed ? notKept(node, env) : value;
+        return value instanceof Value.Payload || isList(value) ? notKept(node, env) : value;
     }
 
     static Value ended(MemberExpr node, Env env) {
@@ -66,7 +66,11 @@ final class Operands {
         if (value instanceof Value.DestinationOf) {
             return env.fail(QueueCode.UNSUPPORTED, node, "a request's destination is not kept until it completes");
         }
-        return value instanceof Value.Listed ? notKept(node, env) : value;
+        return isList(value) ? notKept(node, env) : value;
+    }
+
+    private static boolean isList(Value value) {
+        return value instanceof Value.Listed || value instanceof Value.InlineBytes;
     }
 
     static Value notKept(EObject node, Env env) {
@@ -84,7 +88,8 @@ final class Operands {
         for (Variable operand : operands) {
             range = range.union(operand.type().range());
             if (type instanceof ValueType.Payload payload && operand.type() instanceof ValueType.Payload other) {
-                type = payload.mayBeInline() ? payload : other;
+                type = new ValueType.Payload(
+                        payload.mayBeInline() || other.mayBeInline(), payload.mayBeBuffers() && other.mayBeBuffers());
             } else if (!ScalarType.isScalar(operand.type())) {
                 type = ScalarType.isScalar(type) ? new ValueType.IntList(range) : type;
             } else if (ScalarType.isScalar(type) && !type.equals(operand.type())) {

@@ -131,6 +131,8 @@ public final class Stores {
         Region region = node.getTarget() == null ? null : region(node.getTarget(), env);
         if (env.place() != Place.PUBLISH || queue.requests == null) {
             env.fail(CoreCode.MISPLACED, node, "only a work queue's 'publish' has an entry to copy");
+        } else if (node.getAlign() != null) {
+            env.fail(CoreCode.MISPLACED, node.getAlign(), "only a copy in an entry can have 'align'");
         } else if (!(source instanceof Value.FirstBytes(int count))) {
             Expressions.reject(source, "'" + queue.ring().name() + ".first(BYTES)'", node.getSource(), env);
         } else if (node.getTarget() == null || node.getTarget().getSegments().size() > 1) {

@@ -50,6 +50,13 @@ public sealed interface Value {
         }
     }
 
+    /** An operand of the type {@code Bytes}. */
+    record InlineBytes(String name) implements Value {
+        public Listed bytes() {
+            return new Listed(new Items.Bytes(name), Content.BYTES, Range.unsigned(8), false);
+        }
+    }
+
     /** An operand that says where a datagram goes. */
     record DestinationOf(String operand) implements Value {}
 
@@ -122,6 +129,7 @@ public sealed interface Value {
 
     static Value of(String name, ValueType type, Range range, Source source) {
         return switch (type) {
+            case ValueType.Payload payload when !payload.mayBeBuffers() -> new InlineBytes(name);
             case ValueType.Payload payload -> new Payload(source, name, payload.mayBeInline());
             case ValueType.IntList list -> new Listed(new Items.Integers(name), Content.INTEGERS, range, false);
             default -> new Scalar(new Expr.Named(source, name, range), ScalarType.of(type));
@@ -151,6 +159,7 @@ public sealed interface Value {
                         + (list.content() == Content.SGES
                                 ? "SGEs"
                                 : list.content().name().toLowerCase(Locale.ROOT));
+            case InlineBytes bytes -> "a payload";
             case DestinationOf destination -> "a destination";
             case Handle handle -> "an address handle";
             case Sge sge -> "an SGE";
