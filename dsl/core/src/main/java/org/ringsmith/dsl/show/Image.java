@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.show;
 
+import org.ringsmith.dsl.model.queue.Expr;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -96,7 +97,7 @@ final class Image {
         Region region = store.region();
         long end = (long) store.byteOffset() + store.byteSize();
         published.add(
-                () -> toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, 0)));
+                () -> toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, start(region))));
     }
 
     /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
@@ -104,7 +105,7 @@ final class Image {
         published.add(() -> {
             Ring ring = values.queue().ring();
             String hex = (hex(entry(ring)) + "00".repeat(copy.byteSize())).substring(0, 2 * copy.byteSize());
-            return toRegion(copy.region(), Stream.of(plain(Shown.Content.ENTRY, ring.name(), hex, source)));
+            return toRegion(copy.region(), plain(Shown.Content.ENTRY, ring.name(), hex, source).cut(0, copy.byteSize(), start(copy.region())));
         });
     }
 
@@ -112,6 +113,14 @@ final class Image {
         Ring ring = values.queue().ring();
         int size = values.span(ring).multiply(values.value(ring.slotSize())).intValue();
         copyFirst(new PublishStmt.CopyFirst(size, copy.region()), source);
+    }
+
+    /** Where this {@code publish} stores in the region. */
+    private long start(Region region) {
+        Expr half = region.half();
+        return half != null && values.value(Signature.PUBLISHES).testBit(0)
+                ? values.value(half).longValue()
+                : 0;
     }
 
     List<Shown.Store> stores() {

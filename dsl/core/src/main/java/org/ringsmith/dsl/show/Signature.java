@@ -25,6 +25,9 @@ import org.ringsmith.dsl.run.Valuation;
 final class Signature {
     static final List<String> SGE_MEMBERS = List.of("addr", "length", "lkey");
 
+    /** How often the queue has published before, which decides the half of a register. */
+    static final Expr PUBLISHES = new Expr.Calls("publish { }");
+
     private static final int MOST_ITEMS = 4096;
     private static final int MOST_BYTES = 1 << 20;
     private static final Range COUNTER = Range.unsigned(62);
@@ -96,6 +99,9 @@ final class Signature {
     }
 
     private void addPositions() {
+        if (queue.regions().stream().anyMatch(region -> region.half() != null)) {
+            addPosition(PUBLISHES, "publish.calls", new ValueType.Int(COUNTER), BigInteger.ZERO);
+        }
         for (Ring ring : Valuation.ringsOf(queue)) {
             addPosition(index(ring), ring.name() + ".index", new ValueType.Int(COUNTER), BigInteger.ZERO);
         }

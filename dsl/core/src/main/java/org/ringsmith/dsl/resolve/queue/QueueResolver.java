@@ -82,6 +82,7 @@ public final class QueueResolver {
             queue.learnFacts();
             Rings.resolve(queue, reporter);
             RecordBlanks.resolve(queue, reporter);
+            Halves.resolve(queue, reporter);
         }
         // Completions come second: they know what the work queues accept.
         for (QueueParts queue : queues.values()) {

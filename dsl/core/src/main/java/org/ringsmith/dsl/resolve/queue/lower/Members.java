@@ -109,6 +109,19 @@ public final class Members {
             tables.add(NameTable.builtIn(name, () -> of(owner, property, name, node, env))
                     .usableIf(!owner.ended() && isAvailable(owner.ring(), property, env)));
         }
+        boolean isCopied = !owner.ended()
+                && env.place() == Place.PUBLISH
+                && Objects.requireNonNull(env.queue()).requests != null
+                && isAvailable(owner.ring(), Property.SIZE, env);
+        tables.add(NameTable.builtIn(
+                        "entry",
+                        () -> isCopied
+                                ? new Value.WholeEntry()
+                                : env.fail(
+                                        CoreCode.MISPLACED,
+                                        node,
+                                        "only a work queue's 'publish' can copy an entry, from its first ring"))
+                .usableIf(isCopied));
         tables.add(NameTable.builtIn("depth", () -> setting(owner, owner.ring().depth())));
         tables.add(
                 NameTable.builtIn("slot_size", () -> setting(owner, owner.ring().slotSize())));

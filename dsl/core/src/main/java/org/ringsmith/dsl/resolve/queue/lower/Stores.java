@@ -1,5 +1,11 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
+import java.util.Optional;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Expr.Operator;
+import org.ringsmith.dsl.model.queue.Expr;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Objects;
@@ -33,6 +39,9 @@ public final class Stores {
             FieldNames fields = region == null ? null : member(region, target, env);
             if (region == null || fields == null) {
                 continue;
+            }
+            if (region.half() != null && env.place() != Place.PUBLISH) {
+                env.fail(CoreCode.MISPLACED, target, "only 'publish' can store to a register that alternates");
             }
             boolean whole = target.getSegments().size() == 1;
             int start = whole
@@ -133,10 +142,15 @@ public final class Stores {
             env.fail(CoreCode.MISPLACED, node, "only a work queue's 'publish' has an entry to copy");
         } else if (node.getAlign() != null) {
             env.fail(CoreCode.MISPLACED, node.getAlign(), "only a copy in an entry can have 'align'");
-        } else if (!(source instanceof Value.FirstBytes(int count))) {
-            Expressions.reject(source, "'" + queue.ring().name() + ".first(BYTES)'", node.getSource(), env);
+        } else if (!(source instanceof Value.FirstBytes || source instanceof Value.WholeEntry)) {
+            String ring = queue.ring().name();
+            Expressions.reject(source, "'%s.first(BYTES)' or '%s.entry'".formatted(ring, ring), node.getSource(), env);
         } else if (node.getTarget() == null || node.getTarget().getSegments().size() > 1) {
             env.fail(CoreCode.MISPLACED, node, "'copy' in 'publish' ends with 'to' and a region's name");
+        } else if (!(source instanceof Value.FirstBytes(int count))) {
+            if (region != null) {
+                copyEntry(queue.ring(), region, node, env);
+            }
         } else if (count == 0
                 || count % Long.BYTES != 0
                 || env.body().facts.of(queue.ring().slotSize()).min().compareTo(BigInteger.valueOf(count)) < 0) {
@@ -149,5 +163,30 @@ public final class Stores {
         } else if (region != null) {
             env.emit(new PublishStmt.CopyFirst(count, region), node);
         }
+    }
+
+    private static void copyEntry(Ring ring, Region region, CopyStmt node, Env env) {
+        Expr half = region.half();
+        if (half == null) {
+            env.fail(
+                    QueueCode.UNSUPPORTED,
+                    node.getTarget(),
+                    "a whole entry can be copied only to a register that has halves",
+                    "declare it with 'alternate BYTES', or copy '" + ring.name() + ".first(BYTES)'");
+            return;
+        }
+        Expr size = new Expr.RingValue(ring.name(), Expr.Property.SIZE);
+        // Even an empty entry takes a slot.
+        Expr hasHalves = Exprs.binary(Operator.GREATER, half, Exprs.literal(0));
+        Expr fits = Exprs.binary(Operator.LESS_EQUAL, size, half);
+        Expr turned = Exprs.binary(Operator.GREATER_EQUAL, half, size);
+        env.demand(facts -> (facts.isTrue(fits) || facts.isTrue(turned)) && facts.isTrue(hasHalves)
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                                QueueCode.ENTRY_TOO_LARGE,
+                                env.span(node),
+                                "the entry may not fit a half of '" + region.name() + "'")
+                        .withHelp("copy it only where " + ExprText.of(hasHalves) + " && " + ExprText.of(fits))));
+        env.emit(new PublishStmt.CopyEntry(region), node);
     }
 }

@@ -113,6 +113,9 @@ public sealed interface Value {
     /** What {@code ring.first(n)} gives. */
     record FirstBytes(int count) implements Value {}
 
+    /** What {@code ring.entry} gives. */
+    record WholeEntry() implements Value {}
+
     /** The completion entry. */
     record Entry(Layout layout) implements Value {}
 
@@ -165,6 +168,7 @@ public sealed interface Value {
             case Sge sge -> "an SGE";
             case RingOf ring -> "a ring";
             case FirstBytes bytes -> "the start of an entry";
+            case WholeEntry entry -> "the whole entry";
             case Entry entry -> "the whole entry";
             case Request request -> "the whole request";
             case ActionOf action -> "an action";
