@@ -139,6 +139,8 @@ final class Poll implements Eval.Observer {
             case Expr.Input input
             when input.source() == Expr.Source.RESULT -> resultsUnknown ? null : results.get(input.name());
             case Expr.Input input -> input.range().isSingle() ? input.range().min() : null;
+            // No entry says whether its QP has a shared queue, and most have none.
+            case Expr.Serves serves -> BigInteger.ZERO;
             case Expr.Phase phase -> evenLap == null ? null : Eval.bit(evenLap == phase.firstLap());
             default -> null;
         };

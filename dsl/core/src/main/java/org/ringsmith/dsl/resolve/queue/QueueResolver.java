@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
@@ -161,6 +162,7 @@ public final class QueueResolver {
         }
         QueueParts queue = new QueueParts(first, context, requests, result, queues);
         declarations.forEach(each -> add(queue, each));
+        declarations.stream().filter(each -> each.getServes() != null).forEach(each -> share(queue, each));
         if (queue.entry == null) {
             incomplete(first, "has no 'entry'", "");
         }
@@ -173,6 +175,24 @@ public final class QueueResolver {
             incomplete(first, "has no 'ring'", "add 'ring { depth = ...  slot_size = ... }'");
         } else {
             queues.put(queue.name, queue);
+        }
+    }
+
+    private void share(QueueParts queue, QueueDecl declaration) {
+        String name = declaration.getServes();
+        if (!bind(declaration, "serves", name, ContextDecl.class)) {
+            return;
+        }
+        Span span = reporter.span(declaration, "serves");
+        if (queue.requests == null) {
+            reporter.report(CoreCode.MISPLACED, span, "only a work queue can be shared with 'for'");
+        } else if (name.equals(queue.context.name)) {
+            reporter.report(
+                    CoreCode.MISPLACED,
+                    span,
+                    "a shared queue needs a context of its own, apart from the '" + name + "' that it serves");
+        } else {
+            queue.serves = context(name);
         }
     }
 
@@ -294,8 +314,8 @@ public final class QueueResolver {
         List<WorkQueue> work = new ArrayList<>();
         List<CompletionQueue> completion = new ArrayList<>();
         if (!reporter.hasFailed()) {
-            workQueues.forEach(
-                    (queue, resolver) -> work.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
+            workQueues.forEach((queue, resolver) -> work.add(
+                    resolver.toModel(Objects.requireNonNull(models.get(queue.context)), models.get(queue.serves))));
             completionQueues.forEach((queue, resolver) ->
                     completion.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
         }

@@ -48,6 +48,7 @@ final class Rings {
     private static final List<String> SETTINGS =
             List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head");
     private static final Range DEPTHS = Range.of(0, 1 << 30);
+    private static final Range INDEX_SIZES = Range.of(Short.BYTES, 1 << 20);
     private static final Range SLOT_SIZES = Range.of(Long.BYTES, 1 << 20);
 
     private final QueueParts queue;
@@ -112,11 +113,8 @@ final class Rings {
     }
 
     private Ring ring(boolean main) {
-        List<String> allowed = queue.requests == null
-                ? List.of("depth", "slot_size", "max_entries", "head")
-                : main
-                        ? List.of("depth", "slot_size", "max_span", "max_entries", "tail")
-                        : List.of("depth", "slot_size", "max_span");
+        Ring.Order order = order(main);
+        List<String> allowed = allowedSettings(main);
         Declared names = new Declared(env.reporter());
         for (RingSetting setting : declaration.getSettings()) {
             Span span = env.reporter().span(setting, "name");
@@ -142,23 +140,61 @@ final class Rings {
             }
         }
         // What stands in for a faulty setting lets the rest of the queue be checked without false alarms.
-        Expr depth = powerOfTwo("depth", main ? Range.of(1, DEPTHS.max().longValue()) : DEPTHS, 1);
-        Expr slotSize = powerOfTwo("slot_size", SLOT_SIZES, 1 << 20);
+        Expr depth = powerOfTwo("depth", main ? Range.of(order == Ring.Order.LONGEST_FREE ? 2 : 1, DEPTHS.max().longValue()) : DEPTHS, 1);
+        Expr slotSize = powerOfTwo("slot_size", !main && hasPool() ? INDEX_SIZES : SLOT_SIZES, 1 << 20);
         RingSetting span = settings.get("max_span");
         Integer maxSpan = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);
         RingSetting entries = settings.get("max_entries");
         RingSetting index = settings.get(queue.requests == null ? "head" : "tail");
+        Expr most = entries == null ? null : maxEntries(entries.getValue());
         return new Ring(
                 name,
                 depth,
                 slotSize,
                 maxSpan == null ? 1 : maxSpan,
-                entries == null ? null : maxEntries(entries.getValue()),
+                order == Ring.Order.LONGEST_FREE ? withSpareSlot(most, depth) : most,
                 index == null ? null : index(index.getValue()),
-                Ring.Order.RING,
+                order,
                 null,
                 Exprs.literal(0),
                 Syntax.origin(declaration));
+    }
+
+    private boolean hasPool() {
+        return queue.ringDeclarations.values().iterator().next().isPool();
+    }
+
+    private Ring.Order order(boolean main) {
+        if (!declaration.isPool()) {
+            return Ring.Order.RING;
+        }
+        if (!main || queue.requests == null) {
+            env.reporter()
+                    .report(
+                            QueueCode.BAD_POOL,
+                            Syntax.origin(declaration).name(),
+                            "a pool holds a work queue's entries, so it comes before that queue's rings");
+            return Ring.Order.RING;
+        }
+        return declaration.isLinked() ? Ring.Order.LONGEST_FREE : Ring.Order.LOWEST_FREE;
+    }
+
+    private List<String> allowedSettings(boolean main) {
+        if (queue.requests == null) {
+            return List.of("depth", "slot_size", "max_entries", "head");
+        }
+        if (hasPool()) {
+            return main ? List.of("depth", "slot_size", "max_entries") : List.of("depth", "slot_size");
+        }
+        return main
+                ? List.of("depth", "slot_size", "max_span", "max_entries", "tail")
+                : List.of("depth", "slot_size", "max_span");
+    }
+
+    /** The last request of a linked pool needs a free slot to link to. */
+    private static Expr withSpareSlot(@Nullable Expr most, Expr depth) {
+        Expr allButOne = Exprs.binary(Expr.Operator.SUBTRACT, depth, Exprs.literal(1));
+        return most == null ? allButOne : Exprs.binary(Expr.Operator.MIN, most, allButOne);
     }
 
     private Expr powerOfTwo(String setting, Range allowed, int standIn) {

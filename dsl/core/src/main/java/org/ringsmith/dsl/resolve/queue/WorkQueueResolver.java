@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -72,6 +73,7 @@ final class WorkQueueResolver {
         this.requests = requests;
         this.reporter = reporter;
         checkRequests();
+        PoolCheck.checkRings(queue, reporter);
         EntryDecl entry = queue.entry;
         if (entry != null) {
             checkForm(entry);
@@ -151,6 +153,7 @@ final class WorkQueueResolver {
             EntrySizes.check(body, queue, path);
             EntrySizes.checkDepth(body, queue.ring(), path).ifPresentOrElse(tooLarge::add, () -> anyFits = true);
             EntryOrder.checkCopies(body, path);
+            PoolCheck.check(body, queue, path);
             noteAccepted(kind, path.facts());
             if (!body.hasGaps) {
                 operands.check(
@@ -235,7 +238,8 @@ final class WorkQueueResolver {
                     QueueCode.BAD_ENDS,
                     queue.origin().name(),
                     "nothing frees the slots of '" + queue.name + "'",
-                    "end its requests in a completion queue, or give its ring a 'tail'");
+                    "end its requests in a completion queue"
+                            + (queue.ring().isPool() ? "" : ", or give its ring a 'tail'"));
             return;
         }
         if (queue.flush != null
@@ -257,6 +261,7 @@ final class WorkQueueResolver {
                     "a queue that is ended by tag or with 'at' cannot have a 'flush'");
         }
         checkTags(ending);
+        PoolCheck.checkEnding(queue, reporter);
         Set<String> read = new HashSet<>(kept);
         if (flush != null) {
             read.add("wr_id");
@@ -290,14 +295,14 @@ final class WorkQueueResolver {
         }
     }
 
-    WorkQueue toModel(Context context) {
+    WorkQueue toModel(Context context, @Nullable Context serves) {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
                 .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps)))
                 .toList();
         return new WorkQueue(
                 queue.name,
                 context,
-                null,
+                serves,
                 requests,
                 queue.ring(),
                 List.copyOf(queue.rings.subList(1, queue.rings.size())),

@@ -66,7 +66,12 @@ public final class HeldWord {
             if (!step.reads(HeldWord::isLate)) {
                 continue;
             }
-            if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
+            if (Objects.requireNonNull(body.queue).ring().isPool()) {
+                reporter.report(
+                        QueueCode.BAD_POOL,
+                        reporter.keyword(Objects.requireNonNull(body.queue.entry)),
+                        "no word of a pool is held back until 'publish', so its entries cannot use 'alone'");
+            } else if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
                 checkFields(write, emit, first != null && first.node().equals(emit.node()));
             } else {
                 EObject node = switch (step) {

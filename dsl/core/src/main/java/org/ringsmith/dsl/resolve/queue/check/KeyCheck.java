@@ -1,5 +1,8 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
+import java.util.List;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
+import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.Finding;
@@ -25,14 +28,15 @@ public final class KeyCheck {
         if (named == null) {
             return;
         }
-        Context context = queue.context.toModel();
+        ContextParts keyed = Objects.requireNonNullElse(queue.serves, queue.context);
+        Context context = keyed.toModel();
         Context.Value value = context.values().stream()
                 .filter(each -> each.name().equals(context.key()))
                 .findFirst()
                 .orElseThrow();
         Expr key =
                 new Expr.Named(Expr.Source.CONTEXT, value.name(), value.type().range());
-        Range possible = queue.facts(null).of(key);
+        Range possible = keyed.assumed(Facts.of(List.of())).of(key);
         boolean capped = !named.contains(possible);
         boolean never = named.intersection(possible).isEmpty();
         String outcome = never
@@ -52,7 +56,7 @@ public final class KeyCheck {
             }
         });
         if (capped) {
-            queue.context.addRule(
+            keyed.addRule(
                     Exprs.within(key, named),
                     "%s is within %s, or no completion can name the queue".formatted(value.name(), named));
         }

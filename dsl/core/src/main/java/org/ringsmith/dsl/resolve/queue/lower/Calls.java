@@ -112,7 +112,8 @@ final class Calls {
         return Candidate.builtIn(
                         switch (target) {
                             case Value.Listed list -> List.of("take", "skip");
-                            case Value.RingOf ring -> List.of("phase", "first");
+                            case Value.RingOf ring -> ring.ring().isPool() ? List.of() : List.of("phase", "first");
+                            case Value.QueueOf queue -> List.of("serves");
                             default -> List.of();
                         })
                 .map(Candidate::asFunction);
@@ -305,6 +306,9 @@ final class Calls {
         }
         if (!hasArguments(node, 1, env)) {
             return skip(node, env);
+        }
+        if (target instanceof Value.QueueOf(QueueParts shared)) {
+            return Completions.serves(shared, node, env);
         }
         int most = name.equals("phase") ? 1 : Short.MAX_VALUE;
         Integer count =

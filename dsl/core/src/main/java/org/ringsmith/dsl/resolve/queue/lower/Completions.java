@@ -1,5 +1,8 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
+import org.eclipse.xtext.EcoreUtil2;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
@@ -64,6 +67,21 @@ final class Completions {
         return after;
     }
 
+    static Value serves(QueueParts shared, CallExpr node, Env env) {
+        Expr key = key(node.getArguments().getFirst(), env);
+        EntryDecl entry = Objects.requireNonNull(Objects.requireNonNull(env.queue()).entry);
+        if (EcoreUtil2.eAllOfType(entry, EndsStmt.class).stream().noneMatch(ends -> shared.name.equals(ends.getQueue()))
+                && !env.inquiry().isAsking()) {
+            return env.fail(
+                    QueueCode.BAD_ENDS,
+                    node,
+                    "this queue ends no request of '" + shared.name + "', so it never learns whom that serves");
+        }
+        return key == null
+                ? new Value.Broken()
+                : new Value.Scalar(new Expr.Serves(shared.name, key), new ScalarType.Bool());
+    }
+
     private static @Nullable QueueParts workQueue(EndsStmt node, QueueParts own, Env env) {
         Span span = env.reporter().span(node, "queue");
         List<QueueDecl> declarations = env.scope().declarations(QueueDecl.class, node.getQueue());
@@ -99,7 +117,7 @@ final class Completions {
         if (key != null
                 && ExprTree.contains(
                         key,
-                        part -> ExprTree.children(part).isEmpty()
+                        part -> (ExprTree.children(part).isEmpty() || part instanceof Expr.Serves)
                                 && !(part instanceof Expr.Read || part instanceof Literal))) {
             env.fail(QueueCode.BAD_ENDS, node, "the key that finds the queue can read only the entry");
             return null;

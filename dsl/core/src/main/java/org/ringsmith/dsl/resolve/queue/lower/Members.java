@@ -110,6 +110,7 @@ public final class Members {
                     .usableIf(!owner.ended() && isAvailable(owner.ring(), property, env)));
         }
         boolean isCopied = !owner.ended()
+                && !owner.ring().isPool()
                 && env.place() == Place.PUBLISH
                 && Objects.requireNonNull(env.queue()).requests != null
                 && isAvailable(owner.ring(), Property.SIZE, env);
@@ -141,6 +142,12 @@ public final class Members {
                     node,
                     "a completion can read only 'depth' and 'slot_size' of the ended queue's ring");
         }
+        if (property == Property.LINK && ring.order() != Ring.Order.LONGEST_FREE) {
+            return env.fail(QueueCode.BAD_POOL, node, "only a 'linked pool' has a 'link'");
+        }
+        if (property == Property.TAG && ring.isPool()) {
+            return env.fail(QueueCode.BAD_POOL, node, "a pool has no tags, since its 'slot' names the request");
+        }
         if (!isAvailable(ring, property, env)) {
             return env.misplaced(node, "'" + ring.name() + "." + name + "'");
         }
@@ -156,6 +163,9 @@ public final class Members {
         boolean position = property == Property.INDEX || property == Property.NEXT || property == Property.SLOT;
         if (property == Property.LINK) {
             return ring.order() == Ring.Order.LONGEST_FREE && env.place() == Place.ENTRY;
+        }
+        if (ring.isPool() && (property == Property.TAG || (property == Property.SLOT && env.place() != Place.ENTRY))) {
+            return false;
         }
         return switch (env.place()) {
             case ENTRY -> main || property != Property.TAG;

@@ -52,7 +52,8 @@ final class Names {
             Names::ofRequest,
             Names::ofContexts,
             Names::ofQueue,
-            Names::ofDevice);
+            Names::ofDevice,
+            Names::ofSiblings);
 
     private final String name;
     private final EObject node;
@@ -394,6 +395,22 @@ final class Names {
                 new NameTable(
                         this::constant, () -> env.scope().candidates(ConstDecl.class::isInstance), NameTable.Use.VALUE),
                 new NameTable(this::enumeration, () -> env.scope().candidates(isEnum), NameTable.Use.QUALIFIER));
+    }
+
+    /** A completion may ask a shared queue whom it serves. */
+    private List<NameTable> ofSiblings() {
+        QueueParts queue = env.queue();
+        if (queue == null || env.place() != Place.COMPLETION) {
+            return List.of();
+        }
+        return List.of(NameTable.of(
+                        queue.siblings.values().stream()
+                                .filter(each -> each.serves != null)
+                                .toList(),
+                        each -> each.name,
+                        QueueParts::origin,
+                        each -> used(new Value.QueueOf(each), each.origin()))
+                .asQualifiers());
     }
 
     private @Nullable Supplier<Value> enumeration(String wanted) {

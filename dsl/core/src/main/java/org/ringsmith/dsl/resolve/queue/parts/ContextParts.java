@@ -51,7 +51,7 @@ public final class ContextParts {
     }
 
     /** Adds the rules, twice over, since an early one may say more in the light of a later one. */
-    Facts assumed(Facts known) {
+    public Facts assumed(Facts known) {
         Facts facts = known;
         for (int pass = 0; pass < 2; pass++) {
             for (Expr condition : rules.keySet()) {

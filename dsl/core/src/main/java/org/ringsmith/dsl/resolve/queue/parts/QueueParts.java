@@ -78,6 +78,9 @@ public final class QueueParts {
 
     public final Sites.Builder sites = new Sites.Builder();
 
+    /** For a shared queue, the context by whose keys completions find it. */
+    public @Nullable ContextParts serves;
+
     public @Nullable Layout entryLayout;
 
     public @Nullable Ending ending;

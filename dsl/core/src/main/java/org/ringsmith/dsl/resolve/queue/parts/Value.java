@@ -122,6 +122,9 @@ public sealed interface Value {
     /** The request that a completion ends. */
     record Request() implements Value {}
 
+    /** A work queue's name, in a completion. */
+    record QueueOf(QueueParts queue) implements Value {}
+
     record ActionOf(String name) implements Value {}
 
     /** A context's name, which tells its values from others of the same name. */
@@ -171,6 +174,7 @@ public sealed interface Value {
             case WholeEntry entry -> "the whole entry";
             case Entry entry -> "the whole entry";
             case Request request -> "the whole request";
+            case QueueOf queue -> "a queue";
             case ActionOf action -> "an action";
             case ContextOf context -> "a context";
             case EnumOf enumeration -> "a type";
