@@ -1,5 +1,8 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import org.ringsmith.dsl.resolve.queue.parts.Multiples;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Ring;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -89,8 +92,25 @@ final class CompletionQueueResolver {
                                     layout.name(),
                                     layout.byteSize(),
                                     body.facts.of(slotSize).max()));
+        } else if (!Exprs.is(queue.ring().entryOffset(), 0)) {
+            checkOffset(queue.ring(), layout);
         }
         return layout;
+    }
+
+    private void checkOffset(Ring ring, Layout layout) {
+        Expr offset = ring.entryOffset();
+        Expr end = Exprs.add(offset, Exprs.literal(layout.byteSize()));
+        Expr rule = Exprs.and(
+                Multiples.test(offset, Long.BYTES), Exprs.binary(Operator.LESS_EQUAL, end, ring.slotSize()));
+        if (body.facts.isFalse(rule)) {
+            reporter.report(
+                    QueueCode.BAD_RING,
+                    ring.origin().name(),
+                    "'entry_offset' must be a multiple of 8, and leave room for '" + layout.name() + "' in the slot");
+        } else if (!Exprs.is(rule, 1)) {
+            queue.context.addRule(rule, ExprText.of(rule));
+        }
     }
 
     private void lower(EntryDecl entry) {

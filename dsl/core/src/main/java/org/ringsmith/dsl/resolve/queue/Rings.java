@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import java.util.Objects;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,9 +47,11 @@ import org.ringsmith.dsl.syntax.Syntax;
 /** Resolves a queue's regions and rings. */
 final class Rings {
     private static final List<String> SETTINGS =
-            List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head");
+            List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head", "kept_sges", "entry_offset");
     private static final Range DEPTHS = Range.of(0, 1 << 30);
     private static final Range INDEX_SIZES = Range.of(Short.BYTES, 1 << 20);
+    private static final Range KEPT_SGES = Range.of(0, 1 << 10);
+    private static final Range OFFSETS = Range.of(0, 1 << 20);
     private static final Range SLOT_SIZES = Range.of(Long.BYTES, 1 << 20);
 
     private final QueueParts queue;
@@ -155,8 +158,8 @@ final class Rings {
                 order == Ring.Order.LONGEST_FREE ? withSpareSlot(most, depth) : most,
                 index == null ? null : index(index.getValue()),
                 order,
-                null,
-                Exprs.literal(0),
+                bounded("kept_sges", KEPT_SGES),
+                Objects.requireNonNullElse(bounded("entry_offset", OFFSETS), Exprs.literal(0)),
                 Syntax.origin(declaration));
     }
 
@@ -181,13 +184,13 @@ final class Rings {
 
     private List<String> allowedSettings(boolean main) {
         if (queue.requests == null) {
-            return List.of("depth", "slot_size", "max_entries", "head");
+            return List.of("depth", "slot_size", "max_entries", "head", "entry_offset");
         }
         if (hasPool()) {
-            return main ? List.of("depth", "slot_size", "max_entries") : List.of("depth", "slot_size");
+            return main ? List.of("depth", "slot_size", "max_entries", "kept_sges") : List.of("depth", "slot_size");
         }
         return main
-                ? List.of("depth", "slot_size", "max_span", "max_entries", "tail")
+                ? List.of("depth", "slot_size", "max_span", "max_entries", "tail", "kept_sges")
                 : List.of("depth", "slot_size", "max_span");
     }
 
@@ -218,6 +221,20 @@ final class Rings {
             }
         }
         return value == null ? Exprs.literal(standIn) : value;
+    }
+
+    /** A faulty one is zero, and one that is left out is null. */
+    private @Nullable Expr bounded(String setting, Range allowed) {
+        RingSetting given = settings.get(setting);
+        if (given == null) {
+            return null;
+        }
+        Expr value = Expressions.number(given.getValue(), Expected.NOTHING, env);
+        if (value != null && !allowed.contains(env.body().facts.of(value))) {
+            env.fail(QueueCode.BAD_RING, given.getValue(), "'%s' must be within %s".formatted(setting, allowed));
+            value = null;
+        }
+        return value == null ? Exprs.literal(0) : value;
     }
 
     private @Nullable Expr maxEntries(Expression node) {

@@ -1,5 +1,7 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
+import java.util.Objects;
+import org.ringsmith.dsl.model.queue.Ring;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -79,12 +81,14 @@ public final class CompletionCheck {
                                 "'tail' can be set only after 'ends ... tagged'"));
                     }
                 }
-                case CompletionStmt.Deliver deliver ->
+                case CompletionStmt.Deliver deliver -> {
                     checkOnce(
                             assigned.putIfAbsent(".data", emit),
                             emit,
                             QueueCode.SET_TWICE,
                             "the request's data is copied twice");
+                    checkKept(emit, ends);
+                }
                 case Stmt.Require require -> {}
                 case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
             }
@@ -97,6 +101,22 @@ public final class CompletionCheck {
                     .withHelp("add an 'ends', or refuse the completion with 'invalid'"));
         }
         checkAssigned(path, assigned);
+    }
+
+    private void checkKept(DraftStep.Emit copy, DraftStep.@Nullable Emit ends) {
+        if (ends == null || !(ends.stmt() instanceof CompletionStmt.Ends ended)) {
+            add(Finding.of(QueueCode.BAD_ENDS, span(copy.node()), "data is copied on a path that has ended no request"));
+            return;
+        }
+        Ring ring = Objects.requireNonNull(body.queue).sibling(ended.queue()).ring();
+        if (ring.keptSges() == null) {
+            add(Finding.of(
+                            QueueCode.BAD_RING,
+                            span(copy.node()),
+                            "'%s' does not keep the buffers of its requests".formatted(ended.queue()))
+                    .withHelp("give '%s' the setting 'kept_sges'".formatted(ring.name()))
+                    .withRelated(ring.origin().name(), "its ring"));
+        }
     }
 
     private void checkOnce(DraftStep.@Nullable Emit first, DraftStep.Emit again, Code code, String message) {

@@ -113,6 +113,7 @@ final class Calls {
                         switch (target) {
                             case Value.Listed list -> List.of("take", "skip");
                             case Value.RingOf ring -> ring.ring().isPool() ? List.of() : List.of("phase", "first");
+                            case Value.SlotBytes bytes -> bytes.length() == null ? List.of("take", "skip") : List.of();
                             case Value.QueueOf queue -> List.of("serves");
                             default -> List.of();
                         })
@@ -309,6 +310,9 @@ final class Calls {
         }
         if (target instanceof Value.QueueOf(QueueParts shared)) {
             return Completions.serves(shared, node, env);
+        }
+        if (target instanceof Value.SlotBytes bytes) {
+            return Deliveries.narrow(bytes, node, env);
         }
         int most = name.equals("phase") ? 1 : Short.MAX_VALUE;
         Integer count =

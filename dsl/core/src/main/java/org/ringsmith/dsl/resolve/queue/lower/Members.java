@@ -123,6 +123,13 @@ public final class Members {
                                         node,
                                         "only a work queue's 'publish' can copy an entry, from its first ring"))
                 .usableIf(isCopied));
+        boolean isCompletion = env.place() == Place.COMPLETION;
+        tables.add(NameTable.builtIn(
+                        "bytes",
+                        () -> isCompletion
+                                ? new Value.SlotBytes(owner, Exprs.literal(0), null)
+                                : env.misplaced(node, "'" + owner.ring().name() + ".bytes'"))
+                .usableIf(isCompletion));
         tables.add(NameTable.builtIn("depth", () -> setting(owner, owner.ring().depth())));
         tables.add(
                 NameTable.builtIn("slot_size", () -> setting(owner, owner.ring().slotSize())));
@@ -140,7 +147,7 @@ public final class Members {
             return env.fail(
                     CoreCode.MISPLACED,
                     node,
-                    "a completion can read only 'depth' and 'slot_size' of the ended queue's ring");
+                    "a completion can read only 'depth', 'slot_size' and 'bytes' of the ended queue's ring");
         }
         if (property == Property.LINK && ring.order() != Ring.Order.LONGEST_FREE) {
             return env.fail(QueueCode.BAD_POOL, node, "only a 'linked pool' has a 'link'");

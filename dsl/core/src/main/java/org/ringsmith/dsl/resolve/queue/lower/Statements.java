@@ -126,6 +126,7 @@ public final class Statements {
             case IgnoreStmt ignore when entry -> Appends.ignore(ignore, env);
             case WriteStmt write when stores -> Stores.write(write, env);
             case CopyStmt copy when stores -> Stores.copy(copy, env);
+            case CopyStmt copy when env.place() == Place.COMPLETION -> Deliveries.copy(copy, env);
             case AssignStmt assign when env.place() == Place.COMPLETION -> Completions.assign(assign, env);
             default -> {
                 return false;

@@ -116,6 +116,13 @@ public sealed interface Value {
     /** What {@code ring.entry} gives. */
     record WholeEntry() implements Value {}
 
+    /**
+     * Bytes of the completion's slot, or of the ended request's.
+     *
+     * @param length null until {@code take} has given one
+     */
+    record SlotBytes(RingOf owner, Expr offset, @Nullable Expr length) implements Value {}
+
     /** The completion entry. */
     record Entry(Layout layout) implements Value {}
 
@@ -171,6 +178,7 @@ public sealed interface Value {
             case Sge sge -> "an SGE";
             case RingOf ring -> "a ring";
             case FirstBytes bytes -> "the start of an entry";
+            case SlotBytes bytes -> "the bytes of a slot";
             case WholeEntry entry -> "the whole entry";
             case Entry entry -> "the whole entry";
             case Request request -> "the whole request";
