@@ -24,6 +24,7 @@ public enum QueueCode implements Code {
     ENTRY_TOO_LARGE(ERROR),
     BAD_CONTEXT(ERROR),
     BAD_RING(ERROR),
+    BAD_POOL(ERROR),
     INCOMPLETE_QUEUE(ERROR),
     BAD_PHASE(ERROR),
     BAD_WHEN(ERROR),

@@ -59,7 +59,8 @@ public final class FieldText {
             case ValueType.IntList(Range range) -> range(range) + "[]";
             case ValueType.Named named -> named.enumeration().name();
             case ValueType.Kind kind -> kind.requests().name();
-            case ValueType.Payload payload -> !payload.mayBeBuffers() ? "Bytes" : payload.mayBeInline() ? "Payload" : "Buffers";
+            case ValueType.Payload payload ->
+                !payload.mayBeBuffers() ? "Bytes" : payload.mayBeInline() ? "Payload" : "Buffers";
         };
     }
 

@@ -1,6 +1,5 @@
 package org.ringsmith.dsl.show;
 
-import org.ringsmith.dsl.model.queue.Expr;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +14,7 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -79,7 +79,9 @@ final class Image {
         if (align > 1) {
             List<Supplier<Piece>> before = List.copyOf(appended.getOrDefault(ring, List.of()));
             append(ring, () -> {
-                int size = before.stream().mapToInt(each -> each.get().part().size()).sum();
+                int size = before.stream()
+                        .mapToInt(each -> each.get().part().size())
+                        .sum();
                 return plain(Shown.Content.PADDING, "", "00".repeat(Math.floorMod(-size, align)), source);
             });
         }
@@ -96,8 +98,8 @@ final class Image {
     void store(PublishStmt.Store store, List<Assigned> fields, Span source) {
         Region region = store.region();
         long end = (long) store.byteOffset() + store.byteSize();
-        published.add(
-                () -> toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, start(region))));
+        published.add(() ->
+                toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, start(region))));
     }
 
     /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
@@ -105,7 +107,9 @@ final class Image {
         published.add(() -> {
             Ring ring = values.queue().ring();
             String hex = (hex(entry(ring)) + "00".repeat(copy.byteSize())).substring(0, 2 * copy.byteSize());
-            return toRegion(copy.region(), plain(Shown.Content.ENTRY, ring.name(), hex, source).cut(0, copy.byteSize(), start(copy.region())));
+            return toRegion(
+                    copy.region(),
+                    plain(Shown.Content.ENTRY, ring.name(), hex, source).cut(0, copy.byteSize(), start(copy.region())));
         });
     }
 

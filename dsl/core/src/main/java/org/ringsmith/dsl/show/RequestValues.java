@@ -92,7 +92,11 @@ final class RequestValues extends Valuation implements Eval.Observer {
     }
 
     boolean isInline(String payload) {
-        return signature.isAlwaysInline(payload) || signature.inline(payload).filter(form -> of(form).signum() != 0).isPresent();
+        return signature.isAlwaysInline(payload)
+                || signature
+                        .inline(payload)
+                        .filter(form -> of(form).signum() != 0)
+                        .isPresent();
     }
 
     /** How far the run has come, as the number of different tests that it has made. */

@@ -1,8 +1,5 @@
 package org.ringsmith.dsl.resolve.queue;
 
-import org.ringsmith.dsl.resolve.queue.parts.Multiples;
-import org.ringsmith.dsl.model.queue.ExprText;
-import org.ringsmith.dsl.model.queue.Ring;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -20,8 +17,10 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.check.CompletionCheck;
 import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
@@ -29,6 +28,7 @@ import org.ringsmith.dsl.resolve.queue.lower.Env;
 import org.ringsmith.dsl.resolve.queue.lower.Statements;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Multiples;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
@@ -101,8 +101,8 @@ final class CompletionQueueResolver {
     private void checkOffset(Ring ring, Layout layout) {
         Expr offset = ring.entryOffset();
         Expr end = Exprs.add(offset, Exprs.literal(layout.byteSize()));
-        Expr rule = Exprs.and(
-                Multiples.test(offset, Long.BYTES), Exprs.binary(Operator.LESS_EQUAL, end, ring.slotSize()));
+        Expr rule =
+                Exprs.and(Multiples.test(offset, Long.BYTES), Exprs.binary(Operator.LESS_EQUAL, end, ring.slotSize()));
         if (body.facts.isFalse(rule)) {
             reporter.report(
                     QueueCode.BAD_RING,

@@ -1,12 +1,12 @@
 package org.ringsmith.dsl.resolve.queue;
 
-import java.util.Objects;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -143,7 +143,14 @@ final class Rings {
             }
         }
         // What stands in for a faulty setting lets the rest of the queue be checked without false alarms.
-        Expr depth = powerOfTwo("depth", main ? Range.of(order == Ring.Order.LONGEST_FREE ? 2 : 1, DEPTHS.max().longValue()) : DEPTHS, 1);
+        Expr depth = powerOfTwo(
+                "depth",
+                main
+                        ? Range.of(
+                                order == Ring.Order.LONGEST_FREE ? 2 : 1,
+                                DEPTHS.max().longValue())
+                        : DEPTHS,
+                1);
         Expr slotSize = powerOfTwo("slot_size", !main && hasPool() ? INDEX_SIZES : SLOT_SIZES, 1 << 20);
         RingSetting span = settings.get("max_span");
         Integer maxSpan = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);

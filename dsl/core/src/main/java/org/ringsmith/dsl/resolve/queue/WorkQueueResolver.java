@@ -1,6 +1,5 @@
 package org.ringsmith.dsl.resolve.queue;
 
-import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -36,6 +35,7 @@ import org.ringsmith.dsl.resolve.queue.check.HeldWord;
 import org.ringsmith.dsl.resolve.queue.check.KindFindings;
 import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
+import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
 import org.ringsmith.dsl.resolve.queue.lower.FieldNames;

@@ -1,12 +1,11 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
-import java.util.Objects;
-import org.ringsmith.dsl.model.queue.Ring;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
@@ -24,6 +23,7 @@ import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
@@ -105,7 +105,8 @@ public final class CompletionCheck {
 
     private void checkKept(DraftStep.Emit copy, DraftStep.@Nullable Emit ends) {
         if (ends == null || !(ends.stmt() instanceof CompletionStmt.Ends ended)) {
-            add(Finding.of(QueueCode.BAD_ENDS, span(copy.node()), "data is copied on a path that has ended no request"));
+            add(Finding.of(
+                    QueueCode.BAD_ENDS, span(copy.node()), "data is copied on a path that has ended no request"));
             return;
         }
         Ring ring = Objects.requireNonNull(body.queue).sibling(ended.queue()).ring();

@@ -67,7 +67,9 @@ public final class EntryOrder {
                                 "nothing can be appended to a ring after 'copy'")
                         .withHelp("pad the bytes, as in 'copy data.bytes align 16'")
                         .withRelated(body.reporter.span(copy), "the copy"));
-            } else if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Copy bytes && bytes.align() == 1) {
+            } else if (step instanceof DraftStep.Emit emit
+                    && emit.stmt() instanceof EntryStmt.Copy bytes
+                    && bytes.align() == 1) {
                 copies.put(emit.ring(), emit.node());
             }
         }

@@ -1,7 +1,5 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
-import org.ringsmith.dsl.model.queue.EntryStmt;
-import org.ringsmith.dsl.model.queue.Eval;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -9,6 +7,8 @@ import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Property;

@@ -1,8 +1,6 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
 import java.util.List;
-import org.ringsmith.dsl.resolve.queue.parts.Facts;
-import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.Finding;
@@ -15,6 +13,8 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 

@@ -1,12 +1,12 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
-import org.ringsmith.dsl.grammar.wqe.Expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
+import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.grammar.wqe.IgnoreStmt;
 import org.ringsmith.dsl.grammar.wqe.IntoStmt;

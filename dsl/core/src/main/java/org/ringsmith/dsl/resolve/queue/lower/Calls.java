@@ -102,8 +102,8 @@ final class Calls {
                                         || (hasHandle && decl instanceof LayoutDecl)),
                         Candidate.builtIn(ARITY.keySet())
                                 .filter(each -> canCheck || !each.name().equals("checked"))
-                                .filter(each ->
-                                        env.place() == Place.ENTRY || !each.name().equals("follows"))
+                                .filter(each -> env.place() == Place.ENTRY
+                                        || !each.name().equals("follows"))
                                 .sorted(Comparator.comparing(Candidate::name)))
                 .map(Candidate::asFunction);
     }

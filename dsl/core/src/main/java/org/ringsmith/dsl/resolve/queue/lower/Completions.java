@@ -1,19 +1,19 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
-import org.eclipse.xtext.EcoreUtil2;
-import org.ringsmith.dsl.grammar.wqe.EntryDecl;
-import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.eclipse.xtext.EcoreUtil2;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.AssignStmt;
+import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.EndsStmt;
+import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;

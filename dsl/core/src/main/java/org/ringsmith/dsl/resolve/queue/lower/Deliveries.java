@@ -34,7 +34,8 @@ final class Deliveries {
         if (count == null) {
             return new Value.Broken();
         }
-        env.demand(facts -> facts.of(count).min().signum() >= 0 && facts.of(count).bits() <= Integer.SIZE
+        env.demand(facts -> facts.of(count).min().signum() >= 0
+                        && facts.of(count).bits() <= Integer.SIZE
                 ? Optional.empty()
                 : Optional.of(Finding.of(
                         QueueCode.TRUNCATION, env.span(argument), "a number of bytes must fit 32 unsigned bits")));
@@ -54,7 +55,8 @@ final class Deliveries {
             Expressions.reject(source, "'RING.bytes.take(LENGTH)'", node.getSource(), env);
         } else if (owner.ended()
                 && !env.ended().stream()
-                        .allMatch(queue -> queue.ring().name().equals(owner.ring().name()))) {
+                        .allMatch(
+                                queue -> queue.ring().name().equals(owner.ring().name()))) {
             env.fail(
                     QueueCode.BAD_ENDS,
                     node.getSource(),

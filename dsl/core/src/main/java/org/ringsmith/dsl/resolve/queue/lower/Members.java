@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Origin;
