@@ -22,7 +22,8 @@ public final class Main {
                    run ping-pong             between two QPs of its Soft-RoCE device
                    run bandwidth             likewise
                    run server [PORT]         for ibv_rc_pingpong -g GID_INDEX THIS_HOST
-                   run client HOST [PORT]    of ibv_rc_pingpong -g GID_INDEX""";
+                   run client HOST [PORT]    of ibv_rc_pingpong -g GID_INDEX
+                   run ud-server, ud-client  the same with ibv_ud_pingpong""";
 
     private Main() {}
 
@@ -48,10 +49,10 @@ public final class Main {
                 out.println(onDevice((device, arena) -> PingPong.run(device, arena, 1000, 4096)));
             } else if (line.equals("bandwidth")) {
                 out.println(onDevice((device, arena) -> Bandwidth.run(device, arena, 2048, 4096)));
-            } else if (line.matches("server( [0-9]{1,5})?") && port(args, 1) < 1 << 16) {
-                out.println(onDevice((device, arena) -> serve(device, arena, port(args, 1))));
-            } else if (line.matches("client \\S+( [0-9]{1,5})?") && port(args, 2) < 1 << 16) {
-                out.println(onDevice((device, arena) -> call(device, arena, args.get(1), port(args, 2))));
+            } else if (line.matches("(ud-)?server( [0-9]{1,5})?") && port(args, 1) < 1 << 16) {
+                out.println(onDevice((device, arena) -> serve(game(line, device, arena), port(args, 1))));
+            } else if (line.matches("(ud-)?client \\S+( [0-9]{1,5})?") && port(args, 2) < 1 << 16) {
+                out.println(onDevice((device, arena) -> call(game(line, device, arena), args.get(1), port(args, 2))));
             } else {
                 err.println(USAGE);
                 return 2;
@@ -66,7 +67,7 @@ public final class Main {
     }
 
     private static int port(List<String> args, int position) {
-        return args.size() > position ? Integer.parseInt(args.get(position)) : RcPingPong.TCP_PORT;
+        return args.size() > position ? Integer.parseInt(args.get(position)) : Game.TCP_PORT;
     }
 
     private static String onDevice(Application application) throws IOException {
@@ -76,16 +77,20 @@ public final class Main {
         }
     }
 
-    private static String serve(RdmaDevice device, Arena arena, int port) throws IOException {
+    private static Game game(String command, RdmaDevice device, Arena arena) {
+        return command.startsWith("ud-") ? new UdPingPong(device, arena) : new RcPingPong(device, arena);
+    }
+
+    private static String serve(Game game, int port) throws IOException {
         try (ServerSocket listener = new ServerSocket(port);
                 Socket client = listener.accept()) {
-            return new RcPingPong(device, arena).asServer(client);
+            return game.asServer(client);
         }
     }
 
-    private static String call(RdmaDevice device, Arena arena, String host, int port) throws IOException {
+    private static String call(Game game, String host, int port) throws IOException {
         try (Socket server = new Socket(host, port)) {
-            return new RcPingPong(device, arena).asClient(server);
+            return game.asClient(server);
         }
     }
 }

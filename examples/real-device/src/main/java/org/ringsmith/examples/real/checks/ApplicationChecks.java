@@ -15,10 +15,13 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.ringsmith.examples.real.Main;
 
-/** The commands of {@link Main}, alone and with the stock {@code ibv_rc_pingpong} as their peer. */
+/** The commands of {@link Main}, alone and with rdma-core's stock programs as their peers. */
 final class ApplicationChecks {
-    private static final int JAVA_PORT = 18600;
-    private static final int STOCK_PORT = 18601;
+    /** A program, what the commands that play it start with, and the first of two TCP ports for it. */
+    private record Stock(String program, String prefix, int port) {}
+
+    private static final List<Stock> PROGRAMS =
+            List.of(new Stock("ibv_rc_pingpong", "", 18600), new Stock("ibv_ud_pingpong", "ud-", 18602));
 
     private ApplicationChecks() {}
 
@@ -27,8 +30,10 @@ final class ApplicationChecks {
         checks.run("the ping-pong example", () -> expectPrints("1000 exchanges", "ping-pong"));
         checks.run("the bandwidth example", () -> expectPrints("2048 writes", "bandwidth"));
         checks.run("the manual's example", () -> expectEqual(ManualExample.run(), "hello"));
-        checks.run("client of ibv_rc_pingpong", ApplicationChecks::client);
-        checks.run("server for ibv_rc_pingpong", ApplicationChecks::server);
+        for (Stock stock : PROGRAMS) {
+            checks.run("client of " + stock.program(), () -> client(stock));
+            checks.run("server for " + stock.program(), () -> server(stock));
+        }
     }
 
     private static void expectPrints(String text, String... command) {
@@ -40,30 +45,31 @@ final class ApplicationChecks {
         expect(bytes.toString(UTF_8).contains(text), text);
     }
 
-    private static void client() throws Exception {
-        withStock(STOCK_PORT, List.of(), () -> {
-            awaitListener(STOCK_PORT);
-            expectPrints("1000 exchanges", "client", "127.0.0.1", Integer.toString(STOCK_PORT));
+    private static void client(Stock stock) throws Exception {
+        int port = stock.port();
+        withStock(stock.program(), port, List.of(), () -> {
+            awaitListener(port);
+            expectPrints("1000 exchanges", stock.prefix() + "client", "127.0.0.1", Integer.toString(port));
         });
     }
 
-    private static void server() throws Exception {
-        FutureTask<Boolean> java =
-                new FutureTask<>(() -> expectPrints("1000 exchanges", "server", Integer.toString(JAVA_PORT)), true);
+    private static void server(Stock stock) throws Exception {
+        int port = stock.port() + 1;
+        FutureTask<Boolean> java = new FutureTask<>(
+                () -> expectPrints("1000 exchanges", stock.prefix() + "server", Integer.toString(port)), true);
         Thread.ofPlatform().daemon().start(java);
-        awaitListener(JAVA_PORT);
-        withStock(JAVA_PORT, List.of("127.0.0.1"), () -> java.get(5, TimeUnit.MINUTES));
+        awaitListener(port);
+        withStock(stock.program(), port, List.of("127.0.0.1"), () -> java.get(5, TimeUnit.MINUTES));
     }
 
     /** With -e it sleeps on events, and leaves the guest's one processor to its peer. */
-    private static void withStock(int port, List<String> server, Checks.Check peer) throws Exception {
-        List<String> command =
-                new ArrayList<>(List.of("ibv_rc_pingpong", "-g", "1", "-e", "-p", Integer.toString(port)));
+    private static void withStock(String program, int port, List<String> server, Checks.Check peer) throws Exception {
+        List<String> command = new ArrayList<>(List.of(program, "-g", "1", "-e", "-p", Integer.toString(port)));
         command.addAll(server);
         Process stock = new ProcessBuilder(command).redirectErrorStream(true).start();
         try {
             peer.run();
-            expect(stock.waitFor(30, TimeUnit.SECONDS), "ibv_rc_pingpong to end");
+            expect(stock.waitFor(30, TimeUnit.SECONDS), program + " to end");
         } finally {
             stock.toHandle().destroy();
             Checks.show("$ " + String.join(" ", command));

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.Post;
@@ -20,7 +21,7 @@ import org.ringsmith.uverbs.UverbsCq;
 import org.ringsmith.uverbs.UverbsDevice;
 import org.ringsmith.uverbs.UverbsQp;
 
-/** One end of a connection under test. Its buffer starts out with random bytes of its own. */
+/** A QP under test, with its own completion queue. Its buffer starts out with random bytes of its own. */
 final class End {
     static final int SIZE = 16 * 1024;
     static final QpLimits LIMITS = QpLimits.of(16).withSges(2, 2).withInline(64);
@@ -36,12 +37,16 @@ final class End {
     final MemorySegment model;
 
     End(UverbsDevice device, Arena arena, QpLimits limits, int seed) {
+        this(device, arena, seed, queue -> device.openQp(limits, queue, queue));
+    }
+
+    End(UverbsDevice device, Arena arena, int seed, Function<UverbsCq, UverbsQp> open) {
         byte[] bytes = new byte[SIZE];
         new Random(seed).nextBytes(bytes);
         model = MemorySegment.ofArray(bytes);
         region = device.register(arena.allocate(SIZE, 4096).copyFrom(model));
         cq = device.openCq(63);
-        qp = device.openQp(limits, cq, cq);
+        qp = open.apply(cq);
         sq = qp.queues().sendQueue();
         addr = region.segment().address();
         lkey = region.lkey();

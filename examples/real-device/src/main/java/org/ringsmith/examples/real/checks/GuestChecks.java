@@ -17,6 +17,7 @@ public final class GuestChecks {
         Checks checks = new Checks();
         RequestChecks.run(checks);
         RingChecks.run(checks);
+        DatagramChecks.run(checks);
         ClosingChecks.run(checks);
         RefusalChecks.run(checks);
         ApplicationChecks.run(checks);
