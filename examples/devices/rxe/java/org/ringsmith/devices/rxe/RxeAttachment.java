@@ -61,7 +61,9 @@ public final class RxeAttachment implements Attachment {
 
     @Override
     public void attachQp(NewQueue qp) {
-        mapRing(qp, 0, "rq", "rq_");
+        if (!qp.sharesReceives()) {
+            mapRing(qp, 0, "rq", "rq_");
+        }
         mapRing(qp, Mapping.SIZE, "sq", "sq_");
         qp.set("handle", qp.handle());
         qp.set("response", qp.allocate(Integer.BYTES).address());
@@ -70,7 +72,7 @@ public final class RxeAttachment implements Attachment {
 
     @Override
     public boolean supports(Feature feature) {
-        return feature == Feature.DATAGRAMS;
+        return feature == Feature.DATAGRAMS || feature == Feature.SHARED_RECEIVES;
     }
 
     @Override
@@ -85,6 +87,17 @@ public final class RxeAttachment implements Attachment {
             throw new UverbsException("this kernel's rxe does not number its address handles. Use Linux 5.16 or later");
         }
         return AddressHandle.of(reply.asSlice(0, Integer.BYTES));
+    }
+
+    /** A mapping, and then the queue's number, which no entry needs. */
+    @Override
+    public int srqReplySize() {
+        return Mapping.SIZE + 2 * Integer.BYTES;
+    }
+
+    @Override
+    public void attachSrq(NewQueue srq) {
+        mapRing(srq, 0, "srq", "srq_");
     }
 
     /** The names of a ring's header, depth and slot size start with the prefix. */

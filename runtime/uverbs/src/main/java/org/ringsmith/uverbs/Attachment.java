@@ -49,4 +49,18 @@ public interface Attachment {
     default AddressHandle addressHandle(QpAddress peer, MemorySegment reply) {
         throw new UnsupportedOperationException("this attachment has no address handles");
     }
+
+    /** For {@link Feature#SHARED_RECEIVES}: the bytes that the kernel driver adds when it creates such a queue. */
+    default int srqReplySize() {
+        return 0;
+    }
+
+    /**
+     * For {@link Feature#SHARED_RECEIVES}: adds the queue's regions and settings. {@code srqn} and {@code max_srq_sge}
+     * are set already. {@link #attachQp} must then leave out the receive ring of a QP that {@link
+     * NewQueue#sharesReceives() shares its receives}.
+     */
+    default void attachSrq(NewQueue srq) {
+        throw new UnsupportedOperationException("this attachment has no shared receive queues");
+    }
 }

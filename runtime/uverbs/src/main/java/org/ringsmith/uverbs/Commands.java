@@ -49,7 +49,7 @@ record Commands(Descriptor node, int driverId) {
         return reply;
     }
 
-    /** Destroys a QP or a CQ. */
+    /** Destroys a QP, a CQ or a shared receive queue. */
     void destroy(Command command, int handle, String what) {
         MemorySegment request = buffer(Destroy.SIZE);
         Destroy.encode(request, 0, handle);

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.ContextReply;
 import org.ringsmith.uverbs.abi.DeviceReply;
@@ -33,6 +34,7 @@ final class Context {
     final Set<Registration> regions = new LinkedHashSet<>();
     final IdentityHashMap<CompletionQueue, UverbsCq> cqs = new IdentityHashMap<>();
     final IdentityHashMap<QueuePair, UverbsQp> qps = new IdentityHashMap<>();
+    final IdentityHashMap<SharedRecvQueue, UverbsSrq> srqs = new IdentityHashMap<>();
     final AddressHandles addressHandles = new AddressHandles(this);
     private boolean closed;
 
@@ -116,6 +118,7 @@ final class Context {
         closed = true;
         try (Descriptor _ = commands.node()) {
             List.copyOf(qps.values()).forEach(UverbsQp::destroy);
+            List.copyOf(srqs.values()).forEach(UverbsSrq::close);
             addressHandles.destroyAll();
             List.copyOf(cqs.values()).forEach(UverbsCq::close);
             List.copyOf(regions).forEach(Registration::close);

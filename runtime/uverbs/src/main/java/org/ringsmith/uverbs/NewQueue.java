@@ -10,7 +10,7 @@ import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RingArena;
 
-/** A QP or completion queue that the kernel has just created, for an {@link Attachment} to find the rings of. */
+/** A QP, completion queue or shared receive queue that the kernel has just created, for an {@link Attachment} to find the rings of. */
 public final class NewQueue {
     private final Descriptor node;
     private final int handle;
@@ -21,6 +21,8 @@ public final class NewQueue {
     private final RingArena mappings = RingArena.open();
     /** Lives as long as the doorbells: the kernel may write here in a call that races with closing. */
     private final Arena scratch = Arena.ofAuto();
+
+    private boolean sharesReceives;
 
     NewQueue(Descriptor node, int handle, MemorySegment reply) {
         this.node = node;
@@ -36,6 +38,16 @@ public final class NewQueue {
     /** The kernel driver's part of the reply. */
     public MemorySegment reply() {
         return reply;
+    }
+
+    /** Whether this is a QP that takes its receives from a shared queue, and so has no receive ring. */
+    public boolean sharesReceives() {
+        return sharesReceives;
+    }
+
+    void shareReceives(int srqNumber) {
+        sharesReceives = true;
+        set("srqn", srqNumber);
     }
 
     /** Where to put the regions that the description names. */

@@ -5,7 +5,9 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Feature;
@@ -14,6 +16,7 @@ import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RdmaDevice;
+import org.ringsmith.runtime.SharedRecvQueue;
 
 /**
  * An open Linux RDMA device with one protection domain. Any thread may call its methods. What the kernel refuses is a
@@ -140,22 +143,49 @@ public final class UverbsDevice implements RdmaDevice {
         }
     }
 
+    /** Creates a shared receive queue for at least {@code depth} receives of up to {@code maxSge} buffers each. */
+    public UverbsSrq openSrq(int depth, int maxSge) {
+        require(Feature.SHARED_RECEIVES, "shared receive queues");
+        synchronized (context) {
+            context.requireOpen();
+            UverbsSrq srq = new UverbsSrq(context, depth, maxSge);
+            context.srqs.put(srq.queue(), srq);
+            return srq;
+        }
+    }
+
     /** Creates a reliable QP. The completion queues are this device's, and may be the same. */
     public UverbsQp openQp(QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
-        return openQp(Transport.RELIABLE, limits, sendCq.queue(), recvCq.queue());
+        return openQp(Transport.RELIABLE, limits, sendCq.queue(), recvCq.queue(), null);
+    }
+
+    /** Creates a reliable QP that takes its receives from a shared queue. The limits on receives are ignored. */
+    public UverbsQp openQp(QpLimits limits, UverbsCq sendCq, UverbsCq recvCq, UverbsSrq srq) {
+        return openQp(Transport.RELIABLE, limits, sendCq.queue(), recvCq.queue(), srq.queue());
     }
 
     /** Creates a datagram QP, which is ready at once, and receives the datagrams that carry the key. */
     public UverbsQp openDatagramQp(QpLimits limits, int qkey, UverbsCq sendCq, UverbsCq recvCq) {
-        return openQp(Transport.datagrams(qkey), limits, sendCq.queue(), recvCq.queue());
+        return openQp(Transport.datagrams(qkey), limits, sendCq.queue(), recvCq.queue(), null);
     }
 
-    private UverbsQp openQp(Transport transport, QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
+    /** Creates a datagram QP that takes its receives from a shared queue. */
+    public UverbsQp openDatagramQp(QpLimits limits, int qkey, UverbsCq sendCq, UverbsCq recvCq, UverbsSrq srq) {
+        return openQp(Transport.datagrams(qkey), limits, sendCq.queue(), recvCq.queue(), srq.queue());
+    }
+
+    private UverbsQp openQp(
+            Transport transport,
+            QpLimits limits,
+            CompletionQueue sendCq,
+            CompletionQueue recvCq,
+            @Nullable SharedRecvQueue srq) {
         if (transport.datagram()) {
             require(Feature.DATAGRAMS, "datagram QPs");
         }
         synchronized (context) {
-            UverbsQp qp = new UverbsQp(context, transport, limits, own(sendCq), own(recvCq));
+            UverbsQp qp =
+                    new UverbsQp(context, transport, limits, own(sendCq), own(recvCq), srq == null ? null : own(srq));
             context.qps.put(qp.queues(), qp);
             return qp;
         }
@@ -168,12 +198,35 @@ public final class UverbsDevice implements RdmaDevice {
 
     @Override
     public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
-        return openQp(Transport.RELIABLE, limits, sendCq, recvCq).queues();
+        return openQp(Transport.RELIABLE, limits, sendCq, recvCq, null).queues();
+    }
+
+    @Override
+    public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        return openQp(Transport.RELIABLE, limits, sendCq, recvCq, Objects.requireNonNull(srq, "srq"))
+                .queues();
     }
 
     @Override
     public QueuePair createDatagramQp(QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq) {
-        return openQp(Transport.datagrams(qkey), limits, sendCq, recvCq).queues();
+        return openQp(Transport.datagrams(qkey), limits, sendCq, recvCq, null).queues();
+    }
+
+    @Override
+    public QueuePair createDatagramQp(
+            QpLimits limits, int qkey, CompletionQueue sendCq, CompletionQueue recvCq, SharedRecvQueue srq) {
+        return openQp(Transport.datagrams(qkey), limits, sendCq, recvCq, Objects.requireNonNull(srq, "srq"))
+                .queues();
+    }
+
+    @Override
+    public SharedRecvQueue createSrq(int depth, int maxSge) {
+        return openSrq(depth, maxSge).queue();
+    }
+
+    @Override
+    public void destroySrq(SharedRecvQueue srq) {
+        own(srq).close();
     }
 
     @Override
@@ -209,6 +262,10 @@ public final class UverbsDevice implements RdmaDevice {
 
     private UverbsCq own(CompletionQueue cq) {
         return context.own(context.cqs, cq, "completion queue");
+    }
+
+    private UverbsSrq own(SharedRecvQueue srq) {
+        return context.own(context.srqs, srq, "shared receive queue");
     }
 
     private UverbsQp own(QueuePair qp) {

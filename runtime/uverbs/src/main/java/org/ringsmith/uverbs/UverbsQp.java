@@ -3,6 +3,7 @@ package org.ringsmith.uverbs;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
@@ -23,6 +24,7 @@ public final class UverbsQp implements AutoCloseable {
     private final Transport transport;
     private final UverbsCq sendCq;
     private final UverbsCq recvCq;
+    private final @Nullable UverbsSrq srq;
     private final QpLimits granted;
     private final NewQueue rings;
     private final QueuePair queues;
@@ -31,11 +33,18 @@ public final class UverbsQp implements AutoCloseable {
 
     private boolean connectable = true;
 
-    UverbsQp(Context context, Transport transport, QpLimits limits, UverbsCq sendCq, UverbsCq recvCq) {
+    UverbsQp(
+            Context context,
+            Transport transport,
+            QpLimits limits,
+            UverbsCq sendCq,
+            UverbsCq recvCq,
+            @Nullable UverbsSrq srq) {
         this.context = context;
         this.transport = transport;
         this.sendCq = sendCq;
         this.recvCq = recvCq;
+        this.srq = srq;
         MemorySegment driverReply = Commands.buffer(context.attachment.qpReplySize());
         QpReply.Value reply = QpReply.decode(
                 context.commands.run(
@@ -46,9 +55,9 @@ public final class UverbsQp implements AutoCloseable {
             Capacity.Value room = reply.capacity();
             this.granted = new QpLimits(
                     room.sendDepth(),
-                    room.recvDepth(),
+                    srq == null ? room.recvDepth() : srq.depth(),
                     room.sendSge(),
-                    room.recvSge(),
+                    srq == null ? room.recvSge() : srq.maxSge(),
                     room.inlineBytes(),
                     limits.signalAll());
             initialize();
@@ -67,13 +76,15 @@ public final class UverbsQp implements AutoCloseable {
                 context.pd,
                 sendCq.handle(),
                 recvCq.handle(),
+                srq == null ? 0 : srq.handle(),
                 limits.sendDepth(),
-                limits.recvDepth(),
+                srq == null ? limits.recvDepth() : 0,
                 limits.maxSendSge(),
-                limits.maxRecvSge(),
+                srq == null ? limits.maxRecvSge() : 0,
                 limits.maxInline(),
                 limits.signalAll() ? 1 : 0,
-                (transport.datagram() ? QpType.DATAGRAM : QpType.RELIABLE).code());
+                (transport.datagram() ? QpType.DATAGRAM : QpType.RELIABLE).code(),
+                srq != null);
         return request;
     }
 
@@ -98,13 +109,18 @@ public final class UverbsQp implements AutoCloseable {
         rings.set("qpn", qpNum);
         rings.set("sig_all", granted.signalAll() ? 1 : 0);
         rings.set("max_send_sge", granted.maxSendSge());
-        rings.set("max_recv_sge", granted.maxRecvSge());
+        rings.set("max_recv_sge", srq == null ? granted.maxRecvSge() : 0);
         rings.set("max_inline", granted.maxInline());
         rings.set("datagram", transport.datagram() ? 1 : 0);
         rings.set("qkey", Integer.toUnsignedLong(transport.qkey()));
+        if (srq != null) {
+            rings.shareReceives(srq.number());
+        }
         context.attachment.attachQp(rings);
         NewQueue.requireKnownBarriers(driver.qpRegions(rings.settings()), context.info.name());
-        return driver.createQp(rings.settings(), sendCq.queue(), recvCq.queue(), rings.regions());
+        return srq == null
+                ? driver.createQp(rings.settings(), sendCq.queue(), recvCq.queue(), rings.regions())
+                : driver.createQp(rings.settings(), sendCq.queue(), recvCq.queue(), srq.queue(), rings.regions());
     }
 
     /** The generated queues, to post to. */
@@ -112,7 +128,7 @@ public final class UverbsQp implements AutoCloseable {
         return queues;
     }
 
-    /** What the kernel granted, which is at least what was asked for. */
+    /** What the kernel granted, which is at least what was asked for. With a shared queue, receives have its limits. */
     public QpLimits limits() {
         return granted;
     }
@@ -172,6 +188,10 @@ public final class UverbsQp implements AutoCloseable {
 
     boolean completesOn(UverbsCq cq) {
         return sendCq.equals(cq) || recvCq.equals(cq);
+    }
+
+    boolean receivesFrom(UverbsSrq queue) {
+        return queue.equals(srq);
     }
 
     /**
