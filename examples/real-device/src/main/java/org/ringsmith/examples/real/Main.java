@@ -17,13 +17,14 @@ import org.ringsmith.uverbs.UverbsException;
 /** Runs an application on this machine's first Soft-RoCE device. */
 public final class Main {
     private static final String USAGE = """
-            usage: run [-k KERNEL_PACKAGE]   every check, in a QEMU guest
-                   run list                  this machine's RDMA devices
-                   run ping-pong             between two QPs of its Soft-RoCE device
-                   run bandwidth             likewise
-                   run server [PORT]         for ibv_rc_pingpong -g GID_INDEX THIS_HOST
-                   run client HOST [PORT]    of ibv_rc_pingpong -g GID_INDEX
-                   run ud-server, ud-client  the same with ibv_ud_pingpong""";
+            usage: run [-k KERNEL_PACKAGE]      every check, in a QEMU guest
+                   run list                     this machine's RDMA devices
+                   run ping-pong                between two QPs of its Soft-RoCE device
+                   run bandwidth                likewise
+                   run server [PORT]            for ibv_rc_pingpong -g GID_INDEX THIS_HOST
+                   run client HOST [PORT]       of ibv_rc_pingpong -g GID_INDEX
+                   run ud-server, ud-client     like those two, with ibv_ud_pingpong
+                   run srq-server, srq-client   like those two, with ibv_srq_pingpong""";
 
     private Main() {}
 
@@ -49,9 +50,9 @@ public final class Main {
                 out.println(onDevice((device, arena) -> PingPong.run(device, arena, 1000, 4096)));
             } else if (line.equals("bandwidth")) {
                 out.println(onDevice((device, arena) -> Bandwidth.run(device, arena, 2048, 4096)));
-            } else if (line.matches("(ud-)?server( [0-9]{1,5})?") && port(args, 1) < 1 << 16) {
+            } else if (line.matches("(ud-|srq-)?server( [0-9]{1,5})?") && port(args, 1) < 1 << 16) {
                 out.println(onDevice((device, arena) -> serve(game(line, device, arena), port(args, 1))));
-            } else if (line.matches("(ud-)?client \\S+( [0-9]{1,5})?") && port(args, 2) < 1 << 16) {
+            } else if (line.matches("(ud-|srq-)?client \\S+( [0-9]{1,5})?") && port(args, 2) < 1 << 16) {
                 out.println(onDevice((device, arena) -> call(game(line, device, arena), args.get(1), port(args, 2))));
             } else {
                 err.println(USAGE);
@@ -78,7 +79,10 @@ public final class Main {
     }
 
     private static Game game(String command, RdmaDevice device, Arena arena) {
-        return command.startsWith("ud-") ? new UdPingPong(device, arena) : new RcPingPong(device, arena);
+        if (command.startsWith("ud-")) {
+            return new UdPingPong(device, arena);
+        }
+        return command.startsWith("srq-") ? new SrqPingPong(device, arena) : new RcPingPong(device, arena);
     }
 
     private static String serve(Game game, int port) throws IOException {

@@ -38,6 +38,11 @@ class GameTest {
         assertPlaysItselfOnTheLoopback(UdPingPong::new, 1024);
     }
 
+    @Test
+    void theTwoSidesPlayWithSharedReceives() throws Exception {
+        assertPlaysItselfOnTheLoopback(SrqPingPong::new, 4096);
+    }
+
     private static void assertPlaysItselfOnTheLoopback(BiFunction<RdmaDevice, Arena, Game> game, int size)
             throws Exception {
         try (Arena arena = Arena.ofShared();

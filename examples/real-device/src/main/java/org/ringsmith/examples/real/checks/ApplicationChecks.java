@@ -20,8 +20,10 @@ final class ApplicationChecks {
     /** A program, what the commands that play it start with, and the first of two TCP ports for it. */
     private record Stock(String program, String prefix, int port) {}
 
-    private static final List<Stock> PROGRAMS =
-            List.of(new Stock("ibv_rc_pingpong", "", 18600), new Stock("ibv_ud_pingpong", "ud-", 18602));
+    private static final List<Stock> PROGRAMS = List.of(
+            new Stock("ibv_rc_pingpong", "", 18600),
+            new Stock("ibv_ud_pingpong", "ud-", 18602),
+            new Stock("ibv_srq_pingpong", "srq-", 18604));
 
     private ApplicationChecks() {}
 

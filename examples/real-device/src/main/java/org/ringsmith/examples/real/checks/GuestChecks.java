@@ -18,6 +18,7 @@ public final class GuestChecks {
         RequestChecks.run(checks);
         RingChecks.run(checks);
         DatagramChecks.run(checks);
+        SharedReceiveChecks.run(checks);
         ClosingChecks.run(checks);
         RefusalChecks.run(checks);
         ApplicationChecks.run(checks);
