@@ -43,7 +43,7 @@
   <build>
     <finalName>benchmarks</finalName>
     <plugins>
-      <!-- Loops.java and HarderLoops.java once more for each device, with its generated classes in place of the interfaces. -->
+      <!-- The timed loops once more for each device, with its generated classes in place of the interfaces. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
@@ -57,19 +57,20 @@
                 <macrodef name="loops">
                   <attribute name="device"/>
                   <attribute name="prefix"/>
+                  <attribute name="files" default="Loops.java HarderLoops.java UdSrqLoops.java"/>
                   <sequential>
                     <copy todir="${typed.loops}/org/ringsmith/benchmarks">
                       <fileset dir="${project.build.sourceDirectory}/org/ringsmith/benchmarks"
-                               includes="Loops.java HarderLoops.java"/>
+                               includes="@{files}"/>
                       <globmapper from="*" to="@{prefix}*"/>
                       <filterchain>
                         <replaceregex pattern="runtime\.(?=\w+Queue;)" replace="devices.@{device}." flags="g"/>
-                        <replaceregex pattern="\b(Loops|HarderLoops|[A-Z]\w+Queue)\b" replace="@{prefix}\1" flags="g"/>
+                        <replaceregex pattern="\b(Loops|HarderLoops|UdSrqLoops|[A-Z]\w+Queue)\b" replace="@{prefix}\1" flags="g"/>
                       </filterchain>
                     </copy>
                   </sequential>
                 </macrodef>
-                <loops device="erdma" prefix="Erdma"/>
+                <loops device="erdma" prefix="Erdma" files="Loops.java HarderLoops.java"/>
                 <loops device="hns" prefix="Hns"/>
                 <loops device="mlx5" prefix="Mlx5"/>
               </target>

@@ -53,8 +53,9 @@ public final class Benchmark {
     private Results run(long deadline) {
         for (Card card : options.cards()) {
             for (Suite suite : Suite.values()) {
-                requireSameBytes(card, suite);
-                plan(card, suite);
+                if (suite.appliesTo(card)) {
+                    plan(card, suite);
+                }
             }
         }
         add("codecs", new Share(10, 1, 3), seconds -> Codecs.run(seconds, results));
@@ -64,9 +65,12 @@ public final class Benchmark {
 
     private void plan(Card card, Suite suite) {
         Share inC = suite == Suite.USUAL ? new Share(2, 3, 6) : new Share(0.5, 2, 4);
-        String name = card.label() + (suite == Suite.USUAL ? " " : " harder ");
+        String name = card.label() + (suite == Suite.USUAL ? " " : " " + suite.label() + " ");
         add(name + Results.PROVIDER, inC, seconds -> timeProvider(card, suite, seconds));
-        add(name + Results.LIMIT, inC, seconds -> time(Results.LIMIT, card, limit(card, suite, text(seconds))));
+        if (suite.hasLimit()) {
+            requireSameBytes(card, suite);
+            add(name + Results.LIMIT, inC, seconds -> time(Results.LIMIT, card, limit(card, suite, text(seconds))));
+        }
         for (Variant variant : Variant.values()) {
             if (variant.suite == suite && variant.appliesTo(card)) {
                 add(
@@ -82,6 +86,8 @@ public final class Benchmark {
             case DIRECT -> new Share(4, 3, 6);
             case CHECKED -> new Share(2.5, 2, 4);
             case HARDER, HARDER_CHECKED -> new Share(2, 2, 4);
+            case UD_SRQ -> new Share(1.5, 2, 4);
+            case UD_SRQ_CHECKED -> new Share(1.5, 1, 3);
             case INTERFACES, LOCKED, COMBINING -> new Share(2.5, 1, 3);
             // These take longer to set up.
             case MIXED, SHARED, SCALING -> new Share(3.5, 1, 3);
@@ -107,7 +113,7 @@ public final class Benchmark {
     }
 
     private List<String> limit(Card card, Suite suite, String task) {
-        return List.of(build.resolve(suite.program + "-" + card.label()).toString(), task);
+        return List.of(build.resolve(suite.program() + "-" + card.label()).toString(), task);
     }
 
     /** After an overrun, C must not be left with one cold sample, since Java warms up in any case. */

@@ -9,6 +9,9 @@ record Crowd(int qps, int busy) {
     static final List<Crowd> ALL = List.of(
             new Crowd(1, 1), new Crowd(10, 10), new Crowd(100, 100), new Crowd(1000, 1000), new Crowd(1000, 10));
 
+    /** For cases that add QPs of their own. */
+    static final Crowd NONE = new Crowd(0, 0);
+
     String title() {
         return busy < qps
                 ? String.format(Locale.ROOT, "%,d busy of %,d", busy, qps)

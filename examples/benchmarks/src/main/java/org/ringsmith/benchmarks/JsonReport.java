@@ -57,7 +57,7 @@ final class JsonReport {
         if (variant.meetsLimit()) {
             json.addProperty("limit_ns", rounded(results.ns(Results.LIMIT, row)));
         }
-        if (variant.suite == Suite.HARDER) {
+        if (variant.suite != Suite.USUAL) {
             Results.Runs runs = results.runs(variant.label(), row);
             json.addProperty("worst_ns", rounded(runs.worstNs()));
             json.addProperty("jvms", runs.count());

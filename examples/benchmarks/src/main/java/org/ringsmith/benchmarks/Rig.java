@@ -9,10 +9,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RecvQueue;
+import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 
 /** Queues in plain memory, and the card's untimed part. The arenas are shared, as they are where one thread posts and one polls. */
@@ -23,6 +25,7 @@ final class Rig {
 
     private final Card card;
     private final Form form;
+    private final boolean writeCombining;
     private final Arena arena;
     private final CompletionQueue cq;
     private final MemorySegment cqRing;
@@ -41,6 +44,7 @@ final class Rig {
     Rig(Card card, Form form, int maxInline, boolean writeCombining, Crowd crowd) {
         this.card = card;
         this.form = form;
+        this.writeCombining = writeCombining;
         arena = form.openArena();
         Driver driver = card.driver();
         Regions cqRegions = Regions.allocate(driver.cqRegions(cqSettings(CQN)), arena);
@@ -48,17 +52,9 @@ final class Rig {
         form.require(cq);
         cqRing = cqRegions.segment("ring");
         for (int i = 0; i < crowd.qps(); i++) {
-            Map<String, Long> settings = new HashMap<>(card.settings());
-            settings.putAll(Map.of("qpn", (long) FIRST_QPN + i, "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
-            settings.put("max_inline", (long) maxInline);
+            Map<String, Long> settings = nextQpSettings(maxInline);
             settings.put("rq_depth", Math.max(64L, REQUESTS / Integer.highestOneBit(crowd.busy())));
-            Regions memory = writeCombining ? new Regions() : new Regions().withoutWriteCombining();
-            driver.qpRegions(settings).forEach(spec -> memory.put(spec.name(), arena.allocate(spec.byteSize(), 64)));
-            regions.add(memory);
-            QueuePair pair = driver.createQp(settings, cq, cq, memory);
-            form.require(pair.sendQueue());
-            form.require(pair.recvQueue());
-            pairs.add(pair);
+            form.require(addQp(settings, memory -> driver.createQp(settings, cq, cq, memory)).recvQueue());
         }
         receivesDone = new int[crowd.busy()];
         // An application's bytes are in an ordinary shared arena, whatever the form.
@@ -66,6 +62,30 @@ final class Rig {
         for (int i = 0; i < maxInline; i++) {
             payload.set(ValueLayout.JAVA_BYTE, i, (byte) (i + 1));
         }
+    }
+
+    /** What the provider's reliable QP has, with the next QP number. */
+    Map<String, Long> nextQpSettings(int maxInline) {
+        Map<String, Long> settings = new HashMap<>(card.settings());
+        settings.putAll(Map.of("qpn", (long) FIRST_QPN + pairs.size(), "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
+        settings.put("max_inline", (long) maxInline);
+        settings.put("rq_depth", (long) REQUESTS);
+        return settings;
+    }
+
+    QueuePair addQp(Map<String, Long> settings, Function<Regions, QueuePair> create) {
+        Regions memory = allocate(card.driver().qpRegions(settings));
+        QueuePair pair = create.apply(memory);
+        form.require(pair.sendQueue());
+        regions.add(memory);
+        pairs.add(pair);
+        return pair;
+    }
+
+    Regions allocate(List<RegionSpec> specs) {
+        Regions memory = writeCombining ? new Regions() : new Regions().withoutWriteCombining();
+        specs.forEach(spec -> memory.put(spec.name(), arena.allocate(spec.byteSize(), 64)));
+        return memory;
     }
 
     private static Map<String, Long> cqSettings(long cqn) {
@@ -134,7 +154,8 @@ final class Rig {
         cq.publish();
     }
 
-    private void complete(int qp, int index, boolean receive) {
+    /** Writes the next completion, for the QP at that place among this rig's. */
+    void complete(int qp, int index, boolean receive) {
         long at = (long) (cqPosition & (CQ_DEPTH - 1)) * card.cqeSize;
         card.writeCqe(
                 cqRing, at, Integer.divideUnsigned(cqPosition++, CQ_DEPTH), FIRST_QPN + qp, index & 0xffff, receive);

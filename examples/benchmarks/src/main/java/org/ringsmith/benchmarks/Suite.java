@@ -1,20 +1,33 @@
 package org.ringsmith.benchmarks;
 
 import java.util.List;
+import java.util.Locale;
 
-/** A set of the oracle's cases, and how the two sides in C are asked for it. */
+/** A set of the oracle's cases, and how the sides in C are asked for it. */
 enum Suite {
-    USUAL("limit"),
-    HARDER("harder");
+    USUAL,
+    HARDER,
+    /** Datagrams and shared receives, which are set beside the provider alone. */
+    UD_SRQ;
+
+    boolean appliesTo(Card card) {
+        return this != UD_SRQ || UdSrqCard.of(card).isPresent();
+    }
+
+    boolean hasLimit() {
+        return this != UD_SRQ;
+    }
 
     /** The name of the limit's program, before the device's. */
-    final String program;
+    String program() {
+        return this == USUAL ? "limit" : label();
+    }
 
-    Suite(String program) {
-        this.program = program;
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
     }
 
     List<String> oracleFlags() {
-        return this == HARDER ? List.of("--harder") : List.of();
+        return this == USUAL ? List.of() : List.of("--" + label().replace('_', '-'));
     }
 }

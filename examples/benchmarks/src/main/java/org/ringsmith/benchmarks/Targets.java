@@ -29,6 +29,7 @@ final class Targets {
         targets.each("Direct takes at most 1.4 times as long as bare C", DIRECT, LIMIT, ratio -> ratio <= 1.4);
         targets.each("Direct is at least 2 times as fast as the provider", PROVIDER, DIRECT, ratio -> ratio >= 2);
         targets.mean("Direct is at least 2.8 times as fast as the provider", PROVIDER, DIRECT, ratio -> ratio >= 2.8);
+        targets.udSrq();
         targets.allocation();
         return targets.text.toString();
     }
@@ -40,6 +41,15 @@ final class Targets {
 
     private void each(String target, String slower, String faster, DoublePredicate met) {
         line(target + ", in each case", verdict(misses(DIRECT, row -> results.ratio(slower, faster, row), met)));
+    }
+
+    private void udSrq() {
+        String side = Variant.UD_SRQ.label();
+        if (!results.rows(side).isEmpty()) {
+            line(
+                    "Direct datagrams and shared receives are at least 2 times as fast as the provider, in each case",
+                    verdict(misses(side, row -> results.ratio(PROVIDER, side, row), ratio -> ratio >= 2)));
+        }
     }
 
     private void allocation() {

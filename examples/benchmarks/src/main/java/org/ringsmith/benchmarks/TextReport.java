@@ -35,6 +35,7 @@ final class TextReport {
         report.cases();
         report.worst();
         report.harder();
+        report.udSrq();
         report.callSites();
         report.combining();
         report.scaling();
@@ -97,6 +98,22 @@ final class TextReport {
                         ratio("Provider / direct", PROVIDER, direct),
                         ratio("Direct / bare C", direct, LIMIT)));
         means(formMeans(rows, direct, checked));
+    }
+
+    private void udSrq() {
+        String direct = Variant.UD_SRQ.label();
+        if (!results.rows(direct).isEmpty()) {
+            table(
+                    "Datagrams and shared receives",
+                    results.rows(direct),
+                    List.of(
+                            DEVICE,
+                            CASE,
+                            time("Direct", direct),
+                            time("Checked", Variant.UD_SRQ_CHECKED.label()),
+                            time("Provider", PROVIDER),
+                            ratio("Provider / direct", PROVIDER, direct)));
+        }
     }
 
     private void callSites() {

@@ -22,7 +22,9 @@ enum Variant {
     COMBINING(Form.DIRECT, Suite.USUAL),
     SCALING(Form.DIRECT, Suite.USUAL),
     HARDER(Form.DIRECT, Suite.HARDER),
-    HARDER_CHECKED(Form.CHECKED, Suite.HARDER);
+    HARDER_CHECKED(Form.CHECKED, Suite.HARDER),
+    UD_SRQ(Form.DIRECT, Suite.UD_SRQ),
+    UD_SRQ_CHECKED(Form.CHECKED, Suite.UD_SRQ);
 
     final Form form;
     final Suite suite;
@@ -46,6 +48,9 @@ enum Variant {
     }
 
     Rig newRig(Card card) {
+        if (suite == Suite.UD_SRQ) {
+            return new Rig(card, form, 0, false, Crowd.NONE);
+        }
         return new Rig(card, form, suite == Suite.HARDER ? card.mostInline : Work.INLINE_LENGTH, this == COMBINING);
     }
 
@@ -63,6 +68,7 @@ enum Variant {
             }
             case LOCKED -> Case.all(rig, new LockedLoops(rig));
             case HARDER, HARDER_CHECKED -> new HarderCases(card, rig).all();
+            case UD_SRQ, UD_SRQ_CHECKED -> new UdSrqCases(UdSrqCard.of(card).orElseThrow(), form, rig).all();
             case SCALING ->
                 Crowd.ALL.stream()
                         .flatMap(crowd -> Case.scaling(card, form, crowd).stream())
