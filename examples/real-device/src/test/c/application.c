@@ -38,7 +38,7 @@ struct ibv_qp *make_qp(struct ibv_cq *cq, long type, long receives, long shared_
 	    .send_cq = cq,
 	    .recv_cq = cq,
 	    .srq = shared_receives ? ibv_create_srq(open_domain(), &shared) : NULL,
-	    .cap = {.max_send_wr = 16, .max_recv_wr = receives, .max_send_sge = 2, .max_recv_sge = 2},
+	    .cap = {.max_send_wr = 16, .max_recv_wr = receives, .max_send_sge = 3, .max_recv_sge = 2},
 	    .qp_type = type,
 	    .sq_sig_all = signal_all,
 	};
@@ -58,6 +58,23 @@ long post_write(struct ibv_qp *qp, long id, long flags, long remote_addr, long r
 	    .wr.rdma = {remote_addr, rkey},
 	};
 	return ibv_post_send(qp, &request, &refused);
+}
+
+/* Posts `count` signalled writes in one call, each with three buffers, so that a request takes two slots. */
+long post_long_writes(struct ibv_qp *qp, long count, long remote_addr)
+{
+	struct ibv_sge sges[3] = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+	struct ibv_send_wr requests[count], *refused;
+	for (long i = 0; i < count; i++)
+		requests[i] = (struct ibv_send_wr){
+		    .next = i + 1 < count ? &requests[i + 1] : NULL,
+		    .sg_list = sges,
+		    .num_sge = 3,
+		    .opcode = IBV_WR_RDMA_WRITE,
+		    .send_flags = IBV_SEND_SIGNALED,
+		    .wr.rdma = {remote_addr, 5},
+		};
+	return ibv_post_send(qp, requests, &refused);
 }
 
 long post_recv(struct ibv_qp *qp, long id, long addr, long length, long lkey)

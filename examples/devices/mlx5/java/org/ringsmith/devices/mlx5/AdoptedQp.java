@@ -22,6 +22,7 @@ public final class AdoptedQp implements AutoCloseable {
     private final AdoptedCq sendCq;
     private final AdoptedCq recvCq;
     private final Arena views = Arena.ofShared();
+    private final SendRegister register;
     private final QueuePair queues;
 
     private AdoptedQp(MemorySegment qp, AdoptedCq sendCq, AdoptedCq recvCq) {
@@ -41,18 +42,16 @@ public final class AdoptedQp implements AutoCloseable {
                 memory.sqDepth() == 0 || memory.rqDepth() == 0,
                 "that lacks a send or a receive ring",
                 "Ask for at least 1 in max_send_wr and max_recv_wr");
-        // Such a register has two halves, which must be written in turn.
-        refuseIf(
-                memory.blueFlameSize() != 0,
-                "whose doorbell is a BlueFlame register",
-                "Set MLX5_SHUT_UP_BF=1 before the device is opened");
         refuseIf(!DirectVerbs.isUntouched(memory.dbrec()), "that has been posted to", "Adopt it before the first post");
-        this.queues = new Mlx5Driver()
-                .createQp(
-                        settings(fields.qpn(), memory, DirectVerbs.qpGrant(qp)),
-                        sendCq.queue(),
-                        recvCq.queue(),
-                        regions(memory));
+        Map<String, Long> settings = settings(fields.qpn(), memory, DirectVerbs.qpGrant(qp));
+        this.register = new SendRegister(memory.register(), memory.blueFlameSize());
+        try {
+            settings.putAll(register.settings());
+            this.queues = new Mlx5Driver().createQp(settings, sendCq.queue(), recvCq.queue(), regions(memory));
+        } catch (RuntimeException e) {
+            register.release();
+            throw e;
+        }
         sendCq.uses.incrementAndGet();
         recvCq.uses.incrementAndGet();
     }
@@ -95,12 +94,21 @@ public final class AdoptedQp implements AutoCloseable {
                 .put("rq", DirectVerbs.view(memory.rq(), (long) memory.rqDepth() * memory.rqSlotSize(), views))
                 .put("rq_dbrec", DirectVerbs.view(memory.dbrec(), HeadRecord.SIZE, views))
                 .put("sq_dbrec", DirectVerbs.view(memory.dbrec() + HeadRecord.SIZE, HeadRecord.SIZE, views))
-                .put("sq_db", DirectVerbs.view(memory.register(), SendDoorbell.SIZE, views));
+                .put("sq_db", DirectVerbs.view(register.address(), register.byteSize(), views));
     }
 
     /** The generated queues. */
     public QueuePair queues() {
         return queues;
+    }
+
+    /**
+     * Whether a short request that is published alone is copied whole to the card. It is not if BlueFlame is turned off,
+     * or if libibverbs gave this QP the register of an adopted QP that was still open. QPs that share a BlueFlame register
+     * must not publish sends on two threads at once.
+     */
+    public boolean usesBlueFlame() {
+        return register.pushes();
     }
 
     /**
@@ -116,6 +124,7 @@ public final class AdoptedQp implements AutoCloseable {
                 sendCq.queue().remove(queues.qpNum());
                 recvCq.queue().remove(queues.qpNum());
             } finally {
+                register.release();
                 sendCq.uses.decrementAndGet();
                 recvCq.uses.decrementAndGet();
             }

@@ -46,6 +46,8 @@ class Mlx5AdoptionIT {
     @ParameterizedTest(name = "{0}")
     @CsvSource({
         "agreesWithTheProviderOverManyLaps,,",
+        "pushesWhatTheProviderPushes, MLX5_SHUT_UP_BF, 0",
+        "onlyTheFirstQpOnARegisterPushes, MLX5_SHUT_UP_BF, 0",
         "takesTheProvidersLimitsAndSignalAll,,",
         "theManualsExample,,",
         "useAfterCloseIsRefused,,",
@@ -53,7 +55,6 @@ class Mlx5AdoptionIT {
         "refusesUsedQueues,,",
         "refusesDataInsideACompletion,,",
         "refusesOtherProcessorsUnlessTheUserOptsIn,,",
-        "refusesBlueFlame, MLX5_SHUT_UP_BF, 0",
         "refusesSignatures, MLX5_QP_SIGNATURE, 1",
         "refusesLongCompletions, MLX5_CQE_SIZE, 128"
     })

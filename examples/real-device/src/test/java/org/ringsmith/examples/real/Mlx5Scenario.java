@@ -9,6 +9,7 @@ import static org.ringsmith.runtime.SendFlags.SIGNALED;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.function.LongSupplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.ringsmith.devices.mlx5.AdoptedCq;
@@ -19,6 +20,7 @@ import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.RecvQueue;
 import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.runtime.SgeList;
 import org.ringsmith.uverbs.DeviceMemory;
 import org.ringsmith.uverbs.UverbsException;
 
@@ -97,6 +99,67 @@ final class Mlx5Scenario {
         cqe.set(BE32, 32, 1);
         cqe.set(BE32, 56, (receive ? 0 : 0x08 << 24) | QPN);
         cqe.set(BE32, 60, index << 16 | (receive ? 0x20 : 0) | dataInside << 2 | number / 64 % 2);
+    }
+
+    /** Requests of one slot and of two, alone and in pairs, so that some wrap at the ring's end and some are not pushed. */
+    void pushesWhatTheProviderPushes() {
+        Queue qp = StandIn.qp(QPN, cq);
+        Queue twinCq = StandIn.cq(CQN);
+        Queue twin = StandIn.qp(QPN, twinCq);
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        AdoptedQp adopted = AdoptedQp.adopt(qp.pointer(), completions, completions);
+        assertThat(adopted.usesBlueFlame()).isTrue();
+        SendQueue sq = adopted.queues().sendQueue();
+        SgeList three = new SgeList().add(1, 2, 3).add(4, 5, 6).add(7, 8, 9);
+        int slots = 0;
+        int completed = 0;
+        for (int i = 0; i < 300; i++) {
+            int longOnes = i % 3;
+            if (longOnes == 0) {
+                assertThat(sq.rdmaWrite(0, SIGNALED, i, 5, 9, 64, 6)).isEqualTo(Post.OK);
+                assertThat(StandIn.call("post_write", twin.address(), 0, SIGNALED, i, 5, 9, 64, 6)).isZero();
+            } else {
+                for (int k = 0; k < longOnes; k++) {
+                    assertThat(sq.rdmaWrite(0, SIGNALED, i, 5, three)).isEqualTo(Post.OK);
+                }
+                assertThat(StandIn.call("post_long_writes", twin.address(), longOnes, i)).isZero();
+            }
+            sq.publish();
+            assertAlike(qp, twin, "sq", "sq_dbrec");
+            assertThat(takeBytes(StandIn.blueFlame(0))).as("post %d", i).isEqualTo(takeBytes(StandIn.blueFlame(1))).isNotEqualTo(new byte[512]);
+
+            slots += Math.max(1, 2 * longOnes);
+            complete(cq, completed++, false, slots - (longOnes == 0 ? 1 : 2), 0);
+            twinCq.region("ring").copyFrom(cq.region("ring"));
+            assertThat(completions.queue().next()).isTrue();
+            completions.queue().publish();
+            assertThat(StandIn.call("poll_id", twinCq.address())).isZero();
+        }
+    }
+
+    private static byte[] takeBytes(MemorySegment register) {
+        byte[] bytes = register.toArray(ValueLayout.JAVA_BYTE);
+        register.fill((byte) 0);
+        return bytes;
+    }
+
+    void onlyTheFirstQpOnARegisterPushes() {
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
+        AdoptedQp[] qps = new AdoptedQp[3];
+        for (int i = 0; i < qps.length; i++) {
+            qps[i] = AdoptedQp.adopt(StandIn.qp(QPN + i, cq).pointer(), completions, completions);
+        }
+        assertThat(qps).extracting(AdoptedQp::usesBlueFlame).containsExactly(true, true, false);
+
+        qps[2].queues().sendQueue().rdmaWrite(1, SIGNALED, 2, 3, 4, 5, 6);
+        qps[2].queues().sendQueue().publish();
+        assertThat(takeBytes(StandIn.blueFlame(0)))
+                .isEqualTo(Arrays.copyOf(new byte[] {0, 0, 0, 0x08, 0x04, 0x56, 0x7a, 3}, 512));
+
+        qps[1].close();
+        assertThat(AdoptedQp.adopt(StandIn.qp(QPN + 3, cq).pointer(), completions, completions).usesBlueFlame())
+                .as("a QP on the register that the closed one had")
+                .isTrue();
     }
 
     void takesTheProvidersLimitsAndSignalAll() {
@@ -189,10 +252,6 @@ final class Mlx5Scenario {
         assertThatThrownBy(completions.queue()::next)
                 .isInstanceOf(MalformedCompletionException.class)
                 .hasMessageContaining("data_inside");
-    }
-
-    void refusesBlueFlame() {
-        assertRefused(StandIn.qp(QPN, cq), AdoptedCq.adopt(cq.pointer()), "MLX5_SHUT_UP_BF=1");
     }
 
     void refusesSignatures() {

@@ -63,6 +63,11 @@ final class StandIn {
         return new Queue(MemorySegment.ofAddress(pointer), inKernel);
     }
 
+    /** One of the card's two BlueFlame registers, with both its halves. New QPs get them in turn. */
+    static MemorySegment blueFlame(int register) {
+        return at(SYMBOLS.findOrThrow("device_registers").address() + 4096 + 0x800 + 512L * register, 512);
+    }
+
     static int queuesDestroyed() {
         return at(SYMBOLS.findOrThrow("queues_destroyed").address(), 4).get(JAVA_INT, 0);
     }
