@@ -1,5 +1,5 @@
 /* The libibverbs half of an application whose queues Java adopts. It runs on the oracle's preloaded kernel. */
-#include <infiniband/mlx5dv.h>
+#include <infiniband/verbs.h>
 #include <stddef.h>
 
 static struct ibv_pd *open_domain(void)
@@ -15,26 +15,10 @@ struct ibv_cq *make_cq(void)
 	return ibv_create_cq(open_domain()->context, 63, NULL, NULL, 0);
 }
 
-static struct ibv_qp *create(struct ibv_pd *pd, struct ibv_qp_init_attr_ex attr)
-{
-	attr.comp_mask = IBV_QP_INIT_ATTR_PD;
-	attr.pd = pd;
-	struct mlx5dv_qp_init_attr direct = {
-	    .comp_mask = MLX5DV_QP_INIT_ATTR_MASK_QP_CREATE_FLAGS,
-	    .create_flags = MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE,
-	};
-	struct ibv_qp *qp = mlx5dv_create_qp(pd->context, &attr, &direct);
-
-	for (enum ibv_qp_state state = IBV_QPS_INIT; qp && state <= IBV_QPS_RTS; state++)
-		if (ibv_modify_qp(qp, &(struct ibv_qp_attr){.qp_state = state}, IBV_QP_STATE))
-			return NULL;
-	return qp;
-}
-
 struct ibv_qp *make_qp(struct ibv_cq *cq, long type, long receives, long shared_receives, long signal_all)
 {
 	struct ibv_srq_init_attr shared = {.attr = {.max_wr = 4, .max_sge = 1}};
-	struct ibv_qp_init_attr_ex attr = {
+	struct ibv_qp_init_attr attr = {
 	    .send_cq = cq,
 	    .recv_cq = cq,
 	    .srq = shared_receives ? ibv_create_srq(open_domain(), &shared) : NULL,
@@ -42,7 +26,12 @@ struct ibv_qp *make_qp(struct ibv_cq *cq, long type, long receives, long shared_
 	    .qp_type = type,
 	    .sq_sig_all = signal_all,
 	};
-	return create(open_domain(), attr);
+	struct ibv_qp *qp = ibv_create_qp(open_domain(), &attr);
+
+	for (enum ibv_qp_state state = IBV_QPS_INIT; qp && state <= IBV_QPS_RTS; state++)
+		if (ibv_modify_qp(qp, &(struct ibv_qp_attr){.qp_state = state}, IBV_QP_STATE))
+			return NULL;
+	return qp;
 }
 
 long post_write(struct ibv_qp *qp, long id, long flags, long remote_addr, long rkey, long addr, long length, long lkey)
@@ -82,6 +71,23 @@ long post_recv(struct ibv_qp *qp, long id, long addr, long length, long lkey)
 	struct ibv_sge sge = {addr, length, lkey};
 	struct ibv_recv_wr *refused;
 	return ibv_post_recv(qp, &(struct ibv_recv_wr){.wr_id = id, .sg_list = &sge, .num_sge = 1}, &refused);
+}
+
+/* A receive of 64 bytes, of which the first 10 go to the end of the buffer. */
+long post_split_recv(struct ibv_qp *qp, long id, long addr, long lkey)
+{
+	struct ibv_sge sges[2] = {{addr + 54, 10, lkey}, {addr, 54, lkey}};
+	struct ibv_recv_wr *refused;
+	return ibv_post_recv(qp, &(struct ibv_recv_wr){.wr_id = id, .sg_list = sges, .num_sge = 2}, &refused);
+}
+
+long post_read(struct ibv_qp *qp, long id, long addr, long length, long lkey)
+{
+	struct ibv_sge sge = {addr, length, lkey};
+	struct ibv_send_wr *refused;
+	struct ibv_send_wr request = {
+	    .wr_id = id, .sg_list = &sge, .num_sge = 1, .opcode = IBV_WR_RDMA_READ, .send_flags = IBV_SEND_SIGNALED};
+	return ibv_post_send(qp, &request, &refused);
 }
 
 /* The id of the next successful completion, or -1. */

@@ -8,12 +8,7 @@ import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.uverbs.UverbsException;
 
-/**
- * A reliable QP that libibverbs made, and that generated code posts to from now on.
- *
- * <p>Create it with {@code MLX5DV_QP_CREATE_DISABLE_SCATTER_TO_CQE}. The provider does not tell whether that was done;
- * without it, a completion that carries data is a {@link org.ringsmith.runtime.MalformedCompletionException}.
- */
+/** A reliable QP that libibverbs made, and that generated code posts to from now on. */
 public final class AdoptedQp implements AutoCloseable {
     private static final int IBV_QPT_RC = 2;
     private static final int SEND_SLOT_SIZE = 64;
@@ -44,6 +39,7 @@ public final class AdoptedQp implements AutoCloseable {
                 "Ask for at least 1 in max_send_wr and max_recv_wr");
         refuseIf(!DirectVerbs.isUntouched(memory.dbrec()), "that has been posted to", "Adopt it before the first post");
         Map<String, Long> settings = settings(fields.qpn(), memory, DirectVerbs.qpGrant(qp));
+        settings.put("scatter_to_cqe", sendCq.copiesData || recvCq.copiesData ? 1L : 0L);
         this.register = new SendRegister(memory.register(), memory.blueFlameSize());
         try {
             settings.putAll(register.settings());

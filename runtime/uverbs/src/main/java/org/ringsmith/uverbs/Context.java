@@ -8,6 +8,7 @@ import java.util.Set;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RegisteredMemory;
 import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.ContextReply;
@@ -32,6 +33,9 @@ final class Context {
 
     final ArenaHolds holds = new ArenaHolds();
     final Set<Registration> regions = new LinkedHashSet<>();
+    /** Where a completion queue may put data that came inside a completion. */
+    final RegisteredMemory writable = new RegisteredMemory();
+
     final IdentityHashMap<CompletionQueue, UverbsCq> cqs = new IdentityHashMap<>();
     final IdentityHashMap<QueuePair, UverbsQp> qps = new IdentityHashMap<>();
     final IdentityHashMap<SharedRecvQueue, UverbsSrq> srqs = new IdentityHashMap<>();

@@ -37,6 +37,9 @@ final class Registration implements MemoryRegion {
             context.holds.release(memory);
             throw e;
         }
+        if ((access & AccessFlags.LOCAL_WRITE) != 0) {
+            context.writable.add(keys.lkey(), memory);
+        }
     }
 
     @Override
@@ -69,6 +72,7 @@ final class Registration implements MemoryRegion {
                 Handle.encode(request, 0, keys.handle());
                 context.commands.release(Command.DEREG_MR, request, 0, "a memory region");
                 closed = true;
+                context.writable.remove(keys.lkey());
                 context.regions.remove(this);
                 context.holds.release(memory);
             }

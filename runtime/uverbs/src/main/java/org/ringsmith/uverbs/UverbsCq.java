@@ -55,7 +55,7 @@ public final class UverbsCq implements AutoCloseable {
             rings.set("cqn", rings.handle());
             context.attachment.attachCq(rings);
             NewQueue.requireKnownBarriers(driver.cqRegions(rings.settings()), context.info.name());
-            return driver.createCq(rings.settings(), rings.regions());
+            return driver.createCq(rings.settings(), rings.regions().withMemory(context.writable));
         } catch (RuntimeException e) {
             destroy();
             throw e;

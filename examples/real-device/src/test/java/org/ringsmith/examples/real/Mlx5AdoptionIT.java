@@ -43,25 +43,27 @@ class Mlx5AdoptionIT {
                 ROOT.resolve("examples/real-device/src/test/c/application.c").toString());
     }
 
-    @ParameterizedTest(name = "{0}")
+    @ParameterizedTest(name = "{0} {1}")
     @CsvSource({
-        "agreesWithTheProviderOverManyLaps,,",
-        "pushesWhatTheProviderPushes, MLX5_SHUT_UP_BF, 0",
-        "onlyTheFirstQpOnARegisterPushes, MLX5_SHUT_UP_BF, 0",
+        "agreesWithTheProviderOverManyLaps, MLX5_SHUT_UP_BF, 1",
+        "pushesWhatTheProviderPushes,,",
+        "onlyTheFirstQpOnARegisterPushes,,",
+        "copiesDataAsTheProviderDoes,,",
+        "copiesDataAsTheProviderDoes, MLX5_CQE_SIZE, 128",
+        "copiesDataOnlyIntoRegisteredMemory,,",
         "takesTheProvidersLimitsAndSignalAll,,",
         "theManualsExample,,",
         "useAfterCloseIsRefused,,",
         "refusesWhatIsNotDescribed,,",
         "refusesUsedQueues,,",
-        "refusesDataInsideACompletion,,",
+        "refusesDataInsideACompletionWithoutATable,,",
         "refusesOtherProcessorsUnlessTheUserOptsIn,,",
-        "refusesSignatures, MLX5_QP_SIGNATURE, 1",
-        "refusesLongCompletions, MLX5_CQE_SIZE, 128"
+        "refusesSignatures, MLX5_QP_SIGNATURE, 1"
     })
     void adoption(String scenario, String variable, String value) throws IOException, InterruptedException {
         // Relative paths, since LD_PRELOAD cannot hold a space.
         Map<String, String> environment = new HashMap<>(
-                Map.of("LD_PRELOAD", "./libkernel.so", "SYSFS_PATH", "sysfs/mlx5", "MLX5_SHUT_UP_BF", "1"));
+                Map.of("LD_PRELOAD", "./libkernel.so", "SYSFS_PATH", "sysfs/mlx5"));
         if (variable != null) {
             environment.put(variable, value);
         }

@@ -6,21 +6,26 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.Random;
 import java.util.function.LongSupplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.ringsmith.devices.mlx5.AdoptedCq;
 import org.ringsmith.devices.mlx5.AdoptedQp;
 import org.ringsmith.examples.real.StandIn.Queue;
+import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.MalformedCompletionException;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.RecvQueue;
+import org.ringsmith.runtime.RegisteredMemory;
 import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
+import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.uverbs.DeviceMemory;
 import org.ringsmith.uverbs.UverbsException;
 
@@ -28,6 +33,7 @@ import org.ringsmith.uverbs.UverbsException;
 final class Mlx5Scenario {
     private static final int CQN = 0x123;
     private static final int QPN = 0x45678;
+    private static final int LKEY = 6;
     private static final ValueLayout.OfInt BE32 = ValueLayout.JAVA_INT.withOrder(ByteOrder.BIG_ENDIAN);
 
     private final Queue cq = StandIn.cq(CQN);
@@ -93,12 +99,99 @@ final class Mlx5Scenario {
         queue.region(register).fill((byte) 0);
     }
 
-    /** Plays the card: writes the CQ's completion of that number. The twin has user index 1, as the second QP. */
-    private static void complete(Queue cq, int number, boolean receive, int index, int dataInside) {
-        MemorySegment cqe = cq.region("ring").asSlice(number % 64 * 64L, 64).fill((byte) 0);
+    /**
+     * Plays the card: writes the CQ's completion of that number, at the end of its slot, and gives the slot. The twin has
+     * user index 1, as the second QP.
+     */
+    private static MemorySegment complete(Queue cq, int number, boolean receive, int index, int dataInside) {
+        long size = cq.region("ring").byteSize() / 64;
+        MemorySegment slot = cq.region("ring").asSlice(number % 64 * size, size).fill((byte) 0);
+        MemorySegment cqe = slot.asSlice(size - 64);
         cqe.set(BE32, 32, 1);
         cqe.set(BE32, 56, (receive ? 0 : 0x08 << 24) | QPN);
         cqe.set(BE32, 60, index << 16 | (receive ? 0x20 : 0) | dataInside << 2 | number / 64 % 2);
+        return slot;
+    }
+
+    /** Writes a receive's or a read's completion that holds the data, where a card would put so many bytes. */
+    private static void completeWith(byte[] data, Queue cq, int number, boolean receive, int index) {
+        MemorySegment slot = complete(cq, number, receive, index, data.length <= 32 ? 1 : 2);
+        MemorySegment cqe = slot.asSlice(slot.byteSize() - 64);
+        cqe.set(BE32, 44, data.length);
+        cqe.set(BE32, 56, (receive ? 0 : 0x10 << 24) | QPN);
+        (data.length <= 32 ? cqe : slot).copyFrom(MemorySegment.ofArray(data));
+    }
+
+    /** Generated code and the provider each get a buffer of their own, and must leave the same bytes in it. */
+    void copiesDataAsTheProviderDoes() {
+        Queue qp = StandIn.qp(QPN, cq);
+        Queue twinCq = StandIn.cq(CQN);
+        Queue twin = StandIn.qp(QPN, twinCq);
+        boolean longCqes = cq.region("ring").byteSize() == 64 * 128;
+        assertThat(longCqes).isEqualTo("128".equals(System.getenv("MLX5_CQE_SIZE")));
+        MemorySegment own = Arena.global().allocate(64);
+        MemorySegment twins = Arena.global().allocate(64);
+        RegisteredMemory registered = new RegisteredMemory();
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer(), registered);
+        AdoptedQp adopted = AdoptedQp.adopt(qp.pointer(), completions, completions);
+        registered.add(LKEY, own);
+        SendQueue sq = adopted.queues().sendQueue();
+        RecvQueue rq = adopted.queues().recvQueue();
+        SgeList split = new SgeList().add(own.address() + 54, 10, LKEY).add(own.address(), 54, LKEY);
+        Random random = new Random(1);
+        for (int i = 0; i < 300; i++) {
+            // In a long CQE the provider looks for a read's data in the wrong place, so it is no judge of those.
+            boolean receive = longCqes || i % 2 == 0;
+            byte[] data = new byte[1 + random.nextInt(longCqes ? 64 : 32)];
+            random.nextBytes(data);
+            byte[] before = own.toArray(ValueLayout.JAVA_BYTE);
+            if (receive) {
+                assertThat(rq.recv(i, split)).isEqualTo(Post.OK);
+                rq.publish();
+                assertThat(StandIn.call("post_split_recv", twin.address(), i, twins.address(), LKEY)).isZero();
+            } else {
+                assertThat(sq.rdmaRead(i, SIGNALED, 0, 0, own.address(), data.length, LKEY)).isEqualTo(Post.OK);
+                sq.publish();
+                assertThat(StandIn.call("post_read", twin.address(), i, twins.address(), data.length, LKEY)).isZero();
+            }
+            completeWith(data, cq, i, receive, longCqes ? i : i / 2);
+            twinCq.region("ring").copyFrom(cq.region("ring"));
+
+            assertThat(StandIn.call("poll_id", twinCq.address())).isEqualTo(i);
+            assertNext(completions.queue(), i, WcStatus.SUCCESS);
+            assertThat(completions.queue().byteLen()).isEqualTo(data.length);
+            assertThat(own.toArray(ValueLayout.JAVA_BYTE)).isEqualTo(twins.toArray(ValueLayout.JAVA_BYTE)).isNotEqualTo(before);
+        }
+    }
+
+    void copiesDataOnlyIntoRegisteredMemory() {
+        MemorySegment memory = Arena.global().allocate(64);
+        RegisteredMemory registered = new RegisteredMemory();
+        registered.add(LKEY, memory.asSlice(0, 32));
+        AdoptedCq completions = AdoptedCq.adopt(cq.pointer(), registered);
+        RecvQueue rq = AdoptedQp.adopt(StandIn.qp(QPN, cq).pointer(), completions, completions)
+                .queues()
+                .recvQueue();
+        rq.recv(0, memory.address(), 8, LKEY + 1);
+        rq.recv(1, memory.address() + 28, 8, LKEY);
+        rq.recv(2, memory.address(), 8, LKEY);
+        rq.publish();
+        for (int i = 0; i < 3; i++) {
+            completeWith(new byte[] {1, 2, 3, 4, 5, 6, 7, 8}, cq, i, true, i);
+        }
+
+        assertNext(completions.queue(), 0, WcStatus.LOC_PROT_ERR);
+        assertNext(completions.queue(), 1, WcStatus.LOC_PROT_ERR);
+        registered.remove(LKEY);
+        assertNext(completions.queue(), 2, WcStatus.LOC_PROT_ERR);
+        assertThat(memory.toArray(ValueLayout.JAVA_BYTE)).containsOnly(0);
+    }
+
+    private static void assertNext(CompletionQueue cq, long wrId, WcStatus status) {
+        assertThat(cq.next()).isTrue();
+        cq.publish();
+        assertThat(cq.wrId()).isEqualTo(wrId);
+        assertThat(cq.status()).isEqualTo(status);
     }
 
     /** Requests of one slot and of two, alone and in pairs, so that some wrap at the ring's end and some are not pushed. */
@@ -180,19 +273,21 @@ final class Mlx5Scenario {
 
     void theManualsExample() {
         Queue created = StandIn.qp(QPN, cq);
-        post(cq.pointer(), created.pointer(), 0x1000, 1, 0x2000, 2, created);
+        post(cq.pointer(), created.pointer(), 0x1000, 1, Arena.global().allocate(64), 2);
+        assertThat(takeBytes(StandIn.blueFlame(0))).startsWith(0, 0, 0, 0x10, 0x04, 0x56, 0x78, 3);
         assertThat(StandIn.queuesDestroyed()).isEqualTo(2);
     }
 
     private static void post(
-            MemorySegment ibvCq, MemorySegment ibvQp, long remoteAddr, int rkey, long addr, int lkey, Queue created) {
-        try (AdoptedCq cq = AdoptedCq.adopt(ibvCq);
+            MemorySegment ibvCq, MemorySegment ibvQp, long remoteAddr, int rkey, MemorySegment buffer, int lkey) {
+        RegisteredMemory registered = new RegisteredMemory();
+        registered.add(lkey, buffer); // as it was given to ibv_reg_mr
+        try (AdoptedCq cq = AdoptedCq.adopt(ibvCq, registered);
                 AdoptedQp qp = AdoptedQp.adopt(ibvQp, cq, cq)) {
             SendQueue sq = qp.queues().sendQueue();
-            sq.rdmaWrite(1, SendFlags.SIGNALED, remoteAddr, rkey, addr, 64, lkey);
+            sq.rdmaRead(1, SendFlags.SIGNALED, remoteAddr, rkey, buffer.address(), 16, lkey);
             sq.publish();
         }
-        assertThat(created.bytes("sq_db")).containsExactly(0, 0, 0, 0x08, 0x04, 0x56, 0x78, 3);
     }
 
     void useAfterCloseIsRefused() {
@@ -241,7 +336,7 @@ final class Mlx5Scenario {
         assertRefused(() -> AdoptedCq.adopt(used.pointer()), "has been used");
     }
 
-    void refusesDataInsideACompletion() {
+    void refusesDataInsideACompletionWithoutATable() {
         AdoptedCq completions = AdoptedCq.adopt(cq.pointer());
         RecvQueue rq = AdoptedQp.adopt(StandIn.qp(QPN, cq).pointer(), completions, completions)
                 .queues()
@@ -251,15 +346,11 @@ final class Mlx5Scenario {
         complete(cq, 0, true, 0, 1);
         assertThatThrownBy(completions.queue()::next)
                 .isInstanceOf(MalformedCompletionException.class)
-                .hasMessageContaining("data_inside");
+                .hasMessageContaining("scatter_to_cqe");
     }
 
     void refusesSignatures() {
         assertRefused(StandIn.qp(QPN, cq), AdoptedCq.adopt(cq.pointer()), "Unset MLX5_QP_SIGNATURE");
-    }
-
-    void refusesLongCompletions() {
-        assertRefused(() -> AdoptedCq.adopt(cq.pointer()), "MLX5_CQE_SIZE=64");
     }
 
     void refusesOtherProcessorsUnlessTheUserOptsIn() {
