@@ -32,6 +32,7 @@ final class ApplicationChecks {
         checks.run("the ping-pong example", () -> expectPrints("1000 exchanges", "ping-pong"));
         checks.run("the bandwidth example", () -> expectPrints("2048 writes", "bandwidth"));
         checks.run("the manual's example", () -> expectEqual(ManualExample.run(), "hello"));
+        checks.run("the manual's datagram", () -> expectEqual(ManualExample.datagram(), "hello"));
         for (Stock stock : PROGRAMS) {
             checks.run("client of " + stock.program(), () -> client(stock));
             checks.run("server for " + stock.program(), () -> server(stock));

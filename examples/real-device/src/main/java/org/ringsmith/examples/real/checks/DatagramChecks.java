@@ -47,7 +47,7 @@ final class DatagramChecks {
         checks.run("datagrams to two QPs in turn, for many laps", checking(DatagramChecks::inTurn));
         checks.run("datagrams inline, from a list and with an immediate", checking(DatagramChecks::forms));
         checks.run("a reply to the sender that the header names", checking(DatagramChecks::reply));
-        checks.run("a datagram with the wrong key is dropped", checking(DatagramChecks::keys));
+        checks.run("datagrams that are early, too long or have the wrong key", checking(DatagramChecks::dropped));
         checks.run("what datagram QPs and address handles refuse", checking(DatagramChecks::refusals));
     }
 
@@ -121,9 +121,16 @@ final class DatagramChecks {
         arrived(a, b, 4096, 48);
     }
 
-    /** The second datagram finds the receive that the first would have taken. */
-    private void keys() throws InterruptedException {
+    /** The last datagram finds the receive that one of the others would have taken. */
+    private void dropped() throws InterruptedException {
+        send(a, toB, 0, 50);
+        // A datagram that follows on the same path shows that the first has been dealt with.
+        c.postReceive(2, 0, 2048);
+        send(a, to(c, QKEY + 1), 0, 1);
+        arrived(c, a, 0, 1);
+
         b.postReceive(2, 0, 2048);
+        send(a, toB, 0, device.port().mtu() + 1);
         send(a, to(b, QKEY + 1), 0, 100);
         send(a, toB, 200, 8);
         arrived(b, a, 200, 8);

@@ -4,16 +4,22 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import org.ringsmith.devices.rxe.RxeAttachment;
+import org.ringsmith.runtime.Destination;
+import org.ringsmith.runtime.Grh;
 import org.ringsmith.runtime.MemoryRegion;
+import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.uverbs.UverbsCq;
 import org.ringsmith.uverbs.UverbsDevice;
 import org.ringsmith.uverbs.UverbsQp;
+import org.ringsmith.uverbs.UverbsSrq;
 
-/** The example of docs/real-devices.md. */
+/** The examples of docs/real-devices.md. */
 final class ManualExample {
+    private static final int QKEY = 0x11111111;
+
     private ManualExample() {}
 
     static String run() throws InterruptedException {
@@ -35,5 +41,25 @@ final class ManualExample {
             boolean done = cq.awaitEvent(10, TimeUnit.SECONDS) && cq.queue().next();
             return done ? buffer.getString(64) : "timed out";
         }
+    }
+
+    static String datagram() throws InterruptedException {
+try (Arena arena = Arena.ofShared();
+        UverbsDevice device = UverbsDevice.open(new RxeAttachment());
+        UverbsCq cq = device.openCq(16);
+        UverbsSrq srq = device.openSrq(8, 1);
+        UverbsQp qp = device.openDatagramQp(QpLimits.of(8).withInline(16), QKEY, cq, cq, srq)) {
+    MemorySegment buffer = arena.allocate(Grh.SIZE + 16);
+    srq.queue().recv(1, buffer.address(), Grh.SIZE + 16, device.register(buffer).lkey());
+    srq.queue().publish();
+
+    QpAddress peer = qp.address(); // itself
+    Destination to = new Destination(device.createAddressHandle(peer), peer.qpNum(), QKEY);
+    SendQueue sq = qp.queues().sendQueue();
+    sq.sendToInline(2, 0, to, arena.allocateFrom("hello"), 0, 6);
+    sq.publish();
+
+    return cq.queue().awaitNext(10, TimeUnit.SECONDS) ? buffer.getString(Grh.SIZE) : "timed out";
+}
     }
 }
