@@ -15,6 +15,8 @@ import org.eclipse.lsp4j.jsonrpc.messages.ResponseErrorCode;
  */
 final class Worker {
     private static final long STACK_BYTES = 64L << 20;
+    /** A step that fails may fail again at once, so after this many the background work waits for the next message. */
+    private static final int MOST_FAILURES_IN_A_ROW = 10;
 
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private final BooleanSupplier backgroundStep;
@@ -42,7 +44,7 @@ final class Worker {
                 }
             } catch (ResponseErrorException refusal) {
                 answer.completeExceptionally(refusal);
-            } catch (RuntimeException | VirtualMachineError e) {
+            } catch (RuntimeException | Error e) {
                 answer.completeExceptionally(new ResponseErrorException(
                         new ResponseError(ResponseErrorCode.InternalError, "internal error: " + e, null)));
                 throw e;
@@ -52,14 +54,20 @@ final class Worker {
     }
 
     private void loop() {
+        int failures = 0;
         while (true) {
             try {
-                if (!tasks.isEmpty() || !backgroundStep.getAsBoolean()) {
-                    tasks.take().run();
+                if (!tasks.isEmpty() || failures >= MOST_FAILURES_IN_A_ROW || !backgroundStep.getAsBoolean()) {
+                    Runnable task = tasks.take();
+                    failures = 0;
+                    task.run();
                 }
+                failures = 0;
             } catch (InterruptedException e) {
                 return;
-            } catch (RuntimeException | VirtualMachineError e) {
+            } catch (RuntimeException | Error e) {
+                // If this thread ended, every later request would wait for ever.
+                failures++;
                 System.getLogger("ringsmith").log(System.Logger.Level.ERROR, "internal error", e);
             }
         }
