@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.Sources;
@@ -14,7 +13,6 @@ import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;
 import org.ringsmith.server.tool.RingsmithService.BuildParams;
 import org.ringsmith.server.tool.RingsmithService.GenerateResult;
-import org.ringsmith.server.workspace.Uris;
 import org.ringsmith.server.workspace.Workspace;
 
 /** Keeps a folder of Java in step with the saved descriptions. It removes the files of devices that are gone. */
@@ -25,9 +23,7 @@ public final class Build {
     private Build() {}
 
     public static GenerateResult run(Workspace workspace, BuildParams params) throws InputException {
-        Path output = Optional.ofNullable(params.outputDirectory())
-                .flatMap(Uris::file)
-                .orElseThrow(() -> new InputException("the output folder must be given as a file: URI"));
+        Path output = Inputs.outputFolder(params.outputDirectory());
         List<Path> files = Objects.requireNonNullElse(params.uris(), List.<String>of()).stream()
                 .map(workspace::path)
                 .toList();

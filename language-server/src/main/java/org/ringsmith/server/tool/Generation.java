@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GenerationException;
@@ -15,7 +14,6 @@ import org.ringsmith.generator.output.Target;
 import org.ringsmith.server.tool.RingsmithService.GenerateParams;
 import org.ringsmith.server.tool.RingsmithService.GenerateResult;
 import org.ringsmith.server.workspace.Folders;
-import org.ringsmith.server.workspace.Uris;
 import org.ringsmith.server.workspace.Workspace;
 
 /** Writes generated code, as {@code ringsmith generate} does. */
@@ -23,9 +21,7 @@ public final class Generation {
     private Generation() {}
 
     public static GenerateResult run(Workspace workspace, GenerateParams params) throws InputException {
-        Path output = Optional.ofNullable(params.outputDirectory())
-                .flatMap(Uris::file)
-                .orElseThrow(() -> new InputException("the output folder must be given as a file: URI"));
+        Path output = Inputs.outputFolder(params.outputDirectory());
         Target target = target(Objects.requireNonNullElse(params.target(), "java"));
         List<Path> files = new ArrayList<>();
         for (String uri : Objects.requireNonNullElse(params.uris(), List.<String>of())) {

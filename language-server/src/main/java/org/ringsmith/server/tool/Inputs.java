@@ -2,13 +2,16 @@ package org.ringsmith.server.tool;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.show.RequestText;
 import org.ringsmith.server.workspace.Document;
+import org.ringsmith.server.workspace.Uris;
 import org.ringsmith.server.workspace.Workspace;
 
 /** Loads what a tool works on, with unsaved edits, or says why it cannot. */
@@ -28,6 +31,12 @@ final class Inputs {
         return workspace.document(path).orElseThrow(() -> new InputException("cannot read " + path));
     }
 
+    static Path outputFolder(@Nullable String uri) throws InputException {
+        return Optional.ofNullable(uri)
+                .flatMap(Uris::file)
+                .orElseThrow(() -> new InputException("the output folder must be given as a file: URI"));
+    }
+
     static Analysis valid(Workspace workspace, Document document) throws InputException {
         return valid(workspace.analysis(document.path()));
     }
@@ -38,8 +47,7 @@ final class Inputs {
         if (!errors.isEmpty()) {
             throw new InputException(errors.stream()
                     .limit(SHOWN_ERRORS)
-                    .map(error -> error.span().file().replaceFirst(".*[/\\\\]", "") + ":"
-                            + error.span().line() + ": " + error.message())
+                    .map(error -> RequestText.place(error.span()) + ": " + error.message())
                     .collect(Collectors.joining(
                             "\n",
                             "the description has " + (errors.size() == 1 ? "an error" : errors.size() + " errors")

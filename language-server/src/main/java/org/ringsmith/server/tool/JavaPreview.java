@@ -1,20 +1,15 @@
 package org.ringsmith.server.tool;
 
 import com.palantir.javapoet.ClassName;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
-import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
-import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.model.queue.Queues;
 import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.java.JavaGenerator;
-import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.java.JavaOrigins;
 import org.ringsmith.server.feature.Models;
 import org.ringsmith.server.feature.Spans;
 import org.ringsmith.server.tool.RingsmithService.PlaceParams;
@@ -54,20 +49,10 @@ public final class JavaPreview {
         }
     }
 
+    /** The classes of the device as a whole are left out, since the cursor is always in it. */
     private static Stream<Candidate> candidates(Device device) {
-        List<Candidate> found = new ArrayList<>();
-        device.layouts()
-                .forEach(layout ->
-                        found.add(new Candidate(device, layout.origin(), JavaNames.className(device, layout))));
-        device.maps().forEach(map -> found.add(new Candidate(device, map.origin(), JavaNames.className(device, map))));
-        Stream.concat(device.enums().stream(), device.errors().stream().map(ErrorTable::codes))
-                .forEach(codes -> found.add(new Candidate(device, codes.origin(), JavaNames.className(device, codes))));
-        Queues queues = device.queues();
-        queues.contexts()
-                .forEach(context ->
-                        found.add(new Candidate(device, context.origin(), JavaNames.className(device, context))));
-        Stream.<Queue>concat(queues.workQueues().stream(), queues.completionQueues().stream())
-                .forEach(queue -> found.add(new Candidate(device, queue.origin(), JavaNames.className(device, queue))));
-        return found.stream();
+        return JavaOrigins.of(device).stream()
+                .filter(generated -> !generated.origin().equals(device.origin()))
+                .map(generated -> new Candidate(device, generated.origin(), generated.type()));
     }
 }
