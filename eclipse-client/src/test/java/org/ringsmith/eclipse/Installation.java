@@ -115,11 +115,25 @@ final class Installation {
                 StandardOpenOption.APPEND);
     }
 
-    void runUnderXvfb(String application, List<String> properties) throws IOException, InterruptedException {
+    /** Each run has a new workspace. */
+    void runUnderXvfb(String application, List<String> properties, boolean hideBrowser)
+            throws IOException, InterruptedException {
         List<Object> command = new ArrayList<>(List.of("xvfb-run", "-a", "-s", "-screen 0 1600x800x24"));
+        if (hideBrowser) {
+            command.addAll(List.of("env", "LD_LIBRARY_PATH=" + emptyWebKitLibraries()));
+        }
         command.addAll(launch(home, application, properties));
-        command.addAll(List.of("-data", scratch.resolve("workspace")));
+        command.addAll(List.of("-data", Files.createTempDirectory(scratch, "workspace")));
         run(command);
+    }
+
+    /** The loader gives up at a file that is no library, and so never gets to the system's. */
+    private Path emptyWebKitLibraries() throws IOException {
+        Path folder = Files.createTempDirectory(scratch, "libraries");
+        for (String name : List.of("libwebkit2gtk-4.0.so.37", "libwebkit2gtk-4.1.so.0")) {
+            Files.createFile(folder.resolve(name));
+        }
+        return folder;
     }
 
     private void p2(String application, Object... arguments) throws IOException, InterruptedException {

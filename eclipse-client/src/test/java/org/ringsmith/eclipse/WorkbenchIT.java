@@ -47,32 +47,44 @@ class WorkbenchIT {
                 "needs GTK 3: apt-get install libgtk-3-0 adwaita-icon-theme");
         assumeTrue(succeeds("command -v git"), "needs git: apt-get install git");
         boolean hasBrowser = succeeds("/sbin/ldconfig -p | grep 'libwebkit2gtk-4.[01].so'");
-        String checks = (hasBrowser ? "" : "(?!inABrowser)") + System.getProperty("ringsmith.checks", ".*");
 
         Installation eclipse = new Installation(Files.createDirectory(scratch.resolve("with space")));
         eclipse.install("jar:" + SITE.toUri() + "!/", "org.ringsmith.feature.feature.group");
         eclipse.addBundle(CHECKS, TARGET.resolve("test-classes"));
-        Path results = Files.createDirectory(scratch.resolve("results"));
+        if (!hasBrowser) {
+            return Stream.concat(
+                    run(eclipse, "(?!inABrowser)", false, scratch),
+                    Stream.of(dynamicTest(
+                            "inABrowser", () -> abort("needs WebKitGTK: apt-get install libwebkit2gtk-4.1-0"))));
+        }
+        // SWT looks for a browser only once, so the lack of one takes a workbench of its own.
+        return Stream.concat(
+                run(eclipse, "(?!withoutABrowser)", false, scratch),
+                run(eclipse, "(?=withoutABrowser)", true, scratch));
+    }
+
+    /** Runs the checks whose names start as the pattern {@code start} says. */
+    private static Stream<DynamicTest> run(Installation eclipse, String start, boolean hideBrowser, Path scratch)
+            throws Exception {
+        Path results = Files.createTempDirectory(scratch, "results");
         eclipse.runUnderXvfb(
                 CHECKS + ".checks",
                 List.of(
                         "-Dringsmith.root=" + System.getProperty("ringsmith.root"),
                         "-Dringsmith.results=" + results,
-                        "-Dringsmith.checks=" + checks,
+                        "-Dringsmith.checks=" + start + "(?:" + System.getProperty("ringsmith.checks", ".*") + ")",
                         "-Dassertj.jar="
                                 + Path.of(Assertions.class
                                         .getProtectionDomain()
                                         .getCodeSource()
                                         .getLocation()
-                                        .toURI())));
+                                        .toURI())),
+                hideBrowser);
 
         List<DynamicTest> tests = new ArrayList<>();
         for (String check : Files.readAllLines(results.resolve("planned"))) {
             String failure = Files.readString(results.resolve(check));
             tests.add(dynamicTest(check, () -> assertThat(failure).as(check).isEmpty()));
-        }
-        if (!hasBrowser) {
-            tests.add(dynamicTest("inABrowser", () -> abort("needs WebKitGTK: apt-get install libwebkit2gtk-4.1-0")));
         }
         Optional<ProcessHandle> server =
                 ProcessHandle.of(Long.parseLong(Files.readString(results.resolve("server.pid"))));

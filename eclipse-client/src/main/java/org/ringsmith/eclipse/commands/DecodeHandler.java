@@ -75,7 +75,8 @@ public class DecodeHandler extends AbstractHandler {
         }
         ISelectionProvider provider = part.getSite().getSelectionProvider();
         if (provider != null && provider.getSelection() instanceof ITextSelection text && text.getLength() > 0) {
-            return Optional.ofNullable(text.getText());
+            // Empty lines stand in for those above the selection, so that the report counts lines as the editor does.
+            return Optional.ofNullable(text.getText()).map("\n".repeat(Math.max(0, text.getStartLine()))::concat);
         }
         return Optional.ofNullable(Adapters.adapt(part, ITextEditor.class))
                 .map(editor -> Editors.document(editor).get());

@@ -29,7 +29,7 @@ import org.ringsmith.eclipse.server.RingsmithServer.QueueViewParams;
 public final class BitLayoutView extends ViewPart {
     public static final String ID = RingsmithPlugin.ID + ".bitLayout";
     private static final String NOTHING = "Put the cursor in a layout or a queue of a .wqe file.";
-    private static final String NO_BROWSER = " (the bytes of a queue need an embedded browser, such as WebKitGTK)";
+    private static final String NO_BROWSER = "The bytes of a queue need an embedded browser, such as WebKitGTK.";
 
     private record Answer(
             @Nullable QueueView queue, @Nullable Diagram diagram) {}
@@ -86,7 +86,7 @@ public final class BitLayoutView extends ViewPart {
             return page.control();
         }
         Diagram diagram = answer.diagram();
-        setContentDescription(diagram == null ? NOTHING : title(diagram) + (queue == null ? "" : NO_BROWSER));
+        setContentDescription(queue != null ? NO_BROWSER : diagram == null ? NOTHING : title(diagram));
         canvas.show(diagram);
         return canvas.control();
     }

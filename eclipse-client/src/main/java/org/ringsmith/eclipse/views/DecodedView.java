@@ -35,6 +35,7 @@ public final class DecodedView extends TextView {
     @Override
     public void createPartControl(Composite parent) {
         super.createPartControl(parent);
+        text().setWordWrap(true);
         setContentDescription("Select a hex dump in any editor, and choose Decode Selection in its context menu.");
         IToolBarManager tools = getViewSite().getActionBars().getToolBarManager();
         tools.add(all);

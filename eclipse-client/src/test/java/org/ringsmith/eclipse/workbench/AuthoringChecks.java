@@ -171,16 +171,23 @@ final class AuthoringChecks {
                 [  812.004711] cqe: 00000000: 80 02 00 0a 00 00 00 07 00 0a cd 02 00 00 00 00
                 [  812.004713] cqe: 00000010: 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00 00
                 """;
-        Fixture.write(log, dump + "00000000: 11223344 55667788 40000000 00000000\n");
+        String above = "[  812.004700] link up\n";
+        Fixture.write(log, above + dump + "00000000: 11223344 55667788 40000000 00000000\n");
         Editor editor = open(log);
-        act(() -> editor.part().selectAndReveal(0, dump.length()));
+        act(() -> editor.part().selectAndReveal(above.length(), dump.length()));
         eventually(() -> assertThat(editor.menu()).extracting(MenuItem::getText).contains("Decode Selection..."));
         User.run("org.ringsmith.eclipse.decode");
         User.choose("erdma");
         awaitView(DECODED, "Completions of erdma", "invalid key");
+        act(() -> {
+            StyledText report = Fixture.inView(DECODED, StyledText.class).get(0);
+            assertThat(report.getText()).contains("line 2");
+            assertThat(report.getWordWrap()).isTrue();
+        });
 
         editor.moveTo("");
-        act(() -> editor.part().selectAndReveal(dump.length(), editor.text().length() - dump.length()));
+        int rest = above.length() + dump.length();
+        act(() -> editor.part().selectAndReveal(rest, editor.text().length() - rest));
         User.run("org.ringsmith.eclipse.decodeAsLayout");
         User.choose("next");
         User.dialogSaying("A layout of next");

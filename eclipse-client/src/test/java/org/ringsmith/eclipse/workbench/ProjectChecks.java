@@ -110,6 +110,11 @@ final class ProjectChecks {
         User.screenshot("comparison");
     }
 
+    public static void withoutABrowserAComparisonIsText() throws Exception {
+        compareWithHeadSeesUnsavedText();
+        act(() -> assertThat(Fixture.inView(COMPARISON, StyledText.class)).hasSize(1));
+    }
+
     private static void awaitComparison(String verdict, String field) {
         eventually(() -> {
             assertThat(((IWorkbenchPart2) page().findView(COMPARISON)).getContentDescription())

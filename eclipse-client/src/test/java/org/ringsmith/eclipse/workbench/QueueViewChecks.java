@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.ringsmith.eclipse.workbench.User.act;
 import static org.ringsmith.eclipse.workbench.User.eventually;
 
+import java.util.ArrayList;
 import java.util.List;
+import org.eclipse.swt.SWT;
 import org.eclipse.swt.browser.Browser;
 import org.eclipse.swt.widgets.Canvas;
+import org.eclipse.swt.widgets.Event;
+import org.eclipse.ui.IWorkbenchPart2;
 import org.eclipse.ui.PartInitException;
 
 /** The Bit Layout view, while the cursor is in a queue. */
@@ -39,6 +43,39 @@ final class QueueViewChecks {
 
         editor.moveTo("layout Cqe");
         eventually(() -> assertThat(Fixture.inView(VIEW, Browser.class)).isEmpty());
+    }
+
+    public static void withoutABrowserAQueueShowsItsLayoutAndSaysWhy() throws Exception {
+        Editor editor = Fixture.open(Fixture.ERDMA);
+        act(() -> Fixture.inView(VIEW, Canvas.class));
+        editor.moveTo("fence += fence");
+        eventually(() -> {
+            assertThat(description()).contains("WebKitGTK");
+            assertThat(Fixture.inView(VIEW, Browser.class)).isEmpty();
+            assertThat(tooltips()).anyMatch(text -> text.contains("hdr.opcode"));
+        });
+        User.screenshot("no-browser");
+
+        editor.moveTo("layout Cqe");
+        eventually(() -> assertThat(description()).isEqualTo("Cqe in erdma"));
+    }
+
+    private static String description() {
+        return ((IWorkbenchPart2) User.page().findView(VIEW)).getContentDescription();
+    }
+
+    /** What the pointer finds on its way down the left of the diagram. */
+    private static List<String> tooltips() throws PartInitException {
+        Canvas diagram = Fixture.inView(VIEW, Canvas.class).get(0);
+        List<String> texts = new ArrayList<>();
+        for (int y = 0; y < diagram.getSize().y; y += 10) {
+            Event move = new Event();
+            move.x = diagram.getSize().x / 6;
+            move.y = y;
+            diagram.notifyListeners(SWT.MouseMove, move);
+            texts.add(String.valueOf(diagram.getToolTipText()));
+        }
+        return texts;
     }
 
     private static String inPage(String script) throws PartInitException {
