@@ -67,7 +67,7 @@ final class ShowCommand implements Callable<Integer> {
         Map<String, String> given = given();
         Device device = Namesake.pick(
                 inputs.loadValid(path), path, "Showing", spec.commandLine().getErr());
-        if (kind == null) {
+        if (kind == null || kind.contains("=")) {
             List<String> kinds = Show.kinds(device);
             throw new InputException(
                     kinds.isEmpty()

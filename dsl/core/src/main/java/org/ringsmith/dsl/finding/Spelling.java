@@ -26,6 +26,13 @@ public final class Spelling {
     }
 
     /** Counts insertions, deletions, changes and swaps of neighbours, but no further than the bound. */
+    /** The nearest candidate as a question, or else the other advice. */
+    public static String hint(String name, Collection<String> candidates, String otherwise) {
+        return nearest(name, candidates)
+                .map(near -> "did you mean '" + near + "'?")
+                .orElse(otherwise);
+    }
+
     private static int distance(String a, String b, int bound) {
         int same = 0;
         while (same < a.length() && same < b.length() && a.charAt(same) == b.charAt(same)) {

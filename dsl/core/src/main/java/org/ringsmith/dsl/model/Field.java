@@ -38,6 +38,11 @@ public record Field(
     /** How raw bits stand for a value: {@code raw * scale + bias}. */
     public record Encoding(boolean signed, long scale, long bias) {
         public static final Encoding PLAIN = new Encoding(false, 1, 0);
+
+        /** The number that stands for a value. */
+        public BigInteger raw(BigInteger value) {
+            return value.subtract(BigInteger.valueOf(bias)).divide(BigInteger.valueOf(scale));
+        }
     }
 
     /**
@@ -69,6 +74,17 @@ public record Field(
         int wordBit = lowBit + valueBit % bits;
         int wordByte = order.equals(ByteOrder.BIG_ENDIAN) ? wordSize - 1 - wordBit / 8 : wordBit / 8;
         return 8 * (wordOffset + (long) element * wordSize + wordByte) + wordBit % 8;
+    }
+
+    /** Puts a value that fits into the bytes of the outermost layout. */
+    public void store(byte[] bytes, BigInteger value) {
+        BigInteger raw = encoding.raw(value);
+        for (int bit = 0; bit < bits; bit++) {
+            long at = memoryBit(bit);
+            int index = (int) (at / 8);
+            int mask = 1 << (at % 8);
+            bytes[index] = (byte) (raw.testBit(bit) ? bytes[index] | mask : bytes[index] & ~mask);
+        }
     }
 
     /** The least and greatest value that it can hold, with its encoding applied. */

@@ -4,6 +4,7 @@ import java.util.List;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
@@ -13,7 +14,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
 
 /**
  * Decides which of a queue's statements run, how often and in which order. A subclass says what becomes of each, and
- * ends the run with an exception of its own when something refuses.
+ * the run ends with {@link Refused} when something refuses.
  */
 public abstract class Interpreter<V extends Valuation> {
     protected final V values;
@@ -22,7 +23,13 @@ public abstract class Interpreter<V extends Valuation> {
         this.values = values;
     }
 
-    protected abstract void require(Stmt.Require require);
+    protected void require(Stmt.Require require) {
+        Expr condition = require.condition();
+        if (!values.holds(condition)) {
+            throw new Refused(
+                    Exprs.is(condition, 0) ? "this case is marked invalid" : "it requires " + ExprText.of(condition));
+        }
+    }
 
     protected abstract void write(EntryStmt.Write write, String ring);
 
@@ -34,14 +41,21 @@ public abstract class Interpreter<V extends Valuation> {
 
     protected abstract void copyFirst(PublishStmt.CopyFirst copy);
 
-    protected abstract void ends(CompletionStmt.Ends ends);
+    protected void ends(CompletionStmt.Ends ends) {}
 
-    protected abstract void setTail(CompletionStmt.SetTail tail);
+    protected void setTail(CompletionStmt.SetTail tail) {}
 
-    protected abstract void setResult(CompletionStmt.SetResult result);
+    protected void setResult(CompletionStmt.SetResult result) {}
 
     /** The refusal of an entry that takes more than {@code max_span} slots. */
-    protected abstract RuntimeException tooLong(Ring ring);
+    protected Refused tooLong(Ring ring) {
+        return new Refused(takes(ring) + ", and max_span is " + ring.maxSpan());
+    }
+
+    protected final String takes(Ring ring) {
+        long span = values.span(ring).longValue();
+        return "the entry takes %s %s of %s".formatted(span, span == 1 ? "slot" : "slots", ring.name());
+    }
 
     /** Does one statement, with all that it holds, by running {@code work}. One may be visited to measure it, too. */
     protected void visit(Stmt stmt, Runnable work) {
@@ -60,7 +74,7 @@ public abstract class Interpreter<V extends Valuation> {
 
     /** Runs a work queue's entry. Fields may hold its size, so that is found first. */
     public void post(List<EntryStmt> body) {
-        List<Ring> rings = Valuation.ringsOf(values.queue());
+        List<Ring> rings = values.queue().rings();
         rings.forEach(ring -> values.sizes.put(ring.name(), 0L));
         measure(body, values.queue().ring().name());
         execute(body);

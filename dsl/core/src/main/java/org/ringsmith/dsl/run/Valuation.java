@@ -1,21 +1,20 @@
 package org.ringsmith.dsl.run;
 
 import java.math.BigInteger;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
  * The values of a queue's expressions in one run. A subclass supplies the inputs, and this works out what follows from
@@ -35,12 +34,6 @@ public abstract class Valuation {
         this.queue = queue;
     }
 
-    /** The ring of entries comes first. */
-    public static List<Ring> ringsOf(Queue queue) {
-        Stream<Ring> more = queue instanceof WorkQueue work ? work.sideRings().stream() : Stream.empty();
-        return Stream.concat(Stream.of(queue.ring()), more).toList();
-    }
-
     /** It answers for the inputs and each ring's {@code index}, and leaves the rest to {@link #derived}. */
     protected abstract Eval eval();
 
@@ -55,10 +48,30 @@ public abstract class Valuation {
     protected abstract BigInteger unmeasuredSize(Ring ring);
 
     /** The refusal of a list that is too short. */
-    protected abstract RuntimeException missing(Expr.Element element);
+    protected Refused missing(Expr.Element element) {
+        return new Refused("there is no " + ExprText.of(element.items()) + "[" + element.index() + "]");
+    }
+
+    /** Unless a subclass knows better, inline bytes count up from a value that is easy to find in a dump. */
+    public byte inlineByte(int index) {
+        return (byte) (0xc0 + index);
+    }
+
+    /** Why a {@link Expr.Checked} or a {@link Expr.Lookup} refuses. */
+    protected final Refused refusalBy(Expr part) {
+        return new Refused(
+                part instanceof Expr.Checked(Expr operand, Range range)
+                        ? "%s is %s, which is outside %s".formatted(ExprText.of(operand), value(operand), range)
+                        : ExprText.of(part) + " has no value");
+    }
 
     public final Queue queue() {
         return queue;
+    }
+
+    /** Whether this run has posted an entry. */
+    public final boolean isMeasured() {
+        return !sizes.isEmpty();
     }
 
     public final boolean holds(Expr condition) {
@@ -107,10 +120,7 @@ public abstract class Valuation {
 
     public final List<Item> items(Items items) {
         return switch (items) {
-            case Items.Operand list ->
-                IntStream.range(0, length(list))
-                        .mapToObj(index -> new Item(list, index))
-                        .toList();
+            case Items.Operand list -> whole(list);
             case Items.Where where -> {
                 List<Item> passed = new ArrayList<>();
                 forEach(where.variable(), items(where.source()), item -> {
@@ -120,10 +130,30 @@ public abstract class Valuation {
                 });
                 yield passed;
             }
-            case Items.Take take ->
-                items(take.source()).stream().limit(take.count()).toList();
-            case Items.Skip skip ->
-                items(skip.source()).stream().skip(skip.count()).toList();
+            case Items.Take take -> {
+                List<Item> all = items(take.source());
+                yield all.subList(0, Math.min(take.count(), all.size()));
+            }
+            case Items.Skip skip -> {
+                List<Item> all = items(skip.source());
+                yield all.subList(Math.min(skip.count(), all.size()), all.size());
+            }
+        };
+    }
+
+    /** A view, since a list that is only counted may be very long. */
+    private List<Item> whole(Items.Operand list) {
+        int length = length(list);
+        return new AbstractList<>() {
+            @Override
+            public Item get(int index) {
+                return new Item(list, index);
+            }
+
+            @Override
+            public int size() {
+                return length;
+            }
         };
     }
 
@@ -139,7 +169,7 @@ public abstract class Valuation {
     }
 
     private Ring ring(String name) {
-        return ringsOf(queue).stream()
+        return queue.rings().stream()
                 .filter(ring -> ring.name().equals(name))
                 .findFirst()
                 .orElseThrow();
@@ -164,7 +194,7 @@ public abstract class Valuation {
         return index(ring).mod(positive(ring.depth()));
     }
 
-    private BigInteger size(Ring ring) {
+    public final BigInteger size(Ring ring) {
         Long known = sizes.get(ring.name());
         return known == null ? unmeasuredSize(ring) : BigInteger.valueOf(known);
     }

@@ -202,9 +202,7 @@ final class Given {
                         .formatted(list.variable(), kind, list.path(), list.variable()));
             }
         }
-        String hint = Spelling.nearest(name, names)
-                .map(near -> "did you mean '" + near + "'?")
-                .orElse("it takes " + String.join(", ", names));
+        String hint = Spelling.hint(name, names, "it takes " + String.join(", ", names));
         return new InputException("%s has no input '%s'; %s".formatted(kind, name, hint));
     }
 }

@@ -53,12 +53,12 @@ final class Image {
         }
     }
 
-    private final RequestValues values;
+    private final Valuation values;
     private final Map<String, List<Supplier<Piece>>> appended = new HashMap<>();
     private final List<Supplier<Shown.Store>> published = new ArrayList<>();
     private boolean leavesRest;
 
-    Image(RequestValues values) {
+    Image(Valuation values) {
         this.values = values;
     }
 
@@ -100,7 +100,7 @@ final class Image {
 
     List<Shown.Store> stores() {
         List<Shown.Store> stores = new ArrayList<>();
-        Valuation.ringsOf(values.queue()).forEach(ring -> place(ring, stores));
+        values.queue().rings().forEach(ring -> place(ring, stores));
         published.forEach(store -> add(store.get(), stores));
         return List.copyOf(stores);
     }
@@ -130,7 +130,7 @@ final class Image {
 
     /** What does not fit before the ring's end goes on at its start, on the next lap. */
     private void place(Ring ring, List<Shown.Store> stores) {
-        List<Piece> pieces = entry(ring);
+        List<Piece> pieces = values.isMeasured() ? entry(ring) : List.of();
         if (pieces.isEmpty()) {
             return;
         }
@@ -174,7 +174,7 @@ final class Image {
                 name, memory, parts.isEmpty() ? 0 : parts.getFirst().offset(), hex(pieces), slots, parts);
     }
 
-    /** Joins a store to the one before it if their bytes adjoin. */
+    /** Joins a store to those just before it, as long as their bytes adjoin. */
     private static void add(Shown.Store next, List<Shown.Store> stores) {
         Shown.Store last = stores.isEmpty() ? null : stores.getLast();
         if (last == null
@@ -183,8 +183,8 @@ final class Image {
             stores.add(next);
             return;
         }
-        stores.set(
-                stores.size() - 1,
+        stores.removeLast();
+        add(
                 new Shown.Store(
                         last.region(),
                         last.memory(),
@@ -192,7 +192,8 @@ final class Image {
                         last.offset() < next.offset() ? last.hex() + next.hex() : next.hex() + last.hex(),
                         null,
                         Stream.concat(last.parts().stream(), next.parts().stream())
-                                .toList()));
+                                .toList()),
+                stores);
     }
 
     private static String hex(List<Piece> pieces) {
@@ -208,16 +209,10 @@ final class Image {
         List<Shown.Value> fields = new ArrayList<>();
         for (Assigned each : assigned) {
             Field field = each.field();
-            BigInteger raw = each.value()
-                    .subtract(BigInteger.valueOf(field.encoding().bias()))
-                    .divide(BigInteger.valueOf(field.encoding().scale()))
+            field.store(bytes, each.value());
+            BigInteger raw = field.encoding()
+                    .raw(each.value())
                     .and(Range.unsigned(field.bits()).max());
-            for (int bit = 0; bit < raw.bitLength(); bit++) {
-                if (raw.testBit(bit)) {
-                    long place = field.memoryBit(bit);
-                    bytes[(int) (place / 8)] |= (byte) (1 << (place % 8));
-                }
-            }
             fields.add(value(field, each.value(), Numbers.describe(field, each.value(), raw), each.source()));
         }
         // No statement can set an array or a wide word, but its zeros are still a field's.

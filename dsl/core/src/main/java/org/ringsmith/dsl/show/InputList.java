@@ -66,7 +66,7 @@ final class InputList {
                 setting.name(),
                 setting.role(),
                 FieldText.type(setting.type()),
-                Numbers.spell(setting.type(), values.of(setting)),
+                Numbers.spell(setting, values.of(setting)),
                 values.basis(setting)));
     }
 }

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Spelling;
 import org.ringsmith.dsl.model.Enumeration;
@@ -62,11 +63,19 @@ final class Numbers {
         if (code.isPresent()) {
             return code.get();
         }
+        if (number(text).isPresent()) {
+            throw new InputException("%s takes a member of %s, which has none for %s; it has %s"
+                    .formatted(
+                            name,
+                            codes.name(),
+                            text,
+                            codes.members().stream()
+                                    .map(member -> member.name() + " (" + FieldText.number(member.value()) + ")")
+                                    .collect(Collectors.joining(", "))));
+        }
         List<String> names =
                 codes.members().stream().map(Enumeration.Member::name).toList();
-        String hint = Spelling.nearest(text, names)
-                .map(near -> "did you mean '" + near + "'?")
-                .orElse("it has " + String.join(", ", names));
+        String hint = Spelling.hint(text, names, "it has " + String.join(", ", names));
         throw new InputException("%s takes a member of %s, not '%s'; %s".formatted(name, codes.name(), text, hint));
     }
 
@@ -86,6 +95,11 @@ final class Numbers {
                 ? new BigInteger(match.group(2), 16)
                 : match.group(3) != null ? new BigInteger(match.group(3), 2) : new BigInteger(match.group(4));
         return Optional.of(match.group(1).isEmpty() ? size : size.negate());
+    }
+
+    /** The length of a list is always in decimal, as the limits on it are. */
+    static String spell(Setting setting, BigInteger value) {
+        return setting.name().endsWith(".count") ? value.toString() : spell(setting.type(), value);
     }
 
     /** As {@link #parse} reads it. */

@@ -16,22 +16,13 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.run.Refused;
 import org.ringsmith.dsl.run.Valuation;
 
 /** The values of one request. It notes what is read and tested, so that a refusal can be explained and avoided. */
 final class RequestValues extends Valuation implements Eval.Observer {
-    /** Ends the run. */
-    static final class Refused extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        Refused(String reason) {
-            super(reason, null, false, false);
-        }
-    }
-
     /** Every reading of a setting, in order. */
     final List<Setting> read = new ArrayList<>();
     /** The numbers that tests have weighed since this was last cleared. */
@@ -79,16 +70,17 @@ final class RequestValues extends Valuation implements Eval.Observer {
         if (given.value(setting) != null) {
             return Shown.Basis.GIVEN;
         }
-        return setting.isSample() ? Shown.Basis.SAMPLE : Shown.Basis.DEFAULT;
+        return setting.isSample() || samples.containsKey(setting) ? Shown.Basis.SAMPLE : Shown.Basis.DEFAULT;
     }
 
     Shown.Basis basisOfBytes() {
         return given.bytes() == null ? Shown.Basis.SAMPLE : Shown.Basis.GIVEN;
     }
 
-    byte inlineByte(int index) {
+    @Override
+    public byte inlineByte(int index) {
         byte[] bytes = given.bytes();
-        return bytes == null ? Samples.inlineByte(index) : bytes[index];
+        return bytes == null ? super.inlineByte(index) : bytes[index];
     }
 
     boolean isInline(String payload) {
@@ -167,9 +159,9 @@ final class RequestValues extends Valuation implements Eval.Observer {
     }
 
     @Override
-    protected RuntimeException missing(Expr.Element element) {
+    protected Refused missing(Expr.Element element) {
         hints.add(BigInteger.valueOf(element.index() + 1L));
-        return new Refused("there is no " + ExprText.of(element.items()) + "[" + element.index() + "]");
+        return super.missing(element);
     }
 
     @Override
@@ -207,10 +199,7 @@ final class RequestValues extends Valuation implements Eval.Observer {
 
     @Override
     public void refuses(Expr part) {
-        throw new Refused(
-                part instanceof Expr.Checked(Expr operand, Range range)
-                        ? "%s is %s, which is outside %s".formatted(ExprText.of(operand), value(operand), range)
-                        : ExprText.of(part) + " has no value");
+        throw refusalBy(part);
     }
 
     @Override

@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.device.Device;
 
 /**
  * Looks for samples that the description accepts, since a refusal that only a made-up value causes tells nothing. It
- * changes one sample that the failed test read, and goes on from whichever run came furthest. Given values and defaults
- * stay.
+ * changes one sample that the failed test read, and goes on from whichever run came furthest. Given values stay.
  */
 final class SampleSearch {
     private static final int MOST_RUNS = 3000;
@@ -36,7 +36,16 @@ final class SampleSearch {
 
     /** A run that posts the request, or else the one that says best why there is none. */
     static RequestRun settle(Device device, Signature signature, Given given) {
-        RequestRun first = new RequestRun(device, signature, given, Map.of());
+        return search(device, signature, given, Set.of(Shown.Basis.SAMPLE));
+    }
+
+    /** The same, but it changes the context's defaults too. */
+    static RequestRun settleContextToo(Device device, Signature signature, Given given) {
+        return search(device, signature, given, Set.of(Shown.Basis.SAMPLE, Shown.Basis.DEFAULT));
+    }
+
+    private static RequestRun search(Device device, Signature signature, Given given, Set<Shown.Basis> changing) {
+        RequestRun first = RequestRun.of(device, signature, given, Map.of());
         if (first.stop() == null) {
             return first;
         }
@@ -48,7 +57,7 @@ final class SampleSearch {
         while (!open.isEmpty()) {
             Attempt from = open.remove();
             RequestValues values = from.run().values();
-            List<Setting> suspects = suspects(from);
+            List<Setting> suspects = suspects(from, changing);
             if (suspects.isEmpty() && from.number() == furthest.number()) {
                 return from.run();
             }
@@ -60,7 +69,7 @@ final class SampleSearch {
                     Map<Setting, BigInteger> samples = new HashMap<>(from.samples());
                     samples.put(suspect, other);
                     if (tried.add(samples)) {
-                        RequestRun run = new RequestRun(device, signature, given, samples);
+                        RequestRun run = RequestRun.of(device, signature, given, samples);
                         if (run.stop() == null) {
                             return run;
                         }
@@ -76,11 +85,11 @@ final class SampleSearch {
     }
 
     /** The samples that the failed test read, the last first. */
-    private static List<Setting> suspects(Attempt attempt) {
+    private static List<Setting> suspects(Attempt attempt, Set<Shown.Basis> changing) {
         RequestValues values = attempt.run().values();
         return attempt.stop().read().reversed().stream()
-                .flatMap(setting -> values.behind(setting))
-                .filter(setting -> values.basis(setting) == Shown.Basis.SAMPLE)
+                .flatMap(setting -> Stream.concat(Stream.of(setting), values.behind(setting)))
+                .filter(setting -> changing.contains(values.basis(setting)))
                 .distinct()
                 .toList();
     }

@@ -62,10 +62,6 @@ final class Samples {
         return clamp(value, range);
     }
 
-    static byte inlineByte(int index) {
-        return (byte) (0xc0 + index);
-    }
-
     /**
      * What to try in place of a sample that was refused, the most recognisable first.
      *

@@ -3,9 +3,11 @@ package org.ringsmith.dsl.show;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Spelling;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
@@ -34,9 +36,8 @@ public final class Show {
             throw new InputException(device.name() + " has no queue that takes requests");
         }
         if (found.isEmpty()) {
-            String hint = Spelling.nearest(name, spellings)
-                    .map(near -> "did you mean '" + near + "'?")
-                    .orElse("it takes " + String.join(", ", kinds(device)));
+            refuseOtherName(device, name);
+            String hint = Spelling.hint(name, spellings, "it takes " + String.join(", ", kinds(device)));
             throw new InputException(device.name() + " has no kind of request '" + name + "'; " + hint);
         }
         if (found.stream().anyMatch(each -> takes(each.getKey(), name))) {
@@ -51,6 +52,23 @@ public final class Show {
         return request(device, found.getFirst().getKey(), found.getFirst().getValue(), given);
     }
 
+    /** Explains a name that the device has, but not for a kind of request. */
+    private static void refuseOtherName(Device device, String name) throws InputException {
+        if (device.queues().completionQueues().stream()
+                .anyMatch(queue -> queue.name().equals(name))) {
+            throw new InputException(name + " is a completion queue; 'ringsmith decode' reads its entries");
+        }
+        List<String> members = device.queues().workQueues().stream()
+                .flatMap(queue -> queue.entries().stream())
+                .filter(entry -> entry.kind().families().contains(name))
+                .map(entry -> entry.kind().name())
+                .distinct()
+                .toList();
+        if (!members.isEmpty()) {
+            throw new InputException(name + " is a family of requests; name one of " + String.join(", ", members));
+        }
+    }
+
     /**
      * Runs a request on an empty queue, and publishes it.
      *
@@ -60,15 +78,31 @@ public final class Show {
     public static Shown request(Device device, WorkQueue queue, Requests.Kind kind, Map<String, String> given)
             throws InputException {
         Signature signature = new Signature(queue, kind);
-        RequestRun run = SampleSearch.settle(device, signature, Given.parse(signature, given));
+        return shown(device, signature, SampleSearch.settle(device, signature, Given.parse(signature, given)));
+    }
+
+    /** A request with these values that is posted, if one is found. The context's defaults give way if they must. */
+    public static Optional<Shown> accepted(
+            Device device, WorkQueue queue, Requests.Kind kind, Map<String, String> given) {
+        try {
+            Signature signature = new Signature(queue, kind);
+            RequestRun run = SampleSearch.settleContextToo(device, signature, Given.parse(signature, given));
+            return run.stop() == null ? Optional.of(shown(device, signature, run)) : Optional.empty();
+        } catch (InputException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Shown shown(Device device, Signature signature, RequestRun run) throws InputException {
         Stop stop = run.stop();
         if (stop != null && stop.cause() == Stop.Cause.INPUT) {
-            throw new InputException(run.explain(stop));
+            Span at = stop.source();
+            throw new InputException("%s:%d: %s".formatted(at.file(), at.line(), run.explain(stop)));
         }
         return new Shown(
                 device.name(),
-                queue.name(),
-                kind.name(),
+                signature.queue.name(),
+                signature.kind.name(),
                 run.inputs(),
                 stop == null ? run.stores() : List.of(),
                 stop == null

@@ -19,7 +19,6 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.run.Valuation;
 
 /** The inputs of one kind of request, with their names and their samples. */
 final class Signature {
@@ -80,7 +79,7 @@ final class Signature {
         boolean hidden = settings.containsKey(value.name())
                 || kind.operands().stream().anyMatch(operand -> operand.name().equals(value.name()));
         String name = hidden ? queue.context().name() + "." + value.name() : value.name();
-        boolean isRingSize = Valuation.ringsOf(queue).stream()
+        boolean isRingSize = queue.rings().stream()
                 .flatMap(ring -> Stream.of(ring.depth(), ring.slotSize()))
                 .flatMap(ExprTree::parts)
                 .anyMatch(
@@ -94,7 +93,7 @@ final class Signature {
     }
 
     private void addPositions() {
-        for (Ring ring : Valuation.ringsOf(queue)) {
+        for (Ring ring : queue.rings()) {
             addPosition(index(ring), ring.name() + ".index", new ValueType.Int(COUNTER), BigInteger.ZERO);
         }
         Stream.concat(

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 class ShowTest {
     private static final Device DEVICE = resolve("""
@@ -106,6 +107,63 @@ class ShowTest {
         assertThat(doorbell.parts()).extracting(Shown.Part::offset).containsExactly(4L, 0L);
     }
 
+    private static final Device SPLIT = resolve("""
+            device split {
+              layout Word size 8 { value: le64 }
+              layout Bell size 12 { a: le32  b: le32  c: le32 }
+              requests Work { moves { put(x: u32, data: Payload) } }
+              context Port key number { number: u8  most: 0..32 = 0 }
+              queue Out of Port takes Work {
+                ring sq { depth = 8  slot_size = 64  tail = state.a }
+                record state: Bell
+                register db: Bell
+                entry {
+                  require data.bytes.count <= most && data.sges.count == 0
+                  if Parity(x) == 1 { write Word { value = 1 } } else { write Word { value = 2 } }
+                  copy data.bytes
+                }
+                publish { write db.a { a = 1 }  write db.c { c = sq.next }  write db.b { b = 2 } }
+              }
+              map Parity(x: u32) -> u1 { 0 -> 0  1 -> 1  else -> invalid }
+            }
+            """);
+
+    @Test
+    void aWriteThatFillsAGapJoinsBothSides() throws InputException {
+        assertThat(Show.request(SPLIT, "put", Map.of()).stores())
+                .filteredOn(store -> store.region().equals("db"))
+                .extracting(Shown.Store::hex)
+                .containsExactly("010000000200000001000000");
+    }
+
+    @Test
+    void aRefusalInTheHeadOfABranchNamesItsLine() throws InputException {
+        assertThat(Show.request(SPLIT, "put", Map.of("x", "2"))
+                        .refusal()
+                        .source()
+                        .line())
+                .isEqualTo(12);
+    }
+
+    @Test
+    void aDefaultThatRefusesIsNamedAndGivesWayOnlyForAnExample() throws InputException {
+        Map<String, String> inline = Map.of("data.bytes", "c0ffee");
+        WorkQueue queue = SPLIT.queues().workQueue("Out");
+
+        assertThat(Show.request(SPLIT, "put", inline).refusal().message()).contains("most=0 (its default");
+        assertThat(Show.accepted(SPLIT, queue, queue.entries().getFirst().kind(), inline)
+                        .orElseThrow()
+                        .stores()
+                        .getFirst()
+                        .hex())
+                .contains("c0ffee");
+    }
+
+    @Test
+    void aFamilyIsNoKind() {
+        assertThatThrownBy(() -> Show.request(SPLIT, "moves", Map.of())).hasMessageContaining("name one of put");
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 28", "10, 29"})
     void aFieldNamesTheAssignmentThatWasChosen(int code, int line) throws InputException {
@@ -131,7 +189,7 @@ class ShowTest {
             map_ pages=1; pages.count=1
             odd code=7; this case is marked invalid
             put data.sges.count=2 depth=2; takes 2 slots of sq, and the ring has room for 1
-            put data.bytes.count=1048576; data.bytes.count=0x100000
+            put data.bytes.count=1048576; data.bytes.count=1048576
             """)
     void aGivenValueIsRefusedAndNotReplaced(String command, String message) throws InputException {
         Shown shown = show(command);
@@ -149,10 +207,10 @@ class ShowTest {
             odd code=12k # code takes a number, such as 64 or 0x40, not '12k'
             odd code= # code takes a number
             odd number=1 Port.number=2 # number and Port.number disagree
-            odd group=17 # no Port can be created with these values: it requires group % 16 == 0; here group=17
+            odd group=17 # :14: no Port can be created with these values: it requires group % 16 == 0; here group=17
             odd depth=6 # must be a power of two
             map_ mode=FASTT # did you mean 'FAST'?
-            map_ mode=0 # it has SLOW, FAST
+            map_ mode=0 # which has none for 0; it has SLOW (1), FAST (2)
             map_ rights=4 # takes a member of Rights
             map_ pages=1,,2 # pages[1] takes a number
             map_ pages.count=1 pages[1]=0 # there is no pages[1], since pages.count is 1

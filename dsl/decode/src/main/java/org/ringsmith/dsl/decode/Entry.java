@@ -97,9 +97,8 @@ final class Entry {
         byte[] blank = new byte[bytes.length];
         for (Stmt.Assignment assignment : queue.blank()) {
             BigInteger value = new Poll(blank).value(assignment.value());
-            for (int bit = 0; value != null && bit < assignment.field().bits(); bit++) {
-                long at = assignment.field().memoryBit(bit);
-                blank[(int) (at / 8)] |= (byte) (value.testBit(bit) ? 1 << (at % 8) : 0);
+            if (value != null) {
+                assignment.field().store(blank, value);
             }
         }
         return Arrays.equals(bytes, blank);

@@ -61,6 +61,10 @@ final class Acme {
     static final Device LITTLE_ENDIAN = device(TEXT.replaceAll("\\bbe(?=\\d)", "le"));
     static final Device WIDE_SLOTS = device(TEXT.replace("slot_size = 32", "slot_size = 64"));
 
+    static final Device BIASED_BLANK = device(TEXT.replace("cookie: be64", "cookie: be32  spare: be32 bias 1")
+            .replace("blank { kind = EMPTY }", "blank { owner = 1  spare = 1 }")
+            .replace("cqe.kind != EMPTY && ", ""));
+
     private Acme() {}
 
     private static Device device(String text) {

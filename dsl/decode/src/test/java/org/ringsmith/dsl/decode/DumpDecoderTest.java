@@ -16,6 +16,12 @@ class DumpDecoderTest {
     }
 
     @Test
+    void aBlankIsKnownByItsBitsAndNotByItsValues() throws DecodeException {
+        assertThat(DumpDecoder.decode(Acme.BIASED_BLANK, "00 00 00 01" + " 00".repeat(28), DecodeOptions.DEFAULT))
+                .contains("not written by the device");
+    }
+
+    @Test
     void namesTheCauseAndEveryField() throws Exception {
         assertThat(decode("acme: bad completion\n" + failed(7, 0x13, 0))).isEqualTo("""
                 Cqe at line 2: rem_access_err, code 0x13 NO_KEY "unknown key"

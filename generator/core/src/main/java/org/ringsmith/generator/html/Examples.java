@@ -5,8 +5,10 @@ import static org.ringsmith.generator.diagram.Markup.escape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.show.Show;
@@ -15,7 +17,8 @@ import org.ringsmith.dsl.show.Shown;
 /** Draws the bytes of one request of each kind that a queue takes, as {@code ringsmith show} gives them. */
 final class Examples {
     static final String INTRODUCTION =
-            "Each kind has its statements, and then the bytes of an example on an empty queue."
+            "Each kind has its statements, and then the bytes of an example on an empty queue,"
+                    + " with a second one for inline bytes."
                     + " An example lists a value of the context only if it differs from the one before."
                     + " <code>ringsmith show</code> draws a request with other values.";
 
@@ -31,6 +34,7 @@ final class Examples {
         this.notation = notation;
     }
 
+    /** A kind whose payload may be inline has a second example, unless that is refused. */
     String of(Requests.Kind kind) {
         Shown shown;
         try {
@@ -42,6 +46,17 @@ final class Examples {
         if (refusal != null) {
             return none(refusal.message());
         }
+        return draw(shown) + inline(kind).map(other -> "\n" + draw(other)).orElse("");
+    }
+
+    private Optional<Shown> inline(Requests.Kind kind) {
+        return kind.operands().stream()
+                .filter(operand -> operand.type() instanceof ValueType.Payload payload && payload.mayBeInline())
+                .findFirst()
+                .flatMap(payload -> Show.accepted(device, queue, kind, Map.of(payload.name() + ".inline", "true")));
+    }
+
+    private String draw(Shown shown) {
         List<Shown.Input> news = shown.inputs().stream()
                 .filter(input -> input.role() == Shown.Role.OPERAND || !input.equals(listed.get(input.name())))
                 .toList();

@@ -25,6 +25,7 @@ public record Context(String name, String key, List<Value> values, List<Rule> ru
      * A {@code require}.
      *
      * @param text the condition as written, for the message
+     * @param origin that of the context, for a rule that follows from its queues
      */
-    public record Rule(Expr condition, String text) {}
+    public record Rule(Expr condition, String text, Origin origin) {}
 }

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.model.queue;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Origin;
 
 /** What work queues and completion queues have in common. */
@@ -11,6 +12,13 @@ public sealed interface Queue permits WorkQueue, CompletionQueue {
 
     /** The ring of entries. */
     Ring ring();
+
+    /** The ring of entries, and then any others. */
+    default List<Ring> rings() {
+        return this instanceof WorkQueue work
+                ? Stream.concat(Stream.of(ring()), work.sideRings().stream()).toList()
+                : List.of(ring());
+    }
 
     List<Region> regions();
 

@@ -39,12 +39,12 @@ public final class Sites {
         this.sites = sites;
     }
 
-    /** {@link Span#NONE} for a statement that holds others. */
+    /** {@link Span#NONE} for an {@code into}, and for a branch of {@code publish} or an action. */
     public Span of(Stmt stmt) {
         return sites.get(stmt) instanceof Site.At(Span span) ? span : Span.NONE;
     }
 
-    /** {@code holds} says how the conditions come out.  */
+    /** {@code holds} says how the conditions come out. */
     public Span of(Stmt.Assignment assignment, Predicate<Expr> holds) {
         Site site = sites.get(assignment);
         while (site instanceof Site.Choice choice) {

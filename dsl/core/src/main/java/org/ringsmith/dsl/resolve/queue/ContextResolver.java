@@ -12,6 +12,7 @@ import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.model.queue.Context;
@@ -154,7 +155,8 @@ final class ContextResolver {
             context.required = context.required.assuming(condition);
             env.require(condition, require);
             String reason = require.getMessage() == null ? "" : " (" + require.getMessage() + ")";
-            context.addRule(condition, Syntax.text(require.getCondition()) + reason);
+            Span span = Syntax.span(require);
+            context.addRule(condition, Syntax.text(require.getCondition()) + reason, new Origin(span, span, ""));
         }
     }
 }

@@ -145,10 +145,7 @@ final class Readiness {
         Set<Long> ones = new HashSet<>();
         for (Stmt.Assignment assignment : blank) {
             Field field = assignment.field();
-            BigInteger raw = ((Literal) assignment.value())
-                    .value()
-                    .subtract(BigInteger.valueOf(field.encoding().bias()))
-                    .divide(BigInteger.valueOf(field.encoding().scale()));
+            BigInteger raw = field.encoding().raw(((Literal) assignment.value()).value());
             IntStream.range(0, field.bits()).filter(raw::testBit).forEach(bit -> ones.add(field.memoryBit(bit)));
         }
         return ExprTree.rewrite(condition, part -> switch (part) {

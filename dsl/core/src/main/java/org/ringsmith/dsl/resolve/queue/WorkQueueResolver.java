@@ -288,7 +288,7 @@ final class WorkQueueResolver {
 
     WorkQueue toModel(Context context) {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
-                .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps)))
+                .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps, queue.sites)))
                 .toList();
         return new WorkQueue(
                 queue.name,

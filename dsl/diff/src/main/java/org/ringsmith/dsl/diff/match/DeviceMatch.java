@@ -65,7 +65,7 @@ public final class DeviceMatch {
         contexts = Pairing.byName(before.queues().contexts(), after.queues().contexts(), Context::name)
                 .thenWhere((old, now) -> olds.isReplaced(old.name(), news, now.name()))
                 .thenByMostOf(context -> context.values().stream().map(Context.Value::name));
-        queues = Pairing.of(queuesOf(before), queuesOf(after), Queue::name)
+        queues = Pairing.of(before.queues().all(), after.queues().all(), Queue::name)
                 .thenBy(queue -> List.of(queue.name(), queue.getClass()))
                 .thenBy(queue -> List.of(traffic(queue), queue.ring().name()))
                 .thenBy(DeviceMatch::traffic);
@@ -73,11 +73,6 @@ public final class DeviceMatch {
 
     private static List<Enumeration> enumsOf(Device device) {
         return Stream.concat(device.enums().stream(), device.errors().stream().map(ErrorTable::codes))
-                .toList();
-    }
-
-    private static List<Queue> queuesOf(Device device) {
-        return Stream.<Queue>concat(device.queues().workQueues().stream(), device.queues().completionQueues().stream())
                 .toList();
     }
 

@@ -16,7 +16,6 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.run.Valuation;
 
 /** Two versions of a queue, with what became what. */
 public final class QueueMatch {
@@ -49,7 +48,7 @@ public final class QueueMatch {
                 .thenBy(region -> List.of(region.kind(), region.layout().name()))
                 .thenBy(Region::kind);
         Predicate<Ring> isMain = ring -> ring.equals(before.ring()) || ring.equals(after.ring());
-        rings = Pairing.of(Valuation.ringsOf(before), Valuation.ringsOf(after), Ring::name)
+        rings = Pairing.of(before.rings(), after.rings(), Ring::name)
                 .thenBy(ring -> isMain.test(ring) ? "" : ring.name())
                 .thenBy(isMain::test);
         context = pair(before.context(), after.context());

@@ -36,7 +36,6 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
-import org.ringsmith.dsl.run.Valuation;
 
 /**
  * What queues write, read and refuse. Both versions are run on the same inputs, so how the text is arranged plays no
@@ -78,7 +77,7 @@ final class QueueBehaviour implements Rule {
             this.queue = queue;
             this.brokenMaps = brokenMaps;
             isSetUpAlike = Alike.equal(queue.before.context(), queue.after.context())
-                    && Alike.equal(Valuation.ringsOf(queue.before), Valuation.ringsOf(queue.after));
+                    && Alike.equal(queue.before.rings(), queue.after.rings());
         }
 
         void run(Changes changes, Set<Place> reported) {

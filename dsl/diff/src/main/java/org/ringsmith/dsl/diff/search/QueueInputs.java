@@ -25,7 +25,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.run.Valuation;
 
 /** One version's view of a sample. The new version gets the old one's values, under its own names and numbers. */
 final class QueueInputs {
@@ -160,7 +159,7 @@ final class QueueInputs {
 
     private boolean isRingSize(Variable old, Expr.Input input) {
         return input.source() == Expr.Source.CONTEXT
-                && Valuation.ringsOf(trial.queue().before).stream()
+                && trial.queue().before.rings().stream()
                         .flatMap(ring -> Stream.of(ring.depth(), ring.slotSize()))
                         .flatMap(ExprTree::parts)
                         .anyMatch(part ->

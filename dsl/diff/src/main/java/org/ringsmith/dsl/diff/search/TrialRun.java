@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.run.Interpreter;
+import org.ringsmith.dsl.run.Refused;
 import org.ringsmith.dsl.run.Valuation;
 
 /** Runs one version of a queue's statements on a sample. */
@@ -46,6 +47,8 @@ public final class TrialRun extends Interpreter<TrialValues> {
             steps.accept(this);
         } catch (Refusal refusal) {
             outcome.refusal = refusal;
+        } catch (Refused refused) {
+            outcome.refusal = Refusal.because(refused.reason());
         }
         path.addAll(values.readings);
         outcome.lastInputs = path;
@@ -63,7 +66,7 @@ public final class TrialRun extends Interpreter<TrialValues> {
         for (Context.Rule rule : queue.context().rules()) {
             require(rule.condition(), rule.text());
         }
-        for (Ring ring : Valuation.ringsOf(queue)) {
+        for (Ring ring : queue.rings()) {
             BigInteger depth = evaluate(ring.depth()).number();
             boolean unused = depth.signum() == 0 && !ring.equals(queue.ring());
             if ((!unused && depth.bitCount() != 1)
@@ -80,7 +83,7 @@ public final class TrialRun extends Interpreter<TrialValues> {
     }
 
     public void noteRings() {
-        for (Ring ring : Valuation.ringsOf(queue)) {
+        for (Ring ring : queue.rings()) {
             String name = oldRing(ring.name());
             note(name + ".depth", ring.depth());
             note(name + ".slot_size", ring.slotSize());
@@ -91,12 +94,7 @@ public final class TrialRun extends Interpreter<TrialValues> {
     @Override
     public void post(List<EntryStmt> body) {
         super.post(body);
-        Valuation.ringsOf(queue).forEach(ring -> outcome.spans.put(oldRing(ring.name()), values.span(ring)));
-    }
-
-    @Override
-    protected RuntimeException tooLong(Ring ring) {
-        return Refusal.because("the entry takes more than " + ring.maxSpan() + " slots of " + ring.name());
+        queue.rings().forEach(ring -> outcome.spans.put(oldRing(ring.name()), values.span(ring)));
     }
 
     @Override

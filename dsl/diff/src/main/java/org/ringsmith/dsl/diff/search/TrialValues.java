@@ -10,9 +10,9 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.run.Refused;
 import org.ringsmith.dsl.run.Valuation;
 
 /** The values of one version's expressions on a sample. */
@@ -56,7 +56,7 @@ final class TrialValues extends Valuation {
             }
             // It belongs to the queue that a completion ends.
             case Expr.RingValue value
-            when ringsOf(queue()).stream().noneMatch(ring -> ring.name().equals(value.ring())) ->
+            when queue().rings().stream().noneMatch(ring -> ring.name().equals(value.ring())) ->
                 inputs.counter("ended " + value.property()).value();
             default -> derived(expr);
         };
@@ -98,9 +98,9 @@ final class TrialValues extends Valuation {
     }
 
     @Override
-    protected RuntimeException missing(Expr.Element element) {
+    protected Refused missing(Expr.Element element) {
         steering.aim(new Expr.Count(element.items()), BigInteger.valueOf(element.index() + 1L));
-        return Refusal.because("there is no " + ExprText.of(element));
+        return super.missing(element);
     }
 
     @Override

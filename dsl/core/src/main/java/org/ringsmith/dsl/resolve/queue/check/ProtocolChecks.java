@@ -59,8 +59,7 @@ public final class ProtocolChecks {
                                     QueueCode.KIND_REFUSED,
                                     name,
                                     "'%s' is declared here, but every such request is refused".formatted(kind.name()))
-                            .withHelp(
-                                    "give it a row or an arm where it now falls under 'else -> invalid', or remove it")
+                            .withHelp("mend the 'require' or the 'else -> invalid' that it falls under, or remove it")
                             .withRelated(queue.origin().name(), "the queue that refuses it"));
                 }
             }

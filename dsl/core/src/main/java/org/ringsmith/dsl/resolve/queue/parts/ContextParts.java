@@ -43,7 +43,11 @@ public final class ContextParts {
     }
 
     public void addRule(Expr condition, String text) {
-        rules.putIfAbsent(condition, new Context.Rule(condition, text));
+        addRule(condition, text, origin);
+    }
+
+    public void addRule(Expr condition, String text, Origin source) {
+        rules.putIfAbsent(condition, new Context.Rule(condition, text, source));
     }
 
     public List<Expr> conditions() {

@@ -15,7 +15,9 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Sites;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /** A lowered statement with its source, or something for the checks alone. */
 public sealed interface DraftStep {
@@ -56,16 +58,16 @@ public sealed interface DraftStep {
 
     record Ignore(Value value) implements DraftStep {}
 
-    static List<EntryStmt> ofEntry(List<DraftStep> steps) {
-        return statements(steps, EntryStmt.class, EntryStmt.If::new);
+    static List<EntryStmt> ofEntry(List<DraftStep> steps, Sites.Builder sites) {
+        return statements(steps, EntryStmt.class, EntryStmt.If::new, sites);
     }
 
     static List<PublishStmt> ofPublish(List<DraftStep> steps) {
-        return statements(steps, PublishStmt.class, PublishStmt.If::new);
+        return statements(steps, PublishStmt.class, PublishStmt.If::new, new Sites.Builder());
     }
 
     static List<CompletionStmt> ofCompletion(List<DraftStep> steps) {
-        return statements(steps, CompletionStmt.class, CompletionStmt.If::new);
+        return statements(steps, CompletionStmt.class, CompletionStmt.If::new, new Sites.Builder());
     }
 
     /** Makes the {@code if} of one place. */
@@ -74,20 +76,25 @@ public sealed interface DraftStep {
     }
 
     /** The statements of the model. One that does not belong in the place has been reported, and is left out. */
-    private static <S extends Stmt> List<S> statements(List<DraftStep> steps, Class<S> place, Choice<S> choice) {
+    private static <S extends Stmt> List<S> statements(
+            List<DraftStep> steps, Class<S> place, Choice<S> choice, Sites.Builder sites) {
         List<Stmt> result = new ArrayList<>();
         for (DraftStep step : steps) {
             switch (step) {
                 case Emit emit -> result.add(emit.stmt());
                 case Branch branch -> {
-                    List<S> then = statements(branch.then(), place, choice);
-                    List<S> otherwise = statements(branch.otherwise(), place, choice);
+                    List<S> then = statements(branch.then(), place, choice, sites);
+                    List<S> otherwise = statements(branch.otherwise(), place, choice, sites);
                     if (!then.isEmpty() || !otherwise.isEmpty() || Exprs.canRefuse(branch.condition())) {
                         result.add(choice.of(branch.condition(), then, otherwise));
+                        sites.add(result.getLast(), Syntax.span(branch.thenNode()));
                     }
                 }
-                case Loop loop -> result.add(new EntryStmt.For(loop.variable(), loop.items(), ofEntry(loop.body())));
-                case Into into -> result.add(new EntryStmt.Into(into.ring(), ofEntry(into.body())));
+                case Loop loop -> {
+                    result.add(new EntryStmt.For(loop.variable(), loop.items(), ofEntry(loop.body(), sites)));
+                    sites.add(result.getLast(), Syntax.span(loop.node()));
+                }
+                case Into into -> result.add(new EntryStmt.Into(into.ring(), ofEntry(into.body(), sites)));
                 case Taken taken -> {}
                 case Demand demand -> {}
                 case Ignore ignore -> {}
