@@ -214,7 +214,7 @@ class CompletionIT extends SharedServer {
         assertThat(snippets("¦"))
                 .extracting(CompletionItem::getLabel)
                 .contains("enum", "layout")
-                .doesNotContain("queue", "word");
+                .doesNotContain("queue takes", "word");
         assertThat(snippets("layout A {\n  ¦\n}"))
                 .extracting(CompletionItem::getLabel)
                 .containsExactly("word", "union");
@@ -241,10 +241,11 @@ class CompletionIT extends SharedServer {
     void theSnippetsWithTheirDefaultsMakeADescriptionWithoutErrors() {
         String members = allExpanded("device a {\n¦\n}")
                 + "\nlayout Control { " + allExpanded("layout A {\n¦\n}") + " }"
-                + "\nlayout Sge { addr: le64  length: le32  key: le32 }  layout Index { index: le32 }";
+                + "\nlayout Doorbell { index: le32 }  layout Cqe { qpn: le32  w: le32 { [0] phase } }"
+                + "\ncontext Cq key cqn { cqn: u24  depth: 1..1024 }";
         List<CompletionItem> top = snippets("¦");
         String text = expanded(top.get(0), members) + "\n" + expanded(top.get(1), "");
-        assertThat(text).contains("device acme2 extends acme", "queue RecvQueue", "union {");
+        assertThat(text).contains("device acme2 extends acme", "takes Request", "gives Result", "union {");
         assertThat(open(text).diagnostics()).noneMatch(each -> each.getSeverity() == DiagnosticSeverity.Error);
     }
 

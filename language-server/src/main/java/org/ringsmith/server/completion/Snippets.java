@@ -53,20 +53,35 @@ final class Snippets {
                       $2: u24
                       depth: 1..${3:32768}$0
                     }"""),
-            new Snippet("queue", "QueueDecl", "A small work queue to start from", """
-                    queue ${1:RecvQueue} of ${2:Qp} takes Recv {
-                      ring ${3:rq} { depth = depth  slot_size = ${4:16}  tail = consumed.index }
-                      record consumed: ${5:Index}
-                      register doorbell: $5
+            new Snippet("requests", "RequestsDecl", "Kinds of request, with their operands", """
+                    requests ${1:Request}(${2:id}: ${3:u64}) {
+                      ${4:submit}(${5:addr}: ${6:u64})$0
+                    }"""),
+            new Snippet("result", "ResultDecl", "What a completion tells its caller", """
+                    result ${1:Result} {
+                      ${2:id}: ${3:u64}$0
+                    }"""),
+            new Snippet("queue takes", "QueueDecl", "A work queue", """
+                    queue ${1:WorkQueue} of ${2:Qp} takes ${3:Request} {
+                      ring ${4:sq} { depth = depth  slot_size = ${5:16} }
+                      register doorbell: ${6:Doorbell}
 
                       entry {
-                        require data.sges.count == 1
-                        ignore wr_id
-                        let sge = data.sges[0]
-                        write ${6:Sge} { addr = sge.addr  length = sge.length  key = sge.lkey }$0
+                        write ${7:Segment} { ${8:addr} = $8$0 }
                       }
 
-                      publish { write doorbell { index = $3.next } }
+                      publish { write doorbell { ${9:index} = $4.next } }
+                    }"""),
+            new Snippet("queue gives", "QueueDecl", "A completion queue", """
+                    queue ${1:CompletionQueue} of ${2:Cq} gives ${3:Result} {
+                      ring { depth = depth  slot_size = ${4:8} }
+
+                      entry cqe: ${5:Cqe} when cqe.${6:phase} == ring.phase(1) {
+                        ends ${7:WorkQueue}(cqe.${8:qpn}) oldest
+                        ${9:id} = request.$9$0
+                      }
+
+                      publish {}
                     }"""));
 
     private Snippets() {}
