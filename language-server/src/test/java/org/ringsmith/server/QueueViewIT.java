@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import org.eclipse.lsp4j.DiagnosticSeverity;
 import org.eclipse.lsp4j.Location;
 import org.eclipse.lsp4j.Position;
 import org.jspecify.annotations.Nullable;
@@ -290,6 +291,56 @@ class QueueViewIT extends SharedServer {
             assertThat(page.html()).as(broken).contains("data-keep");
             assertThat(page.text()).contains("waits until this is mended: main.wqe:");
         }
+    }
+
+    @Test
+    void anErrorInWhatTheQueueDoesNotUseIsNoObstacle() {
+        String unused = "layout Unused size 4 { a: le64 }\n";
+        for (String text : List.of(
+                DEVICE.replace("  layout Header", unused + "  layout Header"),
+                DEVICE + "device other { " + unused + " }",
+                DEVICE.replace("acme", "other").replace("signaled = signaled", "signaled = sig")
+                        + DEVICE.replace("package p", ""))) {
+            Buffer buffer = open(text);
+            assertThat(buffer.diagnostics()).anyMatch(each -> each.getSeverity() == DiagnosticSeverity.Error);
+            Page page = page(buffer, "signaled = signaled");
+            assertThat(page.hex()).startsWith("01 00 00 00", "00 00 00 40");
+            assertThat(page.html()).doesNotContain("data-keep");
+        }
+    }
+
+    @Test
+    void thePageWaitsForTheErrorThatIsInItsWay() {
+        String unused = DEVICE.replace("  enum Op", "  layout Unused size 4 { a: le64 }\n  enum Op");
+        Map<String, String> mistakes = Map.of(
+                "[5] signaled", "[3] signaled",
+                "WRITE = 2", "WRITE = 1",
+                "signaled = signaled", "signaled = sig",
+                "vendor_err = 0", "vendor_err = 1 << 40");
+        mistakes.forEach((right, wrong) -> {
+            Buffer buffer = open(unused.replace(right, wrong));
+            Page page = page(buffer, "write Header");
+            assertThat(page.html()).as(wrong).contains("data-keep");
+            assertThat(page.target("The view waits").getRange().getStart().getLine())
+                    .as(wrong)
+                    .isEqualTo(lineOf(buffer, wrong));
+        });
+    }
+
+    @Test
+    void aGenerationWaitsForAnErrorInWhatItInherits() {
+        Buffer buffer = open(DEVICE.replace("[5] signaled", "[3] signaled")
+                + "device next extends acme { amend queue Sq { publish { write db { head = sq.index } } } }");
+        assertThat(page(buffer, "head = sq.index").text()).contains("The view waits", "overlaps");
+        buffer.replace("[3] signaled", "[5] signaled");
+        assertThat(page(buffer, "head = sq.index").hex()).endsWith("00 00 00 00");
+    }
+
+    @Test
+    void aBrokenQueueNeverShowsItsNamesakeInAnotherDevice() {
+        Buffer buffer = open(DEVICE
+                + DEVICE.replace("package p", "").replace("acme", "other").replace("ignore solicited, ", "ignore "));
+        assertThat(page(buffer, "ignore fence").html()).contains("data-keep");
     }
 
     @Test

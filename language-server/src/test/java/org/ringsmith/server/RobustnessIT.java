@@ -88,6 +88,7 @@ class RobustnessIT extends SharedServer {
                 documents().foldingRange(new FoldingRangeRequestParams(id)),
                 documents().formatting(new DocumentFormattingParams(id, new FormattingOptions(2, true))),
                 documents().codeAction(new CodeActionParams(id, buffer.whole(), new CodeActionContext(List.of()))),
+                EDITOR.server.queueView(Map.of("textDocument", id, "position", cursor)),
                 EDITOR.server.diagram(Map.of("textDocument", id, "position", cursor))));
         await(documents().documentSymbol(new DocumentSymbolParams(id)))
                 .forEach(symbol -> checkRanges(buffer, symbol.getRight()));

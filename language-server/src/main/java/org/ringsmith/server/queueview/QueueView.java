@@ -57,16 +57,18 @@ public final class QueueView {
         String name = declaration.get().getName();
         Analysis analysis = workspace.analysis(document.path());
         Places places = new Places(workspace, analysis, cursor);
-        Optional<Finding> error =
-                analysis.findings().stream().filter(Finding::isError).findFirst();
+        // Another device may have a queue of this name, and must not stand in for one that is not resolved.
+        Optional<Map.Entry<Device, Queue>> resolved = new Models(analysis, cursor)
+                .devices().stream()
+                        .filter(device -> Syntax.contains(device.origin().whole(), cursor))
+                        .flatMap(device -> queues(device)
+                                .filter(queue -> queue.name().equals(name))
+                                .map(queue -> Map.entry(device, queue)))
+                        .findFirst();
+        Optional<Finding> error = Obstacles.first(analysis, declaration.get(), resolved.isPresent());
         Optional<String> bytes = error.isPresent()
                 ? Optional.of("")
-                : new Models(analysis, cursor)
-                        .devices().stream()
-                                .flatMap(device -> queues(device)
-                                        .filter(queue -> queue.name().equals(name))
-                                        .map(queue -> bytes(device, queue, new Form(name, choices), places)))
-                                .findFirst();
+                : resolved.map(found -> bytes(found.getKey(), found.getValue(), new Form(name, choices), places));
         return bytes.map(html -> {
             Optional<DiagramResult> diagram = Diagrams.near(workspace, document, position);
             boolean showsLayout = diagram.isPresent() && LAYOUT_TAB.equals(choices.get(TAB));
