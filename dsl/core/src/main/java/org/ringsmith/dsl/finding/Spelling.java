@@ -25,7 +25,6 @@ public final class Spelling {
         return Optional.ofNullable(best);
     }
 
-    /** Counts insertions, deletions, changes and swaps of neighbours, but no further than the bound. */
     /** The nearest candidate as a question, or else the other advice. */
     public static String hint(String name, Collection<String> candidates, String otherwise) {
         return nearest(name, candidates)
@@ -33,6 +32,7 @@ public final class Spelling {
                 .orElse(otherwise);
     }
 
+    /** Counts insertions, deletions, changes and swaps of neighbours, but no further than the bound. */
     private static int distance(String a, String b, int bound) {
         int same = 0;
         while (same < a.length() && same < b.length() && a.charAt(same) == b.charAt(same)) {
