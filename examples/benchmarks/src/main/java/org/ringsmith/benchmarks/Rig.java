@@ -54,7 +54,8 @@ final class Rig {
         for (int i = 0; i < crowd.qps(); i++) {
             Map<String, Long> settings = nextQpSettings(maxInline);
             settings.put("rq_depth", Math.max(64L, REQUESTS / Integer.highestOneBit(crowd.busy())));
-            form.require(addQp(settings, memory -> driver.createQp(settings, cq, cq, memory)).recvQueue());
+            form.require(addQp(settings, memory -> driver.createQp(settings, cq, cq, memory))
+                    .recvQueue());
         }
         receivesDone = new int[crowd.busy()];
         // An application's bytes are in an ordinary shared arena, whatever the form.
@@ -67,7 +68,8 @@ final class Rig {
     /** What the provider's reliable QP has, with the next QP number. */
     Map<String, Long> nextQpSettings(int maxInline) {
         Map<String, Long> settings = new HashMap<>(card.settings());
-        settings.putAll(Map.of("qpn", (long) FIRST_QPN + pairs.size(), "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
+        settings.putAll(
+                Map.of("qpn", (long) FIRST_QPN + pairs.size(), "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
         settings.put("max_inline", (long) maxInline);
         settings.put("rq_depth", (long) REQUESTS);
         return settings;

@@ -40,13 +40,12 @@ final class UdSrqCases {
         Map<String, Long> settings = rig.nextQpSettings(0);
         settings.putAll(card.datagramSettings);
         settings.put("datagram", 1L);
-        datagrams = rig.addQp(settings, memory -> driver.createQp(settings, cq, cq, memory)).sendQueue();
+        datagrams = rig.addQp(settings, memory -> driver.createQp(settings, cq, cq, memory))
+                .sendQueue();
 
-        Map<String, Long> sharedSettings = Map.of(
-                "srqn", SRQN,
-                "srq_depth", (long) card.sharedDepth,
-                "max_srq_sge", 1L,
-                "srq_slot_size", (long) UdSrqCard.SHARED_SLOT_SIZE);
+        Map<String, Long> sharedSettings =
+                Map.of("srqn", SRQN, "srq_depth", (long) card.sharedDepth, "max_srq_sge", 1L, "srq_slot_size", (long)
+                        UdSrqCard.SHARED_SLOT_SIZE);
         sharedMemory = rig.allocate(driver.srqRegions(sharedSettings));
         shared = driver.createSrq(sharedSettings, sharedMemory);
         form.require(shared);

@@ -35,7 +35,8 @@ class DatagramPartsTest {
 
     @Test
     void theSenderOfAnIpv6HeaderMayHaveAnAddressThatStartsLikeIpv4() {
-        MemorySegment header = hex("ff" + "6000000000201b01" + "fe80000000000000" + "0000000045000001" + "11".repeat(16));
+        MemorySegment header =
+                hex("ff" + "6000000000201b01" + "fe80000000000000" + "0000000045000001" + "11".repeat(16));
 
         assertThat(Grh.sender(header, 1, 7)).isEqualTo(new QpAddress(0, 7, 0, 0xfe80L << 48, 0x45000001));
     }

@@ -62,8 +62,8 @@ class Mlx5AdoptionIT {
     })
     void adoption(String scenario, String variable, String value) throws IOException, InterruptedException {
         // Relative paths, since LD_PRELOAD cannot hold a space.
-        Map<String, String> environment = new HashMap<>(
-                Map.of("LD_PRELOAD", "./libkernel.so", "SYSFS_PATH", "sysfs/mlx5"));
+        Map<String, String> environment =
+                new HashMap<>(Map.of("LD_PRELOAD", "./libkernel.so", "SYSFS_PATH", "sysfs/mlx5"));
         if (variable != null) {
             environment.put(variable, value);
         }

@@ -148,11 +148,14 @@ final class Mlx5Scenario {
             if (receive) {
                 assertThat(rq.recv(i, split)).isEqualTo(Post.OK);
                 rq.publish();
-                assertThat(StandIn.call("post_split_recv", twin.address(), i, twins.address(), LKEY)).isZero();
+                assertThat(StandIn.call("post_split_recv", twin.address(), i, twins.address(), LKEY))
+                        .isZero();
             } else {
-                assertThat(sq.rdmaRead(i, SIGNALED, 0, 0, own.address(), data.length, LKEY)).isEqualTo(Post.OK);
+                assertThat(sq.rdmaRead(i, SIGNALED, 0, 0, own.address(), data.length, LKEY))
+                        .isEqualTo(Post.OK);
                 sq.publish();
-                assertThat(StandIn.call("post_read", twin.address(), i, twins.address(), data.length, LKEY)).isZero();
+                assertThat(StandIn.call("post_read", twin.address(), i, twins.address(), data.length, LKEY))
+                        .isZero();
             }
             completeWith(data, cq, i, receive, longCqes ? i : i / 2);
             twinCq.region("ring").copyFrom(cq.region("ring"));
@@ -160,7 +163,9 @@ final class Mlx5Scenario {
             assertThat(StandIn.call("poll_id", twinCq.address())).isEqualTo(i);
             assertNext(completions.queue(), i, WcStatus.SUCCESS);
             assertThat(completions.queue().byteLen()).isEqualTo(data.length);
-            assertThat(own.toArray(ValueLayout.JAVA_BYTE)).isEqualTo(twins.toArray(ValueLayout.JAVA_BYTE)).isNotEqualTo(before);
+            assertThat(own.toArray(ValueLayout.JAVA_BYTE))
+                    .isEqualTo(twins.toArray(ValueLayout.JAVA_BYTE))
+                    .isNotEqualTo(before);
         }
     }
 
@@ -210,16 +215,21 @@ final class Mlx5Scenario {
             int longOnes = i % 3;
             if (longOnes == 0) {
                 assertThat(sq.rdmaWrite(0, SIGNALED, i, 5, 9, 64, 6)).isEqualTo(Post.OK);
-                assertThat(StandIn.call("post_write", twin.address(), 0, SIGNALED, i, 5, 9, 64, 6)).isZero();
+                assertThat(StandIn.call("post_write", twin.address(), 0, SIGNALED, i, 5, 9, 64, 6))
+                        .isZero();
             } else {
                 for (int k = 0; k < longOnes; k++) {
                     assertThat(sq.rdmaWrite(0, SIGNALED, i, 5, three)).isEqualTo(Post.OK);
                 }
-                assertThat(StandIn.call("post_long_writes", twin.address(), longOnes, i)).isZero();
+                assertThat(StandIn.call("post_long_writes", twin.address(), longOnes, i))
+                        .isZero();
             }
             sq.publish();
             assertAlike(qp, twin, "sq", "sq_dbrec");
-            assertThat(takeBytes(StandIn.blueFlame(0))).as("post %d", i).isEqualTo(takeBytes(StandIn.blueFlame(1))).isNotEqualTo(new byte[512]);
+            assertThat(takeBytes(StandIn.blueFlame(0)))
+                    .as("post %d", i)
+                    .isEqualTo(takeBytes(StandIn.blueFlame(1)))
+                    .isNotEqualTo(new byte[512]);
 
             slots += Math.max(1, 2 * longOnes);
             complete(cq, completed++, false, slots - (longOnes == 0 ? 1 : 2), 0);
@@ -250,7 +260,8 @@ final class Mlx5Scenario {
                 .isEqualTo(Arrays.copyOf(new byte[] {0, 0, 0, 0x08, 0x04, 0x56, 0x7a, 3}, 512));
 
         qps[1].close();
-        assertThat(AdoptedQp.adopt(StandIn.qp(QPN + 3, cq).pointer(), completions, completions).usesBlueFlame())
+        assertThat(AdoptedQp.adopt(StandIn.qp(QPN + 3, cq).pointer(), completions, completions)
+                        .usesBlueFlame())
                 .as("a QP on the register that the closed one had")
                 .isTrue();
     }

@@ -223,7 +223,8 @@ final class QueueSection {
     }
 
     private static String signature(String name, List<Variable> parameters) {
-        String list = "(" + String.join(", ", InterfaceSection.declarations(parameters).keySet()) + ")";
+        String list = "("
+                + String.join(", ", InterfaceSection.declarations(parameters).keySet()) + ")";
         return "<code><b>" + escape(name) + "</b>" + escape(list) + "</code>";
     }
 

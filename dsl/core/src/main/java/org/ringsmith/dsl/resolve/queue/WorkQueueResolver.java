@@ -297,7 +297,7 @@ final class WorkQueueResolver {
 
     WorkQueue toModel(Context context, @Nullable Context serves) {
         List<WorkQueue.Entry> entries = accepted.entrySet().stream()
-                .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps)))
+                .map(each -> new WorkQueue.Entry(each.getKey(), DraftStep.ofEntry(each.getValue().steps, queue.sites)))
                 .toList();
         return new WorkQueue(
                 queue.name,

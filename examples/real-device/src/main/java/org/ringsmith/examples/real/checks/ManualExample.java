@@ -44,22 +44,27 @@ final class ManualExample {
     }
 
     static String datagram() throws InterruptedException {
-try (Arena arena = Arena.ofShared();
-        UverbsDevice device = UverbsDevice.open(new RxeAttachment());
-        UverbsCq cq = device.openCq(16);
-        UverbsSrq srq = device.openSrq(8, 1);
-        UverbsQp qp = device.openDatagramQp(QpLimits.of(8).withInline(16), QKEY, cq, cq, srq)) {
-    MemorySegment buffer = arena.allocate(Grh.SIZE + 16);
-    srq.queue().recv(1, buffer.address(), Grh.SIZE + 16, device.register(buffer).lkey());
-    srq.queue().publish();
+        try (Arena arena = Arena.ofShared();
+                UverbsDevice device = UverbsDevice.open(new RxeAttachment());
+                UverbsCq cq = device.openCq(16);
+                UverbsSrq srq = device.openSrq(8, 1);
+                UverbsQp qp = device.openDatagramQp(QpLimits.of(8).withInline(16), QKEY, cq, cq, srq)) {
+            MemorySegment buffer = arena.allocate(Grh.SIZE + 16);
+            srq.queue()
+                    .recv(
+                            1,
+                            buffer.address(),
+                            Grh.SIZE + 16,
+                            device.register(buffer).lkey());
+            srq.queue().publish();
 
-    QpAddress peer = qp.address(); // itself
-    Destination to = new Destination(device.createAddressHandle(peer), peer.qpNum(), QKEY);
-    SendQueue sq = qp.queues().sendQueue();
-    sq.sendToInline(2, 0, to, arena.allocateFrom("hello"), 0, 6);
-    sq.publish();
+            QpAddress peer = qp.address(); // itself
+            Destination to = new Destination(device.createAddressHandle(peer), peer.qpNum(), QKEY);
+            SendQueue sq = qp.queues().sendQueue();
+            sq.sendToInline(2, 0, to, arena.allocateFrom("hello"), 0, 6);
+            sq.publish();
 
-    return cq.queue().awaitNext(10, TimeUnit.SECONDS) ? buffer.getString(Grh.SIZE) : "timed out";
-}
+            return cq.queue().awaitNext(10, TimeUnit.SECONDS) ? buffer.getString(Grh.SIZE) : "timed out";
+        }
     }
 }

@@ -31,12 +31,14 @@ final class PoolSlots {
         Optional<Body> fromSideRing = queue.entries().stream()
                 .limit(1)
                 .flatMap(entry -> entry.body().stream())
-                .flatMap(stmt -> stmt instanceof EntryStmt.Into into ? naming(owner, queue, into, lanes) : Stream.empty())
+                .flatMap(stmt ->
+                        stmt instanceof EntryStmt.Into into ? naming(owner, queue, into, lanes) : Stream.empty())
                 .findFirst();
         Optional<String> link = Optional.empty();
         if (fromSideRing.isEmpty()) {
             Expr next = Geometry.value(queue.ring(), Expr.Property.LINK);
-            if (!queue.entries().stream().allMatch(entry -> ExprTree.parts(entry.body()).anyMatch(next::equals))) {
+            if (!queue.entries().stream()
+                    .allMatch(entry -> ExprTree.parts(entry.body()).anyMatch(next::equals))) {
                 throw new NotInvertible("neither a link nor a side ring shows which slot a request has taken");
             }
             link = Optional.of(owner.counter("last_link"));

@@ -165,8 +165,8 @@ final class ReaderClass {
                         "for (long $1L = 0; $2L; $1L++)",
                         variable,
                         owner.java(I64, "$L", variable).with(Sign.LESS_EQUAL, most)));
-        String arguments = Stream.concat(attempt.loops().keySet().stream(), more.stream())
-                .collect(Collectors.joining(", "));
+        String arguments =
+                Stream.concat(attempt.loops().keySet().stream(), more.stream()).collect(Collectors.joining(", "));
         decode.open("if ($L($L))", attempt.method(), arguments)
                 .line("return true;")
                 .close();
@@ -338,8 +338,8 @@ final class ReaderClass {
         }
         Stream.ofNullable(operands.get("#tag")).forEach(tag -> arguments.add(owner.format("$L", tag)));
         Stream.ofNullable(operands.get("#link"))
-                .forEach(link -> arguments.add(
-                        owner.format("$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
+                .forEach(link -> arguments.add(owner.format(
+                        "$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
         return CodeBlock.join(arguments, ", ");
     }
 
