@@ -162,7 +162,10 @@ final class Guess {
                 expr,
                 part -> isUnknown(part)
                         ? !known.contains(part)
-                        : part instanceof Expr.RingValue || part instanceof Expr.Phase || part instanceof Expr.Alone);
+                        : part instanceof Expr.RingValue
+                                || part instanceof Expr.Phase
+                                || part instanceof Expr.Alone
+                                || part instanceof Expr.Follows);
     }
 
     private @Nullable Val leaf(Expr expr, Values self) {

@@ -58,6 +58,9 @@ final class ReaderClass {
     private final List<Attempt> attempts = new ArrayList<>();
     private final Map<Ring, String> lanes = new LinkedHashMap<>();
 
+    /** For each kind that an entry asks about, the field that is 1 if the last request was of it. */
+    private final Map<String, String> followed = new LinkedHashMap<>();
+
     /** A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other. */
     private final boolean twice;
 
@@ -130,6 +133,7 @@ final class ReaderClass {
     }
 
     private void declare() {
+        Batching.followed(queue).forEach(kind -> followed.put(kind, owner.counter("follows_" + kind)));
         owner.field(owner.host(), "mirror", CodeBlock.of("new $T(context, scratch)", owner.host()));
         for (Ring ring : Geometry.rings(queue)) {
             CodeBlock lane = owner.format(
@@ -323,6 +327,7 @@ final class ReaderClass {
                 .forEach(operand -> found.add(owner.format(
                         "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
         body.line("mirror.publish();").open("if (confirm($L))", ends);
+        followed.forEach((name, field) -> body.line("this.$L = $L;", field, name.equals(kind.name()) ? 1 : 0));
         lastLink.ifPresent(field -> body.line("this.$L = $L;", field, operands.get("#link")));
         body.line("$L;", found.build()).line("return true;").close();
         return (twice ? body.close() : body).line("return false;");
@@ -340,6 +345,7 @@ final class ReaderClass {
         Stream.ofNullable(operands.get("#link"))
                 .forEach(link -> arguments.add(owner.format(
                         "$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
+        followed.values().forEach(field -> arguments.add(CodeBlock.of("this.$L != 0", field)));
         return CodeBlock.join(arguments, ", ");
     }
 

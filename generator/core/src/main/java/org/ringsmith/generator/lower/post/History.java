@@ -5,10 +5,8 @@ import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
@@ -21,6 +19,7 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
+import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Ledger;
 
 /**
@@ -46,13 +45,7 @@ final class History {
                         : Stream.empty())
                 .distinct()
                 .forEach(input -> notes.add(new Note(input.name(), kind -> Ledger.has(kind, input), input)));
-        Set<Expr> read = work.queue().entries().stream()
-                .flatMap(entry -> ExprTree.parts(entry.body()))
-                .filter(Expr.Follows.class::isInstance)
-                .collect(Collectors.toSet());
-        work.queue().requests().kinds().stream()
-                .map(Requests.Kind::name)
-                .filter(name -> read.contains(new Expr.Follows(name)))
+        Batching.followed(work.queue())
                 .forEach(name -> notes.add(new Note(name, kind -> kind.name().equals(name), null)));
     }
 

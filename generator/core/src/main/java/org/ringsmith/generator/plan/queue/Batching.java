@@ -2,8 +2,11 @@ package org.ringsmith.generator.plan.queue;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -43,5 +46,17 @@ public record Batching(
                 usesAlone,
                 queue.ring().maxSpan() > 1 && (usesAlone || held.isPresent() || readsLast),
                 ExprTree.parts(after).anyMatch(Geometry.value(queue.ring(), Expr.Property.SIZE)::equals));
+    }
+
+    /** The kinds of request that an entry asks whether it follows. */
+    public static List<String> followed(WorkQueue queue) {
+        Set<Expr> read = queue.entries().stream()
+                .flatMap(entry -> ExprTree.parts(entry.body()))
+                .filter(Expr.Follows.class::isInstance)
+                .collect(Collectors.toSet());
+        return queue.requests().kinds().stream()
+                .map(Requests.Kind::name)
+                .filter(name -> read.contains(new Expr.Follows(name)))
+                .toList();
     }
 }
