@@ -95,6 +95,13 @@ final class WorkQueueResolver {
     }
 
     private void checkRequests() {
+        if (queue.ring().keptSges() != null
+                && requests.kinds().stream().allMatch(kind -> Value.payload(kind) == null)) {
+            reporter.report(
+                    QueueCode.BAD_RING,
+                    queue.ring().origin().name(),
+                    "the ring has 'kept_sges', but '" + requests.name() + "' has no request with buffers");
+        }
         for (Requests.Kind kind : requests.kinds()) {
             List<Variable> payloads = kind.operands().stream()
                     .filter(operand -> operand.type() instanceof ValueType.Payload)
@@ -241,6 +248,13 @@ final class WorkQueueResolver {
                     "end its requests in a completion queue"
                             + (queue.ring().isPool() ? "" : ", or give its ring a 'tail'"));
             return;
+        }
+        if (ending == null && queue.serves != null) {
+            reporter.report(
+                    QueueCode.BAD_ENDS,
+                    queue.origin().name(),
+                    "'" + queue.name + "' is shared, but no completion ends its requests",
+                    "end them in a completion queue, or leave out 'for " + queue.serves.name + "'");
         }
         if (queue.flush != null
                 && (ending == null

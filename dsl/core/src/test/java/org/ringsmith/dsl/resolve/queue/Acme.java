@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.model.Span;
@@ -27,10 +28,14 @@ final class Acme {
 
     /** Takes pairs of old and new text. */
     static String edited(String... edits) {
-        String text = TEXT;
-        for (int i = 0; i < edits.length; i += 2) {
-            assertThat(text).containsOnlyOnce(edits[i]);
-            text = text.replace(edits[i], edits[i + 1]);
+        return edit(TEXT, List.of(edits));
+    }
+
+    static String edit(String original, List<String> edits) {
+        String text = original;
+        for (int i = 0; i < edits.size(); i += 2) {
+            assertThat(text).containsOnlyOnce(edits.get(i));
+            text = text.replace(edits.get(i), edits.get(i + 1));
         }
         return text;
     }

@@ -3,6 +3,9 @@ package org.ringsmith.dsl.resolve.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -15,18 +18,22 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 
 class QueueChecksTest {
-    private static final String CASES = Acme.resource("edits.txt");
+    /** Each file of cases, and the description that they edit. */
+    private static final Map<String, String> FILES =
+            new TreeMap<>(Map.of("edits.txt", "acme.wqe", "lan-edits.txt", "lan.wqe"));
 
     @TestFactory
     Stream<DynamicTest> eachEditGivesExactlyItsFindings() {
-        return Stream.of(CASES.split("(?m)^== "))
-                .skip(1)
-                .map(text -> text.lines().toList())
-                .map(lines -> DynamicTest.dynamicTest(lines.getFirst(), () -> run(lines)));
+        return FILES.entrySet().stream()
+                .flatMap(file -> Stream.of(Acme.resource(file.getKey()).split("(?m)^== "))
+                        .skip(1)
+                        .map(text -> text.lines().toList())
+                        .map(lines -> DynamicTest.dynamicTest(
+                                lines.getFirst(), () -> run(Acme.resource(file.getValue()), lines))));
     }
 
-    private static void run(List<String> lines) {
-        String text = Acme.edited(marked(lines, "[-+]").toArray(String[]::new));
+    private static void run(String description, List<String> lines) {
+        String text = Acme.edit(description, marked(lines, "[-+]"));
         List<String> expected = marked(lines, "!");
         Analysis analysis = Descriptions.ofText(text);
         List<String> found = analysis.findings().stream()
@@ -38,7 +45,7 @@ class QueueChecksTest {
             assertThat(found.get(i)).startsWith(parts[0] + "» ").contains(parts[1]);
         }
         if (!analysis.hasErrors()) {
-            assertThat(analysis.devices().getFirst().queues().workQueues()).hasSize(1);
+            assertThat(analysis.devices().getFirst().queues().workQueues()).isNotEmpty();
         }
     }
 
@@ -51,7 +58,8 @@ class QueueChecksTest {
 
     @Test
     void everyCodeHasACase() {
-        assertThat(QueueCode.values()).allMatch(code -> CASES.contains("! " + code.id() + " "));
+        String cases = FILES.keySet().stream().map(Acme::resource).collect(Collectors.joining());
+        assertThat(QueueCode.values()).allMatch(code -> cases.contains("! " + code.id() + " "));
     }
 
     @ParameterizedTest

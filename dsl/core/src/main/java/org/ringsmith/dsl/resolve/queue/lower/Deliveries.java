@@ -13,11 +13,13 @@ import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.CompletionStmt.Deliver;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.symbol.Candidate;
 
@@ -54,14 +56,18 @@ final class Deliveries {
         if (!(source instanceof Value.SlotBytes(Value.RingOf owner, Expr offset, Expr length)) || length == null) {
             Expressions.reject(source, "'RING.bytes.take(LENGTH)'", node.getSource(), env);
         } else if (owner.ended()
-                && !env.ended().stream()
-                        .allMatch(
-                                queue -> queue.ring().name().equals(owner.ring().name()))) {
+                && !env.ended().stream().allMatch(queue -> queue.ring().equals(owner.ring()))) {
             env.fail(
                     QueueCode.BAD_ENDS,
                     node.getSource(),
                     "the ended request may have no slot in '" + owner.ring().name() + "'",
                     "put the copy in the branch that has its 'ends'");
+        } else if (owner.ended() && env.ended().stream().anyMatch(Deliveries::freesSlotsEarly)) {
+            env.fail(
+                    QueueCode.BAD_ENDS,
+                    node.getSource(),
+                    "the request's slot in '" + owner.ring().name() + "' may hold a later request by now",
+                    "with a 'tail' or with 'tagged', a slot is freed before its request ends");
         } else if (hasTarget) {
             Expr slotSize = owner.ring().slotSize();
             Expr room = owner.ended() ? ContextParts.seenAs(Expr.Source.ENDED_CONTEXT, slotSize) : slotSize;
@@ -69,6 +75,11 @@ final class Deliveries {
             Deliver.From from = owner.ended() ? Deliver.From.REQUEST_SLOT : Deliver.From.COMPLETION_SLOT;
             env.emit(new Deliver(from, offset, length), node);
         }
+    }
+
+    private static boolean freesSlotsEarly(QueueParts queue) {
+        return queue.ring().deviceIndex() != null
+                || (queue.ending != null && queue.ending.mode() == CompletionStmt.Ends.Mode.TAGGED);
     }
 
     private static boolean checkTarget(CopyStmt node, Env env) {
@@ -102,8 +113,16 @@ final class Deliveries {
                             "operand of the type 'Buffers'",
                             buffers(env).map(operand -> new Candidate(operand.name(), operand.origin())));
             env.markGap();
+            return false;
         }
-        return !named.isEmpty();
+        Optional<Variable> other =
+                buffers(env).filter(operand -> !named.contains(operand)).findFirst();
+        other.ifPresent(operand -> env.fail(
+                QueueCode.UNSUPPORTED,
+                target,
+                "the ended request may call its buffers '" + operand.name() + "'",
+                "give the buffers one name in every kind of request"));
+        return other.isEmpty();
     }
 
     private static Stream<Variable> buffers(Env env) {
