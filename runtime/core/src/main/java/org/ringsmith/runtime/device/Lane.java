@@ -83,6 +83,10 @@ public final class Lane {
         copied = 0;
     }
 
+    MemorySegment slotAt(long slot) {
+        return ring.asSlice((slot * slotSize) & (ring.byteSize() - 1), slotSize);
+    }
+
     String firstSlot() {
         return HexFormat.of().formatHex(ring.asSlice(offset(0), slotSize).toArray(ValueLayout.JAVA_BYTE));
     }

@@ -39,6 +39,11 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
 
     abstract boolean isReadyToSend();
 
+    /** Whether its sends wait for the same receives as those of other QPs. */
+    boolean competesForReceives() {
+        return false;
+    }
+
     /** Null while the peer is not ready. A success has been completed. */
     abstract @Nullable WcStatus execute(Request request);
 
@@ -99,8 +104,7 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
 
     /** Ends the receive that had no {@link #objection}. */
     final void accept(List<MemorySegment> message) {
-        copy(message, inbox);
-        receives.complete();
+        receives.complete(message, inbox);
     }
 
     final void failReceive(WcStatus status) {
@@ -109,13 +113,29 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
     }
 
     final WcStatus succeed(WcOpcode opcode, long length) {
-        if (signalAll || sends.request.operand("signaled") != 0) {
+        if (isSignaled()) {
             sends.success(opcode, length).set("with_imm", hasImm(sends.request) ? 1 : 0);
             sends.complete();
         } else {
             sends.pass();
         }
         return WcStatus.SUCCESS;
+    }
+
+    /** Ends a read or an atomic, whose answer goes to {@code local}. */
+    final WcStatus succeed(WcOpcode opcode, List<MemorySegment> answer) {
+        if (isSignaled()) {
+            sends.success(opcode, length(answer));
+            sends.complete(answer, local);
+        } else {
+            copy(answer, local);
+            sends.pass();
+        }
+        return WcStatus.SUCCESS;
+    }
+
+    private boolean isSignaled() {
+        return signalAll || sends.request.operand("signaled") != 0;
     }
 
     private static boolean hasImm(Request request) {

@@ -2,11 +2,14 @@ package org.ringsmith.runtime.loopback;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -43,7 +46,8 @@ public final class Loopback implements RdmaDevice {
     // Fair, or the device's thread would take it back before a caller's turn.
     private final ReentrantLock lock = new ReentrantLock(true);
     private final QueueFactory factory;
-    private final Map<Integer, Endpoint> endpoints = new LinkedHashMap<>();
+    private final SequencedMap<Integer, Endpoint> endpoints = new LinkedHashMap<>();
+    private final List<Endpoint> served = new ArrayList<>();
     private final Set<AddressHandle> handles = new HashSet<>();
     private final IdentityHashMap<SharedRecvQueue, QueueFactory.Shared> shared = new IdentityHashMap<>();
     private volatile boolean closed;
@@ -109,10 +113,18 @@ public final class Loopback implements RdmaDevice {
         return locked(() -> {
             int ended = 0;
             for (Endpoint endpoint : endpoints.values()) {
-                for (int i = 0; i < REQUESTS_PER_TURN && endpoint.step(); i++) {
-                    ended++;
+                int turn = 0;
+                while (turn < REQUESTS_PER_TURN && endpoint.step()) {
+                    turn++;
                 }
+                if (turn > 0 && endpoint.competesForReceives()) {
+                    served.add(endpoint);
+                }
+                ended += turn;
             }
+            // Those that found a shared queue empty are the first to get its next receives.
+            served.forEach(endpoint -> endpoints.putLast(endpoint.host.qpNum(), endpoint));
+            served.clear();
             return ended;
         });
     }

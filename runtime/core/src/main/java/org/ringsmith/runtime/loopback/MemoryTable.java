@@ -6,12 +6,16 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.MemoryRegion;
+import org.ringsmith.runtime.RegisteredMemory;
 import org.ringsmith.runtime.SgeList;
 
 /** The registered memory of a loopback device. A key is never used twice, so a stale one always fails. */
 final class MemoryTable {
     private final Map<Integer, Registration> regions = new ConcurrentHashMap<>();
     private int lastKey = 0x1000;
+
+    /** The host's own table, for data that comes in completions. Unlike the device's, no request can take a key out. */
+    final RegisteredMemory ofHost = new RegisteredMemory();
 
     MemoryRegion register(MemorySegment memory) {
         if (!memory.isNative() || memory.isReadOnly()) {
@@ -20,6 +24,7 @@ final class MemoryTable {
         }
         Registration region = new Registration(memory, ++lastKey);
         regions.put(region.key, region);
+        ofHost.add(region.key, memory);
         return region;
     }
 
@@ -82,6 +87,7 @@ final class MemoryTable {
         @Override
         public void close() {
             invalidate(key);
+            ofHost.remove(key);
         }
     }
 }

@@ -1,7 +1,9 @@
 package org.ringsmith.runtime.loopback;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
@@ -48,6 +50,16 @@ final class Port {
             throw new IllegalStateException("the description has no completion " + results + " for " + request);
         }
         head.pass();
+    }
+
+    /** Completes a request that gets data. Its completion brings that if it can; otherwise the buffers get it now. */
+    void complete(List<MemorySegment> data, List<MemorySegment> buffers) {
+        if (completions.writeWithData(request, results, data)) {
+            head.pass();
+        } else {
+            Buffers.copy(data, buffers);
+            complete();
+        }
     }
 
     /** A status that the device has no code for becomes its general error. */

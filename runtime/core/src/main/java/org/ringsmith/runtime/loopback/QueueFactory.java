@@ -45,7 +45,7 @@ final class QueueFactory {
 
     CompletionQueue createCq(int depth) {
         Map<String, Long> settings = settings(Map.of("cqn", writers.size() + 1L, "depth", ringDepth(depth)));
-        Regions regions = allocate(driver.cqRegions(settings));
+        Regions regions = allocate(driver.cqRegions(settings)).withMemory(memory.ofHost);
         CompletionQueue cq = driver.createCq(settings, regions);
         writers.put(cq, simulator.completionWriter(settings, regions, cq));
         return cq;

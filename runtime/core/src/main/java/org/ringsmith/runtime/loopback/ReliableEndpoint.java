@@ -37,6 +37,11 @@ final class ReliableEndpoint extends Endpoint {
     }
 
     @Override
+    boolean competesForReceives() {
+        return peer != null && peer.receives.head.shared;
+    }
+
+    @Override
     @Nullable
     WcStatus execute(Request request) {
         ReliableEndpoint target = Objects.requireNonNull(peer);
@@ -112,8 +117,7 @@ final class ReliableEndpoint extends Endpoint {
         if (!findRemote(request, length(local))) {
             return WcStatus.REM_ACCESS_ERR;
         }
-        copy(remote, local);
-        return succeed(WcOpcode.RDMA_READ, length(local));
+        return succeed(WcOpcode.RDMA_READ, remote);
     }
 
     private WcStatus atomic(Request request) {
@@ -130,8 +134,8 @@ final class ReliableEndpoint extends Endpoint {
                         remote.getFirst(), 0L, request.operand("compare_add"), request.operand("swap"))
                 : (long) ATOMIC.getAndAdd(remote.getFirst(), 0L, request.operand("compare_add"));
         fetched.set(ValueLayout.JAVA_LONG, 0, old);
-        copy(List.of(fetched), local);
-        return succeed(swaps ? WcOpcode.COMP_SWAP : WcOpcode.FETCH_ADD, Long.BYTES);
+
+        return succeed(swaps ? WcOpcode.COMP_SWAP : WcOpcode.FETCH_ADD, List.of(fetched));
     }
 
     private boolean findRemote(Request request, long length) {

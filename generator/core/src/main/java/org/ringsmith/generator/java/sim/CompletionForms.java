@@ -3,11 +3,14 @@ package org.ringsmith.generator.java.sim;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,7 @@ final class CompletionForms {
     static final Expr INDEX = input("#index");
     static final Expr TAG = input("#tag");
     static final Expr CONSUMED = input("#consumed");
+    static final Expr DATA_LENGTH = input("#data_length");
 
     private static final int MOST_TRIES = 20_000;
     private static final int MOST_FORMS = 1_000;
@@ -47,6 +51,8 @@ final class CompletionForms {
     private final List<Variable> numeric;
     private final List<CompletionPlan.Retire> retires = new ArrayList<>();
     private final Map<List<Object>, Entry> found = new LinkedHashMap<>();
+    private final Set<List<Object>> settled = new HashSet<>();
+    private final Set<Expr> counts;
     private int tries;
 
     /**
@@ -58,6 +64,7 @@ final class CompletionForms {
      * @param image bit {@code n} is that of {@link Field#memoryBit}
      * @param codes its fields' values, for a comment
      * @param numbers the fields that are filled in for each completion
+     * @param data where it brings its request's data, with what is left to test when it is written
      */
     record Entry(
             Expr guard,
@@ -65,10 +72,20 @@ final class CompletionForms {
             List<Expr> results,
             BigInteger image,
             List<String> codes,
-            List<Stmt.Assignment> numbers) {}
+            List<Stmt.Assignment> numbers,
+            @Nullable DataPlace data) {}
 
-    /** The choices made so far, and the expressions under them: validity, ending, the discrete results, the others. */
-    private record Trial(Expr guard, BigInteger image, BigInteger fixed, Map<Expr, Literal> chosen, List<Expr> exprs) {}
+    /**
+     * The choices made so far, and the expressions under them: validity, ending, the discrete results, the others, and
+     * the length of the data.
+     */
+    private record Trial(
+            @Nullable DataPlace data,
+            Expr guard,
+            BigInteger image,
+            BigInteger fixed,
+            Map<Expr, Literal> chosen,
+            List<Expr> exprs) {}
 
     CompletionForms(Device device, CompletionQueue queue, List<Variable> discrete) throws NotInvertible {
         this.device = device;
@@ -80,16 +97,36 @@ final class CompletionForms {
         Expr ready = ExprTree.rewrite(
                 Objects.requireNonNullElse(queue.when(), Expr.TRUE),
                 expr -> expr instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap()) : expr);
+        Expr valid = plan.checks().stream().reduce(ready, Exprs::and);
+        List<DataPlace> places = DataPlace.of(queue, plan);
+        this.counts = places.stream().flatMap(DataPlace::counts).collect(Collectors.toSet());
+        search(start(null, places.stream().map(place -> Exprs.not(place.when())).reduce(valid, Exprs::and)));
+        for (DataPlace place : places) {
+            search(start(place, Exprs.and(Exprs.and(place.when(), valid), lateChecks(plan.ending()))));
+        }
+        if (found.isEmpty()) {
+            throw new NotInvertible("no entry can be found that is well formed and names a given request");
+        }
+    }
+
+    private Trial start(@Nullable DataPlace data, Expr valid) {
         List<Expr> exprs = new ArrayList<>();
-        exprs.add(plan.checks().stream().reduce(ready, Exprs::and));
+        exprs.add(valid);
         exprs.add(plan.ending() == null ? Exprs.literal(-1) : numbered(plan.ending()));
         Stream.concat(discrete.stream(), numeric.stream())
                 .forEach(member ->
                         exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
-        search(new Trial(Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs));
-        if (found.isEmpty()) {
-            throw new NotInvertible("no entry can be found that is well formed and names a given request");
-        }
+        exprs.add(data == null ? Expr.FALSE : data.length());
+        return new Trial(data, Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs);
+    }
+
+    private static Expr lateChecks(CompletionPlan.@Nullable Ending ending) {
+        return switch (ending) {
+            case null -> Expr.TRUE;
+            case CompletionPlan.Choice choice ->
+                Exprs.conditional(choice.condition(), lateChecks(choice.then()), lateChecks(choice.otherwise()));
+            case CompletionPlan.Retire retire -> retire.checks().stream().reduce(Expr.TRUE, Exprs::and);
+        };
     }
 
     Collection<Entry> entries() {
@@ -121,6 +158,7 @@ final class CompletionForms {
         Optional<Expr> subject = IntStream.range(0, trial.exprs().size())
                 .boxed()
                 .flatMap(i -> tested(trial.exprs().get(i), i < 2 + discrete.size()))
+                .filter(part -> !counts.contains(part))
                 .findFirst()
                 .or(() -> IntStream.range(0, discrete.size())
                         .filter(this::isEnum)
@@ -227,7 +265,7 @@ final class CompletionForms {
         List<Expr> exprs = trial.exprs().stream()
                 .map(expr -> ExprTree.rewrite(expr, Rewrites.replacing(subject, value)))
                 .toList();
-        return new Trial(guard, image, fixed, chosen, exprs);
+        return new Trial(trial.data(), guard, image, fixed, chosen, exprs);
     }
 
     private void keep(Trial trial) {
@@ -245,6 +283,7 @@ final class CompletionForms {
                     trial.exprs().get(2 + discrete.size() + i),
                     input(numeric.get(i).name()));
         }
+        equations.putIfAbsent(trial.exprs().getLast(), DATA_LENGTH);
         List<Stmt.Assignment> numbers = numbers(equations, trial);
         if (ending >= 0 && !namesItsRequest(retires.get(ending).ends(), numbers, trial)) {
             return;
@@ -253,14 +292,38 @@ final class CompletionForms {
                 .filter(choice -> choice.getKey() instanceof Expr.Read)
                 .map(choice -> ((Expr.Read) choice.getKey()).field().name() + " = " + ExprText.of(choice.getValue()))
                 .toList();
-        found.putIfAbsent(
-                List.of(
-                        trial.guard(),
-                        queue,
-                        results.stream()
-                                .map(result -> result instanceof Literal literal ? literal.value() : "any")
-                                .toList()),
-                new Entry(trial.guard(), queue, results, trial.image(), codes, numbers));
+        DataPlace data = trial.data() == null ? null : filled(trial.data(), trial, numbers);
+        if (data != null && Exprs.is(data.when(), 0)) {
+            return;
+        }
+        List<Object> key = List.of(
+                trial.guard(),
+                queue,
+                results.stream()
+                        .map(result -> result instanceof Literal literal ? literal.value() : "any")
+                        .toList(),
+                Optional.ofNullable(trial.data()));
+        // An entry that is right for every queue is better than one that only some contexts allow.
+        boolean always = !ExprTree.contains(trial.exprs().getFirst(), CompletionPlan::isOfEnded);
+        if ((always && settled.add(key)) || !found.containsKey(key)) {
+            found.put(key, new Entry(trial.guard(), queue, results, trial.image(), codes, numbers, data));
+        }
+    }
+
+    /** The place with the test that remains once the entry's numbers are in. The fields that get none are zero. */
+    private static DataPlace filled(DataPlace place, Trial trial, List<Stmt.Assignment> numbers) {
+        Expr length = trial.exprs().getLast();
+        Expr fits = Exprs.and(trial.exprs().getFirst(), Exprs.binary(Expr.Operator.EQUAL, length, DATA_LENGTH));
+        Expr when = ExprTree.rewrite(
+                fits,
+                part -> part instanceof Expr.Read(Field field)
+                        ? numbers.stream()
+                                .filter(number -> number.field().equals(field))
+                                .map(Stmt.Assignment::value)
+                                .findFirst()
+                                .orElse(Expr.FALSE)
+                        : part);
+        return new DataPlace(place.inRequest(), place.offset(), DATA_LENGTH, Exprs.is(length, 0) ? Expr.FALSE : when);
     }
 
     private static boolean namesItsRequest(CompletionStmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {

@@ -26,6 +26,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.java.queue.Body;
@@ -46,6 +47,7 @@ final class WriterClass {
     private final SideClass owner;
     private final Values values;
     private final List<List<Stmt.Assignment>> shapes = new ArrayList<>();
+    private final List<DataPlace> places = new ArrayList<>();
 
     WriterClass(Identifiers names, CompletionQueue queue) {
         this.device = names.program().device();
@@ -67,6 +69,8 @@ final class WriterClass {
             return owner.java(I64, "request.setting($S)", input.name());
         } else if (input.source() == Expr.Source.ENDED_OPERAND) {
             return owner.java(I64, "request.operand($S)", input.name());
+        } else if (input.equals(CompletionForms.DATA_LENGTH)) {
+            return owner.java(I64, "dataLength()");
         } else if (input.name().startsWith("#")) {
             return owner.java(I64, "request.$L()", input.name().substring(1));
         }
@@ -81,6 +85,7 @@ final class WriterClass {
         Body forms = forms(found);
         addFill(found);
         addReadyWord();
+        addDataOffset();
 
         MethodSpec.Builder constructor =
                 owner.constructor().addParameter(owner.host(), "cq").addJavadoc("@param cq the host's side\n");
@@ -90,6 +95,7 @@ final class WriterClass {
                         .map(progress -> progress.distance(owner, false))
                         .orElseGet(this::askHost));
         Progress.addReport(owner, "produced");
+        Expr offset = queue.ring().entryOffset();
         return owner.build(
                 TypeSpec.classBuilder(name)
                         .superclass(RuntimeTypes.device("CompletionWriter"))
@@ -97,11 +103,14 @@ final class WriterClass {
                 constructor,
                 owner.body()
                         .line(
-                                "super($T.region(regions, $S, $L),$W$L,$W$L,$W$L,$W$L);",
+                                "super($T.region(regions, $S, $L),$W$L,$W$L$L,$W$L,$W$L);",
                                 RuntimeTypes.RINGS,
                                 queue.ring().name(),
                                 owner.state().ring().memory().byteSize(),
                                 owner.state().ofContext(queue.ring().slotSize()),
+                                Exprs.is(offset, 0)
+                                        ? ""
+                                        : owner.format("$L,$W", owner.state().ofContext(offset)),
                                 queue.entry().byteSize(),
                                 names(enums),
                                 names(bools)),
@@ -159,7 +168,36 @@ final class WriterClass {
         if (!entry.codes().isEmpty()) {
             body.comment(String.join(", ", entry.codes()));
         }
-        body.line("form($S, $L,$W$S$L);", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
+        CodeBlock common = CodeBlock.of("$S, $L,$W$S$L", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
+        DataPlace data = entry.data();
+        if (data == null) {
+            body.line("form($L);", common);
+            return;
+        }
+        if (!places.contains(data)) {
+            places.add(data);
+        }
+        body.line("formWithData($L, $L, $L);", places.indexOf(data), data.inRequest(), common);
+    }
+
+    private void addDataOffset() {
+        if (places.isEmpty()) {
+            return;
+        }
+        Body body = owner.body();
+        for (DataPlace place : places) {
+            Val chosen = owner.java(I64, "place").with(Sign.EQUAL, Val.number(places.indexOf(place)));
+            body.open("if ($L)", chosen.with(Sign.BOTH, values.bool(values.simplify(place.when()))))
+                    .line("return $L;", values.simplest(place.offset()))
+                    .close();
+        }
+        owner.add(
+                SideClass.override("dataOffset")
+                        .returns(long.class)
+                        .addParameter(int.class, "place")
+                        .addParameter(RuntimeTypes.device("Request"), "request")
+                        .addParameter(RuntimeTypes.device("Values"), "results"),
+                body.line("return -1;"));
     }
 
     private void addFill(CompletionForms forms) throws NotInvertible {
