@@ -1,0 +1,106 @@
+package org.ringsmith.generator.java.sim;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.ringsmith.generator.Caller;
+
+class AddedOperandsTest {
+    private static final String DEVICE = """
+            package p
+            device acme {
+              amend requests Send(priority: 1..6 = 2) {}
+              amend result Wc { optional lane: u8 }
+              layout Wqe size 24 { w: le32 { [0] signaled  [10:8] priority }  length: le32  addr: le64  lkey: le32  reserved 4 }
+              layout Cqe size 8 { w: le32 { [0] owner  [1] received  [15:8] lane  [31:16] qpn }  index: le16  length: le16 }
+              layout Head size 4 { head: le32 }
+              context Qp key qpn { qpn: u16  sq_depth: 2..4096 = 64  rq_depth: 2..4096 = 64 }
+              context Cq key cqn { cqn: u16  depth: 2..4096 = 64 }
+              queue Sq of Qp takes Send {
+                ring sq { depth = sq_depth  slot_size = 32 }
+                record sq_head: Head
+                entry {
+                  match kind {
+                    send -> {
+                      ignore solicited, fence
+                      require !data.inline && data.sges.count == 1
+                      let s = data.sges[0]
+                      write Wqe { signaled = signaled  priority = priority  length = s.length  addr = s.addr  lkey = s.lkey }
+                    }
+                    else -> invalid
+                  }
+                }
+                publish { write sq_head { head = sq.next } }
+              }
+              queue Rq of Qp takes Recv {
+                ring rq { depth = rq_depth  slot_size = 32 }
+                record rq_head: Head
+                entry {
+                  require data.sges.count == 1
+                  let s = data.sges[0]
+                  write Wqe { signaled = false  priority = 0  length = s.length  addr = s.addr  lkey = s.lkey }
+                }
+                publish { write rq_head { head = rq.next } }
+              }
+              queue Done of Cq gives Wc {
+                ring { depth = depth  slot_size = 8 }
+                record polled: Head
+                entry cqe: Cqe when cqe.owner == ring.phase(1) {
+                  if cqe.received {
+                    ends Rq(cqe.qpn) oldest
+                    opcode = recv
+                    lane = cqe.lane
+                  } else {
+                    ends Sq(cqe.qpn) through cqe.index
+                    opcode = send
+                    lane = request.priority
+                  }
+                  wr_id = request.wr_id  qp_num = cqe.qpn  status = success  vendor_err = 0  byte_len = cqe.length
+                }
+                publish { write polled { head = ring.next } }
+              }
+            }
+            """;
+
+    @Test
+    void aDeviceThatAddsToVerbsKeepsItsListsBuilderAndLoopback(@TempDir Path folder) throws Exception {
+        Caller.run(DEVICE, folder, """
+                try (Arena arena = Arena.ofConfined();
+                        var device = new org.ringsmith.runtime.loopback.Loopback(new AcmeSimulator())) {
+                    var sent = device.createCq(8);
+                    var received = device.createCq(8);
+                    var qp = device.createQp(org.ringsmith.runtime.QpLimits.of(8), sent, received);
+                    device.connect(qp, device.address(qp));
+                    var memory = device.register(arena.allocate(8));
+                    long addr = memory.segment().address();
+                    for (int i = 0; i < 4; i++) {
+                        qp.recvQueue().recv(i, addr, 8, memory.lkey());
+                    }
+                    qp.recvQueue().publish();
+                    var sq = qp.sendQueue();
+                    int signaled = org.ringsmith.runtime.SendFlags.SIGNALED;
+
+                    var list = new org.ringsmith.runtime.SendList();
+                    list.send(0, signaled).operand("priority", 5).sge(addr, 8, memory.lkey());
+                    list.send(1, signaled).sge(addr, 8, memory.lkey());
+                    sq.postSend(list);
+                    try (var batch = sq.newBuilder().start()) {
+                        batch.send(2, signaled).operand("priority", 6).sge(addr, 8, memory.lkey());
+                        batch.send(3, signaled).sge(addr, 8, memory.lkey());
+                        batch.complete();
+                    }
+                    device.progress();
+
+                    assertThat(sent.next()).isTrue();
+                    assertThat(sent.member("lane")).isEqualTo(5);
+                    var rest = new org.ringsmith.runtime.WcList(4);
+                    assertThat(sent.poll(rest)).isEqualTo(3);
+                    assertThat(List.of(0, 1, 2)).map(i -> rest.get(i).member("lane")).containsExactly(2L, 6L, 2L);
+                    assertThat(received.poll(rest)).isEqualTo(4);
+
+                    list.get(0).operand("urgency", 1);
+                    assertThatIllegalArgumentException().isThrownBy(() -> sq.postSend(list)).withMessageContaining("urgency");
+                }
+                """);
+    }
+}
