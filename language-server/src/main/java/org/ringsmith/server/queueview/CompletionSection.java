@@ -70,13 +70,16 @@ final class CompletionSection {
                 .map(member ->
                         "<code>%s = <b>%s</b></code> ".formatted(escape(member.getKey()), escape(member.getValue())))
                 .collect(Collectors.joining());
+        String copies = outcome.copies().stream()
+                .map(copy -> "<p>A poll " + escape(copy) + ".</p>")
+                .collect(Collectors.joining());
         String words = switch (outcome.state()) {
             case NOT_NEW -> "The entry is not new: " + outcome.reason();
             case MALFORMED -> "The entry is malformed: " + outcome.reason();
             case TAKEN -> outcome.ends().isEmpty() ? "A poll takes the entry" : "The entry ends " + outcome.ends();
         };
-        return "<div class=\"outcome%s\" role=\"status\"><p>%s.</p>%s</div>"
-                .formatted(outcome.state() == TrialEntry.State.TAKEN ? "" : " refusal", escape(words), members);
+        return "<div class=\"outcome%s\" role=\"status\"><p>%s.</p>%s%s</div>"
+                .formatted(outcome.state() == TrialEntry.State.TAKEN ? "" : " refusal", escape(words), members, copies);
     }
 
     private static String table(TrialEntry entry, Layout layout, Form form, Places places) {

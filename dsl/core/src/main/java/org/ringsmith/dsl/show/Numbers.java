@@ -17,7 +17,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 
 /** Reads and writes single values as users spell them. */
-final class Numbers {
+public final class Numbers {
     private static final Pattern NUMBER = Pattern.compile("(-?)(?:0x([0-9a-f]+)|0b([01]+)|([0-9]+))");
 
     private Numbers() {}
@@ -86,7 +86,8 @@ final class Numbers {
                         : codes.member(value.longValue()).isPresent());
     }
 
-    private static Optional<BigInteger> number(String text) {
+    /** In decimal, hex or binary, with underscores anywhere. */
+    public static Optional<BigInteger> number(String text) {
         Matcher match = NUMBER.matcher(text.toLowerCase(Locale.ROOT).replace("_", ""));
         if (!match.matches()) {
             return Optional.empty();

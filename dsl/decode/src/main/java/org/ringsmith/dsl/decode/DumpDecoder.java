@@ -155,7 +155,8 @@ public final class DumpDecoder {
 
     private List<Integer> offsets(int byteSize) {
         List<Integer> offsets = new ArrayList<>();
-        for (long at = options.skip();
+        boolean holdsSlots = options.skip() == 0 && byteSize % target.stride() == 0;
+        for (long at = holdsSlots ? target.entryOffset() : options.skip();
                 at + target.byteSize() <= byteSize && offsets.size() <= MAX_ENTRIES;
                 at += target.stride()) {
             offsets.add((int) at);

@@ -60,6 +60,10 @@ final class EntryPrinter {
         if (!result.isEmpty()) {
             lines.add("gives " + result);
         }
+        CompletionQueue queue = entry.target().queue();
+        if (queue != null && !entry.poll().refused() && entry.verdict() != Entry.Verdict.UNWRITTEN) {
+            lines.addAll(Copies.describe(queue, entry.poll(), entry.bytes()));
+        }
         lines.addAll(fields(entry));
         if (!entry.fields().stream().allMatch(entry::isCertain)) {
             lines.add("? marks the alternatives of a union that these bytes do not decide");

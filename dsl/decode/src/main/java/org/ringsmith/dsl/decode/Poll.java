@@ -30,10 +30,14 @@ final class Poll implements Eval.Observer {
             CompletionStmt.Ends.Mode mode,
             @Nullable BigInteger position) {}
 
+    /** Data for the request's buffers. It is not certain if the way to it depends on more than the entry. */
+    record Copy(CompletionStmt.Deliver statement, @Nullable BigInteger length, boolean isCertain) {}
+
     private final byte[] bytes;
     private final Eval eval = new Eval(this::input, this);
     private final Set<String> pathsRead = new HashSet<>();
     private final List<Call> calls = new ArrayList<>();
+    private final List<Copy> copies = new ArrayList<>();
     private Map<String, BigInteger> results = new LinkedHashMap<>();
     private @Nullable Ended ended;
     private @Nullable Boolean evenLap;
@@ -74,6 +78,10 @@ final class Poll implements Eval.Observer {
         return ended;
     }
 
+    List<Copy> copies() {
+        return copies;
+    }
+
     boolean refused() {
         return refused;
     }
@@ -99,7 +107,8 @@ final class Poll implements Eval.Observer {
                     ended = eval.isCertain() ? these : null;
                 }
                 case CompletionStmt.SetTail tail -> value(tail.slot());
-                case CompletionStmt.Deliver deliver -> value(deliver.length());
+                case CompletionStmt.Deliver deliver ->
+                    copies.add(new Copy(deliver, value(deliver.length()), eval.isCertain()));
             }
         }
         return this;

@@ -7,16 +7,21 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
 
 /**
  * What the bytes are read as.
  *
  * @param queue the completion queue whose entry the layout is, if any
  * @param stride bytes from one entry to the next
+ * @param entryOffset where the entry lies in a slot of that size
  */
-record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int stride) {
+record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int stride, int entryOffset) {
     static Target of(Device device, DecodeOptions options) throws DecodeException {
         Layout layout = layout(device, options.layout());
         if (layout.byteSize() == 0) {
@@ -36,7 +41,19 @@ record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int
         BigInteger slotSize =
                 queue == null ? null : new Poll(new byte[0]).value(queue.ring().slotSize());
         int usual = slotSize == null ? layout.byteSize() : slotSize.intValue();
-        return new Target(device, layout, queue, options.stride() != 0 ? options.stride() : usual);
+        int stride = options.stride() != 0 ? options.stride() : usual;
+        return new Target(device, layout, queue, stride, queue == null ? 0 : entryOffset(queue, stride));
+    }
+
+    /** Zero if the size of a slot does not decide it. */
+    private static int entryOffset(CompletionQueue queue, int stride) {
+        Ring ring = queue.ring();
+        BigInteger offset = new Poll(new byte[0])
+                .value(ExprTree.rewrite(
+                        ring.entryOffset(), part -> part.equals(ring.slotSize()) ? Exprs.literal(stride) : part));
+        return offset != null && Range.of(0, stride - queue.entry().byteSize()).contains(offset)
+                ? offset.intValue()
+                : 0;
     }
 
     private static Layout layout(Device device, @Nullable String name) throws DecodeException {

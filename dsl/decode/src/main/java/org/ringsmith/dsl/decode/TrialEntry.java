@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,6 +16,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.show.Numbers;
 
 /** A completion entry that a user makes up, field by field or from hex, and what a poll makes of it. It is immutable. */
 public final class TrialEntry {
@@ -31,9 +31,10 @@ public final class TrialEntry {
      *
      * @param reason why the entry is not taken; else empty
      * @param ends the request that it ends, or empty
+     * @param copies what becomes of the data that the completion brings
      * @param members of the result, in their order, as far as the entry alone decides them
      */
-    public record Outcome(State state, String reason, String ends, Map<String, String> members) {}
+    public record Outcome(State state, String reason, String ends, List<String> copies, Map<String, String> members) {}
 
     private static final int MOST_CODES_TRIED = 16;
 
@@ -52,7 +53,7 @@ public final class TrialEntry {
     /** Zeros, but for what it takes to be a success on the ring's first lap. The search is short, and may fall short. */
     public static TrialEntry sample(Device device, CompletionQueue queue) {
         int size = queue.entry().byteSize();
-        TrialEntry best = new TrialEntry(new Target(device, queue.entry(), queue, size), queue, new byte[size], "");
+        TrialEntry best = new TrialEntry(new Target(device, queue.entry(), queue, size, 0), queue, new byte[size], "");
         for (Field field : queue.entry().fields()) {
             Long fixed = field.fixed();
             if (fixed != null && field.isScalar() && field.choices().isEmpty()) {
@@ -145,16 +146,14 @@ public final class TrialEntry {
         if (member.isPresent()) {
             return Range.unsignedValue(member.get().value());
         }
-        String number = text.toLowerCase(Locale.ROOT).replace("_", "");
-        if (!number.matches("-?(0x[0-9a-f]+|0b[01]+|[0-9]+)")) {
-            throw new DecodeException("%s takes %s, not '%s'"
-                    .formatted(
-                            field.path(),
-                            codes == null ? "a number, such as 64 or 0x40" : "a number or a member of " + codes.name(),
-                            text));
-        }
-        int radix = number.contains("x") ? 16 : number.contains("b") ? 2 : 10;
-        return new BigInteger(radix == 10 ? number : number.replaceFirst("0[xb]", ""), radix);
+        return Numbers.number(text)
+                .orElseThrow(() -> new DecodeException("%s takes %s, not '%s'"
+                        .formatted(
+                                field.path(),
+                                codes == null
+                                        ? "a number, such as 64 or 0x40"
+                                        : "a number or a member of " + codes.name(),
+                                text)));
     }
 
     private TrialEntry withRaw(Field field, BigInteger raw) {
@@ -202,11 +201,11 @@ public final class TrialEntry {
     public Outcome poll(boolean evenLap) {
         Expr when = queue.when();
         if (when != null && !isNew(evenLap)) {
-            return new Outcome(State.NOT_NEW, Refusals.unmet(when, bytes), "", Map.of());
+            return new Outcome(State.NOT_NEW, Refusals.unmet(when, bytes), "", List.of(), Map.of());
         }
         Poll poll = new Poll(bytes).onLap(evenLap).run(queue.body());
         if (poll.refused()) {
-            return new Outcome(State.MALFORMED, Refusals.of(queue.body(), bytes, evenLap), "", Map.of());
+            return new Outcome(State.MALFORMED, Refusals.of(queue.body(), bytes, evenLap), "", List.of(), Map.of());
         }
         Map<String, String> members = new LinkedHashMap<>();
         for (Variable member : queue.result().members()) {
@@ -216,7 +215,12 @@ public final class TrialEntry {
             }
         }
         Poll.Ended ended = poll.ended();
-        return new Outcome(State.TAKEN, "", ended == null ? "" : EntryPrinter.ends(ended), members);
+        return new Outcome(
+                State.TAKEN,
+                "",
+                ended == null ? "" : EntryPrinter.ends(ended),
+                Copies.describe(queue, poll, bytes),
+                members);
     }
 
     private static String spell(ValueType type, BigInteger value) {

@@ -65,6 +65,23 @@ final class Acme {
             .replace("blank { kind = EMPTY }", "blank { owner = 1  spare = 1 }")
             .replace("cqe.kind != EMPTY && ", ""));
 
+    /** Its entry ends its slot, and may bring data. */
+    static final Device DATA_INSIDE = device(TEXT.replace("depth: 1..1024 }", """
+        depth: 1..1024  size: 32..64 = 32  wide: bool = false }
+        context Qp key qpn { qpn: u24 }
+        queue Receives of Qp takes Recv {
+          ring rq { depth = 8  slot_size = 16  kept_sges = 1 }
+          entry { ignore wr_id, data }
+          publish {}
+        }""")
+            .replace("slot_size = 32", "slot_size = size  entry_offset = size - 32")
+            .replace("wr_id  = cqe.cookie", "ends Receives(cqe.qpn) oldest  wr_id = cqe.cookie")
+            .replace("byte_len = cqe.length }", """
+        byte_len = cqe.length
+          if cqe.index == 1 { copy ring.bytes.skip(size - 32).skip(24).take(byte_len) to request.data }
+          else if wide { copy rq.bytes.take(byte_len) to request.data }
+        }"""));
+
     private Acme() {}
 
     private static Device device(String text) {

@@ -139,4 +139,25 @@ class DumpDecoderTest {
         assertThatThrownBy(() -> DumpDecoder.decode(Acme.BIG_ENDIAN, DONE, DecodeOptions.forLayout("Wqe")))
                 .hasMessage("acme has no layout Wqe; name one of these layouts: Cqe, Tagged");
     }
+
+    @Test
+    void saysWhereTheDataOfACompletionLies() throws DecodeException {
+        String entry = "00010a1000002abe0000000300000000" + "00".repeat(8) + "c0ffee0000000000";
+        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry, DecodeOptions.DEFAULT))
+                .contains("copies 3 bytes from the entry at 0x18 to the request's buffers: c0 ff ee\n");
+        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry.replaceFirst("0001", "0002"), DecodeOptions.DEFAULT))
+                .contains("may copy 3 bytes from the request's slot at 0x00 to the request's buffers\n");
+    }
+
+    @Test
+    void theSizeOfASlotSaysWhereItsEntryLies() throws DecodeException {
+        String entry = failed(7, 0x13, 0);
+        String slot = "ee".repeat(32) + entry;
+        for (int skip : new int[] {0, 32}) {
+            assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, slot, new DecodeOptions(null, null, 64, skip, false)))
+                    .contains("rem_access_err");
+        }
+        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry, new DecodeOptions(null, null, 64, 0, false)))
+                .contains("rem_access_err");
+    }
 }
