@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
@@ -35,7 +36,9 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
         List<RequestChoice> all = new ArrayList<>();
         for (WorkQueue.Entry entry : queue.entries()) {
             String payload = entry.kind().operands().stream()
-                    .filter(operand -> operand.type() instanceof ValueType.Payload type && type.mayBeInline())
+                    .filter(operand -> operand.type() instanceof ValueType.Payload type
+                            && type.mayBeInline()
+                            && type.mayBeBuffers())
                     .map(Variable::name)
                     .findFirst()
                     .orElse("");
@@ -117,7 +120,8 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
     }
 
     private static boolean has(Requests.Kind kind, String operand) {
-        return kind.operands().stream().anyMatch(each -> each.name().equals(operand));
+        return kind.operands().stream()
+                .anyMatch(each -> Destination.declaredName(each.name()).equals(operand));
     }
 
     private Optional<String> mistakeIn(Map<String, String> given) {

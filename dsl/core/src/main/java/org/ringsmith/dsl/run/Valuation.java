@@ -181,7 +181,7 @@ public abstract class Valuation {
             case NEXT -> index(ring).add(span(ring));
             case SLOT -> slot(ring);
             case TAG -> tag(ring);
-            case LINK -> slot(ring).add(BigInteger.ONE).mod(positive(ring.depth()));
+            case LINK -> link(ring);
             case SPAN -> span(ring);
             case SIZE -> size(ring);
         };
@@ -191,9 +191,13 @@ public abstract class Valuation {
         return value(new Expr.RingValue(ring.name(), Expr.Property.INDEX));
     }
 
-    /** A pool's slots are taken to be freed in the order of their requests, which makes a ring of it. */
-    public final BigInteger slot(Ring ring) {
+    /** Unless a subclass knows better, a pool's slots are freed in the order of their requests, which makes a ring of it. */
+    public BigInteger slot(Ring ring) {
         return index(ring).mod(positive(ring.depth()));
+    }
+
+    protected BigInteger link(Ring pool) {
+        return slot(pool).add(BigInteger.ONE).mod(positive(pool.depth()));
     }
 
     public final BigInteger size(Ring ring) {

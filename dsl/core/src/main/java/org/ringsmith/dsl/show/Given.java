@@ -1,6 +1,9 @@
 package org.ringsmith.dsl.show;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -64,6 +67,11 @@ final class Given {
     }
 
     private void read(String text) throws InputException {
+        List<Setting> words = signature.words(name);
+        if (!words.isEmpty()) {
+            readHandle(words, text);
+            return;
+        }
         Matcher item = ITEM.matcher(name);
         Optional<Setting> setting = signature.find(name);
         for (Items.Operand list : signature.lists()) {
@@ -92,14 +100,31 @@ final class Given {
         put(setting, Numbers.parse(setting, text));
     }
 
+    private byte[] hex(String text) throws InputException {
+        String digits = text.replaceFirst("^0[xX]", "").replaceAll("[\\s_:]", "");
+        if (digits.length() % 2 != 0 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
+            throw new InputException(name + " takes two hex digits for each byte, as in " + name + "=c0ffee");
+        }
+        return HexFormat.of().parseHex(digits);
+    }
+
+    /** The bytes that are left out are zeros. */
+    private void readHandle(List<Setting> words, String text) throws InputException {
+        byte[] handle = hex(text);
+        int size = words.size() * Long.BYTES;
+        if (handle.length > size) {
+            throw new InputException("%s has %d bytes, not %d".formatted(name, size, handle.length));
+        }
+        ByteBuffer buffer = ByteBuffer.wrap(Arrays.copyOf(handle, size)).order(ByteOrder.LITTLE_ENDIAN);
+        for (Setting word : words) {
+            put(word, Range.unsignedValue(buffer.getLong()));
+        }
+    }
+
     private void readList(Items.Operand list, String text) throws InputException {
         chooseForm(list);
         if (list instanceof Items.Bytes) {
-            String digits = text.replaceFirst("^0[xX]", "").replaceAll("[\\s_:]", "");
-            if (digits.length() % 2 != 0 || !digits.chars().allMatch(HexFormat::isHexDigit)) {
-                throw new InputException(name + " takes two hex digits for each byte, as in " + name + "=c0ffee");
-            }
-            bytes = HexFormat.of().parseHex(digits);
+            bytes = hex(text);
             putCount(list, BigInteger.valueOf(bytes.length));
             return;
         }

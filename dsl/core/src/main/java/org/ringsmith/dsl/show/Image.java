@@ -82,7 +82,7 @@ final class Image {
                 int size = before.stream()
                         .mapToInt(each -> each.get().part().size())
                         .sum();
-                return plain(Shown.Content.PADDING, "", "00".repeat(Math.floorMod(-size, align)), source);
+                return plain(Shown.Content.ALIGNMENT, "", "00".repeat(Math.floorMod(-size, align)), source);
             });
         }
     }
@@ -102,21 +102,23 @@ final class Image {
                 toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, start(region))));
     }
 
-    /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
     void copyFirst(PublishStmt.CopyFirst copy, Span source) {
-        published.add(() -> {
-            Ring ring = values.queue().ring();
-            String hex = (hex(entry(ring)) + "00".repeat(copy.byteSize())).substring(0, 2 * copy.byteSize());
-            return toRegion(
-                    copy.region(),
-                    plain(Shown.Content.ENTRY, ring.name(), hex, source).cut(0, copy.byteSize(), start(copy.region())));
-        });
+        copy(Shown.Content.ENTRY, copy.byteSize(), copy.region(), source);
     }
 
     void copyEntry(PublishStmt.CopyEntry copy, Span source) {
         Ring ring = values.queue().ring();
         int size = values.span(ring).multiply(values.value(ring.slotSize())).intValue();
-        copyFirst(new PublishStmt.CopyFirst(size, copy.region()), source);
+        copy(Shown.Content.WHOLE_ENTRY, size, copy.region(), source);
+    }
+
+    /** Where {@code leave rest} keeps old bytes, the copy has those of a new ring, which are zeros. */
+    private void copy(Shown.Content content, int size, Region region, Span source) {
+        published.add(() -> {
+            Ring ring = values.queue().ring();
+            String hex = (hex(entry(ring)) + "00".repeat(size)).substring(0, 2 * size);
+            return toRegion(region, plain(content, ring.name(), hex, source).cut(0, size, start(region)));
+        });
     }
 
     /** Where this {@code publish} stores in the region. */
@@ -144,8 +146,9 @@ final class Image {
             size += piece.part().size();
         }
         if (!leavesRest || !ring.equals(values.queue().ring())) {
-            long rest =
-                    values.span(ring).multiply(values.value(ring.slotSize())).longValue() - size;
+            // Only a draft can append more than was measured.
+            long rest = Math.max(
+                    0, values.span(ring).multiply(values.value(ring.slotSize())).longValue() - size);
             plain(
                             Shown.Content.PADDING,
                             "",
@@ -165,7 +168,7 @@ final class Image {
         }
         long slotSize = values.value(ring.slotSize()).longValue();
         long depth = values.value(ring.depth()).longValue();
-        long lap = values.value(Signature.index(ring)).longValue() / depth;
+        long lap = ring.isPool() ? 0 : values.value(Signature.index(ring)).longValue() / depth;
         long start = values.slot(ring).longValue() * slotSize;
         long room = depth * slotSize - start;
         List<Piece> before =
@@ -183,7 +186,10 @@ final class Image {
         long size = pieces.stream().mapToLong(piece -> piece.part().size()).sum();
         long first = pieces.getFirst().part().offset() / slotSize;
         return toStore(
-                ring.name(), Shown.Memory.RING, new Shown.Slots(first, Math.ceilDiv(size, slotSize), lap), pieces);
+                ring.name(),
+                ring.isPool() ? Shown.Memory.POOL : Shown.Memory.RING,
+                new Shown.Slots(first, Math.ceilDiv(size, slotSize), lap),
+                pieces);
     }
 
     private static Shown.Store toRegion(Region region, Stream<Piece> pieces) {

@@ -1,8 +1,11 @@
 package org.ringsmith.dsl.show;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
@@ -29,7 +32,12 @@ final class InputList {
 
     private void add(Variable operand) {
         String name = operand.name();
-        if (operand.type() instanceof ValueType.IntList) {
+        int word = Destination.wordOf(name);
+        if (word >= 0) {
+            if (word == 0) {
+                addHandle(Signature.handle(name));
+            }
+        } else if (operand.type() instanceof ValueType.IntList) {
             add(new Items.Integers(name), List.of(""));
         } else if (!(operand.type() instanceof ValueType.Payload)) {
             add(signature.named(name));
@@ -48,6 +56,18 @@ final class InputList {
                 add(signature.item(list, index, member));
             }
         }
+    }
+
+    private void addHandle(String name) {
+        List<Setting> words = signature.words(name);
+        ByteBuffer bytes = ByteBuffer.allocate(words.size() * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        words.forEach(word -> bytes.putLong(values.of(word).longValue()));
+        inputs.add(new Shown.Input(
+                name,
+                Shown.Role.OPERAND,
+                "u8[]",
+                HexFormat.of().formatHex(bytes.array()),
+                values.basis(words.getFirst())));
     }
 
     private void addBytes(Items.Bytes list) {

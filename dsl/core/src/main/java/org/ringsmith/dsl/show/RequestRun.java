@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
@@ -56,6 +57,7 @@ final class RequestRun extends Drawing<RequestValues> {
             arriveAt(queue.origin().name());
             prefix = "";
             checkTag();
+            checkPool();
             cause = Stop.Cause.KIND;
             List<EntryStmt> body = body();
             cause = Stop.Cause.REQUEST;
@@ -77,6 +79,21 @@ final class RequestRun extends Drawing<RequestValues> {
         if (signature.positions().containsKey(tag)
                 && values.value(tag).compareTo(values.value(queue.ring().depth())) >= 0) {
             throw new Refused("a tag is below the depth of its ring");
+        }
+        values.read.clear();
+    }
+
+    private void checkPool() {
+        Ring pool = queue.ring();
+        List<BigInteger> slots = Stream.of(Signature.slot(pool), Signature.link(pool))
+                .filter(signature.positions()::containsKey)
+                .map(values::value)
+                .toList();
+        if (slots.stream().anyMatch(slot -> slot.compareTo(values.value(pool.depth())) >= 0)) {
+            throw new Refused("a slot is below the depth of its pool");
+        }
+        if (slots.stream().distinct().count() < slots.size()) {
+            throw new Refused("a slot links to another");
         }
         values.read.clear();
     }

@@ -65,14 +65,18 @@ public final class RequestText {
             return text;
         }
         long last = slots.first() + slots.count() - 1;
-        return text + (slots.count() == 1 ? ", slot " : ", slots " + slots.first() + " to ") + last + " of lap "
-                + slots.lap();
+        return text
+                + (slots.count() == 1 ? ", slot " : ", slots " + slots.first() + " to ")
+                + last
+                + (store.memory() == Shown.Memory.POOL ? "" : " of lap " + slots.lap());
     }
 
     public static String heading(Shown.Part part) {
         return switch (part.content()) {
             case LAYOUT, INLINE -> part.name();
             case PADDING -> "the rest of the slot";
+            case ALIGNMENT -> "zeros up to the alignment";
+            case WHOLE_ENTRY -> "a copy of the whole entry";
             case ENTRY -> "a copy of the start of the entry";
         };
     }

@@ -160,6 +160,22 @@ final class RequestValues extends Valuation implements Eval.Observer {
     }
 
     @Override
+    public BigInteger slot(Ring ring) {
+        return ring.isPool() ? position(Signature.slot(ring), super.slot(ring)) : super.slot(ring);
+    }
+
+    @Override
+    protected BigInteger link(Ring pool) {
+        return position(Signature.link(pool), super.link(pool));
+    }
+
+    /** One whose default follows from other inputs. */
+    private BigInteger position(Expr expr, BigInteger usual) {
+        defaults.put(Objects.requireNonNull(signature.positions().get(expr)), usual);
+        return position(expr);
+    }
+
+    @Override
     protected BigInteger tag(Ring ring) {
         return position(new Expr.RingValue(ring.name(), Expr.Property.TAG));
     }

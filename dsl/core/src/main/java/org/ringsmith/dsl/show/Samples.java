@@ -46,6 +46,11 @@ final class Samples {
         return clamp(USUAL_SIZE, range);
     }
 
+    /** A word of an address handle, in which each byte holds its own place. */
+    static BigInteger handle(int word) {
+        return BigInteger.valueOf(0x0706050403020100L + word * 0x0808080808080808L);
+    }
+
     static BigInteger item(String member, int index, Range range) {
         if (member.equals("length")) {
             return USUAL_SIZE.multiply(BigInteger.valueOf(index + 1L));

@@ -37,6 +37,7 @@ public record Shown(
 
     public enum Memory {
         RING,
+        POOL,
         RECORD,
         REGISTER,
         COMBINING_REGISTER,
@@ -46,7 +47,7 @@ public record Shown(
     /**
      * A run of adjacent bytes.
      *
-     * @param slots null unless it lies in a ring
+     * @param slots null unless it lies in a ring or a pool
      * @param parts in the order in which they are written; they cover the bytes
      */
     public record Store(
@@ -67,7 +68,7 @@ public record Shown(
         }
     }
 
-    /** The slots of a ring that a store touches. The first lap is 0. */
+    /** The slots of a ring that a store touches. The first lap is 0, and a pool has no other. */
     public record Slots(long first, long count, long lap) {}
 
     public enum Content {
@@ -77,13 +78,17 @@ public record Shown(
         /** The rest of the last slot. */
         PADDING,
         /** The start of the entry, copied to a region. */
-        ENTRY
+        ENTRY,
+        /** All slots of the entry, copied to a register. */
+        WHOLE_ENTRY,
+        /** The zeros that {@code align} adds. */
+        ALIGNMENT
     }
 
     /**
      * What one statement stores. A part that meets the end of its ring is cut in two.
      *
-     * @param name that of the layout, the list of bytes or the ring that is copied from; empty for padding
+     * @param name that of the layout, the list of bytes or the ring that is copied from; empty for zeros
      * @param source the statement; for padding, the ring
      */
     public record Part(Content content, String name, long offset, int size, List<Value> fields, Span source) {}

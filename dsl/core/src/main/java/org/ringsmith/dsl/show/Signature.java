@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -67,7 +68,10 @@ final class Signature {
                 }
             }
             case ValueType.IntList(Range range) -> addList(new Items.Integers(name), range, MOST_ITEMS, 2);
-            default -> add(name, operand.type(), Samples.of(operand.type(), digit));
+            default -> {
+                int word = Destination.wordOf(name);
+                add(name, operand.type(), word < 0 ? Samples.of(operand.type(), digit) : Samples.handle(word));
+            }
         }
     }
 
@@ -104,6 +108,13 @@ final class Signature {
         for (Ring ring : queue.rings()) {
             addPosition(index(ring), ring.name() + ".index", new ValueType.Int(COUNTER), BigInteger.ZERO);
         }
+        Ring main = queue.ring();
+        if (main.isPool()) {
+            addPosition(slot(main), main.name() + ".slot", new ValueType.Int(Range.U32), BigInteger.ZERO);
+        }
+        if (main.order() == Ring.Order.LONGEST_FREE) {
+            addPosition(link(main), main.name() + ".link", new ValueType.Int(Range.U32), BigInteger.ZERO);
+        }
         Stream.concat(
                         queue.entries().stream().flatMap(entry -> ExprTree.parts(entry.body())),
                         ExprTree.parts(queue.publish()))
@@ -131,6 +142,28 @@ final class Signature {
 
     static Expr index(Ring ring) {
         return new Expr.RingValue(ring.name(), Expr.Property.INDEX);
+    }
+
+    static Expr slot(Ring pool) {
+        return new Expr.RingValue(pool.name(), Expr.Property.SLOT);
+    }
+
+    static Expr link(Ring pool) {
+        return new Expr.RingValue(pool.name(), Expr.Property.LINK);
+    }
+
+    /** The name under which all the words of a destination's address handle are given as bytes. */
+    static String handle(String part) {
+        return Destination.declaredName(part) + ".handle";
+    }
+
+    /** The words of the address handle that has this name; none if there is no such handle. */
+    List<Setting> words(String handle) {
+        return kind.operands().stream()
+                .map(Variable::name)
+                .filter(part -> Destination.wordOf(part) >= 0 && handle(part).equals(handle))
+                .map(this::named)
+                .toList();
     }
 
     /** A context value also goes by {@code CONTEXT.name}. */
@@ -197,8 +230,8 @@ final class Signature {
                                     : List.of(list.path()));
                 }
             }
-            names.add(name);
+            names.add(has(name) && Destination.wordOf(name) >= 0 ? handle(name) : name);
         }
-        return names;
+        return names.stream().distinct().toList();
     }
 }

@@ -51,7 +51,9 @@ final class Examples {
 
     private Optional<Shown> inline(Requests.Kind kind) {
         return kind.operands().stream()
-                .filter(operand -> operand.type() instanceof ValueType.Payload payload && payload.mayBeInline())
+                .filter(operand -> operand.type() instanceof ValueType.Payload payload
+                        && payload.mayBeInline()
+                        && payload.mayBeBuffers())
                 .findFirst()
                 .flatMap(payload -> Show.accepted(device, queue, kind, Map.of(payload.name() + ".inline", "true")));
     }

@@ -4,7 +4,6 @@ import static org.ringsmith.generator.diagram.Markup.escape;
 import static org.ringsmith.generator.html.Page.code;
 import static org.ringsmith.generator.html.Page.link;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -44,14 +43,6 @@ final class QueueSection {
         listing = new Listing(notation, entryName);
     }
 
-    static List<Ring> rings(Queue queue) {
-        List<Ring> rings = new ArrayList<>(List.of(queue.ring()));
-        if (queue instanceof WorkQueue work) {
-            rings.addAll(work.sideRings());
-        }
-        return rings;
-    }
-
     void write(Device device) {
         remarks.introduce(queue.name(), queue.origin());
         String role = switch (queue) {
@@ -69,8 +60,8 @@ final class QueueSection {
                         "Most entries",
                         "Device's index",
                         "Description"),
-                rings(queue).stream().map(this::ringRow).toList());
-        rings(queue).forEach(ring -> remarks.inner(queue.name(), "ring " + ring.name()));
+                queue.rings().stream().map(this::ringRow).toList());
+        queue.rings().forEach(ring -> remarks.inner(queue.name(), "ring " + ring.name()));
         if (queue.ring().keptSges() != null) {
             page.add(
                     "p",

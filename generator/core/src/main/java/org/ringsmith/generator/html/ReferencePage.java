@@ -50,7 +50,7 @@ public final class ReferencePage {
         List<Queue> queues = new ArrayList<>(device.queues().workQueues());
         queues.addAll(device.queues().completionQueues());
         Set<String> rings = queues.stream()
-                .flatMap(queue -> QueueSection.rings(queue).stream())
+                .flatMap(queue -> queue.rings().stream())
                 .map(Ring::name)
                 .collect(Collectors.toSet());
         Notation notation = new Notation(declared, rings);

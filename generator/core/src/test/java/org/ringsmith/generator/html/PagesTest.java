@@ -115,6 +115,35 @@ class PagesTest {
     }
 
     @Test
+    void aPayloadThatMayBeInlineIsDrawnInBothForms() {
+        String page = ReferencePage.of(Descriptions.ofText("""
+        device acme {
+          layout Sge size 16 { addr: le64  length: le32  key: le32 }
+          layout State size 4 { tail: le32 }
+          requests Job { put(data: Payload)  get(data: Buffers)  tell(header: Bytes, data: Buffers) }
+          context Qp key qpn { qpn: u8  depth: 2..64 = 8  room: 0..32 = 0 }
+          queue Jobs of Qp takes Job {
+            ring sq { depth = depth  slot_size = 64  tail = state.tail }
+            record state: State
+            entry {
+              require data.sges.count <= 1 && data.bytes.count <= room
+              if has(header) { require header.bytes.count <= 16  copy header.bytes align 16 }
+              for s in data.sges { write Sge { addr = s.addr  length = s.length  key = s.lkey } }
+              copy data.bytes
+            }
+            publish {}
+          }
+        }""").devices().getFirst());
+        String[] kinds = page.split("id=\"Jobs\\.(put|get|tell)\"", -1);
+        assertThat(kinds)
+                .extracting(kind -> all("(class=\"request\")", kind).size())
+                .containsExactly(0, 2, 1, 1);
+        assertThat(text(kinds[1]))
+                .containsSubsequence("data.sges.count=1", "addr", "data.bytes=c0c1", "room=", "0x00 c0 c1");
+        assertThat(text(kinds[3])).containsSubsequence("header.bytes", "c0 c1 c2", "zeros up to the alignment", "0x10");
+    }
+
+    @Test
     void aKindThatItsDefaultsRefuseSaysSo() throws IOException {
         String text = Samples.resource("awkward.wqe").replace("let code =", "require most > 5  let code =");
         assertThat(ReferencePage.of(Descriptions.ofText(text).devices().getLast()))

@@ -11,7 +11,6 @@ import java.util.stream.Collectors;
 import javax.lang.model.SourceVersion;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Layout;
-import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queue;
@@ -52,15 +51,6 @@ public final class JavaNames {
 
     public static ClassName className(Device device, Layout layout) {
         return new TypeNames(device).of(layout);
-    }
-
-    /** The class of an enum, a flag set or an error table. The verbs library's are the runtime's. */
-    public static ClassName className(Device device, Enumeration enumeration) {
-        return new TypeNames(device).of(enumeration);
-    }
-
-    public static ClassName className(Device device, Mapping mapping) {
-        return new TypeNames(device).of(mapping);
     }
 
     public static ClassName className(Device device, Context context) {

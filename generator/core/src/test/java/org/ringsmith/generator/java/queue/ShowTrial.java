@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
@@ -25,6 +26,7 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -36,6 +38,7 @@ import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Verbs;
+import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.SgeList;
 
@@ -52,6 +55,8 @@ final class ShowTrial {
     private final List<Map.Entry<Requests.Kind, Form>> forms = new ArrayList<>();
 
     private final Map<String, String> inputs = new HashMap<>();
+
+    private int publishes;
 
     ShowTrial(CompiledDevice compiled, WorkQueue queue, Samples samples) throws Exception {
         this.compiled = compiled;
@@ -84,6 +89,9 @@ final class ShowTrial {
         Map<String, String> given = new LinkedHashMap<>();
         live.settings.forEach((name, value) -> given.put(queue.context().name() + "." + name, value.toString()));
         seek(given);
+        if (queue.regions().stream().anyMatch(region -> region.half() != null)) {
+            given.put("publish.calls", Integer.toString(publishes));
+        }
         kind.operands().forEach(operand -> choose(operand, form, given));
         Shown shown = Show.request(compiled.device(), queue, kind, given);
         shown.inputs().forEach(input -> inputs.put(input.name(), input.value()));
@@ -112,6 +120,7 @@ final class ShowTrial {
         expected.forEach((name, bytes) -> assertThat(Arrays.mismatch(live.bytes(name), bytes))
                 .as("the first byte that differs in %s for %s", name, text)
                 .isEqualTo(-1));
+        publishes += refusal == null ? 1 : 0;
         return refusal == null;
     }
 
@@ -130,12 +139,44 @@ final class ShowTrial {
             arguments.add(samples.random().nextLong(live.depth(queue.ring())));
             given.put(queue.ring().name() + ".tag", arguments.getLast().toString());
         }
+        if (queue.ring().isPool()) {
+            choosePoolSlots(given, arguments);
+        }
+        for (Requests.Kind kind : queue.requests().kinds()) {
+            if (isFollowed(kind)) {
+                arguments.add(samples.oneIn(2));
+                given.put("follows." + kind.name(), arguments.getLast().toString());
+            }
+        }
         Method seek = Arrays.stream(live.instance.getClass().getDeclaredMethods())
                 .filter(method -> method.getName().equals("seek"))
                 .findFirst()
                 .orElseThrow();
         seek.setAccessible(true);
         live.invoke(seek, arguments.toArray());
+    }
+
+    private void choosePoolSlots(Map<String, String> given, List<Object> arguments) {
+        Ring pool = queue.ring();
+        long depth = live.depth(pool);
+        long slot = samples.random().nextLong(depth);
+        // The rings of a pool count its requests too.
+        queue.sideRings()
+                .forEach(ring ->
+                        given.put(ring.name() + ".index", arguments.getFirst().toString()));
+        arguments.subList(1, arguments.size()).clear();
+        arguments.add(slot);
+        given.put(pool.name() + ".slot", Long.toString(slot));
+        if (pool.order() == Ring.Order.LONGEST_FREE) {
+            arguments.add((slot + samples.random().nextLong(1, depth)) % depth);
+            given.put(pool.name() + ".link", arguments.getLast().toString());
+        }
+    }
+
+    private boolean isFollowed(Requests.Kind kind) {
+        return queue.entries().stream()
+                .flatMap(entry -> ExprTree.parts(entry.body()))
+                .anyMatch(new Expr.Follows(kind.name())::equals);
     }
 
     /** Leaves some values to the samples of {@code show}. */
@@ -145,12 +186,14 @@ final class ShowTrial {
         int count = form == Form.ONE_BUFFER ? 1 : samples.random().nextInt(5);
         switch (operand.type()) {
             case ValueType.Payload payload
-            when form == Form.INLINE -> {
+            when form == Form.INLINE || !payload.mayBeBuffers() -> {
                 byte[] bytes = new byte[samples.random().nextInt(71)];
                 samples.random().nextBytes(bytes);
-                given.put(
-                        name + (open ? ".inline" : ".bytes"),
-                        open ? "true" : HexFormat.of().formatHex(bytes));
+                if (!open) {
+                    given.put(name + ".bytes", HexFormat.of().formatHex(bytes));
+                } else if (payload.mayBeBuffers()) {
+                    given.put(name + ".inline", "true");
+                }
             }
             case ValueType.Payload payload when open -> given.put(name + ".sges.count", Integer.toString(count));
             case ValueType.Payload payload ->
@@ -160,7 +203,15 @@ final class ShowTrial {
                                 .mapToObj(i -> samples.in(Range.U64) + ":" + samples.in(Range.U32) + ":"
                                         + samples.in(Range.U32))
                                 .collect(joining(",")));
-            case ValueType any when open -> {}
+            case ValueType any when open || Destination.wordOf(name) > 0 -> {}
+            case ValueType any
+            when Destination.wordOf(name) == 0 -> {
+                byte[] handle = new byte[AddressHandle.MAX_SIZE];
+                samples.random().nextBytes(handle);
+                given.put(
+                        Destination.declaredName(name) + ".handle",
+                        HexFormat.of().formatHex(handle));
+            }
             case ValueType.IntList(Range range) ->
                 given.put(
                         name,
@@ -181,6 +232,12 @@ final class ShowTrial {
                             .mapToInt(flag -> number(flag).intValue() << SEND_FLAGS.indexOf(flag))
                             .sum());
                 }
+            } else if (Destination.operandOf(name) != null) {
+                if (Destination.wordOf(name) == 0) {
+                    arguments.add(destination(Destination.declaredName(name)));
+                }
+            } else if (operand.type() instanceof ValueType.Payload payload && !payload.mayBeBuffers()) {
+                arguments.addAll(payload(name, Form.INLINE));
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(indices(name)
                         .mapToLong(i -> number(name + "[" + i + "]").longValue())
@@ -193,6 +250,14 @@ final class ShowTrial {
         }
         Form.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name(), form)));
         return arguments.toArray();
+    }
+
+    private Object destination(String name) {
+        byte[] handle = HexFormat.of().parseHex(Meaning.get(inputs, name + ".handle"));
+        return new org.ringsmith.runtime.Destination(
+                AddressHandle.of(MemorySegment.ofArray(handle)),
+                number(name + ".qpn").intValue(),
+                number(name + ".qkey").intValue());
     }
 
     private List<Object> payload(String name, Form form) {
