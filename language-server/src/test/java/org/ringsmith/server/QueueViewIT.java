@@ -285,7 +285,7 @@ class QueueViewIT extends SharedServer {
         Buffer buffer = open(DEVICE);
         assertThat(page(buffer, "signaled = ").html()).doesNotContain("data-keep");
         String line = "signaled = signaled";
-        for (String broken : List.of("signaled = sig", "signaled = (", "signaled }} = ", "if { signaled =")) {
+        for (String broken : List.of("signaled = (", "signaled }} = ", "if { signaled =")) {
             buffer.set(DEVICE.replace(line, broken));
             Page page = page(buffer, broken);
             assertThat(page.html()).as(broken).contains("data-keep");
@@ -294,10 +294,73 @@ class QueueViewIT extends SharedServer {
     }
 
     @Test
+    void aQueueThatIsBeingWrittenShowsWhatItHasSoFar() {
+        String alone = DEVICE.substring(0, DEVICE.indexOf("  queue Completions")) + "}";
+        for (String text : List.of(
+                alone,
+                alone.replace("publish { write db { head = sq.next } }", ""),
+                DEVICE.replace("ignore solicited, fence", ""),
+                DEVICE.replace("signaled = signaled", ""),
+                DEVICE.replace("db: Doorbell", "db: Door"),
+                DEVICE.replace("signaled = signaled", "signaled = sig"),
+                DEVICE.replace("if has(rkey) {", "if has(rk) {"),
+                DEVICE.replace("copy data.bytes", "write Missing {}"))) {
+            Page page = page(open(text), "write Header");
+            assertThat(page.hex()).as(text).startsWith("01 00 00 00", "00 00 00 40");
+            assertThat(page.html())
+                    .doesNotContain("data-keep")
+                    .contains("These bytes are a draft until this is mended: main.wqe:");
+        }
+        assertThat(page(open(DEVICE.replace("vendor_err = 0", "vendor_err = ven")), "entry cqe")
+                        .text())
+                .contains("status = success", "are a draft");
+        assertThat(page(open(DEVICE.replace("signaled = signaled", "signaled = sig")), "entry cqe")
+                        .text())
+                .contains("status = success")
+                .doesNotContain("is mended");
+    }
+
+    @Test
+    void aDatagramHasOneBoxForItsHandleAndAHeaderItsOwn() throws IOException {
+        Path example = examples().stream()
+                .filter(path -> path.endsWith("mlx5.wqe"))
+                .findFirst()
+                .orElseThrow();
+        Buffer buffer = open(Files.readString(example));
+        Page datagram = page(
+                buffer,
+                "queue SendQueue",
+                "SendQueue/:kind=send_to",
+                "SendQueue/datagram=true",
+                "SendQueue/to.qpn=0xabcdef");
+        assertThat(datagram.controls()).contains("to.qkey", "to.handle").doesNotContain("to.word0");
+        assertThat(String.join(" ", datagram.hex())).contains("ab cd ef");
+        Page header = page(
+                buffer,
+                "queue SendQueue",
+                "SendQueue/:kind=send_with_header",
+                "SendQueue/max_inline=32",
+                "SendQueue/header.bytes=c0ffee");
+        assertThat(header.hex()).contains("c0 ff ee");
+        assertThat(header.controls()).contains("data.sges[0].addr").doesNotContain(":form");
+    }
+
+    @Test
+    void aCompletionSaysWhatDataItBrings() {
+        Buffer buffer = open(DEVICE.replace("max_span = 3", "max_span = 3  kept_sges = 4")
+                .replace("device acme {", "device acme {\namend requests Send { fetch(target: Buffers) }")
+                .replace("byte_len = 0", "byte_len = 0  copy ring.bytes.skip(4).take(3) to request.target"));
+        assertThat(page(buffer, "entry cqe", "Completions/qpn=0xc0ff").text())
+                .contains("A poll copies 3 bytes from the entry at 0x04 to the request's buffers: 00 00 c0.");
+    }
+
+    @Test
     void anErrorInWhatTheQueueDoesNotUseIsNoObstacle() {
         String unused = "layout Unused size 4 { a: le64 }\n";
         for (String text : List.of(
                 DEVICE.replace("  layout Header", unused + "  layout Header"),
+                DEVICE.replace("vendor_err = 0", "vendor_err = 1 << 40"),
+                DEVICE.replace("slot_size = 8", "slot_size = unknown"),
                 DEVICE + "device other { " + unused + " }",
                 DEVICE.replace("acme", "other").replace("signaled = signaled", "signaled = sig")
                         + DEVICE.replace("package p", ""))) {
@@ -313,10 +376,14 @@ class QueueViewIT extends SharedServer {
     void thePageWaitsForTheErrorThatIsInItsWay() {
         String unused = DEVICE.replace("  enum Op", "  layout Unused size 4 { a: le64 }\n  enum Op");
         Map<String, String> mistakes = Map.of(
-                "[5] signaled", "[3] signaled",
-                "WRITE = 2", "WRITE = 1",
-                "signaled = signaled", "signaled = sig",
-                "vendor_err = 0", "vendor_err = 1 << 40");
+                "[5] signaled",
+                "[3] signaled",
+                "WRITE = 2",
+                "WRITE = 1",
+                "slot_size = 32",
+                "slot_size = 33",
+                "qpn: u16  depth",
+                "qpn: u166  depth");
         mistakes.forEach((right, wrong) -> {
             Buffer buffer = open(unused.replace(right, wrong));
             Page page = page(buffer, "write Header");
@@ -339,8 +406,8 @@ class QueueViewIT extends SharedServer {
     @Test
     void aBrokenQueueNeverShowsItsNamesakeInAnotherDevice() {
         Buffer buffer = open(DEVICE
-                + DEVICE.replace("package p", "").replace("acme", "other").replace("ignore solicited, ", "ignore "));
-        assertThat(page(buffer, "ignore fence").html()).contains("data-keep");
+                + DEVICE.replace("package p", "").replace("acme", "other").replace("max_span = 3", "max_span = 0"));
+        assertThat(page(buffer, "max_span = 0").html()).contains("data-keep");
     }
 
     @Test

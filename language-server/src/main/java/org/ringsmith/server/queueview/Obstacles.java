@@ -40,32 +40,48 @@ final class Obstacles {
         });
     }
 
-    /** The error to wait for, if any. {@code isResolved} says whether the model has the queue. */
+    /** The error to wait for, if any. {@code isResolved} says whether the model has the queue or its draft. */
     static Optional<Finding> first(Analysis analysis, QueueDecl queue, boolean isResolved) {
         // After a syntax error nobody knows where a declaration ends.
         if (analysis.files().values().stream().anyMatch(file -> !file.findings().isEmpty())) {
             return analysis.findings().stream().filter(Finding::isError).findFirst();
         }
-        List<Span> unrelated = devicesApartFrom((DeviceDecl) queue.eContainer(), analysis);
-        List<Finding> errors = analysis.findings().stream()
-                .filter(Finding::isError)
-                .filter(error -> unrelated.stream().noneMatch(device -> Syntax.contains(device, error.span())))
-                .toList();
+        List<Finding> errors = errorsOfDevice(analysis, queue);
         if (errors.isEmpty()) {
             return Optional.empty();
         }
         Obstacles obstacles = new Obstacles(analysis);
         Set<String> used = obstacles.usedBy(queue.getName());
         if (!isResolved) {
-            // The resolver may have given up on this queue for an error in another.
-            return errors.stream()
-                    .min(Comparator.comparing((Finding error) -> !obstacles.liesIn(error, used))
-                            .thenComparing(error -> !(error.code() instanceof QueueCode)));
+            return errors.stream().min(Comparator.comparing(error -> !obstacles.liesIn(error, used)));
         }
-        // The resolver keeps a queue only if it can be run, but keeps layouts and tables with all their faults.
+        // The resolver leaves what is faulty out of a queue, but keeps layouts and tables with all their faults.
         return errors.stream()
                 .filter(error -> !(error.code() instanceof QueueCode) && obstacles.liesIn(error, used))
+                .filter(error -> obstacles
+                        .around(error.span())
+                        .filter(QueueDecl.class::isInstance)
+                        .isEmpty())
                 .findFirst();
+    }
+
+    /** The first error in the queue itself, in whichever generation. */
+    static Optional<Finding> within(Analysis analysis, QueueDecl queue) {
+        Obstacles obstacles = new Obstacles(analysis);
+        return errorsOfDevice(analysis, queue).stream()
+                .filter(error -> obstacles
+                        .nameAround(error.span())
+                        .filter(queue.getName()::equals)
+                        .isPresent())
+                .findFirst();
+    }
+
+    private static List<Finding> errorsOfDevice(Analysis analysis, QueueDecl queue) {
+        List<Span> unrelated = devicesApartFrom((DeviceDecl) queue.eContainer(), analysis);
+        return analysis.findings().stream()
+                .filter(Finding::isError)
+                .filter(error -> unrelated.stream().noneMatch(device -> Syntax.contains(device, error.span())))
+                .toList();
     }
 
     /** All but the device and those that it extends. */
@@ -110,11 +126,14 @@ final class Obstacles {
     }
 
     private Optional<String> nameAround(Span span) {
+        return around(span).map(Declaration::getName);
+    }
+
+    private Optional<Declaration> around(Span span) {
         return Optional.ofNullable(declarations.get(span.file()))
                 .map(inFile -> inFile.floorEntry(span.offset()))
                 .map(Map.Entry::getValue)
-                .filter(declaration -> Syntax.contains(Syntax.span(declaration), span))
-                .map(Declaration::getName);
+                .filter(declaration -> Syntax.contains(Syntax.span(declaration), span));
     }
 
     private static Stream<Declaration> declarationsOf(ParsedFile file) {

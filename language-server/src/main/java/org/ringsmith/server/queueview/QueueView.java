@@ -61,11 +61,15 @@ public final class QueueView {
         Optional<Map.Entry<Device, Queue>> resolved = new Models(analysis, cursor)
                 .devices().stream()
                         .filter(device -> Syntax.contains(device.origin().whole(), cursor))
-                        .flatMap(device -> queues(device)
+                        .map(Device::drafted)
+                        .flatMap(device -> device.queues().all().stream()
                                 .filter(queue -> queue.name().equals(name))
                                 .map(queue -> Map.entry(device, queue)))
                         .findFirst();
         Optional<Finding> error = Obstacles.first(analysis, declaration.get(), resolved.isPresent());
+        Optional<String> problem = error.map(found -> problem("The view waits until this is mended", found, places))
+                .or(() -> Obstacles.within(analysis, declaration.get())
+                        .map(found -> problem("These bytes are a draft until this is mended", found, places)));
         Optional<String> bytes = error.isPresent()
                 ? Optional.of("")
                 : resolved.map(found -> bytes(found.getKey(), found.getValue(), new Form(name, choices), places));
@@ -82,9 +86,7 @@ public final class QueueView {
                             tab("", name, !showsLayout),
                             diagram.map(shown -> tab(LAYOUT_TAB, "layout " + shown.layout(), showsLayout))
                                     .orElse(""),
-                            error.filter(any -> !showsLayout)
-                                    .map(found -> problem(found, places))
-                                    .orElse(""),
+                            problem.filter(any -> !showsLayout).orElse(""),
                             showsLayout ? " hidden" : "",
                             error.isPresent() ? " data-keep" : "",
                             html,
@@ -113,10 +115,6 @@ public final class QueueView {
         return member instanceof RegionDecl || member instanceof BlankDecl || member instanceof ActionDecl;
     }
 
-    private static Stream<Queue> queues(Device device) {
-        return Stream.concat(device.queues().workQueues().stream(), device.queues().completionQueues().stream());
-    }
-
     private static String bytes(Device device, Queue queue, Form form, Places places) {
         return switch (queue) {
             case WorkQueue work -> RequestSection.of(device, work, form, places);
@@ -129,9 +127,13 @@ public final class QueueView {
                 .formatted(shown, Form.chooses(Map.of(TAB, value)), escape(label));
     }
 
-    private static String problem(Finding error, Places places) {
-        return "<span%s>The view waits until this is mended: %s: %s</span>"
-                .formatted(places.link(error.span()), escape(RequestText.place(error.span())), escape(error.message()));
+    private static String problem(String effect, Finding error, Places places) {
+        return "<span%s>%s: %s: %s</span>"
+                .formatted(
+                        places.link(error.span()),
+                        effect,
+                        escape(RequestText.place(error.span())),
+                        escape(error.message()));
     }
 
     private static String svg(DiagramResult diagram, Places places) {

@@ -37,4 +37,23 @@ public record Device(
     public Optional<Layout> layout(String layoutName) {
         return layouts.stream().filter(l -> l.name().equals(layoutName)).findFirst();
     }
+
+    /** With the drafts of its queues as if they were sound. That is good only for showing an author what the text does so far. */
+    public Device drafted() {
+        return queues.drafts().isEmpty()
+                ? this
+                : new Device(
+                        packageName,
+                        name,
+                        parent,
+                        constants,
+                        enums,
+                        errors,
+                        maps,
+                        layouts,
+                        requests,
+                        Queues.of(queues.contexts(), queues.drafts()),
+                        remarks,
+                        origin);
+    }
 }

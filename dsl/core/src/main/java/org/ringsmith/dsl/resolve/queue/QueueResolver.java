@@ -28,10 +28,9 @@ import org.ringsmith.dsl.grammar.wqe.ResultDecl;
 import org.ringsmith.dsl.grammar.wqe.RingDecl;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
-import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Queues;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.check.KeyCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.check.ProtocolChecks;
@@ -59,12 +58,17 @@ public final class QueueResolver {
     private final Map<QueueParts, WorkQueueResolver> workQueues = new LinkedHashMap<>();
     private final Map<QueueParts, CompletionQueueResolver> completionQueues = new LinkedHashMap<>();
 
+    /** Those whose rings hold stand-ins, and the contexts that lack a value. No byte of them can be placed. */
+    private final Set<QueueParts> shapeless = new HashSet<>();
+
+    private final Set<String> faultyContexts = new HashSet<>();
+
     private QueueResolver(Scope scope) {
         this.scope = scope;
         this.reporter = new Reporter(scope);
     }
 
-    /** After an error that leaves any of them unsound, there are no queues. */
+    /** After an error that leaves any of them unsound, there are no queues, but only drafts. */
     public static Queues resolve(Scope scope) {
         try {
             return new QueueResolver(scope).run();
@@ -81,7 +85,9 @@ public final class QueueResolver {
         queues.values().forEach(this::addRules);
         for (QueueParts queue : queues.values()) {
             queue.learnFacts();
-            Rings.resolve(queue, reporter);
+            if (!Rings.resolve(queue, reporter) || faultyContexts.contains(queue.context.name)) {
+                shapeless.add(queue);
+            }
             RecordBlanks.resolve(queue, reporter);
             Halves.resolve(queue, reporter);
         }
@@ -117,7 +123,14 @@ public final class QueueResolver {
         List<ContextDecl> declarations = scope.declarations(ContextDecl.class, name);
         return declarations.isEmpty()
                 ? null
-                : contexts.computeIfAbsent(name, key -> ContextResolver.resolve(declarations, reporter));
+                : contexts.computeIfAbsent(name, key -> {
+                    int failures = reporter.failures();
+                    ContextParts context = ContextResolver.resolve(declarations, reporter);
+                    if (reporter.failures() > failures) {
+                        faultyContexts.add(name);
+                    }
+                    return context;
+                });
     }
 
     private @Nullable ResultParts result(String name) {
@@ -311,14 +324,19 @@ public final class QueueResolver {
     private Queues toModel() {
         Map<ContextParts, Context> models = new LinkedHashMap<>();
         contexts.values().forEach(context -> models.put(context, context.toModel()));
-        List<WorkQueue> work = new ArrayList<>();
-        List<CompletionQueue> completion = new ArrayList<>();
-        if (!reporter.hasFailed()) {
-            workQueues.forEach((queue, resolver) -> work.add(
-                    resolver.toModel(Objects.requireNonNull(models.get(queue.context)), models.get(queue.serves))));
-            completionQueues.forEach((queue, resolver) ->
-                    completion.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context)))));
-        }
-        return new Queues(List.copyOf(models.values()), List.copyOf(work), List.copyOf(completion));
+        List<Queue> built = new ArrayList<>();
+        workQueues.forEach((queue, resolver) -> {
+            if (!shapeless.contains(queue)) {
+                built.add(
+                        resolver.toModel(Objects.requireNonNull(models.get(queue.context)), models.get(queue.serves)));
+            }
+        });
+        completionQueues.forEach((queue, resolver) -> {
+            if (!shapeless.contains(queue) && queue.entryLayout != null) {
+                built.add(resolver.toModel(Objects.requireNonNull(models.get(queue.context))));
+            }
+        });
+        List<Context> all = List.copyOf(models.values());
+        return reporter.hasFailed() ? new Queues(all, List.of(), List.of(), List.copyOf(built)) : Queues.of(all, built);
     }
 }

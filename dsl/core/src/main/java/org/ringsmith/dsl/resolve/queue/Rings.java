@@ -67,8 +67,10 @@ final class Rings {
         this.env = env;
     }
 
-    static void resolve(QueueParts queue, Reporter reporter) {
+    /** Says whether the rings are sound. */
+    static boolean resolve(QueueParts queue, Reporter reporter) {
         queue.regionDeclarations.values().forEach(region -> resolve(region, queue, reporter));
+        int failures = reporter.failures();
         BodyDraft body = new BodyDraft(reporter, Place.CONTEXT, queue, null);
         List<Ring> rings = new ArrayList<>();
         queue.ringDeclarations.forEach(
@@ -93,6 +95,7 @@ final class Rings {
                             queue.ring().origin().name())
                     .ifPresent(reporter::report);
         }
+        return reporter.failures() == failures;
     }
 
     private static void resolve(RegionDecl region, QueueParts queue, Reporter reporter) {

@@ -14,8 +14,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.show.RequestText;
+import org.ringsmith.dsl.show.Show;
+import org.ringsmith.dsl.show.Shown;
 
 class QueueChecksTest {
     /** Each file of cases, and the description that they edit. */
@@ -46,6 +52,24 @@ class QueueChecksTest {
         }
         if (!analysis.hasErrors()) {
             assertThat(analysis.devices().getFirst().queues().workQueues()).isNotEmpty();
+        }
+        drawDrafts(analysis.devices().getFirst());
+    }
+
+    /** Whatever the error, a draft gives bytes or a reason, and stands apart from the sound queues. */
+    private static void drawDrafts(Device device) {
+        assertThat(device.queues().drafts().isEmpty() || device.queues().all().isEmpty())
+                .isTrue();
+        Device drafted = device.drafted();
+        for (WorkQueue queue : drafted.queues().workQueues()) {
+            for (WorkQueue.Entry entry : queue.entries()) {
+                try {
+                    Shown shown = Show.request(drafted, queue, entry.kind(), Map.of());
+                    assertThat(RequestText.of(shown)).startsWith(entry.kind().name());
+                } catch (InputException noQueueCanBeCreated) {
+                    assertThat(noQueueCanBeCreated).hasMessageContaining("can be created");
+                }
+            }
         }
     }
 

@@ -48,7 +48,8 @@ public final class Reporter {
     private final Set<Key> reported = new HashSet<>();
     private final Set<LetStmt> usedLets = new HashSet<>();
     private final Budget budget = new Budget(this);
-    private boolean failed;
+    private int errors;
+    private int gaps;
 
     public Reporter(Scope scope) {
         this.scope = scope;
@@ -136,7 +137,9 @@ public final class Reporter {
     }
 
     public void report(Finding finding) {
-        failed |= finding.isError() && !finding.code().isAllowable();
+        if (finding.isError() && !finding.code().isAllowable()) {
+            errors++;
+        }
         if (reported.add(Key.of(finding))) {
             scope.report(finding);
         }
@@ -168,17 +171,27 @@ public final class Reporter {
     }
 
     private boolean isNewUnresolved(Span use) {
-        failed = true;
+        gaps++;
         return reported.add(new Key(CoreCode.UNRESOLVED_NAME, use, ""));
     }
 
     /** Notes that the queues lack a part, for a reason that is reported elsewhere. */
     public void markFailed() {
-        failed = true;
+        gaps++;
     }
 
     public boolean hasFailed() {
-        return failed;
+        return failures() > 0;
+    }
+
+    /** Grows with each error that cannot be allowed, even one that is said twice. An unknown name does not count. */
+    public int errors() {
+        return errors;
+    }
+
+    /** Grows with everything that leaves the queues unsound. */
+    public int failures() {
+        return errors + gaps;
     }
 
     /** Lists names as in {@code 'a', 'b' and 'c'}, cut short if they are many. */
