@@ -218,6 +218,13 @@ class CompletionIT extends SharedServer {
         assertThat(snippets("layout A {\n  ¦\n}"))
                 .extracting(CompletionItem::getLabel)
                 .containsExactly("word", "union");
+        String queue = "device a { queue Q of C %s {\n¦\n} }";
+        assertThat(snippets(queue.formatted("takes Recv")))
+                .extracting(CompletionItem::getLabel)
+                .containsExactly("pool", "linked pool", "ring");
+        assertThat(snippets(queue.formatted("gives Wc")))
+                .extracting(CompletionItem::getLabel)
+                .containsExactly("ring");
         assertThat(snippets("lay¦ A { a: u8 }")).isEmpty();
         assertThat(snippets(word("¦"))).isEmpty();
         assertThat(snippets(Fixtures.queues("ignore solicited, fence", "¦"))).isEmpty();

@@ -72,6 +72,12 @@ final class Snippets {
 
                       publish { write doorbell { ${9:index} = $4.next } }
                     }"""),
+            new Snippet("pool", "RingDecl", "Slots that are taken and freed in any order", """
+                    pool ${1:srq} { depth = ${2:depth}  slot_size = ${3:16} }$0"""),
+            new Snippet("linked pool", "RingDecl", "A pool in which each slot names the next", """
+                    linked pool ${1:srq} { depth = ${2:depth}  slot_size = ${3:32} }$0"""),
+            new Snippet("ring", "RingDecl", "Slots that are taken in their order", """
+                    ring ${1:sq} { depth = ${2:depth}  slot_size = ${3:16} }$0"""),
             new Snippet("queue gives", "QueueDecl", "A completion queue", """
                     queue ${1:CompletionQueue} of ${2:Cq} gives ${3:Result} {
                       ring { depth = depth  slot_size = ${4:8} }
@@ -89,7 +95,9 @@ final class Snippets {
     static void offer(Offer offer, Proposals proposals) {
         int start = offer.word().offset();
         for (Snippet snippet : ALL) {
-            if (offer.starts().contains(snippet.rule())) {
+            String first = snippet.body().split(" ", 2)[0];
+            if (offer.starts().contains(snippet.rule())
+                    && (first.startsWith("$") || offer.keywords().contains(first))) {
                 CompletionItem item =
                         proposals.add(snippet.label(), CompletionItemKind.Snippet, snippet.description(), start);
                 // An editor turns the tabs into its own indentation.

@@ -43,7 +43,8 @@ public final class Colours {
     private static final int DECLARATION = 1;
     private static final int BUILT_IN = 2;
     private static final int DOCUMENTATION = 4;
-    private static final Pattern BUILT_IN_TYPE = Pattern.compile("(le|be|u)[0-9]+|bool|Payload|Buffers");
+    private static final Pattern BUILT_IN_TYPE =
+            Pattern.compile("(le|be|u)[0-9]+|bool|Payload|Buffers|Bytes|Destination");
 
     private final Document document;
     private final Names names;

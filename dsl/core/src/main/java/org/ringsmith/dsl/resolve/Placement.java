@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve;
 import static org.ringsmith.dsl.syntax.Gap.RULES;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.xtext.AbstractRule;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.resolve.scope.Unit;
 import org.ringsmith.dsl.syntax.Gap;
@@ -23,6 +25,36 @@ import org.ringsmith.dsl.syntax.Syntax;
 final class Placement {
     private static final Set<String> IN_ANY_BLOCK = Set.of("if", "match", "let");
 
+    /** Judges a keyword of one rule, after the tokens of that rule which are written already. */
+    private interface Test {
+        boolean allows(Placement place, Reading reading, List<String> written);
+    }
+
+    private static final Map<AbstractRule, Test> TESTS = Map.ofEntries(
+            on(RULES.getQueueDeclRule(), (place, reading, written) -> allowsInQueueHead(reading, written)),
+            on(RULES.getRequestsDeclRule(), (place, reading, written) -> allowsAmendment(reading)),
+            on(RULES.getResultDeclRule(), (place, reading, written) -> allowsAmendment(reading)),
+            on(RULES.getContextDeclRule(), (place, reading, written) -> allowsAmendment(reading)),
+            on(RULES.getParameterDeclRule(), (place, reading, written) -> place.allowsInParameter(reading)),
+            on(
+                    RULES.getModifierRule(),
+                    (place, reading, written) -> !place.gap.startsLine() && place.allowsModifier(reading)),
+            on(RULES.getSplitDeclRule(), (place, reading, written) -> !isAlternative(reading)),
+            on(RULES.getGuardRule(), (place, reading, written) -> place.allowsGuard(reading)),
+            on(RULES.getChoiceRule(), (place, reading, written) -> place.allowsGuard(reading)),
+            on(RULES.getRingDeclRule(), (place, reading, written) -> place.allowsInRing(reading)),
+            on(RULES.getRegionDeclRule(), Placement::allowsInRegion),
+            on(RULES.getEntryDeclRule(), Placement::allowsInEntryHead),
+            on(RULES.getBlankDeclRule(), (place, reading, written) -> place.gives(reading) || place.hasRecord(reading)),
+            on(RULES.getPublishDeclRule(), (place, reading, written) -> place.isFirst(RULES.getPublishDeclRule())),
+            on(RULES.getFlushDeclRule(), Placement::allowsFlush),
+            on(RULES.getCopyStmtRule(), (place, reading, written) -> place.allowsInCopy(reading)),
+            on(RULES.getBoolExprRule(), (place, reading, written) -> place.takesBool()),
+            on(RULES.getPrimaryRule(), (place, reading, written) -> place.mayRefuse(reading)));
+
+    private static final Set<AbstractRule> BELOW_ALTERNATIVES = Set.of(
+            RULES.getMemberDeclRule(), RULES.getBitMemberRule(), RULES.getPatternDeclRule(), RULES.getGuardRule());
+
     private final Unit unit;
     private final Gap gap;
     private final @Nullable ValueType expected;
@@ -31,6 +63,10 @@ final class Placement {
         this.unit = unit;
         this.gap = gap;
         this.expected = expected;
+    }
+
+    private static Map.Entry<AbstractRule, Test> on(AbstractRule rule, Test test) {
+        return Map.entry(rule, test);
     }
 
     boolean allows(Reading reading) {
@@ -46,28 +82,58 @@ final class Placement {
         if (written.isEmpty() && startsStatement(reading)) {
             return allowsStatement(reading);
         }
-        return switch (rule.getName()) {
-            case "QueueDecl" -> reading.isIn(RULES.getDeviceDeclRule());
-            case "RequestsDecl", "ResultDecl", "ContextDecl" ->
-                !keyword.equals("amend") || reading.isIn(RULES.getDeviceDeclRule());
-            case "ParameterDecl" ->
-                !gap.startsLine() && !reading.isIn(RULES.getMapDeclRule()) && !reading.isIn(RULES.getActionDeclRule());
-            case "Modifier" -> !gap.startsLine() && allowsModifier(reading);
-            case "SplitDecl" -> !isAlternative(reading);
-            case "Guard", "Choice" -> !isAlternative(reading) || isTagged(reading);
-            case "RegionDecl" -> written.isEmpty() || keyword.equals("register");
-            case "EntryDecl" -> written.isEmpty() ? isFirst(rule) : written.contains(":");
-            case "BlankDecl" -> gives(reading) || hasRecord(reading);
-            case "PublishDecl" -> isFirst(rule);
-            case "FlushDecl" -> !gives(reading) && (!written.isEmpty() || isFirst(rule));
-            case "CopyStmt" -> reading.isIn(RULES.getPublishDeclRule());
-            case "BoolExpr" ->
-                expected instanceof ValueType.Bool
-                        || (expected instanceof ValueType.Int number
-                                && number.range().equals(Range.BIT));
-            case "Primary" -> mayRefuse(reading);
-            default -> true;
-        };
+        Test test = TESTS.get(rule);
+        return test == null || test.allows(this, reading, written);
+    }
+
+    private static boolean allowsInQueueHead(Reading reading, List<String> written) {
+        return reading.isIn(RULES.getDeviceDeclRule())
+                && (!reading.keyword().equals("for") || written.contains("takes") || written.contains("amend"));
+    }
+
+    private static boolean allowsAmendment(Reading reading) {
+        return !reading.keyword().equals("amend") || reading.isIn(RULES.getDeviceDeclRule());
+    }
+
+    private boolean allowsInParameter(Reading reading) {
+        return !gap.startsLine() && !reading.isIn(RULES.getMapDeclRule()) && !reading.isIn(RULES.getActionDeclRule());
+    }
+
+    private boolean allowsGuard(Reading reading) {
+        return !isAlternative(reading) || isTagged(reading);
+    }
+
+    /** A pool is a work queue's first ring. */
+    private boolean allowsInRing(Reading reading) {
+        return reading.keyword().equals("ring")
+                || (!gives(reading)
+                        && others(RULES.getRingDeclRule())
+                                .allMatch(ring -> ring.offset() > gap.word().offset()));
+    }
+
+    private boolean allowsInRegion(Reading reading, List<String> written) {
+        return reading.keyword().equals("alternate")
+                ? !gives(reading)
+                        && written.subList(0, written.indexOf(":") - 1).contains("register")
+                : written.isEmpty() || reading.keyword().equals("register");
+    }
+
+    private boolean allowsInEntryHead(Reading reading, List<String> written) {
+        return written.isEmpty() ? isFirst(RULES.getEntryDeclRule()) : written.contains(":");
+    }
+
+    private boolean allowsFlush(Reading reading, List<String> written) {
+        return !gives(reading) && (!written.isEmpty() || isFirst(RULES.getFlushDeclRule()));
+    }
+
+    /** A copy that appends to an entry may be aligned, and any other has a target. */
+    private boolean allowsInCopy(Reading reading) {
+        return reading.keyword().equals("align") == (reading.isIn(RULES.getEntryDeclRule()) && !gives(reading));
+    }
+
+    private boolean takesBool() {
+        return expected instanceof ValueType.Bool
+                || (expected instanceof ValueType.Int number && number.range().equals(Range.BIT));
     }
 
     private boolean startsStatement(Reading reading) {
@@ -89,7 +155,7 @@ final class Placement {
             case "ignore" -> appends;
             case "ends" -> inEntry && !appends && !inWrite;
             case "write" -> !inWrite && (appends || !inEntry);
-            case "copy" -> !inWrite && (appends || (reading.isIn(RULES.getPublishDeclRule()) && !gives(reading)));
+            case "copy" -> !inWrite && (inEntry || (reading.isIn(RULES.getPublishDeclRule()) && !gives(reading)));
             default -> IN_ANY_BLOCK.contains(keyword) || (appends && !inWrite);
         };
     }
@@ -131,10 +197,10 @@ final class Placement {
     private static boolean isAlternative(Reading reading) {
         return reading.rules()
                 .skip(1)
-                .filter(rule -> !Set.of("MemberDecl", "BitMember", "PatternDecl", "Guard")
-                        .contains(rule.getName()))
+                .filter(rule -> !BELOW_ALTERNATIVES.contains(rule))
                 .findFirst()
-                .filter(rule -> rule.getName().endsWith("Alternative") || rule.equals(RULES.getAlternativeDeclRule()))
+                .filter(rule ->
+                        rule.equals(RULES.getBitAlternativeRule()) || rule.equals(RULES.getAlternativeDeclRule()))
                 .isPresent();
     }
 
@@ -172,11 +238,16 @@ final class Placement {
 
     /** Whether the queue around the word has no other part of this sort. */
     private boolean isFirst(AbstractRule part) {
+        return others(part).findAny().isEmpty();
+    }
+
+    private Stream<Span> others(AbstractRule part) {
         return queues(unit)
                 .filter(queue -> Syntax.contains(Syntax.span(queue), gap.word()))
                 .flatMap(queue -> queue.getMembers().stream())
-                .filter(member -> member.eClass().getName().equals(part.getName()))
-                .allMatch(member -> Syntax.contains(Syntax.span(member), gap.word()));
+                .filter(part.getType().getClassifier()::isInstance)
+                .map(Syntax::span)
+                .filter(span -> !Syntax.contains(span, gap.word()));
     }
 
     private static Stream<QueueDecl> queues(Unit unit) {

@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -18,12 +16,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.xtext.AbstractRule;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.finding.Code;
-import org.ringsmith.dsl.finding.CoreCode;
-import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.format.Token;
 import org.ringsmith.dsl.format.Tokens;
 import org.ringsmith.dsl.resolve.scope.Unit;
@@ -41,16 +38,6 @@ import org.ringsmith.dsl.syntax.Reading;
 class OffersSweepTest {
     private static final boolean EVERY_WORD = Boolean.getBoolean("ringsmith.everyWord");
     private static final int SAMPLE = 40;
-
-    /** The findings which say that a word cannot stand where it does, whatever follows it. */
-    private static final Set<Code> REFUSALS = Set.of(
-            CoreCode.SYNTAX,
-            CoreCode.MISPLACED,
-            CoreCode.UNRESOLVED_NAME,
-            CoreCode.CYCLE,
-            CoreCode.BAD_ALLOW,
-            QueueCode.AMBIGUOUS_NAME,
-            QueueCode.CANNOT_REFUSE);
 
     private record Word(String file, String source, Token token) {}
 
@@ -83,6 +70,33 @@ class OffersSweepTest {
         }
         System.out.printf("Asked for %s words, and tried %s offered words.%n", asked.size(), tried.size());
         assertThat(faults).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        ignore ¦                                 ; depth  ; data
+        copy ¦                                   ; Op     ; data
+        copy ¦                                   ; urgent ; data
+        for x in ¦ { write Piece { addr = 0 } }  ; sq     ; data
+        write Head { op = ¦ }                    ; Other  ; urgent
+        write Head { op = Other.¦ }              ; B      ;
+        """)
+    void theSweepTellsAWordThatLeadsNowhere(String line, String wrong, @Nullable String right) {
+        String[] around = """
+        device d {
+          enum Op { A = 1 }  enum Other { B = 1 }
+          layout Head { w: le64 { [3:0] op: Op } }  layout Piece { addr: le64 }
+          requests Job { job(urgent: bool, data: Payload) }
+          context C key k { k: u8  depth: 2..8 }
+          queue Q of C takes Job { ring sq { depth = depth  slot_size = 64 }  entry {
+            %s
+          } }
+        }""".formatted(line).split("¦", -1);
+        OfferedWord place = new OfferedWord("d.wqe", around[0], around[1], false);
+        assertThat(place.refusal(wrong, false)).isPresent();
+        if (right != null) {
+            assertThat(place.refusal(right, false)).isEmpty();
+        }
     }
 
     /** All but the new names. */
@@ -155,15 +169,10 @@ class OffersSweepTest {
                         && offer.candidates().stream()
                                 .anyMatch(
                                         each -> each.isFunction() && each.name().equals(word));
-                refusal(
-                                file,
-                                withSecondWord(
-                                        file,
-                                        gap.filled(word, meant),
-                                        gap.word().offset()),
-                                gap.word().offset(),
-                                word,
-                                isCall)
+                int offset = gap.word().offset();
+                String text = withSecondWord(file, gap.filled(word, meant), offset);
+                new OfferedWord(file, text.substring(0, offset), text.substring(offset + word.length()), isKeyword)
+                        .refusal(word, isCall)
                         .ifPresent(why -> fault(place + " offers " + word + ", but " + why));
                 return;
             }
@@ -190,24 +199,7 @@ class OffersSweepTest {
                 + after;
     }
 
-    private static Optional<String> refusal(String file, String text, int offset, String word, boolean isCall) {
-        String before = text.substring(0, offset + word.length());
-        String after = text.substring(before.length());
-        String arguments = isCall && !after.stripLeading().startsWith("(") ? "(0)" : "";
-        return Descriptions.ofTexts(Map.of(file, before + arguments + after)).findings().stream()
-                .filter(finding ->
-                        REFUSALS.contains(finding.code()) && finding.span().offset() == offset)
-                .map(Finding::message)
-                // A later generation may take a name away.
-                .filter(why -> !why.startsWith("in '"))
-                .findFirst()
-                // A word may be the start of a path.
-                .filter(why -> offer(ParsedFile.parse(file, before + "." + after), before.length() + 1)
-                        .candidates()
-                        .isEmpty());
-    }
-
-    private static Offer offer(ParsedFile file, int offset) {
+    static Offer offer(ParsedFile file, int offset) {
         return Offers.at(Descriptions.library(), new Unit(file, List.of()), offset)
                 .orElseThrow();
     }

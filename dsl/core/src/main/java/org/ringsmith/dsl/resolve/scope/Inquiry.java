@@ -1,10 +1,13 @@
 package org.ringsmith.dsl.resolve.scope;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +23,7 @@ public final class Inquiry {
     private final String standIn;
     private final Map<List<Object>, Candidate> candidates = new LinkedHashMap<>();
     private final List<Set<String>> limits = new ArrayList<>();
+    private final Map<Candidate, Boolean> verdicts = new HashMap<>();
     private @Nullable String what;
     private @Nullable ValueType type;
 
@@ -60,6 +64,15 @@ public final class Inquiry {
         }
     }
 
+    /** Asks whether each name offered so far fits, if that can be told. A name stays if it fits in any reading. */
+    public void judge(Function<Candidate, Optional<Boolean>> fits) {
+        for (Candidate each : List.copyOf(candidates.values())) {
+            if (!verdicts.getOrDefault(each, false)) {
+                fits.apply(each).ifPresent(verdict -> verdicts.put(each, verdict));
+            }
+        }
+    }
+
     public void expect(String name, @Nullable ValueType expected) {
         if (type == null && concerns(name)) {
             type = expected;
@@ -81,6 +94,7 @@ public final class Inquiry {
 
     public List<Candidate> candidates() {
         return candidates.values().stream()
+                .filter(each -> verdicts.getOrDefault(each, true))
                 .filter(each -> each.isFunction() || limits.stream().allMatch(known -> known.contains(each.name())))
                 .toList();
     }

@@ -39,13 +39,13 @@ class OffersTest {
             target = qn             ; dst.¦                    ; target            ; op dst version
             key = p.lkey            ; key = ¦                  ; p data            ; item
             key = p.lkey            ; key = p.¦                ; addr length lkey  ; count
-            copy data.bytes         ; copy data.¦              ; bytes sges inline ; lkey
-            copy data.bytes         ; copy data.bytes.¦        ; count take()      ; sges
+            copy data.bytes         ; copy data.¦              ; bytes             ; sges inline
+            copy data.bytes         ; copy data.bytes.¦        ; take()            ; count
             copy data.bytes         ; write ¦                  ; Head Piece        ; Op db
             copy data.bytes         ; if ¦                     ; urgent has()      ; status
             length != 0             ; ¦                        ; lkey item qn      ; p
-            head = sq.next          ; head = ¦                 ; sq qn alone       ; urgent kind
-            head = sq.next          ; head = sq.¦              ; next depth        ; tag
+            head = sq.next          ; head = ¦                 ; sq qn urgent      ; kind data has()
+            head = sq.next          ; head = sq.¦              ; next depth        ; tag entry first()
             quiet ? 0               ; ¦ ? 0                    ; quiet arm entries ; alone qn
             id = request.id         ; id = ¦                   ; request qn cn cqe ; urgent kind
             id = request.id         ; id = request.¦           ; id urgent         ; qn
@@ -59,6 +59,18 @@ class OffersTest {
             depth: 4..1024 = 64     ; depth: 4..1024 = ¦       ; qn LIMIT          ; most
             of Cq gives             ; of ¦ gives               ; Sq Cq             ; Job
             get    -> GET           ; get -> G¦                ; PUT GET           ; DONE
+            copy data.bytes         ; ignore ¦                 ; data urgent pieces ; qn sq kind LIMIT Op
+            copy data.bytes         ; ignore data.¦            ; sges inline       ; count
+            copy data.bytes         ; copy ¦                   ; data              ; pieces urgent qn sq Op min() Code()
+            copy data.bytes         ; copy data.bytes align ¦  ; LIMIT             ; qn urgent data
+            copy data.bytes         ; if has(¦) {}             ; data rights       ; qn pieces min()
+            copy data.bytes         ; if follows(¦) {}         ; put single        ; qn min()
+            in pieces               ; in ¦                     ; pieces data       ; urgent qn sq LIMIT min()
+            in pieces               ; in data.¦                ; sges              ; bytes length inline
+            op     = Code(kind)     ; op = ¦                   ; PUT Op Code() urgent kind ; DONE Reply Rights Fault()
+            op     = Code(kind)     ; op = Op.¦                ; PUT               ; DONE
+            publish { write db      ; publish { copy ¦ to db  write db ; sq        ; qn alone min()
+            publish { write db      ; publish { copy sq.¦ to db  write db ; entry first() ; next phase()
             [3:0] op: Op            ; [3:0] op: ¦              ; Op Fault          ; Head
             """)
     void offersWhatCanStandThere(String old, String marked, String offered, String withheld) {
@@ -66,6 +78,11 @@ class OffersTest {
                 .contains(offered.split(" "))
                 .doesNotContain(withheld.split(" "))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void anotherEnumHasNoMembersToOffer() {
+        assertThat(names(offer("Code(kind)\n", "Reply.¦\n"))).isEmpty();
     }
 
     @Test

@@ -3,6 +3,8 @@ package org.ringsmith.dsl.resolve.queue.lower;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
@@ -180,16 +182,41 @@ final class Appends {
 
     static void ignore(IgnoreStmt node, Env env) {
         for (Path path : node.getTargets()) {
-            List<Span> spans = FieldNames.spans(path, env.reporter());
-            Value value = Names.lookUp(path.getSegments().getFirst(), path, spans.getFirst(), Expected.NOTHING, env);
-            for (int i = 1; i < spans.size(); i++) {
-                value = Members.select(value, path.getSegments().get(i), path, spans.get(i), env);
-            }
+            Value value = follow(path.getSegments(), path, env);
+            judgeOffers(path, env);
             if (isOfRequest(value)) {
                 env.add(new DraftStep.Ignore(value));
             } else if (!(value instanceof Value.Absent)) {
                 Expressions.reject(value, "an operand of the request", path, env);
             }
+        }
+    }
+
+    private static Value follow(List<String> segments, Path path, Env env) {
+        List<Span> spans = FieldNames.spans(path, env.reporter());
+        Value value = Names.lookUp(segments.getFirst(), path, spans.getFirst(), Expected.NOTHING, env);
+        for (int i = 1; i < segments.size(); i++) {
+            value = Members.select(value, segments.get(i), path, spans.get(i), env);
+        }
+        return value;
+    }
+
+    /** Of the names that were offered in the path, only the request's own can be ignored. */
+    private static void judgeOffers(Path path, Env env) {
+        List<String> before = path.getSegments().stream()
+                .takeWhile(name -> !env.inquiry().concerns(name))
+                .toList();
+        if (before.size() < path.getSegments().size()) {
+            env.inquiry().judge(each -> {
+                Value value = follow(
+                        Stream.concat(before.stream(), Stream.of(each.name())).toList(), path, env);
+                if (before.isEmpty() && value instanceof Scalar scalar && scalar.expr() instanceof Expr.Literal) {
+                    return Optional.of(false);
+                }
+                return value instanceof Value.Absent || (!env.live() && value instanceof Value.Broken)
+                        ? Optional.empty()
+                        : Optional.of(isOfRequest(value));
+            });
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
@@ -54,9 +55,7 @@ final class Calls {
         }
         String name = node.getName();
         Span span = env.reporter().span(node, "name");
-        Optional<Mapping> table = env.scope()
-                .map(name, span)
-                .or(() -> env.scope().errors(name, span).map(ErrorTable::status));
+        Optional<Mapping> table = table(name, span, env);
         if (table.isPresent()) {
             return lookUp(table.get(), node, env);
         }
@@ -91,10 +90,16 @@ final class Calls {
         };
     }
 
+    static Optional<Mapping> table(String name, Span span, Env env) {
+        return env.scope()
+                .map(name, span)
+                .or(() -> env.scope().errors(name, span).map(ErrorTable::status));
+    }
+
     static Stream<Candidate> functions(Expected expected, Env env) {
         boolean canCheck = env.place().canRefuse() && (expected.range() != null || expected.unknown());
         QueueParts queue = env.queue();
-        boolean hasHandle = queue != null && queue.takesDestinations() && expected.type() == null;
+        boolean hasHandle = queue != null && queue.takesDestinations() && env.place() == Place.ENTRY;
         return Stream.concat(
                         env.scope()
                                 .candidates(decl -> decl instanceof MapDecl
@@ -103,7 +108,7 @@ final class Calls {
                         Candidate.builtIn(ARITY.keySet())
                                 .filter(each -> canCheck || !each.name().equals("checked"))
                                 .filter(each -> env.place() == Place.ENTRY
-                                        || !each.name().equals("follows"))
+                                        || !Set.of("follows", "has").contains(each.name()))
                                 .sorted(Comparator.comparing(Candidate::name)))
                 .map(Candidate::asFunction);
     }
@@ -328,21 +333,30 @@ final class Calls {
     }
 
     private static Value onRing(Value.RingOf owner, int argument, CallExpr node, Env env) {
-        QueueParts queue = Objects.requireNonNull(env.queue());
-        if (owner.ended() || !owner.ring().name().equals(queue.ring().name())) {
+        if (!isOwn(owner, env)) {
             return env.fail(
                     CoreCode.MISPLACED, node, "only the queue's own ring of entries has '" + node.getName() + "'");
         }
         if (node.getName().equals("first")) {
             return new Value.FirstBytes(argument);
         }
-        boolean available = switch (env.place()) {
-            case ENTRY, WHEN, COMPLETION -> true;
-            case PUBLISH -> queue.requests != null;
-            default -> false;
-        };
-        return available
+        return hasPhase(env)
                 ? new Scalar(new Expr.Phase(argument == 1), new ScalarType.Int())
                 : env.misplaced(node, "'phase'");
+    }
+
+    static boolean isOwn(Value.RingOf owner, Env env) {
+        return !owner.ended()
+                && owner.ring()
+                        .name()
+                        .equals(Objects.requireNonNull(env.queue()).ring().name());
+    }
+
+    static boolean hasPhase(Env env) {
+        return switch (env.place()) {
+            case ENTRY, WHEN, COMPLETION -> true;
+            case PUBLISH -> Objects.requireNonNull(env.queue()).requests != null;
+            default -> false;
+        };
     }
 }

@@ -67,6 +67,9 @@ public final class Expressions {
                 && !input.range().isWord()) {
             Operators.withinWord(scalar, node, expected, env);
         }
+        if (env.inquiry().isAsking()) {
+            Fittings.judge(node, expected, env);
+        }
         budget.leave();
         return value;
     }

@@ -1,4 +1,4 @@
-package org.ringsmith.dsl.resolve.queue.lower;
+package org.ringsmith.dsl.resolve.queue.parts;
 
 import java.util.Collection;
 import java.util.HashSet;
@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Origin;
-import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.symbol.Candidate;
 
 /**
@@ -18,8 +17,8 @@ import org.ringsmith.dsl.symbol.Candidate;
  *
  * @param find gives a name's meaning, not yet lowered; null if the table lacks the name
  */
-record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stream<Candidate>> names, Use use) {
-    enum Use {
+public record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stream<Candidate>> names, Use use) {
+    public enum Use {
         VALUE,
         /** Before a dot, as the name of a type or a context is. */
         QUALIFIER,
@@ -27,7 +26,7 @@ record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stre
         NONE
     }
 
-    static <T> NameTable of(Map<String, T> entries, Function<T, Origin> origin, Function<T, Value> meaning) {
+    public static <T> NameTable of(Map<String, T> entries, Function<T, Origin> origin, Function<T, Value> meaning) {
         return new NameTable(
                 name -> {
                     T entry = entries.get(name);
@@ -38,7 +37,7 @@ record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stre
                 Use.VALUE);
     }
 
-    static <T> NameTable of(
+    public static <T> NameTable of(
             Collection<T> entries, Function<T, String> nameOf, Function<T, Origin> origin, Function<T, Value> meaning) {
         return new NameTable(
                 name -> {
@@ -53,20 +52,20 @@ record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stre
                 Use.VALUE);
     }
 
-    static NameTable builtIn(String name, Supplier<Value> meaning) {
+    public static NameTable builtIn(String name, Supplier<Value> meaning) {
         return of(List.of(name), each -> each, each -> Origin.NONE, each -> meaning.get());
     }
 
-    NameTable usableIf(boolean condition) {
+    public NameTable usableIf(boolean condition) {
         return condition ? this : new NameTable(find, names, Use.NONE);
     }
 
-    NameTable asQualifiers() {
+    public NameTable asQualifiers() {
         return new NameTable(find, names, Use.QUALIFIER);
     }
 
     /** The meaning in the first table that has the name. */
-    static @Nullable Supplier<Value> find(List<NameTable> tables, String name) {
+    public static @Nullable Supplier<Value> find(List<NameTable> tables, String name) {
         for (NameTable table : tables) {
             Supplier<Value> meaning = table.find.apply(name);
             if (meaning != null) {
@@ -77,7 +76,7 @@ record NameTable(Function<String, @Nullable Supplier<Value>> find, Supplier<Stre
     }
 
     /** The usable names that no earlier table hides. */
-    static Stream<Candidate> candidates(List<NameTable> tables) {
+    public static Stream<Candidate> candidates(List<NameTable> tables) {
         Set<String> seen = new HashSet<>();
         return tables.stream()
                 .flatMap(table -> table.names.get().filter(each -> seen.add(each.name()) && table.use != Use.NONE));

@@ -1,0 +1,126 @@
+package org.ringsmith.dsl.resolve.queue.lower;
+
+import java.util.ArrayList;
+import java.util.Optional;
+import org.eclipse.emf.ecore.EStructuralFeature;
+import org.ringsmith.dsl.grammar.wqe.CallExpr;
+import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
+import org.ringsmith.dsl.grammar.wqe.MemberExpr;
+import org.ringsmith.dsl.grammar.wqe.NameExpr;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.resolve.queue.parts.Need;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
+import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
+import org.ringsmith.dsl.resolve.queue.parts.Value;
+import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+
+/** Tries each name that a look-up has offered in the place of the word, and tells the inquiry which of them fit. */
+final class Fittings {
+    private final Expression node;
+    private final EStructuralFeature name;
+    private final Expected expected;
+    private final Env env;
+    private final Need need;
+
+    private Fittings(Expression node, EStructuralFeature name, Expected expected, Env env) {
+        this.node = node;
+        this.name = name;
+        this.expected = expected;
+        this.env = env.collectingIn(new ArrayList<>());
+        need = Need.of(
+                node,
+                env.place(),
+                called -> !env.scope().declarations(LayoutDecl.class, called).isEmpty());
+    }
+
+    /** Does nothing unless the inquiry is about this expression's own name. */
+    static void judge(Expression node, Expected expected, Env env) {
+        EStructuralFeature name = node.eClass().getEStructuralFeature("name");
+        if (name != null
+                && node.eGet(name) instanceof String word
+                && env.inquiry().concerns(word)) {
+            Fittings fittings = new Fittings(node, name, expected, env);
+            env.inquiry()
+                    .judge(each ->
+                            each.isFunction() ? fittings.ofFunction(each.name()) : fittings.ofValue(each.name()));
+        }
+    }
+
+    /** Empty if the name has no meaning in this reading, as where the kind of request never gets. */
+    private Optional<Boolean> ofValue(String word) {
+        if (isInHas()) {
+            QueueParts queue = env.queue();
+            return Optional.of(node instanceof NameExpr
+                    && queue != null
+                    && !queue.operands(word).isEmpty());
+        }
+        // The tree was parsed for this inquiry alone.
+        Object standIn = node.eGet(name);
+        int errors = env.reporter().errors();
+        node.eSet(name, word);
+        Value value = Expressions.lower(node, expected, env);
+        node.eSet(name, standIn);
+        if (value instanceof Value.Broken) {
+            return env.reporter().errors() > errors ? Optional.of(false) : Optional.empty();
+        }
+        if (value instanceof Value.Absent) {
+            return Optional.of(false);
+        }
+        // A variable of another enum may still start a comparison.
+        boolean isForeign = switch (value) {
+            case Value.EnumOf(Enumeration codes) -> isForeign(new ScalarType.Named(codes));
+            case Scalar(Expr.Literal code, ScalarType type) -> isForeign(type);
+            default -> false;
+        };
+        return Optional.of(need.admits(value) && !isForeign);
+    }
+
+    private boolean isForeign(ScalarType type) {
+        return expected.type() instanceof ScalarType.Named wanted
+                && type instanceof ScalarType.Named given
+                && !wanted.isSame(given);
+    }
+
+    private Optional<Boolean> ofFunction(String word) {
+        Expression target = node instanceof MemberExpr member
+                ? member.getTarget()
+                : node instanceof CallExpr call ? call.getTarget() : null;
+        if (target != null) {
+            return ofMethod(word, Expressions.lower(target, Expected.NOTHING, env));
+        }
+        if (isInHas()) {
+            return Optional.of(false);
+        }
+        boolean isForeign = Calls.table(word, env.span(node), env)
+                .filter(table -> isForeign(ScalarType.of(table.result())))
+                .isPresent();
+        boolean mayBeConstant = env.scope().declarations(LayoutDecl.class, word).isEmpty() && !word.equals("follows");
+        return Optional.of(!isForeign && (takesNumbers() || (need == Need.CONSTANT && mayBeConstant)));
+    }
+
+    private Optional<Boolean> ofMethod(String word, Value target) {
+        return switch (target) {
+            case Value.RingOf owner ->
+                Optional.of(Calls.isOwn(owner, env)
+                        && (word.equals("phase")
+                                ? takesNumbers() && Calls.hasPhase(env)
+                                : need.admits(new Value.FirstBytes(0)) && env.place() == Place.PUBLISH));
+            case Value.Broken broken -> Optional.empty();
+            case Value.Absent absent -> Optional.empty();
+            default -> Optional.of(need.admits(target));
+        };
+    }
+
+    private boolean isInHas() {
+        return node.eContainer() instanceof CallExpr call
+                && call.getTarget() == null
+                && call.getName().equals("has");
+    }
+
+    private boolean takesNumbers() {
+        return need == Need.SCALAR || need == Need.ANYTHING;
+    }
+}
