@@ -22,5 +22,9 @@ public enum Basic implements Type {
     SLOT_SET,
     /** Work queues in error, which one thread adds to while another reads. */
     FAILED_QUEUES,
+    /** A counter from 0, from which several threads take numbers. */
+    TICKETS,
+    /** The memory that the application has registered, by local key. */
+    REGISTERED_MEMORY,
     ANY_QUEUE
 }

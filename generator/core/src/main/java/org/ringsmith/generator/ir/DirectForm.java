@@ -32,6 +32,7 @@ public record DirectForm(Field closed, List<Field> fields, List<Routine> routine
                 case Val.Get get -> found.accept(get.field());
                 case Val.Cell cell -> found.accept(cell.rows());
                 case Val.Size size -> found.accept(size.part());
+                case Val.Bytes bytes -> found.accept(bytes.memory());
                 case Val.Base base -> found.accept(base.memory());
                 case Val.Load load -> found.accept(load.address().memory());
                 case Val.Call call -> found.accept(call.routine());

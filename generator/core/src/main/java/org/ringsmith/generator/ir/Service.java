@@ -55,6 +55,18 @@ public enum Service {
     ATTACH,
     /** Table, queue; gives the table. */
     DETACH,
+    /** Shared table, key; gives a queue or none. */
+    FIND_SHARED,
+    /** Shared table, key, queue. It fails, as {@link #ATTACH} does, if the key is taken. */
+    ATTACH_SHARED,
+    /** Shared table, a key that it has. */
+    DETACH_SHARED,
+    /** Tickets; gives the next number, and counts it, in one atomic step. */
+    TAKE_TICKET,
+    /** The memory that the application has given a new queue to copy to. */
+    REGISTERED,
+    /** Registered memory, key, address, bytes, their offset, length; copies them and gives true if they are registered. */
+    WRITE_REGISTERED,
     /** Set, slot. */
     IS_DROPPED,
     /** Set, slot, truth. */

@@ -19,6 +19,7 @@ public final class Trees {
             case Val.Var leaf -> leaf;
             case Val.Setting leaf -> leaf;
             case Val.Size size -> new Val.Size(change.apply(size.queue()), size.part());
+            case Val.Bytes bytes -> new Val.Bytes(change.apply(bytes.queue()), bytes.memory());
             case Val.Base base -> new Val.Base(base.memory(), base.reach(), all(base.geometry(), change));
             case Val.Get get -> new Val.Get(change.apply(get.queue()), get.field());
             case Val.Cell cell ->

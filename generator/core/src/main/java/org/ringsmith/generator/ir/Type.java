@@ -3,7 +3,7 @@ package org.ringsmith.generator.ir;
 import org.ringsmith.dsl.model.Enumeration;
 
 /** What a value is. */
-public sealed interface Type permits Basic, Type.Named, Type.QueueRef, Type.QueueTable {
+public sealed interface Type permits Basic, Type.Named, Type.QueueRef, Type.QueueTable, Type.SharedTable {
     /** A member of an enum, whose code is a number of that type. */
     record Named(Enumeration enumeration, Basic code) implements Type {}
 
@@ -11,4 +11,7 @@ public sealed interface Type permits Basic, Type.Named, Type.QueueRef, Type.Queu
 
     /** Queues of one kind, by their keys. */
     record QueueTable(Struct struct) implements Type {}
+
+    /** Shared queues of one kind, by the keys of those that they serve. One thread may read it while another adds. */
+    record SharedTable(Struct struct) implements Type {}
 }

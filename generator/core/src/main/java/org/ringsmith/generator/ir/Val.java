@@ -102,6 +102,14 @@ public sealed interface Val {
         }
     }
 
+    /** All of a queue's memory of that name, to copy from. */
+    record Bytes(Val queue, Memory memory) implements Val {
+        @Override
+        public Type type() {
+            return Basic.BYTES;
+        }
+    }
+
     record Load(Address address) implements Val {
         @Override
         public Type type() {

@@ -33,7 +33,7 @@ public sealed interface CompletionStmt extends Stmt
 
     /**
      * After {@code ends}: copies bytes of a slot, which holds them all, to the buffers that the ended queue has kept for
-     * the request. If those are too short or not registered, nothing is copied and the completion fails.
+     * the request. It fills them in order. If they are too short, or one is not registered, it stops there and the completion fails.
      *
      * @param offset from the slot's start; it reads only contexts
      */

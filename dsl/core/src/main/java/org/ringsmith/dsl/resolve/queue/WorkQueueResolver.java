@@ -249,13 +249,6 @@ final class WorkQueueResolver {
                             + (queue.ring().isPool() ? "" : ", or give its ring a 'tail'"));
             return;
         }
-        if (ending == null && queue.serves != null) {
-            reporter.report(
-                    QueueCode.BAD_ENDS,
-                    queue.origin().name(),
-                    "'" + queue.name + "' is shared, but no completion ends its requests",
-                    "end them in a completion queue, or leave out 'for " + queue.serves.name + "'");
-        }
         if (queue.flush != null
                 && (ending == null
                         || ending.by().result == null

@@ -18,6 +18,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Ledger;
@@ -29,13 +30,28 @@ public final class DriverClass {
     private final Device device;
     private final Ledger send;
     private final @Nullable Ledger recv;
+    private final @Nullable Ledger shared;
     private final CompletionQueue completions;
 
-    private DriverClass(Identifiers names, Ledger send, @Nullable Ledger recv, CompletionQueue completions) {
+    private DriverClass(
+            Identifiers names,
+            Collection<Ledger> ledgers,
+            Ledger send,
+            @Nullable Ledger recv,
+            CompletionQueue completions) {
         this.names = names;
         this.device = names.program().device();
         this.send = send;
         this.recv = recv;
+        this.shared = first(
+                        ledgers,
+                        queue -> Verbs.isRecv(queue)
+                                && queue.serves() != null
+                                && queue.serves()
+                                        .name()
+                                        .equals(send.queue().context().name()),
+                        completions)
+                .orElse(null);
         this.completions = completions;
     }
 
@@ -44,16 +60,21 @@ public final class DriverClass {
      * alone if the device has no receive queue.
      */
     public static Optional<DriverClass> of(Identifiers names, Collection<Ledger> ledgers) {
-        boolean receives = ledgers.stream().anyMatch(ledger -> Verbs.isRecv(ledger.queue()));
+        boolean receives = ledgers.stream().anyMatch(ledger -> isOwnRecv(ledger.queue()));
         return names.program().device().queues().completionQueues().stream()
                 .filter(completions -> completions.result().builtIn())
-                .flatMap(completions -> first(ledgers, Verbs::isSend, completions)
-                        .flatMap(send -> receives
-                                ? first(ledgers, Verbs::isRecv, completions)
-                                        .map(recv -> new DriverClass(names, send, recv, completions))
-                                : Optional.of(new DriverClass(names, send, null, completions)))
-                        .stream())
+                .flatMap(completions ->
+                        first(ledgers, queue -> Verbs.isSend(queue) && queue.serves() == null, completions)
+                                .flatMap(send -> receives
+                                        ? first(ledgers, DriverClass::isOwnRecv, completions)
+                                                .map(recv -> new DriverClass(names, ledgers, send, recv, completions))
+                                        : Optional.of(new DriverClass(names, ledgers, send, null, completions)))
+                                .stream())
                 .findFirst();
+    }
+
+    private static boolean isOwnRecv(WorkQueue queue) {
+        return Verbs.isRecv(queue) && queue.serves() == null;
     }
 
     private static Optional<Ledger> first(
@@ -96,7 +117,18 @@ public final class DriverClass {
                         .addParameter(RuntimeTypes.REGIONS, "regions")
                         .addStatement("return $T.create($L, regions)", cq, context(completions))
                         .build())
-                .addMethod(createQp(cq));
+                .addMethod(createQp(cq, null));
+        if (shared != null) {
+            ClassName srq = names.className(shared.queue());
+            type.addMethod(withSettings("srqRegions", specs)
+                            .addStatement("return $L", regions(shared))
+                            .build())
+                    .addMethod(withSettings("createSrq", srq)
+                            .addParameter(RuntimeTypes.REGIONS, "regions")
+                            .addStatement("return $T.create($L, regions)", srq, context(shared.queue()))
+                            .build())
+                    .addMethod(createQp(cq, shared));
+        }
         addFeatures(type);
         return type.build();
     }
@@ -106,6 +138,9 @@ public final class DriverClass {
         List<String> features = new ArrayList<>();
         if (Verbs.takesDatagrams(send.queue())) {
             features.add("DATAGRAMS");
+        }
+        if (shared != null) {
+            features.add("SHARED_RECEIVES");
         }
         if (!features.isEmpty()) {
             type.addMethod(RuntimeTypes.override("supports")
@@ -134,7 +169,7 @@ public final class DriverClass {
         return CodeBlock.of("$T.regions($L)", names.className(ledger.queue()), context(ledger.queue()));
     }
 
-    private CodeBlock newRecvQueue() {
+    private CodeBlock newRecvQueue(@Nullable Ledger recv) {
         if (recv == null) {
             return CodeBlock.of("new $T()", RuntimeTypes.support("NoRecvQueue"));
         }
@@ -147,7 +182,8 @@ public final class DriverClass {
                 recv.ender().isPresent() ? "receives, " : "");
     }
 
-    private MethodSpec createQp(ClassName cq) {
+    /** With {@code srq}, for a QP that takes its receives from that shared queue. */
+    private MethodSpec createQp(ClassName cq, @Nullable Ledger srq) {
         ClassName pair = RuntimeTypes.runtime("QueuePair");
         Struct sendStruct = names.program().struct(send.queue());
         ValPrinter printer = new ValPrinter(names, sendStruct, "");
@@ -158,23 +194,40 @@ public final class DriverClass {
                         IllegalArgumentException.class,
                         "the completion queues are not those of " + device.name())
                 .close();
+        if (srq != null) {
+            body.open("if (!(srq instanceof $T shared))", names.className(srq.queue()))
+                    .line(
+                            "throw new $T($S);",
+                            IllegalArgumentException.class,
+                            "the shared receive queue is not one of " + device.name())
+                    .close();
+        }
         CodeBlock key = printer.format("$L", sendStruct.key());
         body.line("$1T context = $1T.of(settings);", names.contextOf(send.queue()));
         body.line(
                 "$1T sendQueue = $1T.create(context, $2Lregions);",
                 names.className(send.queue()),
                 send.ender().isPresent() ? "sends, " : "");
-        CodeBlock result = CodeBlock.of("return new $T($L, sendQueue,$W$L);", pair, key, newRecvQueue());
+        Body result = new Body(printer);
+        if (srq != null && srq.ender().isPresent()) {
+            Struct struct = names.program().struct(srq.queue());
+            result.line(
+                    "shared.$L($L, receives);", names.in(struct).of(struct.routine(Routine.Role.NOTE, "serve")), key);
+        }
+        result.line("return new $T($L, sendQueue,$W$L);", pair, key, newRecvQueue(srq == null ? recv : null));
         if (send.ender().isPresent()) {
-            body.open("try").line("$L", result).reopen("catch ($T refused)", IllegalArgumentException.class);
+            body.open("try").add(result).reopen("catch ($T refused)", IllegalArgumentException.class);
             body.line("sends.remove($L);", key).line("throw refused;").close();
         } else {
-            body.line("$L", result);
+            body.add(result);
         }
-        return withSettings("createQp", pair)
+        MethodSpec.Builder method = withSettings("createQp", pair)
                 .addParameter(RuntimeTypes.runtime("CompletionQueue"), "sendCq")
-                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "recvCq")
-                .addParameter(RuntimeTypes.REGIONS, "regions")
+                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "recvCq");
+        if (srq != null) {
+            method.addParameter(RuntimeTypes.runtime("SharedRecvQueue"), "srq");
+        }
+        return method.addParameter(RuntimeTypes.REGIONS, "regions")
                 .addCode(body.build())
                 .build();
     }

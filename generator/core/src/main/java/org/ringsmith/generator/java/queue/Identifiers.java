@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
@@ -185,6 +186,12 @@ public final class Identifiers {
             case Type.QueueRef queue -> className(queue.struct().queue());
             case Type.QueueTable table ->
                 ArrayTypeName.of(className(table.struct().queue()));
+            case Type.SharedTable table ->
+                ParameterizedTypeName.get(
+                        RuntimeTypes.support("SharedQueues"),
+                        className(table.struct().queue()));
+            case Basic.TICKETS -> ClassName.get(AtomicLong.class);
+            case Basic.REGISTERED_MEMORY -> RuntimeTypes.runtime("RegisteredMemory");
             case Basic.VOID -> TypeName.VOID;
             case Basic.BOOL -> TypeName.BOOLEAN;
             case Basic.I32 -> TypeName.INT;

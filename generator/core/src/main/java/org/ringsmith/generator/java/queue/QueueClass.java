@@ -89,8 +89,7 @@ public final class QueueClass {
     }
 
     private DirectClass addWorkQueue(WorkQueue work) {
-        type.addSuperinterface(RuntimeTypes.runtime(
-                Verbs.isSend(work) ? "SendQueue" : Verbs.isRecv(work) ? "RecvQueue" : "WorkQueue"));
+        type.addSuperinterface(RuntimeTypes.runtime(interfaceOf(work)));
         MethodSpec.Builder constructor =
                 constructor("Creates the queue on rings that the device has not used yet.", Modifier.PUBLIC);
         Routine join = struct.routines(Routine.Role.JOIN).findFirst().orElse(null);
@@ -116,6 +115,13 @@ public final class QueueClass {
         type.addMethods(printer.methods(role -> role != Routine.Role.JOIN, routine -> false));
         ByName.setOperand(names, struct, body()).ifPresent(type::addMethod);
         return direct;
+    }
+
+    private static String interfaceOf(WorkQueue work) {
+        if (Verbs.isRecv(work)) {
+            return work.serves() == null ? "RecvQueue" : "SharedRecvQueue";
+        }
+        return Verbs.isSend(work) ? "SendQueue" : "WorkQueue";
     }
 
     private DirectClass addCompletionQueue(CompletionQueue completions) {

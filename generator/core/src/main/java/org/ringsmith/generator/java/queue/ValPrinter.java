@@ -96,6 +96,7 @@ public final class ValPrinter {
             case Val.Var variable -> Objects.requireNonNull(bound.get(variable), variable.name());
             case Val.Setting setting -> atom("$L", settings.apply(setting.name()));
             case Val.Get get -> part(get.queue(), get.field());
+            case Val.Bytes bytes -> part(bytes.queue(), bytes.memory());
             case Val.Cell cell -> cell(cell);
             case Val.Size(Val queue, Part part) ->
                 atom(part instanceof Rows ? "$L.length" : "$L.byteSize()", part(queue, part));
@@ -305,6 +306,13 @@ public final class ValPrinter {
             case SOLE -> atom("$T.sole($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
             case ATTACH -> atom("$T.add($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
             case DETACH -> atom("$T.without($L)", RuntimeTypes.KEYED_QUEUE, list(arguments));
+            case FIND_SHARED -> onFirst("find", arguments);
+            case ATTACH_SHARED -> onFirst("add", arguments);
+            case DETACH_SHARED -> onFirst("remove", arguments);
+            case TAKE_TICKET -> onFirst("getAndIncrement", arguments);
+            case REGISTERED -> atom("regions.memory()");
+
+            case WRITE_REGISTERED -> onFirst("write", arguments);
             case MAY_COMBINE -> atom("regions.mayCombineWrites()");
             case IS_NONE -> print(arguments.getFirst()).operate("==", Binding.COMPARISON, Code.atom("null"));
             case COUNT ->

@@ -29,6 +29,7 @@ final class Accessors {
     private final Result result;
     private final CompletionPlan plan;
     private final Flushing flushing;
+    private final Delivering delivering;
     private final EntryWords current;
     private final Values.Leaves ended;
     private final UsualPolling usual;
@@ -37,6 +38,7 @@ final class Accessors {
             QueueState state,
             CompletionPlan plan,
             Flushing flushing,
+            Delivering delivering,
             EntryWords current,
             Values.Leaves ended,
             UsualPolling usual) {
@@ -44,6 +46,7 @@ final class Accessors {
         this.result = ((CompletionQueue) state.queue()).result();
         this.plan = plan;
         this.flushing = flushing;
+        this.delivering = delivering;
         this.current = current;
         this.ended = ended;
         this.usual = usual;
@@ -74,7 +77,11 @@ final class Accessors {
                         "Decodes a part of the current completion; it is zero where the description does not assign it.",
                         Carriers.describe(member));
         Expr value = value(member.name());
-        usual.shorten(routine, value, ended, flushing.isNeeded());
+        usual.shorten(
+                routine,
+                value,
+                ended,
+                (flushing.isNeeded() && !Exprs.is(value, 0)) || delivering.answers(member.name()));
         if (routine.result() instanceof Type.Named named) {
             // A caller that wants the code gets it without a trip through the enum.
             Routine code = state.add(new Routine(member.name() + "_code", Routine.Role.CODE, named.code()));
@@ -83,6 +90,7 @@ final class Accessors {
         }
         Block body = routine.body();
         flushing.answer(member.name(), Exprs.is(value, 0), body);
+        delivering.answer(member.name(), body);
         Values values = current.values(Stream.of(value), body, ended);
         give(
                 routine.result() == BOOL

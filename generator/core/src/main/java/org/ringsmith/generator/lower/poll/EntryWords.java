@@ -49,7 +49,7 @@ final class EntryWords {
     /** Reads the entry with that index, which lies at the offset {@code start}. */
     EntryWords(QueueState state, Val index, Val start) {
         this.state = state;
-        this.window = Geometry.window(state.queue().ring());
+        this.window = Geometry.window((CompletionQueue) state.queue());
         this.planner = new LoadPlanner(Math.min(window, Long.BYTES));
         this.index = index;
         this.start = start;
@@ -63,6 +63,10 @@ final class EntryWords {
         this.index = index;
         this.start = words.start;
         this.loaded = words.loaded;
+    }
+
+    Val index() {
+        return index;
     }
 
     /** The same words, where their entry's index is told in another way. */

@@ -43,6 +43,8 @@ public final class Polling {
     private final Val current;
     private final Retiring retiring;
     private final Flushing flushing;
+    private final Serving serving;
+    private final Delivering delivering;
     private final DirectRoutines direct;
 
     public Polling(QueueState state, CompletionPlan plan, Map<String, WorkState> work) {
@@ -61,7 +63,10 @@ public final class Polling {
                         .isPresent())
                 .toList();
         this.flushing = new Flushing(state, served);
-        this.retiring = new Retiring(state, plan, served, flushing);
+        this.serving = new Serving(state, served);
+        this.delivering = new Delivering(state);
+        this.retiring = new Retiring(state, plan, served, flushing, serving, delivering);
+        state.learn(serving::leaf);
     }
 
     public void lower() {
@@ -72,7 +77,7 @@ public final class Polling {
         addNext(kept);
         UsualPolling usual = new UsualPolling(state, direct, plan, kept, retiring);
         addDirectNext(usual, kept);
-        new Accessors(state, plan, flushing, kept, retiring::shown, usual).add();
+        new Accessors(state, plan, flushing, delivering, kept, retiring::shown, usual).add();
         Publishing publishing = new Publishing(state, kept.position(next));
         addPublish(publishing);
         publishing.addActions();
@@ -80,6 +85,7 @@ public final class Polling {
             addRemove(plan.key());
         }
         retiring.addJoins();
+        serving.addJoins();
         flushing.addRoutines();
         if (queue.result().builtIn()) {
             state.add(new Routine("step_back", Routine.Role.HELPER, VOID))
@@ -97,7 +103,7 @@ public final class Polling {
     }
 
     private Val offset(Val index) {
-        return ring.offset(ring.slot(index));
+        return ring.entry(ring.offset(ring.slot(index)));
     }
 
     private Val dropUntil() {
@@ -118,7 +124,7 @@ public final class Polling {
         Op whenDry = new Op.Return(flushing.begin(body));
         body.repeatWhile(TRUE, each -> {
             Val index = each.let("index", next);
-            EntryWords entry = new EntryWords(state, index, each.let("at", offset(index)));
+            EntryWords entry = entryAt(index, each);
             requireReady(entry, index, each, whenDry);
             entry.copyTo(kept, plan, each);
             consume(index, each);
@@ -141,7 +147,7 @@ public final class Polling {
     private void addDirectNext(UsualPolling usual, EntryWords kept) {
         Block body = new Block();
         Val index = body.let("index", next);
-        EntryWords entry = new EntryWords(state, index, body.let("at", offset(index)));
+        EntryWords entry = entryAt(index, body);
         requireReady(
                 entry,
                 index,
@@ -206,14 +212,23 @@ public final class Polling {
                         index -> index.with(Sign.LESS_EQUAL, next.plus(ring.lastSlot())),
                         index -> index.plus(1),
                         (index, each) -> {
-                            EntryWords entry = new EntryWords(state, index, each.let("at", offset(index)));
+                            EntryWords entry = entryAt(index, each);
                             requireReady(entry, index, each, Op.Jump.BREAK);
                             Val slot = each.let("slot", ring.slot(index).asInt());
                             Val earlier = each.let("earlier", isDropped(index, slot));
                             Val named = entry.values().number(key).asInt().with(Sign.EQUAL, number);
+                            retiring.addReclaim(this::entryAt)
+                                    .ifPresent(reclaim -> each.when(
+                                            named.with(Sign.BOTH, new Val.Not(earlier)),
+                                            new Op.Do(reclaim.call(index))));
                             each.add(Service.SET_DROPPED.run(dropped(), slot, earlier.with(Sign.EITHER, named)));
                             each.set(dropUntil(), dropUntil().with(Sign.MAX, index.plus(1)));
                         });
+        serving.detach(remove.body(), number);
+    }
+
+    private EntryWords entryAt(Val index, Block body) {
+        return new EntryWords(state, index, body.let("at", offset(index)));
     }
 
     private void blank() {
@@ -222,7 +237,7 @@ public final class Polling {
         }
         Values values = state.values(Values.Leaves.NONE);
         Words words = new Words(state, values);
-        int window = Geometry.window(queue.ring());
+        int window = Geometry.window(queue);
         state.struct()
                 .creation()
                 .note("Zeroed memory would pass for new entries.")
@@ -234,7 +249,7 @@ public final class Polling {
                         (at, each) -> {
                             for (Word word : words.plan(queue.blank())
                                     .words(0, queue.entry().byteSize(), window)) {
-                                Val base = at.plus(word.byteOffset() / window * (long) window);
+                                Val base = ring.entry(at).plus(word.byteOffset() / window * (long) window);
                                 words.store(each, Words.address(ring.memory(), base, window, word), word);
                             }
                         });

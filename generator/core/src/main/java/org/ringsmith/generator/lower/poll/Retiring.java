@@ -9,6 +9,10 @@ import static org.ringsmith.generator.ir.Val.Const.TRUE;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,7 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.ReturnedSlots;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
@@ -39,12 +44,22 @@ final class Retiring {
     private final CompletionPlan plan;
     private final List<WorkState> served;
     private final Flushing flushing;
+    private final Serving serving;
+    private final Delivering delivering;
 
-    Retiring(QueueState state, CompletionPlan plan, List<WorkState> served, Flushing flushing) {
+    Retiring(
+            QueueState state,
+            CompletionPlan plan,
+            List<WorkState> served,
+            Flushing flushing,
+            Serving serving,
+            Delivering delivering) {
         this.state = state;
         this.plan = plan;
         this.served = served;
         this.flushing = flushing;
+        this.serving = serving;
+        this.delivering = delivering;
     }
 
     /** The field in which something of the ended request is left for the accessors. */
@@ -72,7 +87,13 @@ final class Retiring {
     }
 
     private Val find(WorkState work, Val key) {
-        return Service.FIND.give(work.type(), sole(work), table(work), key);
+        return work.ledger().isJoined()
+                ? Service.FIND.give(work.type(), sole(work), table(work), key)
+                : serving.find(work, key);
+    }
+
+    private List<WorkState> joined() {
+        return served.stream().filter(work -> work.ledger().isJoined()).toList();
     }
 
     private Val sole(WorkState work) {
@@ -88,7 +109,7 @@ final class Retiring {
 
     /** Adds, on both sides, what ties a new work queue to this queue. */
     void addJoins() {
-        for (WorkState work : served) {
+        for (WorkState work : joined()) {
             Routine attach = state.add(new Routine("attach_" + work.queue().name(), Routine.Role.PEER, VOID))
                     .exclusive();
             Val queue = attach.addParameter("queue", work.type());
@@ -103,7 +124,7 @@ final class Retiring {
 
     /** Takes the queues with that key out of their tables. */
     void detach(Block body, Val key) {
-        for (WorkState work : served) {
+        for (WorkState work : joined()) {
             Val.Var queue = new Val.Var("queue", work.type());
             body.add(new Op.IfQueue(queue, find(work, key), Block.of(found -> {
                 found.set(table(work), Service.DETACH.give(table(work).type(), table(work), queue));
@@ -161,10 +182,13 @@ final class Retiring {
                 Routine routine = new Routine(
                         "retire_from_" + retire.ends().queue(), Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID);
                 Retirement retirement = new Retirement(retire, routine.body(), Retiring::malformed);
+                Values known = current.values(retire.parts(), routine.body(), retirement::ofRequest)
+                        .knowing(values.ranges());
                 retirement.lower(
-                        current.values(retire.parts(), routine.body(), retirement::ofRequest)
-                                .knowing(values.ranges()),
-                        new Op.Return(FALSE));
+                        known,
+                        new Op.Return(FALSE),
+                        delivery -> delivering.copy(
+                                delivery, retirement.request(), current.index(), known, routine.body()));
                 if (flushing.isNeeded()) {
                     routine.body().give(TRUE);
                 }
@@ -186,9 +210,63 @@ final class Retiring {
         Block body = new Block();
         Retirement retirement = new Retirement(retire, body, cause -> leave);
         // A field in a local would be decoded before the first test, whether or not it is needed.
-        retirement.lower(
-                current.values(Stream.empty(), body, retirement::ofRequest).knowing(ranges), leave);
+        Values values =
+                current.values(Stream.empty(), body, retirement::ofRequest).knowing(ranges);
+        retirement.lower(values, leave, delivery -> {
+            Expr when = values.simplify(delivery.when());
+            if (!Exprs.is(when, 0)) {
+                body.when(values.bool(when), leave);
+            }
+        });
         return body;
+    }
+
+    /** Adds the routine that frees the slot of a dropped entry, if that can be a shared queue's, which lives on. */
+    Optional<Routine> addReclaim(BiFunction<Val, Block, EntryWords> entryAt) {
+        CompletionPlan.Ending ending = plan.ending();
+        if (ending == null || !isShared(ending)) {
+            return Optional.empty();
+        }
+        Routine routine = state.add(new Routine("reclaim", Routine.Role.HELPER, VOID))
+                .described("Gives a shared queue back the slot of an entry that is dropped.");
+        Block body = routine.body();
+        EntryWords entry = entryAt.apply(routine.addParameter("index", I64), body);
+        Values values =
+                entry.values(Stream.concat(plan.checks().stream(), conditions(ending)), body, Values.Leaves.NONE);
+        plan.checks().forEach(check -> body.when(values.bool(Exprs.not(check)), Op.Jump.RETURN));
+        reclaim(ending, entry, values, body);
+        return Optional.of(routine);
+    }
+
+    private boolean isShared(CompletionPlan.Ending ending) {
+        return switch (ending) {
+            case CompletionPlan.Choice choice -> isShared(choice.then()) || isShared(choice.otherwise());
+            case CompletionPlan.Retire retire -> !ended(retire).ledger().isJoined();
+        };
+    }
+
+    private void reclaim(CompletionPlan.Ending ending, EntryWords entry, Values values, Block body) {
+        switch (ending) {
+            case CompletionPlan.Choice(Expr condition, CompletionPlan.Ending then, CompletionPlan.Ending otherwise) -> {
+                if (isShared(then)) {
+                    body.when(values.bool(condition), first -> {
+                        reclaim(then, entry, values, first);
+                        first.add(Op.Jump.RETURN);
+                    });
+                } else {
+                    body.when(values.bool(condition), Op.Jump.RETURN);
+                }
+                if (isShared(otherwise)) {
+                    reclaim(otherwise, entry, values, body);
+                }
+            }
+            case CompletionPlan.Retire retire -> {
+                Retirement retirement = new Retirement(retire, body, cause -> Op.Jump.RETURN);
+                retirement
+                        .findRequest(entry.values(Stream.empty(), body, retirement::ofRequest), Op.Jump.RETURN)
+                        .run();
+            }
+        }
     }
 
     /** One way to end requests. */
@@ -200,6 +278,7 @@ final class Retiring {
         private final Function<String, Op> refusal;
         private final Block body;
         private final Val.Var row = new Val.Var("row", I32);
+        private Delivering.@Nullable Request found;
 
         Retirement(CompletionPlan.Retire retire, Block body, Function<String, Op> refusal) {
             WorkState own = ended(retire);
@@ -211,7 +290,8 @@ final class Retiring {
             this.refusal = refusal;
         }
 
-        void lower(Values values, Op whenLate) {
+        /** Finds the queue and the request, and returns what frees that. */
+        Runnable findRequest(Values values, Op whenLate) {
             body.add(new Op.Let(
                     queue, find(work, values.number(retire.ends().key()).asInt())));
             body.when(
@@ -219,17 +299,29 @@ final class Retiring {
                     refusal.apply("no " + work.queue().name() + " here has its number"));
             flushing.leaveIfLate(work, whenLate, body);
             Val position = values.number(retire.ends().position());
-            Runnable free = switch (retire.ends().mode()) {
+            if (ledger.returnsSlots()) {
+                return findBySlot(position);
+            }
+            return switch (retire.ends().mode()) {
                 case OLDEST -> findAt(work.tail());
                 case THROUGH, AT -> findAt(work.ring().reach(work.tail(), position));
                 case TAGGED -> findByTag(position, values);
             };
+        }
+
+        Delivering.Request request() {
+            return Objects.requireNonNull(found);
+        }
+
+        void lower(Values values, Op whenLate, Consumer<CompletionPlan.Delivery> deliver) {
+            Runnable free = findRequest(values, whenLate);
             for (Expr check : retire.checks()) {
                 Expr open = values.simplify(check);
                 if (!Exprs.is(open, 1)) {
                     body.when(values.bool(Exprs.not(open)), refusal.apply(broken(check)));
                 }
             }
+            retire.deliveries().forEach(deliver);
             // Read before the row is free, and kept after the fence, from where an accessor gets them in a register.
             List<Op> keeping = plan.shown(values.ranges()).stream()
                     .<Op>map(input -> new Op.Assign(field(input), body.let(input.name(), values.number(input))))
@@ -263,6 +355,8 @@ final class Retiring {
                 body.add(new Op.Let(row, work.rowOf(first)));
             }
             Val after = body.let("after", ledger.has(Ledger.AFTER) ? work.cell(row, Ledger.AFTER) : first.plus(1));
+            found = new Delivering.Request(
+                    work, ledger.columns().isEmpty() ? work.ring().slot(first).asInt() : row, first, after);
             Val absent = after.with(Sign.GREATER, work.published());
             if (ledger.has(Ledger.AFTER)) {
                 absent = after.with(Sign.LESS_EQUAL, first).with(Sign.EITHER, absent);
@@ -280,12 +374,29 @@ final class Retiring {
             };
         }
 
-        private Runnable findByTag(Val position, Values values) {
-            Val tag = body.let("tag", position.asLong());
-            notOutstanding(work.ring().isNoSlot(tag));
-            body.add(new Op.Let(row, tag.asInt()));
+        private Runnable findBySlot(Val position) {
+            Val after = findInRow(body.let(
+                    "slot",
+                    work.queue().ring().isPool()
+                            ? position.asLong()
+                            : work.ring().slot(position)));
+            found = new Delivering.Request(work, row, row, after);
+            return () -> new ReturnedSlots(work).giveBack(row, body);
+        }
+
+        /** Finds the request in the row with that number, and returns the index after it. */
+        private Val findInRow(Val number) {
+            notOutstanding(work.ring().isNoSlot(number));
+            body.add(new Op.Let(row, number.asInt()));
             Val after = body.let("after", work.cell(row, Ledger.AFTER));
             notOutstanding(after.with(Sign.EQUAL, 0).with(Sign.EITHER, after.with(Sign.GREATER, work.published())));
+            return after;
+        }
+
+        private Runnable findByTag(Val position, Values values) {
+            Val after = findInRow(body.let("tag", position.asLong()));
+            found = new Delivering.Request(
+                    work, row, after.minus(ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1)), after);
             return () -> {
                 Val freed = newTail(after, values);
                 body.set(work.cell(row, Ledger.AFTER), Val.number(0)).set(work.freeTag(work.completed()), row);

@@ -55,7 +55,9 @@ final class UsualPolling {
         this.sorts = UsualEntry.of(
                         plan, ((CompletionQueue) state.queue()).result().builtIn())
                 .stream()
-                .sorted(Comparator.comparing(sort -> endsSends(sort, retiring)))
+                .sorted(Comparator.comparing((UsualEntry sort) -> endsSends(sort, retiring))
+                        .thenComparing(sort -> sort.retire() != null
+                                && retiring.ended(sort.retire()).queue().serves() != null))
                 .limit(MOST_SORTS)
                 .toList();
         this.usual = direct.field(new Field(
@@ -129,7 +131,7 @@ final class UsualPolling {
     }
 
     /** Has an accessor answer at once for the sorts in which its value is a constant, or is just read. */
-    void shorten(Routine accessor, Expr value, Values.Leaves ended, boolean mayBeMadeUp) {
+    void shorten(Routine accessor, Expr value, Values.Leaves ended, boolean mayBeReplaced) {
         Map<Expr, List<UsualEntry>> answers = new LinkedHashMap<>();
         for (UsualEntry sort : sorts) {
             Expr known = Simplifier.simplify(value, sort.ranges());
@@ -137,7 +139,7 @@ final class UsualPolling {
                 answers.computeIfAbsent(known, unused -> new ArrayList<>()).add(sort);
             }
         }
-        boolean gains = !isPlain(value) || (mayBeMadeUp && !Exprs.is(value, 0));
+        boolean gains = !isPlain(value) || mayBeReplaced;
         if (!gains || answers.values().stream().noneMatch(each -> each.contains(sorts.getFirst()))) {
             return;
         }

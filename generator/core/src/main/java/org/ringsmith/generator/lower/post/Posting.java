@@ -27,6 +27,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.KeptBuffers;
 import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
@@ -52,6 +53,7 @@ final class Posting {
     private final Map<Expr, Val> known = new HashMap<>();
     private final Values values;
     private final Block body;
+    private Pool.@Nullable Choice chosen;
 
     /** {@code refusal} makes what is returned for a status. */
     Posting(
@@ -105,6 +107,11 @@ final class Posting {
             room.reserveExactly(body, Val.number(1), refusal);
             takeTag();
         }
+        if (queue.ring().isPool()
+                && (plan.decidesBy(value(Property.SLOT), form) || plan.decidesBy(value(Property.LINK), form))) {
+            room.reserveExactly(body, Val.number(1), refusal);
+            chooseSlot();
+        }
         lists.filter(form.body(), values, body);
         checkSettings(plan.checks()).forEach(this::check);
         plan.extents().forEach(this::measure);
@@ -116,9 +123,11 @@ final class Posting {
         reserve(plan, span);
         List<Op> row = Block.of(lines -> remember(checked, span, lines));
         List<Op> stores = stores(plan, checked);
-        // Filling the row first leaves more registers for the stores. But a copy can fail, and a tag must stay free.
-        boolean rowLast = signature.copies() && ledger.isTagged();
+        // Filling the row first leaves more registers for the stores. But a copy can fail, and a tag or slot must stay
+        // free.
+        boolean rowLast = signature.copies() && (ledger.isTagged() || ledger.returnsSlots());
         body.addAll(rowLast ? stores : row).addAll(rowLast ? row : stores);
+        keepBuffers(checked, after);
         advance(plan, index);
         history.note(signature.kind(), after, operand -> checked.simplest(kept(operand)), body);
         body.set(work.next(), after).give(Val.status("ok"));
@@ -208,12 +217,27 @@ final class Posting {
     }
 
     private void reserve(EntryPlan plan, Val span) {
-        room.reserve(body, values.number(value(Property.NEXT)), span, refusal);
-        for (Ring side : plan.sideRings()) {
+        if (chosen == null) {
+            room.reserve(body, values.number(value(Property.NEXT)), span, refusal);
+            chooseSlot();
+        }
+        for (Ring side : countedSideRings(plan)) {
             room.reserveSide(body, side, values.number(value(Property.INDEX)), spanIn(side), refusal);
         }
         if (ledger.isTagged() && !known.containsKey(value(Property.TAG))) {
             takeTag();
+        }
+    }
+
+    private List<Ring> countedSideRings(EntryPlan plan) {
+        return queue.ring().isPool() ? List.of() : plan.sideRings();
+    }
+
+    private void chooseSlot() {
+        Pool pool = room.pool();
+        if (pool != null) {
+            chosen = pool.choose(values.number(value(Property.INDEX)), body);
+            known.put(value(Property.SLOT), chosen.slot());
         }
     }
 
@@ -248,14 +272,27 @@ final class Posting {
                 Ledger.REPORTED,
                 () -> here.simplest(
                         specialize(Objects.requireNonNull(queue.flush()).when())));
-        Val first = ledger.isTagged()
-                ? here.number(value(Property.TAG)).asInt()
-                : work.rowOf(here.number(value(Property.INDEX)));
+        Val first = row(here);
         Val row = ledger.columns().size() == 1 || first instanceof Val.Var ? first : lines.let("row", first);
         for (String column : ledger.columns()) {
             lines.set(
                     work.cell(row, column),
                     Objects.requireNonNull(cells.get(column)).get());
+        }
+    }
+
+    private Val row(Values here) {
+        if (ledger.isTagged() || queue.ring().isPool()) {
+            return here.number(value(ledger.isTagged() ? Property.TAG : Property.SLOT))
+                    .asInt();
+        }
+        return work.rowOf(here.number(value(Property.INDEX)));
+    }
+
+    /** A payload that may be inline is only ever read by the device. */
+    private void keepBuffers(Values here, Val after) {
+        if (Form.of(signature.kind()).equals(List.of(Form.ONE_BUFFER, Form.LIST))) {
+            KeptBuffers.of(work).ifPresent(kept -> kept.keep(row(here), after, signature.payload(), body));
         }
     }
 
@@ -267,7 +304,10 @@ final class Posting {
     }
 
     private void advance(EntryPlan plan, Val index) {
-        plan.sideRings()
+        if (chosen != null) {
+            body.addAll(chosen.taking());
+        }
+        countedSideRings(plan)
                 .forEach(side -> body.set(work.next(side), work.next(side).plus(spanIn(side))));
         if (ledger.countsEntries()) {
             body.set(work.entries(), work.entries().plus(1));
@@ -298,7 +338,8 @@ final class Posting {
             case INDEX -> work.next(ring);
             case NEXT -> here.number(Exprs.add(index, Geometry.value(ring, Property.SPAN)));
             case SLOT, TAG -> work.state().ring(ring).slot(here.number(index));
-            case LINK -> throw new UnsupportedOperationException();
+            case LINK ->
+                Objects.requireNonNull(room.pool()).inOrder(here.number(index).plus(1));
             case SPAN, SIZE -> Val.number(0);
         };
     }

@@ -6,15 +6,21 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Const.FALSE;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.KeptBuffers;
 import org.ringsmith.generator.lower.state.Publishing;
+import org.ringsmith.generator.lower.state.ReturnedSlots;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
@@ -29,6 +35,7 @@ import org.ringsmith.generator.plan.queue.Ledger;
 final class Room {
     private final WorkState work;
     private final Ledger ledger;
+    private final @Nullable Pool pool;
     private final Routine makeRoom = new Routine("make_room", Routine.Role.HELPER, I32);
     private final Routine freed =
             new Routine("freed", Routine.Role.HELPER, I64).described("The index before which all slots are free.");
@@ -36,9 +43,19 @@ final class Room {
     Room(WorkState work) {
         this.work = work;
         this.ledger = work.ledger();
+        this.pool = work.queue().ring().isPool() ? new Pool(work) : null;
+    }
+
+    /** Null for a ring. */
+    @Nullable
+    Pool pool() {
+        return pool;
     }
 
     void declare() {
+        if (pool != null) {
+            pool.declare();
+        }
         if (ledger.isTagged()) {
             work.state()
                     .struct()
@@ -53,9 +70,9 @@ final class Room {
             // A tag comes from the polling thread, so the fence is always needed.
             reserveExactly(body, span, refusal);
         } else {
+            Val looksFull = after.minus(work.tail()).with(Sign.GREATER, work.capacity());
             body.when(
-                    after.minus(work.tail()).with(Sign.GREATER, work.capacity()),
-                    full -> reserveExactly(full, span, refusal));
+                    pool == null ? looksFull : pool.needsRoom(looksFull), full -> reserveExactly(full, span, refusal));
         }
     }
 
@@ -84,7 +101,7 @@ final class Room {
         Val span = work.state().add(makeRoom).addParameter("span", I64);
         Val slots = ledger.countsEntries() ? values.simplest(ledger.mostSlots()) : work.capacity();
         Block body = makeRoom.body();
-        if (ledger.ender().isPresent()) {
+        if (ledger.isJoined()) {
             String message = "the queue is closed: it has been removed from its completion queue";
             body.when(work.removed(), new Op.Fail(Op.Fail.Kind.CLOSED, message, List.of()));
         }
@@ -107,13 +124,20 @@ final class Room {
         } else {
             fits = hasSlots.apply(freed.call());
         }
-        body.give(new Val.Select(fits, Val.status("ok"), Val.status("full")));
+        body.give(
+                new Val.Select(pool == null ? fits : pool.findRoom(fits, body), Val.status("ok"), Val.status("full")));
     }
 
     private void addFreed() {
         Block body = work.state().add(freed).body();
         Ring.Index index = work.queue().ring().deviceIndex();
-        if (ledger.ender().isPresent() || index == null) {
+        if (pool != null) {
+            pool.collect(body);
+            body.give(work.tail());
+        } else if (ledger.returnsSlots()) {
+            collectInRing(body);
+            body.give(work.tail());
+        } else if (ledger.ender().isPresent() || index == null) {
             Val tail = body.let("freed", work.tail());
             body.add(Op.Fence.FROM_THREAD).give(tail);
         } else {
@@ -125,6 +149,18 @@ final class Room {
         }
     }
 
+    /** A shared ring's slots are free once all before them have come back too. */
+    private void collectInRing(Block body) {
+        Val collected = work.state()
+                .variable("collected", I64, Field.Writer.POSTER, "How many requests are known to have ended.");
+        new ReturnedSlots(work).collect(collected, body, (slot, each) -> {
+            Val row = slot.get();
+            Val first = each.let("first", work.ring().reach(work.tail(), row));
+            Val after = first.plus(ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1));
+            each.set(work.tail(), Service.END_EARLY.give(I64, work.earlyEnds(), first, after, work.tail()));
+        });
+    }
+
     /** The routine by which the device's side puts its own copy of the queue, empty, where it is to encode. */
     private void addSeek(Batching batching, History history) {
         Routine seek = work.state()
@@ -133,9 +169,10 @@ final class Room {
         Val index = seek.addParameter("index", I64);
         Block body =
                 seek.body().set(work.next(), index).set(work.published(), index).set(work.tail(), index);
-        work.queue()
-                .sideRings()
-                .forEach(side -> body.set(work.next(side), seek.addParameter(side.name() + "_index", I64)));
+        if (pool != null) {
+            pool.seek(seek, index);
+        }
+        countedSideRings().forEach(side -> body.set(work.next(side), seek.addParameter(side.name() + "_index", I64)));
         if (ledger.isTagged()) {
             body.set(work.entries(), Val.number(0))
                     .set(work.freeTag(Val.number(0)), work.rowOf(seek.addParameter("tag", I64)));
@@ -150,12 +187,21 @@ final class Room {
 
     /** Undoes all since the last publish, but for {@code next} itself. */
     void rollBack(Block body) {
-        if (ledger.isTagged()) {
+        Optional<KeptBuffers> kept = KeptBuffers.of(work);
+        if (pool != null) {
+            forEachUnpublished(body, (index, each) -> {
+                Val row = each.let("row", work.slotOf(index).asInt());
+                each.set(work.cell(row, Ledger.AFTER), Val.number(0));
+                kept.ifPresent(buffers -> buffers.forget(row, each));
+                pool.putBack(row, each);
+            });
+        } else if (ledger.isTagged()) {
             Val index = body.let("index", work.next());
             body.repeatWhile(index.with(Sign.GREATER, work.published()), each -> {
                 each.set(work.entries(), work.entries().minus(Val.number(1)));
                 Val row = each.let("row", work.freeTag(work.entries()));
                 each.set(work.cell(row, Ledger.AFTER), Val.number(0));
+                kept.ifPresent(buffers -> buffers.forget(row, each));
                 each.set(index, index.minus(ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1)));
             });
         } else if (ledger.has(Ledger.AFTER)) {
@@ -173,14 +219,28 @@ final class Room {
                             index -> index.plus(1),
                             (index, each) -> each.set(work.cell(work.rowOf(index), Ledger.AFTER), Val.number(0)));
         }
+        if (pool == null && !ledger.isTagged()) {
+            kept.ifPresent(
+                    buffers -> forEachUnpublished(body, (index, each) -> buffers.forget(work.rowOf(index), each)));
+        }
         if (ledger.has(Ledger.ORDINAL)) {
             body.when(
                     work.next().with(Sign.NOT_EQUAL, work.published()),
                     new Op.Assign(work.entries(), work.cell(work.rowOf(work.published()), Ledger.ORDINAL)));
         }
-        for (Ring side : work.queue().sideRings()) {
+        for (Ring side : countedSideRings()) {
             body.set(
                     work.next(side), Service.RELEASE.give(I64, work.sideRoom(side), work.published(), work.next(side)));
         }
+    }
+
+    private void forEachUnpublished(Block body, BiConsumer<Val, Block> inside) {
+        body.count(
+                "index", work.published(), index -> index.with(Sign.LESS, work.next()), index -> index.plus(1), inside);
+    }
+
+    /** The rings beside a pool move in step with it, and need no account of their own. */
+    private List<Ring> countedSideRings() {
+        return pool == null ? work.queue().sideRings() : List.of();
     }
 }

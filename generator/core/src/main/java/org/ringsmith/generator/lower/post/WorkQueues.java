@@ -62,8 +62,10 @@ public final class WorkQueues {
 
     private void declare() {
         Publishing.declare(state);
-        Geometry.rings(queue)
-                .forEach(ring -> state.struct().counters().add(work.next(ring).field()));
+        queue.rings().stream()
+                .map(ring -> work.next(ring).field())
+                .distinct()
+                .forEach(state.struct().counters()::add);
 
         room.declare();
     }
@@ -92,7 +94,9 @@ public final class WorkQueues {
         Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
                 ? alone
                 : work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
-        return new Publishing(state, last.or(history::inPublish));
+        Expr slot = Geometry.value(queue.ring(), Expr.Property.SLOT);
+        Values.Leaves place = (expr, values) -> expr.equals(slot) ? work.slotOf(lastIndex(end)) : null;
+        return new Publishing(state, place.or(last).or(history::inPublish));
     }
 
     private void addPublish() {

@@ -125,7 +125,9 @@ final class Containment {
         RingMath ring = rings.get(memory);
         if (ring != null) {
             Val offset = inside(ring, window.base(), window.byteSize());
-            return offset == null ? null : direct.address(base(ring), offset);
+            return offset == null
+                    ? pastLead(ring, window.base(), 0, window.byteSize())
+                    : direct.address(base(ring), offset);
         }
         if (memory.kind().isRegister() && !(window.base() instanceof Val.Const)) {
             Val limited =
@@ -138,6 +140,30 @@ final class Containment {
         long end = start.value() + window.byteSize();
         long reach = memory.byteSize() instanceof Val.Const size ? Math.max(size.value(), end) : end;
         return direct.address(new Val.Base(memory, reach, List.of()), start);
+    }
+
+    /**
+     * The address of an offset that is a slot's start, plus a lead that creation has fixed, plus constants; or null. The lead is
+     * cut down to what keeps the window in the slot.
+     */
+    private @Nullable Val pastLead(RingMath ring, Val offset, long more, int window) {
+        if (!(defined(offset) instanceof Val.Binary sum && sum.sign() == Sign.ADD)) {
+            return null;
+        }
+        if (sum.right() instanceof Val.Const number && number.value() >= 0) {
+            return pastLead(ring, sum.left(), more + number.value(), window);
+        }
+        if (!(sum.right() instanceof Val.Get lead && lead.field().writer() == Field.Writer.CREATION)
+                || more + window > reach(ring)
+                || !isInSlot(ring, sum.left(), 0)) {
+            return null;
+        }
+        Val most = Val.number(1)
+                .asLong()
+                .with(Sign.SHIFT_LEFT, ring.slotSizeLog2())
+                .minus(Val.number(more + window));
+        return direct.address(base(ring), lead.with(Sign.MAX, 0).with(Sign.MIN, most), sum.left())
+                .plus(more);
     }
 
     private static Val.Base base(RingMath ring) {

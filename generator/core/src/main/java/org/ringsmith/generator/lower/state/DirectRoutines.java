@@ -36,7 +36,7 @@ public final class DirectRoutines {
     private final QueueState state;
     private final DirectForm form;
 
-    private final Map<Val.Base, Val> bases = new HashMap<>();
+    private final Map<Val, Val> bases = new HashMap<>();
     private final Map<Val, Val> lastStarts = new HashMap<>();
 
     public DirectRoutines(QueueState state) {
@@ -55,11 +55,16 @@ public final class DirectRoutines {
 
     /** The address of an offset from a base. */
     public Val address(Val.Base from, Val offset) {
+        return address(from, Val.number(0), offset);
+    }
+
+    /** Likewise, past a lead that creation adds to the base. */
+    Val address(Val.Base from, Val lead, Val offset) {
         if (offset instanceof Val.Binary(Sign sign, boolean unsigned, Val start, Val.Const more) && sign == Sign.ADD) {
-            return address(from, start).plus(more);
+            return address(from, lead, start).plus(more);
         }
         Val base = bases.computeIfAbsent(
-                from,
+                lead.equals(Val.number(0)) ? from : from.plus(lead),
                 wanted -> field(new Field(
                         from.memory().name() + "_base",
                         I64,

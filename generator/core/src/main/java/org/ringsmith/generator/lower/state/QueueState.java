@@ -43,6 +43,7 @@ public final class QueueState {
     private final Ranges ranges;
     private final Map<Object, Part> parts = new HashMap<>();
     private final Map<String, Routine> tables = new HashMap<>();
+    private Values.Leaves everywhere = this::ownLeaf;
 
     public QueueState(Queue queue) {
         this.queue = queue;
@@ -115,10 +116,12 @@ public final class QueueState {
 
     /** A column of numbers, with one for each slot of the ring of entries. */
     public Rows perSlot(String name, Basic type, List<String> columns) {
-        return part(
-                name,
-                Rows.class,
-                () -> new Rows(name, type, ofContext(queue.ring().depth()), columns));
+        return rows(name, type, queue.ring().depth(), columns);
+    }
+
+    /** A table with as many rows as the context says. */
+    public Rows rows(String name, Basic type, Expr count, List<String> columns) {
+        return part(name, Rows.class, () -> new Rows(name, type, ofContext(count), columns));
     }
 
     public Val.Get contextValue(String name) {
@@ -141,9 +144,14 @@ public final class QueueState {
         return creating.simplest(expr);
     }
 
+    /** Adds to what every later expression of this queue is lowered with. */
+    public void learn(Values.Leaves leaves) {
+        everywhere = everywhere.or(leaves);
+    }
+
     /** Lowers with whatever {@code leaves} knows, and the context's fields. */
     public Values values(Values.Leaves leaves) {
-        return new Values(leaves.or(this::ownLeaf), ranges, RingMath.powersOfTwo(queue));
+        return new Values(leaves.or(everywhere), ranges, RingMath.powersOfTwo(queue));
     }
 
     private @Nullable Val ownLeaf(Expr expr, Values values) {

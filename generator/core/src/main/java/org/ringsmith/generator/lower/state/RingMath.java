@@ -79,6 +79,21 @@ public record RingMath(QueueState state, Ring ring, Val via) {
         return Service.SLOT_OFFSET.give(I64, slot, slotSizeLog2());
     }
 
+    /** Where a completion's layout starts, given where its slot does. */
+    public Val entry(Val slotStart) {
+        return ring.entryOffset() instanceof Literal offset
+                ? slotStart.plus(offset.value().longValue())
+                : slotStart.plus(fixed("entry_offset", I64, () -> state.ofContext(ring.entryOffset())));
+    }
+
+    /** All its memory, to copy from. */
+    public Val bytes() {
+        if (!via.equals(Val.Var.SELF)) {
+            memory().share();
+        }
+        return new Val.Bytes(via, memory());
+    }
+
     Val slotSizeLog2() {
         return ring.slotSize() instanceof Literal size
                 ? Val.number(size.value().getLowestSetBit())
@@ -119,7 +134,7 @@ public record RingMath(QueueState state, Ring ring, Val via) {
                     case NEXT -> next;
                     case SLOT, TAG -> slot(index);
                     case SPAN -> ring.maxSpan() == 1 ? Val.number(1) : next.minus(index);
-                    case LINK -> throw new UnsupportedOperationException();
+                    case LINK -> slot(next);
                     case SIZE -> size.get();
                 };
             default -> null;

@@ -18,6 +18,7 @@ import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Ledger;
 
 /** The counters and the ledger of a work queue, as the queue {@code via} reaches them. */
@@ -60,7 +61,7 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
     }
 
     public Val.Get next(Ring ring) {
-        return ring.equals(queue().ring())
+        return ring.equals(queue().ring()) || queue().ring().isPool()
                 ? next()
                 : state.field(
                         "next " + ring.name(), () -> new Field(ring.name() + "_next", I64, Writer.POSTER, null, ""));
@@ -71,6 +72,14 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
     }
 
     public Val tail() {
+        if (ledger.returnsSlots()) {
+            return counter(
+                    "tail",
+                    Writer.POSTER,
+                    queue().ring().isPool()
+                            ? "How many slots are known to have come back."
+                            : "Where the oldest request starts whose slots are not known to have come back.");
+        }
         boolean ended = ledger.ender().isPresent();
         String mover = ended ? "The polling thread moves it." : "It follows the device's index.";
         return counter(
@@ -140,6 +149,29 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
     /** The tag that goes to the request with that ordinal. */
     public Val freeTag(Val ordinal) {
         return cell(state.perSlot("free_tags", I32, List.of("tag")), rowOf(ordinal), "tag");
+    }
+
+    /** The slot in which the request with that index starts. In a pool, it must not have ended. */
+    public Val slotOf(Val index) {
+        if (!queue().ring().isPool()) {
+            return ring().slot(index);
+        }
+        return ring().slot(notesSlots() ? takenSlot(index).asLong() : new ReturnedSlots(this).entry(index));
+    }
+
+    /** Whether a pool keeps {@link #takenSlot}. A device that runs ahead could make a linked pool's order go stale. */
+    public boolean notesSlots() {
+        return queue().ring().order() == Ring.Order.LOWEST_FREE
+                || (queue().ring().isPool() && Batching.of(queue()).held().isPresent());
+    }
+
+    public Val takenSlot(Val index) {
+        return cellAt(state.perSlot("taken_slots", I32, List.of("slot")), index);
+    }
+
+    /** In a column with one row for each slot, the cell that an index comes round to. */
+    Val cellAt(Rows column, Val index) {
+        return cell(column, ring().row(index, column), column.columns().getFirst());
     }
 
     /** The row of the request that starts at that index. */

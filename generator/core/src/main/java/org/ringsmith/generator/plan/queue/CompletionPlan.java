@@ -61,12 +61,34 @@ public record CompletionPlan(
      * @param checks those that need the request or its queue
      * @param tail the slot that the device has read up to, or -1 where the entry does not say
      */
-    public record Retire(CompletionStmt.Ends ends, List<Expr> checks, Expr tail) implements Ending {
+    public record Retire(CompletionStmt.Ends ends, List<Expr> checks, Expr tail, List<Delivery> deliveries)
+            implements Ending {
         @Override
         public Stream<Expr> parts() {
-            return Stream.concat(Stream.of(ends.key(), ends.position(), tail), checks.stream());
+            return Stream.of(
+                            Stream.of(ends.key(), ends.position(), tail),
+                            checks.stream(),
+                            deliveries.stream().flatMap(Delivery::parts))
+                    .flatMap(exprs -> exprs);
         }
     }
+
+    /** Data that is copied to the ended request's buffers if the condition holds. That of at most one does. */
+    public record Delivery(Expr when, CompletionStmt.Deliver.From from, Expr offset, Expr length) {
+        Stream<Expr> parts() {
+            return Stream.of(when, offset, length);
+        }
+
+        private Delivery simplified(Ranges ranges) {
+            Expr condition = Simplifier.simplify(when, ranges);
+            Ranges known = ranges.assuming(condition);
+            return new Delivery(
+                    condition, from, Simplifier.simplify(offset, known), Simplifier.simplify(length, known));
+        }
+    }
+
+    /** What the whole body says, wherever its request is ended. */
+    private record Common(List<Expr> late, Expr tail, List<Delivery> deliveries) {}
 
     public static final Expr NO_TAIL = Exprs.literal(-1);
 
@@ -76,7 +98,8 @@ public record CompletionPlan(
         List<Expr> conditions = Refusals.of(body);
         List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
         Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof CompletionStmt.SetTail set ? set.slot() : null);
-        Ending ending = ending(body, late, tail, ranges);
+        Ending ending =
+                ending(body, new Common(late, tail, deliveries(body, Expr.TRUE).toList()), ranges);
         List<Expr> checks = conditions.stream()
                 .filter(condition -> ending == null || !Refusals.isLate(condition))
                 .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
@@ -157,21 +180,40 @@ public record CompletionPlan(
         };
     }
 
-    private static @Nullable Ending ending(List<CompletionStmt> body, List<Expr> late, Expr tail, Ranges ranges) {
+    private static Stream<Delivery> deliveries(List<CompletionStmt> body, Expr path) {
+        return body.stream().flatMap(stmt -> {
+            if (stmt instanceof CompletionStmt.If branch) {
+                return Stream.concat(
+                        deliveries(branch.then(), Exprs.and(path, branch.condition())),
+                        deliveries(branch.otherwise(), Exprs.and(path, Exprs.not(branch.condition()))));
+            }
+            return stmt instanceof CompletionStmt.Deliver copy
+                    ? Stream.of(new Delivery(path, copy.from(), copy.offset(), copy.length()))
+                    : Stream.empty();
+        });
+    }
+
+    private static @Nullable Ending ending(List<CompletionStmt> body, Common common, Ranges ranges) {
         Ending later = null;
         for (CompletionStmt stmt : body.reversed()) {
             later = switch (stmt) {
                 case CompletionStmt.Ends ends -> {
-                    List<Expr> checks = late.stream()
+                    List<Expr> checks = common.late().stream()
                             .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
                             .toList();
                     yield new Retire(
-                            map(ends, e -> Simplifier.simplify(e, ranges)), checks, Simplifier.simplify(tail, ranges));
+                            map(ends, e -> Simplifier.simplify(e, ranges)),
+                            checks,
+                            Simplifier.simplify(common.tail(), ranges),
+                            common.deliveries().stream()
+                                    .map(delivery -> delivery.simplified(ranges))
+                                    .filter(delivery -> !Exprs.is(delivery.when(), 0))
+                                    .toList());
                 }
                 case CompletionStmt.If branch -> {
                     Expr condition = Simplifier.simplify(branch.condition(), ranges);
-                    Ending then = ending(branch.then(), late, tail, ranges.assuming(condition));
-                    Ending otherwise = ending(branch.otherwise(), late, tail, ranges.assuming(Exprs.not(condition)));
+                    Ending then = ending(branch.then(), common, ranges.assuming(condition));
+                    Ending otherwise = ending(branch.otherwise(), common, ranges.assuming(Exprs.not(condition)));
                     yield either(condition, then == null ? later : then, otherwise == null ? later : otherwise);
                 }
                 case Stmt.Require require -> later;
@@ -238,7 +280,9 @@ public record CompletionPlan(
                     case Stmt.Require require -> inlined.add(new Stmt.Require(inline(require.condition())));
                     case CompletionStmt.Ends ends -> inlined.add(map(ends, this::inline));
                     case CompletionStmt.SetTail tail -> inlined.add(new CompletionStmt.SetTail(inline(tail.slot())));
-                    case CompletionStmt.Deliver deliver -> throw new UnsupportedOperationException();
+                    case CompletionStmt.Deliver deliver ->
+                        inlined.add(
+                                new CompletionStmt.Deliver(deliver.from(), deliver.offset(), inline(deliver.length())));
                     case CompletionStmt.SetResult set -> {
                         Expr value = inline(set.value());
                         values.put(set.member(), value);

@@ -3,6 +3,7 @@ package org.ringsmith.generator.plan.queue;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -62,6 +63,14 @@ public final class Geometry {
     /** So many bytes, at a multiple of it, always lie in one slot. */
     public static int window(Ring ring) {
         return Math.min(leastSlot(ring), WIDEST_WINDOW);
+    }
+
+    /** So many bytes, at a multiple of it from the start of a completion's layout, always lie in its slot. */
+    public static int window(CompletionQueue queue) {
+        int words = Math.ceilDiv(queue.entry().byteSize(), Long.BYTES);
+        return Exprs.is(queue.ring().entryOffset(), 0)
+                ? window(queue.ring())
+                : Math.min(window(queue.ring()), Integer.lowestOneBit(words) * Long.BYTES);
     }
 
     /** A power of two, up to {@code limit}, that divides the offset whatever its value. */

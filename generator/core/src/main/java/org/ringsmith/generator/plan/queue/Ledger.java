@@ -80,6 +80,16 @@ public record Ledger(
         return mode == CompletionStmt.Ends.Mode.TAGGED;
     }
 
+    /** Whether pollers hand each ended request's slot back to the thread that posts, which then moves the tail itself. */
+    public boolean returnsSlots() {
+        return ender.isPresent() && (queue.ring().isPool() || queue.serves() != null);
+    }
+
+    /** Whether it stands in its completion queue's table under its own key. */
+    public boolean isJoined() {
+        return ender.isPresent() && queue.serves() == null;
+    }
+
     public boolean spansSlots() {
         return queue.ring().maxSpan() > 1;
     }
@@ -111,10 +121,10 @@ public record Ledger(
     public List<String> columns() {
         List<String> columns =
                 new ArrayList<>(operands.keySet().stream().map(Ledger::column).toList());
-        if (ender.isPresent() && (spansSlots() || isTagged())) {
+        if (ender.isPresent() && (spansSlots() || isTagged() || returnsSlots())) {
             columns.add(AFTER);
         }
-        if (isTagged() && spansSlots()) {
+        if ((isTagged() || returnsSlots()) && spansSlots()) {
             columns.add(SPAN);
         }
         if (countsEntries() && !isTagged()) {

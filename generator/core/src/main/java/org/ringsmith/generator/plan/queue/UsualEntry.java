@@ -52,11 +52,12 @@ public record UsualEntry(
             return;
         }
         Expr condition = Exprs.and(path, succeeds);
-        List<Expr.Read> reads = ExprTree.parts(condition)
-                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read) : Stream.empty())
-                .filter(read -> read.field().encoding().equals(Field.Encoding.PLAIN))
-                .distinct()
-                .toList();
+        if (ending instanceof CompletionPlan.Retire retire) {
+            for (CompletionPlan.Delivery delivery : retire.deliveries()) {
+                condition = Exprs.and(condition, without(delivery, narrow(condition, reads(condition), ranges)));
+            }
+        }
+        List<Expr.Read> reads = reads(condition);
         Ranges narrowed = narrow(condition, reads, ranges);
         List<Bits> bits = new ArrayList<>();
         Ranges tested = ranges;
@@ -77,6 +78,25 @@ public record UsualEntry(
         if (!Exprs.is(rest, 0)) {
             found.add(new UsualEntry((CompletionPlan.Retire) ending, bits, tested, rest, narrowed.assuming(rest)));
         }
+    }
+
+    private static List<Expr.Read> reads(Expr condition) {
+        return ExprTree.parts(condition)
+                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read) : Stream.empty())
+                .filter(read -> read.field().encoding().equals(Field.Encoding.PLAIN))
+                .distinct()
+                .toList();
+    }
+
+    /** That a field is zero, if that shows that the entry brings no data. Otherwise taking the entry has to test for data. */
+    private static Expr without(CompletionPlan.Delivery delivery, Ranges known) {
+        Expr when = Simplifier.simplify(delivery.when(), known);
+        return reads(when).stream()
+                .filter(read -> known.of(read).min().signum() == 0)
+                .filter(read -> Exprs.is(Simplifier.simplify(when, known.with(read, Range.of(0, 0))), 0))
+                .map(read -> Exprs.binary(Expr.Operator.EQUAL, read, Expr.FALSE))
+                .findFirst()
+                .orElse(Expr.TRUE);
     }
 
     /** What the condition leaves of each field's range. What is learnt of one field may narrow another. */

@@ -1,0 +1,105 @@
+package org.ringsmith.generator.lower.poll;
+
+import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
+import static org.ringsmith.generator.ir.Val.Var.SELF;
+
+import java.util.List;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
+import org.ringsmith.generator.ir.Val;
+import org.ringsmith.generator.lower.state.KeptBuffers;
+import org.ringsmith.generator.lower.state.QueueState;
+import org.ringsmith.generator.lower.state.RingMath;
+import org.ringsmith.generator.lower.state.WorkState;
+import org.ringsmith.generator.lower.value.Values;
+import org.ringsmith.generator.plan.queue.CompletionPlan;
+
+/** Copies the data that comes with a completion to the buffers of its request, and notes where that fails. */
+final class Delivering {
+    private final QueueState state;
+    private final boolean hasStatus;
+    private boolean mayFail;
+
+    /** A request that has been found: its queue, its row of the ledger, and the index after it. */
+    record Request(WorkState work, Val row, Val slot, Val after) {}
+
+    Delivering(QueueState state) {
+        this.state = state;
+        this.hasStatus = ((CompletionQueue) state.queue()).result().builtIn();
+    }
+
+    private Val failure() {
+        return state.variable(
+                "undelivered",
+                I32,
+                Field.Writer.POLLER,
+                "The status of the last entry whose data could not be copied.");
+    }
+
+    private Val failedBefore() {
+        return state.variable("undelivered_before", I64, Field.Writer.POLLER, "The index after that entry.");
+    }
+
+    /** Copies, for the entry with that index. A result that has no status cannot report a failure, so its entry is malformed. */
+    void copy(CompletionPlan.Delivery delivery, Request request, Val index, Values values, Block body) {
+        KeptBuffers.of(request.work())
+                .ifPresent(kept -> body.when(values.bool(values.simplify(delivery.when())), then -> {
+                    Values known = values.assuming(delivery.when());
+                    boolean inCompletion = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
+                    RingMath ring = inCompletion ? state.ring() : request.work().ring();
+                    Val start = ring.offset(ring.slot(inCompletion ? index : request.slot()));
+                    Val memory = state.fixed(
+                            "registered",
+                            "registered",
+                            Basic.REGISTERED_MEMORY,
+                            () -> Service.REGISTERED.give(Basic.REGISTERED_MEMORY));
+                    Val offset = Exprs.is(delivery.offset(), 0) ? start : start.plus(known.number(delivery.offset()));
+                    Val status = then.let(
+                            "status",
+                            new Val.Call(
+                                    request.work().via(),
+                                    kept.scatter(),
+                                    List.of(
+                                            request.row(),
+                                            request.after(),
+                                            memory,
+                                            ring.bytes(),
+                                            offset,
+                                            known.number(delivery.length()))));
+                    then.when(status.with(Sign.NOT_EQUAL, 0), failed -> fail(status, failed));
+                }));
+    }
+
+    private void fail(Val status, Block body) {
+        if (hasStatus) {
+            mayFail = true;
+            body.set(failure(), status).set(failedBefore(), next());
+        } else {
+            body.add(new Op.Fail(
+                    Op.Fail.Kind.MALFORMED, "the registered buffers of its request do not hold its data", List.of()));
+        }
+    }
+
+    private Val next() {
+        return new Val.Get(SELF, state.struct().counters().getFirst());
+    }
+
+    /** Has the accessor of the status report a copy that has failed. */
+    void answer(String member, Block body) {
+        if (answers(member)) {
+            body.when(failedBefore().with(Sign.EQUAL, next()), new Op.Return(failure()));
+        }
+    }
+
+    boolean answers(String member) {
+        return mayFail && member.equals("status");
+    }
+}
