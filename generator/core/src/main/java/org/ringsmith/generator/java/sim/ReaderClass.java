@@ -81,7 +81,7 @@ final class ReaderClass {
         this.ledger = ledger;
         this.queue = ledger.queue();
         this.owner = new SideClass(names, queue);
-        this.twice = Batching.of(queue).usesAlone();
+        this.twice = Batching.of(queue).heldVaries();
         this.leavesRest = queue.entries().stream()
                 .flatMap(entry -> ExprTree.statements(entry.body()))
                 .anyMatch(EntryStmt.LeaveRest.class::isInstance);
