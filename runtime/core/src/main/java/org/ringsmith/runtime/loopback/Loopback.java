@@ -112,6 +112,7 @@ public final class Loopback implements RdmaDevice {
     public int progress() {
         return locked(() -> {
             int ended = 0;
+            served.clear();
             for (Endpoint endpoint : endpoints.values()) {
                 int turn = 0;
                 while (turn < REQUESTS_PER_TURN && endpoint.step()) {
@@ -124,7 +125,6 @@ public final class Loopback implements RdmaDevice {
             }
             // Those that found a shared queue empty are the first to get its next receives.
             served.forEach(endpoint -> endpoints.putLast(endpoint.host.qpNum(), endpoint));
-            served.clear();
             return ended;
         });
     }
