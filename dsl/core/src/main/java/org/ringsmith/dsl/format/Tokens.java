@@ -8,12 +8,15 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.eclipse.emf.ecore.EObject;
+import org.eclipse.xtext.EcoreUtil2;
 import org.eclipse.xtext.GrammarUtil;
 import org.eclipse.xtext.Keyword;
 import org.eclipse.xtext.nodemodel.ILeafNode;
 import org.eclipse.xtext.nodemodel.INode;
 import org.eclipse.xtext.nodemodel.util.NodeModelUtils;
+import org.ringsmith.dsl.grammar.wqe.AlignStmt;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
+import org.ringsmith.dsl.grammar.wqe.CopyStmt;
 import org.ringsmith.dsl.grammar.wqe.WqeFile;
 import org.ringsmith.dsl.syntax.ParsedFile;
 
@@ -91,6 +94,10 @@ public final class Tokens {
     }
 
     private static boolean isItem(EObject element) {
+        // An alignment on the line of its copy reads as a part of that.
+        if (element instanceof AlignStmt && EcoreUtil2.getPreviousSibling(element) instanceof CopyStmt) {
+            return false;
+        }
         return element.eContainmentFeature().isMany()
                 && switch (element.eContainmentFeature().getName()) {
                     case "modifiers", "patterns", "choices", "parts", "targets", "subjects", "arguments" -> false;

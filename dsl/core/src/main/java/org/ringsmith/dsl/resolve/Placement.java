@@ -48,6 +48,17 @@ final class Placement {
             on(RULES.getBlankDeclRule(), (place, reading, written) -> place.gives(reading) || place.hasRecord(reading)),
             on(RULES.getPublishDeclRule(), (place, reading, written) -> place.isFirst(RULES.getPublishDeclRule())),
             on(RULES.getFlushDeclRule(), Placement::allowsFlush),
+            on(RULES.getCounterDeclRule(), (place, reading, written) -> !place.gives(reading)),
+            on(
+                    RULES.getFillerDeclRule(),
+                    (place, reading, written) -> !place.gives(reading) && place.isFirst(RULES.getFillerDeclRule())),
+            on(
+                    RULES.getReleaseDeclRule(),
+                    (place, reading, written) -> place.gives(reading) && place.isFirst(RULES.getReleaseDeclRule())),
+            on(
+                    RULES.getExtensionDeclRule(),
+                    (place, reading, written) -> place.gives(reading)
+                            && (!written.isEmpty() || place.isFirst(RULES.getExtensionDeclRule()))),
             on(RULES.getCopyStmtRule(), (place, reading, written) -> place.allowsInCopy(reading)),
             on(RULES.getBoolExprRule(), (place, reading, written) -> place.takesBool()),
             on(RULES.getPrimaryRule(), (place, reading, written) -> place.mayRefuse(reading)));
@@ -126,9 +137,9 @@ final class Placement {
         return !gives(reading) && (!written.isEmpty() || isFirst(RULES.getFlushDeclRule()));
     }
 
-    /** A copy that appends to an entry may be aligned, and any other has a target. */
+    /** A copy that appends to an entry may have a size, and any other has a target. */
     private boolean allowsInCopy(Reading reading) {
-        return reading.keyword().equals("align") == (reading.isIn(RULES.getEntryDeclRule()) && !gives(reading));
+        return reading.keyword().equals("size") == (reading.isIn(RULES.getEntryDeclRule()) && !gives(reading));
     }
 
     private boolean takesBool() {
@@ -147,13 +158,16 @@ final class Placement {
     private boolean allowsStatement(Reading reading) {
         String keyword = reading.keyword();
         boolean inEntry = reading.isIn(RULES.getEntryDeclRule());
+        boolean inFiller = reading.isIn(RULES.getFillerDeclRule());
         boolean inWrite = reading.isIn(RULES.getBlankDeclRule())
+                || reading.isIn(RULES.getReleaseDeclRule())
                 || reading.rules().skip(1).anyMatch(RULES.getWriteStmtRule()::equals);
         boolean appends = inEntry && !gives(reading);
         return switch (keyword) {
             case "require", "invalid" -> inEntry;
             case "ignore" -> appends;
-            case "ends" -> inEntry && !appends && !inWrite;
+            case "held" -> inWrite && (appends || inFiller);
+            case "ends", "skip" -> inEntry && !appends && !inWrite;
             case "write" -> !inWrite && (appends || !inEntry);
             case "copy" -> !inWrite && (inEntry || (reading.isIn(RULES.getPublishDeclRule()) && !gives(reading)));
             default -> IN_ANY_BLOCK.contains(keyword) || (appends && !inWrite);

@@ -35,7 +35,10 @@ public record CreationRule(Expr condition, String failure, Span source) {
             }
         }
         for (Ring ring : queue.rings()) {
-            Expr fits = Exprs.binary(Operator.LESS_EQUAL, Exprs.multiply(ring.depth(), ring.slotSize()), LARGEST_RING);
+            Expr fits = Exprs.binary(
+                    Operator.LESS_EQUAL,
+                    Exprs.multiply(ring.count(), Exprs.multiply(ring.depth(), ring.slotSize())),
+                    LARGEST_RING);
             rules.add(new CreationRule(
                     fits,
                     ring.name() + " would be larger than 4 GiB",
@@ -47,13 +50,19 @@ public record CreationRule(Expr condition, String failure, Span source) {
     private static void addSizes(Queue queue, Ring ring, List<CreationRule> rules) {
         Span source = ring.origin().name();
         String failure = "the %s of " + ring.name() + " (%s) must be a power of two";
-        rules.add(new CreationRule(
-                // A side ring may go unused.
-                ring.equals(queue.ring()) ? isPowerOfTwo(ring.depth()) : hasAtMostOneBit(ring.depth()),
-                failure.formatted("depth", ExprText.of(ring.depth())),
-                source));
-        rules.add(new CreationRule(
-                isPowerOfTwo(ring.slotSize()), failure.formatted("slot size", ExprText.of(ring.slotSize())), source));
+        if (!ring.anyDepth()) {
+            rules.add(new CreationRule(
+                    // A side ring may go unused.
+                    ring.equals(queue.ring()) ? isPowerOfTwo(ring.depth()) : hasAtMostOneBit(ring.depth()),
+                    failure.formatted("depth", ExprText.of(ring.depth())),
+                    source));
+        }
+        if (!ring.hasOddSlots()) {
+            rules.add(new CreationRule(
+                    isPowerOfTwo(ring.slotSize()),
+                    failure.formatted("slot size", ExprText.of(ring.slotSize())),
+                    source));
+        }
         if (queue instanceof CompletionQueue completions) {
             rules.add(new CreationRule(
                     Exprs.binary(

@@ -18,6 +18,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
  */
 public abstract class Interpreter<V extends Valuation> {
     protected final V values;
+    private boolean skipped;
 
     protected Interpreter(V values) {
         this.values = values;
@@ -35,7 +36,20 @@ public abstract class Interpreter<V extends Valuation> {
 
     protected abstract void copy(EntryStmt.Copy copy, String ring);
 
+    protected abstract void align(EntryStmt.Align align, String ring);
+
     protected abstract void leaveRest();
+
+    protected void advance(EntryStmt.Advance advance) {
+        values.advance(advance);
+    }
+
+    protected void read(PublishStmt.Read read) {}
+
+    /** Whether the last body that was run has skipped its completion. */
+    public final boolean hasSkipped() {
+        return skipped;
+    }
 
     protected abstract void store(PublishStmt.Store store);
 
@@ -108,16 +122,19 @@ public abstract class Interpreter<V extends Valuation> {
             }
             case EntryStmt.Write write ->
                 values.sizes.merge(ring, (long) write.layout().byteSize(), Long::sum);
-            case EntryStmt.Copy copy -> {
-                long end = values.sizes.getOrDefault(ring, 0L)
-                        + values.items(copy.bytes()).size();
-                values.sizes.put(ring, Math.ceilDiv(end, copy.align()) * copy.align());
-            }
+            case EntryStmt.Copy copy ->
+                grow(ring, Math.max(copy.size(), values.items(copy.bytes()).size()), copy.align());
+            case EntryStmt.Align align -> grow(ring, 0, align.bytes());
+            case EntryStmt.Advance advance -> {}
             case EntryStmt.For loop ->
                 values.forEach(loop.variable(), values.items(loop.items()), item -> measure(loop.body(), ring));
             case EntryStmt.Into into -> measure(into.body(), into.ring());
             case EntryStmt.LeaveRest leave -> {}
         }
+    }
+
+    private void grow(String ring, long bytes, int align) {
+        values.sizes.put(ring, Math.ceilDiv(values.sizes.getOrDefault(ring, 0L) + bytes, align) * align);
     }
 
     private static boolean readsSize(Expr condition) {
@@ -131,11 +148,16 @@ public abstract class Interpreter<V extends Valuation> {
     }
 
     public final void execute(List<? extends Stmt> body) {
+        skipped = false;
         execute(body, values.queue().ring().name());
     }
 
     private void execute(List<? extends Stmt> body, String ring) {
-        body.forEach(stmt -> visit(stmt, () -> execute(stmt, ring)));
+        for (Stmt stmt : body) {
+            if (!skipped) {
+                visit(stmt, () -> execute(stmt, ring));
+            }
+        }
     }
 
     private void execute(Stmt stmt, String ring) {
@@ -147,7 +169,11 @@ public abstract class Interpreter<V extends Valuation> {
             case EntryStmt.For loop ->
                 values.forEach(loop.variable(), items(loop.items()), item -> execute(loop.body(), ring));
             case EntryStmt.Into into -> execute(into.body(), into.ring());
+            case EntryStmt.Align align -> align(align, ring);
+            case EntryStmt.Advance advance -> advance(advance);
             case EntryStmt.LeaveRest leave -> leaveRest();
+            case PublishStmt.Read read -> read(read);
+            case CompletionStmt.Skip skip -> skipped = true;
             case PublishStmt.Store store -> store(store);
             case PublishStmt.CopyFirst copy -> copyFirst(copy);
             case PublishStmt.CopyEntry copy -> copyEntry(copy);

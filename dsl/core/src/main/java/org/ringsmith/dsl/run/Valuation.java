@@ -9,12 +9,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
  * The values of a queue's expressions in one run. A subclass supplies the inputs, and this works out what follows from
@@ -28,6 +30,8 @@ public abstract class Valuation {
     final Map<String, Long> sizes = new HashMap<>();
 
     private final Map<String, Item> bound = new HashMap<>();
+    private final Map<String, Integer> visited = new HashMap<>();
+    private final Map<String, BigInteger> advanced = new HashMap<>();
     private final Queue queue;
 
     protected Valuation(Queue queue) {
@@ -46,6 +50,15 @@ public abstract class Valuation {
 
     /** The size of an entry that this run has not measured, as when {@code publish} runs by itself. */
     protected abstract BigInteger unmeasuredSize(Ring ring);
+
+    /** A counter before this run. Unless a subclass knows better, no request has moved it. */
+    protected BigInteger counterBefore(String counter) {
+        return value(((WorkQueue) queue).counter(counter).start());
+    }
+
+    final void advance(EntryStmt.Advance advance) {
+        advanced.put(advance.counter(), value(advance.value()));
+    }
 
     /** The refusal of a list that is too short. */
     protected Refused missing(Expr.Element element) {
@@ -88,6 +101,11 @@ public abstract class Valuation {
             case Expr.Count count -> BigInteger.valueOf(items(count.items()).size());
             case Expr.Element element -> member(itemOf(element), element.member(), element.range());
             case Expr.Item item -> member(itemOf(item), item.member(), item.range());
+            case Expr.ItemIndex index -> BigInteger.valueOf(Objects.requireNonNull(visited.get(index.variable())));
+            case Expr.CounterValue counter ->
+                counter.published() || !advanced.containsKey(counter.counter())
+                        ? counterBefore(counter.counter())
+                        : advanced.get(counter.counter());
             case Expr.RingValue value -> ringValue(ring(value.ring()), value.property());
             case Expr.Phase phase ->
                 Eval.bit(index(queue.ring())
@@ -159,9 +177,10 @@ public abstract class Valuation {
 
     final void forEach(String variable, List<Item> items, Consumer<Item> body) {
         Item outer = bound.get(variable);
-        for (Item item : items) {
-            bound.put(variable, item);
-            body.accept(item);
+        for (int i = 0; i < items.size(); i++) {
+            bound.put(variable, items.get(i));
+            visited.put(variable, i);
+            body.accept(items.get(i));
         }
         if (outer != null) {
             bound.put(variable, outer);

@@ -60,7 +60,13 @@ public class Drawing<V extends Valuation> extends Interpreter<V> {
     @Override
     protected void copy(EntryStmt.Copy copy, String ring) {
         image.append(ring, copy.bytes().root().path(), items(copy.bytes()), sourceOf(copy));
+        image.pad(ring, copy.size() - items(copy.bytes()).size(), sourceOf(copy));
         image.align(ring, copy.align(), sourceOf(copy));
+    }
+
+    @Override
+    protected void align(EntryStmt.Align align, String ring) {
+        image.align(ring, align.bytes(), sourceOf(align));
     }
 
     @Override

@@ -75,6 +75,12 @@ final class Image {
         });
     }
 
+    void pad(String ring, int zeros, Span source) {
+        if (zeros > 0) {
+            append(ring, () -> plain(Shown.Content.ALIGNMENT, "", "00".repeat(zeros), source));
+        }
+    }
+
     void align(String ring, int align, Span source) {
         if (align > 1) {
             List<Supplier<Piece>> before = List.copyOf(appended.getOrDefault(ring, List.of()));

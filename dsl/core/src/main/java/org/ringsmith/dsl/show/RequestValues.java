@@ -126,6 +126,7 @@ final class RequestValues extends Valuation implements Eval.Observer {
             case Expr.Alone alone -> position(expr);
             case Expr.Follows follows -> position(expr);
             case Expr.Calls calls -> position(expr);
+            case Expr.Load load -> position(Signature.loaded(load));
             case Expr.RingValue value when value.property() == Expr.Property.INDEX -> position(expr);
             default -> derived(expr);
         };
@@ -167,6 +168,11 @@ final class RequestValues extends Valuation implements Eval.Observer {
     @Override
     protected BigInteger link(Ring pool) {
         return position(Signature.link(pool), super.link(pool));
+    }
+
+    @Override
+    protected BigInteger counterBefore(String counter) {
+        return position(signature.queue.counter(counter).value(false), super.counterBefore(counter));
     }
 
     /** One whose default follows from other inputs. */

@@ -108,6 +108,13 @@ final class Signature {
         for (Ring ring : queue.rings()) {
             addPosition(index(ring), ring.name() + ".index", new ValueType.Int(COUNTER), BigInteger.ZERO);
         }
+        for (WorkQueue.Counter counter : queue.counters()) {
+            addPosition(
+                    counter.value(false),
+                    counter.name() + ".index",
+                    new ValueType.Int(Range.unsigned(counter.bits())),
+                    BigInteger.ZERO);
+        }
         Ring main = queue.ring();
         if (main.isPool()) {
             addPosition(slot(main), main.name() + ".slot", new ValueType.Int(Range.U32), BigInteger.ZERO);
@@ -125,6 +132,12 @@ final class Signature {
                         addPosition(part, "alone", new ValueType.Bool(), BigInteger.ONE);
                     } else if (part instanceof Expr.Follows follows) {
                         addPosition(part, "follows." + follows.kind(), new ValueType.Bool(), BigInteger.ZERO);
+                    } else if (part instanceof Expr.Load load) {
+                        addPosition(
+                                loaded(load),
+                                load.region().name() + "." + load.field().name(),
+                                new ValueType.Int(load.field().range()),
+                                BigInteger.ZERO);
                     } else if (part instanceof Expr.Calls calls) {
                         addPosition(part, calls.action() + ".calls", new ValueType.Int(COUNTER), BigInteger.ZERO);
                     }
@@ -138,6 +151,11 @@ final class Signature {
             positions.put(expr, setting);
             settings.put(own, setting);
         }
+    }
+
+    /** All loads of one field find the same value. */
+    static Expr loaded(Expr.Load load) {
+        return new Expr.Load(load.region(), load.field(), 0);
     }
 
     static Expr index(Ring ring) {

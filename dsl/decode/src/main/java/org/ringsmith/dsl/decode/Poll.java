@@ -106,6 +106,7 @@ final class Poll implements Eval.Observer {
                     Ended these = new Ended(ends.queue(), value(ends.key()), ends.mode(), value(ends.position()));
                     ended = eval.isCertain() ? these : null;
                 }
+                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
                 case CompletionStmt.SetTail tail -> value(tail.slot());
                 case CompletionStmt.Deliver deliver ->
                     copies.add(new Copy(deliver, value(deliver.length()), eval.isCertain()));

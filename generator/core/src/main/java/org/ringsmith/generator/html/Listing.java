@@ -52,6 +52,10 @@ final class Listing {
                                 case EntryStmt.Into into -> block(lines(into.body()));
                                 case Stmt.Require require -> "";
                                 case EntryStmt.Copy copy -> "";
+                                case EntryStmt.Align align -> "";
+                                case EntryStmt.Advance advance -> "";
+                                case PublishStmt.Read read -> "";
+                                case CompletionStmt.Skip skip -> "";
                                 case EntryStmt.LeaveRest leave -> "";
                                 case PublishStmt.CopyFirst copy -> "";
                                 case PublishStmt.CopyEntry copy -> "";
@@ -77,10 +81,15 @@ final class Listing {
                         + aside(FieldText.bytes(write.layout().byteSize()));
             case EntryStmt.Copy copy ->
                 notation.term(Term.COPY, "copy") + " " + notation.linked(ExprText.of(copy.bytes()))
+                        + (copy.size() == 0 ? "" : " size " + copy.size())
                         + (copy.align() == 1 ? "" : " " + notation.term(Term.ALIGN, "align") + " " + copy.align());
             case EntryStmt.For loop ->
                 "for " + escape(loop.variable()) + " in " + notation.linked(ExprText.of(loop.items()));
             case EntryStmt.Into into -> notation.term(Term.INTO, "into") + " " + escape(into.ring());
+            case EntryStmt.Align align -> notation.term(Term.ALIGN, "align") + " " + align.bytes();
+            case EntryStmt.Advance advance -> escape(advance.counter()) + ".next = " + expression(advance.value());
+            case PublishStmt.Read read -> expression(read.load());
+            case CompletionStmt.Skip skip -> "skip";
             case EntryStmt.LeaveRest rest -> notation.term(Term.LEAVE, "leave rest");
             case PublishStmt.Store store ->
                 notation.term(Term.WRITE, "write") + " " + escape(store.region().name()) + ": "

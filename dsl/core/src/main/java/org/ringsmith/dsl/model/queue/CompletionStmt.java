@@ -7,6 +7,7 @@ public sealed interface CompletionStmt extends Stmt
         permits Stmt.Require,
                 CompletionStmt.If,
                 CompletionStmt.Ends,
+                CompletionStmt.Skip,
                 CompletionStmt.SetTail,
                 CompletionStmt.Deliver,
                 CompletionStmt.SetResult {
@@ -18,15 +19,26 @@ public sealed interface CompletionStmt extends Stmt
      * Says which requests a completion ends. At most one stands on a path.
      *
      * @param position the slot or the tag, which may read ENDED_CONTEXT; 0 for OLDEST
+     * @param each whether the whole body runs once for each request that is ended. With OLDEST, those are all that are published
+     * @param counter if not empty, the position is a value of this counter, and a request is ended if its last value does not come after that
      */
-    record Ends(String queue, Expr key, Mode mode, Expr position) implements CompletionStmt {
+    record Ends(String queue, Expr key, Mode mode, Expr position, boolean each, String counter)
+            implements CompletionStmt {
         public enum Mode {
             THROUGH,
             AT,
             OLDEST,
-            TAGGED
+            TAGGED;
+
+            /** Whether the oldest requests end first. One work queue may be ended in all such ways. */
+            public boolean isInOrder() {
+                return this == THROUGH || this == OLDEST;
+            }
         }
     }
+
+    /** Stops the body, with no result. No member has been set before it. */
+    record Skip() implements CompletionStmt {}
 
     /** After {@code ends ... tagged}: the slot that the device has read up to, in the ended queue's ring. */
     record SetTail(Expr slot) implements CompletionStmt {}

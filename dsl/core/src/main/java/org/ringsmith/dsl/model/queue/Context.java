@@ -9,7 +9,7 @@ import org.ringsmith.dsl.model.Versioned;
 /**
  * Values that are fixed and checked when a queue is created.
  *
- * @param key the value by which completions find the queue; at most 32 bits
+ * @param key the value by which completions find the queue; at most 64 bits
  */
 public record Context(String name, String key, List<Value> values, List<Rule> rules, Origin origin) {
 

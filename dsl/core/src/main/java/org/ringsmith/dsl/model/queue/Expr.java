@@ -127,6 +127,30 @@ public sealed interface Expr {
         }
     }
 
+    /** As {@link Read}, of the entry's second slot. */
+    record ReadExtension(Field field) implements Expr {}
+
+    /**
+     * The value of a record's field, as the {@link PublishStmt.Read} before it has found it.
+     *
+     * @param serial tells the loads of one block apart, since the device may change the field between them
+     */
+    record Load(Region region, Field field, int serial) implements Expr {
+        @Override
+        public int hashCode() {
+            return serial;
+        }
+    }
+
+    /** A counter of the queue's own: now, which in an entry is before its request, or as it was last published. */
+    record CounterValue(String counter, boolean published, Range range) implements Expr {}
+
+    /** How many items the {@code for} that binds {@code variable} has visited before this one. */
+    record ItemIndex(String variable, String name) implements Expr {}
+
+    /** Whether this is the first of the requests that one completion ends. */
+    record FirstEnded() implements Expr {}
+
     record Count(Items items) implements Expr {}
 
     /**

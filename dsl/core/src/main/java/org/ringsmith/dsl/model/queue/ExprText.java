@@ -17,6 +17,12 @@ public final class ExprText {
             case Expr.Literal literal -> literal.symbol().isEmpty() ? number(literal.value()) : literal.symbol();
             case Expr.Input input -> (input.source() == Expr.Source.ENDED_OPERAND ? "request." : "") + input.name();
             case Expr.Read read -> read.field().path();
+            case Expr.ReadExtension read -> read.field().path();
+            case Expr.Load load ->
+                "read(" + load.region().name() + "." + load.field().path() + ")";
+            case Expr.CounterValue value -> value.counter() + (value.published() ? ".published" : ".index");
+            case Expr.ItemIndex index -> index.name();
+            case Expr.FirstEnded first -> "first_ended";
             case Expr.Count count -> of(count.items()) + ".count";
             case Expr.Element element -> member(of(element.items()) + "[" + element.index() + "]", element.member());
             case Expr.Item item -> member(item.variable(), item.member());

@@ -117,6 +117,10 @@ public final class ExprTree {
             case PublishStmt.CopyFirst copy -> List.of();
             case PublishStmt.CopyEntry copy -> List.of();
             case CompletionStmt.Deliver deliver -> List.of();
+            case EntryStmt.Align align -> List.of();
+            case EntryStmt.Advance advance -> List.of();
+            case PublishStmt.Read read -> List.of();
+            case CompletionStmt.Skip skip -> List.of();
             case CompletionStmt.Ends ends -> List.of();
             case CompletionStmt.SetTail tail -> List.of();
             case CompletionStmt.SetResult result -> List.of();
@@ -137,6 +141,10 @@ public final class ExprTree {
             case CompletionStmt.SetResult result -> List.of(result.value());
             case CompletionStmt.Deliver deliver -> List.of(deliver.offset(), deliver.length());
             case PublishStmt.CopyEntry copy -> List.of();
+            case EntryStmt.Advance advance -> List.of(advance.value());
+            case PublishStmt.Read read -> List.of(read.load());
+            case EntryStmt.Align align -> List.of();
+            case CompletionStmt.Skip skip -> List.of();
             case EntryStmt.Into into -> List.of();
             case EntryStmt.LeaveRest leave -> List.of();
             case PublishStmt.CopyFirst copy -> List.of();

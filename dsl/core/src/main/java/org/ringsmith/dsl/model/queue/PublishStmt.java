@@ -20,4 +20,7 @@ public sealed interface PublishStmt extends Stmt {
 
     /** Stores all slots of the batch's last entry, upwards, to a register's half, which they provably fit. */
     record CopyEntry(Region region) implements PublishStmt {}
+
+    /** Loads a word of a record, once all earlier stores are visible to the device. */
+    record Read(Expr.Load load) implements PublishStmt {}
 }

@@ -132,6 +132,11 @@ public final class Ranges {
             case Expr.Literal literal -> Range.exactly(literal.value());
             case Expr.Input input -> input.range();
             case Expr.Read read -> read.field().range();
+            case Expr.ReadExtension read -> read.field().range();
+            case Expr.Load load -> load.field().range();
+            case Expr.CounterValue value -> value.range();
+            case Expr.ItemIndex index -> Range.of(0, Integer.MAX_VALUE - 1);
+            case Expr.FirstEnded first -> Range.BIT;
             case Expr.Count count -> count(count.items());
             case Expr.Element element -> element.range();
             case Expr.Item item -> item.range();

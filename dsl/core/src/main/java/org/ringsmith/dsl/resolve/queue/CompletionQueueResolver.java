@@ -4,10 +4,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
 import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
@@ -52,6 +55,9 @@ final class CompletionQueueResolver {
         EntryDecl entry = queue.entry;
         queue.entryLayout = entry == null ? null : layout(entry);
         body.hasGaps = queue.entryLayout == null;
+        if (queue.extension != null) {
+            queue.extensionLayout = extensionLayout(queue.extension);
+        }
         if (entry != null && entry.getName() != null) {
             readiness = new Readiness(queue, entry, reporter);
             lower(entry);
@@ -62,6 +68,9 @@ final class CompletionQueueResolver {
                     reporter.keyword(queue.flush),
                     "'flush' belongs in the work queue whose requests are flushed");
         }
+        Stream.<EObject>concat(Stream.ofNullable(queue.filler), queue.counterDeclarations.values().stream())
+                .forEach(part ->
+                        reporter.report(CoreCode.MISPLACED, reporter.keyword(part), "this belongs in a work queue"));
         publish = Blocks.publish(queue, reporter);
         actions = Blocks.actions(queue, reporter);
     }
@@ -94,6 +103,32 @@ final class CompletionQueueResolver {
                                     body.facts.of(slotSize).max()));
         } else if (!Exprs.is(queue.ring().entryOffset(), 0)) {
             checkOffset(queue.ring(), layout);
+        }
+        return layout;
+    }
+
+    private @Nullable Layout extensionLayout(ExtensionDecl node) {
+        Span span = reporter.span(node, "layout");
+        Layout layout = reporter.scope().layout(node.getLayout(), span).orElse(null);
+        if (layout == null) {
+            reporter.unresolved(node.getLayout(), span, LayoutDecl.class);
+            return null;
+        }
+        if (queue.entry != null && node.getName().equals(queue.entry.getName())) {
+            reporter.duplicate(node.getName(), reporter.span(node, "name"), reporter.span(queue.entry, "name"));
+        }
+        Ring ring = queue.ring();
+        Expr rule = Exprs.and(
+                Exprs.binary(
+                        Operator.LESS_EQUAL,
+                        Exprs.add(ring.entryOffset(), Exprs.literal(layout.byteSize())),
+                        ring.slotSize()),
+                Exprs.binary(Operator.GREATER_EQUAL, ring.depth(), Exprs.literal(2)));
+        if (body.facts.isFalse(rule)) {
+            reporter.report(
+                    QueueCode.ENTRY_TOO_LARGE, span, "the ring has no second slot that holds '" + layout.name() + "'");
+        } else if (!body.facts.isTrue(rule)) {
+            queue.context.addRule(rule, ExprText.of(rule));
         }
         return layout;
     }
@@ -153,6 +188,9 @@ final class CompletionQueueResolver {
                 Objects.requireNonNull(queue.entryLayout),
                 ready.when,
                 ready.blank,
+                ready.release,
+                ready.extension,
+                queue.inPlace,
                 DraftStep.ofCompletion(body.steps),
                 publish,
                 actions,

@@ -20,13 +20,13 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
-import org.ringsmith.dsl.resolve.queue.lower.Expected;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
 import org.ringsmith.dsl.resolve.queue.lower.Target;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
 import org.ringsmith.dsl.resolve.queue.parts.Declared;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
@@ -132,11 +132,11 @@ final class ContextResolver {
                     Candidate.declared(context.declared));
         } else if (value != null
                 && !(value.type() instanceof ValueType.Int
-                        && Range.U32.contains(value.type().range()))) {
+                        && Range.U64.contains(value.type().range()))) {
             reporter.report(
                     QueueCode.BAD_CONTEXT,
                     value.origin().name(),
-                    "the key '" + keyName + "' must be an unsigned number of at most 32 bits");
+                    "the key '" + keyName + "' must be an unsigned number of at most 64 bits");
         }
         return keyName;
     }

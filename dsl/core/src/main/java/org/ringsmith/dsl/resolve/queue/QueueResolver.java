@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.resolve.queue;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,14 +15,18 @@ import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
+import org.ringsmith.dsl.grammar.wqe.CounterDecl;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
+import org.ringsmith.dsl.grammar.wqe.FillerDecl;
 import org.ringsmith.dsl.grammar.wqe.FlushDecl;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.PublishDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueMember;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
+import org.ringsmith.dsl.grammar.wqe.ReleaseDecl;
 import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.grammar.wqe.ResultDecl;
@@ -83,7 +88,10 @@ public final class QueueResolver {
         List<String> names = scope.names(QueueDecl.class);
         names.forEach(name -> collect(scope.declarations(QueueDecl.class, name)));
         queues.values().forEach(this::addRules);
-        for (QueueParts queue : queues.values()) {
+        // A ring that is another queue's comes after that one.
+        for (QueueParts queue : queues.values().stream()
+                .sorted(Comparator.comparing(each -> each.hasSetting("slots_of", "last_slots_of")))
+                .toList()) {
             queue.learnFacts();
             if (!Rings.resolve(queue, reporter) || faultyContexts.contains(queue.context.name)) {
                 shapeless.add(queue);
@@ -236,6 +244,10 @@ public final class QueueResolver {
                 case BlankDecl each -> queue.blank = each;
                 case PublishDecl each -> queue.publish = each;
                 case FlushDecl each -> queue.flush = each;
+                case FillerDecl each -> queue.filler = each;
+                case ReleaseDecl each -> queue.release = each;
+                case ExtensionDecl each -> queue.extension = each;
+                case CounterDecl counter -> reporter.replaces(counter, queue.counterDeclarations.put(own, counter));
                 default -> throw new IllegalStateException(member.eClass().getName());
             }
         }
@@ -247,6 +259,10 @@ public final class QueueResolver {
             case RegionDecl region -> region.getName();
             case LetStmt let -> let.getName();
             case ActionDecl action -> action.getName();
+            case CounterDecl counter -> counter.getName();
+            case ExtensionDecl extension -> "extension { }";
+            case FillerDecl filler -> "filler { }";
+            case ReleaseDecl release -> "release { }";
             case EntryDecl entry -> "entry { }";
             case BlankDecl blank -> blank.getRegion() == null ? "blank { }" : "blank " + blank.getRegion() + " { }";
             case PublishDecl publish -> "publish { }";

@@ -1,26 +1,25 @@
 package org.ringsmith.dsl.resolve.queue;
 
-import java.math.BigInteger;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
-import org.ringsmith.dsl.grammar.wqe.BlankDecl;
+import org.ringsmith.dsl.grammar.wqe.BlockStmt;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
+import org.ringsmith.dsl.grammar.wqe.ReleaseDecl;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprTree;
-import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.check.LapCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
@@ -29,27 +28,48 @@ import org.ringsmith.dsl.resolve.queue.lower.Expressions;
 import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
 import org.ringsmith.dsl.resolve.queue.lower.Writes;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
+import org.ringsmith.dsl.resolve.queue.parts.Facts;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.Laps;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.resolve.queue.parts.StoredBits;
 
-/** How a completion queue knows that an entry is new: its {@code when} and its {@code blank}. */
+/** How a completion queue knows that an entry is new and whole: its {@code when}, {@code blank}, {@code release} and extension. */
 final class Readiness {
     final @Nullable Expr when;
     final List<Stmt.Assignment> blank;
+    final List<Stmt.Assignment> release;
+    final CompletionQueue.@Nullable Extension extension;
+
     private final QueueParts queue;
     private final Reporter reporter;
-    private boolean blankIsFaulty;
+    private final Facts facts;
+    private final boolean inPlace;
+    private boolean constantsAreFaulty;
 
     Readiness(QueueParts queue, EntryDecl entry, Reporter reporter) {
         this.queue = queue;
         this.reporter = reporter;
+        this.facts = queue.facts(null);
+        this.inPlace = queue.hasSetting("slots_of", "last_slots_of");
         Layout layout = queue.entryLayout;
-        blank = queue.blank == null || layout == null ? List.of() : blank(queue.blank, layout);
+        blank = queue.blank == null || layout == null ? List.of() : constants(queue.blank.getBody(), "blank", layout);
+        release = queue.release == null || layout == null ? List.of() : release(queue.release, layout);
+        if (inPlace) {
+            Stream.of(
+                            Stream.ofNullable(queue.blank),
+                            Stream.ofNullable(queue.release),
+                            Stream.ofNullable(queue.extension))
+                    .<EObject>flatMap(parts -> parts)
+                    .forEach(part -> reporter.report(
+                            CoreCode.MISPLACED,
+                            reporter.keyword(part),
+                            "a completion in place takes one slot, which only its request writes"));
+        }
         Expression condition = entry.getCondition();
-        boolean hasHead = queue.ringDeclarations.values().iterator().next().getSettings().stream()
-                .anyMatch(s -> s.getName().equals("head"));
+        boolean hasHead = queue.hasSetting("head", "head_count");
         if (hasHead == (condition != null)) {
             reporter.report(
                     QueueCode.BAD_WHEN,
@@ -59,35 +79,89 @@ final class Readiness {
                             : "nothing says when an entry is new",
                     hasHead ? "" : "add 'when' with a test of the owner bit, or give the ring a 'head'");
         }
-        when = condition == null ? null : when(condition);
+        when = condition == null ? null : when(condition, false);
+        extension = queue.extension == null || queue.extensionLayout == null
+                ? null
+                : extension(queue.extension, queue.extensionLayout);
     }
 
-    private List<Stmt.Assignment> blank(BlankDecl node, Layout layout) {
+    private List<Stmt.Assignment> constants(BlockStmt block, String keyword, Layout layout) {
+        EObject node = block.eContainer();
         BodyDraft body = new BodyDraft(reporter, Place.BLANK, queue, null);
-        Writes.Lowered write =
-                Writes.lower(new FieldNames(layout, ""), node.getBody(), reporter.keyword(node), Env.start(body));
+        Writes.Lowered write = Writes.lower(new FieldNames(layout, ""), block, reporter.keyword(node), Env.start(body));
         for (Stmt.Assignment assignment : write.assignments()) {
-            if (!(assignment.value() instanceof Literal && assignment.guard() instanceof Literal)) {
+            if (!(assignment.value() instanceof Expr.Literal && assignment.guard() instanceof Expr.Literal)) {
                 Env.start(body)
                         .fail(
                                 CoreCode.BAD_CONSTANT,
                                 write.sites().getOrDefault(assignment.field().path(), node),
-                                "a 'blank' holds only constants");
+                                "a '" + keyword + "' holds only constants");
             }
         }
         Paths.finish(body, node);
-        blankIsFaulty = body.hasGaps || !body.held.isEmpty();
+        constantsAreFaulty |= body.hasGaps || !body.held.isEmpty();
         return write.assignments();
     }
 
-    private @Nullable Expr when(Expression node) {
+    private List<Stmt.Assignment> release(ReleaseDecl node, Layout layout) {
+        List<Stmt.Assignment> stored = constants(node.getBody(), "release", layout);
+        if (!constantsAreFaulty
+                && (stored.isEmpty()
+                        || stored.stream()
+                                .anyMatch(each -> !Fields.isLoadable(each.field())
+                                        || !Fields.isSameWord(
+                                                each.field(), stored.getFirst().field())))) {
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    reporter.keyword(node),
+                    "'release' stores one word, of 1, 2, 4 or 8 bytes at a multiple of that size");
+            constantsAreFaulty = true;
+        }
+        return stored;
+    }
+
+    private CompletionQueue.@Nullable Extension extension(ExtensionDecl node, Layout layout) {
+        Expr present = lower(node.getPresent());
+        if (present != null
+                && ExprTree.contains(present, part -> part instanceof Expr.ReadExtension || Laps.isLap(part))) {
+            reporter.report(
+                    QueueCode.BAD_WHEN,
+                    reporter.span(node.getPresent()),
+                    "only the first slot and the context can say whether there is a second");
+        } else if (present != null) {
+            queue.isExtended = present;
+        }
+        Expr whole = node.getCondition() == null ? null : when(node.getCondition(), true);
+        return present == null ? null : new CompletionQueue.Extension(layout, present, whole);
+    }
+
+    private @Nullable Expr lower(Expression node) {
         BodyDraft body = new BodyDraft(reporter, Place.WHEN, queue, null);
         Expr condition = Expressions.condition(node, Env.start(body));
         Paths.finish(body, node);
+        return condition;
+    }
+
+    private @Nullable Expr when(Expression node, boolean ofExtension) {
+        Expr condition = lower(node);
         if (condition == null) {
             return null;
         }
         Span span = reporter.span(node);
+        if (ExprTree.contains(
+                condition, part -> ofExtension ? part instanceof Expr.Read : part instanceof Expr.ReadExtension)) {
+            reporter.report(QueueCode.BAD_WHEN, span, "a 'when' can read only its own slot");
+        } else {
+            checkWord(
+                    ExprTree.rewrite(
+                            condition,
+                            part -> part instanceof Expr.ReadExtension(Field field) ? new Expr.Read(field) : part),
+                    span);
+        }
+        return condition;
+    }
+
+    private void checkWord(Expr condition, Span span) {
         List<Field> read = ExprTree.parts(condition)
                 .flatMap(part -> part instanceof Expr.Read each ? Stream.of(each.field()) : Stream.of())
                 .toList();
@@ -95,6 +169,7 @@ final class Readiness {
                 .filter(field -> !Fields.isSameWord(field, read.getFirst()))
                 .findFirst()
                 .orElse(null);
+        boolean followsLaps = ExprTree.contains(condition, Laps::isLap);
         if (other != null) {
             reporter.report(
                     QueueCode.BAD_WHEN,
@@ -102,27 +177,48 @@ final class Readiness {
                     "'when' must read one word, but '%s' and '%s' lie in two"
                             .formatted(read.getFirst().name(), other.name()),
                     "the device may have written one and not yet the other; test the second inside the entry");
-        } else if (read.isEmpty() || !ExprTree.contains(condition, Expr.Phase.class::isInstance)) {
+        } else if (read.isEmpty() || !(followsLaps || inPlace || queue.release != null)) {
             reporter.report(
                     QueueCode.BAD_WHEN,
                     span,
                     "'when' must compare the entry with '" + queue.ring().name() + ".phase(...)'",
-                    "else an entry of the last lap would look new");
+                    "else an entry of the last lap would look new; if the host clears a flag instead, say so with 'release'");
         } else if (!Fields.isLoadable(read.getFirst())) {
             reporter.report(
                     QueueCode.BAD_WHEN,
                     span,
                     "the word that 'when' reads must be 1, 2, 4 or 8 bytes at a multiple of that size");
-        } else {
-            Optional<Finding> fault = LapCheck.check(condition, body.facts, span);
+        } else if (!followsLaps && facts.isFalse(condition)) {
+            reporter.report(QueueCode.BAD_WHEN, span, "no entry passes this, so the queue stalls");
+        } else if (!inPlace) {
+            Optional<Finding> fault = followsLaps ? LapCheck.check(condition, facts, span) : Optional.empty();
+            fault = fault.or(() -> checkRelease(condition, read.getFirst(), span));
             fault.ifPresent(reporter::report);
-            if (fault.filter(Finding::isError).isEmpty()
-                    && !blankIsFaulty
-                    && !body.facts.isFalse(onNewRing(condition))) {
+            if (fault.filter(Finding::isError).isEmpty() && !constantsAreFaulty && !fails(condition, blank, 0)) {
                 reportBlank(span);
             }
         }
-        return condition;
+    }
+
+    /** A slot that is released on one lap is next looked at on the one after. */
+    private Optional<Finding> checkRelease(Expr condition, Field read, Span span) {
+        if (release.isEmpty() || constantsAreFaulty) {
+            return Optional.empty();
+        }
+        boolean sound = Fields.isSameWord(read, release.getFirst().field())
+                ? fails(condition, release, 1) && fails(condition, release, 2)
+                : ExprTree.contains(condition, Laps::isLap);
+        return sound
+                ? Optional.empty()
+                : Optional.of(Finding.of(
+                                QueueCode.BAD_WHEN,
+                                reporter.keyword(Objects.requireNonNull(queue.release)),
+                                "an entry can pass 'when' after this, and would be given again")
+                        .withRelated(span, "the test"));
+    }
+
+    private boolean fails(Expr condition, List<Stmt.Assignment> stored, int lap) {
+        return facts.isFalse(new StoredBits(stored, Integer.MAX_VALUE, lap).read(Laps.on(lap, condition)));
     }
 
     private void reportBlank(Span when) {
@@ -139,25 +235,5 @@ final class Readiness {
                             "the blank entry passes 'when', so a new ring would look full")
                     .withRelated(when, "the test"));
         }
-    }
-
-    private Expr onNewRing(Expr condition) {
-        Set<Long> ones = new HashSet<>();
-        for (Stmt.Assignment assignment : blank) {
-            Field field = assignment.field();
-            BigInteger raw = field.encoding().raw(((Literal) assignment.value()).value());
-            IntStream.range(0, field.bits()).filter(raw::testBit).forEach(bit -> ones.add(field.memoryBit(bit)));
-        }
-        return ExprTree.rewrite(condition, part -> switch (part) {
-            case Expr.Phase phase -> Exprs.bool(phase.firstLap());
-            case Expr.Read(Field field) -> {
-                long raw = IntStream.range(0, field.bits())
-                        .filter(bit -> ones.contains(field.memoryBit(bit)))
-                        .mapToLong(bit -> 1L << bit)
-                        .sum();
-                yield Fields.valueOf(field, raw);
-            }
-            default -> part;
-        });
     }
 }

@@ -2,11 +2,12 @@ package org.ringsmith.dsl.resolve.queue;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -21,6 +22,7 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -29,15 +31,12 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.lower.Counters;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
-import org.ringsmith.dsl.resolve.queue.lower.Expected;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
-import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
 import org.ringsmith.dsl.resolve.queue.lower.Stores;
-import org.ringsmith.dsl.resolve.queue.lower.Target;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
-import org.ringsmith.dsl.resolve.queue.parts.Declared;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
-import org.ringsmith.dsl.resolve.queue.parts.FoundField;
+import org.ringsmith.dsl.resolve.queue.parts.Multiples;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
@@ -46,10 +45,10 @@ import org.ringsmith.dsl.syntax.Syntax;
 
 /** Resolves a queue's regions and rings. */
 final class Rings {
-    private static final List<String> SETTINGS =
-            List.of("depth", "slot_size", "max_span", "max_entries", "tail", "head", "kept_sges", "entry_offset");
+    private static final int LINE = 64;
     private static final Range DEPTHS = Range.of(0, 1 << 30);
-    private static final Range INDEX_SIZES = Range.of(Short.BYTES, 1 << 20);
+    private static final Range SMALL_SLOT_SIZES = Range.of(Short.BYTES, 1 << 20);
+    private static final Range RING_COUNTS = Range.of(1, 1 << 10);
     private static final Range KEPT_SGES = Range.of(0, 1 << 10);
     private static final Range OFFSETS = Range.of(0, 1 << 20);
     private static final Range SLOT_SIZES = Range.of(Long.BYTES, 1 << 20);
@@ -58,9 +57,10 @@ final class Rings {
     private final RingDecl declaration;
     private final String name;
     private final Env env;
-    private final Map<String, RingSetting> settings = new HashMap<>();
+    private final Map<String, RingSetting> settings;
 
     private Rings(QueueParts queue, String name, RingDecl declaration, Env env) {
+        this.settings = RingSettings.collect(queue, declaration, env.reporter());
         this.queue = queue;
         this.name = name;
         this.declaration = declaration;
@@ -79,11 +79,17 @@ final class Rings {
         queue.rings.addAll(rings);
         queue.learnFacts();
         if (queue.requests == null && rings.size() > 1) {
-            reporter.report(QueueCode.BAD_RING, rings.get(1).origin().name(), "a completion queue has only one ring");
+            reporter.report(
+                    QueueCode.BAD_RING,
+                    rings.get(1).origin().name(),
+                    "a completion queue has only one ring",
+                    "for several of one shape, give it the setting 'rings'");
         }
         Ring.Index index = queue.ring().deviceIndex();
         if (index != null) {
-            Expr values = Exprs.literal(index.field().range().max().add(BigInteger.ONE));
+            // A count must also tell a full ring from an empty one.
+            Expr values =
+                    Exprs.literal(index.field().range().max().add(index.counts() ? BigInteger.ZERO : BigInteger.ONE));
             String holder = "'%s', with %s bits,"
                     .formatted(index.field().name(), index.field().bits());
             Counters.tellApart(
@@ -101,7 +107,8 @@ final class Rings {
     private static void resolve(RegionDecl region, QueueParts queue, Reporter reporter) {
         Region.Kind kind = Region.Kind.valueOf(region.getKind().toUpperCase(Locale.ROOT));
         if (region.isCombining() && kind != Region.Kind.REGISTER) {
-            reporter.report(CoreCode.MISPLACED, reporter.keyword(region), "only a register can be 'combining'");
+            reporter.report(
+                    CoreCode.MISPLACED, reporter.keyword(region), "only a register or a ring can be 'combining'");
         }
         Span span = reporter.span(region, "layout");
         Layout layout = reporter.scope().layout(region.getLayout(), span).orElse(null);
@@ -120,61 +127,205 @@ final class Rings {
 
     private Ring ring(boolean main) {
         Ring.Order order = order(main);
-        List<String> allowed = allowedSettings(main);
-        Declared names = new Declared(env.reporter());
-        for (RingSetting setting : declaration.getSettings()) {
-            Span span = env.reporter().span(setting, "name");
-            if (!SETTINGS.contains(setting.getName())) {
-                env.reporter()
-                        .unresolved(
-                                setting.getName(),
-                                span,
-                                "setting of a ring",
-                                Candidate.builtIn(allowed)
-                                        .filter(each -> declaration.getSettings().stream()
-                                                .noneMatch(
-                                                        other -> other.getName().equals(each.name()))));
-            } else if (!allowed.contains(setting.getName())) {
-                env.reporter()
-                        .report(
-                                QueueCode.BAD_RING,
-                                span,
-                                "this ring cannot have '%s'; it takes %s"
-                                        .formatted(setting.getName(), Reporter.names(allowed)));
-            } else if (names.add(setting.getName(), span)) {
-                settings.put(setting.getName(), setting);
-            }
+        Ring shared = sharedRing();
+        if (shared != null) {
+            return shared;
         }
+        RingSetting span = settings.get("max_span");
+        Integer given = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);
+        int maxSpan = given == null ? 1 : given;
+        RingSetting any = settings.get("any_depth");
+        boolean anyDepth =
+                any != null && !Objects.equals(Expressions.constant(any.getValue(), 0, 1, "'any_depth'", env), 0);
         // What stands in for a faulty setting lets the rest of the queue be checked without false alarms.
-        Expr depth = powerOfTwo(
+        Expr depth = size(
                 "depth",
                 main
                         ? Range.of(
                                 order == Ring.Order.LONGEST_FREE ? 2 : 1,
                                 DEPTHS.max().longValue())
                         : DEPTHS,
-                1);
-        Expr slotSize = powerOfTwo("slot_size", !main && hasPool() ? INDEX_SIZES : SLOT_SIZES, 1 << 20);
-        RingSetting span = settings.get("max_span");
-        Integer maxSpan = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);
+                1,
+                size -> anyDepth);
+        // No word may be cut in two by the ring's end.
+        Expr slotSize = size(
+                "slot_size", maxSpan == 1 ? SMALL_SLOT_SIZES : SLOT_SIZES, 1 << 20, size -> size % Long.BYTES == 0);
         RingSetting entries = settings.get("max_entries");
-        RingSetting index = settings.get(queue.requests == null ? "head" : "tail");
         Expr most = entries == null ? null : maxEntries(entries.getValue());
-        return new Ring(
+        Ring ring = new Ring(
                 name,
                 depth,
                 slotSize,
-                maxSpan == null ? 1 : maxSpan,
+                maxSpan,
                 order == Ring.Order.LONGEST_FREE ? withSpareSlot(most, depth) : most,
-                index == null ? null : index(index.getValue()),
+                index(),
                 order,
                 bounded("kept_sges", KEPT_SGES),
                 Objects.requireNonNullElse(bounded("entry_offset", OFFSETS), Exprs.literal(0)),
+                anyDepth,
+                atLeast("max_slots", maxSpan),
+                atLeast("max_batch", 1),
+                atLeast("boundary", maxSpan),
+                busy(),
+                Objects.requireNonNullElse(bounded("rings", RING_COUNTS), Exprs.literal(1)),
+                declaration.isCombining(),
+                Syntax.origin(declaration));
+        checkBoundary(ring);
+        checkCombining(ring, main);
+        return ring;
+    }
+
+    /** The ring of a queue that completes in place, which has the shape of its work queue's. Null for any other. */
+    private @Nullable Ring sharedRing() {
+        RingSetting setting = settings.getOrDefault("slots_of", settings.get("last_slots_of"));
+        if (setting == null) {
+            return null;
+        }
+        QueueParts work = workQueue(setting.getValue());
+        if (work != null) {
+            queue.inPlace =
+                    new CompletionQueue.InPlace(work.name, setting.getName().equals("last_slots_of"));
+        }
+        return new Ring(
+                name,
+                work == null ? Exprs.literal(2) : work.ring().depth(),
+                work == null ? Exprs.literal(1 << 20) : work.ring().slotSize(),
+                1,
+                null,
+                null,
+                Ring.Order.RING,
+                null,
+                Exprs.literal(0),
+                work != null && work.ring().anyDepth(),
+                null,
+                null,
+                null,
+                null,
+                Exprs.literal(1),
+                false,
                 Syntax.origin(declaration));
     }
 
-    private boolean hasPool() {
-        return queue.ringDeclarations.values().iterator().next().isPool();
+    private @Nullable QueueParts workQueue(Expression node) {
+        List<QueueParts> known = queue.siblings.values().stream()
+                .filter(each -> each.requests != null && each.context.equals(queue.context) && !each.rings.isEmpty())
+                .toList();
+        String wanted = node instanceof NameExpr bare ? bare.getName() : Syntax.text(node);
+        QueueParts work = known.stream()
+                .filter(each -> each.name.equals(wanted))
+                .findFirst()
+                .orElse(null);
+        if (work == null) {
+            env.reporter()
+                    .unresolved(
+                            wanted,
+                            env.span(node),
+                            "work queue of '" + queue.context.name + "'",
+                            known.stream().map(each -> new Candidate(each.name, each.origin())));
+            return null;
+        }
+        env.reporter().use(env.span(node), work.origin());
+        if (work.ring().isPool()
+                || work.ring().combining()
+                || work.hasSetting("tail", "tail_count", "busy", "boundary")) {
+            env.fail(
+                    QueueCode.BAD_RING,
+                    node,
+                    "completions can lie only in a plain ring: no pool, not 'combining', and with no tail, 'busy' or 'boundary'");
+        }
+        return work;
+    }
+
+    /** Even an empty ring must have room for the longest entry and the fillers before it. */
+    private void checkBoundary(Ring ring) {
+        Expr boundary = ring.boundary();
+        if (boundary == null) {
+            return;
+        }
+        Expression node = Objects.requireNonNull(settings.get("boundary")).getValue();
+        Expr room =
+                ring.maxSlots() == null ? ring.depth() : Exprs.binary(Expr.Operator.MIN, ring.depth(), ring.maxSlots());
+        if (!boundary.equals(ring.depth())) {
+            Expr rest = Exprs.binary(
+                    Expr.Operator.REMAINDER, ring.depth(), Exprs.binary(Expr.Operator.MAX, boundary, Expr.TRUE));
+            demand(Exprs.binary(Expr.Operator.EQUAL, rest, Expr.FALSE), node, "the boundary must divide the depth");
+        }
+        demand(
+                Exprs.binary(Expr.Operator.GREATER_EQUAL, room, Exprs.literal(2L * ring.maxSpan())),
+                node,
+                "the ring must hold twice 'max_span', for an entry and its fillers");
+    }
+
+    private void checkCombining(Ring ring, boolean main) {
+        if (!ring.combining()) {
+            return;
+        }
+        if (!main || queue.requests == null) {
+            env.reporter()
+                    .report(
+                            CoreCode.MISPLACED,
+                            env.reporter().keyword(declaration),
+                            "only a work queue's first ring can be 'combining'");
+        } else if (settings.containsKey("slot_size")) {
+            demand(
+                    Multiples.test(ring.slotSize(), LINE),
+                    settings.get("slot_size").getValue(),
+                    "the slots of a combining ring must be whole lines of " + LINE + " bytes");
+        }
+    }
+
+    /** What can never hold is an error, and what may not hold is tested at creation. */
+    private void demand(Expr rule, Expression node, String reason) {
+        if (env.body().facts.isFalse(rule)) {
+            env.fail(QueueCode.BAD_RING, node, reason);
+        } else if (!env.body().facts.isTrue(rule)) {
+            queue.context.addRule(rule, ExprText.of(rule) + " (" + reason + ")");
+        }
+    }
+
+    private @Nullable Expr atLeast(String setting, int least) {
+        RingSetting given = settings.get(setting);
+        Expr value = given == null ? null : Expressions.number(given.getValue(), Expected.NOTHING, env);
+        if (given != null && value != null) {
+            demand(
+                    Exprs.binary(Expr.Operator.GREATER_EQUAL, value, Exprs.literal(least)),
+                    given.getValue(),
+                    "'%s' must be at least %s".formatted(setting, least));
+            demand(
+                    Exprs.binary(Expr.Operator.LESS_EQUAL, value, Exprs.literal(DEPTHS.max())),
+                    given.getValue(),
+                    "'%s' must be at most %s".formatted(setting, DEPTHS.max()));
+        }
+        return value;
+    }
+
+    private @Nullable Field busy() {
+        RingSetting setting = settings.get("busy");
+        if (setting == null) {
+            return null;
+        }
+        Expression node = setting.getValue();
+        if (!(Stores.root(node) instanceof NameExpr start) || !(node instanceof MemberExpr)) {
+            if (node instanceof NameExpr bare) {
+                env.inquiry()
+                        .offer(
+                                bare.getName(),
+                                "layout",
+                                env.reporter().scope().candidates(LayoutDecl.class::isInstance));
+            }
+            env.fail(
+                    QueueCode.BAD_RING,
+                    node,
+                    "'busy' is a field of the layout that starts each entry, as in 'Header.valid'");
+            return null;
+        }
+        Layout layout =
+                env.reporter().scope().layout(start.getName(), env.span(start)).orElse(null);
+        if (layout == null) {
+            env.reporter().unresolved(start.getName(), env.span(start), LayoutDecl.class);
+            return null;
+        }
+        return Stores.fieldOf(layout, node, QueueCode.BAD_RING, env);
     }
 
     private Ring.Order order(boolean main) {
@@ -192,25 +343,14 @@ final class Rings {
         return declaration.isLinked() ? Ring.Order.LONGEST_FREE : Ring.Order.LOWEST_FREE;
     }
 
-    private List<String> allowedSettings(boolean main) {
-        if (queue.requests == null) {
-            return List.of("depth", "slot_size", "max_entries", "head", "entry_offset");
-        }
-        if (hasPool()) {
-            return main ? List.of("depth", "slot_size", "max_entries", "kept_sges") : List.of("depth", "slot_size");
-        }
-        return main
-                ? List.of("depth", "slot_size", "max_span", "max_entries", "tail", "kept_sges")
-                : List.of("depth", "slot_size", "max_span");
-    }
-
     /** The last request of a linked pool needs a free slot to link to. */
     private static Expr withSpareSlot(@Nullable Expr most, Expr depth) {
         Expr allButOne = Exprs.binary(Expr.Operator.SUBTRACT, depth, Exprs.literal(1));
         return most == null ? allButOne : Exprs.binary(Expr.Operator.MIN, most, allButOne);
     }
 
-    private Expr powerOfTwo(String setting, Range allowed, int standIn) {
+    /** {@code mayBeOdd} says which constants need be no power of two. */
+    private Expr size(String setting, Range allowed, int standIn, LongPredicate mayBeOdd) {
         RingSetting given = settings.get(setting);
         Expr value = given == null ? null : Expressions.number(given.getValue(), Expected.NOTHING, env);
         if (given == null) {
@@ -219,12 +359,19 @@ final class Rings {
         } else if (value != null) {
             Range range = env.body().facts.of(value);
             if (range.intersection(allowed).isEmpty()
-                    || (range.isSingle() && range.min().bitCount() > 1)) {
+                    || (range.isSingle()
+                            && range.min().bitCount() > 1
+                            && !mayBeOdd.test(range.min().longValue()))) {
                 env.fail(
                         QueueCode.BAD_RING,
                         given.getValue(),
-                        "'%s' must be a power of two within %s".formatted(setting, allowed));
+                        "'%s' must be a power of two within %s".formatted(setting, allowed),
+                        setting.equals("depth")
+                                ? "if the device takes any depth, add 'any_depth = true'"
+                                : "a constant may also be any multiple of 8");
                 value = null;
+            } else if (range.isSingle() && range.min().bitCount() > 1) {
+                value = Exprs.literal(range.min());
             } else if (!allowed.contains(range)) {
                 Expr within = Exprs.within(value, allowed);
                 queue.context.addRule(within, ExprText.of(within));
@@ -255,39 +402,28 @@ final class Rings {
         return value;
     }
 
-    private Ring.@Nullable Index index(Expression node) {
-        List<String> segments = new ArrayList<>();
-        List<Span> spans = new ArrayList<>();
-        Expression root = node;
-        while (root instanceof MemberExpr member) {
-            segments.addFirst(member.getName());
-            spans.addFirst(env.reporter().span(member, "name"));
-            root = member.getTarget();
-        }
-        if (!(root instanceof NameExpr start) || segments.isEmpty()) {
-            if (root instanceof NameExpr bare) {
-                env.inquiry().offer(bare.getName(), "record", Candidate.declared(queue.regionDeclarations));
-            }
-            env.fail(QueueCode.BAD_RING, node, "the device's index is a field of a record, as in 'header.consumer'");
+    private Ring.@Nullable Index index() {
+        RingSetting setting = Stream.of("tail", "head", "tail_count", "head_count")
+                .map(settings::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        Ring.Index index = setting == null
+                ? null
+                : Stores.fieldOfRegion(setting.getValue(), QueueCode.BAD_RING, "the device's index is", env);
+        if (setting == null || index == null) {
             return null;
         }
-        Region region = Stores.region(start.getName(), env.span(start), env);
-        FoundField found =
-                region == null ? null : new FieldNames(region.layout(), "").find(segments, spans, env.span(node), env);
-        if (region == null || found == null) {
-            env.markGap();
-            return null;
-        }
-        Field field = found.parts().getFirst();
-        if (region.kind() == Region.Kind.CALLBACK
-                || found.isSplit()
-                || !Target.of(found).keepsLowBits()
+        Field field = index.field();
+        if (index.region().kind() == Region.Kind.CALLBACK
+                || field.type() != null
+                || !field.encoding().equals(Field.Encoding.PLAIN)
                 || !Fields.isLoadable(field)) {
             env.fail(
                     QueueCode.BAD_RING,
-                    node,
+                    setting.getValue(),
                     "the device's index must be a plain number in memory, within an aligned word of 1, 2, 4 or 8 bytes");
         }
-        return new Ring.Index(region, field);
+        return new Ring.Index(index.region(), field, setting.getName().endsWith("_count"));
     }
 }

@@ -1,11 +1,14 @@
 package org.ringsmith.dsl.resolve.queue;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
@@ -23,6 +26,7 @@ import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -33,9 +37,11 @@ import org.ringsmith.dsl.resolve.queue.check.EntryOrder;
 import org.ringsmith.dsl.resolve.queue.check.EntrySizes;
 import org.ringsmith.dsl.resolve.queue.check.HeldWord;
 import org.ringsmith.dsl.resolve.queue.check.KindFindings;
+import org.ringsmith.dsl.resolve.queue.check.MarkedWord;
 import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
+import org.ringsmith.dsl.resolve.queue.lower.Counters;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
 import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
@@ -61,6 +67,9 @@ final class WorkQueueResolver {
     private final List<PublishStmt> publish;
     private final List<Action> actions;
     private final WorkQueue.@Nullable Flush flush;
+    private final MarkedWord marked;
+    private WorkQueue.@Nullable Held held;
+    private EntryStmt.@Nullable Write filler;
     private boolean hasGaps;
 
     /** What is found on the paths whose entries are larger than any ring, and whether there is another path. */
@@ -72,7 +81,9 @@ final class WorkQueueResolver {
         this.queue = queue;
         this.requests = requests;
         this.reporter = reporter;
+        marked = new MarkedWord(queue);
         checkRequests();
+        declareCounters();
         PoolCheck.checkRings(queue, reporter);
         EntryDecl entry = queue.entry;
         if (entry != null) {
@@ -86,7 +97,13 @@ final class WorkQueueResolver {
             }
             // Such a request is only refused, so the queue is still of use if others fit.
             tooLarge.forEach(finding -> reporter.report(anyFits ? finding.withCode(QueueCode.KIND_REFUSED) : finding));
-            HeldWord.check(accepted.values(), reporter);
+            List<BodyDraft> bodies = new ArrayList<>(accepted.values());
+            Fillers.lower(queue, marked, reporter).ifPresent(body -> {
+                bodies.add(body);
+                filler = (EntryStmt.Write)
+                        DraftStep.ofEntry(body.steps, queue.sites).getFirst();
+            });
+            held = marked.applies() ? marked.word() : HeldWord.check(bodies, reporter);
             findings.report(accepted.size(), reporter);
         }
         publish = Blocks.publish(queue, reporter);
@@ -121,6 +138,17 @@ final class WorkQueueResolver {
         }
     }
 
+    private void declareCounters() {
+        queue.counterDeclarations.forEach((name, node) -> {
+            BodyDraft body = new BodyDraft(reporter, Place.CONTEXT, queue, null);
+            WorkQueue.Counter counter = Counters.declare(node, Env.start(body));
+            Paths.finish(body, node);
+            if (counter != null) {
+                queue.counters.put(name, counter);
+            }
+        });
+    }
+
     private static boolean areBytesAndBuffers(List<Variable> payloads) {
         List<ValueType> types = payloads.stream().map(Variable::type).toList();
         return types.size() == 2
@@ -142,6 +170,9 @@ final class WorkQueueResolver {
                     "only a completion queue's ring has a 'blank'",
                     "to give a record its first value, write 'blank NAME { ... }'");
         }
+        Stream.<EObject>concat(Stream.ofNullable(queue.release), Stream.ofNullable(queue.extension))
+                .forEach(part -> reporter.report(
+                        CoreCode.MISPLACED, reporter.keyword(part), "this belongs in a completion queue"));
         if (queue.publish == null) {
             reporter.report(
                     QueueCode.INCOMPLETE_QUEUE,
@@ -153,7 +184,7 @@ final class WorkQueueResolver {
 
     private void lower(EntryDecl entry, Requests.Kind kind) {
         BodyDraft body = new BodyDraft(reporter, Place.ENTRY, queue, kind);
-        Statements.block(entry.getBody().getStatements(), Env.start(body));
+        Counters.advance(Statements.block(entry.getBody().getStatements(), Env.start(body)));
 
         OperandCheck operands = new OperandCheck(kind, reporter.keyword(entry));
         boolean possible = Paths.walk(body, entry, path -> {
@@ -161,7 +192,11 @@ final class WorkQueueResolver {
             EntrySizes.checkDepth(body, queue.ring(), path).ifPresentOrElse(tooLarge::add, () -> anyFits = true);
             EntryOrder.checkCopies(body, path);
             PoolCheck.check(body, queue, path);
+            if (marked.applies()) {
+                marked.check(body, path, entry);
+            }
             noteAccepted(kind, path.facts());
+            noteSteps(path);
             if (!body.hasGaps) {
                 operands.check(
                         path,
@@ -173,6 +208,7 @@ final class WorkQueueResolver {
             return;
         }
         EntryOrder.checkSizes(body);
+        EntryOrder.checkPlace(body, queue.ring());
         if (!body.hasGaps) {
             EntryCheck.check(body, queue);
         }
@@ -181,6 +217,17 @@ final class WorkQueueResolver {
         if (body.hasGaps) {
             hasGaps = true;
             reporter.markFailed();
+        }
+    }
+
+    private void noteSteps(Paths.Path path) {
+        for (DraftStep step : path.steps()) {
+            if (step instanceof DraftStep.Emit emit
+                    && emit.stmt()
+                            instanceof
+                            EntryStmt.Advance(String counter, Expr.Slice(Expr.Binary sum, int high, int low))) {
+                queue.largestSteps.merge(counter, path.facts().of(sum.right()).max(), BigInteger::max);
+            }
         }
     }
 
@@ -238,8 +285,7 @@ final class WorkQueueResolver {
      */
     void checkEnding(Set<String> kept) {
         QueueParts.Ending ending = queue.ending;
-        boolean hasTail = queue.ringDeclarations.values().iterator().next().getSettings().stream()
-                .anyMatch(s -> s.getName().equals("tail"));
+        boolean hasTail = queue.hasSetting("tail", "tail_count", "busy");
         if (ending == null && !hasTail) {
             reporter.report(
                     QueueCode.BAD_ENDS,
@@ -266,6 +312,13 @@ final class WorkQueueResolver {
                     QueueCode.UNSUPPORTED,
                     reporter.keyword(queue.flush),
                     "a queue that is ended by tag or with 'at' cannot have a 'flush'");
+        }
+        if (ending != null && queue.ring().busy() != null) {
+            reporter.report(
+                    QueueCode.BAD_ENDS,
+                    reporter.span(ending.node()),
+                    "'busy' frees the slots of '" + queue.name + "', so nothing else can",
+                    "leave out 'busy'; a held word can still hand each slot over");
         }
         checkTags(ending);
         PoolCheck.checkEnding(queue, reporter);
@@ -314,7 +367,10 @@ final class WorkQueueResolver {
                 queue.ring(),
                 List.copyOf(queue.rings.subList(1, queue.rings.size())),
                 List.copyOf(queue.regions.values()),
+                List.copyOf(queue.counters.values()),
                 entries,
+                held,
+                filler,
                 publish,
                 actions,
                 flush,

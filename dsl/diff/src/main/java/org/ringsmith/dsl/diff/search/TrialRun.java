@@ -120,6 +120,11 @@ public final class TrialRun extends Interpreter<TrialValues> {
     }
 
     @Override
+    protected void align(EntryStmt.Align align, String ring) {
+        throw new UnsupportedOperationException("align");
+    }
+
+    @Override
     protected void leaveRest() {
         outcome.leavesRest = true;
     }

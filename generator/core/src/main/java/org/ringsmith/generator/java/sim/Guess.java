@@ -214,6 +214,8 @@ final class Guess {
                     walk(into.body());
                     ring = outer;
                 }
+                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
                 case EntryStmt.LeaveRest leave -> {}
             }
         }

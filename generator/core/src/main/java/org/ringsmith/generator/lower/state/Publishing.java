@@ -208,6 +208,7 @@ public final class Publishing {
                             otherwise -> lower(branch.otherwise(), values, firstWord, otherwise));
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
+                case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
                 case PublishStmt.CopyEntry copy -> copyEntry(copy.region(), values, body);
             }
         }

@@ -217,6 +217,7 @@ public record CompletionPlan(
                     yield either(condition, then == null ? later : then, otherwise == null ? later : otherwise);
                 }
                 case Stmt.Require require -> later;
+                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
                 case CompletionStmt.SetTail set -> later;
                 case CompletionStmt.Deliver deliver -> later;
                 case CompletionStmt.SetResult set -> later;
@@ -227,7 +228,12 @@ public record CompletionPlan(
 
     private static CompletionStmt.Ends map(CompletionStmt.Ends ends, UnaryOperator<Expr> change) {
         return new CompletionStmt.Ends(
-                ends.queue(), change.apply(ends.key()), ends.mode(), change.apply(ends.position()));
+                ends.queue(),
+                change.apply(ends.key()),
+                ends.mode(),
+                change.apply(ends.position()),
+                ends.each(),
+                ends.counter());
     }
 
     /** A branch with no ending is one that the checks have ruled out. */
@@ -249,6 +255,7 @@ public record CompletionPlan(
                             branch,
                             valueOf(branch.then(), value, assigned),
                             valueOf(branch.otherwise(), value, assigned));
+                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
                 case CompletionStmt.SetTail set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.SetResult set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.Ends ends -> value;
@@ -279,6 +286,7 @@ public record CompletionPlan(
                     case CompletionStmt.If branch -> inlined.add(inline(branch));
                     case Stmt.Require require -> inlined.add(new Stmt.Require(inline(require.condition())));
                     case CompletionStmt.Ends ends -> inlined.add(map(ends, this::inline));
+                    case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
                     case CompletionStmt.SetTail tail -> inlined.add(new CompletionStmt.SetTail(inline(tail.slot())));
                     case CompletionStmt.Deliver deliver ->
                         inlined.add(

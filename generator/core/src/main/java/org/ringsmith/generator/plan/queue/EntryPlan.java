@@ -137,6 +137,8 @@ public record EntryPlan(
                     case Stmt.Require require -> {}
                     case EntryStmt.Write write -> {}
                     case EntryStmt.Copy copy -> {}
+                    case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+                    case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
                     case EntryStmt.LeaveRest leave -> {}
                 }
             }

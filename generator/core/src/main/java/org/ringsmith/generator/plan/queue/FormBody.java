@@ -123,15 +123,17 @@ public record FormBody(List<EntryStmt> body, Expr guard) {
                     }
                     case EntryStmt.Copy copy
                     when fixedCount(copy.bytes()) == 0 -> {
-                        if (copy.align() > 1) {
+                        if (copy.align() > 1 || copy.size() > 0) {
                             // Only the padding is left.
-                            result.add(new EntryStmt.Copy(new Items.Take(copy.bytes(), 0), copy.align()));
+                            result.add(new EntryStmt.Copy(new Items.Take(copy.bytes(), 0), copy.align(), copy.size()));
                         }
                     }
                     case EntryStmt.For loop -> result.add(stmt);
                     case EntryStmt.Copy copy -> result.add(stmt);
                     case Stmt.Require require -> result.add(stmt);
                     case EntryStmt.Write write -> result.add(stmt);
+                    case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+                    case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
                     case EntryStmt.LeaveRest leave -> result.add(stmt);
                 }
             }

@@ -110,6 +110,7 @@ public final class Geometry {
                     Exprs.conditional(
                             path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
                 case PublishStmt.CopyFirst elsewhere -> result;
+                case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
                 case PublishStmt.CopyEntry copy -> result;
                 case PublishStmt.Store store -> result;
             };

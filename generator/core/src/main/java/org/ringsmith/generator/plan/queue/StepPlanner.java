@@ -102,6 +102,8 @@ public final class StepPlanner {
                 case EntryStmt.For loop -> loop(loop);
                 case EntryStmt.Copy copy -> copy(copy);
                 case EntryStmt.Into into -> into(into);
+                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
                 case EntryStmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
                 case Stmt.Require checkedBefore -> {}
             }
@@ -177,6 +179,8 @@ public final class StepPlanner {
             case Stmt.Require require -> true;
             case EntryStmt.Write write -> false;
             case EntryStmt.Copy copy -> false;
+            case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+            case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
             case EntryStmt.LeaveRest leave -> false;
         });
     }

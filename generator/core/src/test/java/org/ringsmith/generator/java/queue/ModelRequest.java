@@ -184,6 +184,8 @@ final class ModelRequest {
                 case EntryStmt.For loop ->
                     meaning.forEach(loop.variable(), loop.items(), () -> run(loop.body(), ring, measuring));
                 case EntryStmt.Into into -> run(into.body(), into.ring(), measuring);
+                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
+                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
                 case EntryStmt.LeaveRest leave -> leavesRest.add(ring);
             }
         }

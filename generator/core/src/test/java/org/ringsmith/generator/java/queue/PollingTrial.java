@@ -147,6 +147,7 @@ final class PollingTrial {
                     run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
                 case Stmt.Require require -> Meaning.require(meaning.holds(require.condition()));
                 case CompletionStmt.Ends ends -> end(ends);
+                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
                 case CompletionStmt.SetTail tail -> {
                     PostingTrial trial = Objects.requireNonNull(endedQueue);
                     long depth = trial.live.depth(trial.queue.ring());

@@ -1,8 +1,8 @@
 package org.ringsmith.dsl.resolve.queue.check;
 
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,10 +13,12 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.EndsStmt;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.Guard;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -52,10 +54,15 @@ public final class CompletionCheck {
     }
 
     public void check(Paths.Path path) {
-        Map<String, DraftStep.Emit> assigned = new HashMap<>();
+        Map<String, DraftStep.Emit> assigned = new LinkedHashMap<>();
         DraftStep.Emit ends = null;
+        EObject nothing = null;
         for (DraftStep step : path.steps()) {
             checkReads(step, assigned.keySet(), ends != null);
+            checkFirstEnded(step, ends);
+            if (step instanceof DraftStep.EndsNothing said) {
+                nothing = said.node();
+            }
             if (!(step instanceof DraftStep.Emit emit)) {
                 continue;
             }
@@ -69,10 +76,14 @@ public final class CompletionCheck {
                 case CompletionStmt.Ends these -> {
                     checkOnce(ends, emit, QueueCode.BAD_ENDS, "a completion can have only one 'ends' on a path");
                     ends = emit;
+                    checkInPlace(these, emit);
                 }
                 case CompletionStmt.SetTail tail -> {
                     checkOnce(assigned.putIfAbsent(".tail", emit), emit, QueueCode.SET_TWICE, "'tail' is set twice");
-                    if (!(ends != null
+                    if (Objects.requireNonNull(body.queue).inPlace != null) {
+                        add(Finding.of(
+                                QueueCode.BAD_ENDS, span(emit.node()), "a completion in place cannot set the 'tail'"));
+                    } else if (!(ends != null
                             && ends.stmt() instanceof CompletionStmt.Ends last
                             && last.mode() == CompletionStmt.Ends.Mode.TAGGED)) {
                         add(Finding.of(
@@ -89,18 +100,74 @@ public final class CompletionCheck {
                             "the request's data is copied twice");
                     checkKept(emit, ends);
                 }
+                case CompletionStmt.Skip skip ->
+                    assigned.entrySet().stream()
+                            .filter(each -> !each.getKey().equals(".tail"))
+                            .findFirst()
+                            .ifPresent(set -> add(Finding.of(
+                                            QueueCode.BAD_ENDS,
+                                            span(emit.node()),
+                                            "this gives no result, but part of one is set before it")
+                                    .withHelp("move the 'skip' up")
+                                    .withRelated(span(set.getValue().node()), "set here")));
                 case Stmt.Require require -> {}
                 case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
             }
         }
-        if (endsAnything && ends == null) {
+        boolean skips = !path.steps().isEmpty()
+                && path.steps().getLast() instanceof DraftStep.Emit last
+                && last.stmt() instanceof CompletionStmt.Skip;
+        if (ends != null && nothing != null) {
+            add(Finding.of(QueueCode.BAD_ENDS, span(nothing), "a completion can have only one 'ends' on a path")
+                    .withRelated(span(ends.node()), "the other"));
+        } else if (ends == null && Objects.requireNonNull(body.queue).inPlace != null) {
+            add(Finding.of(
+                    QueueCode.BAD_ENDS,
+                    blame(path, CompletionStmt.Ends.class::isInstance),
+                    "a completion in place must end a request, or the queue cannot move on"));
+        } else if (endsAnything && ends == null && nothing == null && !skips) {
             add(Finding.of(
                             QueueCode.BAD_ENDS,
                             blame(path, CompletionStmt.Ends.class::isInstance),
                             "this path ends no request, but others do")
-                    .withHelp("add an 'ends', or refuse the completion with 'invalid'"));
+                    .withHelp("add an 'ends', say 'ends nothing', or refuse the completion with 'invalid'"));
         }
-        checkAssigned(path, assigned);
+        if (!skips) {
+            checkAssigned(path, assigned);
+        }
+    }
+
+    private void checkFirstEnded(DraftStep step, DraftStep.@Nullable Emit ends) {
+        if (step.reads(Expr.FirstEnded.class::isInstance)
+                && !(ends != null && ((CompletionStmt.Ends) ends.stmt()).each())) {
+            EObject site =
+                    step instanceof DraftStep.Taken taken ? taken.branch().site() : step.site();
+            add(Finding.of(
+                    QueueCode.BAD_ENDS,
+                    span(site),
+                    "'first_ended' is known only after an 'ends' with 'each' or 'all'"));
+        }
+    }
+
+    /** The queue moves on by the request that it ends, so that must be one request, of the ring that it reads. */
+    private void checkInPlace(CompletionStmt.Ends ends, DraftStep.Emit emit) {
+        CompletionQueue.InPlace place = Objects.requireNonNull(body.queue).inPlace;
+        if (place == null) {
+            return;
+        }
+        boolean byTag = ends.mode() == CompletionStmt.Ends.Mode.TAGGED && !place.lastSlot();
+        if (!ends.queue().equals(place.queue())
+                || ((EndsStmt) emit.node()).getKey() != null
+                || ends.each()
+                || !(byTag || ends.mode() == CompletionStmt.Ends.Mode.OLDEST)) {
+            add(Finding.of(
+                    QueueCode.BAD_ENDS,
+                    span(emit.node()),
+                    "a completion in place says 'ends %s oldest'%s"
+                            .formatted(
+                                    place.queue(),
+                                    place.lastSlot() ? "" : " or 'ends " + place.queue() + " tagged TAG'")));
+        }
     }
 
     private void checkKept(DraftStep.Emit copy, DraftStep.@Nullable Emit ends) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.EcoreUtil2;
@@ -44,18 +45,41 @@ final class DoorbellCheck {
         DoorbellCheck check = new DoorbellCheck(queue, reporter);
         model.regions().forEach(check::checkWritten);
         check.checkPositions(model.publish());
+        check.checkParts(model.publish());
         model.actions().forEach(action -> check.checkPositions(action.body()));
     }
 
     private void checkWritten(Region region) {
         Ring.Index index = queue.ring().deviceIndex();
-        boolean isRead = index != null && index.region().name().equals(region.name());
+        boolean isRead = queue.readRegions.contains(region.name())
+                || (index != null && index.region().name().equals(region.name()));
         if (!isRead && !targets.containsKey(region.name())) {
             reporter.report(
                     QueueCode.UNWRITTEN_REGION,
                     region.origin().name(),
                     "nothing writes '" + region.name() + "'",
                     "write it in 'publish' or in an action, or remove it");
+        }
+    }
+
+    /** Of a part of a batch, nothing is kept but where it ends. */
+    private void checkParts(List<PublishStmt> publish) {
+        Ring ring = queue.ring();
+        Predicate<Expr> isKnown = leaf -> leaf instanceof Expr.Literal
+                || leaf instanceof Expr.Load
+                || leaf instanceof Expr.Calls
+                || Probes.isOfContext(leaf)
+                || leaf.equals(new Expr.RingValue(ring.name(), Expr.Property.NEXT));
+        if (ring.maxBatch() != null
+                && (ExprTree.parts(publish)
+                                .anyMatch(part -> ExprTree.children(part).isEmpty() && !isKnown.test(part))
+                        || ExprTree.statements(publish)
+                                .anyMatch(stmt -> stmt instanceof PublishStmt.CopyFirst
+                                        || stmt instanceof PublishStmt.CopyEntry))) {
+            reporter.report(
+                    QueueCode.UNSUPPORTED,
+                    reporter.keyword(Objects.requireNonNull(queue.publish)),
+                    "with 'max_batch', 'publish' knows nothing of the batch but '" + ring.name() + ".next'");
         }
     }
 
@@ -96,6 +120,7 @@ final class DoorbellCheck {
         if (!stores.isEmpty()
                 && queue.ending != null
                 && !queue.writesPhase
+                && (ring.maxSlots() == null || RingCheck.mayFill(queue, ring.maxSlots()))
                 && positions(stores).repeatAfterALap()
                 && (most == null || RingCheck.mayFill(queue, Exprs.multiply(most, Exprs.literal(ring.maxSpan()))))) {
             String region = stores.getFirst().region().name();

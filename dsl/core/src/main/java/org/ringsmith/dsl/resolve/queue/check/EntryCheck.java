@@ -21,6 +21,7 @@ import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.Laps;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 
 /** Checks that the entries of one kind of request say to the device what the description means them to. */
@@ -62,10 +63,11 @@ public final class EntryCheck {
     }
 
     private void checkFirstLap() {
-        List<Written> owners = reading(Expr.Phase.class::isInstance);
+        List<Written> owners = reading(Laps::isLap);
         queue.writesPhase |= !owners.isEmpty();
         Expr allZero = owners.stream().map(EntryCheck::isZeroOnFirstLap).reduce(Expr.TRUE, Exprs::and);
         if (!owners.isEmpty()
+                && !queue.ring().combining()
                 && Probes.ofContext(queue, List.of(allZero)).cases().stream()
                         .anyMatch(context -> body.facts.isTrue(context.fold(allZero)))) {
             report(
@@ -77,7 +79,7 @@ public final class EntryCheck {
     }
 
     private static Expr isZeroOnFirstLap(Written owner) {
-        return Exprs.binary(Operator.EQUAL, LapCheck.onLap(owner.value(), 0), Fields.valueOf(owner.field(), 0));
+        return Exprs.binary(Operator.EQUAL, Laps.on(0, owner.value()), Fields.valueOf(owner.field(), 0));
     }
 
     private void checkTag() {

@@ -3,6 +3,8 @@ package org.ringsmith.dsl.resolve.queue.check;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -11,6 +13,7 @@ import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 
@@ -30,6 +33,26 @@ public final class EntryOrder {
                 report(body, ((ForStmt) loop.node()).getList());
             } else if (step instanceof DraftStep.Emit emit && step.reads(EntryOrder::filtersByMeasure)) {
                 report(body, emit.node());
+            }
+        }
+    }
+
+    /** Where fillers may go first, an entry's place follows from its size, and so cannot decide anything. */
+    public static void checkPlace(BodyDraft body, Ring ring) {
+        Predicate<Expr> isPlace = part -> part instanceof Expr.Phase
+                || (part instanceof Expr.RingValue value
+                        && value.ring().equals(ring.name())
+                        && Set.of(Property.INDEX, Property.SLOT, Property.NEXT).contains(value.property()));
+        Predicate<Expr> filtersByPlace = part ->
+                (part instanceof Expr.Count || part instanceof Expr.Element) && ExprTree.contains(part, isPlace);
+        for (DraftStep step : DraftStep.all(body.steps)) {
+            boolean isWrite = step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write;
+            if (ring.boundary() != null && step.reads(isWrite ? filtersByPlace : isPlace)) {
+                body.held.add(Finding.of(
+                                QueueCode.CIRCULAR_SIZE,
+                                body.reporter.span(step.site()),
+                                "this reads the entry's place, but with a 'boundary' that depends on what is written")
+                        .withHelp("only the values of fields can read it"));
             }
         }
     }
@@ -59,7 +82,9 @@ public final class EntryOrder {
         Map<String, EObject> copies = new HashMap<>();
         for (DraftStep step : path.steps()) {
             EObject copy = copies.get(step.appendsTo());
-            if (copy != null) {
+            if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Align) {
+                copies.remove(emit.ring());
+            } else if (copy != null) {
                 EObject node = step instanceof DraftStep.Loop loop ? loop.node() : ((DraftStep.Emit) step).node();
                 body.held.add(Finding.of(
                                 QueueCode.UNSUPPORTED,
@@ -69,7 +94,8 @@ public final class EntryOrder {
                         .withRelated(body.reporter.span(copy), "the copy"));
             } else if (step instanceof DraftStep.Emit emit
                     && emit.stmt() instanceof EntryStmt.Copy bytes
-                    && bytes.align() == 1) {
+                    && bytes.align() == 1
+                    && bytes.size() == 0) {
                 copies.put(emit.ring(), emit.node());
             }
         }

@@ -7,7 +7,6 @@ import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Range;
-import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -38,11 +37,8 @@ public final class EntrySizes {
     }
 
     private static BigInteger aligned(BigInteger size, DraftStep step) {
-        if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Copy copy) {
-            BigInteger align = BigInteger.valueOf(copy.align());
-            return Eval.apply(Operator.UNITS, size, align).multiply(align);
-        }
-        return size;
+        BigInteger align = BigInteger.valueOf(step.alignment());
+        return Eval.apply(Operator.UNITS, size, align).multiply(align);
     }
 
     private static Range of(DraftStep step, Facts facts) {

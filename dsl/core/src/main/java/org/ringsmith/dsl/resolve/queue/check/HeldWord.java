@@ -8,7 +8,6 @@ import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.QueueCode;
-import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -16,14 +15,16 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
 
-/** Checks the word that uses {@code phase} or {@code alone}, which is stored last, at {@code publish}. */
+/** Where no word is marked {@code held}, the one that uses {@code phase} or {@code alone} is stored last. This checks it. */
 public final class HeldWord {
-    private static final String HELP = "that word is held back until 'publish', so it needs one place in every entry";
+    private static final String HELP =
+            "that word is held back until 'publish', so it needs one place in every entry; to choose that word, mark it 'held'";
 
     private final Reporter reporter;
     /** The names of the layouts that hold the word. */
@@ -35,10 +36,12 @@ public final class HeldWord {
         this.reporter = reporter;
     }
 
-    public static void check(Collection<BodyDraft> entries, Reporter reporter) {
+    /** Returns the word, if there is one. */
+    public static WorkQueue.@Nullable Held check(Collection<BodyDraft> entries, Reporter reporter) {
         HeldWord check = new HeldWord(reporter);
         entries.forEach(check::checkUses);
         entries.forEach(check::checkStart);
+        return check.word == null ? null : new WorkQueue.Held(check.word.wordOffset(), check.word.wordSize());
     }
 
     private static boolean isLate(Expr expr) {
@@ -74,12 +77,7 @@ public final class HeldWord {
             } else if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof EntryStmt.Write write) {
                 checkFields(write, emit, first != null && first.node().equals(emit.node()));
             } else {
-                EObject node = switch (step) {
-                    case DraftStep.Branch branch -> branch.thenNode();
-                    case DraftStep.Loop loop -> ((ForStmt) loop.node()).getList();
-                    default -> ((DraftStep.Emit) step).node();
-                };
-                report(reporter.span(node), "in an entry, only the value of a field can use 'phase' or 'alone'");
+                report(reporter.span(step.site()), "in an entry, only the value of a field can use 'phase' or 'alone'");
             }
         }
     }
@@ -110,7 +108,7 @@ public final class HeldWord {
         }
     }
 
-    private static boolean refusesLate(Expr value) {
+    static boolean refusesLate(Expr value) {
         return Exprs.canRefuse(value) && ExprTree.contains(value, Expr.Alone.class::isInstance);
     }
 

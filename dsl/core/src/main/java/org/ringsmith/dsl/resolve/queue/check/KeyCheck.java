@@ -66,6 +66,7 @@ public final class KeyCheck {
     static void checkIndex(QueueParts queue, WorkQueue model, Reporter reporter) {
         QueueParts.Ending ending = queue.ending;
         if (ending == null
+                || ending.node().getCounter() != null
                 || (ending.mode() != CompletionStmt.Ends.Mode.THROUGH
                         && ending.mode() != CompletionStmt.Ends.Mode.AT)) {
             return;

@@ -6,9 +6,9 @@ import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.Facts;
+import org.ringsmith.dsl.resolve.queue.parts.Laps;
 
 /** Checks that a {@code when} passes the entries of this lap, and not those that the last lap left. */
 public final class LapCheck {
@@ -17,7 +17,7 @@ public final class LapCheck {
     private LapCheck() {}
 
     public static Optional<Finding> check(Expr when, Facts facts, Span span) {
-        List<Expr> laps = List.of(onLap(when, 0), onLap(when, 1));
+        List<Expr> laps = List.of(Laps.on(0, when), Laps.on(1, when));
         Probes entries = Probes.of(laps, part -> part instanceof Expr.Read || part instanceof Expr.Input, facts);
 
         for (int lap = 0; lap < laps.size(); lap++) {
@@ -40,12 +40,6 @@ public final class LapCheck {
                                 span,
                                 "with " + entry + ", an entry passes this on every lap, and is given again")
                         .withHelp(HELP));
-    }
-
-    /** The expression on a lap that is counted from 0. */
-    static Expr onLap(Expr expr, int lap) {
-        return ExprTree.rewrite(
-                expr, part -> part instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap() == (lap % 2 == 0)) : part);
     }
 
     private static Optional<Probes.Probe> passing(Expr condition, Probes entries) {

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -124,6 +125,9 @@ public final class Paths {
             }
             facts = after(step, facts);
             trail = new Trail(step, trail);
+            if (step instanceof DraftStep.Emit emit && emit.stmt() instanceof CompletionStmt.Skip) {
+                break;
+            }
         }
 
         List<DraftStep> steps = new ArrayList<>();
@@ -228,6 +232,10 @@ public final class Paths {
     /** Within a loop, its filters and its requires hold of the item. */
     private Facts inside(DraftStep.Loop loop, DraftStep.Demand demand, Facts outside) {
         Facts facts = outside;
+        if (loop.node() instanceof ForStmt source && source.getIndex() != null) {
+            Expr index = new Expr.ItemIndex(loop.variable(), source.getIndex());
+            facts = facts.assuming(Exprs.binary(Expr.Operator.LESS, index, new Expr.Count(loop.items())));
+        }
         for (Expr filter : loop.expressions()) {
             facts = facts.assuming(ExprTree.rewrite(
                     filter,

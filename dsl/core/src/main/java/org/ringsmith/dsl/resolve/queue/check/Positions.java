@@ -103,7 +103,7 @@ final class Positions {
                         queue, Stream.concat(Stream.of(depth), values.stream()).toList())
                 .cases()
                 .stream()
-                .filter(context -> Probes.isPowerOfTwo(context.fold(depth)));
+                .filter(context -> Probes.isDepth(queue.ring(), context.fold(depth)));
     }
 
     private long depth(Probes.Probe context) {

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.parts.Facts;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 
@@ -88,6 +89,12 @@ record Probes(List<Probe> cases, boolean exhaustive) {
 
     static boolean isOfContext(Expr expr) {
         return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT;
+    }
+
+    static boolean isDepth(Ring ring, Expr expr) {
+        return ring.anyDepth()
+                ? expr instanceof Literal literal && literal.value().signum() > 0
+                : isPowerOfTwo(expr);
     }
 
     static boolean isPowerOfTwo(Expr expr) {

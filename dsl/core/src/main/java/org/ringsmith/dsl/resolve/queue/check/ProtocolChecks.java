@@ -43,6 +43,9 @@ public final class ProtocolChecks {
         model.workQueues()
                 .forEach(
                         queue -> KeyCheck.checkIndex(Objects.requireNonNull(parts.get(queue.name())), queue, reporter));
+        model.completionQueues()
+                .forEach(queue ->
+                        InPlaceCheck.check(queue, model, Objects.requireNonNull(parts.get(queue.name())), reporter));
         checkKinds(model.workQueues(), reporter);
     }
 

@@ -34,8 +34,15 @@ final class RingCheck {
         for (Ring ring : queue.rings) {
             // A second ring may be left out.
             Expr depth = ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Operator.MAX, ring.depth(), Expr.TRUE);
-            check.checkPowerOfTwo(ring, "depth", depth, defaults);
-            check.checkPowerOfTwo(ring, "slot_size", ring.slotSize(), defaults);
+            if (queue.inPlace != null) {
+                continue;
+            }
+            if (!ring.anyDepth()) {
+                check.checkPowerOfTwo(ring, "depth", depth, defaults);
+            }
+            if (!ring.hasOddSlots()) {
+                check.checkPowerOfTwo(ring, "slot_size", ring.slotSize(), defaults);
+            }
         }
         Expr most = queue.ring().maxEntries();
         if (most != null
@@ -47,7 +54,8 @@ final class RingCheck {
                     "by default 'max_entries' is %s, so '%s' holds nothing"
                             .formatted(literal.value(), queue.ring().name()));
         }
-        if (queue.ring().deviceIndex() != null && queue.ending == null) {
+        Ring.Index index = queue.ring().deviceIndex();
+        if (index != null && !index.counts() && queue.ending == null) {
             check.checkSpareSlot(queue.ring());
         }
     }
@@ -103,7 +111,7 @@ final class RingCheck {
                     QueueCode.FULL_LOOKS_EMPTY,
                     span(ring, most == null ? index : "max_entries"),
                     "'head' names a slot, so a device that fills the ring makes it look empty, and polling stalls",
-                    "if the device keeps one slot free, say so with 'max_entries = %s - 1'; if not, never let it fill the ring"
+                    "if the device keeps one slot free, say so with 'max_entries = %s - 1'; if the field counts freely, write 'head_count'"
                             .formatted(ExprText.of(ring.depth())));
         } else if (most != null && mayFill(queue, most)) {
             reporter.report(
@@ -119,7 +127,8 @@ final class RingCheck {
         Expr depth = queue.ring().depth();
         Expr fills = Exprs.binary(Operator.GREATER_EQUAL, slots, depth);
         return Probes.ofContext(queue, List.of(fills)).cases().stream()
-                .anyMatch(context -> Probes.isPowerOfTwo(context.fold(depth)) && Exprs.is(context.fold(fills), 1));
+                .anyMatch(context ->
+                        Probes.isDepth(queue.ring(), context.fold(depth)) && Exprs.is(context.fold(fills), 1));
     }
 
     private Span span(Ring ring, String setting) {

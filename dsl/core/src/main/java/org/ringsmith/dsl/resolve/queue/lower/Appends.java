@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.AlignStmt;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
 import org.ringsmith.dsl.grammar.wqe.Expression;
-import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.grammar.wqe.IgnoreStmt;
 import org.ringsmith.dsl.grammar.wqe.IntoStmt;
 import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
@@ -23,8 +23,10 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
+import org.ringsmith.dsl.resolve.queue.parts.Laps;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
@@ -67,24 +69,63 @@ final class Appends {
         } else if (!(source instanceof Value.Listed list) || list.content() != Value.Content.BYTES) {
             Expressions.reject(source, "a list of bytes", node.getSource(), env);
         } else {
-            int align = node.getAlign() == null ? 1 : alignment(node.getAlign(), env);
-            if (list.empty() && align > 1 && env.live()) {
-                env.fail(
-                        QueueCode.UNSUPPORTED,
-                        node.getSource(),
-                        "'align' cannot follow bytes that this kind of request never has",
-                        "put the copy under 'if " + list.items().root().variable() + ".inline'");
-            } else if (!list.empty()) {
-                env.emit(new EntryStmt.Copy(list.items(), align), node);
-            }
+            copy(list, node, env);
         }
     }
 
+    private static void copy(Value.Listed list, CopyStmt node, Env env) {
+        if (node.getSize() == null) {
+            if (!list.empty()) {
+                env.emit(new EntryStmt.Copy(list.items(), 1, 0), node);
+            }
+            return;
+        }
+        Integer size = Expressions.constant(node.getSize(), 1, Short.MAX_VALUE, "the size of a copy", env);
+        if (size != null) {
+            Expr fits = Exprs.binary(Expr.Operator.LESS_EQUAL, list.count(), Exprs.literal(size));
+            if (!env.body().facts.isTrue(fits)) {
+                env.require(fits, node);
+            }
+            env.emit(new EntryStmt.Copy(list.items(), 1, size), node);
+        }
+    }
+
+    /** A copy just before it does the padding itself. */
+    static void align(AlignStmt node, Env env) {
+        int bytes = alignment(node.getBytes(), env);
+        if (env.live()
+                && !env.steps().isEmpty()
+                && env.steps().getLast() instanceof DraftStep.Emit last
+                && last.stmt() instanceof EntryStmt.Copy copy
+                && copy.align() == 1
+                && copy.size() == 0) {
+            env.steps().removeLast();
+            env.emit(new EntryStmt.Copy(copy.bytes(), bytes, 0), last.node());
+        } else {
+            env.emit(new EntryStmt.Align(bytes), node);
+        }
+    }
+
+    /** The phase of the slot in which the write at this point starts. */
+    static Expr phase(boolean firstLap, Env env) {
+        QueueParts queue = Objects.requireNonNull(env.queue());
+        Ring ring = queue.ring();
+        boolean mayWrap =
+                ring.maxSpan() > 1 && ring.boundary() == null && env.ring().equals(ring.name());
+        if (env.place() != Place.ENTRY || !mayWrap || !(queue.marksHeld() || ring.combining())) {
+            return new Expr.Phase(firstLap);
+        }
+        env.body().placeUses++;
+        Expr slots = Exprs.binary(Expr.Operator.DIVIDE, env.appended(), ring.slotSize());
+        if (env.body().facts.isFalse(slots)) {
+            return new Expr.Phase(firstLap);
+        }
+        Expr lap = Laps.of(Exprs.add(new Expr.RingValue(ring.name(), Expr.Property.INDEX), slots), ring);
+        return Exprs.binary(Expr.Operator.BIT_XOR, Exprs.slice(lap, 0, 0), Exprs.bool(firstLap));
+    }
+
     private static int alignment(Expression node, Env env) {
-        Ring ring = Objects.requireNonNull(env.queue()).rings.stream()
-                .filter(each -> each.name().equals(env.ring()))
-                .findFirst()
-                .orElseThrow();
+        Ring ring = Objects.requireNonNull(env.queue()).ring(env.ring());
         int slot = env.body().facts.of(ring.slotSize()).min().intValue();
         Integer align = Expressions.constant(node, Long.BYTES, Integer.MAX_VALUE, "an alignment", env);
         if (align == null) {
@@ -98,36 +139,6 @@ final class Appends {
             return Long.BYTES;
         }
         return align;
-    }
-
-    static void loop(ForStmt node, Env env) {
-        Value.Listed list = Expressions.list(node.getList(), env);
-        if (list != null && list.content() == Value.Content.BYTES) {
-            env.fail(QueueCode.UNSUPPORTED, node.getList(), "a loop cannot go over inline bytes", "'copy' them");
-            list = null;
-        }
-        List<DraftStep> body = new ArrayList<>();
-        // A filter's variable has this name in the model.
-        String variable = node.getName().equals(Lets.ITEM) ? "each" : node.getName();
-        Env inner = env.bind(
-                node.getName(),
-                new Env.Bound(list == null ? new Value.Broken() : list.item(variable), Syntax.origin(node)));
-        Statements.block(node.getBody().getStatements(), list == null ? inner.dead() : inner.collectingIn(body));
-        boolean simple = body.stream().allMatch(step -> switch (step) {
-            case DraftStep.Emit emit -> emit.stmt() instanceof EntryStmt.Write || emit.stmt() instanceof Stmt.Require;
-            default -> step instanceof DraftStep.Demand || step instanceof DraftStep.Ignore;
-        });
-        if (!simple) {
-            env.reporter()
-                    .report(
-                            QueueCode.UNSUPPORTED,
-                            env.reporter().keyword(node),
-                            "a loop can hold only writes and requires",
-                            "choose the items with 'where', and the values of fields with an 'if' inside the write");
-            env.markGap();
-        } else if (list != null) {
-            env.add(new DraftStep.Loop(variable, list.items(), body, node, env.ring()));
-        }
     }
 
     static void into(IntoStmt node, Env env) {

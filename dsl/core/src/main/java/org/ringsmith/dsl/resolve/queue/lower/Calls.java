@@ -33,6 +33,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
@@ -43,7 +44,7 @@ import org.ringsmith.dsl.symbol.Candidate;
 /** Lowers calls: of maps and error tables, of the built-in functions, and on lists and rings. */
 final class Calls {
     private static final Map<String, Integer> ARITY =
-            Map.of("has", 1, "follows", 1, "checked", 1, "power_of_two", 1, "min", 2, "max", 2, "units", 2);
+            Map.of("has", 1, "follows", 1, "read", 1, "checked", 1, "power_of_two", 1, "min", 2, "max", 2, "units", 2);
 
     private static final int MAX_ROUNDED_BITS = 62;
 
@@ -79,6 +80,7 @@ final class Calls {
         return switch (name) {
             case "has" -> has(first, env);
             case "follows" -> follows(first, env);
+            case "read" -> Stores.read(node, env);
             case "checked" -> checked(node, expected, env);
             case "power_of_two" -> powerOfTwo(node, env);
             default ->
@@ -109,6 +111,8 @@ final class Calls {
                                 .filter(each -> canCheck || !each.name().equals("checked"))
                                 .filter(each -> env.place() == Place.ENTRY
                                         || !Set.of("follows", "has").contains(each.name()))
+                                .filter(each -> env.place().storesToRegions()
+                                        || !each.name().equals("read"))
                                 .sorted(Comparator.comparing(Candidate::name)))
                 .map(Candidate::asFunction);
     }
@@ -116,7 +120,7 @@ final class Calls {
     static Stream<Candidate> methods(Value target) {
         return Candidate.builtIn(
                         switch (target) {
-                            case Value.Listed list -> List.of("take", "skip");
+                            case Value.Listed list -> List.of("take", "skip", "pieces");
                             case Value.RingOf ring -> ring.ring().isPool() ? List.of() : List.of("phase", "first");
                             case Value.SlotBytes bytes -> bytes.length() == null ? List.of("take", "skip") : List.of();
                             case Value.QueueOf queue -> List.of("serves");
@@ -320,14 +324,22 @@ final class Calls {
             return Deliveries.narrow(bytes, node, env);
         }
         int most = name.equals("phase") ? 1 : Short.MAX_VALUE;
-        Integer count =
-                Expressions.constant(node.getArguments().getFirst(), 0, most, "the argument of '" + name + "'", env);
+        Integer count = Expressions.constant(
+                node.getArguments().getFirst(),
+                name.equals("pieces") ? 1 : 0,
+                most,
+                "the argument of '" + name + "'",
+                env);
         if (count == null) {
             return new Value.Broken();
         }
         if (target instanceof Value.Listed list) {
-            return list.with(
-                    name.equals("take") ? new Items.Take(list.items(), count) : new Items.Skip(list.items(), count));
+            return name.equals("pieces")
+                    ? new Value.Pieces(list, count)
+                    : list.with(
+                            name.equals("take")
+                                    ? new Items.Take(list.items(), count)
+                                    : new Items.Skip(list.items(), count));
         }
         return onRing((Value.RingOf) target, count, node, env);
     }
@@ -341,7 +353,7 @@ final class Calls {
             return new Value.FirstBytes(argument);
         }
         return hasPhase(env)
-                ? new Scalar(new Expr.Phase(argument == 1), new ScalarType.Int())
+                ? new Scalar(Appends.phase(argument == 1, env), new ScalarType.Int())
                 : env.misplaced(node, "'phase'");
     }
 
@@ -354,7 +366,7 @@ final class Calls {
 
     static boolean hasPhase(Env env) {
         return switch (env.place()) {
-            case ENTRY, WHEN, COMPLETION -> true;
+            case ENTRY, FILLER, WHEN, COMPLETION -> true;
             case PUBLISH -> Objects.requireNonNull(env.queue()).requests != null;
             default -> false;
         };

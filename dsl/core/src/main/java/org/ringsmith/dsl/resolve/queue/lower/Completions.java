@@ -23,13 +23,18 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ResultParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
@@ -43,28 +48,101 @@ final class Completions {
 
     static Env ends(EndsStmt node, Env env) {
         QueueParts own = Objects.requireNonNull(env.queue());
+        if (node.isNothing()) {
+            env.add(new DraftStep.EndsNothing(node));
+            return env;
+        }
         QueueParts ended = workQueue(node, own, env);
-        Expr key = key(node.getKey(), env);
+        Expr key = node.getKey() != null ? key(node.getKey(), env) : ended == null ? null : sharedKey(node, ended, env);
         if (ended == null) {
             env.markGap();
             return env;
         }
-        CompletionStmt.Ends.Mode mode =
-                CompletionStmt.Ends.Mode.valueOf(node.getMode().toUpperCase(Locale.ROOT));
+        boolean all = node.getMode().equals("all");
+        CompletionStmt.Ends.Mode mode = all
+                ? CompletionStmt.Ends.Mode.OLDEST
+                : CompletionStmt.Ends.Mode.valueOf(node.getMode().toUpperCase(Locale.ROOT));
         Env after = env.withEnded(List.of(ended));
-        Expr position = node.getValue() == null ? Exprs.literal(0) : position(node.getValue(), ended, after);
+        Expr position = node.getValue() == null ? Exprs.literal(0) : position(node.getValue(), after);
+        if (position != null && node.getCounter() != null) {
+            checkCounter(position, ended, node, after);
+        } else if (position != null && node.getValue() != null) {
+            checkWidth(position, ended, node.getValue(), after);
+        }
         if (env.live()) {
             pair(ended, new QueueParts.Ending(own, mode, node), env);
         }
         if (key != null && env.live()) {
-            ended.keys.put(node.getKey(), env.body().facts.of(key));
+            ended.keys.put(
+                    node.getKey() == null ? node : node.getKey(),
+                    env.body().facts.of(key));
         }
         if (key == null || position == null) {
             env.markGap();
         } else {
-            env.emit(new CompletionStmt.Ends(ended.name, key, mode, position), node);
+            String counter = Objects.requireNonNullElse(node.getCounter(), "");
+            env.emit(new CompletionStmt.Ends(ended.name, key, mode, position, all || node.isEach(), counter), node);
         }
         return after;
+    }
+
+    /** With no key, the work queue is the one that was made from the same context. */
+    private static @Nullable Expr sharedKey(EndsStmt node, QueueParts ended, Env env) {
+        ContextParts context = Objects.requireNonNull(env.queue()).context;
+        if (!context.equals(Objects.requireNonNullElse(ended.serves, ended.context))) {
+            env.fail(
+                    QueueCode.BAD_ENDS,
+                    node,
+                    "'%s' has another context than this queue, so a key must find it".formatted(ended.name),
+                    "write 'ends %s(KEY)'".formatted(ended.name));
+            return null;
+        }
+        Context.Value key = context.values.get(context.key);
+        return key == null
+                ? null
+                : new Expr.Named(Source.CONTEXT, key.name(), key.type().range());
+    }
+
+    /** Values of a counter are compared modulo its width, which holds while less than half of them are outstanding. */
+    private static void checkCounter(Expr position, QueueParts ended, EndsStmt node, Env env) {
+        Span span = env.reporter().span(node, "counter");
+        WorkQueue.Counter counter = ended.counters.get(node.getCounter());
+        if (counter == null) {
+            if (!ended.counterDeclarations.containsKey(node.getCounter())) {
+                env.reporter()
+                        .unresolved(
+                                node.getCounter(),
+                                span,
+                                "counter of '" + ended.name + "'",
+                                Candidate.declared(ended.counterDeclarations));
+            }
+            env.markGap();
+            return;
+        }
+        env.reporter().use(span, counter.origin());
+        Range told = env.body().facts.of(position);
+        if (!told.contains(Range.unsigned(counter.bits()))) {
+            env.hold(Finding.of(
+                            QueueCode.INDEX_TOO_NARROW,
+                            env.span(node.getValue()),
+                            "this can be %s, but '%s' has %s bits".formatted(told, counter.name(), counter.bits()))
+                    .withHelp("declare the counter as wide as the device's"));
+        }
+        Ring ring = ended.ring();
+        Expr entries =
+                ring.maxEntries() == null ? ring.depth() : Exprs.binary(Operator.MIN, ring.depth(), ring.maxEntries());
+        BigInteger most = ended.facts(null)
+                .of(entries)
+                .max()
+                .multiply(ended.largestSteps.getOrDefault(counter.name(), BigInteger.ZERO));
+        if (most.bitLength() >= counter.bits()) {
+            env.hold(Finding.of(
+                            QueueCode.KEY_TOO_NARROW,
+                            span,
+                            "a full ring can move '%s' by %s, which is half its range or more"
+                                    .formatted(counter.name(), most))
+                    .withHelp("bound the depth or the step, or a completion can end the wrong requests"));
+        }
     }
 
     static Value serves(QueueParts shared, CallExpr node, Env env) {
@@ -112,33 +190,40 @@ final class Completions {
 
     private static @Nullable Expr key(Expression node, Env env) {
         Target target =
-                new Target("the key", new ScalarType.Int(), Range.U32, Field.Encoding.PLAIN, false, Origin.NONE);
+                new Target("the key", new ScalarType.Int(), Range.U64, Field.Encoding.PLAIN, false, Origin.NONE);
         Expr key = target.take(node, env);
         if (key != null
                 && ExprTree.contains(
                         key,
                         part -> (ExprTree.children(part).isEmpty() || part instanceof Expr.Serves)
-                                && !(part instanceof Expr.Read || part instanceof Literal))) {
-            env.fail(QueueCode.BAD_ENDS, node, "the key that finds the queue can read only the entry");
+                                && !(part instanceof Expr.Read
+                                        || part instanceof Expr.ReadExtension
+                                        || part instanceof Literal
+                                        || (part instanceof Expr.Input input && input.source() == Source.CONTEXT)))) {
+            env.fail(
+                    QueueCode.BAD_ENDS,
+                    node,
+                    "the key that finds the queue can read only the entry and this queue's context");
             return null;
         }
         return key;
     }
 
-    private static @Nullable Expr position(Expression node, QueueParts ended, Env env) {
+    private static @Nullable Expr position(Expression node, Env env) {
         Expr position = Expressions.number(node, Expected.NOTHING, env);
         if (position == null) {
             return null;
         }
         if (ExprTree.contains(
-                position, part -> part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND)) {
+                position,
+                part -> part instanceof Expr.FirstEnded
+                        || (part instanceof Expr.Input input && input.source() == Source.ENDED_OPERAND))) {
             env.fail(QueueCode.BAD_ENDS, node, "'request' is known only after 'ends' has found it");
             return null;
         }
         env.demand(facts -> facts.of(position).min().signum() >= 0
                 ? Optional.empty()
                 : Optional.of(Finding.of(QueueCode.BAD_ENDS, env.span(node), "a slot or a tag cannot be negative")));
-        checkWidth(position, ended, node, env);
         return position;
     }
 
@@ -170,7 +255,9 @@ final class Completions {
         String fault = !first.by().equals(ending.by())
                 ? "is ended by '" + first.by().name + "' too, and can have only one completion queue"
                 : first.mode() != ending.mode()
-                        ? "is ended with '" + first.node().getMode() + "' elsewhere, and can be ended in only one way"
+                                && !(first.mode().isInOrder() && ending.mode().isInOrder())
+                        ? "is ended with '" + first.node().getMode()
+                                + "' elsewhere, and 'at' and 'tagged' go with no other way"
                         : "";
         if (!fault.isEmpty()) {
             env.reporter()
@@ -181,6 +268,7 @@ final class Completions {
 
     static void assign(AssignStmt node, Env env) {
         ResultParts result = Objects.requireNonNull(Objects.requireNonNull(env.queue()).result);
+        Statements.checkHeldMark(node, env);
         for (Path path : node.getTargets()) {
             String name = Syntax.dotted(path);
             if (path.getSegments().size() == 2 && path.getSegments().getLast().equals("tail")) {

@@ -19,6 +19,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.symbol.Candidate;
@@ -68,6 +69,8 @@ final class Deliveries {
                     node.getSource(),
                     "the request's slot in '" + owner.ring().name() + "' may hold a later request by now",
                     "with a 'tail' or with 'tagged', a slot is freed before its request ends");
+        } else if (owner.ended() && owner.ring().combining()) {
+            env.fail(QueueCode.UNSUPPORTED, node.getSource(), "a combining ring is never read");
         } else if (hasTarget) {
             Expr slotSize = owner.ring().slotSize();
             Expr room = owner.ended() ? ContextParts.seenAs(Expr.Source.ENDED_CONTEXT, slotSize) : slotSize;

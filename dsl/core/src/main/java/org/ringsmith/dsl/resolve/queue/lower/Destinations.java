@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.NameTable;

@@ -15,8 +15,12 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
+import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
@@ -40,7 +44,7 @@ final class EntryReads {
                 || !(chain.getFirst() instanceof MemberExpr)) {
             return null;
         }
-        if (!(Names.lookUp(name, Expected.NOTHING, env) instanceof Value.Entry(Layout layout))) {
+        if (!(Names.lookUp(name, Expected.NOTHING, env) instanceof Value.Entry(Layout layout, boolean isExtension))) {
             return null;
         }
         List<String> segments = new ArrayList<>();
@@ -65,19 +69,34 @@ final class EntryReads {
         if (found == null) {
             return new Value.Broken();
         }
-        found.parts().forEach(part -> demandAlternative(fields, part, node, env));
-        return new Scalar(
-                found.isSplit()
-                        ? Fields.join(found.parts())
-                        : new Expr.Read(found.parts().getFirst()),
-                Target.of(found).type());
+        found.parts().forEach(part -> demandAlternative(fields, part, isExtension, node, env));
+        if (isExtension && env.place() == Place.COMPLETION) {
+            env.demand(facts -> facts.isTrue(queue.isExtended)
+                    ? Optional.empty()
+                    : Optional.of(Finding.of(
+                                    QueueCode.WRONG_ALTERNATIVE,
+                                    env.span(node),
+                                    "'" + name.getName() + "' is read where the entry may have no second slot")
+                            .withHelp("test '" + ExprText.of(queue.isExtended) + "' first")));
+        }
+        Expr value = found.isSplit()
+                ? Fields.join(found.parts())
+                : new Expr.Read(found.parts().getFirst());
+        return new Scalar(inSlot(value, isExtension), Target.of(found).type());
+    }
+
+    private static Expr inSlot(Expr reads, boolean isExtension) {
+        return isExtension
+                ? ExprTree.rewrite(
+                        reads, part -> part instanceof Expr.Read(Field field) ? new Expr.ReadExtension(field) : part)
+                : reads;
     }
 
     /** A field of a tagged union means something only where the tag is known to select it. */
-    private static void demandAlternative(FieldNames fields, Field field, EObject node, Env env) {
+    private static void demandAlternative(FieldNames fields, Field field, boolean isExtension, EObject node, Env env) {
         for (Field.Choice choice : field.choices()) {
             fields.layout().field(choice.tagPath()).ifPresent(tag -> {
-                Expr selected = fields.selects(choice, new Expr.Read(tag));
+                Expr selected = fields.selects(choice, inSlot(new Expr.Read(tag), isExtension));
                 String message =
                         "'%s' is read where '%s' may select another alternative".formatted(field.name(), tag.name());
                 env.demand(facts -> facts.isTrue(selected)

@@ -3,8 +3,10 @@ package org.ringsmith.dsl.resolve.queue.lower;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Code;
@@ -36,6 +38,7 @@ import org.ringsmith.dsl.syntax.Syntax;
  * @param live false where this kind or generation never gets; names and types are checked there all the same
  * @param ended the queues that an earlier {@code ends} may have named
  * @param ring the ring that writes append to
+ * @param before what the entry has appended to its first ring ahead of these steps
  * @param contextOnly whether this is inside a context's {@code let}, which sees nothing of the queue
  */
 public record Env(
@@ -46,6 +49,7 @@ public record Env(
         boolean live,
         List<QueueParts> ended,
         String ring,
+        Supplier<Expr> before,
         boolean contextOnly) {
 
     /** What a local name stands for. */
@@ -68,7 +72,7 @@ public record Env(
         String ring = body.queue == null || body.queue.rings.isEmpty()
                 ? ""
                 : body.queue.ring().name();
-        return new Env(body, body.steps, Map.of(), Expr.TRUE, true, List.of(), ring, false);
+        return new Env(body, body.steps, Map.of(), Expr.TRUE, true, List.of(), ring, () -> Exprs.literal(0), false);
     }
 
     public Reporter reporter() {
@@ -103,33 +107,45 @@ public record Env(
     }
 
     public Env withLocals(Map<String, Binding> names) {
-        return new Env(body, steps, names, guard, live, ended, ring, contextOnly);
+        return new Env(body, steps, names, guard, live, ended, ring, before, contextOnly);
     }
 
     Env inContext() {
-        return new Env(body, steps, Map.of(), guard, live, ended, ring, true);
+        return new Env(body, steps, Map.of(), guard, live, ended, ring, before, true);
     }
 
     /** Where the condition holds too, within one expression or write. */
     Env when(Expr condition) {
         Expr both = Exprs.and(guard, condition);
-        return new Env(body, steps, locals, both, live && !Exprs.is(condition, 0), ended, ring, contextOnly);
+        return new Env(body, steps, locals, both, live && !Exprs.is(condition, 0), ended, ring, before, contextOnly);
     }
 
     Env dead() {
-        return new Env(body, steps, locals, guard, false, ended, ring, contextOnly);
+        return new Env(body, steps, locals, guard, false, ended, ring, before, contextOnly);
     }
 
     Env collectingIn(List<DraftStep> others) {
-        return new Env(body, others, locals, guard, live, ended, ring, contextOnly);
+        return new Env(body, others, locals, guard, live, ended, ring, this::appended, contextOnly);
+    }
+
+    /** Where so many more bytes come before the steps. */
+    Env after(Expr bytes) {
+        return new Env(
+                body, steps, locals, guard, live, ended, ring, () -> Exprs.add(before.get(), bytes), contextOnly);
+    }
+
+    /** The bytes that the entry has appended to its first ring so far. */
+    Expr appended() {
+        return DraftStep.sizeAfter(
+                before.get(), steps, Objects.requireNonNull(body.queue).ring().name());
     }
 
     public Env withEnded(List<QueueParts> queues) {
-        return new Env(body, steps, locals, guard, live, queues, ring, contextOnly);
+        return new Env(body, steps, locals, guard, live, queues, ring, before, contextOnly);
     }
 
     Env appendingTo(String other) {
-        return new Env(body, steps, locals, guard, live, ended, other, contextOnly);
+        return new Env(body, steps, locals, guard, live, ended, other, before, contextOnly);
     }
 
     void add(DraftStep step) {
@@ -197,7 +213,7 @@ public record Env(
         return fail(code, node, message, "");
     }
 
-    Value fail(Code code, EObject node, String message, String help) {
+    public Value fail(Code code, EObject node, String message, String help) {
         reporter().report(code, span(node), message, help);
         markGap();
         return new Value.Broken();

@@ -26,6 +26,7 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
@@ -157,15 +158,6 @@ public final class Expressions {
         } else if (value != null) {
             env.fail(CoreCode.BAD_CONSTANT, node, what + " must be a constant");
         }
-        return null;
-    }
-
-    static Value.@Nullable Listed list(Expression node, Env env) {
-        Value value = lower(node, Expected.NOTHING, env);
-        if (value instanceof Value.Listed list) {
-            return list;
-        }
-        reject(value, "a list", node, env);
         return null;
     }
 

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Need;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;

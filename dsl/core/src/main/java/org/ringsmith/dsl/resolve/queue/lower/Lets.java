@@ -13,6 +13,7 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
 import org.ringsmith.dsl.syntax.Syntax;
@@ -77,7 +78,8 @@ public final class Lets {
         }
         if (ExprTree.contains(
                 condition,
-                part -> part instanceof Expr.Item other && !other.variable().equals(ITEM))) {
+                part -> part instanceof Expr.ItemIndex
+                        || (part instanceof Expr.Item other && !other.variable().equals(ITEM)))) {
             return env.fail(QueueCode.UNSUPPORTED, let.getFilter(), "a 'where' cannot read the item of a loop");
         }
         steps.forEach(env::add);

@@ -31,6 +31,7 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.resolve.queue.parts.ArmCoverage;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.NameTable;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;

@@ -17,7 +17,9 @@ import org.ringsmith.dsl.model.queue.Expr.Property;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.NameTable;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
@@ -79,6 +81,10 @@ public final class Members {
             case Value.Listed list ->
                 List.of(NameTable.builtIn("count", () -> new Scalar(list.count(), new ScalarType.Int())));
             case Value.Sge sge -> List.of(NameTable.of(sge.members(), member -> Origin.NONE, member -> of(sge, name)));
+            case Value.CounterOf(WorkQueue.Counter counter) -> Counters.members(counter, node, env);
+            case Scalar(Expr.RingValue counter, ScalarType.Counter type)
+            when type.ring() != null && hasLaps(type.ring(), env) ->
+                List.of(NameTable.builtIn("lap", () -> Counters.lap(counter, Objects.requireNonNull(type.ring()))));
             case Value.DestinationOf destination -> Destinations.members(destination);
             case Value.RingOf ring -> of(ring, node, env);
             case Value.ActionOf action ->
@@ -111,6 +117,15 @@ public final class Members {
             tables.add(NameTable.builtIn(name, () -> of(owner, property, name, node, env))
                     .usableIf(!owner.ended() && isAvailable(owner.ring(), property, env)));
         }
+        boolean hasLap = !owner.ended()
+                && hasLaps(owner.ring(), env)
+                && (env.place() == Place.WHEN || isAvailable(owner.ring(), Property.INDEX, env));
+        tables.add(NameTable.builtIn(
+                        "lap",
+                        () -> hasLap
+                                ? Counters.lap(new Expr.RingValue(owner.ring().name(), Property.INDEX), owner.ring())
+                                : env.misplaced(node, "'" + owner.ring().name() + ".lap'"))
+                .usableIf(hasLap));
         boolean isCopied = !owner.ended()
                 && !owner.ring().isPool()
                 && env.place() == Place.PUBLISH
@@ -136,6 +151,13 @@ public final class Members {
         tables.add(
                 NameTable.builtIn("slot_size", () -> setting(owner, owner.ring().slotSize())));
         return tables;
+    }
+
+    /** Only the ring of entries has, and not where its counter is the sum over several rings. */
+    private static boolean hasLaps(Ring ring, Env env) {
+        return !ring.isPool()
+                && ring.equals(Objects.requireNonNull(env.queue()).ring())
+                && (Exprs.is(ring.count(), 1) || !env.place().storesToRegions());
     }
 
     private static Value setting(Value.RingOf owner, Expr value) {
@@ -178,9 +200,15 @@ public final class Members {
         }
         return switch (env.place()) {
             case ENTRY -> main || property != Property.TAG;
-            case PUBLISH -> main && (queue.requests == null ? position : property != Property.TAG);
+            case FILLER -> main && (property == Property.INDEX || property == Property.SLOT);
+            case PUBLISH ->
+                property == Property.NEXT
+                        || (main
+                                && (queue.requests == null
+                                        ? position && Exprs.is(ring.count(), 1)
+                                        : property != Property.TAG));
             case COMPLETION -> position;
-            case ACTION -> main && property == Property.NEXT;
+            case ACTION -> property == Property.NEXT;
             default -> false;
         };
     }

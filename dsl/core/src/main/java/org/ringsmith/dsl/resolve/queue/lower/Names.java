@@ -20,6 +20,7 @@ import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.EnumDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.model.Constant;
 import org.ringsmith.dsl.model.Enumeration;
@@ -32,7 +33,9 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.NameTable;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
@@ -108,8 +111,7 @@ final class Names {
                     node,
                     "the %s '%s' cannot be read in an expression"
                             .formatted(queue.regionDeclarations.get(name).getKind(), name),
-                    "a queue reads a record only as its ring's 'head' or 'tail'; to ring only when the device asks,"
-                            + " put the doorbell in an action, and have the application test the flag and call it");
+                    "in 'publish' or an action, load a record's field with 'read(" + name + ".FIELD)'");
         }
         List<NameTable> tables =
                 SCOPES.stream().flatMap(scope -> scope.apply(this).stream()).toList();
@@ -321,6 +323,24 @@ final class Names {
                             entry -> used(entry(queue, isRead), Syntax.origin(entry)))
                     .usableIf(isRead));
         }
+        if (queue.extension != null && queue.extensionLayout != null) {
+            Value extension = new Value.Entry(queue.extensionLayout, true);
+            boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
+            tables.add(NameTable.of(
+                            List.of(queue.extension),
+                            ExtensionDecl::getName,
+                            Syntax::origin,
+                            each -> used(
+                                    isRead ? extension : env.misplaced(node, "the extension '" + name + "'"),
+                                    Syntax.origin(each)))
+                    .usableIf(isRead));
+        } else if (queue.extension != null) {
+            tables.add(
+                    NameTable.builtIn(queue.extension.getName(), this::faulty).usableIf(false));
+        }
+        tables.add(NameTable.of(
+                        queue.counterDeclarations, Syntax::origin, each -> used(counter(queue), Syntax.origin(each)))
+                .usableIf(place == Place.ENTRY || place.storesToRegions()));
         if (queue.result != null && place == Place.COMPLETION) {
             tables.add(NameTable.of(
                     queue.result.slots,
@@ -338,6 +358,10 @@ final class Names {
         tables.add(NameTable.builtIn("kind", () -> kind(queue)).usableIf(place == Place.ENTRY));
         boolean inBatch = queue.requests != null && (place == Place.ENTRY || place == Place.PUBLISH);
         tables.add(NameTable.builtIn("alone", () -> alone(inBatch)).usableIf(inBatch));
+        if (place == Place.COMPLETION) {
+            tables.add(NameTable.builtIn("first_ended", () -> new Scalar(new Expr.FirstEnded(), new ScalarType.Bool()))
+                    .usableIf(!env.ended().isEmpty()));
+        }
         tables.add(NameTable.builtIn("request", this::request)
                 .usableIf(!env.ended().isEmpty()));
         tables.add(
@@ -352,7 +376,15 @@ final class Names {
         if (!isRead) {
             return env.misplaced(node, "the entry '" + name + "'");
         }
-        return queue.entryLayout == null ? new Value.Broken() : new Value.Entry(queue.entryLayout);
+        return queue.entryLayout == null ? new Value.Broken() : new Value.Entry(queue.entryLayout, false);
+    }
+
+    private Value counter(QueueParts queue) {
+        WorkQueue.Counter counter = queue.counters.get(name);
+        if (counter == null) {
+            return env.place() == Place.CONTEXT ? env.misplaced(node, "the counter '" + name + "'") : faulty();
+        }
+        return new Value.CounterOf(counter);
     }
 
     private Value faulty() {

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.QueueCode;
@@ -12,6 +13,7 @@ import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr.Source;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
@@ -52,12 +54,20 @@ final class Operands {
         List<Variable> declared = env.ended().stream()
                 .flatMap(queue -> queue.operands(name).stream())
                 .toList();
+        if (declared.isEmpty() && name.equals(WorkQueue.KIND)) {
+            return endedKind(node, env);
+        }
         if (declared.isEmpty()) {
             Stream<Candidate> known = env.ended().stream()
                     .flatMap(queue -> queue.operands().values().stream().map(List::getFirst))
                     .filter(operand -> Destination.operandOf(operand.name()) == null)
                     .map(operand -> new Candidate(operand.name(), operand.origin()));
-            env.reporter().unresolved(name, span, "operand of the ended request", known);
+            env.reporter()
+                    .unresolved(
+                            name,
+                            span,
+                            "operand of the ended request",
+                            Stream.concat(known, Candidate.builtIn(List.of(WorkQueue.KIND))));
             return new Value.Broken();
         }
         declared.forEach(operand -> env.reporter().use(span, operand.origin()));
@@ -67,6 +77,25 @@ final class Operands {
             return env.fail(QueueCode.UNSUPPORTED, node, "a request's destination is not kept until it completes");
         }
         return isList(value) ? notKept(node, env) : value;
+    }
+
+    private static Value endedKind(MemberExpr node, Env env) {
+        List<Requests> taken = env.ended().stream()
+                .map(queue -> Objects.requireNonNull(queue.requests))
+                .distinct()
+                .toList();
+        if (taken.size() > 1) {
+            return !env.live()
+                    ? new Value.Broken()
+                    : env.fail(
+                            QueueCode.BAD_ENDS,
+                            node,
+                            "the ended request may be one of '%s' or of '%s'"
+                                    .formatted(taken.get(0).name(), taken.get(1).name()),
+                            "read its kind in the branch that has its 'ends'");
+        }
+        ValueType type = new ValueType.Kind(taken.getFirst());
+        return Value.of(WorkQueue.KIND, type, type.range(), Source.ENDED_OPERAND);
     }
 
     private static boolean isList(Value value) {

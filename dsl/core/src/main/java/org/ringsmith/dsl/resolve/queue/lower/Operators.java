@@ -19,6 +19,7 @@ import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.grammar.wqe.AlignStmt;
 import org.ringsmith.dsl.grammar.wqe.AssignStmt;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
 import org.ringsmith.dsl.grammar.wqe.EndsStmt;
@@ -20,8 +21,10 @@ import org.ringsmith.dsl.grammar.wqe.LeaveStmt;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.MatchStmt;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
+import org.ringsmith.dsl.grammar.wqe.SkipStmt;
 import org.ringsmith.dsl.grammar.wqe.WriteStmt;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
@@ -94,6 +97,11 @@ public final class Statements {
             case IfStmt branch -> choose(Case.of(branch, env), env);
             case MatchStmt match -> choose(Matches.cases(match, env), env);
             case EndsStmt ends when env.place() == Place.COMPLETION -> Completions.ends(ends, env);
+            case SkipStmt skip
+            when env.place() == Place.COMPLETION -> {
+                env.emit(new CompletionStmt.Skip(), skip);
+                yield env.dead();
+            }
             default -> {
                 if (!simple(statement, env)) {
                     misplaced(statement, env.place().toString(), env);
@@ -113,14 +121,22 @@ public final class Statements {
         env.markGap();
     }
 
+    static void checkHeldMark(AssignStmt node, Env env) {
+        if (node.isHeld() && env.place() != Place.ENTRY && env.place() != Place.FILLER) {
+            env.reporter()
+                    .report(CoreCode.MISPLACED, env.reporter().keyword(node), "only a word of a request can be 'held'");
+        }
+    }
+
     /** Says whether the statement belongs in this place. */
     private static boolean simple(EObject statement, Env env) {
         boolean entry = env.place() == Place.ENTRY;
         boolean stores = env.place().storesToRegions();
         switch (statement) {
-            case WriteStmt write when entry -> Appends.write(write, env);
+            case WriteStmt write when entry || env.place() == Place.FILLER -> Appends.write(write, env);
             case CopyStmt copy when entry -> Appends.copy(copy, env);
-            case ForStmt loop when entry -> Appends.loop(loop, env);
+            case ForStmt loop when entry -> Loops.lower(loop, env);
+            case AlignStmt align when entry -> Appends.align(align, env);
             case IntoStmt into when entry -> Appends.into(into, env);
             case LeaveStmt leave when entry -> Appends.leaveRest(leave, env);
             case IgnoreStmt ignore when entry -> Appends.ignore(ignore, env);

@@ -1,19 +1,26 @@
 package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.finding.Code;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
+import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
+import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.MemberExpr;
+import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.grammar.wqe.Path;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
 import org.ringsmith.dsl.grammar.wqe.WriteStmt;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -23,8 +30,12 @@ import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
+import org.ringsmith.dsl.resolve.queue.parts.Fields;
+import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
+import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.symbol.Candidate;
 import org.ringsmith.dsl.syntax.Syntax;
@@ -77,6 +88,68 @@ public final class Stores {
                             .withHelp("describe it as one word, write its words one by one, or fill it with 'copy'")
                             .withRelated(region.layout().origin().name(), "its layout"));
         }
+    }
+
+    /** Lowers {@code read(record.field)}. */
+    static Value read(CallExpr node, Env env) {
+        Ring.Index place = fieldOfRegion(node.getArguments().getFirst(), CoreCode.TYPE_MISMATCH, "'read' takes", env);
+        if (place == null) {
+            return new Value.Broken();
+        }
+        if (!env.place().storesToRegions()) {
+            return env.misplaced(node, "'read'");
+        }
+        Field field = place.field();
+        if (place.region().kind() != Region.Kind.RECORD || !Fields.isLoadable(field)) {
+            return env.fail(
+                    QueueCode.UNSUPPORTED,
+                    node.getArguments().getFirst(),
+                    "'read' takes a field of a record, within an aligned word of 1, 2, 4 or 8 bytes");
+        }
+        Objects.requireNonNull(env.queue()).readRegions.add(place.region().name());
+        Expr.Load load = new Expr.Load(place.region(), field, env.body().loads++);
+        env.emit(new PublishStmt.Read(load), node);
+        return new Value.Scalar(load, field.type() == null ? new ScalarType.Int() : new ScalarType.Named(field.type()));
+    }
+
+    /** What {@code region.field} names; null once the fault is reported. {@code subject} starts the message. */
+    public static Ring.@Nullable Index fieldOfRegion(Expression node, Code code, String subject, Env env) {
+        QueueParts queue = env.queue();
+        if (queue == null || !(root(node) instanceof NameExpr start) || !(node instanceof MemberExpr)) {
+            if (queue != null && node instanceof NameExpr bare) {
+                env.inquiry().offer(bare.getName(), "record", Candidate.declared(queue.regionDeclarations));
+            }
+            env.fail(code, node, subject + " a field of a record, as in 'header.consumer'");
+            return null;
+        }
+        Region region = region(start.getName(), env.span(start), env);
+        Field field = region == null ? null : fieldOf(region.layout(), node, code, env);
+        if (region == null || field == null) {
+            env.markGap();
+            return null;
+        }
+        return new Ring.Index(region, field);
+    }
+
+    /** What stands before the first dot. */
+    public static Expression root(Expression node) {
+        return node instanceof MemberExpr member ? root(member.getTarget()) : node;
+    }
+
+    /** The field that the names after the first dot lead to; null once the fault is reported. */
+    public static @Nullable Field fieldOf(Layout layout, Expression node, Code code, Env env) {
+        List<String> segments = new ArrayList<>();
+        List<Span> spans = new ArrayList<>();
+        for (Expression link = node; link instanceof MemberExpr member; link = member.getTarget()) {
+            segments.addFirst(member.getName());
+            spans.addFirst(env.reporter().span(member, "name"));
+        }
+        FoundField found = new FieldNames(layout, "").find(segments, spans, env.span(node), env);
+        if (found != null && found.isSplit()) {
+            env.fail(code, node, "a split cannot be loaded at once; name one of its parts");
+            return null;
+        }
+        return found == null ? null : found.parts().getFirst();
     }
 
     /** The region that the path starts with; null once the fault is reported. */
@@ -140,8 +213,8 @@ public final class Stores {
         Region region = node.getTarget() == null ? null : region(node.getTarget(), env);
         if (env.place() != Place.PUBLISH || queue.requests == null) {
             env.fail(CoreCode.MISPLACED, node, "only a work queue's 'publish' has an entry to copy");
-        } else if (node.getAlign() != null) {
-            env.fail(CoreCode.MISPLACED, node.getAlign(), "only a copy in an entry can have 'align'");
+        } else if (node.getSize() != null) {
+            env.fail(CoreCode.MISPLACED, node.getSize(), "only a copy in an entry can have a 'size'");
         } else if (!(source instanceof Value.FirstBytes || source instanceof Value.WholeEntry)) {
             String ring = queue.ring().name();
             Expressions.reject(source, "'%s.first(BYTES)' or '%s.entry'".formatted(ring, ring), node.getSource(), env);

@@ -22,6 +22,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Multiples;
 import org.ringsmith.dsl.resolve.queue.parts.ScalarType;

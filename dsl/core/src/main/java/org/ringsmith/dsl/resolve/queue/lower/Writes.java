@@ -29,6 +29,7 @@ import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Sites.Site;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.Budget;
+import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
 import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
@@ -109,6 +110,7 @@ public final class Writes {
     private Effect assign(AssignStmt node, Set<BitSet> before, Env env) {
         Map<Integer, Slot> slots = new HashMap<>();
         BitSet assigned = new BitSet();
+        Statements.checkHeldMark(node, env);
         for (Path path : node.getTargets()) {
             FoundField found = names.find(path, env);
             if (found == null) {

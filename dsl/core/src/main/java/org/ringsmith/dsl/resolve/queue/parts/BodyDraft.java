@@ -25,6 +25,12 @@ public final class BodyDraft {
 
     public final List<LetStmt> openLets = new ArrayList<>();
 
+    /** How many words of records it has loaded. */
+    public int loads;
+
+    /** How often a value has depended on where in the entry it is written. */
+    public int placeUses;
+
     /** Whether a faulty part is missing from the steps, so that nothing can be concluded from an absence. */
     public boolean hasGaps;
 

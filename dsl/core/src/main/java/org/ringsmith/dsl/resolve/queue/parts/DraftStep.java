@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -58,6 +59,9 @@ public sealed interface DraftStep {
 
     record Ignore(Value value) implements DraftStep {}
 
+    /** Says that this completion ends no request on purpose. */
+    record EndsNothing(EObject node) implements DraftStep {}
+
     static List<EntryStmt> ofEntry(List<DraftStep> steps, Sites.Builder sites) {
         return statements(steps, EntryStmt.class, EntryStmt.If::new, sites);
     }
@@ -98,6 +102,7 @@ public sealed interface DraftStep {
                 case Taken taken -> {}
                 case Demand demand -> {}
                 case Ignore ignore -> {}
+                case EndsNothing nothing -> {}
             }
         }
         return result.stream().filter(place::isInstance).map(place::cast).toList();
@@ -136,6 +141,15 @@ public sealed interface DraftStep {
         };
     }
 
+    /** Where the expressions of a statement, a branch or a loop are written. */
+    default EObject site() {
+        return switch (this) {
+            case Branch branch -> branch.thenNode();
+            case Loop loop -> ((ForStmt) loop.node()).getList();
+            default -> ((Emit) this).node();
+        };
+    }
+
     default boolean reads(Predicate<Expr> test) {
         for (Expr expr : expressions()) {
             if (ExprTree.contains(expr, test)) {
@@ -150,7 +164,10 @@ public sealed interface DraftStep {
         return switch (stmt) {
             case EntryStmt.Write write ->
                 Optional.of(Exprs.literal(write.layout().byteSize()));
-            case EntryStmt.Copy copy -> Optional.of(new Expr.Count(copy.bytes()));
+            case EntryStmt.Copy copy ->
+                Optional.of(copy.size() == 0 ? new Expr.Count(copy.bytes()) : Exprs.literal(copy.size()));
+            case EntryStmt.Align align -> Optional.of(Exprs.literal(0));
+            case EntryStmt.Advance advance -> Optional.empty();
             case EntryStmt.If nested -> Optional.empty();
             case EntryStmt.For nested -> Optional.empty();
             case EntryStmt.Into nested -> Optional.empty();
@@ -159,6 +176,37 @@ public sealed interface DraftStep {
             case PublishStmt elsewhere -> Optional.empty();
             case CompletionStmt elsewhere -> Optional.empty();
         };
+    }
+
+    /** The multiple up to which this step pads the entry; 1 if it does not. */
+    default int alignment() {
+        return switch (this instanceof Emit emit ? emit.stmt() : null) {
+            case EntryStmt.Copy copy -> copy.align();
+            case EntryStmt.Align align -> align.bytes();
+            case null, default -> 1;
+        };
+    }
+
+    /** The size of the entry in that ring after the steps, if it is {@code before} at their start. */
+    static Expr sizeAfter(Expr before, List<DraftStep> steps, String ring) {
+        Expr size = before;
+        for (DraftStep step : steps) {
+            if (step instanceof Branch branch) {
+                size = Exprs.conditional(
+                        branch.condition(),
+                        sizeAfter(size, branch.then(), ring),
+                        sizeAfter(size, branch.otherwise(), ring));
+            } else if (step instanceof Loop loop) {
+                size = Exprs.add(
+                        size,
+                        Exprs.multiply(new Expr.Count(loop.items()), sizeAfter(Exprs.literal(0), loop.body(), ring)));
+            } else if (step instanceof Emit emit && step.appendsTo().equals(ring)) {
+                Expr unit = Exprs.literal(step.alignment());
+                Expr end = Exprs.add(size, appendedBytes(emit.stmt()).orElseThrow());
+                size = Exprs.multiply(Exprs.binary(Expr.Operator.UNITS, end, unit), unit);
+            }
+        }
+        return size;
     }
 
     /** The ring that this step itself appends to, or empty. */

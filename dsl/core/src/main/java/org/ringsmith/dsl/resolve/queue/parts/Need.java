@@ -3,6 +3,7 @@ package org.ringsmith.dsl.resolve.queue.parts;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
+import org.ringsmith.dsl.grammar.wqe.AlignStmt;
 import org.ringsmith.dsl.grammar.wqe.BinaryExpr;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.ConditionalExpr;
@@ -49,7 +50,8 @@ public enum Need {
             return of((Expression) parent, place, isLayout);
         }
         return switch (parent) {
-            case CopyStmt copy when node.equals(copy.getAlign()) -> CONSTANT;
+            case CopyStmt copy when node.equals(copy.getSize()) -> CONSTANT;
+            case AlignStmt align -> CONSTANT;
             case CopyStmt copy ->
                 place == Place.ENTRY ? INLINE_BYTES : place == Place.COMPLETION ? SLOT_BYTES : ENTRY_BYTES;
             case ForStmt loop -> ITEMS;
@@ -57,7 +59,7 @@ public enum Need {
             case IndexExpr index -> CONSTANT;
             case BinaryExpr binary
             when node.equals(binary.getRight()) && Set.of("<<", ">>").contains(binary.getOperator()) -> CONSTANT;
-            case RingSetting setting when setting.getName().equals("max_span") -> CONSTANT;
+            case RingSetting setting when Set.of("max_span", "any_depth").contains(setting.getName()) -> CONSTANT;
             case CallExpr call -> ofArgument(call, place, isLayout);
             default -> place == Place.BLANK ? CONSTANT : SCALAR;
         };

@@ -5,6 +5,7 @@ public enum Place {
     CONTEXT("a context or a ring's settings"),
     RESULT("a result"),
     ENTRY("a work queue's entry"),
+    FILLER("'filler'"),
     FLUSH("'flush'"),
     WHEN("'when'"),
     BLANK("'blank'"),

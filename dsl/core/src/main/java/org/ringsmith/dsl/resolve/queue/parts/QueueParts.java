@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.resolve.queue.parts;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,17 +11,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
+import org.eclipse.xtext.EcoreUtil2;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.grammar.wqe.ActionDecl;
+import org.ringsmith.dsl.grammar.wqe.AssignStmt;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
+import org.ringsmith.dsl.grammar.wqe.CounterDecl;
 import org.ringsmith.dsl.grammar.wqe.EndsStmt;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
-import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
+import org.ringsmith.dsl.grammar.wqe.FillerDecl;
 import org.ringsmith.dsl.grammar.wqe.FlushDecl;
 import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.PublishDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
+import org.ringsmith.dsl.grammar.wqe.ReleaseDecl;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.grammar.wqe.RingDecl;
 import org.ringsmith.dsl.model.Destination;
@@ -29,6 +37,7 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -36,6 +45,7 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Sites;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.syntax.Syntax;
 
 /** A queue with its amendments applied, and what is known of it so far. */
@@ -61,6 +71,7 @@ public final class QueueParts {
     public final Map<String, LetStmt> lets = new LinkedHashMap<>();
     public final Map<String, ActionDecl> actions = new LinkedHashMap<>();
     public final Map<String, BlankDecl> recordBlanks = new LinkedHashMap<>();
+    public final Map<String, CounterDecl> counterDeclarations = new LinkedHashMap<>();
     public final List<RequireStmt> requires = new ArrayList<>();
 
     public @Nullable EntryDecl entry;
@@ -70,6 +81,9 @@ public final class QueueParts {
     public @Nullable PublishDecl publish;
 
     public @Nullable FlushDecl flush;
+    public @Nullable FillerDecl filler;
+    public @Nullable ReleaseDecl release;
+    public @Nullable ExtensionDecl extension;
 
     /** The ring of entries comes first. */
     public final List<Ring> rings = new ArrayList<>();
@@ -82,11 +96,24 @@ public final class QueueParts {
     public @Nullable ContextParts serves;
 
     public @Nullable Layout entryLayout;
+    public @Nullable Layout extensionLayout;
+
+    /** When an entry has its extension; true if that is faulty. */
+    public Expr isExtended = Expr.TRUE;
+
+    public CompletionQueue.@Nullable InPlace inPlace;
+    public final Map<String, WorkQueue.Counter> counters = new LinkedHashMap<>();
+
+    /** The most that one accepted request moves each counter. */
+    public final Map<String, BigInteger> largestSteps = new HashMap<>();
+
+    /** The records that {@code read} names. */
+    public final Set<String> readRegions = new HashSet<>();
 
     public @Nullable Ending ending;
 
     /** The values that the key of each {@code ends} which names this queue can have. */
-    public final Map<Expression, Range> keys = new LinkedHashMap<>();
+    public final Map<EObject, Range> keys = new LinkedHashMap<>();
 
     public boolean writesPhase;
 
@@ -98,6 +125,7 @@ public final class QueueParts {
 
     private final Map<String, List<Variable>> operands = new LinkedHashMap<>();
     private final Map<String, Set<Origin>> declarations = new HashMap<>();
+    private @Nullable Boolean marksHeld;
     private Facts facts = Facts.of(List.of());
 
     public QueueParts(
@@ -125,6 +153,32 @@ public final class QueueParts {
 
     public Ring ring() {
         return rings.getFirst();
+    }
+
+    public Ring ring(String ringName) {
+        return rings.stream()
+                .filter(ring -> ring.name().equals(ringName))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Whether the ring of entries is declared with one of these settings, be it faulty. */
+    public boolean hasSetting(String... names) {
+        return ringDeclarations.values().iterator().next().getSettings().stream()
+                .anyMatch(setting -> List.of(names).contains(setting.getName()));
+    }
+
+    /** Whether {@code held} says which word is stored last. If not, it is the one that uses {@code phase}. */
+    public boolean marksHeld() {
+        if (marksHeld == null) {
+            marksHeld = Stream.<EObject>concat(Stream.ofNullable(entry), Stream.ofNullable(filler))
+                    .anyMatch(QueueParts::hasHeldMark);
+        }
+        return marksHeld;
+    }
+
+    public static boolean hasHeldMark(EObject block) {
+        return EcoreUtil2.eAllOfType(block, AssignStmt.class).stream().anyMatch(AssignStmt::isHeld);
     }
 
     public QueueParts sibling(String other) {

@@ -18,6 +18,7 @@ import org.ringsmith.dsl.model.queue.Expr.Source;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** What an expression means. Only a {@link Scalar} or a list reaches the model. */
 public sealed interface Value {
@@ -123,8 +124,14 @@ public sealed interface Value {
      */
     record SlotBytes(RingOf owner, Expr offset, @Nullable Expr length) implements Value {}
 
-    /** The completion entry. */
-    record Entry(Layout layout) implements Value {}
+    /** The completion entry, or its second slot. */
+    record Entry(Layout layout, boolean isExtension) implements Value {}
+
+    /** A counter that the queue declares. */
+    record CounterOf(WorkQueue.Counter counter) implements Value {}
+
+    /** What {@code list.pieces(size)} gives. */
+    record Pieces(Listed list, int size) implements Value {}
 
     /** The request that a completion ends. */
     record Request() implements Value {}
@@ -181,6 +188,8 @@ public sealed interface Value {
             case SlotBytes bytes -> "the bytes of a slot";
             case WholeEntry entry -> "the whole entry";
             case Entry entry -> "the whole entry";
+            case CounterOf counter -> "a counter's name";
+            case Pieces pieces -> "a list of pieces";
             case Request request -> "the whole request";
             case QueueOf queue -> "a queue";
             case ActionOf action -> "an action";

@@ -1,10 +1,8 @@
-package org.ringsmith.dsl.resolve.queue.lower;
+package org.ringsmith.dsl.resolve.queue.parts;
 
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
-import org.ringsmith.dsl.resolve.queue.parts.ScalarType;
-import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
 
 /**
@@ -17,25 +15,24 @@ import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
  */
 public record Expected(@Nullable ScalarType type, @Nullable Range range, boolean wraps, boolean unknown) {
     public static final Expected NOTHING = new Expected(null, null, false, false);
-    static final Expected LOW_BITS = new Expected(null, null, true, false);
-    static final Expected UNKNOWN = new Expected(null, null, false, true);
+    public static final Expected LOW_BITS = new Expected(null, null, true, false);
+    public static final Expected UNKNOWN = new Expected(null, null, false, true);
 
     public static Expected of(ScalarType type) {
         return new Expected(type, null, false, false);
     }
 
     /** What is expected of the value beside this one, as in a comparison. */
-    static Expected like(Value value) {
+    public static Expected like(Value value) {
         return value instanceof Scalar scalar ? of(scalar.type()) : UNKNOWN;
     }
 
-    Expected typeOnly() {
+    public Expected typeOnly() {
         return new Expected(type, null, false, unknown);
     }
 
     /** As the model says it. */
-    @Nullable
-    ValueType valueType() {
+    public @Nullable ValueType valueType() {
         return switch (type) {
             case ScalarType.Named named -> new ValueType.Named(named.enumeration());
             case ScalarType.Kind kind -> new ValueType.Kind(kind.requests());
@@ -44,7 +41,7 @@ public record Expected(@Nullable ScalarType type, @Nullable Range range, boolean
         };
     }
 
-    String describe() {
+    public String describe() {
         return switch (type) {
             case ScalarType.Named named -> "member of '" + named.enumeration().name() + "'";
             case ScalarType.Kind kind -> "kind of '" + kind.requests().name() + "'";
