@@ -50,6 +50,10 @@ class QueueLoweringTest {
             case CompletionStmt.SetResult set -> set.member() + "=" + ExprText.of(set.value());
             case Stmt.Require require -> plain(stmt);
             case EntryStmt.Copy copy -> plain(stmt);
+            case EntryStmt.Align align -> plain(stmt);
+            case EntryStmt.Advance advance -> plain(stmt);
+            case PublishStmt.Read read -> plain(stmt);
+            case CompletionStmt.Skip skip -> plain(stmt);
             case EntryStmt.Into into -> plain(stmt);
             case EntryStmt.LeaveRest leave -> plain(stmt);
             case PublishStmt.CopyFirst copy -> plain(stmt);
