@@ -18,7 +18,7 @@ enum UdSrqCard {
         /** A round is a lap of the index ring. */
         @Override
         int slotOf(Regions srq, int receive, int slotBefore) {
-            return srq.segment("idx").getAtIndex(LE32, receive);
+            return srq.segment("srq_index").getAtIndex(LE32, receive);
         }
     },
     MLX5(Card.MLX5, 2, Map.of(), 2048) {
