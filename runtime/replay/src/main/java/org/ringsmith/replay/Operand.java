@@ -1,5 +1,6 @@
 package org.ringsmith.replay;
 
+import java.math.BigInteger;
 import java.util.Map;
 
 /** An operand that a device adds, as its manifest describes it. */
@@ -22,7 +23,7 @@ final class Operand {
         return facts.find("default") != null;
     }
 
-    /** What an operand that was added later is in a trace from before it. */
+    /** What the operand is in a request that leaves it out. */
     Object fallback() {
         long number = facts.get("default").unsigned(Long.SIZE);
         return switch (type()) {
@@ -44,7 +45,19 @@ final class Operand {
         };
     }
 
-    long number(Node given) {
+    /** The value for {@code SendRequest.operand}, which throws on one out of range where a method would refuse it. */
+    long numberInRange(Node given) {
+        if (type().equals("int")) {
+            BigInteger min = facts.get("min").integer();
+            BigInteger max = facts.get("max").integer();
+            if (given.integer().compareTo(min) < 0 || given.integer().compareTo(max) > 0) {
+                throw given.expected("a number from " + min + " to " + max);
+            }
+        }
+        return number(given);
+    }
+
+    private long number(Node given) {
         Map<String, Node> members = facts.members("members");
         return switch (type()) {
             case "bool" -> given.bool() ? 1 : 0;

@@ -62,7 +62,7 @@ final class Requests {
         for (Operand operand : addedOperands) {
             Node given = wr.find(operand.name());
             if (given != null) {
-                request.operand(operand.name(), operand.number(given));
+                request.operand(operand.name(), operand.numberInRange(given));
             }
         }
         if (own != null || opcode.equals("local_inv")) {

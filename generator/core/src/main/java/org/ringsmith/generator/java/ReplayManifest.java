@@ -43,7 +43,8 @@ public final class ReplayManifest {
                 .filter(Verbs::isSend)
                 .forEach(queue -> queue.requests().kinds().stream()
                         .filter(kind -> !kind.builtIn())
-                        .forEach(kind -> kinds.put(kind.name(), kind(kind, queues.methodName(queue, kind)))));
+                        .forEach(kind -> kinds.put(
+                                kind.name(), kind(kind, queues.methodName(queue, kind), Verbs.added(queue)))));
         return Map.of(
                 "device",
                 device.name(),
@@ -70,7 +71,7 @@ public final class ReplayManifest {
                         .toList());
     }
 
-    private static Map<String, Object> kind(Requests.Kind kind, String method) {
+    private static Map<String, Object> kind(Requests.Kind kind, String method, List<Variable> addedToVerbs) {
         String payload = "none";
         List<Object> operands = new ArrayList<>();
         for (Variable operand : kind.operands()) {
@@ -83,10 +84,9 @@ public final class ReplayManifest {
                 if (Destination.wordOf(operand.name()) == 0) {
                     operands.add(Map.of("name", destination, "type", "destination"));
                 }
-            } else if (!COMMON_OPERANDS.contains(operand.name())
-                    && !kind.added().contains(operand)) {
+            } else if (!COMMON_OPERANDS.contains(operand.name())) {
                 Map<String, Object> facts = new HashMap<>(operand(operand.name(), operand.type()));
-                if (operand.isAddedLater()) {
+                if (operand.isAddedLater() || addedToVerbs.contains(operand)) {
                     facts.put(
                             "default",
                             "0x" + Long.toHexString(operand.fallback().longValue()));
@@ -105,7 +105,17 @@ public final class ReplayManifest {
         if (type instanceof ValueType.Int) {
             boolean isWide = type.range().max().bitLength() > Integer.SIZE
                     || type.range().min().bitLength() >= Integer.SIZE;
-            return Map.of("name", name, "type", "int", "bits", isWide ? Long.SIZE : Integer.SIZE);
+            return Map.of(
+                    "name",
+                    name,
+                    "type",
+                    "int",
+                    "bits",
+                    isWide ? Long.SIZE : Integer.SIZE,
+                    "min",
+                    type.range().min(),
+                    "max",
+                    type.range().max());
         }
         return Map.of("name", name, "type", type instanceof ValueType.Bool ? "bool" : "list");
     }
