@@ -40,6 +40,9 @@
               <reportNameSuffix>checked</reportNameSuffix>
               <includes>
                 <include>**/LoopbackTest.java</include>
+                <include>**/DatagramTest.java</include>
+                <include>**/DataInCompletionsTest.java</include>
+                <include>**/HeaderAndInvalidationTest.java</include>
               </includes>
             </configuration>
           </execution>

@@ -28,6 +28,9 @@ class ShownCodeTest {
                 arguments("java-api.md", List.of(pingPong)),
                 arguments("loopback.md", List.of(pingPong)),
                 arguments(
+                        "queue-kinds.md",
+                        List.of("ping-pong/src/test/java/org/ringsmith/examples/QueueKindsManualTest.java")),
+                arguments(
                         "real-devices.md",
                         List.of(
                                 "real-device/src/main/java/org/ringsmith/examples/real/checks/ManualExample.java",

@@ -34,4 +34,21 @@ class MissingFeaturesTest {
         assertThat(sq.sendTo(1, 0, new Destination(AddressHandle.ofWords(), 2, 1), 0, 0, 0))
                 .isEqualTo(Post.UNSUPPORTED);
     }
+
+    @Test
+    void sharedReceives() {
+        assertThat(Main.DEVICES)
+                .filteredOn(simulator -> simulator.supports(Feature.SHARED_RECEIVES))
+                .extracting(simulator -> simulator.driver().name())
+                .containsExactly("hns", "hns_hip09", "mlx5", "rxe");
+        assertThatThrownBy(() -> bench.device.createSrq(4, 1))
+                .isInstanceOf(UnsupportedOperationException.class)
+                .hasMessage("erdma loopback has no shared receive queues");
+    }
+
+    @Test
+    void aHeaderBeforeBuffers() {
+        assertThat(sq.sendWithHeader(1, 0, bench.out, 0, 4, bench.out.address(), 8, bench.outKey))
+                .isEqualTo(Post.UNSUPPORTED);
+    }
 }

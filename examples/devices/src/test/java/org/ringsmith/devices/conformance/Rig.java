@@ -20,6 +20,7 @@ import org.ringsmith.runtime.RecvQueue;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.runtime.SharedRecvQueue;
 
 /** A completion queue and its QPs on plain memory, where the test plays the card. */
 final class Rig {
@@ -70,6 +71,13 @@ final class Rig {
         settings.put("qpn", (long) qpn);
         Shared memory = new Shared(driver.qpRegions(settings), arena);
         return new Qp(driver.createQp(settings, cq, cq, memory.regions), memory);
+    }
+
+    /** A QP that takes its receives from a shared queue. */
+    Qp qp(int qpn, SharedRecvQueue srq) {
+        settings.put("qpn", (long) qpn);
+        Shared memory = new Shared(driver.qpRegions(settings), arena);
+        return new Qp(driver.createQp(settings, cq, cq, srq, memory.regions), memory);
     }
 
     /** The lap of the CQ's next entry. */
