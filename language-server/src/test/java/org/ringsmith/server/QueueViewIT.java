@@ -327,14 +327,14 @@ class QueueViewIT extends SharedServer {
                 .findFirst()
                 .orElseThrow();
         Buffer buffer = open(Files.readString(example));
-        Page datagram = page(
-                buffer,
-                "queue SendQueue",
-                "SendQueue/:kind=send_to",
-                "SendQueue/datagram=true",
-                "SendQueue/to.qpn=0xabcdef");
+        Page datagram = page(buffer, "queue SendQueue", "SendQueue/:kind=send_to", "SendQueue/to.qpn=0xabcdef");
+
         assertThat(datagram.controls()).contains("to.qkey", "to.handle").doesNotContain("to.word0");
         assertThat(String.join(" ", datagram.hex())).contains("ab cd ef");
+        assertThat(page(buffer, "write Datagram").text()).contains("send_to (at cursor)");
+        assertThat(page(buffer, "write Datagram", "SendQueue/:kind=send_to", "SendQueue/datagram=false")
+                        .text())
+                .contains("is refused");
         Page header = page(
                 buffer,
                 "queue SendQueue",

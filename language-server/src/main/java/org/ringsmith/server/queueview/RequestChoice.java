@@ -134,11 +134,21 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
     }
 
     private Shown show(Map<String, String> given) throws InputException {
-        Map<String, String> all = new LinkedHashMap<>();
-        if (!payload.isEmpty()) {
-            all.put(payload + ".inline", String.valueOf(inline));
-        }
+        Map<String, String> form = payload.isEmpty() ? Map.of() : Map.of(payload + ".inline", String.valueOf(inline));
+        Map<String, String> all = new LinkedHashMap<>(form);
         all.putAll(given);
-        return Show.request(device, queue, kind, all);
+        Shown shown = Show.request(device, queue, kind, all);
+        return shown.refusal() != null && needsOtherContext(form)
+                ? Show.accepted(device, queue, kind, all).orElse(shown)
+                : shown;
+    }
+
+    /** Whether the context's defaults rule out the kind, whatever its operands. */
+    private boolean needsOtherContext(Map<String, String> form) {
+        try {
+            return Show.request(device, queue, kind, form).refusal() != null;
+        } catch (InputException noQueueCanBeCreated) {
+            return false;
+        }
     }
 }

@@ -5,7 +5,9 @@ import static org.ringsmith.generator.diagram.Markup.escape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -22,6 +24,8 @@ final class Examples {
                     + " An example lists a value of the context only if it differs from the one before."
                     + " <code>ringsmith show</code> draws a request with other values.";
 
+    private static final List<String> BYTE_COUNTS = List.of("12", "8", "16", "1");
+
     private final Device device;
     private final WorkQueue queue;
     private final Notation notation;
@@ -36,26 +40,34 @@ final class Examples {
 
     /** A kind whose payload may be inline has a second example, unless that is refused. */
     String of(Requests.Kind kind) {
-        Shown shown;
-        try {
-            shown = Show.request(device, queue, kind, Map.of());
-        } catch (InputException e) {
-            return none(String.valueOf(e.getMessage()));
+        Optional<Shown> example = withBytes(kind, payload -> !payload.mayBeBuffers())
+                .or(() -> Show.accepted(device, queue, kind, Map.of()));
+        if (example.isEmpty()) {
+            return none(refusal(kind));
         }
-        Shown.Refusal refusal = shown.refusal();
-        if (refusal != null) {
-            return none(refusal.message());
-        }
-        return draw(shown) + inline(kind).map(other -> "\n" + draw(other)).orElse("");
+        return draw(example.get())
+                + withBytes(kind, payload -> payload.mayBeInline() && payload.mayBeBuffers())
+                        .map(other -> "\n" + draw(other))
+                        .orElse("");
     }
 
-    private Optional<Shown> inline(Requests.Kind kind) {
+    /** Left to itself, the search might settle for no bytes at all. */
+    private Optional<Shown> withBytes(Requests.Kind kind, Predicate<ValueType.Payload> test) {
         return kind.operands().stream()
-                .filter(operand -> operand.type() instanceof ValueType.Payload payload
-                        && payload.mayBeInline()
-                        && payload.mayBeBuffers())
-                .findFirst()
-                .flatMap(payload -> Show.accepted(device, queue, kind, Map.of(payload.name() + ".inline", "true")));
+                .filter(operand -> operand.type() instanceof ValueType.Payload payload && test.test(payload))
+                .flatMap(payload -> BYTE_COUNTS.stream().map(count -> Map.of(payload.name() + ".bytes.count", count)))
+                .flatMap(given -> Show.accepted(device, queue, kind, given).stream())
+                .findFirst();
+    }
+
+    private String refusal(Requests.Kind kind) {
+        try {
+            return Objects.requireNonNull(
+                            Show.request(device, queue, kind, Map.of()).refusal())
+                    .message();
+        } catch (InputException e) {
+            return String.valueOf(e.getMessage());
+        }
     }
 
     private String draw(Shown shown) {

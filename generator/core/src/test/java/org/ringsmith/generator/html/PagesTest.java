@@ -144,10 +144,11 @@ class PagesTest {
     }
 
     @Test
-    void aKindThatItsDefaultsRefuseSaysSo() throws IOException {
-        String text = Samples.resource("awkward.wqe").replace("let code =", "require most > 5  let code =");
+    void aKindThatRefusesAllSamplesSaysSo() throws IOException {
+        String text = Samples.resource("awkward.wqe")
+                .replace("let code =", "require (addr[15:0] * 7919) % 65521 == 12345  let code =");
         assertThat(ReferencePage.of(Descriptions.ofText(text).devices().getLast()))
-                .contains("There is no example", "most &gt; 5", "head.op = READ");
+                .contains("There is no example", "== 12345", "head.op = READ");
     }
 
     @Test

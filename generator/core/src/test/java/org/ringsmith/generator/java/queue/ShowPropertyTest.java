@@ -17,6 +17,7 @@ import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.show.Shown;
 import org.ringsmith.generator.CompiledDevice;
 
 /** What {@code show} says of a request is what the generated Java does. {@code -Dshow.seeds=N} tries more queues. */
@@ -48,7 +49,19 @@ class ShowPropertyTest {
     @ParameterizedTest
     @MethodSource("examples")
     void exampleDevices(Device device) throws Exception {
-        assertThat(posted(device, 1)).isGreaterThan(REQUESTS / 2);
+        List<Shown> posted = posted(device, 1);
+        assertThat(posted).hasSizeGreaterThan(REQUESTS / 2);
+        assertThat(posted.stream().map(Shown::queue).distinct())
+                .hasSameSizeAs(device.queues().workQueues());
+        if (device.name().equals("mlx5")) {
+            assertThat(posted).extracting(Shown::kind).contains("send_to", "send_with_header", "local_inv");
+            List<Shown.Part> parts = posted.stream()
+                    .flatMap(shown -> shown.stores().stream())
+                    .flatMap(store -> store.parts().stream())
+                    .toList();
+            assertThat(parts).extracting(Shown.Part::content).contains(Shown.Content.values());
+            assertThat(parts).anyMatch(part -> part.content() == Shown.Content.WHOLE_ENTRY && part.offset() > 0);
+        }
     }
 
     @Test
@@ -58,7 +71,9 @@ class ShowPropertyTest {
             String text = RandomQueues.text(seed);
             Analysis analysis = Descriptions.ofText(text);
             try {
-                posted += analysis.hasErrors() ? 0 : posted(analysis.devices().getFirst(), seed);
+                posted += analysis.hasErrors()
+                        ? 0
+                        : posted(analysis.devices().getFirst(), seed).size();
             } catch (Exception | AssertionError e) {
                 throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
             }
@@ -66,15 +81,15 @@ class ShowPropertyTest {
         assertThat(posted).isGreaterThan(SEEDS * REQUESTS / 2);
     }
 
-    private int posted(Device device, long seed) throws Exception {
+    private List<Shown> posted(Device device, long seed) throws Exception {
         CompiledDevice compiled = CompiledDevice.of(device, folder.resolve("seed" + seed));
         Samples samples = new Samples(new Random(seed));
-        int posted = 0;
+        List<Shown> posted = new ArrayList<>();
         for (WorkQueue queue : device.queues().workQueues()) {
             for (int creation = 0; creation < CREATIONS; creation++) {
                 ShowTrial trial = new ShowTrial(compiled, queue, samples);
                 for (int request = 0; request < REQUESTS; request++) {
-                    posted += trial.post() ? 1 : 0;
+                    trial.post().ifPresent(posted::add);
                 }
             }
         }

@@ -15,6 +15,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
@@ -67,6 +68,7 @@ final class ShowTrial {
         for (CompletionQueue completions : compiled.device().queues().completionQueues()) {
             for (var stmt : ExprTree.statements(completions.body()).toList()) {
                 if (ender == null
+                        && queue.serves() == null
                         && stmt instanceof CompletionStmt.Ends ends
                         && ends.queue().equals(queue.name())) {
                     ender = new LiveQueue(compiled, completions, samples, Arena.ofAuto(), null);
@@ -81,8 +83,8 @@ final class ShowTrial {
                 .forEach(kind -> Form.of(kind).forEach(form -> forms.add(Map.entry(kind, form))));
     }
 
-    /** Says whether the request was accepted. */
-    boolean post() throws InputException {
+    /** The request, if it was accepted. */
+    Optional<Shown> post() throws InputException {
         int choice = samples.random().nextInt(forms.size());
         Requests.Kind kind = forms.get(choice).getKey();
         Form form = forms.get(choice).getValue();
@@ -121,7 +123,7 @@ final class ShowTrial {
                 .as("the first byte that differs in %s for %s", name, text)
                 .isEqualTo(-1));
         publishes += refusal == null ? 1 : 0;
-        return refusal == null;
+        return refusal == null ? Optional.of(shown) : Optional.empty();
     }
 
     /** Empties the queue at a place on one of the first laps, which is often just before the ring's end. */
