@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.show.Shown;
@@ -53,15 +54,43 @@ class ShowPropertyTest {
         assertThat(posted).hasSizeGreaterThan(REQUESTS / 2);
         assertThat(posted.stream().map(Shown::queue).distinct())
                 .hasSameSizeAs(device.queues().workQueues());
-        if (device.name().equals("mlx5")) {
-            assertThat(posted).extracting(Shown::kind).contains("send_to", "send_with_header", "local_inv");
-            List<Shown.Part> parts = posted.stream()
-                    .flatMap(shown -> shown.stores().stream())
-                    .flatMap(store -> store.parts().stream())
-                    .toList();
-            assertThat(parts).extracting(Shown.Part::content).contains(Shown.Content.values());
-            assertThat(parts).anyMatch(part -> part.content() == Shown.Content.WHOLE_ENTRY && part.offset() > 0);
-        }
+    }
+
+    /** The examples reach these only in contexts that chance seldom picks. */
+    @Test
+    void datagramsHeadersAndHalves() throws Exception {
+        Analysis analysis = Descriptions.ofText("""
+        device acme {
+          layout Head size 16 { w: le32 { [0] after  [31:8] qpn }  qkey: be32  route: le64 }
+          layout Route size 64 { reserved 56  last: le64 }
+          layout Sge size 16 { addr: le64  length: le32  key: le32 }
+          layout Bell size 8 { next: le64 }
+          layout State size 4 { tail: le32 }
+          requests Job { post(to: Destination, data: Payload)  tell(header: Bytes, data: Buffers) }
+          context Qp key qpn { qpn: u8 }
+          queue Jobs of Qp takes Job {
+            ring sq { depth = 8  slot_size = 64  max_span = 4  tail = state.tail }
+            record state: State
+            combining register push: Bell alternate 128
+            entry {
+              require data.sges.count <= 4 && data.bytes.count <= 64 && (header.bytes.count ?? 0) <= 64
+              write Head {
+                after = follows(post)  qpn = to.qpn ?? 0  qkey = to.qkey ?? 0  route = Route(to.handle).last ?? 0
+              }
+              if has(header) { copy header.bytes align 16 }
+              for s in data.sges { write Sge { addr = s.addr  length = s.length  key = s.lkey } }
+              copy data.bytes
+            }
+            publish { if sq.size > 32 && sq.size <= 128 { copy sq.entry to push } else { copy sq.first(8) to push } }
+          }
+        }""");
+        assertThat(analysis.findings()).noneMatch(Finding::isError);
+        List<Shown.Part> parts = posted(analysis.devices().getFirst(), 1).stream()
+                .flatMap(shown -> shown.stores().stream())
+                .flatMap(store -> store.parts().stream())
+                .toList();
+        assertThat(parts.stream().map(Shown.Part::content).distinct()).contains(Shown.Content.values());
+        assertThat(parts).anyMatch(part -> part.content() == Shown.Content.WHOLE_ENTRY && part.offset() == 128);
     }
 
     @Test
