@@ -144,7 +144,9 @@ final class Mlx5Scenario {
             boolean receive = longCqes || i % 2 == 0;
             byte[] data = new byte[1 + random.nextInt(longCqes ? 64 : 32)];
             random.nextBytes(data);
-            byte[] before = own.toArray(ValueLayout.JAVA_BYTE);
+            data[0] |= 1;
+            own.fill((byte) 0);
+            twins.fill((byte) 0);
             if (receive) {
                 assertThat(rq.recv(i, split)).isEqualTo(Post.OK);
                 rq.publish();
@@ -165,7 +167,7 @@ final class Mlx5Scenario {
             assertThat(completions.queue().byteLen()).isEqualTo(data.length);
             assertThat(own.toArray(ValueLayout.JAVA_BYTE))
                     .isEqualTo(twins.toArray(ValueLayout.JAVA_BYTE))
-                    .isNotEqualTo(before);
+                    .isNotEqualTo(new byte[64]);
         }
     }
 
@@ -237,6 +239,9 @@ final class Mlx5Scenario {
             assertThat(completions.queue().next()).isTrue();
             completions.queue().publish();
             assertThat(StandIn.call("poll_id", twinCq.address())).isZero();
+            // Behind a request's end the provider leaves the bytes of the lap before, and generated code zeros.
+            qp.region("sq").fill((byte) 0);
+            twin.region("sq").fill((byte) 0);
         }
     }
 
@@ -357,7 +362,7 @@ final class Mlx5Scenario {
         complete(cq, 0, true, 0, 1);
         assertThatThrownBy(completions.queue()::next)
                 .isInstanceOf(MalformedCompletionException.class)
-                .hasMessageContaining("scatter_to_cqe");
+                .hasMessageContainingAll("it breaks a rule about", "scatter_to_cqe");
     }
 
     void refusesSignatures() {

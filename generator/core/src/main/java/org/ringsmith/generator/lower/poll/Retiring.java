@@ -14,11 +14,13 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.generator.ir.Block;
@@ -163,7 +165,14 @@ final class Retiring {
 
     private static String broken(Expr check) {
         String rule = ExprText.of(check);
-        return rule.length() <= LONGEST_RULE ? "it breaks the rule " + rule : "the description rules out its codes";
+        if (rule.length() <= LONGEST_RULE) {
+            return "it breaks the rule " + rule;
+        }
+        return ExprTree.parts(check)
+                .filter(part -> part instanceof Expr.Read || part instanceof Expr.Input)
+                .map(ExprText::of)
+                .distinct()
+                .collect(Collectors.joining(", ", "it breaks a rule about ", ""));
     }
 
     private static Op malformed(String cause) {
