@@ -69,7 +69,10 @@ final class Outliner {
     private List<Op> moveGroups(List<Op> ops) {
         return ops.stream()
                 .map(op -> op instanceof Op.Group(String name, List<Op> stores) && !isEnding(op)
-                        ? new Op.Do(call(name, VOID, shorten(stores, name)))
+                        ? new Op.Do(call(
+                                name,
+                                VOID,
+                                shorten(CodeSize.of(stores) > LONGEST_INLINED ? moveGroups(stores) : stores, name)))
                         : Trees.map(op, value -> value, this::moveGroups))
                 .toList();
     }

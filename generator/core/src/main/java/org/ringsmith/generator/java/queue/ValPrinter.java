@@ -21,6 +21,7 @@ import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
+import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Struct;
@@ -106,6 +107,9 @@ public final class ValPrinter {
                         : atom("lease.ring($L, $L, $L)", part(SELF, memory), Val.number(reach), list(geometry));
             case Val.Load(Address address) ->
                 access(address, "get", CodeBlock.of("")).cast(primitive(address));
+            case Val.Not(Val.Use use)
+            when use.service() == Service.IS_NONE ->
+                print(use.arguments().getFirst()).operate("!=", Binding.COMPARISON, Code.atom("null"));
             case Val.Not(Val.InSet set) -> inSet(set, "==");
             case Val.Not(Val operand) ->
                 Code.of(
@@ -332,6 +336,7 @@ public final class ValPrinter {
             case CLEAR_SGES -> onFirst("clear", arguments);
             case ADD_SGE -> onFirst("add", arguments);
             case RESERVE -> onFirst("reserve", arguments);
+            case CONTINUES -> onFirst("continues", arguments);
             case RELEASE -> onFirst("release", arguments);
             case HAS_ENDED -> onFirst("has", arguments);
             case END_EARLY -> onFirst("end", arguments);

@@ -1,5 +1,6 @@
 package org.ringsmith.generator.lower.post;
 
+import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
@@ -82,7 +83,11 @@ final class Room {
 
     void reserveSide(Block body, Ring side, Val index, Val span, UnaryOperator<Val> refusal) {
         Val status = Service.RESERVE.give(I32, work.sideRoom(side), index, work.next(side), span, freed.call());
-        body.when(span.with(Sign.NOT_EQUAL, 0), used -> refuseUnlessOk(used, status, refusal));
+        Val unsure = new Val.Not(Service.CONTINUES.give(BOOL, work.sideRoom(side), index, work.next(side), span));
+        boolean alwaysUsed = span instanceof Val.Const number && number.value() != 0;
+        body.when(
+                alwaysUsed ? unsure : span.with(Sign.NOT_EQUAL, 0).with(Sign.BOTH, unsure),
+                used -> refuseUnlessOk(used, status, refusal));
     }
 
     private static void refuseUnlessOk(Block body, Val status, UnaryOperator<Val> refusal) {

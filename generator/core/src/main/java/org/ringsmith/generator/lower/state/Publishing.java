@@ -208,7 +208,8 @@ public final class Publishing {
                             otherwise -> lower(branch.otherwise(), values, firstWord, otherwise));
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
-                case PublishStmt.CopyEntry copy -> copyEntry(copy.region(), values, body);
+                case PublishStmt.CopyEntry copy ->
+                    body.add(new Op.Group("copy_entry", Block.of(block -> copyEntry(copy.region(), values, block))));
             }
         }
     }

@@ -47,8 +47,8 @@ public record UsualEntry(
         if (ending
                 instanceof
                 CompletionPlan.Choice(Expr condition, CompletionPlan.Ending then, CompletionPlan.Ending otherwise)) {
-            collect(then, Exprs.and(path, condition), succeeds, ranges, found);
-            collect(otherwise, Exprs.and(path, Exprs.not(condition)), succeeds, ranges, found);
+            collect(then, both(path, condition), succeeds, ranges, found);
+            collect(otherwise, both(path, Exprs.not(condition)), succeeds, ranges, found);
             return;
         }
         Expr condition = Exprs.and(path, succeeds);
@@ -78,6 +78,13 @@ public record UsualEntry(
         if (!Exprs.is(rest, 0)) {
             found.add(new UsualEntry((CompletionPlan.Retire) ending, bits, tested, rest, narrowed.assuming(rest)));
         }
+    }
+
+    /** A look-up goes first, so that the checks need not repeat it. */
+    private static Expr both(Expr path, Expr condition) {
+        return ExprTree.contains(condition, Expr.Serves.class::isInstance)
+                ? Exprs.and(condition, path)
+                : Exprs.and(path, condition);
     }
 
     private static List<Expr.Read> reads(Expr condition) {
