@@ -18,9 +18,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ringsmith.devices.erdma.ErdmaDriver;
+import org.ringsmith.devices.hns.HnsSharedRecvQueue;
 import org.ringsmith.devices.hns_hip09.HnsHip09Driver;
 import org.ringsmith.devices.mlx5.Mlx5Driver;
+import org.ringsmith.devices.mlx5.Mlx5SharedRecvQueue;
 import org.ringsmith.devices.rxe.RxeDriver;
+import org.ringsmith.devices.rxe.RxeSharedRecvQueue;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.RingArena;
@@ -37,11 +40,24 @@ class InliningTest {
     void allButTheListFormsAreShortEnough(Card card) throws IOException {
         Rig rig = new Rig(card);
         Rig.Qp qp = rig.qp(5);
-        Predicate<String> isHot =
-                method -> !method.contains("SgeList") && !method.startsWith("<init>") && !method.startsWith("remove(");
+        Predicate<String> isHot = method -> !method.contains("SgeList")
+                && !method.startsWith("<init>")
+                && !method.startsWith("remove(")
+                && !method.startsWith("reclaim(");
         for (Object queue : List.of(qp.sq, qp.rq, rig.cq)) {
             for (Class<?> form : queue.getClass().getNestMembers()) {
                 assertThat(tooLong(form)).as(form.getName()).noneMatch(isHot);
+            }
+        }
+    }
+
+    @Test
+    void soAreThoseOfSharedQueues() throws IOException {
+        for (Class<?> queue : List.of(HnsSharedRecvQueue.class, Mlx5SharedRecvQueue.class, RxeSharedRecvQueue.class)) {
+            for (Class<?> form : queue.getNestMembers()) {
+                assertThat(tooLong(form))
+                        .as(form.getName())
+                        .allMatch(method -> method.contains("SgeList") || method.startsWith("<init>"));
             }
         }
     }

@@ -50,32 +50,34 @@ final class Delivering {
 
     /** Copies, for the entry with that index. A result that has no status cannot report a failure, so its entry is malformed. */
     void copy(CompletionPlan.Delivery delivery, Request request, Val index, Values values, Block body) {
-        KeptBuffers.of(request.work())
-                .ifPresent(kept -> body.when(values.bool(values.simplify(delivery.when())), then -> {
-                    Values known = values.assuming(delivery.when());
-                    boolean inCompletion = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
-                    RingMath ring = inCompletion ? state.ring() : request.work().ring();
-                    Val start = ring.offset(ring.slot(inCompletion ? index : request.slot()));
-                    Val memory = state.fixed(
-                            "registered",
-                            "registered",
-                            Basic.REGISTERED_MEMORY,
-                            () -> Service.REGISTERED.give(Basic.REGISTERED_MEMORY));
-                    Val offset = Exprs.is(delivery.offset(), 0) ? start : start.plus(known.number(delivery.offset()));
-                    Val status = then.let(
-                            "status",
-                            new Val.Call(
-                                    request.work().via(),
-                                    kept.scatter(),
-                                    List.of(
-                                            request.row(),
-                                            request.after(),
-                                            memory,
-                                            ring.bytes(),
-                                            offset,
-                                            known.number(delivery.length()))));
-                    then.when(status.with(Sign.NOT_EQUAL, 0), failed -> fail(status, failed));
-                }));
+        KeptBuffers.of(request.work()).ifPresent(kept -> {
+            Block then = new Block();
+            Values known = values.assuming(delivery.when());
+            boolean inCompletion = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
+            RingMath ring = inCompletion ? state.ring() : request.work().ring();
+            Val start = ring.offset(ring.slot(inCompletion ? index : request.slot()));
+            Val memory = state.fixed(
+                    "registered",
+                    "registered",
+                    Basic.REGISTERED_MEMORY,
+                    () -> Service.REGISTERED.give(Basic.REGISTERED_MEMORY));
+            Val offset = Exprs.is(delivery.offset(), 0) ? start : start.plus(known.number(delivery.offset()));
+            Val status = then.let(
+                    "status",
+                    new Val.Call(
+                            request.work().via(),
+                            kept.scatter(),
+                            List.of(
+                                    request.row(),
+                                    request.after(),
+                                    memory,
+                                    ring.bytes(),
+                                    offset,
+                                    known.number(delivery.length()))));
+            then.when(status.with(Sign.NOT_EQUAL, 0), failed -> fail(status, failed));
+            List<Op> ops = hasStatus ? List.of(new Op.Group("deliver", then.ops())) : then.ops();
+            body.add(new Op.If(values.bool(values.simplify(delivery.when())), ops, List.of()));
+        });
     }
 
     private void fail(Val status, Block body) {

@@ -191,7 +191,7 @@ final class Retiring {
                 Routine routine = new Routine(
                         "retire_from_" + retire.ends().queue(), Routine.Role.HELPER, flushing.isNeeded() ? BOOL : VOID);
                 Retirement retirement = new Retirement(retire, routine.body(), Retiring::malformed);
-                Values known = current.values(retire.parts(), routine.body(), retirement::ofRequest)
+                Values known = current.values(retire.finding(), routine.body(), retirement::ofRequest)
                         .knowing(values.ranges());
                 retirement.lower(
                         known,

@@ -65,11 +65,12 @@ public record CompletionPlan(
             implements Ending {
         @Override
         public Stream<Expr> parts() {
-            return Stream.of(
-                            Stream.of(ends.key(), ends.position(), tail),
-                            checks.stream(),
-                            deliveries.stream().flatMap(Delivery::parts))
-                    .flatMap(exprs -> exprs);
+            return Stream.concat(finding(), deliveries.stream().flatMap(Delivery::parts));
+        }
+
+        /** What is evaluated whether or not the entry brings data. */
+        public Stream<Expr> finding() {
+            return Stream.concat(Stream.of(ends.key(), ends.position(), tail), checks.stream());
         }
     }
 

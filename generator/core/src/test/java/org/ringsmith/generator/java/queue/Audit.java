@@ -180,6 +180,8 @@ final class Audit {
                 case EntryStmt.LeaveRest leave -> throw new AssertionError(stmt);
                 case PublishStmt.Store store -> throw new AssertionError(stmt);
                 case PublishStmt.CopyFirst copy -> throw new AssertionError(stmt);
+                case PublishStmt.CopyEntry copy -> throw new AssertionError(stmt);
+                case CompletionStmt.Deliver deliver -> throw new AssertionError(stmt);
                 case CompletionStmt.SetTail tail -> throw new AssertionError(stmt);
             }
         }

@@ -50,6 +50,8 @@ final class LiveQueue {
     final Regions regions;
     final Class<?> type;
     final Object instance;
+    final ModelMemory memory = new ModelMemory();
+    final boolean isEnded;
 
     private final CompiledDevice compiled;
     private final Queue queue;
@@ -57,6 +59,7 @@ final class LiveQueue {
     private final Object context;
     private final List<Method> methods;
     private final Map<String, BigInteger> calls = new HashMap<>();
+    private int published;
 
     /** {@code ender} is the completion queue that ends its requests, if one does. It is direct on a ring arena. */
     LiveQueue(CompiledDevice compiled, Queue queue, Samples samples, Arena arena, @Nullable LiveQueue ender)
@@ -64,6 +67,7 @@ final class LiveQueue {
         this.compiled = compiled;
         this.queue = queue;
         this.samples = samples;
+        this.isEnded = ender != null;
         type = compiled.loader()
                 .loadClass(JavaNames.className(compiled.device(), queue).reflectionName());
         Constructor<?> constructor = type.getConstructors()[0];
@@ -71,14 +75,14 @@ final class LiveQueue {
         List<RegionSpec> specs = ((List<?>)
                         type.getMethod("regions", context.getClass()).invoke(null, context))
                 .stream().map(RegionSpec.class::cast).toList();
-        regions = new Regions().withoutWriteCombining();
+        regions = new Regions().withoutWriteCombining().withMemory(memory.table);
         specs.forEach(spec -> regions.put(spec.name(), arena.allocate(spec.byteSize(), Long.BYTES)));
         specs.stream().filter(spec -> spec.kind() == RegionSpec.Kind.CALLBACK).forEach(spec -> {
             MemorySegment copy = Arena.ofAuto().allocate(spec.byteSize());
             regions.put(spec.name(), copy).put(spec.name(), message -> copy.copyFrom(message));
         });
         Method create = type.getMethod("create", constructor.getParameterTypes());
-        instance = ender == null
+        instance = ender == null || create.getParameterCount() == 2
                 ? create.invoke(null, context, regions)
                 : create.invoke(null, context, ender.instance, regions);
         assertThat(instance instanceof DirectQueue).isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages());
@@ -202,6 +206,29 @@ final class LiveQueue {
         calls.merge(action.name(), BigInteger.ONE, BigInteger::add);
     }
 
+    /** Asserts that {@code generated} publishes something, in the half of each register whose turn it is. */
+    void checkPublish(Function<Expr, BigInteger> others, Runnable generated) {
+        checkStores(queue.publish(), others, generated);
+        published++;
+    }
+
+    private int start(Region region) {
+        return region.half() == null
+                ? 0
+                : published % 2 * ofContext(region.half()).intValue();
+    }
+
+    /** Has this shared queue serve a key on that completion queue. */
+    void serve(BigInteger key, LiveQueue ender) {
+        invoke(
+                methods.stream()
+                        .filter(method -> method.getName().equals("serve"))
+                        .findFirst()
+                        .orElseThrow(),
+                key.intValue(),
+                ender.instance);
+    }
+
     /** Asserts that running {@code generated} changes the regions as the statements say. */
     void checkStores(List<PublishStmt> body, Function<Expr, BigInteger> others, Runnable generated) {
         Map<String, byte[]> expected = new HashMap<>();
@@ -230,15 +257,26 @@ final class LiveQueue {
                     store(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), meaning, expected);
                 case PublishStmt.Store(Region region, int at, int size, List<Stmt.Assignment> fields) -> {
                     byte[] bytes = meaning.encode(region.layout().byteSize(), fields);
-                    System.arraycopy(bytes, at, Meaning.get(expected, region.name()), at, size);
+                    System.arraycopy(bytes, at, Meaning.get(expected, region.name()), start(region) + at, size);
                 }
-                case PublishStmt.CopyFirst(int size, Region region) -> {
-                    Ring ring = queue.ring();
-                    int at =
-                            meaning.of(Geometry.value(ring, Expr.Property.SLOT)).intValue() * slotSize(ring);
-                    System.arraycopy(bytes(ring.name()), at, Meaning.get(expected, region.name()), 0, size);
-                }
+                case PublishStmt.CopyFirst(int size, Region region) -> copyFromEntry(size, region, meaning, expected);
+                case PublishStmt.CopyEntry(Region region) ->
+                    copyFromEntry(
+                            meaning.of(Geometry.value(queue.ring(), Expr.Property.SPAN))
+                                            .intValue()
+                                    * slotSize(queue.ring()),
+                            region,
+                            meaning,
+                            expected);
             }
+        }
+    }
+
+    private void copyFromEntry(int size, Region region, Meaning meaning, Map<String, byte[]> expected) {
+        byte[] ring = bytes(queue.ring().name());
+        int at = meaning.of(Geometry.value(queue.ring(), Expr.Property.SLOT)).intValue() * slotSize(queue.ring());
+        for (int i = 0; i < size; i++) {
+            Meaning.get(expected, region.name())[start(region) + i] = ring[(at + i) % ring.length];
         }
     }
 

@@ -34,7 +34,7 @@ class LoweringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"card", "virtq", "uring", "golden"})
+    @ValueSource(strings = {"card", "virtq", "uring", "golden", "fabric"})
     void eachSideWritesOnlyItsOwnFields(String device) {
         for (Struct struct : structs(device)) {
             assertThat(statements(struct)
@@ -46,7 +46,7 @@ class LoweringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"card", "virtq", "uring", "golden"})
+    @ValueSource(strings = {"card", "virtq", "uring", "golden", "fabric"})
     void noTwoRoutinesNeedOverloading(String device) {
         for (Struct struct : structs(device)) {
             assertThat(struct.routines())

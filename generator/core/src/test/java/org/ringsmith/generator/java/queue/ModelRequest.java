@@ -9,9 +9,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
@@ -25,16 +28,25 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.Form;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Verbs;
+import org.ringsmith.runtime.AddressHandle;
+import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
 
 /** A random request, and the bytes that the description gives it. */
 final class ModelRequest {
     final Map<String, BigInteger> operands = new HashMap<>();
     final long tag;
+    final Requests.Kind kind;
+
+    /** The kind of the request before it, or empty. */
+    String previous = "";
+
+    /** In a linked pool, the slot of the request after it. */
+    long link;
 
     private final WorkQueue queue;
     private final LiveQueue live;
-    private final Requests.Kind kind;
+
     private final Form form;
     private final Map<String, Long> indices;
     private final Map<String, List<Map<String, BigInteger>>> lists = new HashMap<>();
@@ -64,9 +76,10 @@ final class ModelRequest {
             switch (operand.type()) {
                 case ValueType.IntList(Range range) ->
                     lists.put(operand.name(), list(samples.random().nextInt(5), () -> Map.of("", samples.in(range))));
-                case ValueType.Payload payload -> choosePayload(operand.name(), samples);
+                case ValueType.Payload payload ->
+                    choosePayload(operand.name(), payload.mayBeBuffers() ? form : Form.INLINE, samples);
                 case ValueType.Int(Range range)
-                when range.bits() < 31 && samples.oneIn(30) -> {
+                when isArgument(operand) && range.bits() < 31 && samples.oneIn(30) -> {
                     operands.put(
                             operand.name(),
                             samples.oneIn(2)
@@ -83,12 +96,24 @@ final class ModelRequest {
         return Stream.generate(item).limit(count).toList();
     }
 
-    private void choosePayload(String name, Samples samples) {
+    /** Whether the request's method takes it by itself, and so has to check it. */
+    private boolean isArgument(Variable operand) {
+        return !kind.added().contains(operand) && Destination.operandOf(operand.name()) == null;
+    }
+
+    private void choosePayload(String name, Form form, Samples samples) {
         int count = form == Form.LIST ? samples.random().nextInt(5) : form == Form.ONE_BUFFER ? 1 : 0;
         List<Map<String, BigInteger>> sges = list(
                 count,
-                () -> Map.of(
-                        "addr", samples.in(Range.U64), "length", samples.in(Range.U32), "lkey", samples.in(Range.U32)));
+                () -> queue.ring().keptSges() != null && !samples.oneIn(8)
+                        ? ModelMemory.buffer(samples)
+                        : Map.of(
+                                "addr",
+                                samples.in(Range.U64),
+                                "length",
+                                samples.in(Range.U32),
+                                "lkey",
+                                samples.in(Range.U32)));
         int bytes = form == Form.INLINE ? samples.in(Range.of(0, 70)).intValue() : 0;
         lists.put(name + ".sges", sges);
         lists.put(name + ".bytes", list(bytes, () -> Map.of("", samples.in(Range.unsigned(8)))));
@@ -100,7 +125,7 @@ final class ModelRequest {
                         .reduce(BigInteger.valueOf(bytes), BigInteger::add));
     }
 
-    /** The arguments of its method, which has these parameters. */
+    /** The arguments of its method, which has these parameters. It gives the queue those that the device adds. */
     Object[] arguments(Class<?>[] types) {
         List<Object> arguments = new ArrayList<>();
         List<String> flags = Verbs.isSend(queue) ? List.of("fence", "signaled", "solicited") : List.of();
@@ -112,13 +137,22 @@ final class ModelRequest {
                             .mapToInt(flag -> Meaning.get(operands, flag).intValue() << flags.indexOf(flag))
                             .sum());
                 }
+            } else if (kind.added().contains(operand)) {
+                ((SendQueue) live.instance)
+                        .setOperand(name, Meaning.get(operands, name).longValue());
+            } else if (!isArgument(operand)) {
+                if (Destination.wordOf(name) == 0) {
+                    arguments.add(destination(Destination.declaredName(name)));
+                }
+            } else if (operand.type() instanceof ValueType.Payload payload && !payload.mayBeBuffers()) {
+                arguments.addAll(payload(name, Form.INLINE));
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(numbers(name).mapToLong(BigInteger::longValue).toArray());
             } else if (operands.containsKey(name)) {
                 arguments.add(Samples.argument(types[arguments.size()], Meaning.get(operands, name)));
             }
         }
-        Form.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name())));
+        Form.payload(kind).ifPresent(payload -> arguments.addAll(payload(payload.name(), form)));
         return arguments.toArray();
     }
 
@@ -126,7 +160,28 @@ final class ModelRequest {
         return Meaning.get(lists, list).stream().map(item -> Meaning.get(item, ""));
     }
 
-    private List<Object> payload(String name) {
+    private Object destination(String name) {
+        long[] words = IntStream.range(0, Destination.WORDS)
+                .mapToLong(i -> Meaning.get(operands, Destination.word(name, i)).longValue())
+                .toArray();
+        return new org.ringsmith.runtime.Destination(
+                AddressHandle.ofWords(words),
+                Meaning.get(operands, name + ".qpn").intValue(),
+                Meaning.get(operands, name + ".qkey").intValue());
+    }
+
+    /** The buffers that its queue keeps, for a completion to copy data to. */
+    List<Map<String, BigInteger>> keptBuffers() {
+        long most =
+                live.ofContext(Objects.requireNonNull(queue.ring().keptSges())).longValue();
+        return kind.operands().stream()
+                .filter(operand -> operand.type().equals(new ValueType.Payload(false, true)))
+                .flatMap(operand -> Meaning.get(lists, operand.name() + ".sges").stream())
+                .limit(most)
+                .toList();
+    }
+
+    private List<Object> payload(String name, Form form) {
         SgeList sges = new SgeList();
         Meaning.get(lists, name + ".sges")
                 .forEach(sge -> sges.add(
@@ -178,9 +233,11 @@ final class ModelRequest {
                 case EntryStmt.Write write ->
                     out.writeBytes(
                             meaning.encode(write.layout().byteSize(), measuring ? List.of() : write.assignments()));
-                case EntryStmt.Copy copy ->
+                case EntryStmt.Copy copy -> {
                     meaning.items(copy.bytes())
                             .forEach(item -> out.write(Meaning.get(item, "").intValue()));
+                    out.writeBytes(new byte[Math.floorMod(-out.size(), copy.align())]);
+                }
                 case EntryStmt.For loop ->
                     meaning.forEach(loop.variable(), loop.items(), () -> run(loop.body(), ring, measuring));
                 case EntryStmt.Into into -> run(into.body(), into.ring(), measuring);
@@ -199,6 +256,10 @@ final class ModelRequest {
         return Meaning.get(indices, ring.name());
     }
 
+    long slot(Ring ring) {
+        return ring.isPool() ? tag : index(ring) % Math.max(live.depth(ring), 1);
+    }
+
     int span(Ring ring) {
         int slots = Math.ceilDiv(Meaning.get(sizes, ring.name()), live.slotSize(ring));
         return ring.equals(queue.ring()) ? Math.max(slots, 1) : slots;
@@ -213,6 +274,7 @@ final class ModelRequest {
     BigInteger input(Expr expr) {
         return live.input(expr, other -> switch (other) {
             case Expr.Input input -> Meaning.get(operands, input.name());
+            case Expr.Follows follows -> Meaning.truth(follows.kind().equals(previous));
             case Expr.Alone lone -> Meaning.truth(alone);
             case Expr.Phase phase -> live.phase(phase, index(queue.ring()));
             case Expr.RingValue value -> {
@@ -221,7 +283,8 @@ final class ModelRequest {
                         switch (value.property()) {
                             case INDEX -> index(ring);
                             case NEXT -> index(ring) + span(ring);
-                            case SLOT -> index(ring) % Math.max(live.depth(ring), 1);
+                            case SLOT -> slot(ring);
+                            case LINK -> link;
                             case TAG -> tag;
                             case SPAN -> span(ring);
                             case SIZE -> Meaning.get(sizes, ring.name());

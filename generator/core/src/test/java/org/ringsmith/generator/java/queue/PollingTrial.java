@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
@@ -21,12 +22,14 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.runtime.CompletionCursor;
 import org.ringsmith.runtime.MalformedCompletionException;
+import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Request;
 import org.ringsmith.runtime.device.Values;
@@ -45,7 +48,9 @@ final class PollingTrial {
     private final @Nullable CompletionWriter writer;
     private final Meaning meaning = new Meaning(this::input, Map.of());
     private final Map<String, BigInteger> results = new HashMap<>();
+    private final Map<PostingTrial, BigInteger> keys = new HashMap<>();
     private byte[] entry = {};
+    private CompletionStmt.@Nullable Deliver delivery;
     private @Nullable PostingTrial endedQueue;
     private @Nullable ModelRequest ended;
     private boolean implausible;
@@ -62,6 +67,24 @@ final class PollingTrial {
         this.samples = samples;
         this.cursor = (CompletionCursor) live.instance;
         this.writer = withWriter ? (CompletionWriter) live.otherSide(cursor).orElse(null) : null;
+    }
+
+    /** Ends that queue's requests from now on: under its own key, or if it is shared, under one that it is told to serve. */
+    void serve(PostingTrial trial) {
+        Context context = trial.queue.serves();
+        served.add(trial);
+        if (context == null) {
+            keys.put(
+                    trial,
+                    Meaning.get(trial.live.settings, trial.queue.context().key()));
+            return;
+        }
+        Context.Value key = context.values().stream()
+                .filter(value -> value.name().equals(context.key()))
+                .findFirst()
+                .orElseThrow();
+        keys.put(trial, samples.of(key.type()));
+        trial.live.serve(key(trial), live);
     }
 
     int completed() {
@@ -83,10 +106,15 @@ final class PollingTrial {
                 }
                 return;
             } else if (writer == null && !implausible && attempt == 0 && store()) {
-                assertThatThrownBy(cursor::next, "%s", this).isInstanceOf(MalformedCompletionException.class);
-                publish();
+                refuse();
             }
         }
+    }
+
+    private void refuse() {
+        assertThatThrownBy(cursor::next, "%s", this).isInstanceOf(MalformedCompletionException.class);
+        live.memory.check(this);
+        publish();
     }
 
     private void chooseEntry(List<PostingTrial> busy) {
@@ -124,12 +152,13 @@ final class PollingTrial {
         }
     }
 
-    private static BigInteger key(PostingTrial trial) {
-        return Meaning.get(trial.live.settings, trial.queue.context().key());
+    private BigInteger key(PostingTrial trial) {
+        return Objects.requireNonNull(keys.get(trial));
     }
 
     private boolean isWellFormed() {
         results.clear();
+        delivery = null;
         ended = null;
         implausible = false;
         try {
@@ -147,6 +176,7 @@ final class PollingTrial {
                     run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
                 case Stmt.Require require -> Meaning.require(meaning.holds(require.condition()));
                 case CompletionStmt.Ends ends -> end(ends);
+                case CompletionStmt.Deliver deliver -> delivery = deliver;
                 case CompletionStmt.SetTail tail -> {
                     PostingTrial trial = Objects.requireNonNull(endedQueue);
                     long depth = trial.live.depth(trial.queue.ring());
@@ -185,19 +215,46 @@ final class PollingTrial {
         ended = trial.outstanding.stream()
                 .filter(request -> switch (ends.mode()) {
                     case OLDEST -> true;
-                    case THROUGH, AT -> position.mod(depth).longValue() == request.tag;
+                    case THROUGH, AT ->
+                        (trial.queue.ring().isPool() ? position : position.mod(depth))
+                                .equals(BigInteger.valueOf(request.tag));
                     case TAGGED -> position.equals(BigInteger.valueOf(request.tag));
                 })
                 .findFirst()
                 .orElseThrow(Meaning.Refused::new);
     }
 
-    private int offset() {
+    private int slotStart() {
         return (int) (index % live.depth(queue.ring())) * live.slotSize(queue.ring());
+    }
+
+    private int offset() {
+        return slotStart() + live.ofContext(queue.ring().entryOffset()).intValue();
+    }
+
+    /** Copies the entry's data, if it has any, in the model. */
+    private WcStatus deliver() {
+        if (delivery == null) {
+            return WcStatus.SUCCESS;
+        }
+        PostingTrial trial = Objects.requireNonNull(endedQueue);
+        ModelRequest request = Objects.requireNonNull(ended);
+        Ring slots = trial.queue.ring();
+        boolean own = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
+        byte[] ring = own ? live.bytes(queue.ring().name()) : trial.live.bytes(slots.name());
+        int start = (own ? slotStart() : (int) request.slot(slots) * trial.live.slotSize(slots))
+                + meaning.of(delivery.offset()).intValue();
+        return live.memory.scatter(
+                Arrays.copyOfRange(
+                        ring, start, start + meaning.of(delivery.length()).intValue()),
+                request.keptBuffers());
     }
 
     private boolean store() {
         assertThat(cursor.next()).as("an entry before the device wrote one").isFalse();
+        byte[] slot = new byte[live.slotSize(queue.ring())];
+        new Random(index).nextBytes(slot);
+        live.regions.segment(queue.ring().name()).asSlice(slotStart()).copyFrom(MemorySegment.ofArray(slot));
         live.regions.segment(queue.ring().name()).asSlice(offset()).copyFrom(MemorySegment.ofArray(entry));
         live.setDeviceIndex(index + 1);
         return true;
@@ -209,6 +266,9 @@ final class PollingTrial {
         Request request = wanted == null
                 ? new Request()
                 : Objects.requireNonNull(endedQueue).seen.get(wanted);
+        if (request != null && wanted != null && endedQueue.queue.serves() != null) {
+            request.takeFor(key(endedQueue).intValue());
+        }
         Map<String, BigInteger> said = Map.copyOf(results);
         Values values = new Values();
         said.forEach((name, value) -> values.set(name, value.longValue()));
@@ -231,7 +291,16 @@ final class PollingTrial {
     }
 
     private void poll() {
+        WcStatus copied = deliver();
+        if (copied != WcStatus.SUCCESS) {
+            if (!queue.result().builtIn()) {
+                refuse();
+                return;
+            }
+            results.put("status", BigInteger.valueOf(copied.code()));
+        }
         assertThat(cursor.next()).as("%s", this).isTrue();
+        live.memory.check(this);
         int position = 1;
         for (Variable member : queue.result().members()) {
             if (!queue.result().builtIn() || !WC_FLAGS.contains(member.name())) {
@@ -254,7 +323,7 @@ final class PollingTrial {
     }
 
     private void publish() {
-        live.checkStores(queue.publish(), this::input, cursor::publish);
+        live.checkPublish(this::input, cursor::publish);
         index++;
     }
 
@@ -262,12 +331,17 @@ final class PollingTrial {
         Ring ring = queue.ring();
         return live.input(expr, other -> switch (other) {
             case Expr.Read read -> Meaning.read(entry, read.field());
+            case Expr.Serves serves ->
+                Meaning.truth(served.stream()
+                        .anyMatch(trial -> trial.queue.name().equals(serves.queue())
+                                && key(trial).equals(meaning.of(serves.key()))));
             case Expr.Phase phase -> live.phase(phase, index);
             case Expr.Input input ->
                 switch (input.source()) {
                     case ENDED_OPERAND ->
                         Objects.requireNonNull(ended).operands.getOrDefault(input.name(), BigInteger.ZERO);
-                    case ENDED_CONTEXT -> Meaning.get(Objects.requireNonNull(endedQueue).live.settings, input.name());
+                    case ENDED_CONTEXT ->
+                        Objects.requireNonNull(endedQueue).live.settings.getOrDefault(input.name(), BigInteger.ZERO);
                     default -> result(input.name());
                 };
             case Expr.RingValue value ->
@@ -276,6 +350,7 @@ final class PollingTrial {
                             case INDEX -> index;
                             case NEXT -> index + 1;
                             case SLOT, TAG -> index % live.depth(ring);
+                            case LINK -> throw new AssertionError(other);
                             case SPAN -> 1;
                             case SIZE -> entry.length;
                         });

@@ -22,7 +22,7 @@ class QueuePropertyTest {
     @Test
     void randomLayoutsAndExpressions() {
         long busy = LongStream.rangeClosed(1, SEEDS)
-                .filter(seed -> carriesTraffic(RandomQueues.text(seed), seed, false))
+                .filter(seed -> carriesTraffic(RandomQueues.text(seed, seed % 2 == 0), seed, false))
                 .count();
         assertThat(busy).isGreaterThan(SEEDS * 3L / 4);
     }

@@ -17,10 +17,10 @@ import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.names.JavaNames;
 
-/** Made-up devices in many shapes compile, and both their sides do what the description says. */
+/** Made-up devices in many shapes compile, and both their sides do what the description says. {@code -Dqueue.variant=WORDS} picks some by their titles. */
 class QueueVariantsTest {
     static Stream<Variant> variants() {
-        return Variant.all();
+        return Variant.all().filter(variant -> variant.title().contains(System.getProperty("queue.variant", "")));
     }
 
     @ParameterizedTest

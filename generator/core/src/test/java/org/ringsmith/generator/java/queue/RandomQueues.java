@@ -14,6 +14,7 @@ import org.ringsmith.generator.java.queue.RandomExpressions.Term;
 final class RandomQueues {
     private final Samples samples;
     private final StringBuilder layouts = new StringBuilder();
+    private final boolean rich;
     private int names;
 
     private record Slot(String name, Range raw, int scale, int bias) {
@@ -26,12 +27,22 @@ final class RandomQueues {
         }
     }
 
-    private RandomQueues(long seed) {
+    private RandomQueues(long seed, boolean rich) {
+        this.rich = rich;
         samples = new Samples(new Random(new SplittableRandom(seed).nextLong()));
     }
 
     static String text(long seed) {
-        return new RandomQueues(seed).device();
+        return text(seed, false);
+    }
+
+    /** A {@code rich} one may also have a pool, a shared queue, a register of two halves, and data in its completions. */
+    static String text(long seed, boolean rich) {
+        return new RandomQueues(seed, rich).device();
+    }
+
+    private boolean richly(int oneIn) {
+        return rich && samples.oneIn(oneIn);
     }
 
     private int below(int limit) {
@@ -138,20 +149,30 @@ final class RandomQueues {
     }
 
     private String device() {
-        String ending = samples.oneOf(List.of("through cqe.at", "at cqe.at", "oldest", "tagged cqe.at"));
+        boolean pool = richly(2);
+        boolean linked = pool && samples.oneIn(2);
+        boolean shared = richly(2);
+        boolean halves = richly(2);
+        boolean delivers = richly(2);
+        String ending = pool || shared
+                ? "at cqe.at"
+                : samples.oneOf(List.of("through cqe.at", "at cqe.at", "oldest", "tagged cqe.at"));
         boolean tagged = ending.startsWith("tagged");
         List<Term> settings = variables("c", 2);
         List<Term> operands = variables("a", 3);
         RandomExpressions fixed = new RandomExpressions(samples, settings, List.of("mode"), false);
-        RandomExpressions conditions =
-                new RandomExpressions(samples, fixed.with(operands).numbers(), List.of("mode", "urgent"), true);
+        RandomExpressions conditions = new RandomExpressions(
+                samples,
+                fixed.with(operands).numbers(),
+                rich ? List.of("mode", "urgent", "follows(pin)") : List.of("mode", "urgent"),
+                true);
         RandomExpressions values = conditions.with(List.of(
                 new Term("sq.span", Range.of(1, 32)),
                 new Term("sq.size", Range.of(0, 1 << 14)),
                 new Term("sq.index[9:0]", Range.unsigned(10)),
                 new Term(tagged ? "sq.tag" : "sq.slot", Range.unsigned(6))));
-        boolean held = samples.oneIn(2);
-        boolean side = !tagged && samples.oneIn(3);
+        boolean held = !pool && samples.oneIn(2);
+        boolean side = !tagged && !pool && samples.oneIn(3);
         List<Slot> head = new ArrayList<>();
         String owner = samples.oneOf(List.of("u8", "le16", "be16", "be32", "le64", "be64"));
         String first = layout("own: " + owner + " { [0] owner [2:1] op [7:3] seq }  cid: u8", below(3), head);
@@ -163,7 +184,8 @@ final class RandomQueues {
                                 new Term("s.length", Range.U32),
                                 new Term("data.length[31:0]", Range.U32),
                                 new Term("chosen.count", Range.of(0, 4))))));
-        String payload = "if data.inline { copy data.bytes } else { " + sges + " }";
+        String payload =
+                "if data.inline { copy data.bytes%s } else { %s }".formatted(richly(2) ? " align 8" : "", sges);
         String entry = """
                 write %s { owner = %s  op = Code(kind)  seq = %s  cid = %s
                 %s}
@@ -175,7 +197,7 @@ final class RandomQueues {
                         first,
                         held ? "sq.phase(" + below(2) + ")" : "urgent",
                         held && samples.oneIn(2) ? "alone ? 3 : a1[4:0]" : "sq.next[4:0]",
-                        tagged ? "sq.tag" : "0",
+                        tagged ? "sq.tag" : linked ? "sq.link" : "0",
                         assign(head, values),
                         writes(values, conditions),
                         writes(values, conditions),
@@ -183,31 +205,34 @@ final class RandomQueues {
                         side ? "into extra { " + payload + " }" : payload,
                         list("pages", "item", conditions),
                         write(values.with(List.of(new Term("p", Range.U32)))),
-                        maybe(5, "if " + conditions.truth(0) + " { leave rest }"));
+                        maybe(5, "if " + conditions.truth(0) + " { leave rest }")
+                                + (pool && !linked ? " into order { write Order { slot = sq.slot } }" : ""));
         List<Slot> bell = new ArrayList<>();
         String bellLayout = layout("position: le16", below(3), bell);
         List<Term> results = variables("r", 4);
         List<Term> parameters = variables("p", 2);
-        String completions = completions(ending, results, operands, settings);
+        String completions = completions(ending, delivers, results, operands, settings);
         return """
                 package org.example
                 device random {
                 %s
-                requests Job(id: u64, urgent: bool, %s) { plain  gather(data: Payload)  pin(pages: u32[]) }
+                requests Job(id: u64, urgent: bool, %s) { plain  gather(data: %s)  pin(pages: u32[]) }
                 map Code(kind: Job) -> u2 { plain -> 1  gather -> 2  pin -> 3 }
                 result Outcome { id: u64  good: bool  %s }
                 context Sq key qn { qn: u16  depth: 1..64  side: 0..64  bytes: 8..512  mode: bool  %s  derived: u16 = %s }
                 context Cq key cn { cn: u8  entries: 1..8  wary: bool }
                 %s
-                queue Jobs of Sq takes Job {
-                ring sq { depth = depth  slot_size = %s %s }
+                layout Order size 2 { slot: be16 }
+                  layout Knock size 8 { word: le64 }
+                  context Peer key pn { pn: u16 }
+                  queue Jobs of Sq takes Job %s {
+                %s sq { depth = depth  slot_size = %s %s }
                 %s
                 record bell: %s
                 entry {
                 %s
                 }
-                publish { write bell { position = sq.next
-                %s} }
+                publish { write bell { position = sq.next %s} %s }
                 action tune(%s) { if %s { write bell { position = sq.next
                 %s} } }
                 }
@@ -216,23 +241,33 @@ final class RandomQueues {
                 """.formatted(
                 RandomExpressions.MAPS,
                 declare(operands, ", "),
+                delivers ? "Buffers" : "Payload",
                 declare(results, "  "),
                 declare(settings, "  "),
                 fixed.within(Range.unsigned(16)),
                 layouts,
-                samples.oneOf(List.of("8 max_span = 32", "32 max_span = 8", "bytes max_span = 16", "256", "512")),
-                maybe(4, "max_entries = max(depth / 2, 1)"),
-                side ? "ring extra { depth = side  slot_size = 16  max_span = 16 }" : "",
+                shared ? "for Peer" : "",
+                linked ? "linked pool" : pool ? "pool" : "ring",
+                pool
+                        ? "512"
+                        : samples.oneOf(
+                                List.of("8 max_span = 32", "32 max_span = 8", "bytes max_span = 16", "256", "512")),
+                maybe(4, "max_entries = max(depth / 2, 1)") + (delivers ? " kept_sges = mode ? 3 : side % 2" : ""),
+                (side ? "ring extra { depth = side  slot_size = 16  max_span = 16 }" : "")
+                        + (pool && !linked ? "ring order { depth = depth  slot_size = 2 }" : "")
+                        + (halves ? " register knock: Knock alternate (mode ? 512 : 0)" : ""),
                 bellLayout,
                 entry,
                 assign(bell, fixed.with(List.of(new Term("sq.span", Range.of(1, 32))))),
+                halves ? "if mode && sq.size <= 512 { copy sq.entry to knock } else { copy sq.first(8) to knock }" : "",
                 declare(parameters, ", "),
                 fixed.with(parameters).truth(1),
                 assign(bell, fixed.with(parameters)),
                 completions);
     }
 
-    private String completions(String ending, List<Term> results, List<Term> operands, List<Term> settings) {
+    private String completions(
+            String ending, boolean delivers, List<Term> results, List<Term> operands, List<Term> settings) {
         List<Slot> slots = new ArrayList<>();
         String order = samples.oneIn(2) ? "le" : "be";
         String layout = layout("h: " + order + "32 { [15:0] qn  [23:16] at  [24] failed  [31] owner }", 3, slots);
@@ -251,7 +286,7 @@ final class RandomQueues {
         }
         return """
                 queue Outcomes of Cq gives Outcome {
-                ring { depth = entries  slot_size = 64 }
+                ring { depth = entries  slot_size = %s }
                 entry cqe: %s when cqe.owner == ring.phase(1) {
                 ends Jobs(cqe.qn) %s
                 id = request.id
@@ -261,8 +296,12 @@ final class RandomQueues {
                 }
                 }
                 """.formatted(
+                        richly(2) ? "128  entry_offset = wary ? 8 : 64" : "64",
                         layout,
-                        ending,
+                        ending
+                                + (delivers
+                                        ? "  if cqe.failed { copy ring.bytes.skip(3).take(cqe.qn % 40) to request.data }"
+                                        : ""),
                         values.truth(2),
                         maybe(3, "require cqe.failed || " + values.truth(1)),
                         String.join("\n", sets));

@@ -77,7 +77,16 @@ record Trials(int posted, int completed) {
                 if (stmt instanceof CompletionStmt.Ends ends && ends.queue().equals(queue.name())) {
                     LiveQueue live = new LiveQueue(compiled, queue, samples, arena, pollers.get(i).live);
                     PostingTrial poster = new PostingTrial(queue, live, ends.mode(), bothSides, samples);
-                    pollers.get(i).served.add(poster);
+                    pollers.get(i).serve(poster);
+                    if (queue.serves() != null) {
+                        PollingTrial second = new PollingTrial(
+                                all.get(i),
+                                new LiveQueue(compiled, all.get(i), samples, arena, null),
+                                bothSides,
+                                samples);
+                        second.serve(poster);
+                        pollers.add(second);
+                    }
                     return poster;
                 }
             }
