@@ -69,6 +69,11 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>org.logicng</groupId>
+        <artifactId>logicng</artifactId>
+        <version>2.6.0</version>
+      </dependency>
       <!-- LSP4J asks for a range of versions, which would query snapshot repositories. -->
       <dependency>
         <groupId>com.google.code.gson</groupId>

@@ -22,5 +22,9 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.logicng</groupId>
+      <artifactId>logicng</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -72,14 +72,26 @@ final class DiffCommand implements Callable<Integer> {
     @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default), markdown, json or html.")
     Format format = Format.TEXT;
 
+    @Option(names = "--strict", description = "The status is 1 too if the budget runs out before a queue is decided.")
+    boolean strict;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "STEPS",
+            description = "How long the solver may work on each queue; ${DEFAULT-VALUE} by default.")
+    long budget = Diff.DEFAULT_BUDGET;
+
     @Override
     public Integer call() throws InputException {
         if (paths.size() != (against == null ? 2 : 1)) {
             throw new ParameterException(spec.commandLine(), "give OLD and NEW, or --against GIT_REF and one PATH");
         }
+        if (budget < 1) {
+            throw new ParameterException(spec.commandLine(), "--budget takes a number of steps, 1 or more");
+        }
         Acceptances accepted = accept == null ? Acceptances.parse("", "") : Acceptances.read(accept);
         Report report = (against == null
-                        ? Diff.between(load(paths.get(0)), load(paths.get(1)))
+                        ? Diff.between(load(paths.get(0)), load(paths.get(1)), budget)
                         : since(against, paths.getFirst()))
                 .accepting(accepted);
         report.unusedAcceptances().forEach(unused -> spec.commandLine().getErr().println("warning: " + unused));
@@ -92,7 +104,7 @@ final class DiffCommand implements Callable<Integer> {
                             case JSON -> report.json();
                             case HTML -> DiffPage.of(report);
                         });
-        return report.breaksWire() ? ExitStatus.ERRORS : ExitStatus.OK;
+        return report.breaksWire() || (strict && report.isUndecided()) ? ExitStatus.ERRORS : ExitStatus.OK;
     }
 
     private Version load(String path) throws InputException {
@@ -130,14 +142,14 @@ final class DiffCommand implements Callable<Integer> {
                 ? Version.of(name, Descriptions.ofTexts(Map.of()))
                 : Version.of(name, inputs.load(List.of(name)));
         if (!picksDevice) {
-            return Diff.between(before, after);
+            return Diff.between(before, after, budget);
         }
         String device = parts.group(2).replace('-', '_');
         if (before.only(device).devices().isEmpty()
                 && after.only(device).devices().isEmpty()) {
             throw new InputException(name + ": no device '" + device + "', in the work tree or in " + before.label());
         }
-        return Diff.between(before.only(device), after.only(device));
+        return Diff.between(before.only(device), after.only(device), budget);
     }
 
     private static Path pathOf(String name) throws InputException {

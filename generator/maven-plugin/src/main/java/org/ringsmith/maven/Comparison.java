@@ -51,7 +51,7 @@ final class Comparison {
             descriptions.report(current);
             Version before = mojo.against != null ? committed(mojo.against, places) : released(places);
             Version after = Version.of(mojo.project.getArtifactId() + " " + mojo.project.getVersion(), current);
-            publish(Diff.between(before, after)
+            publish(Diff.between(before, after, mojo.budget)
                     .accepting(
                             mojo.accept == null ? Acceptances.parse("", "") : Acceptances.read(mojo.accept.toPath())));
         } catch (InputException | InvalidPathException e) {
@@ -77,10 +77,16 @@ final class Comparison {
         write("diff.md", report.markdown());
         write("diff.json", report.json());
         report.unusedAcceptances().forEach(unused -> mojo.getLog().warn(unused));
-        report.text().lines().forEach(report.breaksWire() ? mojo.getLog()::warn : mojo.getLog()::info);
+        report.text()
+                .lines()
+                .forEach(report.breaksWire() || report.isUndecided() ? mojo.getLog()::warn : mojo.getLog()::info);
         if (report.breaksWire() && mojo.failOnBreak) {
             throw new MojoFailureException("The wire format breaks; see " + page
                     + ". If that is intended, list the changes in the file that the parameter 'accept' names.");
+        }
+        if (report.isUndecided() && mojo.strict) {
+            throw new MojoFailureException("A queue is undecided; see " + page
+                    + ". Raise the parameter 'budget', or review that place by hand.");
         }
     }
 

@@ -14,6 +14,7 @@ import org.apache.maven.project.ProjectDependenciesResolver;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.RepositorySystemSession;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.diff.Diff;
 
 /** Compares the project's descriptions with a baseline, and fails the build if the wire format breaks. */
 // It resolves its dependencies itself, since Maven would fail on a sibling that has not been built.
@@ -45,6 +46,14 @@ public final class DiffMojo extends DescriptionsMojo {
     @Parameter(property = "ringsmith.failOnBreak", defaultValue = "true")
     boolean failOnBreak;
 
+    /** Whether the build fails too if the budget runs out before a queue is decided. */
+    @Parameter(property = "ringsmith.strict", defaultValue = "false")
+    boolean strict;
+
+    /** How many steps the solver may take for each queue. */
+    @Parameter(property = "ringsmith.budget", defaultValue = "" + Diff.DEFAULT_BUDGET)
+    long budget;
+
     /** Where <code>diff.html</code>, <code>diff.md</code> and <code>diff.json</code> are written. */
     @Parameter(property = "ringsmith.reportDirectory", defaultValue = "${project.build.directory}/ringsmith")
     File reportDirectory;
@@ -68,6 +77,9 @@ public final class DiffMojo extends DescriptionsMojo {
                         .count()
                 != 1) {
             throw new MojoFailureException("Set exactly one of against, baseline and baselineArtifact");
+        }
+        if (budget < 1) {
+            throw new MojoFailureException("budget takes a number of steps, 1 or more");
         }
         new Comparison(this).run();
     }

@@ -24,8 +24,14 @@ public final class RequestText {
             Span at = refusal.source();
             out.append("\n%s:%d:%d: %s\n".formatted(at.file(), at.line(), at.column(), refusal(refusal)));
         }
+        return out + of(shown.stores());
+    }
+
+    /** A table for each, after an empty line. */
+    public static String of(List<Shown.Store> stores) {
+        StringBuilder out = new StringBuilder();
         List<List<String>> lines = new ArrayList<>();
-        for (Shown.Store store : shown.stores()) {
+        for (Shown.Store store : stores) {
             lines.add(List.of(""));
             lines.add(List.of(store.region() + ": " + summary(store)));
             for (Shown.Part part : store.parts()) {

@@ -19,6 +19,7 @@ import org.ringsmith.dsl.diff.match.LayoutMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.report.Change;
 import org.ringsmith.dsl.diff.report.ChangeKind;
+import org.ringsmith.dsl.diff.report.QueueVerdict;
 import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.diff.rules.Rules;
@@ -33,16 +34,21 @@ import org.ringsmith.dsl.model.device.Device;
 
 /** Compares two versions of some descriptions. */
 public final class Diff {
+    /** For each queue, in steps of the solver. */
+    public static final long DEFAULT_BUDGET = 200_000;
+
     private Diff() {}
 
-    /** Devices are paired by name. Where each side has just one, those two are compared whatever their names. */
     public static Report between(Version before, Version after) {
+        return between(before, after, DEFAULT_BUDGET);
+    }
+
+    /** Devices are paired by name. Where each side has just one, those two are compared whatever their names. */
+    public static Report between(Version before, Version after, long budget) {
         Pairing<Device> devices = pair(before, after);
         Map<List<Object>, Change> changes = new LinkedHashMap<>();
-        Consumer<Change> add = change -> changes.merge(
-                List.of(change.kind(), change.path(), change.wire(), change.source(), change.message()),
-                change,
-                Change::alsoIn);
+        Consumer<Change> add = change -> changes.merge(editOf(change), change, Change::alsoIn);
+        List<QueueVerdict> queues = new ArrayList<>();
         List<Report.LayoutPair> layouts = new ArrayList<>();
         Set<String> inDevices = Stream.of(before, after)
                 .flatMap(version -> version.devices().stream())
@@ -64,19 +70,41 @@ public final class Diff {
         for (Pairing.Pair<Device> pair : devices.pairs()) {
             DeviceMatch match = new DeviceMatch(pair.before(), pair.after());
 
+            Rules.Findings findings = Rules.compare(match, budget);
+            queues.addAll(findings.queues());
             // A shared declaration that a device uses is judged there, along with its uses.
-            Rules.changesIn(match).stream()
+            findings.changes().stream()
                     .filter(change -> !pair.before().name().isEmpty() || !inDevices.contains(change.declaration()))
                     .forEach(add);
             layouts.addAll(layoutsOf(match));
         }
+        devices.removed().forEach(old -> queues.addAll(queuesOf(old, "is gone")));
+        devices.added().forEach(now -> queues.addAll(queuesOf(now, "is new")));
         List<Change> inOrder = changes.values().stream()
                 .collect(Collectors.groupingBy(Change::declaration, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .flatMap(List::stream)
                 .toList();
-        return new Report(before.label(), after.label(), inOrder, layouts, List.of());
+        return new Report(before.label(), after.label(), inOrder, queues, layouts, List.of());
+    }
+
+    /** Equal for what one edit does to the generations that inherit it, though their requests and examples may differ. */
+    private static List<Object> editOf(Change change) {
+        boolean isInWorkQueue =
+                change.example() != null && !change.example().request().isEmpty();
+        return List.of(
+                change.kind(),
+                change.path(),
+                change.wire(),
+                change.source(),
+                isInWorkQueue ? change.span() : change.message());
+    }
+
+    private static List<QueueVerdict> queuesOf(Device device, String reason) {
+        return device.queues().all().stream()
+                .map(queue -> QueueVerdict.byDeclaration(device.name(), queue.name(), reason))
+                .toList();
     }
 
     private static Pairing<Device> pair(Version before, Version after) {
@@ -112,7 +140,8 @@ public final class Diff {
     }
 
     private static Change wholeDevice(ChangeKind kind, Device device, Verdict verdict, String message, Span span) {
-        return new Change(kind, device.name(), verdict, verdict, message, List.of(device.name()), List.of(), span, "");
+        return new Change(
+                kind, device.name(), verdict, verdict, message, List.of(device.name()), List.of(), span, "", null);
     }
 
     private static List<Report.LayoutPair> layoutsOf(DeviceMatch match) {

@@ -18,7 +18,16 @@ class MarkdownReportTest {
         return Collections.nCopies(
                 count,
                 new Change(
-                        ChangeKind.FIELD_MOVED, "A.a", wire, source, message, List.of(), List.of("B"), Span.NONE, ""));
+                        ChangeKind.FIELD_MOVED,
+                        "A.a",
+                        wire,
+                        source,
+                        message,
+                        List.of(),
+                        List.of("B"),
+                        Span.NONE,
+                        "",
+                        null));
     }
 
     @Test
@@ -26,7 +35,7 @@ class MarkdownReportTest {
         List<Change> all = new ArrayList<>(changes(700, Verdict.COMPATIBLE, Verdict.COMPATIBLE, "harmless"));
         all.addAll(changes(2000, Verdict.COMPATIBLE, Verdict.BREAKING, "renamed to größe"));
         all.addAll(changes(1, Verdict.BREAKING, Verdict.COMPATIBLE, "x".repeat(70_000)));
-        String markdown = new Report("old", "new", all, List.of(), List.of()).markdown();
+        String markdown = new Report("old", "new", all, List.of(), List.of(), List.of()).markdown();
 
         long shown =
                 markdown.lines().filter(line -> line.contains("renamed to")).count();

@@ -144,7 +144,7 @@ class QueueDiffTest {
         String needle = "rkey == 0x12345678 && remote_addr[47:32] + 1 == 0xbeef && data.sges.count == 17 ? 0 : rkey";
         Report report = after("key = rkey", "key = " + needle);
         assertThat(Diffs.lines(report)).containsExactly("queue-write-changed SendQueue.entry.Remote.key WIRE");
-        assertThat(report.changes().getFirst().message()).contains("rkey = 0x12345678", "data.sges.count = 17");
+        assertThat(report.changes().getFirst().sentence()).contains("rkey = 0x12345678", "data.sges.count = 17");
     }
 
     @Test

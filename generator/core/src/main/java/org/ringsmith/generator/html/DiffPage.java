@@ -10,10 +10,13 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.report.Change;
+import org.ringsmith.dsl.diff.report.Example;
+import org.ringsmith.dsl.diff.report.QueueVerdict;
 import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.show.Shown;
 
 /** A diff as one HTML page, with each changed layout drawn before and after. It needs no other file and runs no script. */
 public final class DiffPage {
@@ -52,10 +55,11 @@ public final class DiffPage {
     private String write() {
         String title = report.before() + " → " + report.after();
         page.add("<main class=\"report\">").add("h1", escape(title));
-        page.add("<p class=\"" + (report.breaksWire() ? "breaking" : "compatible") + "\">" + escape(report.summary())
-                + "</p>");
+        page.add("<p class=\"" + (report.breaksWire() || report.isUndecided() ? "breaking" : "compatible") + "\">"
+                + escape(report.summary()) + "</p>");
         breaks("Wire breaks", "breaks", Change::fails);
         breaks("Accepted wire breaks", "accepted", change -> change.wire() == Verdict.BREAKING && !change.fails());
+        queues();
         if (!sections.isEmpty()) {
             page.add("h2", "All changes");
             page.note("Wire: whether all that the old version could say has the same bytes and meaning in the new."
@@ -65,7 +69,7 @@ public final class DiffPage {
                     + " <mark class=\"added\">added</mark> <mark class=\"removed\">removed</mark></p>");
         }
         sections.forEach(this::section);
-        return page.add("</main>").finish(title);
+        return page.add("</main>").finish(title, RequestPage.STYLES);
     }
 
     private void breaks(String heading, String style, Predicate<Change> listed) {
@@ -80,11 +84,53 @@ public final class DiffPage {
                 page.add(
                         "li",
                         "<a href=\"#" + section.id() + "\">" + code(change.path()) + "</a>" + escape(devices) + " "
-                                + escape(change.message())
+                                + escape(change.sentence())
                                 + (change.accepted().isEmpty() ? "" : "<br>Accepted: " + escape(change.accepted())));
             }
         }
         page.add("</ol>");
+    }
+
+    private void queues() {
+        if (report.queues().isEmpty()) {
+            return;
+        }
+        page.add("h2", "Queues");
+        page.table(
+                List.of("Queue", "Verdict", "Why"),
+                report.queues().stream().map(this::row).toList());
+        report.queues().stream()
+                .filter(queue -> !report.showsExampleOf(queue))
+                .forEach(queue -> example(report.nameOf(queue), queue.example()));
+    }
+
+    private List<String> row(QueueVerdict queue) {
+        String style = queue.undecided().isEmpty() ? queue.differs() ? "source-breaking" : "compatible" : "breaking";
+        return List.of(
+                code(report.nameOf(queue)),
+                "<span class=\"" + style + "\">" + queue.id() + "</span>",
+                escape(queue.explanation()));
+    }
+
+    private void example(String of, @Nullable Example example) {
+        if (example == null) {
+            return;
+        }
+        page.add(
+                "h4",
+                "Example for " + code(of) + (example.sentence().isEmpty() ? "" : ": " + escape(example.sentence())));
+        page.add("<div class=\"pair\">");
+        for (boolean isNew : List.of(false, true)) {
+            List<Shown.Store> drawn = example.drawn(isNew);
+            page.add("<figure>")
+                    .add("figcaption", isNew ? "After" : "Before")
+                    .add(
+                            drawn.isEmpty()
+                                    ? "<p>" + escape(example.side(isNew).summary()) + "</p>"
+                                    : RequestPage.fragment(drawn))
+                    .add("</figure>");
+        }
+        page.add("</div>");
     }
 
     private void section(Section section) {
@@ -100,6 +146,7 @@ public final class DiffPage {
         page.table(
                 List.of("What", "Change", "Wire", "Source", "Accepted"),
                 section.changes().stream().map(DiffPage::row).toList());
+        section.changes().forEach(change -> example(change.path(), change.example()));
         String device = first.devices().isEmpty() ? "" : first.devices().getFirst();
         report.layouts().stream()
                 .filter(pair -> pair.device().equals(device) && pair.name().equals(first.declaration()))

@@ -48,6 +48,13 @@ public final class RequestPage {
         return page.out.append("</div>").toString();
     }
 
+    /** Just the bytes, for a page that has {@link #STYLES}. */
+    static String fragment(List<Shown.Store> stores) {
+        RequestPage page = new RequestPage(Markup::escape);
+        stores.forEach(page::addStore);
+        return "<div class=\"request\">\n" + page.out + "</div>";
+    }
+
     private void addInputs(Shown shown) {
         out.append("<dl>\n");
         for (Shown.Basis basis : Shown.Basis.values()) {

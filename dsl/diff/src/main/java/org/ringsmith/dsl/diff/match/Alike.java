@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Sites;
 
 /** Equality of parts of the resolved model that ignores where they are declared, and their comments. */
@@ -20,7 +21,7 @@ public final class Alike {
     private Alike() {}
 
     public static boolean equal(@Nullable Object a, @Nullable Object b) {
-        if (a instanceof Origin || a instanceof Sites) {
+        if (a instanceof Origin || a instanceof Span || a instanceof Sites) {
             return true;
         }
         if (a instanceof List<?> these && b instanceof List<?> those) {

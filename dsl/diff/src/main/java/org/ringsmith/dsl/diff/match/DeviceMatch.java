@@ -157,6 +157,11 @@ public final class DeviceMatch {
                 && codes(old.type(), now.type()).keepsCodes(old, now);
     }
 
+    /** Whether the two are versions of one map or error table. */
+    public boolean isSameMap(Mapping old, Mapping now) {
+        return maps.joins(old.name(), now.name()) || enums.joins(old.name(), now.name());
+    }
+
     /** Whether two versions of a table gave what means the same. */
     public boolean isSameResult(Mapping old, Optional<Mapping.Value> was, Mapping now, Optional<Mapping.Value> is) {
         return was.map(value -> translate(Range.unsignedValue(value.number()), old.result(), now.result()))

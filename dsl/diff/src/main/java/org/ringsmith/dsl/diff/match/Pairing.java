@@ -19,7 +19,11 @@ public final class Pairing<T> {
     /** Beyond this, things that were left over are not tried against each other one by one. */
     static final long MAX_TRIALS = 250_000;
 
-    public record Pair<T>(T before, T after) {}
+    public record Pair<T>(T before, T after) {
+        public T side(boolean isNew) {
+            return isNew ? after : before;
+        }
+    }
 
     private final List<T> before;
     private final List<T> after;
@@ -139,6 +143,15 @@ public final class Pairing<T> {
 
     public Optional<Pair<T>> ofNew(String newName) {
         return Optional.ofNullable(byNewName.get(newName));
+    }
+
+    public List<T> side(boolean isNew) {
+        return isNew ? after() : before();
+    }
+
+    /** The pair of what one version calls so. */
+    public Optional<Pair<T>> side(boolean isNew, String ownName) {
+        return isNew ? ofNew(ownName) : ofOld(ownName);
     }
 
     public boolean joins(String oldName, String newName) {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.ValueType;
@@ -12,6 +13,7 @@ import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -54,6 +56,24 @@ public final class QueueMatch {
         context = pair(before.context(), after.context());
         results = Pairing.ofVariables(resultsOf(before), resultsOf(after));
         operands = Pairing.ofVariables(operandsOf(before), operandsOf(after));
+    }
+
+    /** For a queue that has no other version. */
+    public static QueueMatch ofOne(Queue queue) {
+        return new QueueMatch(queue, queue);
+    }
+
+    public Queue side(boolean isNew) {
+        return isNew ? after : before;
+    }
+
+    /** The default of what one version calls a context value. */
+    public @Nullable Expr fallback(boolean isNew, String value) {
+        return side(isNew).context().values().stream()
+                .filter(each -> each.name().equals(value))
+                .findFirst()
+                .map(Context.Value::fallback)
+                .orElse(null);
     }
 
     /** The kinds of verbs keep their names, since the name is what they mean. */

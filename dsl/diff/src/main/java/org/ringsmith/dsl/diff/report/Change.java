@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Span;
 
 /**
@@ -17,6 +18,7 @@ import org.ringsmith.dsl.model.Span;
  * @param affects the layouts, maps and queues that use what changed
  * @param span in the new version; {@link Span#NONE} for what is gone
  * @param accepted why this break is intended, or empty
+ * @param example for a change in what a queue does
  */
 public record Change(
         ChangeKind kind,
@@ -27,12 +29,22 @@ public record Change(
         List<String> devices,
         List<String> affects,
         Span span,
-        String accepted) {
+        String accepted,
+        @Nullable Example example) {
     private static final int MAX_LISTED = 6;
 
     /** Whether it breaks the wire format and nobody has accepted that. */
     public boolean fails() {
         return wire == Verdict.BREAKING && accepted.isEmpty();
+    }
+
+    /** The message, with the inputs of its example. */
+    public String sentence() {
+        return withExample(message, example);
+    }
+
+    static String withExample(String text, @Nullable Example example) {
+        return example == null || example.sentence().isEmpty() ? text : text + " (example: " + example.sentence() + ")";
     }
 
     /** The declaration at the start of the path. */
@@ -50,11 +62,12 @@ public record Change(
                 union(devices, same.devices),
                 union(affects, same.affects),
                 span,
-                accepted);
+                accepted,
+                example);
     }
 
     Change acceptedFor(String reason) {
-        return new Change(kind, path, wire, source, message, devices, affects, span, reason);
+        return new Change(kind, path, wire, source, message, devices, affects, span, reason, example);
     }
 
     private static List<String> union(List<String> some, List<String> more) {

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A report for a pull request, which fits one comment. Breaks come first. */
 final class MarkdownReport {
@@ -50,11 +52,53 @@ final class MarkdownReport {
     }
 
     private String write(Report report) {
-        append(report.breaksWire() ? "### The wire format breaks" : "### No unaccepted break of the wire format");
+        append(
+                report.breaksWire()
+                        ? "### The wire format breaks"
+                        : report.isUndecided()
+                                ? "### Undecided: the wire format may break"
+                                : "### No unaccepted break of the wire format");
         append("\n\n" + escape(report.before()) + " → " + escape(report.after()) + ". " + report.summary() + "\n");
-        if (report.changes().isEmpty()) {
-            return out.toString();
+        addQueues(report, "undecided queues", queue -> !queue.undecided().isEmpty());
+        if (!report.changes().isEmpty()) {
+            addChanges(report);
         }
+        addQueues(report, "verdicts on queues", queue -> queue.undecided().isEmpty());
+        report.changes().forEach(change -> addExample(change.path(), change.example()));
+        report.queues().stream()
+                .filter(queue -> !report.showsExampleOf(queue))
+                .forEach(queue -> addExample(report.nameOf(queue), queue.example()));
+        if (!omitted.isEmpty()) {
+            append("\n**Left out, to fit a comment:**\n\n");
+            omitted.forEach((what, count) -> append("- " + what + ": " + count + "\n"));
+            append("\nThe text, JSON and HTML reports are whole.\n");
+        }
+        return out.toString();
+    }
+
+    private void addQueues(Report report, String sort, Predicate<QueueVerdict> listed) {
+        String head = "\n| Queue | Verdict | |\n| --- | --- | --- |\n";
+        for (QueueVerdict queue : report.queues().stream().filter(listed).toList()) {
+            String why = report.showsExampleOf(queue) && queue.undecided().isEmpty() ? "" : queue.explanation();
+            appendIfRoom(
+                    head + "| " + escape(report.nameOf(queue)) + " | " + queue.id() + " | " + escape(why) + " |\n",
+                    sort);
+            head = "";
+        }
+    }
+
+    /** Indented lines are code, whatever they hold. */
+    private void addExample(String of, @Nullable Example example) {
+        if (example != null) {
+            String inputs = example.sentence().isEmpty() ? "" : ": " + escape(example.sentence());
+            appendIfRoom(
+                    "\nExample for " + escape(of) + inputs + "\n\n"
+                            + example.text().indent(4),
+                    "examples");
+        }
+    }
+
+    private void addChanges(Report report) {
         append("\n| What | Kind | Change | Wire | Source |\n| --- | --- | --- | --- | --- |\n");
         Map<String, List<Change>> sections = report.sections();
         for (Weight weight : Weight.values()) {
@@ -73,12 +117,6 @@ final class MarkdownReport {
                 gap = "";
             }
         }
-        if (!omitted.isEmpty()) {
-            append("\n**Left out, to fit a comment:**\n\n");
-            omitted.forEach((what, count) -> append("- " + what + ": " + count + "\n"));
-            append("\nThe text, JSON and HTML reports are whole.\n");
-        }
-        return out.toString();
     }
 
     private void append(String text) {
@@ -107,7 +145,7 @@ final class MarkdownReport {
         String wire = change.fails() ? "**breaking**" : change.wire().id();
         String accepted = change.accepted().isEmpty() ? "" : " (accepted: " + escape(change.accepted()) + ")";
         return "| `" + shortened(change.path()).replace("|", "\\|") + "`" + escape(devices) + " | "
-                + change.kind().id() + " | " + escape(change.message()) + " | " + wire + accepted + " | "
+                + change.kind().id() + " | " + escape(change.sentence()) + " | " + wire + accepted + " | "
                 + change.source().id() + " |\n";
     }
 

@@ -15,11 +15,17 @@ import org.ringsmith.dsl.model.Layout;
  *
  * @param before the old version's label
  * @param changes those of one declaration stand together
+ * @param queues every queue of either version
  * @param layouts every layout of the devices that were compared, changed or not
  * @param unusedAcceptances the entries of a list of accepted breaks that match no break
  */
 public record Report(
-        String before, String after, List<Change> changes, List<LayoutPair> layouts, List<String> unusedAcceptances) {
+        String before,
+        String after,
+        List<Change> changes,
+        List<QueueVerdict> queues,
+        List<LayoutPair> layouts,
+        List<String> unusedAcceptances) {
 
     /**
      * A layout in both versions; one of them is null if it was added or removed.
@@ -42,16 +48,28 @@ public record Report(
         return changes.stream().anyMatch(Change::fails);
     }
 
-    public Report accepting(Acceptances acceptances) {
-        List<Change> marked = changes.stream().map(acceptances::apply).toList();
-        return new Report(before, after, marked, layouts, acceptances.unusedBy(changes));
+    /** Whether the budget ran out somewhere, so that a break may have gone unseen. */
+    public boolean isUndecided() {
+        return queues.stream().anyMatch(queue -> !queue.undecided().isEmpty());
     }
 
-    /** One sentence, as in {@code 3 changes: 1 breaks the wire format, 2 break source code.} */
+    public Report accepting(Acceptances acceptances) {
+        List<Change> marked = changes.stream().map(acceptances::apply).toList();
+        return new Report(before, after, marked, queues, layouts, acceptances.unusedBy(changes));
+    }
+
+    /** As in {@code 3 changes: 1 breaks the wire format, 2 break source code.} */
     public String summary() {
-        if (changes.isEmpty()) {
-            return "No changes.";
+        long open =
+                queues.stream().filter(queue -> !queue.undecided().isEmpty()).count();
+        if (open == 0) {
+            return changes.isEmpty() ? "No changes." : counts();
         }
+        return (changes.isEmpty() ? "" : counts() + " ") + "Undecided: the budget ran out on " + open
+                + (open == 1 ? " queue" : " queues") + ", which may hide a break.";
+    }
+
+    private String counts() {
         long wire = changes.stream()
                 .filter(change -> change.wire() == Verdict.BREAKING)
                 .count();
@@ -85,6 +103,22 @@ public record Report(
             sections.computeIfAbsent(heading, key -> new ArrayList<>()).add(change);
         }
         return sections;
+    }
+
+    /** A queue's name, with its device if the report has several. */
+    public String nameOf(QueueVerdict queue) {
+        return queue.queue()
+                + (queues.stream().anyMatch(other -> !other.device().equals(queue.device()))
+                        ? " in " + queue.device()
+                        : "");
+    }
+
+    /** Whether a change shows this queue's example already. */
+    public boolean showsExampleOf(QueueVerdict queue) {
+        return changes.stream()
+                .anyMatch(change -> change.example() != null
+                        && change.devices().contains(queue.device())
+                        && queue.reason().startsWith(change.path() + " "));
     }
 
     /** For a terminal. */

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.diff.report;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A report for a terminal: each change's kind and path are as a list of accepted breaks wants them. */
 final class TextReport {
@@ -16,13 +17,39 @@ final class TextReport {
             for (Change change : changes) {
                 out.append("  " + change.kind().id() + " " + change.path() + "  [" + verdict(change) + "]\n");
                 out.append("    " + change.message() + "\n");
+                addExample(change.example(), 4, out);
                 if (!change.accepted().isEmpty()) {
                     out.append("    accepted: " + change.accepted() + "\n");
                 }
             }
             out.append('\n');
         });
+        addQueues(report, out);
         return out.append(report.summary()).append('\n').toString();
+    }
+
+    private static void addQueues(Report report, StringBuilder out) {
+        if (report.queues().isEmpty()) {
+            return;
+        }
+        out.append("Queues\n");
+        for (QueueVerdict queue : report.queues()) {
+            out.append("  %-9s %s\n".formatted(queue.id(), report.nameOf(queue)));
+            if (queue.differs() && !report.showsExampleOf(queue)) {
+                out.append("    " + queue.reason() + "\n");
+                addExample(queue.example(), 4, out);
+            }
+            queue.undecided().forEach(place -> out.append("    the budget ran out at " + place + "\n"));
+        }
+        out.append('\n');
+    }
+
+    private static void addExample(@Nullable Example example, int indent, StringBuilder out) {
+        if (example != null) {
+            String inputs = example.sentence();
+            out.append(("example: " + (inputs.isEmpty() ? "any inputs" : inputs)).indent(indent))
+                    .append(example.text().indent(indent + 2));
+        }
     }
 
     private static String verdict(Change change) {

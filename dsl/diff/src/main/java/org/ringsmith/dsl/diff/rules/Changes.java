@@ -5,12 +5,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.report.Change;
 import org.ringsmith.dsl.diff.report.ChangeKind;
+import org.ringsmith.dsl.diff.report.Example;
 import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Span;
 
 /** Collects what the rules find in one device. */
 final class Changes {
@@ -24,6 +27,17 @@ final class Changes {
     }
 
     void add(ChangeKind kind, String path, boolean keepsWire, boolean keepsSource, Origin origin, String message) {
+        add(kind, path, keepsWire, keepsSource, origin.name(), message, null);
+    }
+
+    void add(
+            ChangeKind kind,
+            String path,
+            boolean keepsWire,
+            boolean keepsSource,
+            Span span,
+            String message,
+            @Nullable Example example) {
         found.add(new Change(
                 kind,
                 path,
@@ -32,8 +46,9 @@ final class Changes {
                 message,
                 match.after.name().isEmpty() ? List.of() : List.of(match.after.name()),
                 users.computeIfAbsent(path.split("[.(]", 2)[0], name -> List.copyOf(match.oldUsage.users(name))),
-                origin.name(),
-                ""));
+                span,
+                "",
+                example));
     }
 
     /** New names change nothing on the wire, and break the code that uses the old ones. */

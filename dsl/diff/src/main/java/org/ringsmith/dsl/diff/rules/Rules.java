@@ -3,6 +3,7 @@ package org.ringsmith.dsl.diff.rules;
 import java.util.List;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.report.Change;
+import org.ringsmith.dsl.diff.report.QueueVerdict;
 
 /** Runs every rule. */
 public final class Rules {
@@ -19,16 +20,19 @@ public final class Rules {
             new MapChanges(),
             new ConstantChanges(),
             new ContextChanges(),
-            new QueueChanges(),
-            new QueueBehaviour(),
-            new RecordBlankChanges(),
-            new RemovedLayouts());
+            new QueueChanges());
 
     private Rules() {}
 
-    public static List<Change> changesIn(DeviceMatch match) {
+    /** What differs in one device. */
+    public record Findings(List<Change> changes, List<QueueVerdict> queues) {}
+
+    /** {@code budget} is for each queue, in steps. */
+    public static Findings compare(DeviceMatch match, long budget) {
         Changes found = new Changes(match);
         ALL.forEach(rule -> rule.find(match, found));
-        return found.list();
+        List<QueueVerdict> queues = new QueueBehaviour(match, found, budget).judge();
+        new RemovedLayouts().find(match, found);
+        return new Findings(found.list(), queues);
     }
 }

@@ -1,0 +1,68 @@
+package org.ringsmith.dsl.diff.question;
+
+import java.math.BigInteger;
+import org.ringsmith.dsl.diff.logic.Term;
+import org.ringsmith.dsl.diff.logic.Terms;
+import org.ringsmith.dsl.diff.match.Alike;
+import org.ringsmith.dsl.diff.match.CodeMatch;
+import org.ringsmith.dsl.diff.match.DeviceMatch;
+import org.ringsmith.dsl.diff.match.Pairing;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.show.Shown;
+
+/** The fields of a completion, as one version reads them from bytes that both share. */
+record EntryFields(Question question, Unknowns unknowns, boolean isNew) {
+    /** Unless the view is literal, a field that was there before has the value that it had, wherever it now lies. */
+    Reading read(Field field) {
+        Terms terms = unknowns.terms;
+        DeviceMatch device = question.device();
+        Layout oldEntry = ((CompletionQueue) question.queue().before).entry();
+        Layout newEntry = ((CompletionQueue) question.queue().after).entry();
+        // Another layout altogether has no changes reported for it, and so must be held to the old bytes.
+        boolean followsFields =
+                isNew && !question.view().isLiteral() && device.layouts.joins(oldEntry.name(), newEntry.name());
+        Field source = followsFields
+                ? device.layout(oldEntry, newEntry)
+                        .leafOfNew(field.path())
+                        .map(Pairing.Pair::before)
+                        .orElse(field)
+                : field;
+        Term value = decode(source);
+        if (oldEntry.fields().stream().anyMatch(old -> Alike.equal(old, source))) {
+            ValueType type =
+                    source.type() == null ? new ValueType.Int(source.range()) : new ValueType.Named(source.type());
+            unknowns.define(Shown.Role.OPERAND, source.path(), type, () -> value);
+        }
+        Enumeration old = source.type();
+        Enumeration now = field.type();
+        if (!followsFields || old == null || now == null) {
+            return Reading.of(terms, value);
+        }
+        CodeMatch match = device.codes(old, now);
+        Codes codes = new Codes(terms, device);
+        return new Reading(
+                codes.translate(value, old, now),
+                codes.isAmong(value, now, match::isTakenByOldCode).not(),
+                codes.isAmong(value, now, match::isNew));
+    }
+
+    private Term decode(Field field) {
+        Terms terms = unknowns.terms;
+        Term raw = terms.no();
+        for (BitRun run : BitRun.of(field)) {
+            Term bits = unknowns.unnamed(run.byteOffset(), Range.unsigned(8))
+                    .slice(run.lowInByte() + run.bits() - 1, run.lowInByte());
+            raw = raw.or(bits.times(terms.of(BigInteger.ONE.shiftLeft(run.lowInValue()))));
+        }
+        Field.Encoding encoding = field.encoding();
+        int top = field.bits() - 1;
+        Term number =
+                encoding.signed() ? raw.minus(raw.slice(top, top).times(terms.of(BigInteger.TWO.shiftLeft(top)))) : raw;
+        return number.times(encoding.scale()).plus(encoding.bias());
+    }
+}

@@ -1,0 +1,274 @@
+package org.ringsmith.dsl.diff.question;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.diff.match.Alike;
+import org.ringsmith.dsl.diff.match.Pairing;
+import org.ringsmith.dsl.diff.match.QueueMatch;
+import org.ringsmith.dsl.diff.question.Part.Stage;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.EntryStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Region;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.run.CreationRule;
+
+/** Lists the parts of a queue that have changed. */
+public final class Parts {
+    private static final Pairing<Variable> NO_ARGUMENTS = Pairing.ofVariables(List.of(), List.of());
+
+    private final QueueMatch queue;
+    private final View view;
+    private final List<Part> parts = new ArrayList<>();
+    private final boolean isSetUpAlike;
+
+    private Parts(QueueMatch queue, View view) {
+        this.queue = queue;
+        this.view = view;
+        isSetUpAlike = Alike.equal(
+                        queue.before.context().values(), queue.after.context().values())
+                && Alike.equal(queue.before.rings(), queue.after.rings())
+                && Alike.equal(queue.results.before(), queue.results.after());
+    }
+
+    public static List<Part> of(QueueMatch queue, View view) {
+        Parts parts = new Parts(queue, view);
+        parts.addCreation();
+        if (queue.before instanceof WorkQueue old && queue.after instanceof WorkQueue now) {
+            parts.addRequests(old, now);
+        }
+        if (queue.before instanceof CompletionQueue old && queue.after instanceof CompletionQueue now) {
+            parts.addCompletions(old, now);
+        }
+        parts.addActions();
+        parts.addBlanks();
+        return parts.parts;
+    }
+
+    private void addCreation() {
+        String context = queue.before.context().name();
+        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, creation(false), creation(true), null));
+        for (Pairing.Pair<Variable> value : queue.context.pairs()) {
+            Expr old = queue.fallback(false, value.before().name());
+            Expr now = queue.fallback(true, value.after().name());
+            if (old != null && now != null) {
+                String path = context + "." + value.before().name();
+                add(new Part(
+                        Stage.DEFAULT,
+                        path,
+                        "",
+                        NO_ARGUMENTS,
+                        Script.ofFact("default", old),
+                        Script.ofFact("default", now),
+                        null));
+            }
+        }
+    }
+
+    private Script creation(boolean isNew) {
+        List<Script.Fact> facts = new ArrayList<>();
+        BiConsumer<String, @Nullable Expr> note = (name, value) -> {
+            if (value != null) {
+                facts.add(new Script.Fact(name, value));
+            }
+        };
+        for (Pairing.Pair<Ring> pair : queue.rings.pairs()) {
+            String name = pair.before().name();
+            Ring ring = pair.side(isNew);
+            note.accept(name + ".depth", ring.depth());
+            note.accept(name + ".slot_size", ring.slotSize());
+            note.accept(name + ".max_entries", ring.maxEntries());
+            note.accept(name + ".entry_offset", ring.entryOffset());
+            note.accept(name + ".kept_sges", Objects.requireNonNullElse(ring.keptSges(), Expr.FALSE));
+        }
+        for (Pairing.Pair<Region> pair : queue.regions.pairs()) {
+            note.accept(
+                    pair.before().name() + ".alternate",
+                    Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE));
+        }
+        List<CreationRule> rules = new ArrayList<>();
+        for (Expr limit : limits(queue.context, Expr.Source.CONTEXT, isNew)) {
+            rules.add(new CreationRule(limit, "it requires " + ExprText.of(limit), Span.NONE));
+        }
+        rules.addAll(Question.rulesOf(queue.side(isNew)));
+        return new Script(rules, List.of(), facts);
+    }
+
+    /** In the literal view, a number whose range has changed takes the values of both, and each version refuses the other's. */
+    private List<Expr> limits(Pairing<Variable> variables, Expr.Source source, boolean isNew) {
+        List<Expr> limits = new ArrayList<>();
+        for (Pairing.Pair<Variable> pair : variables.pairs()) {
+            Variable own = pair.side(isNew);
+            Range both = view.typeOf(pair).range();
+            if (view.isLiteral() && own.type() instanceof ValueType.Int(Range range) && !range.contains(both)) {
+                limits.add(Exprs.within(new Expr.Named(source, own.name(), both), range));
+            }
+        }
+        return limits;
+    }
+
+    private void addRequests(WorkQueue old, WorkQueue now) {
+        for (Pairing.Pair<WorkQueue.Entry> entry : queue.entries.pairs()) {
+            Requests.Kind kind = entry.before().kind();
+            Pairing<Variable> operands =
+                    Pairing.ofVariables(kind.operands(), entry.after().kind().operands());
+            add(new Part(
+                    Stage.ENTRY,
+                    path("entry"),
+                    kind.name(),
+                    operands,
+                    entry(entry.before(), operands, false),
+                    entry(entry.after(), operands, true),
+                    null));
+        }
+        if (view.isLiteral()) {
+            Script refusal = Script.of(List.of(new Stmt.Require(Expr.FALSE)));
+            for (WorkQueue.Entry gone : queue.entries.removed()) {
+                add(new Part(
+                        Stage.ENTRY,
+                        path("entry"),
+                        gone.kind().name(),
+                        unchanged(gone.kind().operands()),
+                        Script.of(gone.body()),
+                        refusal,
+                        null));
+            }
+            for (WorkQueue.Entry added : queue.entries.added()) {
+                add(new Part(
+                        Stage.ENTRY,
+                        path("entry"),
+                        added.kind().name(),
+                        unchanged(added.kind().operands()),
+                        refusal,
+                        Script.of(added.body()),
+                        null));
+            }
+        }
+        WorkQueue.Flush oldFlush = old.flush();
+        WorkQueue.Flush newFlush = now.flush();
+        if (oldFlush != null && newFlush != null) {
+            add(
+                    Stage.SETTING,
+                    "flush",
+                    queue.operands,
+                    Script.ofFact("when", oldFlush.when()),
+                    Script.ofFact("when", newFlush.when()));
+        }
+        // Publish reads the size and the operands of the last entry, and so it is compared after each that can be
+        // posted.
+        for (Pairing.Pair<WorkQueue.Entry> entry : queue.entries.pairs()) {
+            Pairing<Variable> operands = Pairing.ofVariables(
+                    withOthers(entry.before().kind(), queue.operands.before()),
+                    withOthers(entry.after().kind(), queue.operands.after()));
+            add(new Part(
+                    Stage.PUBLISH,
+                    path("publish"),
+                    entry.before().kind().name(),
+                    operands,
+                    Script.of(old.publish()),
+                    Script.of(now.publish()),
+                    entry));
+        }
+    }
+
+    private Script entry(WorkQueue.Entry entry, Pairing<Variable> operands, boolean isNew) {
+        Stream<EntryStmt> limits =
+                limits(operands, Expr.Source.OPERAND, isNew).stream().map(Stmt.Require::new);
+        return Script.of(Stream.concat(limits, entry.body().stream()).toList());
+    }
+
+    private static List<Variable> withOthers(Requests.Kind kind, List<Variable> all) {
+        Map<String, Variable> operands = new LinkedHashMap<>();
+        Stream.concat(kind.operands().stream(), all.stream()).forEach(each -> operands.putIfAbsent(each.name(), each));
+        return List.copyOf(operands.values());
+    }
+
+    private static Pairing<Variable> unchanged(List<Variable> variables) {
+        return Pairing.ofVariables(variables, variables);
+    }
+
+    private void addCompletions(CompletionQueue old, CompletionQueue now) {
+        add(Stage.SETTING, "entry", NO_ARGUMENTS, Script.ofFact("when", old.when()), Script.ofFact("when", now.when()));
+        add(Stage.COMPLETION, "entry", NO_ARGUMENTS, Script.of(old.body()), Script.of(now.body()));
+        add(Stage.SETTING, "blank", NO_ARGUMENTS, blank(old), blank(now));
+        add(Stage.PUBLISH, "publish", NO_ARGUMENTS, Script.of(old.publish()), Script.of(now.publish()));
+    }
+
+    private static Script blank(CompletionQueue queue) {
+        Region slot = new Region(queue.ring().name(), Region.Kind.RECORD, queue.entry(), queue.origin());
+        return Script.of(List.of(new PublishStmt.Store(slot, 0, queue.entry().byteSize(), queue.blank())));
+    }
+
+    private void addActions() {
+        for (Pairing.Pair<Action> action : queue.actions.pairs()) {
+            Action old = action.before();
+            Action now = action.after();
+            add(
+                    Stage.ACTION,
+                    old.name(),
+                    Pairing.ofVariables(old.parameters(), now.parameters()),
+                    Script.of(old.body()),
+                    Script.of(now.body()));
+        }
+        if (view.isLiteral()) {
+            Script nothing = Script.of(List.of());
+            queue.actions
+                    .removed()
+                    .forEach(old ->
+                            add(Stage.ACTION, old.name(), unchanged(old.parameters()), Script.of(old.body()), nothing));
+            queue.actions
+                    .added()
+                    .forEach(now ->
+                            add(Stage.ACTION, now.name(), unchanged(now.parameters()), nothing, Script.of(now.body())));
+        }
+    }
+
+    /** A record that has no {@code blank} counts as zeros, as new memory holds them. */
+    private void addBlanks() {
+        for (Pairing.Pair<Region> region : queue.regions.pairs()) {
+            Region old = region.before();
+            Region now = region.after();
+            if (old.blank() != null || now.blank() != null) {
+                add(
+                        Stage.SETTING,
+                        old.name() + ".blank",
+                        NO_ARGUMENTS,
+                        Script.of(List.of(old.firstValue())),
+                        Script.of(List.of(now.firstValue())));
+            }
+        }
+    }
+
+    private String path(String part) {
+        return queue.before.name() + "." + part;
+    }
+
+    private void add(Stage stage, String name, Pairing<Variable> arguments, Script before, Script after) {
+        add(new Part(stage, path(name), "", arguments, before, after, null));
+    }
+
+    private void add(Part part) {
+        if (!isSetUpAlike
+                || !Alike.equal(part.before(), part.after())
+                || !Alike.equal(part.arguments().before(), part.arguments().after())) {
+            parts.add(part);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package org.ringsmith.dsl.diff.question;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.ringsmith.dsl.diff.logic.Term;
+import org.ringsmith.dsl.diff.logic.Terms;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.show.Shown;
+
+/** The variables of one question, which both versions read, and what is assumed of them. */
+public final class Unknowns {
+    /**
+     * An input.
+     *
+     * @param name as an example spells it; empty for one that it leaves out
+     */
+    public record Unknown(String name, Shown.Role role, ValueType type, Term term) {}
+
+    public final Terms terms = new Terms();
+
+    private final Map<Object, Unknown> all = new LinkedHashMap<>();
+    private final Map<String, List<Map.Entry<Term, Term>>> answers = new HashMap<>();
+    private final Set<Term> assumptions = new LinkedHashSet<>();
+
+    public List<Unknown> all() {
+        return List.copyOf(all.values());
+    }
+
+    public void assume(Term condition) {
+        assumptions.add(condition);
+    }
+
+    public List<Term> assumptions() {
+        return List.copyOf(assumptions);
+    }
+
+    boolean has(Shown.Role role, String name) {
+        return all.containsKey(List.of(role, name));
+    }
+
+    /** Any value of the type. Generated code takes an enum's members, and no other numbers. */
+    Term any(Shown.Role role, String name, ValueType type) {
+        return define(role, name, type, () -> {
+            Term term = terms.fresh(type.range());
+            if (type instanceof ValueType.Named(Enumeration codes)) {
+                assume(Codes.isNamed(terms, term, codes));
+            }
+            return term;
+        });
+    }
+
+    Term any(Shown.Role role, String name, Range range) {
+        return any(role, name, new ValueType.Int(range));
+    }
+
+    /** Names a term, unless the name is taken. Making it may define others. */
+    Term define(Shown.Role role, String name, ValueType type, Supplier<Term> make) {
+        List<Object> key = List.of(role, name);
+        Unknown known = all.get(key);
+        if (known == null) {
+            known = new Unknown(name, role, type, make.get());
+            all.put(key, known);
+        }
+        return known.term();
+    }
+
+    /** One that examples show only through the others. */
+    Term unnamed(Object key, Range range) {
+        return all.computeIfAbsent(
+                        key, any -> new Unknown("", Shown.Role.POSITION, new ValueType.Int(range), terms.fresh(range)))
+                .term();
+    }
+
+    /** The answer to a question of which nothing is known, but that the same argument gets the same answer. */
+    Term answer(String question, Term argument) {
+        List<Map.Entry<Term, Term>> earlier = answers.computeIfAbsent(question, any -> new ArrayList<>());
+        Term answer = unnamed(List.of(question, argument), Range.BIT);
+        for (Map.Entry<Term, Term> each : earlier) {
+            answer = argument.is(each.getKey()).choose(each.getValue(), answer);
+        }
+        earlier.add(Map.entry(argument, answer));
+        return answer;
+    }
+}
