@@ -23,13 +23,22 @@ public record CreationRule(Expr condition, String failure, Span source) {
 
     /** The context's own rules, and then those of the rings of all queues that are made from it. */
     public static List<CreationRule> of(Queues queues, Queue queue) {
+        return of(queues.all(), queue);
+    }
+
+    /** Those of the context and the queue's own rings. */
+    public static List<CreationRule> ofOwn(Queue queue) {
+        return of(List.of(queue), queue);
+    }
+
+    private static List<CreationRule> of(List<Queue> queues, Queue queue) {
         List<CreationRule> rules = new ArrayList<>();
         for (Context.Rule rule : queue.context().rules()) {
             String text = rule.text().replaceAll("\\s+", " ");
             rules.add(new CreationRule(
                     rule.condition(), "it requires " + text, rule.origin().name()));
         }
-        for (Queue each : queues.all()) {
+        for (Queue each : queues) {
             if (each.context().name().equals(queue.context().name())) {
                 each.rings().forEach(ring -> addSizes(each, ring, rules));
             }

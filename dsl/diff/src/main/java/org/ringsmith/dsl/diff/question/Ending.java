@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.run.CreationRule;
 
 /** What an {@code ends} means beyond its text. The ended queue's own changes are left to it, so this is its old version. */
 public record Ending(CompletionStmt.Ends ends, QueueMatch queue) {
@@ -45,7 +46,7 @@ public record Ending(CompletionStmt.Ends ends, QueueMatch queue) {
 
     /** What holds of the queue that is found, in the old version's words. */
     public List<Expr> premises() {
-        return Question.rulesOf(queue.before).stream()
+        return CreationRule.ofOwn(queue.before).stream()
                 .map(rule -> seenFromCompletion(rule.condition()))
                 .toList();
     }

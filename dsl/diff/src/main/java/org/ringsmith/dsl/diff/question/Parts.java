@@ -107,7 +107,7 @@ public final class Parts {
         for (Expr limit : limits(queue.context, Expr.Source.CONTEXT, isNew)) {
             rules.add(new CreationRule(limit, "it requires " + ExprText.of(limit), Span.NONE));
         }
-        rules.addAll(Question.rulesOf(queue.side(isNew)));
+        rules.addAll(CreationRule.ofOwn(queue.side(isNew)));
         return new Script(rules, List.of(), facts);
     }
 
