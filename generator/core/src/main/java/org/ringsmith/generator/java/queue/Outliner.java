@@ -43,6 +43,7 @@ final class Outliner {
 
     private final Map<Routine, List<Op>> helpers = new LinkedHashMap<>();
     private final Map<String, Integer> pieces = new HashMap<>();
+    private final Map<Val, Val> movedSwitches = new HashMap<>();
     private final String suffix;
 
     /** The names of its methods end in the suffix. */
@@ -167,9 +168,15 @@ final class Outliner {
     }
 
     private Val part(Val value) {
-        return value instanceof Val.Switch choice
-                ? call("by_" + nameOf(choice.subject()), choice.type(), List.of(new Op.Return(whole(choice))))
-                : Trees.map(value, this::part);
+        if (!(value instanceof Val.Switch choice)) {
+            return Trees.map(value, this::part);
+        }
+        Val moved = movedSwitches.get(choice);
+        if (moved == null) {
+            moved = call("by_" + nameOf(choice.subject()), choice.type(), List.of(new Op.Return(whole(choice))));
+            movedSwitches.put(choice, moved);
+        }
+        return moved;
     }
 
     /** A call of a new method with that body, which takes the variables that the body reads and does not declare. */

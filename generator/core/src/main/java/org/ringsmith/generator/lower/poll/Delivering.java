@@ -75,8 +75,8 @@ final class Delivering {
                                     offset,
                                     known.number(delivery.length()))));
             then.when(status.with(Sign.NOT_EQUAL, 0), failed -> fail(status, failed));
-            List<Op> ops = hasStatus ? List.of(new Op.Group("deliver", then.ops())) : then.ops();
-            body.add(new Op.If(values.bool(values.simplify(delivery.when())), ops, List.of()));
+            Op copy = new Op.Group("copy_to_" + request.work().queue().name(), then.ops());
+            body.when(values.bool(values.simplify(delivery.when())), copy);
         });
     }
 

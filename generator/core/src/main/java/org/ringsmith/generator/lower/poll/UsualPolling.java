@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -55,9 +56,8 @@ final class UsualPolling {
         this.sorts = UsualEntry.of(
                         plan, ((CompletionQueue) state.queue()).result().builtIn())
                 .stream()
-                .sorted(Comparator.comparing((UsualEntry sort) -> endsSends(sort, retiring))
-                        .thenComparing(sort -> sort.retire() != null
-                                && retiring.ended(sort.retire()).queue().serves() != null))
+                .sorted(Comparator.comparing((UsualEntry sort) -> endsShared(sort, retiring))
+                        .thenComparing(sort -> endsSends(sort, retiring)))
                 .limit(MOST_SORTS)
                 .toList();
         this.usual = direct.field(new Field(
@@ -74,6 +74,10 @@ final class UsualPolling {
                 && Verbs.isSend(retiring.ended(sort.retire()).queue());
     }
 
+    private static boolean endsShared(UsualEntry sort, Retiring retiring) {
+        return sort.retire() != null && retiring.ended(sort.retire()).queue().serves() != null;
+    }
+
     /** What a poll gives by handing over to the general routine. */
     Val handOver() {
         return unusual.call();
@@ -84,10 +88,30 @@ final class UsualPolling {
      * index.
      */
     void addNext(Block body, Val index, BiConsumer<Val, Block> consume) {
-        Routine take = new Routine("take_usual", Routine.Role.HELPER, BOOL);
+        List<UsualEntry> shared =
+                sorts.stream().filter(sort -> endsShared(sort, retiring)).toList();
+        // A routine of their own keeps shared queues out of the way of a program that has none.
+        Routine rest = shared.isEmpty() || shared.size() == sorts.size()
+                ? null
+                : addTake("take_shared", shared, null, consume);
+        Routine take = addTake(
+                "take_usual", rest == null ? sorts : sorts.subList(0, sorts.size() - shared.size()), rest, consume);
+        direct.add(general.direct(), body.give(take.call(index)).ops());
+        direct.add(
+                unusual,
+                new Block()
+                        .set(usual, Val.number(0))
+                        .give(general.callInstead())
+                        .ops());
+    }
+
+    /** Adds a routine that takes an entry of these sorts, and leaves another to {@code rest}, or else hands it over. */
+    private Routine addTake(
+            String routineName, List<UsualEntry> some, @Nullable Routine rest, BiConsumer<Val, Block> consume) {
+        Routine take = new Routine(routineName, Routine.Role.HELPER, BOOL);
         Val taken = take.addParameter("index", I64);
         Block tests = new Block();
-        for (UsualEntry sort : sorts) {
+        for (UsualEntry sort : some) {
             CompletionPlan.Retire retire = sort.retire();
             Block taking = retire == null
                     ? new Block()
@@ -97,15 +121,8 @@ final class UsualPolling {
             String name = retire == null ? "take" : "take_for_" + retire.ends().queue();
             tests.addAll(onlyFor(sort, taken, List.of(new Op.Group(name, taking.ops()))));
         }
-        boolean takesAll = sorts.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
-        direct.add(take, (takesAll ? tests : tests.give(handOver())).ops());
-        direct.add(general.direct(), body.give(take.call(index)).ops());
-        direct.add(
-                unusual,
-                new Block()
-                        .set(usual, Val.number(0))
-                        .give(general.callInstead())
-                        .ops());
+        boolean takesAll = some.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
+        return direct.add(take, (takesAll ? tests : tests.give(rest == null ? handOver() : rest.call(taken))).ops());
     }
 
     private List<Op> onlyFor(UsualEntry sort, Val index, List<Op> taking) {

@@ -29,14 +29,14 @@ import org.ringsmith.generator.plan.queue.Step;
  * waits in the host's memory until the entry is published, and an abort has nothing to undo.
  */
 final class HeldWords {
-    private final WorkState work;
+
     private final QueueState state;
     private final Batching batching;
     private final RingMath ring;
     private final boolean spansSlots;
 
     HeldWords(WorkState work, Batching batching) {
-        this.work = work;
+
         this.state = work.state();
         this.batching = batching;
         this.ring = work.ring();
@@ -106,7 +106,7 @@ final class HeldWords {
 
     private Op store(Val index, Val value) {
         var field = batching.held().orElseThrow();
-        Val at = ring.offset(work.slotOf(index)).plus(field.wordOffset());
+        Val at = ring.offset(ring.slot(index)).plus(field.wordOffset());
         boolean inFirstSlot = !spansSlots || field.wordOffset() < Geometry.leastSlot(ring.ring());
         return new Op.Store(
                 new Address(

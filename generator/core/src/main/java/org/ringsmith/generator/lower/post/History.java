@@ -14,6 +14,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
@@ -112,13 +113,15 @@ final class History {
     void note(Requests.Kind kind, Val after, Function<Expr.Input, Val> operands, Block body) {
         for (Note note : notes) {
             if (note.isOf().test(kind)) {
-                body.when(
-                        after(note.name()).with(Sign.LESS_EQUAL, work.published()),
-                        first -> fields(note).forEach(field -> first.set(published(field), field)));
-                body.set(after(note.name()), after);
+                Block noting = new Block()
+                        .when(
+                                after(note.name()).with(Sign.LESS_EQUAL, work.published()),
+                                first -> fields(note).forEach(field -> first.set(published(field), field)));
+                noting.set(after(note.name()), after);
                 if (note.operand() != null) {
-                    body.set(value(note.name()), operands.apply(note.operand()));
+                    noting.set(value(note.name()), operands.apply(note.operand()));
                 }
+                body.add(new Op.Group("note_" + note.name() + "_of_" + kind.name(), noting.ops()));
             }
         }
     }

@@ -119,11 +119,9 @@ final class Pool {
             Val bit = body.let("bit", new Val.Not(bits).and(bits.plus(1)));
             slot = body.let(
                     "slot", work.ring().slot(word.shiftedLeft(LOG2_OF_WORD).plus(Service.LOG2.give(I32, bit))));
-            taking.set(used(word), bits.with(Sign.OR, bit));
+            taking.set(used(word), bits.with(Sign.OR, bit)).set(taken(index), slot.asInt());
         }
-        if (work.notesSlots()) {
-            taking.set(work.takenSlot(index), slot.asInt());
-        }
+
         return new Choice(slot, taking.ops());
     }
 
@@ -132,11 +130,17 @@ final class Pool {
         return work.ring().slot(returned.entry(index));
     }
 
-    /** Undoes the taking of a slot. */
-    void putBack(Val slot, Block body) {
+    private Val taken(Val index) {
+        return work.cellAt(work.state().perSlot("taken_slots", I32, List.of("slot")), index);
+    }
+
+    /** Frees the slot of a request that has not been published, and returns it. */
+    Val putBack(Val index, Block body) {
+        Val slot = body.let("slot", linked ? inOrder(index).asInt() : taken(index));
         if (!linked) {
             free(slot, body);
         }
+        return slot;
     }
 
     /** Lets the device's side say which slot the request with that index takes, and which it links to. */

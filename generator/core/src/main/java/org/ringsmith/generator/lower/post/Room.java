@@ -195,10 +195,9 @@ final class Room {
         Optional<KeptBuffers> kept = KeptBuffers.of(work);
         if (pool != null) {
             forEachUnpublished(body, (index, each) -> {
-                Val row = each.let("row", work.slotOf(index).asInt());
+                Val row = pool.putBack(index, each);
                 each.set(work.cell(row, Ledger.AFTER), Val.number(0));
                 kept.ifPresent(buffers -> buffers.forget(row, each));
-                pool.putBack(row, each);
             });
         } else if (ledger.isTagged()) {
             Val index = body.let("index", work.next());

@@ -24,7 +24,6 @@ import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Form;
-import org.ringsmith.generator.plan.queue.Geometry;
 
 /** Lowers a work queue: its requests, and what is done with a batch of them. */
 public final class WorkQueues {
@@ -94,9 +93,7 @@ public final class WorkQueues {
         Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
                 ? alone
                 : work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
-        Expr slot = Geometry.value(queue.ring(), Expr.Property.SLOT);
-        Values.Leaves place = (expr, values) -> expr.equals(slot) ? work.slotOf(lastIndex(end)) : null;
-        return new Publishing(state, place.or(last).or(history::inPublish));
+        return new Publishing(state, last.or(history::inPublish));
     }
 
     private void addPublish() {

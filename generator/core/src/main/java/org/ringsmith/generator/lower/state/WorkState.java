@@ -18,7 +18,6 @@ import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
-import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Ledger;
 
 /** The counters and the ledger of a work queue, as the queue {@code via} reaches them. */
@@ -151,26 +150,8 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
         return cell(state.perSlot("free_tags", I32, List.of("tag")), rowOf(ordinal), "tag");
     }
 
-    /** The slot in which the request with that index starts. In a pool, it must not have ended. */
-    public Val slotOf(Val index) {
-        if (!queue().ring().isPool()) {
-            return ring().slot(index);
-        }
-        return ring().slot(notesSlots() ? takenSlot(index).asLong() : new ReturnedSlots(this).entry(index));
-    }
-
-    /** Whether a pool keeps {@link #takenSlot}. A device that runs ahead could make a linked pool's order go stale. */
-    public boolean notesSlots() {
-        return queue().ring().order() == Ring.Order.LOWEST_FREE
-                || (queue().ring().isPool() && Batching.of(queue()).held().isPresent());
-    }
-
-    public Val takenSlot(Val index) {
-        return cellAt(state.perSlot("taken_slots", I32, List.of("slot")), index);
-    }
-
     /** In a column with one row for each slot, the cell that an index comes round to. */
-    Val cellAt(Rows column, Val index) {
+    public Val cellAt(Rows column, Val index) {
         return cell(column, ring().row(index, column), column.columns().getFirst());
     }
 

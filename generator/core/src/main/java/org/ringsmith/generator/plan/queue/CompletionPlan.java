@@ -65,12 +65,23 @@ public record CompletionPlan(
             implements Ending {
         @Override
         public Stream<Expr> parts() {
-            return Stream.concat(finding(), deliveries.stream().flatMap(Delivery::parts));
+            return Stream.of(
+                            Stream.of(ends.key(), ends.position(), tail),
+                            checks.stream(),
+                            deliveries.stream().flatMap(Delivery::parts))
+                    .flatMap(exprs -> exprs);
         }
 
-        /** What is evaluated whether or not the entry brings data. */
-        public Stream<Expr> finding() {
-            return Stream.concat(Stream.of(ends.key(), ends.position(), tail), checks.stream());
+        /** A quick test that shows an entry to bring no data. It is false where there is no such test. */
+        public Expr withoutData(Ranges known) {
+            Expr quiet = deliveries.stream()
+                    .map(delivery -> delivery.ruledOutBy(known))
+                    .distinct()
+                    .reduce(Expr.TRUE, Exprs::and);
+            Ranges assumed = known.assuming(quiet);
+            return deliveries.stream().allMatch(delivery -> Exprs.is(Simplifier.simplify(delivery.when(), assumed), 0))
+                    ? quiet
+                    : Expr.FALSE;
         }
     }
 
@@ -78,6 +89,17 @@ public record CompletionPlan(
     public record Delivery(Expr when, CompletionStmt.Deliver.From from, Expr offset, Expr length) {
         Stream<Expr> parts() {
             return Stream.of(when, offset, length);
+        }
+
+        /** That a field is zero, if that alone shows that the entry brings no such data; or else nothing but true. */
+        public Expr ruledOutBy(Ranges known) {
+            Expr open = Simplifier.simplify(when, known);
+            return UsualEntry.reads(open).stream()
+                    .filter(read -> known.of(read).min().signum() == 0)
+                    .filter(read -> Exprs.is(Simplifier.simplify(open, known.with(read, Range.of(0, 0))), 0))
+                    .map(read -> Exprs.binary(Expr.Operator.EQUAL, read, Expr.FALSE))
+                    .findFirst()
+                    .orElse(Expr.TRUE);
         }
 
         private Delivery simplified(Ranges ranges) {

@@ -54,7 +54,7 @@ public record UsualEntry(
         Expr condition = Exprs.and(path, succeeds);
         if (ending instanceof CompletionPlan.Retire retire) {
             for (CompletionPlan.Delivery delivery : retire.deliveries()) {
-                condition = Exprs.and(condition, without(delivery, narrow(condition, reads(condition), ranges)));
+                condition = Exprs.and(condition, delivery.ruledOutBy(narrow(condition, reads(condition), ranges)));
             }
         }
         List<Expr.Read> reads = reads(condition);
@@ -87,23 +87,12 @@ public record UsualEntry(
                 : Exprs.and(path, condition);
     }
 
-    private static List<Expr.Read> reads(Expr condition) {
+    static List<Expr.Read> reads(Expr condition) {
         return ExprTree.parts(condition)
                 .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read) : Stream.empty())
                 .filter(read -> read.field().encoding().equals(Field.Encoding.PLAIN))
                 .distinct()
                 .toList();
-    }
-
-    /** That a field is zero, if that shows that the entry brings no data. Otherwise taking the entry has to test for data. */
-    private static Expr without(CompletionPlan.Delivery delivery, Ranges known) {
-        Expr when = Simplifier.simplify(delivery.when(), known);
-        return reads(when).stream()
-                .filter(read -> known.of(read).min().signum() == 0)
-                .filter(read -> Exprs.is(Simplifier.simplify(when, known.with(read, Range.of(0, 0))), 0))
-                .map(read -> Exprs.binary(Expr.Operator.EQUAL, read, Expr.FALSE))
-                .findFirst()
-                .orElse(Expr.TRUE);
     }
 
     /** What the condition leaves of each field's range. What is learnt of one field may narrow another. */

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Sign;
@@ -92,5 +93,20 @@ class ContainmentTest {
 
         assertThat(isUnchecked(new Block(), record, Val.number(0), 8)).isTrue();
         assertThat(isUnchecked(new Block(), record, any, 8)).isFalse();
+    }
+
+    @Test
+    void aLeadInASlotIsUncheckedOnlyIfCreationFixesItAndCutsItDown() {
+        Val lead = state.fixed("lead", "lead", I64, () -> any);
+        assertThat(isUnchecked(start.plus(lead).plus(16), 16)).isTrue();
+        assertThat(Trees.parts(state.struct().direct().fields().getLast().initial()))
+                .contains(lead.with(Sign.MAX, 0)
+                        .with(
+                                Sign.MIN,
+                                Val.number(1).asLong().with(Sign.SHIFT_LEFT, 5).minus(Val.number(32))));
+        assertThat(isUnchecked(start.plus(lead).plus(24), 16)).isFalse();
+        assertThat(isUnchecked(ring.offset(any).plus(lead), 8)).isFalse();
+        assertThat(isUnchecked(start.plus(state.variable("moving", I64, Field.Writer.POSTER, "")), 8))
+                .isFalse();
     }
 }
