@@ -135,7 +135,7 @@ final class ReaderClass {
     private void declare() {
         Batching.followed(queue).forEach(kind -> followed.put(kind, owner.counter("follows_" + kind)));
         owner.field(owner.host(), "mirror", CodeBlock.of("new $T(context, scratch)", owner.host()));
-        for (Ring ring : Geometry.rings(queue)) {
+        for (Ring ring : queue.rings()) {
             CodeBlock lane = owner.format(
                     "lane($L, scratch.segment($S), $L, $L)",
                     owner.segment(ring),
@@ -277,7 +277,7 @@ final class ReaderClass {
     /** The most items that a request may have: what it requires, or else as many as its rings have bytes. */
     private Val longest(Requests.Kind kind, List<EntryStmt> statements) {
         Values values = owner.state().values(Values.Leaves.NONE);
-        Expr bytes = Geometry.rings(queue).stream()
+        Expr bytes = queue.rings().stream()
                 .map(ring -> Exprs.multiply(ring.slotSize(), Exprs.literal(ring.maxSpan())))
                 .reduce(Expr.FALSE, Exprs::add);
         return values.number(values.simplify(Refusals.of(statements).stream()

@@ -34,7 +34,7 @@ final class Containment {
 
     Containment(QueueState state, DirectRoutines direct, List<Op> body) {
         this.direct = direct;
-        Geometry.rings(state.queue()).stream().map(state::ring).forEach(ring -> rings.put(ring.memory(), ring));
+        state.queue().rings().stream().map(state::ring).forEach(ring -> rings.put(ring.memory(), ring));
         Trees.statements(body).forEach(op -> {
             if (op instanceof Op.Let let) {
                 definitions.put(let.variable(), let.value());

@@ -22,7 +22,6 @@ import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
-import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Refusals;
 
 /** Lowers a context: its defaults, its rules, and those of the rings that depend on it. */
@@ -87,7 +86,7 @@ public final class Contexts {
     }
 
     private void checkRings(Queue queue) {
-        for (Ring ring : Geometry.rings(queue)) {
+        for (Ring ring : queue.rings()) {
             // A side ring may be left out.
             Expr depth = ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Operator.MAX, ring.depth(), Expr.TRUE);
             requirePowerOfTwo(depth, "the depth of %s (%s)".formatted(ring.name(), ExprText.of(ring.depth())));

@@ -20,7 +20,6 @@ import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.value.Values;
-import org.ringsmith.generator.plan.queue.Geometry;
 
 /**
  * The arithmetic of one ring, as the queue {@code via} reaches it. Nothing else knows that a depth and a slot's size are
@@ -28,7 +27,7 @@ import org.ringsmith.generator.plan.queue.Geometry;
  */
 public record RingMath(QueueState state, Ring ring, Val via) {
     static Set<Expr> powersOfTwo(Queue queue) {
-        return Geometry.rings(queue).stream()
+        return queue.rings().stream()
                 .flatMap(ring -> Stream.of(ring.depth(), ring.slotSize()))
                 .collect(Collectors.toSet());
     }

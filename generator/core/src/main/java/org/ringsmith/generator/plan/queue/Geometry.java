@@ -2,7 +2,6 @@ package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.List;
-import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -14,7 +13,6 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** What is known of a ring before its queue is created. */
 public final class Geometry {
@@ -23,15 +21,8 @@ public final class Geometry {
 
     private Geometry() {}
 
-    public static List<Ring> rings(Queue queue) {
-        return queue instanceof WorkQueue work
-                ? Stream.concat(Stream.of(work.ring()), work.sideRings().stream())
-                        .toList()
-                : List.of(queue.ring());
-    }
-
     public static Ring ring(Queue queue, String name) {
-        return rings(queue).stream()
+        return queue.rings().stream()
                 .filter(ring -> ring.name().equals(name))
                 .findFirst()
                 .orElseThrow();
@@ -47,7 +38,7 @@ public final class Geometry {
 
     /** The declared ranges, and what the context's rules add. */
     public static Ranges ranges(Queue queue) {
-        Ranges ranges = new Ranges(rings(queue));
+        Ranges ranges = new Ranges(queue.rings());
         for (Context.Rule rule : queue.context().rules()) {
             ranges = ranges.assuming(rule.condition());
         }

@@ -57,7 +57,7 @@ public final class StepPlanner {
         walk(body);
         padWithZeros();
         flush();
-        Geometry.rings(queue).forEach(this::zeroRest);
+        queue.rings().forEach(this::zeroRest);
         // A copy can fail, and must then leave the held word of the entry before it alone.
         return steps.stream().anyMatch(StepPlanner::copies)
                 ? Stream.of(false, true)
@@ -82,7 +82,7 @@ public final class StepPlanner {
         walk(body);
         flush();
         Map<Ring, Expr> sizes = new LinkedHashMap<>();
-        Geometry.rings(queue).forEach(each -> sizes.put(each, offset(each)));
+        queue.rings().forEach(each -> sizes.put(each, offset(each)));
         return sizes;
     }
 
@@ -193,7 +193,7 @@ public final class StepPlanner {
         flush();
         StepPlanner then = nested(ranges.assuming(condition), branch.then());
         StepPlanner otherwise = nested(ranges.assuming(Exprs.not(condition)), branch.otherwise());
-        for (Ring each : Geometry.rings(queue)) {
+        for (Ring each : queue.rings()) {
             offsets.put(each, joined(offset(each), condition, then.offset(each), otherwise.offset(each)));
             leavesRest.put(each, Simplifier.chooseTruth(condition, then.leavesRest(each), otherwise.leavesRest(each)));
         }

@@ -125,7 +125,7 @@ final class LiveQueue {
                         .rules()
                         .forEach(rule ->
                                 Meaning.require(ofContext(rule.condition()).signum() != 0));
-                Geometry.rings(queue).forEach(ring -> Meaning.require(depth(ring) * slotSize(ring) <= 1 << 17));
+                queue.rings().forEach(ring -> Meaning.require(depth(ring) * slotSize(ring) <= 1 << 17));
                 return CompiledDevice.call(record.getMethod("of", Map.class), null, given);
             } catch (Meaning.Refused unfit) {
                 settings.clear();

@@ -210,10 +210,10 @@ final class ModelRequest {
             Meaning.require(!outOfRange);
             sizes.clear();
             for (boolean measuring : List.of(true, false)) {
-                Geometry.rings(queue).forEach(ring -> written.put(ring.name(), new ByteArrayOutputStream()));
+                queue.rings().forEach(ring -> written.put(ring.name(), new ByteArrayOutputStream()));
                 run(body, queue.ring().name(), measuring);
                 written.forEach((ring, bytes) -> sizes.put(ring, bytes.size()));
-                Geometry.rings(queue).forEach(ring -> Meaning.require(span(ring) <= ring.maxSpan()));
+                queue.rings().forEach(ring -> Meaning.require(span(ring) <= ring.maxSpan()));
             }
             return true;
         } catch (Meaning.Refused refused) {

@@ -22,7 +22,6 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.Form;
-import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Verbs;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.device.Request;
@@ -64,7 +63,7 @@ final class PostingTrial {
                 .sorted(Comparator.comparing(kind -> !kind.builtIn()))
                 .forEach(kind -> Form.of(kind).forEach(form -> forms.add(Map.entry(kind, form))));
         LongStream.range(0, live.depth(queue.ring())).forEach(freeTags::add);
-        for (Ring ring : Geometry.rings(queue)) {
+        for (Ring ring : queue.rings()) {
             indices.put(ring.name(), 0L);
             // What an earlier lap left must not show through.
             live.regions.segment(ring.name()).fill((byte) 0xa5);
@@ -143,7 +142,7 @@ final class PostingTrial {
         } else {
             assertThat(code).as("%s", request).isEqualTo(Post.OK);
             batch.add(request);
-            Geometry.rings(queue).forEach(ring -> indices.merge(ring.name(), (long) request.span(ring), Long::sum));
+            queue.rings().forEach(ring -> indices.merge(ring.name(), (long) request.span(ring), Long::sum));
             if (tagged) {
                 freeTags.remove(tag);
             }
@@ -156,7 +155,7 @@ final class PostingTrial {
 
     private boolean neverFits(ModelRequest request) {
         boolean spare = !live.isEnded;
-        return Geometry.rings(queue).stream()
+        return queue.rings().stream()
                 .anyMatch(ring -> request.span(ring) > live.depth(ring) - (spare && ring.equals(queue.ring()) ? 1 : 0));
     }
 

@@ -37,7 +37,6 @@ import org.ringsmith.dsl.show.Show;
 import org.ringsmith.dsl.show.Shown;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.plan.queue.Form;
-import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Verbs;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Post;
@@ -100,9 +99,9 @@ final class ShowTrial {
 
         Map<String, byte[]> expected = new HashMap<>();
         // What an earlier lap left must not show through.
-        Geometry.rings(queue).forEach(ring -> live.regions.segment(ring.name()).fill((byte) 0xa5));
+        queue.rings().forEach(ring -> live.regions.segment(ring.name()).fill((byte) 0xa5));
         Stream.concat(
-                        Geometry.rings(queue).stream().map(Ring::name),
+                        queue.rings().stream().map(Ring::name),
                         queue.regions().stream().map(Region::name))
                 .forEach(name -> expected.put(name, live.bytes(name)));
         for (Shown.Store store : shown.stores()) {
@@ -129,7 +128,7 @@ final class ShowTrial {
     /** Empties the queue at a place on one of the first laps, which is often just before the ring's end. */
     private void seek(Map<String, String> given) {
         List<Object> arguments = new ArrayList<>();
-        for (Ring ring : Geometry.rings(queue)) {
+        for (Ring ring : queue.rings()) {
             long depth = Math.max(live.depth(ring), 1);
             long slot = samples.oneIn(2) ? depth - 1 : samples.random().nextLong(depth);
             long index = live.depth(ring) == 0 ? 0 : samples.random().nextInt(3) * depth + slot;
