@@ -28,6 +28,7 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
+import org.ringsmith.generator.plan.queue.CompletionPlan.Delivery;
 import org.ringsmith.generator.plan.queue.Rewrites;
 import org.ringsmith.generator.plan.queue.Tables;
 
@@ -73,14 +74,14 @@ final class CompletionForms {
             BigInteger image,
             List<String> codes,
             List<Stmt.Assignment> numbers,
-            @Nullable DataPlace data) {}
+            @Nullable Delivery data) {}
 
     /**
      * The choices made so far, and the expressions under them: validity, ending, the discrete results, the others, and
      * the length of the data.
      */
     private record Trial(
-            @Nullable DataPlace data,
+            @Nullable Delivery data,
             Expr guard,
             BigInteger image,
             BigInteger fixed,
@@ -98,10 +99,10 @@ final class CompletionForms {
                 Objects.requireNonNullElse(queue.when(), Expr.TRUE),
                 expr -> expr instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap()) : expr);
         Expr valid = plan.checks().stream().reduce(ready, Exprs::and);
-        List<DataPlace> places = DataPlace.of(queue, plan);
-        this.counts = places.stream().flatMap(DataPlace::counts).collect(Collectors.toSet());
+        List<Delivery> places = deliveries(plan.ending(), Expr.TRUE).toList();
+        this.counts = places.stream().flatMap(place -> counts(place.length())).collect(Collectors.toSet());
         search(start(null, places.stream().map(place -> Exprs.not(place.when())).reduce(valid, Exprs::and)));
-        for (DataPlace place : places) {
+        for (Delivery place : places) {
             search(start(place, Exprs.and(Exprs.and(place.when(), valid), lateChecks(plan.ending()))));
         }
         if (found.isEmpty()) {
@@ -109,7 +110,7 @@ final class CompletionForms {
         }
     }
 
-    private Trial start(@Nullable DataPlace data, Expr valid) {
+    private Trial start(@Nullable Delivery data, Expr valid) {
         List<Expr> exprs = new ArrayList<>();
         exprs.add(valid);
         exprs.add(plan.ending() == null ? Exprs.literal(-1) : numbered(plan.ending()));
@@ -118,6 +119,31 @@ final class CompletionForms {
                         exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
         exprs.add(data == null ? Expr.FALSE : data.length());
         return new Trial(data, Expr.TRUE, BigInteger.ZERO, BigInteger.ZERO, Map.of(), exprs);
+    }
+
+    /** Each with the whole of its condition, which includes the way to its ending. */
+    private static Stream<Delivery> deliveries(CompletionPlan.@Nullable Ending ending, Expr path) {
+        return switch (ending) {
+            case null -> Stream.empty();
+            case CompletionPlan.Choice choice ->
+                Stream.concat(
+                        deliveries(choice.then(), Exprs.and(path, choice.condition())),
+                        deliveries(choice.otherwise(), Exprs.and(path, Exprs.not(choice.condition()))));
+            case CompletionPlan.Retire retire ->
+                retire.deliveries().stream()
+                        .map(each ->
+                                new Delivery(Exprs.and(path, each.when()), each.from(), each.offset(), each.length()));
+        };
+    }
+
+    /** The fields that a length is counted in. However narrow, they are no codes. */
+    private static Stream<Expr> counts(Expr length) {
+        return switch (length) {
+            case Expr.Read read -> Stream.of(read);
+            case Expr.Conditional choice -> Stream.concat(counts(choice.then()), counts(choice.otherwise()));
+            case Expr.Lookup lookup -> Stream.empty();
+            default -> ExprTree.children(length).stream().flatMap(CompletionForms::counts);
+        };
     }
 
     private static Expr lateChecks(CompletionPlan.@Nullable Ending ending) {
@@ -292,7 +318,7 @@ final class CompletionForms {
                 .filter(choice -> choice.getKey() instanceof Expr.Read)
                 .map(choice -> ((Expr.Read) choice.getKey()).field().name() + " = " + ExprText.of(choice.getValue()))
                 .toList();
-        DataPlace data = trial.data() == null ? null : filled(trial.data(), trial, numbers);
+        Delivery data = trial.data() == null ? null : filled(trial.data(), trial, numbers);
         if (data != null && Exprs.is(data.when(), 0)) {
             return;
         }
@@ -311,7 +337,7 @@ final class CompletionForms {
     }
 
     /** The place with the test that remains once the entry's numbers are in. The fields that get none are zero. */
-    private static DataPlace filled(DataPlace place, Trial trial, List<Stmt.Assignment> numbers) {
+    private static Delivery filled(Delivery place, Trial trial, List<Stmt.Assignment> numbers) {
         Expr length = trial.exprs().getLast();
         Expr fits = Exprs.and(trial.exprs().getFirst(), Exprs.binary(Expr.Operator.EQUAL, length, DATA_LENGTH));
         Expr when = ExprTree.rewrite(
@@ -323,7 +349,7 @@ final class CompletionForms {
                                 .findFirst()
                                 .orElse(Expr.FALSE)
                         : part);
-        return new DataPlace(place.inRequest(), place.offset(), DATA_LENGTH, Exprs.is(length, 0) ? Expr.FALSE : when);
+        return new Delivery(Exprs.is(length, 0) ? Expr.FALSE : when, place.from(), place.offset(), DATA_LENGTH);
     }
 
     private static boolean namesItsRequest(CompletionStmt.Ends ends, List<Stmt.Assignment> numbers, Trial trial) {

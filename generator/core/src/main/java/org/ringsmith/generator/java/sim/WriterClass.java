@@ -22,6 +22,7 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -36,6 +37,7 @@ import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
+import org.ringsmith.generator.plan.queue.CompletionPlan.Delivery;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
 import org.ringsmith.generator.plan.queue.Word;
 import org.ringsmith.generator.plan.queue.WordPlanner;
@@ -47,7 +49,7 @@ final class WriterClass {
     private final SideClass owner;
     private final Values values;
     private final List<List<Stmt.Assignment>> shapes = new ArrayList<>();
-    private final List<DataPlace> places = new ArrayList<>();
+    private final List<Delivery> places = new ArrayList<>();
 
     WriterClass(Identifiers names, CompletionQueue queue) {
         this.device = names.program().device();
@@ -169,7 +171,7 @@ final class WriterClass {
             body.comment(String.join(", ", entry.codes()));
         }
         CodeBlock common = CodeBlock.of("$S, $L,$W$S$L", entry.queue(), shapes.indexOf(entry.numbers()), hex, results);
-        DataPlace data = entry.data();
+        Delivery data = entry.data();
         if (data == null) {
             body.line("form($L);", common);
             return;
@@ -177,7 +179,11 @@ final class WriterClass {
         if (!places.contains(data)) {
             places.add(data);
         }
-        body.line("formWithData($L, $L, $L);", places.indexOf(data), data.inRequest(), common);
+        body.line(
+                "formWithData($L, $L, $L);",
+                places.indexOf(data),
+                data.from() == CompletionStmt.Deliver.From.REQUEST_SLOT,
+                common);
     }
 
     private void addDataOffset() {
@@ -185,7 +191,7 @@ final class WriterClass {
             return;
         }
         Body body = owner.body();
-        for (DataPlace place : places) {
+        for (Delivery place : places) {
             Val chosen = owner.java(I64, "place").with(Sign.EQUAL, Val.number(places.indexOf(place)));
             body.open("if ($L)", chosen.with(Sign.BOTH, values.bool(values.simplify(place.when()))))
                     .line("return $L;", values.simplest(place.offset()))
