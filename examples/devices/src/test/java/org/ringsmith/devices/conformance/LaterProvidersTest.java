@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,19 +30,31 @@ class LaterProvidersTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"HNS, 1", "HNS, 2", "HNS_HIP09, 1", "HNS_HIP09, 3"})
-    void hnsRefusesDataInsideACqeWhereTheQpMayGetIt(Card card, int inside) {
-        assertThatExceptionOfType(MalformedCompletionException.class).isThrownBy(() -> receiveOnHns(card, 1, inside));
-        assertThat(receiveOnHns(card, 1, 0)).containsExactly(7L);
-        assertThat(receiveOnHns(card, 0, inside)).containsExactly(7L);
+    @CsvSource({"1", "2", "3"})
+    void hnsTakesDataInsideACqeWhereTheQpMayGetItAndTheCqeHasRoom(int inside) {
+        assertThatExceptionOfType(MalformedCompletionException.class)
+                .isThrownBy(() -> receiveOnHns(Card.HNS, 1, inside));
+        assertThat(receiveOnHns(Card.HNS, 1, 0)).containsOnly(0);
+        assertThat(receiveOnHns(Card.HNS, 0, inside)).containsOnly(0);
+
+        assertThat(receiveOnHns(Card.HNS_HIP09, 1, inside)).containsOnly(9);
+        assertThat(receiveOnHns(Card.HNS_HIP09, 1, 0)).containsOnly(0);
+        assertThat(receiveOnHns(Card.HNS_HIP09, 0, inside)).containsOnly(0);
     }
 
-    private static Iterable<Long> receiveOnHns(Card card, long cqeInline, int inside) {
+    /** What polling leaves in the buffer of a receive. Any bytes after the CQE's first 32 are nines. */
+    private static byte[] receiveOnHns(Card card, long cqeInline, int inside) {
         Rig rig = new Rig(card, Map.of("cqe_inline", cqeInline));
         Rig.Qp qp = rig.qp(5);
-        Posting.LIST.postReceives(qp, Wr.sends(7, 8));
-        qp.received(Outcome.SUCCESS, 8).set(JAVA_BYTE, 88 / Byte.SIZE, (byte) inside);
-        return Polling.LAZY.ids(rig.cq);
+        MemorySegment buffer = Arena.ofAuto().allocate(8);
+        rig.shared.regions.memory().add(1, buffer);
+        qp.rq.recv(7, buffer.address(), 8, 1);
+        qp.rq.publish();
+        MemorySegment cqe = qp.received(Outcome.SUCCESS, 8);
+        cqe.set(JAVA_BYTE, 88 / Byte.SIZE, (byte) inside);
+        cqe.asSlice(32).fill((byte) 9);
+        assertThat(Polling.LAZY.ids(rig.cq)).containsExactly(7L);
+        return buffer.toArray(JAVA_BYTE);
     }
 
     @Test
