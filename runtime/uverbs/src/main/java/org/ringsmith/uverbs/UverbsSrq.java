@@ -55,7 +55,7 @@ public final class UverbsSrq implements AutoCloseable {
         return queue;
     }
 
-    /** The outstanding receives that the kernel granted, which are at least as many as were asked for. */
+    /** The outstanding receives that the kernel granted: at least as many as were asked for. The ring may hold more. */
     public int depth() {
         return granted.depth();
     }

@@ -89,8 +89,9 @@ final class SharedReceiveChecks {
     }
 
     private void laps() throws InterruptedException {
-        int depth = srq.depth();
-        expect(depth >= 10, "the depth that was asked for");
+        // Linux 6.1 reports the depth that was asked for, though it has rounded the ring up.
+        int depth = 15;
+        expect(srq.depth() >= 10 && srq.depth() <= depth, "the depth that was asked for, within the ring");
         for (int i = 0; i < depth; i++) {
             post(receive(i));
         }
