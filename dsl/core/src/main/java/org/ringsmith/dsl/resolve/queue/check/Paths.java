@@ -79,7 +79,7 @@ public final class Paths {
         int count = 0;
         while (!paths.open.isEmpty()) {
             Path path = paths.follow(paths.open.pop());
-            if (!path.facts().isPossible()) {
+            if (!path.facts().isPossible() || contradictsItself(path)) {
                 paths.proveDivisions(path);
                 continue;
             }
@@ -95,6 +95,15 @@ public final class Paths {
             visitor.accept(path);
         }
         return count > 0;
+    }
+
+    /** That one of two things holds teaches nothing at first, but later branches may rule out both. */
+    private static boolean contradictsItself(Path path) {
+        return path.steps().stream()
+                .anyMatch(step -> step instanceof DraftStep.Taken taken
+                        && taken.branch().condition() instanceof Expr.Binary test
+                        && test.operator() == (taken.then() ? Expr.Operator.OR : Expr.Operator.AND)
+                        && path.facts().isFalse(taken.condition()));
     }
 
     /** Goes on to the end, or to a refusal; the other sides of branches are left for later. */
