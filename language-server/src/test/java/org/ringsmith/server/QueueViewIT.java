@@ -327,14 +327,14 @@ class QueueViewIT extends SharedServer {
                 .findFirst()
                 .orElseThrow();
         Buffer buffer = open(Files.readString(example));
-        Page datagram = page(
-                buffer,
-                "queue SendQueue",
-                "SendQueue/:kind=send_to",
-                "SendQueue/datagram=true",
-                "SendQueue/to.qpn=0xabcdef");
+        Page datagram = page(buffer, "queue SendQueue", "SendQueue/:kind=send_to", "SendQueue/to.qpn=0xabcdef");
+
         assertThat(datagram.controls()).contains("to.qkey", "to.handle").doesNotContain("to.word0");
         assertThat(String.join(" ", datagram.hex())).contains("ab cd ef");
+        assertThat(page(buffer, "write Datagram").text()).contains("send_to (at cursor)");
+        assertThat(page(buffer, "write Datagram", "SendQueue/:kind=send_to", "SendQueue/datagram=false")
+                        .text())
+                .contains("is refused");
         Page header = page(
                 buffer,
                 "queue SendQueue",
@@ -348,8 +348,7 @@ class QueueViewIT extends SharedServer {
     @Test
     void aCompletionSaysWhatDataItBrings() {
         Buffer buffer = open(DEVICE.replace("max_span = 3", "max_span = 3  kept_sges = 4")
-                .replace("device acme {", "device acme {\namend requests Send { fetch(target: Buffers) }")
-                .replace("byte_len = 0", "byte_len = 0  copy ring.bytes.skip(4).take(3) to request.target"));
+                .replace("byte_len = 0", "byte_len = 0  copy ring.bytes.skip(4).take(3) to request.data"));
         assertThat(page(buffer, "entry cqe", "Completions/qpn=0xc0ff").text())
                 .contains("A poll copies 3 bytes from the entry at 0x04 to the request's buffers: 00 00 c0.");
     }

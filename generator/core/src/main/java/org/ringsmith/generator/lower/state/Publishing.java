@@ -60,7 +60,7 @@ public final class Publishing {
 
     /** Declares all memory, so that creation checks even what nothing stores to, and gives records their first values. */
     public static void declare(QueueState state) {
-        Geometry.rings(state.queue()).forEach(ring -> state.ring(ring).memory());
+        state.queue().rings().forEach(ring -> state.ring(ring).memory());
         state.queue().regions().forEach(state::memory);
         Words words = new Words(state, state.values(Values.Leaves.NONE));
         for (Region region : state.queue().regions()) {
@@ -209,7 +209,8 @@ public final class Publishing {
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
                 case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
-                case PublishStmt.CopyEntry copy -> copyEntry(copy.region(), values, body);
+                case PublishStmt.CopyEntry copy ->
+                    body.add(new Op.Group("copy_entry", Block.of(block -> copyEntry(copy.region(), values, block))));
             }
         }
     }

@@ -47,14 +47,14 @@ public record UsualEntry(
         if (ending
                 instanceof
                 CompletionPlan.Choice(Expr condition, CompletionPlan.Ending then, CompletionPlan.Ending otherwise)) {
-            collect(then, Exprs.and(path, condition), succeeds, ranges, found);
-            collect(otherwise, Exprs.and(path, Exprs.not(condition)), succeeds, ranges, found);
+            collect(then, both(path, condition), succeeds, ranges, found);
+            collect(otherwise, both(path, Exprs.not(condition)), succeeds, ranges, found);
             return;
         }
         Expr condition = Exprs.and(path, succeeds);
         if (ending instanceof CompletionPlan.Retire retire) {
             for (CompletionPlan.Delivery delivery : retire.deliveries()) {
-                condition = Exprs.and(condition, without(delivery, narrow(condition, reads(condition), ranges)));
+                condition = Exprs.and(condition, delivery.ruledOutBy(narrow(condition, reads(condition), ranges)));
             }
         }
         List<Expr.Read> reads = reads(condition);
@@ -80,23 +80,19 @@ public record UsualEntry(
         }
     }
 
-    private static List<Expr.Read> reads(Expr condition) {
+    /** A look-up goes first, so that the checks need not repeat it. */
+    private static Expr both(Expr path, Expr condition) {
+        return ExprTree.contains(condition, Expr.Serves.class::isInstance)
+                ? Exprs.and(condition, path)
+                : Exprs.and(path, condition);
+    }
+
+    static List<Expr.Read> reads(Expr condition) {
         return ExprTree.parts(condition)
                 .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read) : Stream.empty())
                 .filter(read -> read.field().encoding().equals(Field.Encoding.PLAIN))
                 .distinct()
                 .toList();
-    }
-
-    /** That a field is zero, if that shows that the entry brings no data. Otherwise taking the entry has to test for data. */
-    private static Expr without(CompletionPlan.Delivery delivery, Ranges known) {
-        Expr when = Simplifier.simplify(delivery.when(), known);
-        return reads(when).stream()
-                .filter(read -> known.of(read).min().signum() == 0)
-                .filter(read -> Exprs.is(Simplifier.simplify(when, known.with(read, Range.of(0, 0))), 0))
-                .map(read -> Exprs.binary(Expr.Operator.EQUAL, read, Expr.FALSE))
-                .findFirst()
-                .orElse(Expr.TRUE);
     }
 
     /** What the condition leaves of each field's range. What is learnt of one field may narrow another. */

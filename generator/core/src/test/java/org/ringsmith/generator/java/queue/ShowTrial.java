@@ -15,6 +15,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
@@ -36,7 +37,6 @@ import org.ringsmith.dsl.show.Show;
 import org.ringsmith.dsl.show.Shown;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.plan.queue.Form;
-import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Verbs;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Post;
@@ -67,6 +67,7 @@ final class ShowTrial {
         for (CompletionQueue completions : compiled.device().queues().completionQueues()) {
             for (var stmt : ExprTree.statements(completions.body()).toList()) {
                 if (ender == null
+                        && queue.serves() == null
                         && stmt instanceof CompletionStmt.Ends ends
                         && ends.queue().equals(queue.name())) {
                     ender = new LiveQueue(compiled, completions, samples, Arena.ofAuto(), null);
@@ -81,8 +82,8 @@ final class ShowTrial {
                 .forEach(kind -> Form.of(kind).forEach(form -> forms.add(Map.entry(kind, form))));
     }
 
-    /** Says whether the request was accepted. */
-    boolean post() throws InputException {
+    /** The request, if it was accepted. */
+    Optional<Shown> post() throws InputException {
         int choice = samples.random().nextInt(forms.size());
         Requests.Kind kind = forms.get(choice).getKey();
         Form form = forms.get(choice).getValue();
@@ -98,9 +99,9 @@ final class ShowTrial {
 
         Map<String, byte[]> expected = new HashMap<>();
         // What an earlier lap left must not show through.
-        Geometry.rings(queue).forEach(ring -> live.regions.segment(ring.name()).fill((byte) 0xa5));
+        queue.rings().forEach(ring -> live.regions.segment(ring.name()).fill((byte) 0xa5));
         Stream.concat(
-                        Geometry.rings(queue).stream().map(Ring::name),
+                        queue.rings().stream().map(Ring::name),
                         queue.regions().stream().map(Region::name))
                 .forEach(name -> expected.put(name, live.bytes(name)));
         for (Shown.Store store : shown.stores()) {
@@ -121,13 +122,13 @@ final class ShowTrial {
                 .as("the first byte that differs in %s for %s", name, text)
                 .isEqualTo(-1));
         publishes += refusal == null ? 1 : 0;
-        return refusal == null;
+        return refusal == null ? Optional.of(shown) : Optional.empty();
     }
 
     /** Empties the queue at a place on one of the first laps, which is often just before the ring's end. */
     private void seek(Map<String, String> given) {
         List<Object> arguments = new ArrayList<>();
-        for (Ring ring : Geometry.rings(queue)) {
+        for (Ring ring : queue.rings()) {
             long depth = Math.max(live.depth(ring), 1);
             long slot = samples.oneIn(2) ? depth - 1 : samples.random().nextLong(depth);
             long index = live.depth(ring) == 0 ? 0 : samples.random().nextInt(3) * depth + slot;
