@@ -30,6 +30,18 @@ public final class GenerateMojo extends DescriptionsMojo {
     @Parameter(property = "ringsmith.target", defaultValue = "java")
     String target;
 
+    /** For C: what stands before the device's name, in identifiers and in the names of files. */
+    @Parameter(property = "ringsmith.prefix")
+    String prefix = "";
+
+    /** For C: whether layouts, codes and constants keep the description's names, without the device's before them. */
+    @Parameter(property = "ringsmith.keepNames", defaultValue = "false")
+    boolean keepNames;
+
+    /** For C: the SPDX licence expression that starts each file. */
+    @Parameter(property = "ringsmith.spdx")
+    String spdx = "";
+
     /** The names of the devices to generate. By default, all. */
     @Parameter(property = "ringsmith.devices")
     List<String> devices = new ArrayList<>();

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.Analysis;
 import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.c.COptions;
 import org.ringsmith.generator.output.OutputDirectory;
 import org.ringsmith.generator.output.Target;
 
@@ -33,6 +34,7 @@ final class Generation {
         Target chosen = Target.named(mojo.target)
                 .orElseThrow(() -> new MojoFailureException(
                         "No target '" + mojo.target + "'; choose one of " + String.join(", ", Target.ids())));
+        COptions options = options(chosen);
         List<Path> sources = descriptions.filesIn(mojo.sourceDirectory.toPath());
         if (chosen == Target.JAVA) {
             mojo.project.addCompileSourceRoot(mojo.outputDirectory.getPath());
@@ -45,11 +47,12 @@ final class Generation {
         try {
             Path stamps = Path.of(mojo.project.getBuild().getDirectory(), "ringsmith");
             Stamp stamp = new Stamp(
-                    stamps.resolve(mojo.executionId.replaceAll("[^\\w-]", "_") + ".stamp"), settings(sources));
+                    stamps.resolve(mojo.executionId.replaceAll("[^\\w-]", "_") + ".stamp"),
+                    settings(sources) + options);
             if (stamp.isCurrent()) {
                 mojo.getLog().info("Nothing to generate: " + mojo.outputDirectory + " is up to date");
             } else if (!sources.isEmpty() || mojo.outputDirectory.exists()) {
-                generate(chosen, sources, stamp);
+                generate(chosen, options, sources, stamp);
             }
         } catch (GenerationException e) {
             throw new MojoFailureException(e.getMessage());
@@ -58,12 +61,24 @@ final class Generation {
         }
     }
 
-    private void generate(Target chosen, List<Path> sources, Stamp stamp) throws IOException, MojoFailureException {
+    private COptions options(Target chosen) throws MojoFailureException {
+        try {
+            return chosen.accept(new COptions(
+                    Objects.requireNonNullElse(mojo.prefix, ""),
+                    mojo.keepNames,
+                    Objects.requireNonNullElse(mojo.spdx, "")));
+        } catch (IllegalArgumentException e) {
+            throw new MojoFailureException(e.getMessage());
+        }
+    }
+
+    private void generate(Target chosen, COptions options, List<Path> sources, Stamp stamp)
+            throws IOException, MojoFailureException {
         stamp.forget();
         Analysis analysis = descriptions.analyze(sources, dependencies());
         descriptions.report(analysis);
-        OutputDirectory.Outcome outcome =
-                new OutputDirectory(mojo.outputDirectory.toPath()).replace(chosen, wanted(analysis), mojo.executionId);
+        OutputDirectory.Outcome outcome = new OutputDirectory(mojo.outputDirectory.toPath(), options)
+                .replace(chosen, wanted(analysis), mojo.executionId);
         mojo.getLog().info(mojo.outputDirectory + ": " + outcome.summary());
         if (!outcome.written().isEmpty() || !outcome.removed().isEmpty()) {
             mojo.buildContext.refresh(mojo.outputDirectory);

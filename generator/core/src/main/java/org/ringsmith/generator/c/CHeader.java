@@ -19,24 +19,26 @@ public final class CHeader {
 
     private final Device device;
     private final Flavor flavor;
+    private final COptions options;
     private final CNames names;
     private final CWords words;
     private final CText body = new CText();
     private final Map<String, CLayout> layouts = new LinkedHashMap<>();
 
-    CHeader(Device device, Flavor flavor) {
+    public CHeader(Device device, Flavor flavor, COptions options) {
+        this.options = options;
         this.device = device;
         this.flavor = flavor;
-        this.names = new CNames(device);
+        this.names = new CNames(device, options);
         this.words = new CWords(names, flavor);
     }
 
     public static GeneratedFile of(Device device, Flavor flavor) {
-        return new CHeader(device, flavor).file();
+        return new CHeader(device, flavor, COptions.DEFAULT).file();
     }
 
-    GeneratedFile file() {
-        String guard = names.upper("ringsmith_h");
+    public GeneratedFile file() {
+        String guard = names.guard("ringsmith_h");
         CCodes codes = new CCodes(names, words, body);
         device.constants().forEach(codes::print);
         device.enums().forEach(codes::print);
@@ -48,24 +50,39 @@ public final class CHeader {
                 .toList();
         Versioned.earlierVersions(fields).forEach(version -> printLayouts(version, new CText()));
         printLayouts(Integer.MAX_VALUE, body);
-        CText head = new CText()
-                .comment(GeneratedFile.MARK)
-                .line("")
-                .comment(device.origin().doc(), CONVENTIONS)
-                .line("#ifndef " + guard)
-                .line("#define " + guard)
-                .line("")
-                .line(flavor.includes());
-        String path = device.name() + (flavor == Flavor.KERNEL ? "_kernel.h" : ".h");
-        return new GeneratedFile(path, head + words.helpers() + body + "#endif /* " + guard + " */\n");
+        String path = stem() + (flavor == Flavor.KERNEL ? "_kernel.h" : ".h");
+        return file(
+                path,
+                guard,
+                flavor.includes() + "\n" + words.helpers() + body,
+                device.origin().doc(),
+                CONVENTIONS);
     }
 
-    CNames names() {
+    /** One of the device's headers, with its licence, mark and guard. */
+    public GeneratedFile file(String path, String guard, String contents, String... docs) {
+        CText head = new CText()
+                .comment(options.spdx().isEmpty() ? "" : "SPDX-License-Identifier: " + options.spdx())
+                .comment(GeneratedFile.MARK)
+                .line("")
+                .comment(docs)
+                .line("#ifndef " + guard)
+                .line("#define " + guard)
+                .line("");
+        return new GeneratedFile(path, head + contents + "#endif /* " + guard + " */\n");
+    }
+
+    /** What the names of the device's files start with. */
+    public String stem() {
+        return options.prefix().isEmpty() ? device.name() : options.prefix().replaceFirst("_*$", "_") + device.name();
+    }
+
+    public CNames names() {
         return names;
     }
 
     /** The layouts that {@link #file()} printed, by name. */
-    Map<String, CLayout> layouts() {
+    public Map<String, CLayout> layouts() {
         return layouts;
     }
 

@@ -20,7 +20,7 @@ import org.ringsmith.generator.plan.ShortNames;
 import org.ringsmith.generator.plan.Store;
 
 /** Prints one layout's struct, masks and functions. */
-final class CLayout {
+public final class CLayout {
     private static final String REFUSE = "return false;";
 
     private final CNames names;
@@ -49,7 +49,7 @@ final class CLayout {
     }
 
     /** The name of a field's getter or setter. */
-    String accessor(String verb, Quantity quantity) {
+    public String accessor(String verb, Quantity quantity) {
         return names.lower(name, verb, fieldName(quantity));
     }
 

@@ -9,7 +9,7 @@ import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.names.JavaNames;
 
 /** The identifiers of one header. All but members and parameters start with the device's name. */
-final class CNames {
+public final class CNames {
     /** The keywords of C and C++, and lower-case macros and types of the compilers, libc and Linux. */
     private static final Set<String> TAKEN = Set.of("""
             alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class
@@ -24,36 +24,52 @@ final class CNames {
 
     private final String prefix;
     private final NameScope scope = new NameScope();
-    private final Map<String, String> claimed = new HashMap<>();
+    private final Map<Object, String> claimed = new HashMap<>();
 
-    CNames(Device device) {
-        prefix = snake(device.name());
+    CNames(Device device, COptions options) {
+        prefix = snake(options.prefix() + "_" + device.name());
     }
 
-    static String snake(String name) {
+    public static String snake(String name) {
         return JavaNames.constantName(name).toLowerCase(Locale.ROOT);
     }
 
     /** A member or a parameter. */
-    static String local(String name, NameScope scope) {
+    public static String local(String name, NameScope scope) {
         String snake = snake(name);
         return scope.claim(TAKEN.contains(snake) ? snake + "_" : snake);
     }
 
     /** A function or a tag, always the same for the same parts. */
-    String lower(String... parts) {
-        return claim(false, parts);
+    public String lower(String... parts) {
+        return shared(false, parts);
     }
 
     /** A macro or an enumerator, always the same for the same parts. */
-    String upper(String... parts) {
-        return claim(true, parts);
+    public String upper(String... parts) {
+        return shared(true, parts);
+    }
+
+    /** A function or a tag that differs from all others, even from one with the same parts. */
+    public String fresh(String... parts) {
+        return claim(false, parts);
+    }
+
+    /** The same, but always the same for the same key. */
+    public String lowerFor(Object key, String... parts) {
+        return claimed.computeIfAbsent(key, unused -> fresh(parts));
+    }
+
+    public String guard(String name) {
+        return upper(name);
+    }
+
+    private String shared(boolean upper, String... parts) {
+        return claimed.computeIfAbsent(upper + " " + String.join(" ", parts), key -> claim(upper, parts));
     }
 
     private String claim(boolean upper, String... parts) {
-        return claimed.computeIfAbsent(upper + " " + String.join(" ", parts), key -> {
-            String name = snake(prefix + "_" + String.join("_", parts));
-            return scope.claim(upper ? name.toUpperCase(Locale.ROOT) : TAKEN.contains(name) ? name + "_" : name);
-        });
+        String name = snake(prefix + "_" + String.join("_", parts));
+        return scope.claim(upper ? name.toUpperCase(Locale.ROOT) : TAKEN.contains(name) ? name + "_" : name);
     }
 }

@@ -14,7 +14,7 @@ import org.ringsmith.generator.plan.Run;
 import org.ringsmith.generator.plan.Unit;
 
 /** Prints the loads, stores, shifts and checks between values and units, and the helpers that those call. */
-final class CWords {
+public final class CWords {
     private final CNames names;
     private final Flavor flavor;
     private final Map<String, String> helpers = new TreeMap<>();
@@ -208,7 +208,7 @@ final class CWords {
     }
 
     /** Whether a subject has one of the values. */
-    static String isOneOf(String subject, boolean signed, List<Long> values) {
+    public static String isOneOf(String subject, boolean signed, List<Long> values) {
         List<String> tests = new ArrayList<>();
         for (Run run : Run.of(values)) {
             String low = CText.number(run.first(), signed);

@@ -19,6 +19,7 @@ public final class Struct {
     private final Block creation = new Block();
     private final DirectForm direct = new DirectForm();
     private @Nullable Val key;
+    private @Nullable Val depth;
     private @Nullable Current current;
 
     public Struct(Queue queue) {
@@ -70,6 +71,15 @@ public final class Struct {
 
     public void setKey(Val number) {
         key = number;
+    }
+
+    /** How many slots its ring of entries has, while it is created. */
+    public Val depth() {
+        return Objects.requireNonNull(depth);
+    }
+
+    public void setDepth(Val slots) {
+        depth = slots;
     }
 
     public Current current() {

@@ -25,6 +25,7 @@ import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.c.COptions;
 
 /**
  * A folder that generated files are written to, and that may hold other files too. It replaces only files that carry
@@ -51,13 +52,19 @@ public final class OutputDirectory {
     }
 
     private final Path root;
+    private final COptions options;
     private final Transaction.Mover mover;
 
     public OutputDirectory(Path root) {
-        this(root, Transaction.Mover.ATOMIC);
+        this(root, COptions.DEFAULT);
     }
 
-    OutputDirectory(Path root, Transaction.Mover mover) {
+    public OutputDirectory(Path root, COptions options) {
+        this(root, options, Transaction.Mover.ATOMIC);
+    }
+
+    OutputDirectory(Path root, COptions options, Transaction.Mover mover) {
+        this.options = options;
         this.root = root;
         this.mover = mover;
     }
@@ -88,7 +95,7 @@ public final class OutputDirectory {
         Map<String, Ledger.Owner> owners = new HashMap<>();
         Map<String, Device> authors = new HashMap<>();
         for (Device device : devices) {
-            for (GeneratedFile file : target.generate(device)) {
+            for (GeneratedFile file : target.generate(device, options)) {
                 Device other = authors.put(file.path().toLowerCase(Locale.ROOT), device);
                 if (other != null && !file.text().equals(texts.get(file.path()))) {
                     throw new GenerationException(

@@ -117,7 +117,7 @@ class CAgreesWithJavaTest {
         CProgram.assumeInstalled("gcc", "gcc");
         CProgram.assumeInstalled("clang", "clang");
         CompiledDevice java = CompiledDevice.of(device, folder);
-        CHeader header = new CHeader(device, Flavor.USER);
+        CHeader header = new CHeader(device, Flavor.USER, COptions.DEFAULT);
         header.file();
         for (Layout layout : device.layouts()) {
             CLayout c = header.layouts().get(layout.name());

@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.GenerationException;
+import org.ringsmith.generator.c.COptions;
 
 class OutputDirectoryTest {
     private static final String OLD =
@@ -161,7 +162,7 @@ class OutputDirectoryTest {
     void aFailurePutsEverythingBack(int failingMove) throws IOException {
         write(OLD);
         AtomicInteger moves = new AtomicInteger();
-        OutputDirectory failing = new OutputDirectory(root, (from, to) -> {
+        OutputDirectory failing = new OutputDirectory(root, COptions.DEFAULT, (from, to) -> {
             if (moves.getAndIncrement() == failingMove) {
                 throw new IOException("disk full");
             }
@@ -233,7 +234,7 @@ class OutputDirectoryTest {
     static final class Stalling {
         public static void main(String[] arguments) throws IOException {
             AtomicInteger moves = new AtomicInteger();
-            new OutputDirectory(Path.of(arguments[0]), (from, to) -> {
+            new OutputDirectory(Path.of(arguments[0]), COptions.DEFAULT, (from, to) -> {
                         if (moves.getAndIncrement() == Integer.parseInt(arguments[1])) {
                             System.out.println("stalled");
                             System.in.readAllBytes();

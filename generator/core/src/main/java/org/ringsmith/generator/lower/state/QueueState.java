@@ -52,6 +52,7 @@ public final class QueueState {
         struct.setKey(creating.number(
                         new Expr.Named(Expr.Source.CONTEXT, queue.context().key(), Range.U32))
                 .asInt());
+        struct.setDepth(creating.simplest(queue.ring().depth()));
     }
 
     public Queue queue() {

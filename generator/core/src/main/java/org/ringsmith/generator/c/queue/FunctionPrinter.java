@@ -1,0 +1,143 @@
+package org.ringsmith.generator.c.queue;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.generator.NameScope;
+import org.ringsmith.generator.c.CText;
+import org.ringsmith.generator.c.queue.Term.Width;
+import org.ringsmith.generator.ir.Basic;
+import org.ringsmith.generator.ir.Field;
+import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Struct;
+import org.ringsmith.generator.ir.Trees;
+import org.ringsmith.generator.ir.Val;
+
+/**
+ * Prints one routine as a function. Its queue comes first; a list is a pointer and a count; and inline bytes, with their
+ * offset and length, are one struct.
+ */
+final class FunctionPrinter {
+    private final QueueNames names;
+    private final Usage usage;
+    private final Struct struct;
+    private final Routine routine;
+    private final ValPrinter values;
+    private final NameScope scope = new NameScope();
+    private final List<String> parameters = new ArrayList<>();
+    private final List<String> docs = new ArrayList<>();
+    private final Map<Val.Var, String> plain = new LinkedHashMap<>();
+
+    FunctionPrinter(QueueNames names, Usage usage, Routine routine) {
+        this.names = names;
+        this.usage = usage;
+        this.struct = names.holder(routine);
+        this.routine = routine;
+        this.values = new ValPrinter(
+                names,
+                struct.queue().context().name(),
+                "",
+                struct.queue() instanceof CompletionQueue ? Field.Writer.POLLER : Field.Writer.POSTER);
+    }
+
+    void print(CText out) {
+        declareParameters();
+        OpPrinter ops = new OpPrinter(names, usage, routine, struct, values, scope);
+        if (Usage.isPublic(routine)) {
+            routine.parameters().stream()
+                    .flatMap(parameter -> Guards.misfit(parameter.variable(), values).stream())
+                    .forEach(misfit -> ops.out().when("ringsmith_unlikely(" + misfit + ")", ops.refusal()));
+        }
+        List<Op> body = Usage.body(routine);
+        ops.printBody(body);
+        if (routine.result() == Basic.VOID && usage.givesInt(routine)) {
+            ops.out().line("return 0;");
+        }
+        plain.forEach((variable, name) -> {
+            if (!values.hasUsed(variable)) {
+                ops.out().prepend("(void)" + name + ";");
+            }
+        });
+        out.comment(doc(), String.join("\n", docs)).function(linkage(), result(), names.of(routine), parameters);
+        ops.appendTo(out);
+        out.end();
+    }
+
+    private void declareParameters() {
+        if (routine.role() != Routine.Role.TABLE) {
+            boolean reads = routine.role() == Routine.Role.ACCESSOR
+                    && Trees.parts(Usage.body(routine)).noneMatch(FunctionPrinter::mayWrite);
+            declare(Val.Var.SELF, QueueNames.self(struct), (reads ? "const " : "") + names.type(struct) + " *");
+        }
+        for (Iterator<Routine.Parameter> all = routine.parameters().iterator(); all.hasNext(); ) {
+            Routine.Parameter parameter = all.next();
+            Val.Var variable = parameter.variable();
+            boolean signed =
+                    Declared.isSigned(struct, routine, variable.name()) && Width.of(variable.type()) != Width.NONE;
+            String type = routine.role() == Routine.Role.NOTE
+                    ? "int "
+                    : names.type(variable.type()).substring(signed ? 1 : 0);
+            String name = declare(variable, variable.name(), type);
+            if (signed) {
+                values.bindSigned(variable, name);
+            } else if (variable.type() == Basic.SGES || variable.type() == Basic.INTS) {
+                String count = scope.claim(name + "_count");
+                values.bindCount(variable, count);
+                parameters.add("uint32_t " + count);
+            } else if (variable.type() == Basic.BYTES) {
+                values.bind(all.next().variable(), Term.atom("0", Width.LITERAL));
+                values.bind(all.next().variable(), Term.atom(name + ".length", Width.U32));
+            }
+            if (!routine.isStandard() && !parameter.doc().isEmpty()) {
+                docs.add(name + ": " + parameter.doc().replace("the `SendFlags`", "any of RINGSMITH_SEND_*"));
+            }
+        }
+    }
+
+    private static boolean mayWrite(Val value) {
+        return Usage.hasEffect(value) || (value instanceof Val.Use use && use.service() == Service.FIND);
+    }
+
+    private String declare(Val.Var variable, String wanted, String type) {
+        String name = QueueNames.local(wanted, scope);
+        values.bind(variable, Term.atom(name, Width.of(variable.type())));
+        parameters.add(type + name);
+        plain.put(variable, name);
+        return name;
+    }
+
+    private String result() {
+        if (usage.givesInt(routine)) {
+            return "int";
+        }
+        boolean signed = routine.role() == Routine.Role.ACCESSOR && Declared.isSigned(struct, routine, routine.name());
+        return names.type(routine.result()).substring(signed ? 1 : 0).strip();
+    }
+
+    /** What runs for every request or completion is short, and gains most from its caller's constants. */
+    private String linkage() {
+        return switch (routine.role()) {
+            case POST, POST_INLINE, PUBLISH, NEXT, ACCESSOR -> "static RINGSMITH_INLINE";
+            default -> "static inline";
+        };
+    }
+
+    private String doc() {
+        boolean polls = struct.queue() instanceof CompletionQueue;
+        return switch (routine.role()) {
+            case NEXT -> "Moves to the next completion. Returns 1, 0 if there is none, or -EIO if it is malformed.";
+            case PUBLISH ->
+                polls
+                        ? "Gives the slots that were polled back to the device."
+                        : "Hands the appended requests to the device.";
+            case ABORT -> "Takes back the requests that have not been published.";
+            case ACCESSOR -> routine.isStandard() ? "" : routine.resultDoc();
+            default -> routine.doc();
+        };
+    }
+}
