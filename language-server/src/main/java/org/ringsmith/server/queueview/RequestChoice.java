@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.model.Destination;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
@@ -35,7 +36,9 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
         List<RequestChoice> all = new ArrayList<>();
         for (WorkQueue.Entry entry : queue.entries()) {
             String payload = entry.kind().operands().stream()
-                    .filter(operand -> operand.type() instanceof ValueType.Payload type && type.mayBeInline())
+                    .filter(operand -> operand.type() instanceof ValueType.Payload type
+                            && type.mayBeInline()
+                            && type.mayBeBuffers())
                     .map(Variable::name)
                     .findFirst()
                     .orElse("");
@@ -117,7 +120,8 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
     }
 
     private static boolean has(Requests.Kind kind, String operand) {
-        return kind.operands().stream().anyMatch(each -> each.name().equals(operand));
+        return kind.operands().stream()
+                .anyMatch(each -> Destination.declaredName(each.name()).equals(operand));
     }
 
     private Optional<String> mistakeIn(Map<String, String> given) {
@@ -130,11 +134,21 @@ record RequestChoice(Device device, WorkQueue queue, Requests.Kind kind, String 
     }
 
     private Shown show(Map<String, String> given) throws InputException {
-        Map<String, String> all = new LinkedHashMap<>();
-        if (!payload.isEmpty()) {
-            all.put(payload + ".inline", String.valueOf(inline));
-        }
+        Map<String, String> form = payload.isEmpty() ? Map.of() : Map.of(payload + ".inline", String.valueOf(inline));
+        Map<String, String> all = new LinkedHashMap<>(form);
         all.putAll(given);
-        return Show.request(device, queue, kind, all);
+        Shown shown = Show.request(device, queue, kind, all);
+        return shown.refusal() != null && needsOtherContext(form)
+                ? Show.accepted(device, queue, kind, all).orElse(shown)
+                : shown;
+    }
+
+    /** Whether the context's defaults rule out the kind, whatever its operands. */
+    private boolean needsOtherContext(Map<String, String> form) {
+        try {
+            return Show.request(device, queue, kind, form).refusal() != null;
+        } catch (InputException noQueueCanBeCreated) {
+            return false;
+        }
     }
 }

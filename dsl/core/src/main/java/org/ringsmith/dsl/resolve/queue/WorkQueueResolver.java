@@ -95,6 +95,13 @@ final class WorkQueueResolver {
     }
 
     private void checkRequests() {
+        if (queue.ring().keptSges() != null
+                && requests.kinds().stream().allMatch(kind -> Value.payload(kind) == null)) {
+            reporter.report(
+                    QueueCode.BAD_RING,
+                    queue.ring().origin().name(),
+                    "the ring has 'kept_sges', but '" + requests.name() + "' has no request with buffers");
+        }
         for (Requests.Kind kind : requests.kinds()) {
             List<Variable> payloads = kind.operands().stream()
                     .filter(operand -> operand.type() instanceof ValueType.Payload)
