@@ -116,13 +116,13 @@ public final class CQueues {
     private String queues() {
         CText out = new CText();
         printed.clear();
-        program.contexts().forEach(context -> new SettingsPrinter(names, context, out).print());
+        program.contexts().forEach(context -> new SettingsPrinter(names, usage, context, out).print());
         Collection<Struct> structs = program.structs().values();
         structs.forEach(struct -> out.line(names.type(struct) + ";"));
         out.line("");
         structs.forEach(struct -> new StructPrinter(names, usage, struct, flavor, out).print());
         for (Struct struct : structs) {
-            new StructPrinter(names, usage, struct, flavor, out).printTables();
+            StructPrinter.tables(struct).forEach(table -> new TablePrinter(names, table, out).print());
         }
         for (Struct struct : structs) {
             struct.routines(Routine.Role.JOIN).forEach(join -> print(join, out));

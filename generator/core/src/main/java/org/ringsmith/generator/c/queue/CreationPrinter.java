@@ -45,7 +45,7 @@ final class CreationPrinter {
         this.out = out;
         this.context = struct.queue().context().name();
         this.self = QueueNames.self(struct);
-        this.values = new ValPrinter(names, context, "s.", Field.Writer.CREATION);
+        this.values = new ValPrinter(names, usage, context, "s.", Field.Writer.CREATION);
         values.bind(Val.Var.SELF, Term.atom(self, Width.NONE));
     }
 
@@ -160,11 +160,7 @@ final class CreationPrinter {
                 .map(memory -> memory.kind() == Memory.Kind.CALLBACK
                         ? "!resources->" + names.of(memory)
                         : placed.formatted(flavor == Flavor.KERNEL ? "unsigned long" : "uintptr_t", names.of(memory)));
-        return Stream.of(
-                        regions,
-                        Stream.of(placed.formatted("uintptr_t", "state")),
-                        StructPrinter.tables(struct).stream().map(table -> "!resources->" + names.finder(table)))
-                .flatMap(tests -> tests);
+        return Stream.concat(regions, Stream.of(placed.formatted("uintptr_t", "state")));
     }
 
     private void start(Part part, CText body) {
@@ -181,7 +177,7 @@ final class CreationPrinter {
                 body.code("%s = (%s *)ringsmith_take(&state, %s);"
                         .formatted(member, StructPrinter.rowType(names, rows), byteSize(rows)));
             case Field table
-            when table.type() instanceof Type.QueueTable ->
+            when Usage.listed(table.type()) != null ->
                 body.code("%s->%s = resources->%2$s;".formatted(self, names.finder(table)));
             case Field field
             when IN_STATE.contains(field.type()) ->

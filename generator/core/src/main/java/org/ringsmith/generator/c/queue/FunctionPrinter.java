@@ -10,12 +10,11 @@ import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.c.CText;
 import org.ringsmith.generator.c.queue.Term.Width;
 import org.ringsmith.generator.ir.Basic;
-import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
-import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Trees;
+import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 
 /**
@@ -23,6 +22,12 @@ import org.ringsmith.generator.ir.Val;
  * offset and length, are one struct.
  */
 final class FunctionPrinter {
+    private static final Map<String, String> NOTES = Map.of(
+            "refuse", "Notes a request that the caller refuses by itself, and returns the code.",
+            "enter_error", "Notes that the queue has failed. No thread may be polling its completion queue.",
+            "serve",
+                    "Serves the queue with that key too, until the key is removed from `cq`. No thread may be polling that.");
+
     private final QueueNames names;
     private final Usage usage;
     private final Struct struct;
@@ -38,11 +43,7 @@ final class FunctionPrinter {
         this.usage = usage;
         this.struct = names.holder(routine);
         this.routine = routine;
-        this.values = new ValPrinter(
-                names,
-                struct.queue().context().name(),
-                "",
-                struct.queue() instanceof CompletionQueue ? Field.Writer.POLLER : Field.Writer.POSTER);
+        this.values = new ValPrinter(names, usage, struct.queue().context().name(), "", Usage.side(struct, routine));
     }
 
     void print(CText out) {
@@ -79,9 +80,11 @@ final class FunctionPrinter {
             Val.Var variable = parameter.variable();
             boolean signed =
                     Declared.isSigned(struct, routine, variable.name()) && Width.of(variable.type()) != Width.NONE;
-            String type = routine.role() == Routine.Role.NOTE
-                    ? "int "
-                    : names.type(variable.type()).substring(signed ? 1 : 0);
+            boolean inline = variable.type() == Basic.BYTES && routine.role().posts();
+            boolean status = routine.role() == Routine.Role.NOTE && Usage.givesStatus(routine);
+            String type = inline
+                    ? "struct ringsmith_bytes "
+                    : status ? "int " : names.type(variable.type()).substring(signed ? 1 : 0);
             String name = declare(variable, variable.name(), type);
             if (signed) {
                 values.bindSigned(variable, name);
@@ -89,7 +92,7 @@ final class FunctionPrinter {
                 String count = scope.claim(name + "_count");
                 values.bindCount(variable, count);
                 parameters.add("uint32_t " + count);
-            } else if (variable.type() == Basic.BYTES) {
+            } else if (inline) {
                 values.bind(all.next().variable(), Term.atom("0", Width.LITERAL));
                 values.bind(all.next().variable(), Term.atom(name + ".length", Width.U32));
             }
@@ -100,7 +103,7 @@ final class FunctionPrinter {
     }
 
     private static boolean mayWrite(Val value) {
-        return Usage.hasEffect(value) || (value instanceof Val.Use use && use.service() == Service.FIND);
+        return Usage.hasEffect(value) || (value instanceof Val.Use use && use.type() instanceof Type.QueueRef);
     }
 
     private String declare(Val.Var variable, String wanted, String type) {
@@ -137,6 +140,9 @@ final class FunctionPrinter {
                         : "Hands the appended requests to the device.";
             case ABORT -> "Takes back the requests that have not been published.";
             case ACCESSOR -> routine.isStandard() ? "" : routine.resultDoc();
+            case REMOVE ->
+                "Takes a work queue off this queue, once the device has stopped it, and drops its completions.\nThe functions that find queues must still know it.";
+            case NOTE -> NOTES.getOrDefault(routine.name(), routine.doc());
             default -> routine.doc();
         };
     }

@@ -181,8 +181,8 @@ final class OpPrinter {
         }
     }
 
-    private static boolean setsShared(Op op) {
-        return op instanceof Op.Assign(Val.Get target, Val value) && ValPrinter.isShared(target.field());
+    private boolean setsShared(Op op) {
+        return op instanceof Op.Assign assign && usage.isShared(assign.target());
     }
 
     private CText statement(Object text) {

@@ -25,11 +25,13 @@ import org.ringsmith.generator.ir.Type;
 /** What the structs, members and functions of a program are called in C. */
 public final class QueueNames {
     /** The members that every queue, or its resources, may have. */
-    private static final String[] OWN_MEMBERS = {"link", "owner", "state", "malformed", "no_combining"};
+    private static final String[] OWN_MEMBERS = {
+        "link", "owner", "state", "malformed", "no_combining", "write_registered"
+    };
 
     /** What no kind, member or action may take from the protocol. */
     private static final List<String> OWN_FUNCTIONS = List.of("""
-            init get_sizes sizes resources publish abort refuse enter_error reset_operands next remove append_wr
+            init get_sizes sizes resources publish abort refuse enter_error reset_operands serve next remove append_wr
             append_wr_ud post_send post_send_ud post_recv post_srq_recv poll_cq read_wc""".split("\\s+"));
 
     private final Program program;
@@ -140,7 +142,10 @@ public final class QueueNames {
         return member(
                 table,
                 "find",
-                "find_" + ((Type.QueueTable) table.type()).struct().queue().name());
+                "find_"
+                        + Objects.requireNonNull(Usage.listed(table.type()))
+                                .queue()
+                                .name());
     }
 
     /** A further member that goes with a part. */
@@ -189,13 +194,16 @@ public final class QueueNames {
             case Type.Named named -> type(named.code());
             case Type.QueueRef queue -> type(queue.struct()) + " *";
             case Type.QueueTable table -> type(table.struct()) + " *";
+            case Type.SharedTable table -> type(table.struct()) + " *";
+            case Basic.TICKETS -> "uint64_t ";
+            case Basic.REGISTERED_MEMORY -> "struct ringsmith_registered ";
             case Basic.VOID -> "void ";
             case Basic.BOOL -> "bool ";
             case Basic.I32 -> "uint32_t ";
             case Basic.I64 -> "uint64_t ";
             case Basic.SGES -> "const struct ringsmith_sge *";
             case Basic.INTS -> "const uint64_t *";
-            case Basic.BYTES -> "struct ringsmith_bytes ";
+            case Basic.BYTES -> "const uint8_t *";
             case Basic.DESTINATION -> "const struct ringsmith_destination *";
             case Basic.ADDRESS_HANDLE -> "const void *";
             case Basic.ANY_QUEUE -> "struct ringsmith_link *";

@@ -60,6 +60,12 @@ final class Services {
             case ATTACH ->
                 Term.atom(values.member(arguments.getLast(), "link.cq = ") + values.print(Val.Var.SELF), width);
             case DETACH -> ofTable("forget_in_%s", arguments);
+            case FIND_SHARED -> ofTable("find_in_%s", arguments);
+            case ATTACH_SHARED, DETACH_SHARED -> ofTable("forget_in_%s", arguments);
+            case TAKE_TICKET -> call("take_ticket", use);
+            case REGISTERED ->
+                Term.atom("ringsmith_registered_by(resources->write_registered, resources->owner)", width);
+            case WRITE_REGISTERED -> call("write_registered", use);
             case IS_NONE -> Term.atom("!" + values.print(arguments.getFirst()), width);
             case IS_DROPPED -> call("is_dropped", use);
             case SET_DROPPED -> call("set_dropped", use);

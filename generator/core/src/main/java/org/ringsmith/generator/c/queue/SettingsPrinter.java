@@ -19,10 +19,10 @@ final class SettingsPrinter {
     private final String type;
     private final CText out;
 
-    SettingsPrinter(QueueNames names, Settings context, CText out) {
+    SettingsPrinter(QueueNames names, Usage usage, Settings context, CText out) {
         this.names = names;
         this.context = context;
-        this.values = new ValPrinter(names, context.name(), "s->", Field.Writer.CREATION);
+        this.values = new ValPrinter(names, usage, context.name(), "s->", Field.Writer.CREATION);
         this.type = "struct " + names.ofSettings(context.name(), "");
         this.out = out;
     }

@@ -67,7 +67,7 @@ final class SignBits {
             case Val.Binary binary -> binary(binary);
             case Val.Use use ->
                 switch (use.service()) {
-                    case LOG2 -> 5;
+                    case LOG2 -> bits(use.arguments().getFirst()) <= Integer.SIZE ? 5 : 6;
                     case COUNT, FAILED_COUNT -> COUNT;
                     case SLOT_OFFSET, WRAP -> Integer.SIZE;
                     case TOTAL_LENGTH -> Long.SIZE - 1;

@@ -42,7 +42,7 @@ final class StructPrinter {
     /** Its tables of work queues. */
     static List<Field> tables(Struct struct) {
         return struct.parts().stream()
-                .flatMap(part -> part instanceof Field field && field.type() instanceof Type.QueueTable
+                .flatMap(part -> part instanceof Field field && Usage.listed(field.type()) != null
                         ? Stream.of(field)
                         : Stream.empty())
                 .toList();
@@ -100,7 +100,7 @@ final class StructPrinter {
         if (!(part instanceof Field field)) {
             return -1;
         }
-        return field.type() == Basic.SGES || field.type() instanceof Type.QueueTable
+        return field.type() == Basic.SGES || Usage.listed(field.type()) != null
                 ? Integer.MAX_VALUE
                 : field.writer().ordinal();
     }
@@ -123,9 +123,18 @@ final class StructPrinter {
                 out.line(bytesOf(memory, flavor, "void") + " *" + names.of(memory) + ";");
             }
         }
-        tables(struct)
-                .forEach(table ->
-                        out.comment("Gives the queue with that key, or NULL.").code(finder(table)));
+        for (Field table : tables(struct)) {
+            out.comment(
+                            table.type() instanceof Type.SharedTable
+                                    ? "Gives the queue that serves that key on this completion queue, or NULL. Optional."
+                                    : "Gives the queue with that key, or NULL. It is needed once such a queue completes here.")
+                    .code(finder(table));
+        }
+        if (struct.parts().stream()
+                .anyMatch(part -> part instanceof Field field && field.type() == Basic.REGISTERED_MEMORY)) {
+            out.comment("Copies the data of a completion to a buffer of its request. Optional.")
+                    .line("ringsmith_writer *write_registered;");
+        }
         out.comment("The host's own memory, which the device never sees.")
                 .line("void *state;")
                 .comment("The first argument of each function here.")
@@ -150,6 +159,9 @@ final class StructPrinter {
             case Field table
             when table.type() instanceof Type.QueueTable ->
                 out.code(finder(table)).line(names.type(table.type()) + name + "[RINGSMITH_CACHED_QUEUES];");
+            case Field table
+            when table.type() instanceof Type.SharedTable ->
+                out.code(finder(table)).line("struct ringsmith_served " + name + "[RINGSMITH_CACHED_QUEUES];");
             case Field field ->
                 out.comment(field.doc())
                         .line((field.type() == Basic.SGES ? "struct ringsmith_filtered " : names.type(field.type()))
@@ -167,34 +179,6 @@ final class StructPrinter {
                     part instanceof Rows
                             ? "uint32_t " + names.member(part, "%s_mask") + ";"
                             : "uint64_t " + names.member(part, "%s_size") + ";");
-        }
-    }
-
-    /** The functions that keep each table: a cache of what the caller's own look-up gave. */
-    void printTables() {
-        for (Field table : tables(struct)) {
-            String queue = names.type(table.type());
-            String self = names.type(struct) + " *cq";
-            String cached = "cq->" + names.of(table) + "[%s %% RINGSMITH_CACHED_QUEUES]";
-            out.comment("The caller may know queues that complete elsewhere, which no entry here must reach.")
-                    .function(
-                            "static RINGSMITH_INLINE",
-                            queue,
-                            names.helper(table, "find_in_%s"),
-                            List.of(self, "uint32_t key"))
-                    .code(queue + "queue = " + cached.formatted("key") + ";")
-                    .line("")
-                    .open("if (ringsmith_unlikely(!queue || queue->link.key != key)) {")
-                    .code("queue = cq->" + names.finder(table) + "(cq->owner, key);")
-                    .when("!queue || queue->link.key != key || queue->link.cq != cq", "return NULL;")
-                    .code(cached.formatted("key") + " = queue;")
-                    .close("}")
-                    .line("return queue;")
-                    .end()
-                    .function("void", names.helper(table, "forget_in_%s"), List.of(self, queue + "queue"))
-                    .code(cached.formatted("queue->link.key") + " = NULL;")
-                    .line("queue->link.cq = NULL;")
-                    .end();
         }
     }
 }

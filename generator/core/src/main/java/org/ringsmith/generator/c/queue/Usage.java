@@ -6,12 +6,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Program;
 import org.ringsmith.generator.ir.Routine;
+import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Trees;
@@ -20,12 +23,19 @@ import org.ringsmith.generator.ir.Val;
 
 /** What of a program C needs, so that the rest can be left out; and which routines give an errno. */
 final class Usage {
-    private static final Set<Service> WITH_EFFECT =
-            EnumSet.of(Service.ATTACH, Service.DETACH, Service.RESERVE, Service.RELEASE, Service.END_EARLY);
+    private static final Set<Service> WITH_EFFECT = EnumSet.of(
+            Service.ATTACH,
+            Service.DETACH,
+            Service.RESERVE,
+            Service.RELEASE,
+            Service.END_EARLY,
+            Service.TAKE_TICKET,
+            Service.WRITE_REGISTERED);
 
     /** Routines, parts and variables. */
     private final Set<Object> needed = new HashSet<>();
 
+    private final Set<Rows> writtenByPoller = new HashSet<>();
     private final Map<Routine, Boolean> fallible = new HashMap<>();
 
     Usage(Program program) {
@@ -34,6 +44,14 @@ final class Usage {
                     .filter(routine -> isPublic(routine) || routine.role() == Routine.Role.JOIN || isStepBack(routine))
                     .forEach(needed::add);
             struct.parts().stream().filter(part -> !(part instanceof Field)).forEach(needed::add);
+            struct.routines().stream()
+                    .filter(routine -> side(struct, routine) == Field.Writer.POLLER)
+                    .flatMap(routine -> Trees.statements(routine.body().ops()))
+                    .forEach(op -> {
+                        if (op instanceof Op.Assign(Val.Cell cell, Val value)) {
+                            writtenByPoller.add(cell.rows());
+                        }
+                    });
         }
         int before;
         do {
@@ -44,6 +62,30 @@ final class Usage {
 
     static boolean isPublic(Routine routine) {
         return routine.role() != Routine.Role.JOIN && routine.role().compareTo(Routine.Role.SET_OPERAND) <= 0;
+    }
+
+    static Field.Writer side(Struct struct, Routine routine) {
+        return struct.queue() instanceof CompletionQueue || routine.role() == Routine.Role.PEER
+                ? Field.Writer.POLLER
+                : Field.Writer.POSTER;
+    }
+
+    /** Whether one thread may write the field or cell while another reads it. The poller reads a row only once it is published. */
+    boolean isShared(Val place) {
+        return switch (place) {
+            case Val.Get(Val queue, Field field) -> field.isShared() && field.writer() != Field.Writer.CREATION;
+            case Val.Cell cell -> cell.rows().isShared() && writtenByPoller.contains(cell.rows());
+            default -> false;
+        };
+    }
+
+    /** The sort of queue in a table, or null for any other type. */
+    static @Nullable Struct listed(Type type) {
+        return switch (type) {
+            case Type.QueueTable table -> table.struct();
+            case Type.SharedTable table -> table.struct();
+            default -> null;
+        };
     }
 
     static boolean isStepBack(Routine routine) {
@@ -65,6 +107,7 @@ final class Usage {
         List<Val> all = use.arguments();
         return switch (use.service()) {
             case FIND -> all.subList(1, all.size());
+            case ATTACH_SHARED -> all.subList(0, 2);
             case ATTACH -> List.of(all.getFirst(), all.getLast());
             case ADD_SGE -> use.type() == Basic.VOID ? all : all.subList(1, all.size());
             default -> all;

@@ -32,6 +32,7 @@ final class ValPrinter {
     private static final int LARGEST_DECIMAL = 4096;
 
     private final QueueNames names;
+    private final Usage usage;
     private final Settings context;
     private final String settings;
     private final Field.Writer side;
@@ -48,8 +49,9 @@ final class ValPrinter {
      * @param settings what stands before a setting's name
      * @param side which of a queue's threads runs the function
      */
-    ValPrinter(QueueNames names, String context, String settings, Field.Writer side) {
+    ValPrinter(QueueNames names, Usage usage, String context, String settings, Field.Writer side) {
         this.names = names;
+        this.usage = usage;
         this.context = names.program().contexts().stream()
                 .filter(each -> each.name().equals(context))
                 .findFirst()
@@ -107,10 +109,14 @@ final class ValPrinter {
             }
             case Val.Setting setting -> setting(setting);
             case Val.Get get ->
-                isShared(get.field()) && get.field().writer() != side
+                usage.isShared(get) && get.field().writer() != side
                         ? Term.call("ringsmith_read_once", Width.of(get.type()), place(get))
                         : place(get);
-            case Val.Cell cell -> place(cell);
+            case Val.Cell cell ->
+                usage.isShared(cell)
+                        ? Term.call("ringsmith_read_once", Width.of(cell.type()), place(cell))
+                        : place(cell);
+            case Val.Bytes(Val queue, Memory memory) -> Term.atom(member(queue, names.of(memory)), Width.NONE);
             case Val.Size(Val queue, Rows rows) ->
                 new Term(member(queue, names.member(rows, "%s_mask")) + " + 1", Binding.SUM, Width.U32);
             case Val.Size(Val queue, Part memory) ->
@@ -179,10 +185,6 @@ final class ValPrinter {
             term = print(narrowed.operand());
         }
         return signed.getOrDefault(value, term.cast(width == Width.U64 ? "int64_t" : "int32_t", width));
-    }
-
-    static boolean isShared(Field field) {
-        return field.isShared() && field.writer() != Field.Writer.CREATION;
     }
 
     /** A variable, a field or a cell, as it is assigned. */
@@ -457,7 +459,7 @@ final class ValPrinter {
         for (int i = 0; i < call.arguments().size(); i++) {
             Val argument = call.arguments().get(i);
             Type type = routine.parameters().get(i).variable().type();
-            if (type == Basic.BYTES) {
+            if (type == Basic.BYTES && routine.role().posts()) {
                 i += 2;
             }
             String name = routine.parameters().get(i).variable().name();

@@ -1,3 +1,4 @@
+#include <linux/atomic.h>
 #include <linux/build_bug.h>
 #include <linux/compiler.h>
 #include <linux/errno.h>
@@ -70,6 +71,11 @@ static_assert(sizeof(void *) == 8, "the queues need a 64-bit processor");
 /* For a word that the device reads or writes. */
 #define ringsmith_load(word) READ_ONCE(*(word))
 #define ringsmith_store(word, value) WRITE_ONCE(*(word), value)
+
+#define ringsmith_take_ticket(counter) ((u64)atomic64_fetch_inc_relaxed((atomic64_t *)(counter)))
+
+/* Whether the address of a buffer is a pointer. */
+#define RINGSMITH_BUFFERS_ARE_MAPPED false
 
 #define ringsmith_swap16 swab16
 #define ringsmith_swap32 swab32

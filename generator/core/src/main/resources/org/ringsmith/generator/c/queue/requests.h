@@ -43,6 +43,9 @@ struct ringsmith_destination {
 	uint32_t qkey;
 };
 
+/* Copies data that came in a completion to a buffer of its request. False if the key's memory does not hold it. */
+typedef bool ringsmith_writer(void *owner, uint32_t lkey, uint64_t addr, const void *bytes, size_t length);
+
 static RINGSMITH_INLINE uint64_t ringsmith_total_length(const struct ringsmith_sge *sges, uint32_t count)
 {
 	uint64_t total = 0;

@@ -40,6 +40,36 @@ struct ringsmith_link {
 	struct ringsmith_link *next_failed;
 };
 
+/* The shared queue that serves a key. */
+struct ringsmith_served {
+	uint32_t key;
+	void *queue;
+};
+
+struct ringsmith_registered {
+	ringsmith_writer *write;
+	void *owner;
+};
+
+static inline struct ringsmith_registered ringsmith_registered_by(ringsmith_writer *write, void *owner)
+{
+	struct ringsmith_registered memory = { write, owner };
+
+	return memory;
+}
+
+static inline bool ringsmith_write_registered(struct ringsmith_registered memory, uint32_t lkey, uint64_t addr,
+		const uint8_t *from, size_t offset, size_t length)
+{
+	if (length == 0)
+		return true;
+	if (memory.write)
+		return memory.write(memory.owner, lkey, addr, from + offset, length);
+	if (RINGSMITH_BUFFERS_ARE_MAPPED)
+		ringsmith_move((uint8_t *)(uintptr_t)addr, from + offset, length);
+	return RINGSMITH_BUFFERS_ARE_MAPPED;
+}
+
 /* Work queues in error, in the order in which they failed. */
 struct ringsmith_failed {
 	uint32_t count;

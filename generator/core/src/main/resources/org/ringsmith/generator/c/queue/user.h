@@ -78,6 +78,11 @@ static_assert(sizeof(void *) == 8, "the queues need a 64-bit processor");
 #define ringsmith_load(word) (*(const volatile __typeof__(*(word)) *)(word))
 #define ringsmith_store(word, value) (*(volatile __typeof__(*(word)) *)(word) = (value))
 
+#define ringsmith_take_ticket(counter) __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED)
+
+/* Whether the address of a buffer is a pointer. */
+#define RINGSMITH_BUFFERS_ARE_MAPPED true
+
 #define ringsmith_swap16 __builtin_bswap16
 #define ringsmith_swap32 __builtin_bswap32
 #define ringsmith_swap64 __builtin_bswap64
