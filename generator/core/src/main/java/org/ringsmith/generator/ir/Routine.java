@@ -59,6 +59,7 @@ public final class Routine {
     private String resultDoc = "";
     private OptionalInt earlierVersion = OptionalInt.empty();
     private @Nullable Routine general;
+    private List<Op> shortcut = List.of();
     private boolean standard;
     private boolean exclusive;
 
@@ -122,6 +123,15 @@ public final class Routine {
     /** The routine whose place it takes, if any. */
     public @Nullable Routine general() {
         return general;
+    }
+
+    /** For a routine of the direct form that also saves work: its statements where memory is reached as usual, and is never closed. */
+    public List<Op> shortcut() {
+        return shortcut;
+    }
+
+    public void setShortcut(List<Op> ops) {
+        shortcut = ops;
     }
 
     /** A call, from the routine that takes this one's place, with its own parameters. */

@@ -128,8 +128,8 @@ public final class CQueues {
             struct.routines(Routine.Role.JOIN).forEach(join -> print(join, out));
             printCallees(struct.creation().ops(), out);
             new CreationPrinter(names, usage, struct, flavor, out).print();
-            struct.routines().stream()
-                    .filter(routine -> Usage.isPublic(routine) || Usage.isStepBack(routine))
+            Usage.routines(struct)
+                    .filter(routine -> Usage.isPublic(struct, routine) || Usage.isStepBack(routine))
                     .sorted(Routine.READING_ORDER)
                     .forEach(routine -> print(routine, out));
         }

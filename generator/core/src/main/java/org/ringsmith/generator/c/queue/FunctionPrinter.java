@@ -49,7 +49,7 @@ final class FunctionPrinter {
     void print(CText out) {
         declareParameters();
         OpPrinter ops = new OpPrinter(names, usage, routine, struct, values, scope);
-        if (Usage.isPublic(routine)) {
+        if (Usage.isPublic(struct, routine)) {
             routine.parameters().stream()
                     .flatMap(parameter -> Guards.misfit(parameter.variable(), values).stream())
                     .forEach(misfit -> ops.out().when("ringsmith_unlikely(" + misfit + ")", ops.refusal()));
@@ -64,7 +64,7 @@ final class FunctionPrinter {
                 ops.out().prepend("(void)" + name + ";");
             }
         });
-        out.comment(doc(), String.join("\n", docs)).function(linkage(), result(), names.of(routine), parameters);
+        out.comment(doc(), String.join("\n", docs)).function(linkage(), result(), names.exactly(routine), parameters);
         ops.appendTo(out);
         out.end();
     }
@@ -124,13 +124,20 @@ final class FunctionPrinter {
 
     /** What runs for every request or completion is short, and gains most from its caller's constants. */
     private String linkage() {
-        return switch (routine.role()) {
-            case POST, POST_INLINE, PUBLISH, NEXT, ACCESSOR -> "static RINGSMITH_INLINE";
-            default -> "static inline";
+        if (routine.role() == Routine.Role.NEXT && !Usage.isPublic(struct, routine)) {
+            return "static RINGSMITH_APART";
+        }
+        boolean hot = switch (routine.role()) {
+            case POST, POST_INLINE, PUBLISH, NEXT, ACCESSOR -> true;
+            default -> Usage.isShortcut(routine);
         };
+        return hot ? "static RINGSMITH_INLINE" : "static inline";
     }
 
     private String doc() {
+        if (!Usage.offered(struct, routine).equals(routine)) {
+            return "";
+        }
         boolean polls = struct.queue() instanceof CompletionQueue;
         return switch (routine.role()) {
             case NEXT -> "Moves to the next completion. Returns 1, 0 if there is none, or -EIO if it is malformed.";
@@ -139,7 +146,10 @@ final class FunctionPrinter {
                         ? "Gives the slots that were polled back to the device."
                         : "Hands the appended requests to the device.";
             case ABORT -> "Takes back the requests that have not been published.";
-            case ACCESSOR -> routine.isStandard() ? "" : routine.resultDoc();
+            case ACCESSOR ->
+                Usage.original(routine).isStandard()
+                        ? ""
+                        : Usage.original(routine).resultDoc();
             case REMOVE ->
                 "Takes a work queue off this queue, once the device has stopped it, and drops its completions.\nThe functions that find queues must still know it.";
             case NOTE -> NOTES.getOrDefault(routine.name(), routine.doc());

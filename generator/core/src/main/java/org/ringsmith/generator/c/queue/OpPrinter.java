@@ -43,6 +43,8 @@ final class OpPrinter {
     private final SequencedSet<String> inScope = new LinkedHashSet<>();
     private final Set<Val> assigned = new HashSet<>();
 
+    private Pointers pointers = new Pointers(List.of());
+
     /** Whether the device may look at what is stored to a ring from here on. */
     private boolean watched;
 
@@ -100,17 +102,8 @@ final class OpPrinter {
                 assigned.add(assign.target());
             }
         });
-        Set<Memory> held = new HashSet<>();
+        pointers = new Pointers(ops);
         for (int i = 0; i < ops.size(); i++) {
-            // A store through a pointer to bytes would have the compiler load the ring's address again.
-            for (Memory ring :
-                    ringsStoredBy(ops.subList(i, Math.min(i + 2, ops.size()))).toList()) {
-                if (ringsStoredBy(ops).filter(ring::equals).count() > 1 && held.add(ring)) {
-                    String name = local(ring.name(), "uint8_t *");
-                    out.code(name + " = " + values.start(ring) + ";");
-                    values.bind(ring, Term.atom(name, Width.NONE));
-                }
-            }
             print(ops, i);
             if (ops.get(i) instanceof Op.If(Val.Binary test, List<Op> then, List<Op> otherwise)
                     && then.size() == 1
@@ -118,12 +111,6 @@ final class OpPrinter {
                 assumeNot(test);
             }
         }
-    }
-
-    private static Stream<Memory> ringsStoredBy(List<Op> ops) {
-        return Trees.statements(ops)
-                .flatMap(op -> Trees.memory(op).stream())
-                .filter(memory -> memory.kind() == Memory.Kind.RING);
     }
 
     private void assumeNot(Val refused) {
@@ -260,7 +247,19 @@ final class OpPrinter {
                     value -> statement(name + " = " + values.as(value, choice.type()))
                             .line("break;"));
         }
-        return statement(start(let));
+        Val.Var offset = let.variable();
+        Memory ring = pointers.ringOf(offset);
+        if (ring == null) {
+            return statement(start(let));
+        }
+        boolean alone = pointers.isOnlyBase(offset);
+        if (!alone) {
+            statement(start(let));
+        }
+        String pointer = values.pointer(ring, alone ? let.value() : offset);
+        String name = local(alone ? offset.name() : "entry", "uint8_t *");
+        values.bindPointer(ring, offset, name);
+        return statement(name + " = " + pointer);
     }
 
     private String start(Op.Let let) {
@@ -363,6 +362,13 @@ final class OpPrinter {
         if (value instanceof Val.Switch choice) {
             return switchOn(choice, this::give);
         }
+        if (value instanceof Val.Binary both && both.sign() == Sign.BOTH && isFallible(both.right())) {
+            return statement("return ringsmith_unlikely(" + values.print(both.left()) + ") ? "
+                    + values.print(both.right()) + " : 0");
+        }
+        if (value instanceof Val.Const truth && truth.type() == Basic.BOOL && usage.givesInt(routine)) {
+            return statement("return " + truth.value());
+        }
         oneBuffer(value).ifPresent(parts -> {
             String sge = local(Services.ONE_BUFFER, "struct ringsmith_sge ");
             statement(sge + ".addr = " + values.print(parts.get(0)));
@@ -403,7 +409,7 @@ final class OpPrinter {
         Term condition = checked(branch.condition());
         List<Op> then = flat(branch.then());
         boolean rare = branch.otherwise().isEmpty()
-                && (then.stream().anyMatch(op -> op instanceof Op.Fail || op == Op.Jump.CONTINUE)
+                && (then.stream().anyMatch(op -> op instanceof Op.Fail || op == Op.Jump.CONTINUE || handsOver(op))
                         || (routine.role().posts() && Trees.statements(then).anyMatch(op -> op instanceof Op.Return)));
         String head = "if (" + (rare ? "ringsmith_unlikely(" + condition + ")" : condition) + ")";
         if (branch.otherwise().isEmpty()) {
@@ -414,6 +420,13 @@ final class OpPrinter {
         out.close("} else {").indented();
         print(branch.otherwise());
         return out.close("}");
+    }
+
+    /** Whether it leaves a shortcut for the general way. */
+    private boolean handsOver(Op op) {
+        return Usage.isShortcut(routine)
+                && op instanceof Op.Return(Val.Call call)
+                && call.routine().role() == Routine.Role.HELPER;
     }
 
     private CText block(String head, List<Op> ops) {

@@ -56,18 +56,19 @@ public final class QueueNames {
         for (Struct struct : program.structs().values()) {
             type(struct);
             OWN_FUNCTIONS.forEach(role -> of(struct, role));
-            Stream.concat(struct.parts().stream(), struct.routines().stream())
+            Stream.concat(Usage.parts(struct).stream(), Usage.routines(struct))
                     .forEach(each -> holders.put(each, struct));
-            struct.parts().stream()
+            Usage.parts(struct).stream()
                     .sorted(Comparator.comparing(part -> !(part instanceof Memory)))
                     .forEach(this::of);
         }
         for (boolean isPublic : List.of(true, false)) {
             program.structs()
                     .values()
-                    .forEach(struct -> struct.routines().stream()
-                            .filter(routine -> Usage.isPublic(routine) == isPublic)
-                            .sorted(Comparator.comparing((Routine routine) -> !routine.isStandard())
+                    .forEach(struct -> Usage.routines(struct)
+                            .filter(routine -> Usage.isPublic(struct, routine) == isPublic)
+                            .sorted(Comparator.comparing((Routine routine) ->
+                                            !Usage.original(routine).isStandard())
                                     .thenComparing(routine -> version(struct, routine)))
                             .forEach(routine -> functions.put(routine, name(struct, routine))));
         }
@@ -82,6 +83,9 @@ public final class QueueNames {
     }
 
     private String name(Struct struct, Routine routine) {
+        if (!Usage.offered(struct, routine).equals(routine)) {
+            return names.fresh(struct.queue().name(), routine.name(), "in_general");
+        }
         String plain = switch (routine.role()) {
             case POST_LIST -> routine.name() + "_list";
             case POST_INLINE -> routine.name() + "_inline";
@@ -128,7 +132,12 @@ public final class QueueNames {
         return names.lower(struct.queue().name(), role);
     }
 
+    /** What users call for a routine. */
     public String of(Routine routine) {
+        return exactly(Usage.offered(holder(routine), routine));
+    }
+
+    String exactly(Routine routine) {
         return Objects.requireNonNull(functions.get(routine), routine.name());
     }
 

@@ -53,6 +53,7 @@ final class Services {
             case CLEAR_SGES -> Term.atom(values.count(arguments.getFirst()) + " = 0", width);
             case ADD_SGE -> use.type() == Basic.VOID ? keep(arguments) : Term.atom("&" + ONE_BUFFER, width);
             case RESERVE -> call("reserve", use);
+            case CONTINUES -> Term.atom("false", width);
             case RELEASE -> call("give_back", use);
             case HAS_ENDED -> call("has_ended", use);
             case END_EARLY -> call("end_early", use);

@@ -88,7 +88,7 @@ final class StructPrinter {
         if (struct.queue() instanceof CompletionQueue) {
             out.comment("Why the last malformed completion was refused.").line("const char *malformed;");
         }
-        struct.parts().stream()
+        Usage.parts(struct).stream()
                 .filter(usage::needs)
                 .sorted(Comparator.comparing(StructPrinter::place))
                 .forEach(this::member);

@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.generator.ir.Basic;
@@ -32,6 +34,9 @@ final class Usage {
             Service.TAKE_TICKET,
             Service.WRITE_REGISTERED);
 
+    private static final Set<Routine.Role> READING =
+            EnumSet.of(Routine.Role.TABLE, Routine.Role.ACCESSOR, Routine.Role.CODE);
+
     /** Routines, parts and variables. */
     private final Set<Object> needed = new HashSet<>();
 
@@ -40,13 +45,14 @@ final class Usage {
 
     Usage(Program program) {
         for (Struct struct : program.structs().values()) {
-            struct.routines().stream()
-                    .filter(routine -> isPublic(routine) || routine.role() == Routine.Role.JOIN || isStepBack(routine))
+            routines(struct)
+                    .filter(routine ->
+                            isPublic(struct, routine) || routine.role() == Routine.Role.JOIN || isStepBack(routine))
                     .forEach(needed::add);
-            struct.parts().stream().filter(part -> !(part instanceof Field)).forEach(needed::add);
-            struct.routines().stream()
+            parts(struct).stream().filter(part -> !(part instanceof Field)).forEach(needed::add);
+            routines(struct)
                     .filter(routine -> side(struct, routine) == Field.Writer.POLLER)
-                    .flatMap(routine -> Trees.statements(routine.body().ops()))
+                    .flatMap(routine -> Trees.statements(body(routine)))
                     .forEach(op -> {
                         if (op instanceof Op.Assign(Val.Cell cell, Val value)) {
                             writtenByPoller.add(cell.rows());
@@ -60,8 +66,38 @@ final class Usage {
         } while (needed.size() > before);
     }
 
-    static boolean isPublic(Routine routine) {
-        return routine.role() != Routine.Role.JOIN && routine.role().compareTo(Routine.Role.SET_OPERAND) <= 0;
+    /** With the shortcuts of its direct form. */
+    static Stream<Routine> routines(Struct struct) {
+        return Stream.concat(
+                struct.routines().stream(), struct.direct().routines().stream().filter(Usage::isShortcut));
+    }
+
+    static List<Part> parts(Struct struct) {
+        return Stream.concat(struct.parts().stream(), struct.direct().fields().stream())
+                .toList();
+    }
+
+    static boolean isShortcut(Routine routine) {
+        return !routine.shortcut().isEmpty();
+    }
+
+    /** The routine whose place it takes, or else itself. */
+    static Routine original(Routine routine) {
+        return Objects.requireNonNullElse(routine.general(), routine);
+    }
+
+    /** The shortcut that takes a routine's place for users, or else itself. */
+    static Routine offered(Struct struct, Routine routine) {
+        return struct.direct().routines().stream()
+                .filter(other -> isShortcut(other) && routine.equals(other.general()))
+                .findFirst()
+                .orElse(routine);
+    }
+
+    static boolean isPublic(Struct struct, Routine routine) {
+        return routine.role() != Routine.Role.JOIN
+                && routine.role().compareTo(Routine.Role.SET_OPERAND) <= 0
+                && offered(struct, routine).equals(routine);
     }
 
     static Field.Writer side(Struct struct, Routine routine) {
@@ -94,7 +130,7 @@ final class Usage {
 
     /** An enum is its code in C, so an accessor that only converts one is the routine that gives it. */
     static List<Op> body(Routine routine) {
-        List<Op> ops = routine.body().ops();
+        List<Op> ops = isShortcut(routine) ? routine.shortcut() : routine.body().ops();
         return ops.size() == 1
                         && ops.getFirst() instanceof Op.Return(Val.Convert(Val.Call code, Type.Named named))
                         && code.routine().role() == Routine.Role.CODE
@@ -107,6 +143,7 @@ final class Usage {
         List<Val> all = use.arguments();
         return switch (use.service()) {
             case FIND -> all.subList(1, all.size());
+            case CONTINUES -> List.of();
             case ATTACH_SHARED -> all.subList(0, 2);
             case ATTACH -> List.of(all.getFirst(), all.getLast());
             case ADD_SGE -> use.type() == Basic.VOID ? all : all.subList(1, all.size());
@@ -134,14 +171,14 @@ final class Usage {
     static boolean hasEffect(Val value) {
         return Trees.parts(value)
                 .anyMatch(part -> part instanceof Val.Call call
-                        ? call.routine().role() != Routine.Role.TABLE
+                        ? !READING.contains(call.routine().role())
                         : part instanceof Val.Use use && WITH_EFFECT.contains(use.service()));
     }
 
     private void visit(Struct struct) {
         visit(struct.creation().ops());
-        struct.routines().stream().filter(this::needs).forEach(routine -> visit(body(routine)));
-        for (Part part : struct.parts()) {
+        routines(struct).filter(this::needs).forEach(routine -> visit(body(routine)));
+        for (Part part : parts(struct)) {
             if (part instanceof Field field && needs(field) && field.initial() != null) {
                 read(field.initial());
             }

@@ -66,9 +66,12 @@ final class ValPrinter {
         return signs;
     }
 
-    /** Says what stands for a variable, or for the start of a memory. */
-    void bind(Object thing, Term term) {
-        bound.put(thing, term);
+    void bind(Val.Var variable, Term term) {
+        bound.put(variable, term);
+    }
+
+    void bindPointer(Memory memory, Val offset, String name) {
+        bound.put(List.of(memory, offset), Term.atom(name, Width.NONE));
     }
 
     void bindSigned(Val.Var variable, String name) {
@@ -103,6 +106,7 @@ final class ValPrinter {
         return switch (value) {
             case Val.Const constant -> constant(constant);
             case Val.Symbol symbol -> symbol(symbol);
+            case Val.Var general when general.equals(Val.Var.GENERAL) -> print(Val.Var.SELF);
             case Val.Var variable -> {
                 used.add(variable);
                 yield Objects.requireNonNull(bound.get(variable), variable.name());
@@ -213,15 +217,14 @@ final class ValPrinter {
     }
 
     String start(Memory memory) {
-        Term local = bound.get(memory);
-        return local != null
-                ? local.text()
-                : member(
-                        Val.Var.SELF,
-                        names.member(memory, memory.kind() == Memory.Kind.CALLBACK ? "%s_message" : "%s"));
+        return member(Val.Var.SELF, names.member(memory, memory.kind() == Memory.Kind.CALLBACK ? "%s_message" : "%s"));
     }
 
     String pointer(Memory memory, Val offset) {
+        Term local = bound.get(List.of(memory, offset));
+        if (local != null) {
+            return local.text();
+        }
         return offset instanceof Val.Const zero && zero.value() == 0
                 ? start(memory)
                 : start(memory) + " + " + wide(offset).atLeast(Binding.PRODUCT);
@@ -474,6 +477,6 @@ final class ValPrinter {
                                 : as(argument, type));
             }
         }
-        return Term.call(names.of(routine), Width.of(routine.result()), arguments.toArray());
+        return Term.call(names.exactly(routine), Width.of(routine.result()), arguments.toArray());
     }
 }

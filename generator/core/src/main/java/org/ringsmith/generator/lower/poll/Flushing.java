@@ -10,6 +10,7 @@ import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -69,12 +70,11 @@ final class Flushing {
         return next.call(body.let("count", Service.FAILED_COUNT.give(I32, failed())));
     }
 
-    /** Whether there may be a completion to make up, or else the other truth. */
-    Val anyFailedOr(Val other) {
+    /** Whether there may be a completion to make up, if there ever is. */
+    Optional<Val> anyFailed() {
         return isNeeded()
-                ? other.with(
-                        Sign.EITHER, Service.FAILED_COUNT.give(I32, failed()).with(Sign.NOT_EQUAL, 0))
-                : other;
+                ? Optional.of(Service.FAILED_COUNT.give(I32, failed()).with(Sign.NOT_EQUAL, 0))
+                : Optional.empty();
     }
 
     /** Notes that the current completion is the device's own. */

@@ -4,10 +4,14 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
+import static org.ringsmith.generator.ir.Val.Const.FALSE;
 import static org.ringsmith.generator.ir.Val.Const.TRUE;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -76,7 +80,7 @@ public final class Polling {
         EntryWords kept = new EntryWords(state, current, offset(current));
         addNext(kept);
         UsualPolling usual = new UsualPolling(state, direct, plan, kept, retiring);
-        addDirectNext(usual, kept);
+        usual.addNext((mayClose, body) -> startUsual(usual, kept, mayClose, body), this::consume);
         new Accessors(state, plan, flushing, delivering, kept, retiring::shown, usual).add();
         Publishing publishing = new Publishing(state, kept.position(next));
         addPublish(publishing);
@@ -144,23 +148,30 @@ public final class Polling {
         flushing.end(body.set(next, index.plus(1)));
     }
 
-    private void addDirectNext(UsualPolling usual, EntryWords kept) {
-        Block body = new Block();
+    private Val startUsual(UsualPolling usual, EntryWords kept, boolean mayClose, Block body) {
         Val index = body.let("index", next);
         EntryWords entry = entryAt(index, body);
-        requireReady(
-                entry,
-                index,
-                body,
-                new Op.Return(flushing.anyFailedOr(direct.closed()).with(Sign.BOTH, usual.handOver())));
+        Stream<Val> closed = mayClose ? Stream.of(direct.closed()) : Stream.empty();
+        Val whenDry = any(Stream.concat(closed, flushing.anyFailed().stream()))
+                .map(test -> test.with(Sign.BOTH, usual.handOver()))
+                .orElse(FALSE);
+        requireReady(entry, index, body, new Op.Return(whenDry));
         body.add(new Op.Group("keep_words", Block.of(words -> entry.copyTo(kept, plan, words))));
-        body.note("Tested after the loads, which find zeros if closing overtakes them.")
-                .add(Op.Fence.FROM_THREAD);
-        Val unusual = plan.key() == null
-                ? direct.closed()
-                : direct.closed().with(Sign.EITHER, index.with(Sign.LESS, dropUntil()));
-        body.when(unusual, new Op.Return(usual.handOver()));
-        usual.addNext(body, index, this::consume);
+        List<Val> unusual = new ArrayList<>();
+        if (mayClose) {
+            body.note("Tested after the loads, which find zeros if closing overtakes them.")
+                    .add(Op.Fence.FROM_THREAD);
+            unusual.add(direct.closed());
+        }
+        if (plan.key() != null) {
+            unusual.add(index.with(Sign.LESS, dropUntil()));
+        }
+        any(unusual.stream()).ifPresent(test -> body.when(test, new Op.Return(usual.handOver())));
+        return index;
+    }
+
+    private static Optional<Val> any(Stream<Val> truths) {
+        return truths.reduce((all, one) -> all.with(Sign.EITHER, one));
     }
 
     /** Leaves unless the entry is new. The fence also keeps a spinning caller from caching the word. */

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -80,10 +82,10 @@ final class UsualPolling {
     }
 
     /**
-     * Ends the poll that {@code body} has begun by reading the entry with that index. {@code consume} moves past an
-     * index.
+     * Adds the poll. {@code start} reads the next entry and gives its index; it is told whether the memory may be closed
+     * meanwhile. {@code consume} moves past an index.
      */
-    void addNext(Block body, Val index, BiConsumer<Val, Block> consume) {
+    void addNext(BiFunction<Boolean, Block, Val> start, BiConsumer<Val, Block> consume) {
         Routine take = new Routine("take_usual", Routine.Role.HELPER, BOOL);
         Val taken = take.addParameter("index", I64);
         Block tests = new Block();
@@ -98,9 +100,11 @@ final class UsualPolling {
             tests.addAll(onlyFor(sort, taken, List.of(new Op.Group(name, taking.ops()))));
         }
         boolean takesAll = sorts.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
-        direct.add(take, (takesAll ? tests : tests.give(handOver())).ops());
-        direct.add(general.direct(), body.give(take.call(index)).ops());
-        direct.add(
+        direct.addShortcut(take, (takesAll ? tests : tests.give(handOver())).ops());
+        Function<Boolean, List<Op>> poll =
+                mayClose -> Block.of(body -> body.give(take.call(start.apply(mayClose, body))));
+        direct.add(general.direct(), poll.apply(true)).setShortcut(poll.apply(false));
+        direct.addShortcut(
                 unusual,
                 new Block()
                         .set(usual, Val.number(0))
@@ -151,7 +155,7 @@ final class UsualPolling {
                             ? values.bool(known)
                             : values.number(known).as(accessor.result()));
         }));
-        direct.add(accessor.direct(), body.give(accessor.callInstead()).ops());
+        direct.addShortcut(accessor.direct(), body.give(accessor.callInstead()).ops());
     }
 
     private static boolean isPlain(Expr value) {

@@ -90,6 +90,12 @@ public final class DirectRoutines {
         return routine;
     }
 
+    /** Likewise, for one that is also of use to a target that has no checks to lose. */
+    public Routine addShortcut(Routine routine, List<Op> body) {
+        routine.setShortcut(body);
+        return add(routine, body);
+    }
+
     /** Repeats the routines that store for a request without a list of buffers, or for a batch. */
     public void repeatStoringRoutines() {
         Set<Routine.Role> roles = Set.of(Routine.Role.POST, Routine.Role.POST_INLINE, Routine.Role.PUBLISH);

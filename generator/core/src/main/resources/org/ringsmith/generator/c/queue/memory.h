@@ -98,9 +98,12 @@ static RINGSMITH_INLINE void ringsmith_move_ends(uint8_t *to, const uint8_t *fro
 /* A call would cost a short copy more than its moves do. */
 static RINGSMITH_INLINE void ringsmith_move(uint8_t *to, const uint8_t *from, size_t length)
 {
+	if (__builtin_constant_p(length) && length != 0) {
+		__builtin_memcpy(to, from, length);
+		return;
+	}
 	/* Or the compiler warns of the moves that are too long for an array that it knows. */
-	if (!__builtin_constant_p(length))
-		__asm__("" : "+r"(from));
+	__asm__("" : "+r"(from));
 	if (length - 32 <= 32)
 		ringsmith_move_ends(to, from, length, 32);
 	else if (length - 16 <= 16)
@@ -121,7 +124,7 @@ static inline void ringsmith_move_wrapping(uint8_t *ring, size_t size, size_t at
 		__builtin_memcpy(ring, from + first, length - first);
 }
 
-static __attribute__((__noinline__, __unused__)) void
+static RINGSMITH_APART void
 ringsmith_copy_pieces(uint8_t *ring, size_t size, size_t at, struct ringsmith_bytes from, size_t skip, size_t length)
 {
 	struct ringsmith_sge whole = { (uintptr_t)from.at, from.length, 0 };

@@ -1,4 +1,5 @@
 #define RINGSMITH_INLINE inline __attribute__((__always_inline__))
+#define RINGSMITH_APART __attribute__((__noinline__, __unused__))
 #define ringsmith_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* The flags of a send and of a completion, with the values of libibverbs. */
