@@ -10,7 +10,7 @@ import java.util.HexFormat;
 import org.ringsmith.runtime.FieldTable;
 
 /** Runs {@code encode} and {@code decode} steps. */
-final class Codecs {
+public final class Codecs {
     private Codecs() {}
 
     static JsonObject encode(FieldTable layout, Node step) {
@@ -32,22 +32,31 @@ final class Codecs {
     }
 
     static JsonObject decode(FieldTable layout, Node step) {
-        byte[] given = step.get("hex").bytes();
-        if (given.length != layout.byteSize()) {
-            throw step.get("hex")
-                    .error("has " + given.length + " bytes, but "
-                            + step.get("layout").text() + " has " + layout.byteSize());
-        }
+        byte[] given = bytesToDecode(step, layout.byteSize());
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment bytes = arena.allocate(given.length, Long.BYTES).copyFrom(MemorySegment.ofArray(given));
             JsonObject fields = new JsonObject();
             for (String path : layout.paths()) {
                 long value = layout.get(bytes, 0, path);
-                fields.add(path, value < 0 && layout.isSigned(path) ? new JsonPrimitive(value) : Node.spell(value));
+                fields.add(path, spell(value, layout.isSigned(path)));
             }
             JsonObject result = new JsonObject();
             result.add("fields", fields);
             return result;
         }
+    }
+
+    public static byte[] bytesToDecode(Node step, int byteSize) {
+        byte[] given = step.get("hex").bytes();
+        if (given.length != byteSize) {
+            throw step.get("hex")
+                    .error("has " + given.length + " bytes, but "
+                            + step.get("layout").text() + " has " + byteSize);
+        }
+        return given;
+    }
+
+    public static JsonPrimitive spell(long value, boolean signed) {
+        return value < 0 && signed ? new JsonPrimitive(value) : Node.spell(value);
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 /** Holds the result of each step, in order, against its {@code expect}. */
 final class Comparison {
     private final MemoryComparison memory;
+    private Set<String> untold = Set.of();
     private int steps;
     private int expectations;
 
@@ -34,6 +36,11 @@ final class Comparison {
     /** Takes in what creating the queues wrote: a step that stores the same bytes again does not report them. */
     void created(JsonObject result) {
         Node.root("result", result).items("memory").forEach(memory::store);
+    }
+
+    /** Lets completions lack these members. */
+    void leaveOut(Set<String> members) {
+        untold = members;
     }
 
     /** What is wrong in the next step, each with the step's name. */
@@ -75,12 +82,12 @@ final class Comparison {
                 .toList();
     }
 
-    private static void compare(String path, JsonElement wanted, JsonElement got, List<String> faults) {
+    private void compare(String path, JsonElement wanted, JsonElement got, List<String> faults) {
         if (wanted instanceof JsonObject wantedObject && got instanceof JsonObject gotObject) {
             wantedObject.asMap().forEach((key, value) -> {
                 if (gotObject.has(key)) {
                     compare(path + "." + key, value, gotObject.get(key), faults);
-                } else {
+                } else if (!path.startsWith("wcs[") || !untold.contains(key)) {
                     faults.add(path + " lacks " + key);
                 }
             });

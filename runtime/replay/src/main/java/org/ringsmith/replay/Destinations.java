@@ -7,12 +7,12 @@ import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Destination;
 
 /** The address handles that a trace declares, and where its datagrams go. */
-final class Destinations {
+public final class Destinations {
     private static final int QP_NUMBER_BITS = 24;
 
     private final Map<String, AddressHandle> handles = new HashMap<>();
 
-    Destinations(Node header) {
+    public Destinations(Node header) {
         header.members("ahs").forEach((name, ah) -> {
             byte[] bytes = ah.get("handle").bytes();
             if (bytes.length > AddressHandle.MAX_SIZE) {
@@ -22,7 +22,7 @@ final class Destinations {
         });
     }
 
-    Destination of(Node wr) {
+    public Destination of(Node wr) {
         int qpNum = (int) wr.unsigned("remote_qpn", QP_NUMBER_BITS);
         int qkey = (int) wr.unsigned("remote_qkey", Integer.SIZE);
         return new Destination(wr.get("ah").among(handles), qpNum, qkey);

@@ -10,12 +10,13 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RegisteredMemory;
 
 /** A trace's regions, and what has changed in them. */
-final class Memory {
+public final class Memory {
     private static final long MAX_TOTAL_BYTES = 512L << 20;
 
     /** Changes that lie closer than this are reported as one. */
@@ -26,7 +27,7 @@ final class Memory {
     private final Map<String, Region> regions = new LinkedHashMap<>();
     private final RegisteredMemory registered = new RegisteredMemory();
 
-    Memory(Node header, Arena arena) {
+    public Memory(Node header, Arena arena) {
         sizes(header)
                 .forEach((name, size) -> regions.put(name, new Region(arena.allocate(size, 64), arena.allocate(size))));
         header.members("buffers").forEach(this::register);
@@ -47,7 +48,7 @@ final class Memory {
         }
     }
 
-    static Map<String, Integer> sizes(Node header) {
+    public static Map<String, Integer> sizes(Node header) {
         Map<String, Integer> sizes = new LinkedHashMap<>();
         header.members("regions").forEach((name, size) -> sizes.put(name, size.count()));
         if (sizes.values().stream().mapToLong(size -> size).sum() > MAX_TOTAL_BYTES) {
@@ -65,10 +66,7 @@ final class Memory {
             boolean callback = spec.kind() == RegionSpec.Kind.CALLBACK;
             MemorySegment segment = region == null ? MemorySegment.NULL : region.now;
             if (segment.byteSize() < spec.byteSize() && (region != null || !callback)) {
-                throw new TraceException((region == null
-                                ? "regions lacks \"" + name + "\""
-                                : "regions gives \"" + name + "\" " + segment.byteSize() + " bytes")
-                        + "; the description needs " + spec.byteSize() + " bytes there");
+                throw tooSmall(name, spec.byteSize());
             }
             if (!callback) {
                 given.put(spec.name(), segment);
@@ -81,7 +79,16 @@ final class Memory {
         return given;
     }
 
-    /** The same, of those regions that the trace has. A QP on a shared queue does without those of its receives. */
+    /** Says that a region is missing, or has fewer bytes than these. */
+    public TraceException tooSmall(String name, long needed) {
+        Region region = regions.get(name);
+        return new TraceException((region == null
+                        ? "regions lacks \"" + name + "\""
+                        : "regions gives \"" + name + "\" " + region.now.byteSize() + " bytes")
+                + "; the description needs " + needed + " bytes there");
+    }
+
+    /** The same as {@link #of}, of those regions that the trace has. A QP on a shared queue does without those of its receives. */
     Regions present(String queue, List<RegionSpec> specs) {
         return of(
                 queue,
@@ -92,7 +99,7 @@ final class Memory {
     }
 
     /** Runs a {@code device_write} step, whose bytes are not reported as changes. */
-    void write(Node step) {
+    public void write(Node step) {
         Region region = step.get("region").among(regions);
         int offset = step.get("offset").count();
         byte[] bytes = step.get("hex").bytes();
@@ -104,8 +111,13 @@ final class Memory {
         region.reported.asSlice(offset).copyFrom(MemorySegment.ofArray(bytes));
     }
 
+    /** Takes in what code in another process stored. */
+    public void store(String name, long offset, byte[] bytes) {
+        Objects.requireNonNull(regions.get(name)).now.asSlice(offset).copyFrom(MemorySegment.ofArray(bytes));
+    }
+
     /** What has changed since the last call. */
-    JsonArray takeChanges() {
+    public JsonArray takeChanges() {
         JsonArray changes = new JsonArray();
         regions.forEach((name, region) -> {
             for (long start = nextChange(region, 0); start >= 0; start = nextChange(region, start)) {

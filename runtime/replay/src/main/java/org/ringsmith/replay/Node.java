@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON value that knows where it stands, so that a wrong one can be named. */
-final class Node {
+public final class Node {
     private static final int LONGEST_NUMBER = 40;
     private static final int LONGEST_QUOTE = 60;
 
@@ -28,17 +28,16 @@ final class Node {
         this.keyOrIndex = keyOrIndex;
     }
 
-    static Node root(String name, JsonElement json) {
+    public static Node root(String name, JsonElement json) {
         return new Node(json, null, name);
     }
 
-    JsonElement json() {
+    public JsonElement json() {
         return json;
     }
 
     /** The member of that name, unless it is absent or null. */
-    @Nullable
-    Node find(String key) {
+    public @Nullable Node find(String key) {
         if (!json.isJsonObject()) {
             throw expected("an object");
         }
@@ -46,7 +45,7 @@ final class Node {
         return member == null || member.isJsonNull() ? null : new Node(member, this, key);
     }
 
-    Node get(String key) {
+    public Node get(String key) {
         Node member = find(key);
         if (member == null) {
             throw error("lacks \"" + key + "\"");
@@ -54,7 +53,7 @@ final class Node {
         return member;
     }
 
-    Map<String, Node> members() {
+    public Map<String, Node> members() {
         if (!json.isJsonObject()) {
             throw expected("an object");
         }
@@ -64,12 +63,12 @@ final class Node {
     }
 
     /** The members of an object that may be left out. */
-    Map<String, Node> members(String key) {
+    public Map<String, Node> members(String key) {
         Node object = find(key);
         return object == null ? Map.of() : object.members();
     }
 
-    List<Node> items() {
+    public List<Node> items() {
         if (!(json instanceof JsonArray array)) {
             throw expected("a list");
         }
@@ -81,7 +80,7 @@ final class Node {
     }
 
     /** The items of a list that may be left out. */
-    List<Node> items(String key) {
+    public List<Node> items(String key) {
         Node list = find(key);
         return list == null ? List.of() : list.items();
     }
@@ -90,7 +89,7 @@ final class Node {
         return json instanceof JsonPrimitive primitive && primitive.isString();
     }
 
-    String text() {
+    public String text() {
         if (!isText()) {
             throw expected("a string");
         }
@@ -98,7 +97,7 @@ final class Node {
     }
 
     /** What this string names among {@code known}. */
-    <T> T among(Map<String, T> known) {
+    public <T> T among(Map<String, T> known) {
         T found = known.get(text());
         if (found == null) {
             throw known.isEmpty()
@@ -108,7 +107,7 @@ final class Node {
         return found;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         try {
             return HexFormat.of().parseHex(text());
         } catch (IllegalArgumentException e) {
@@ -117,14 +116,14 @@ final class Node {
     }
 
     /** An immediate: four bytes in wire order. */
-    int immediate() {
+    public int immediate() {
         if (bytes().length != Integer.BYTES) {
             throw expected("4 bytes");
         }
         return HexFormat.fromHexDigits(text());
     }
 
-    boolean bool() {
+    public boolean bool() {
         BigInteger value = integerOf(json);
         if (value == null || value.signum() < 0 || value.bitLength() > 1) {
             throw expected("true or false");
@@ -141,7 +140,7 @@ final class Node {
     }
 
     /** The bits of a number that may be signed or unsigned. */
-    long fitting(int bits) {
+    public long fitting(int bits) {
         BigInteger value = integer();
         if (value.bitLength() > (value.signum() < 0 ? bits - 1 : bits)) {
             throw expected("a number of at most " + bits + " bits");
@@ -149,7 +148,7 @@ final class Node {
         return value.longValue();
     }
 
-    long unsigned(int bits) {
+    public long unsigned(int bits) {
         BigInteger value = integer();
         if (value.signum() < 0 || value.bitLength() > bits) {
             throw expected("a number from 0 to 2^" + bits + " - 1");
@@ -158,22 +157,22 @@ final class Node {
     }
 
     /** An unsigned member that is 0 if it is left out. */
-    long unsigned(String key, int bits) {
+    public long unsigned(String key, int bits) {
         Node member = find(key);
         return member == null ? 0 : member.unsigned(bits);
     }
 
     /** A size, an offset or a count. */
-    int count() {
+    public int count() {
         return (int) unsigned(Integer.SIZE - 1);
     }
 
-    TraceException error(String problem) {
+    public TraceException error(String problem) {
         String path = path();
         return new TraceException((path.isEmpty() ? "the trace" : path) + " " + problem);
     }
 
-    TraceException expected(String what) {
+    public TraceException expected(String what) {
         return error("is " + quoted() + "; expected " + what);
     }
 
@@ -200,7 +199,7 @@ final class Node {
     }
 
     /** An unsigned value as a trace spells it. */
-    static JsonPrimitive spell(long value) {
+    public static JsonPrimitive spell(long value) {
         return value >>> Integer.SIZE == 0
                 ? new JsonPrimitive(value)
                 : new JsonPrimitive("0x" + HexFormat.of().toHexDigits(value));

@@ -4,27 +4,38 @@ import java.math.BigInteger;
 import java.util.Map;
 
 /** An operand that a device adds, as its manifest describes it. */
-final class Operand {
+public final class Operand {
     private final Node facts;
 
-    Operand(Node facts) {
+    public Operand(Node facts) {
         this.facts = facts;
     }
 
-    String name() {
+    public String name() {
         return facts.get("name").text();
     }
 
-    String type() {
+    public String type() {
         return facts.get("type").text();
     }
 
-    boolean hasDefault() {
+    /** Where a request gives it: in the object under the kind's name, or else in the request itself. */
+    public Node holder(Node wr, String kind) {
+        Node own = wr.find(kind);
+        return own != null && (own.find(name()) != null || wr.find(name()) == null) ? own : wr;
+    }
+
+    /** Its value in a request of one of the device's own kinds. */
+    public Object valueIn(Node holder) {
+        return holder.find(name()) == null && hasDefault() ? fallback() : value(holder.get(name()));
+    }
+
+    private boolean hasDefault() {
         return facts.find("default") != null;
     }
 
     /** What the operand is in a request that leaves it out. */
-    Object fallback() {
+    private Object fallback() {
         long number = facts.get("default").unsigned(Long.SIZE);
         return switch (type()) {
             case "bool" -> number != 0;
@@ -34,7 +45,7 @@ final class Operand {
     }
 
     /** The value as the generated method takes it, but with every number a {@code Long}. */
-    Object value(Node given) {
+    private Object value(Node given) {
         return switch (type()) {
             case "bool" -> given.bool();
             case "list" ->
@@ -46,7 +57,7 @@ final class Operand {
     }
 
     /** The value for {@code SendRequest.operand}, which throws on one out of range where a method would refuse it. */
-    long numberInRange(Node given) {
+    public long numberInRange(Node given) {
         if (type().equals("int")) {
             BigInteger min = facts.get("min").integer();
             BigInteger max = facts.get("max").integer();

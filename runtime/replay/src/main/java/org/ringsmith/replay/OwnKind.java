@@ -31,16 +31,15 @@ final class OwnKind {
      * @param inline the request's inline bytes, or null if it has none
      */
     CustomRequest bind(Node wr, SgeList sges, byte @Nullable [] inline, Destinations destinations) {
-        Node own = wr.find(name);
+
         List<Object> values = new ArrayList<>();
         for (Operand operand : operands) {
-            String key = operand.name();
-            Node holder = own != null && (own.find(key) != null || wr.find(key) == null) ? own : wr;
-            boolean isLeftOut = holder.find(key) == null && operand.hasDefault();
+            Node holder = operand.holder(wr, name);
             switch (operand.type()) {
                 case "destination" -> values.add(destinations.of(wr));
-                case "bytes" -> values.addAll(arguments(holder.get(key).bytes()));
-                default -> values.add(isLeftOut ? operand.fallback() : operand.value(holder.get(key)));
+                case "bytes" ->
+                    values.addAll(arguments(holder.get(operand.name()).bytes()));
+                default -> values.add(operand.valueIn(holder));
             }
         }
         if (inline != null && !payload.equals("inline")) {

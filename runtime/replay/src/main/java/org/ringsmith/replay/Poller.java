@@ -15,7 +15,7 @@ import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.WcStatus;
 
 /** Runs {@code poll_cq} steps. */
-final class Poller {
+public final class Poller {
     /** A larger {@code max} is served by several polls. */
     private static final int LONGEST_LIST = 1024;
 
@@ -51,7 +51,7 @@ final class Poller {
             list = lists.computeIfAbsent(Math.min(max - wcs.size(), LONGEST_LIST), WcList::new);
             int count = queue.poll(list);
             for (int i = 0; i < count; i++) {
-                wcs.add(describe(list.get(i)));
+                wcs.add(describe(list.get(i), addedMembers));
             }
         } while (list.count() == LONGEST_LIST);
     }
@@ -73,12 +73,12 @@ final class Poller {
                 wc.setSource(queue.srcQp(), queue.sl(), queue.slid());
                 addedMembers.forEach(name -> wc.addMember(name, queue.member(name)));
             }
-            wcs.add(describe(wc));
+            wcs.add(describe(wc, addedMembers));
         }
         queue.publish();
     }
 
-    private JsonObject describe(Wc wc) {
+    public static JsonObject describe(Wc wc, List<String> addedMembers) {
         JsonObject json = new JsonObject();
         json.add("wr_id", Node.spell(wc.wrId()));
         json.addProperty("status", wc.status().name().toLowerCase(Locale.ROOT));

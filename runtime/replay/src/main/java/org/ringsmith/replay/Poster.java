@@ -10,7 +10,7 @@ import org.ringsmith.runtime.SendList;
 import org.ringsmith.runtime.SendQueue;
 
 /** Runs {@code post_send} and {@code post_recv} steps. */
-final class Poster {
+public final class Poster {
     private final Form form;
     private final Requests requests;
     private final SendList sends = new SendList();
@@ -40,7 +40,7 @@ final class Poster {
     JsonObject receive(RecvQueue queue, List<Node> wrs) {
         // Filled in either form, so that a malformed request is reported even after a refused one.
         receives.clear();
-        wrs.forEach(wr -> receives.recv(wr.get("wr_id").unsigned(Long.SIZE)).sges(Requests.sges(wr)));
+        wrs.forEach(wr -> receives.recv(wr.get("wr_id").unsigned(Long.SIZE)).sges(Request.sgesOf(wr)));
         if (form == Form.LIST) {
             int code = queue.postRecv(receives);
             return result(receives.posted(), code);
@@ -69,10 +69,10 @@ final class Poster {
     }
 
     private static int append(RecvQueue queue, Node wr) {
-        return queue.recv(wr.get("wr_id").unsigned(Long.SIZE), Requests.sges(wr));
+        return queue.recv(wr.get("wr_id").unsigned(Long.SIZE), Request.sgesOf(wr));
     }
 
-    private static JsonObject result(int posted, int code) {
+    public static JsonObject result(int posted, int code) {
         JsonObject result = new JsonObject();
         result.addProperty("posted", posted);
         result.addProperty(

@@ -1,9 +1,7 @@
 package org.ringsmith.replay;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ringsmith.runtime.CompletionQueue;
@@ -14,8 +12,6 @@ import org.ringsmith.runtime.SharedRecvQueue;
 
 /** The queues that a trace declares, created by its device's driver. */
 final class Queues {
-    private static final Set<String> NOT_SETTINGS = Set.of("send_cq", "recv_cq", "srq", "params", "about");
-
     private final DeviceClasses classes;
     private final Map<String, CompletionQueue> cqs = new HashMap<>();
     private final Map<String, SharedRecvQueue> srqs = new HashMap<>();
@@ -33,7 +29,7 @@ final class Queues {
         });
         header.members("srqs").forEach((name, srq) -> {
             if (!driver.supports(Feature.SHARED_RECEIVES)) {
-                throw srq.error("cannot be created: " + driver.name() + " describes no shared receive queue");
+                throw classes.manifest().lacksSharedQueue(srq);
             }
             Map<String, Long> settings = settings(srq);
             srqs.put(name, create(srq, () -> driver.createSrq(settings, memory.of(name, driver.srqRegions(settings)))));
@@ -76,22 +72,6 @@ final class Queues {
     }
 
     private Map<String, Long> settings(Node queue) {
-        Map<String, Long> settings = new HashMap<>();
-        for (Map<String, Node> given : List.of(queue.members(), queue.members("params"))) {
-            given.forEach((name, value) -> {
-                Map<String, Node> choices = classes.choices(name);
-                if (!choices.isEmpty() && value.isText() && Node.integerOf(value.json()) == null) {
-                    settings.put(name, value.among(choices).unsigned(Long.SIZE));
-                } else if (name.equals("type") && value.isText()) {
-                    boolean hasDatagrams = classes.driver().supports(Feature.DATAGRAMS);
-                    if (value.among(hasDatagrams ? Map.of("rc", false, "ud", true) : Map.of("rc", false))) {
-                        settings.put("datagram", 1L);
-                    }
-                } else if (!NOT_SETTINGS.contains(name)) {
-                    settings.put(name, value.fitting(Long.SIZE));
-                }
-            });
-        }
-        return settings;
+        return classes.manifest().settings(queue, classes.driver().supports(Feature.DATAGRAMS));
     }
 }

@@ -5,11 +5,9 @@ import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 
 /** One run of a trace on a device's generated classes. Every method throws {@link TraceException} for a bad trace. */
-public final class Replayer {
+public final class Replayer implements Subject {
     /**
      * How a run compares with what its trace expects.
      *
@@ -25,7 +23,6 @@ public final class Replayer {
     private final Poster poster;
     private final Poller poller;
 
-    /** What creating the queues wrote, which belongs to no step. */
     private final JsonObject creation;
 
     private Replayer(Trace trace, DeviceClasses classes, Form form, Arena arena) {
@@ -33,19 +30,24 @@ public final class Replayer {
         memory = new Memory(trace.header(), arena);
         queues = new Queues(trace.header(), classes, memory);
         poster = new Poster(form, new Requests(trace.header(), classes));
-        poller = new Poller(form, classes.addedMembers());
+        poller = new Poller(form, classes.manifest().addedMembers());
         creation = withMemory(new JsonObject());
     }
 
     /** Runs a trace, and gives the result of every step as one line of JSON. */
     public static String replay(Trace trace, DeviceClasses classes, Form form) {
-        StringJoiner line = new StringJoiner(",", "{\"steps\":[", "]}");
         try (Arena arena = Arena.ofConfined()) {
-            run(trace, classes, form, arena, _ -> {}, (_, result) -> {
-                line.add(result.toString());
-                return true;
-            });
+            return replay(trace, new Replayer(trace, classes, form, arena));
         }
+    }
+
+    /** The same, on any generated code. */
+    public static String replay(Trace trace, Subject subject) {
+        StringJoiner line = new StringJoiner(",", "{\"steps\":[", "]}");
+        trace.forEachStep(step -> {
+            line.add(subject.run(step).toString());
+            return true;
+        });
         return line.toString();
     }
 
@@ -58,31 +60,26 @@ public final class Replayer {
 
     /** The same, with the regions in that arena. */
     public static Verdict check(Trace trace, DeviceClasses classes, Form form, Arena arena) {
+        return check(trace, new Replayer(trace, classes, form, arena));
+    }
+
+    /** The same, on any generated code. */
+    public static Verdict check(Trace trace, Subject subject) {
         Comparison comparison = new Comparison(trace.header());
+        comparison.created(subject.creation());
+        comparison.leaveOut(subject.untold());
         List<String> faults = new ArrayList<>();
-        run(
-                trace,
-                classes,
-                form,
-                arena,
-                comparison::created,
-                (step, result) -> !faults.addAll(comparison.faults(step, result)));
+        trace.forEachStep(step -> !faults.addAll(comparison.faults(step, subject.run(step))));
         return new Verdict(comparison.steps(), comparison.expectations(), List.copyOf(faults));
     }
 
-    private static void run(
-            Trace trace,
-            DeviceClasses classes,
-            Form form,
-            Arena arena,
-            Consumer<JsonObject> created,
-            BiPredicate<Node, JsonObject> results) {
-        Replayer replayer = new Replayer(trace, classes, form, arena);
-        created.accept(replayer.creation);
-        trace.forEachStep(step -> results.test(step, replayer.run(step)));
+    @Override
+    public JsonObject creation() {
+        return creation;
     }
 
-    private JsonObject run(Node step) {
+    @Override
+    public JsonObject run(Node step) {
         return switch (Verb.of(step)) {
             case POST_SEND ->
                 withMemory(

@@ -2,55 +2,35 @@ package org.ringsmith.replay;
 
 import java.io.ByteArrayOutputStream;
 import java.lang.foreign.MemorySegment;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.SendBatch;
-import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendRequest;
 import org.ringsmith.runtime.SgeList;
-import org.ringsmith.runtime.WrOpcode;
 
 /** Turns a trace's work requests into calls of a list or a builder. */
 final class Requests {
-    private static final int INLINE = 8;
-    private static final int IP_CSUM = 16;
-    private static final Map<String, Integer> FLAGS = Map.of(
-            "fence", SendFlags.FENCE,
-            "signaled", SendFlags.SIGNALED,
-            "solicited", SendFlags.SOLICITED,
-            "inline", INLINE,
-            "ip_csum", IP_CSUM);
-
     private final Map<String, OwnKind> ownKinds;
     private final List<Operand> addedOperands;
     private final Destinations destinations;
-    private final Map<String, String> opcodes = new HashMap<>();
+    private final Map<String, String> opcodes;
 
     Requests(Node header, DeviceClasses classes) {
         ownKinds = classes.ownKinds();
-        addedOperands = classes.addedOperands();
+        addedOperands = classes.manifest().addedOperands();
         destinations = new Destinations(header);
-        for (WrOpcode opcode : WrOpcode.values()) {
-            know(opcode.name().toLowerCase(Locale.ROOT));
-        }
-        List.of("flush", "reg_mr", "rdma_read_with_inv", "send_with_header").forEach(this::know);
-        ownKinds.keySet().forEach(this::know);
+        opcodes = Request.opcodes(ownKinds.keySet());
     }
 
     void add(Node wr, SendBatch batch) {
-        long wrId = wr.get("wr_id").unsigned(Long.SIZE);
-        String opcode = wr.get("opcode").among(opcodes);
-        int all = 0;
-        for (Node flag : wr.items("flags")) {
-            all |= flag.among(FLAGS);
-        }
-        int flags = all & ~INLINE;
-        SgeList sges = sges(wr);
-        List<byte[]> pieces = pieces(wr, (all & INLINE) != 0, sges);
+        Request read = Request.of(wr, opcodes);
+        long wrId = read.wrId();
+        String opcode = read.opcode();
+        int flags = read.flags();
+        SgeList sges = read.sges();
+        List<byte[]> pieces = read.pieces();
         OwnKind own = ownKinds.get(opcode);
         SendRequest request = own == null
                 ? start(batch, opcode, wrId, flags, wr)
@@ -73,16 +53,6 @@ final class Requests {
         } else {
             request.sges(sges);
         }
-    }
-
-    static SgeList sges(Node wr) {
-        SgeList sges = new SgeList();
-        for (Node sge : wr.items("sges")) {
-            sges.add(
-                    sge.get("addr").unsigned(Long.SIZE), (int) sge.get("length").unsigned(Integer.SIZE), (int)
-                            sge.get("lkey").unsigned(Integer.SIZE));
-        }
-        return sges;
     }
 
     /** Starts a request of verbs, or gives null if the runtime has none of that opcode. */
@@ -118,28 +88,9 @@ final class Requests {
         return request.inline(MemorySegment.ofArray(bytes), 0, bytes.length);
     }
 
-    /** At least one piece for an inline request, and null for any other. */
-    private static @Nullable List<byte[]> pieces(Node wr, boolean flagged, SgeList sges) {
-        List<byte[]> pieces = wr.items("inline").stream().map(Node::bytes).toList();
-        if (!flagged && !pieces.isEmpty()) {
-            throw wr.error("has \"inline\" bytes but not the flag \"inline\"");
-        }
-        if (flagged && pieces.isEmpty() && sges.count() > 0) {
-            throw wr.error("has the flag \"inline\", so its bytes belong in \"inline\", not in \"sges\"");
-        }
-        if (!flagged) {
-            return null;
-        }
-        return pieces.isEmpty() ? List.of(new byte[0]) : pieces;
-    }
-
     private static byte[] join(List<byte[]> pieces) {
         ByteArrayOutputStream joined = new ByteArrayOutputStream();
         pieces.forEach(joined::writeBytes);
         return joined.toByteArray();
-    }
-
-    private void know(String opcode) {
-        opcodes.put(opcode, opcode);
     }
 }

@@ -77,12 +77,12 @@ public final class Trace {
     }
 
     /** All but the steps. */
-    Node header() {
+    public Node header() {
         return header;
     }
 
     /** Hands over each step in turn, while the action returns true. Its errors get the step's line. */
-    void forEachStep(Predicate<Node> action) {
+    public void forEachStep(Predicate<Node> action) {
         JsonReader reader = open(bytes);
         try {
             reader.beginObject();

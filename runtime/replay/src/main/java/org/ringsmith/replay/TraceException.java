@@ -6,11 +6,11 @@ public final class TraceException extends RuntimeException {
 
     private final int line;
 
-    TraceException(String message) {
+    public TraceException(String message) {
         this(0, message);
     }
 
-    TraceException(int line, String message) {
+    public TraceException(int line, String message) {
         super(message);
         this.line = line;
     }

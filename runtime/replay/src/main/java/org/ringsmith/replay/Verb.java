@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** What a step can do. */
-enum Verb {
+public enum Verb {
     POST_SEND,
     POST_RECV,
     POST_SRQ_RECV,
@@ -20,7 +20,7 @@ enum Verb {
     private static final Map<String, Verb> BY_NAME = Arrays.stream(values())
             .collect(Collectors.toMap(verb -> verb.name().toLowerCase(Locale.ROOT), verb -> verb));
 
-    static Verb of(Node step) {
+    public static Verb of(Node step) {
         return step.get("do").among(BY_NAME);
     }
 }

@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Verbs;
 
@@ -29,6 +30,26 @@ public final class ReplayManifest {
         device.layouts()
                 .forEach(layout -> layouts.put(
                         layout.name(), JavaNames.className(device, layout).reflectionName()));
+        Map<String, Object> kinds = new HashMap<>();
+        QueueGenerator queues = new QueueGenerator(device);
+        device.queues().workQueues().stream()
+                .filter(Verbs::isSend)
+                .forEach(queue -> queue.requests().kinds().stream()
+                        .filter(kind -> !kind.builtIn())
+                        .forEach(kind -> {
+                            Map<String, Object> facts = kind(queue, kind);
+                            facts.put("method", queues.methodName(queue, kind));
+                            kinds.put(kind.name(), facts);
+                        }));
+        Map<String, Object> manifest = forAnyTarget(device);
+        manifest.put("driver", JavaNames.deviceClass(device, "Driver").reflectionName());
+        manifest.put("layouts", layouts);
+        manifest.put("kinds", kinds);
+        return manifest;
+    }
+
+    /** The part that names nothing of Java. */
+    public static Map<String, Object> forAnyTarget(Device device) {
         Map<String, Object> settings = new HashMap<>();
         device.queues().contexts().stream()
                 .flatMap(context -> context.values().stream())
@@ -37,25 +58,11 @@ public final class ReplayManifest {
                         settings.put(value.name(), members(named.enumeration()));
                     }
                 });
-        Map<String, Object> kinds = new HashMap<>();
-        QueueGenerator queues = new QueueGenerator(device);
-        device.queues().workQueues().stream()
-                .filter(Verbs::isSend)
-                .forEach(queue -> queue.requests().kinds().stream()
-                        .filter(kind -> !kind.builtIn())
-                        .forEach(kind -> kinds.put(
-                                kind.name(), kind(kind, queues.methodName(queue, kind), Verbs.added(queue)))));
-        return Map.of(
+        return new HashMap<>(Map.of(
                 "device",
                 device.name(),
-                "driver",
-                JavaNames.deviceClass(device, "Driver").reflectionName(),
-                "layouts",
-                layouts,
                 "settings",
                 settings,
-                "kinds",
-                kinds,
                 "added_operands",
                 device.queues().workQueues().stream()
                         .filter(Verbs::isSend)
@@ -68,10 +75,12 @@ public final class ReplayManifest {
                         .flatMap(queue -> queue.result().added().stream())
                         .map(Variable::name)
                         .distinct()
-                        .toList());
+                        .toList()));
     }
 
-    private static Map<String, Object> kind(Requests.Kind kind, String method, List<Variable> addedToVerbs) {
+    /** What the function for a kind takes after its ID and flags. */
+    public static Map<String, Object> kind(WorkQueue queue, Requests.Kind kind) {
+        List<Variable> addedToVerbs = Verbs.added(queue);
         String payload = "none";
         List<Object> operands = new ArrayList<>();
         for (Variable operand : kind.operands()) {
@@ -84,7 +93,8 @@ public final class ReplayManifest {
                 if (Destination.wordOf(operand.name()) == 0) {
                     operands.add(Map.of("name", destination, "type", "destination"));
                 }
-            } else if (!COMMON_OPERANDS.contains(operand.name())) {
+            } else if (!COMMON_OPERANDS.contains(operand.name())
+                    && !kind.added().contains(operand)) {
                 Map<String, Object> facts = new HashMap<>(operand(operand.name(), operand.type()));
                 if (operand.isAddedLater() || addedToVerbs.contains(operand)) {
                     facts.put(
@@ -94,7 +104,7 @@ public final class ReplayManifest {
                 operands.add(facts);
             }
         }
-        return Map.of("method", method, "payload", payload, "operands", operands);
+        return new HashMap<>(Map.of("own", !kind.builtIn(), "payload", payload, "operands", operands));
     }
 
     private static Map<String, Object> operand(String name, ValueType type) {

@@ -10,19 +10,18 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.plan.queue.Ledger;
 import org.ringsmith.generator.plan.queue.Verbs;
+import org.ringsmith.generator.plan.queue.VerbsQueues;
 
 /** The class through which code that does not know the device creates its verbs queues. */
 public final class DriverClass {
@@ -33,58 +32,17 @@ public final class DriverClass {
     private final @Nullable Ledger shared;
     private final CompletionQueue completions;
 
-    private DriverClass(
-            Identifiers names,
-            Collection<Ledger> ledgers,
-            Ledger send,
-            @Nullable Ledger recv,
-            CompletionQueue completions) {
+    private DriverClass(Identifiers names, VerbsQueues queues) {
         this.names = names;
         this.device = names.program().device();
-        this.send = send;
-        this.recv = recv;
-        this.shared = first(
-                        ledgers,
-                        queue -> Verbs.isRecv(queue)
-                                && queue.serves() != null
-                                && queue.serves()
-                                        .name()
-                                        .equals(send.queue().context().name()),
-                        completions)
-                .orElse(null);
-        this.completions = completions;
+        this.send = queues.send();
+        this.recv = queues.recv();
+        this.shared = queues.shared();
+        this.completions = queues.completions();
     }
 
-    /**
-     * Serves the device's first send queue, with the first receive queue that completes on the same kind of queue, or
-     * alone if the device has no receive queue.
-     */
     public static Optional<DriverClass> of(Identifiers names, Collection<Ledger> ledgers) {
-        boolean receives = ledgers.stream().anyMatch(ledger -> isOwnRecv(ledger.queue()));
-        return names.program().device().queues().completionQueues().stream()
-                .filter(completions -> completions.result().builtIn())
-                .flatMap(completions ->
-                        first(ledgers, queue -> Verbs.isSend(queue) && queue.serves() == null, completions)
-                                .flatMap(send -> receives
-                                        ? first(ledgers, DriverClass::isOwnRecv, completions)
-                                                .map(recv -> new DriverClass(names, ledgers, send, recv, completions))
-                                        : Optional.of(new DriverClass(names, ledgers, send, null, completions)))
-                                .stream())
-                .findFirst();
-    }
-
-    private static boolean isOwnRecv(WorkQueue queue) {
-        return Verbs.isRecv(queue) && queue.serves() == null;
-    }
-
-    private static Optional<Ledger> first(
-            Collection<Ledger> ledgers, Predicate<WorkQueue> role, CompletionQueue completions) {
-        return ledgers.stream()
-                .filter(ledger -> role.test(ledger.queue()))
-                .filter(ledger -> ledger.ender()
-                        .map(ender -> ender.name().equals(completions.name()))
-                        .orElse(true))
-                .findFirst();
+        return VerbsQueues.of(names.program().device().queues(), ledgers).map(queues -> new DriverClass(names, queues));
     }
 
     /** Send, receive and completion; none unless it has all three. */
