@@ -5,7 +5,7 @@
 
 #include "preload.h"
 
-struct entry {
+struct attached {
 	const void *object;
 	alignas(max_align_t) char state[];
 };
@@ -15,20 +15,20 @@ static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 
 static int compare(const void *left, const void *right)
 {
-	uintptr_t a = (uintptr_t)((const struct entry *)left)->object;
-	uintptr_t b = (uintptr_t)((const struct entry *)right)->object;
+	uintptr_t a = (uintptr_t)((const struct attached *)left)->object;
+	uintptr_t b = (uintptr_t)((const struct attached *)right)->object;
 	return (a > b) - (a < b);
 }
 
 /* The state of a destroyed object is freed when its address comes back. */
 void *attach(const void *object, size_t size)
 {
-	struct entry *fresh = calloc(1, sizeof(*fresh) + size);
+	struct attached *fresh = calloc(1, sizeof(*fresh) + size);
 	if (!fresh)
 		abort();
 	fresh->object = object;
 	pthread_rwlock_wrlock(&lock);
-	struct entry **place = tsearch(fresh, &tree, compare);
+	struct attached **place = tsearch(fresh, &tree, compare);
 	if (!place)
 		abort();
 	if (*place != fresh) {
@@ -42,7 +42,7 @@ void *attach(const void *object, size_t size)
 void *state_of(const void *object)
 {
 	pthread_rwlock_rdlock(&lock);
-	struct entry **place = tfind(&(struct entry){.object = object}, &tree, compare);
+	struct attached **place = tfind(&(struct attached){.object = object}, &tree, compare);
 	void *state = place ? (*place)->state : NULL;
 	pthread_rwlock_unlock(&lock);
 	return state;

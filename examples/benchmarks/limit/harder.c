@@ -1,4 +1,4 @@
-/* One device's hand-specialised loops for the oracle's harder cases. See rig.h. */
+/* The loops of the oracle's harder cases. See rig.h. */
 #include "../../oracle/draws.h"
 #include "rig.h"
 
@@ -118,6 +118,6 @@ int main(int argc, char **argv)
 	};
 	fill_draws(rounds, MOST_INLINE);
 	open_queues(payload, sizeof(payload));
-	idle_cq = completion_queue();
+	open_cq(&idle_cq);
 	return run(argc, argv, cases, sizeof(cases) / sizeof(*cases));
 }

@@ -1,8 +1,6 @@
 /* The benchmark's requests and completions for hns. A request's first word waits until it is published. */
+#include "hns-card.h"
 #include "queues.h"
-
-enum { SQ_DEPTH = 1024, SQ_SLOT = 64, RQ_SLOT = 32, CQE_SIZE = 32, MAX_SEND_WR = 0 };
-enum { INLINE_OFFSET = 32, MOST_INLINE = 32 };
 
 INLINE void put_segment(uint8_t *at, uint64_t addr, uint32_t length, uint32_t lkey)
 {
@@ -156,11 +154,4 @@ INLINE void publish_completions(struct completion_queue *cq)
 	cq->published = cq->next;
 	release();
 	*(volatile uint32_t *)cq->record = htole32(cq->next & 0xffffff);
-}
-
-static void write_cqe(uint8_t *cqe, uint32_t lap, uint32_t qpn, uint32_t length, uint16_t index, bool is_receive)
-{
-	put32(cqe + 12, htole32(qpn));
-	put32(cqe + 16, htole32(length));
-	put32(cqe, htole32((uint32_t)index << 16 | (~lap & 1) << 7 | (is_receive ? 1 << 6 | 1 : 3)));
 }

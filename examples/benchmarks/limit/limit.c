@@ -1,4 +1,4 @@
-/* One device's hand-specialised loops for the oracle's eight cases. See rig.h. */
+/* The loops of the oracle's eight cases. See rig.h. */
 #include "rig.h"
 
 uint8_t payload[32];

@@ -5,18 +5,8 @@
 #ifndef QUEUES_H
 #define QUEUES_H
 
-#include <endian.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
+#include "work.h"
 
-#define INLINE static inline __attribute__((always_inline))
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-
-enum { OK = 0, FULL = 12, INVALID = 22 };
-enum { FENCE = 1, SIGNALED = 2, SOLICITED = 4 };
-enum { EMPTY, FOUND, MALFORMED };
-enum { WC_SEND, WC_WRITE, WC_READ, WC_CAS, WC_FAA, WC_LOCAL_INV = 6, WC_REG_MR = 127, WC_RECV, WC_RECV_WRITE };
 enum { GENERAL_ERR = 21, TABLE_SIZE = 4 };
 
 struct request {
@@ -41,11 +31,6 @@ struct completion_queue {
 	struct work_queue *sends[TABLE_SIZE], *receives[TABLE_SIZE];
 };
 
-struct completion {
-	uint64_t wr_id;
-	uint32_t status, opcode, byte_len;
-};
-
 INLINE void release(void)
 {
 	__atomic_thread_fence(__ATOMIC_RELEASE);
@@ -57,11 +42,6 @@ INLINE void acquire(void)
 }
 
 INLINE void put64(uint8_t *at, uint64_t word)
-{
-	memcpy(at, &word, sizeof(word));
-}
-
-INLINE void put32(uint8_t *at, uint32_t word)
 {
 	memcpy(at, &word, sizeof(word));
 }
@@ -159,6 +139,43 @@ INLINE int end_through(struct work_queue *q, uint64_t slot, bool spans_slots, st
 		return retire(q, first + 1, q->wr_ids[first & q->mask], out);
 	const struct request *request = &q->requests[first & q->mask];
 	return unlikely(request->after <= first) ? MALFORMED : retire(q, request->after, request->wr_id, out);
+}
+
+static struct work_queue work_queue(uint32_t depth, uint32_t slot_size, uint32_t max_entries, uint32_t max_inline)
+{
+	return (struct work_queue){
+	    .ring = zeroed((size_t)depth * slot_size),
+	    .record = zeroed(8),
+	    .doorbell = zeroed(8),
+	    .mask = depth - 1,
+	    .qpn = QPN,
+	    .max_sge = 1,
+	    .max_inline = max_inline,
+	    .max_entries = max_entries,
+	    .lap_shift = __builtin_ctz(depth),
+	    .slot_size = slot_size,
+	    .requests = zeroed(depth * sizeof(struct request)),
+	    .wr_ids = zeroed(depth * sizeof(uint64_t)),
+	    .held = zeroed(depth * sizeof(uint32_t)),
+	};
+}
+
+/* Its entries are those of the lap before the first, so it is empty. */
+static void open_cq(struct completion_queue *cq)
+{
+	uint8_t *ring = zeroed(CQ_DEPTH * CQE_SIZE);
+	for (int i = 0; i < CQ_DEPTH; i++)
+		write_cqe(ring + i * CQE_SIZE, -1, 0, 0, 0, false);
+	*cq = (struct completion_queue){
+	    .ring = ring, .record = zeroed(8), .mask = CQ_DEPTH - 1, .lap_shift = __builtin_ctz(CQ_DEPTH)};
+}
+
+static void open_qp(struct work_queue *sq, struct work_queue *rq, struct completion_queue *cq, uint32_t max_inline)
+{
+	*sq = work_queue(SQ_DEPTH, SQ_SLOT, MAX_SEND_WR, max_inline);
+	*rq = work_queue(REQUESTS, RQ_SLOT, 0, max_inline);
+	cq->sends[QPN % TABLE_SIZE] = sq;
+	cq->receives[QPN % TABLE_SIZE] = rq;
 }
 
 #endif

@@ -1,15 +1,11 @@
 /*
  * What limit.c and harder.c share: the queues, the card's part, and the oracle's clock and statistic.
- * Build either with -include DEVICE.h. `PROGRAM SECONDS` prints "CASE NS" lines; `PROGRAM rings` prints a checksum of
+ * Build either with -include DEVICE.h, or with -include ../generated/bare.h.
+ * `PROGRAM SECONDS` prints "CASE NS" lines; `PROGRAM rings` prints a checksum of
  * the rings for each case, by which the benchmark sees that Java and C store the same bytes.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <time.h>
-
-enum { REQUESTS = 1024, ROUNDS = 100, CQ_DEPTH = 2048, LENGTH = 64, LKEY = 0x1234, RKEY = 0x5678, QPN = 17 };
-
-static const uint64_t LOCAL = 0x00007f0000000000, REMOTE = 0x00007e0000000000;
 
 /* Not static: the compiler must not learn the queues' settings, which Java cannot know either. */
 struct work_queue sq, rq;
@@ -17,12 +13,6 @@ struct completion_queue cq;
 
 static uint32_t cq_position;
 static uint16_t sq_index, rq_index;
-
-INLINE void require(bool holds)
-{
-	if (unlikely(!holds))
-		abort();
-}
 
 #define TIMED static __attribute__((noinline)) void
 
@@ -69,49 +59,10 @@ static double time_round(const struct bench_case *c)
 	return elapsed;
 }
 
-static void *zeroed(size_t size)
-{
-	void *memory = aligned_alloc(64, (size + 63) / 64 * 64);
-	require(memory != NULL);
-	return memset(memory, 0, size);
-}
-
-static struct work_queue work_queue(uint32_t depth, uint32_t slot_size, uint32_t max_entries, uint32_t max_inline)
-{
-	return (struct work_queue){
-	    .ring = zeroed((size_t)depth * slot_size),
-	    .record = zeroed(8),
-	    .doorbell = zeroed(8),
-	    .mask = depth - 1,
-	    .qpn = QPN,
-	    .max_sge = 1,
-	    .max_inline = max_inline,
-	    .max_entries = max_entries,
-	    .lap_shift = __builtin_ctz(depth),
-	    .slot_size = slot_size,
-	    .requests = zeroed(depth * sizeof(struct request)),
-	    .wr_ids = zeroed(depth * sizeof(uint64_t)),
-	    .held = zeroed(depth * sizeof(uint32_t)),
-	};
-}
-
-/* Its entries are those of the lap before the first, so it is empty. */
-static struct completion_queue completion_queue(void)
-{
-	uint8_t *ring = zeroed(CQ_DEPTH * CQE_SIZE);
-	for (int i = 0; i < CQ_DEPTH; i++)
-		write_cqe(ring + i * CQE_SIZE, -1, 0, 0, 0, false);
-	return (struct completion_queue){
-	    .ring = ring, .record = zeroed(8), .mask = CQ_DEPTH - 1, .lap_shift = __builtin_ctz(CQ_DEPTH)};
-}
-
 static void open_queues(uint8_t *payload, uint32_t max_inline)
 {
-	sq = work_queue(SQ_DEPTH, SQ_SLOT, MAX_SEND_WR, max_inline);
-	rq = work_queue(REQUESTS, RQ_SLOT, 0, max_inline);
-	cq = completion_queue();
-	cq.sends[QPN % TABLE_SIZE] = &sq;
-	cq.receives[QPN % TABLE_SIZE] = &rq;
+	open_cq(&cq);
+	open_qp(&sq, &rq, &cq, max_inline);
 	for (uint32_t i = 0; i < max_inline; i++)
 		payload[i] = i + 1;
 }

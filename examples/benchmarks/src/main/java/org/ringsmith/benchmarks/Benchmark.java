@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.DoubleConsumer;
 
 /** Runs all sides in turn, several times over, and reports the best of each. {@code run} builds them and starts this. */
@@ -66,10 +68,13 @@ public final class Benchmark {
     private void plan(Card card, Suite suite) {
         Share inC = suite == Suite.USUAL ? new Share(2, 3, 6) : new Share(0.5, 2, 4);
         String name = card.label() + (suite == Suite.USUAL ? " " : " " + suite.label() + " ");
-        add(name + Results.PROVIDER, inC, seconds -> timeProvider(card, suite, seconds));
+        add(name + Results.PROVIDER, inC, seconds -> timeVerbs(Results.PROVIDER, build, card, suite, seconds));
+        Path adapters = build.resolve("verbs-" + card.label());
+        add(name + Results.C_VERBS, inC, seconds -> timeVerbs(Results.C_VERBS, adapters, card, suite, seconds));
         if (suite.hasLimit()) {
             requireSameBytes(card, suite);
             add(name + Results.LIMIT, inC, seconds -> time(Results.LIMIT, card, limit(card, suite, text(seconds))));
+            add(name + Results.C, inC, seconds -> time(Results.C, card, generatedC(card, suite, text(seconds))));
         }
         for (Variant variant : Variant.values()) {
             if (variant.suite == suite && variant.appliesTo(card)) {
@@ -101,15 +106,27 @@ public final class Benchmark {
     /** The limit counts only if it does the same work. */
     private void requireSameBytes(Card card, Suite suite) {
         String c = Commands.output(limit(card, suite, "rings"));
+        Map<String, List<String>> sides = new LinkedHashMap<>();
+        sides.put("The generated C", generatedC(card, suite, "rings"));
         for (Variant variant : Variant.values()) {
             if (variant.suite == suite && variant.meetsLimit()) {
-                String java = Commands.output(Commands.fork(card, variant, "rings"));
-                if (!java.equals(c)) {
-                    throw new IllegalStateException("Java (" + variant.label()
-                            + ") and the limit store different bytes for " + card.label() + ":\n" + java + c);
-                }
+                sides.put("Java (" + variant.label() + ")", Commands.fork(card, variant, "rings"));
             }
         }
+        sides.forEach((side, command) -> {
+            String stored = Commands.output(command);
+            if (!stored.equals(c)) {
+                throw new IllegalStateException(
+                        side + " and the limit store different bytes for " + card.label() + ":\n" + stored + c);
+            }
+        });
+    }
+
+    private List<String> generatedC(Card card, Suite suite, String task) {
+        return List.of(
+                build.resolve("generated-" + suite.program() + "-" + card.label())
+                        .toString(),
+                task);
     }
 
     private List<String> limit(Card card, Suite suite, String task) {
@@ -127,15 +144,16 @@ public final class Benchmark {
                         results.add(side, card.label(), name, cells[0], cells.length > 1 ? cells[1] : 0));
     }
 
-    private void timeProvider(Card card, Suite suite, double seconds) {
+    /** Runs the oracle that was built in that folder. */
+    private void timeVerbs(String side, Path folder, Card card, Suite suite, double seconds) {
         List<String> command = new ArrayList<>(
-                List.of(build.resolve("oracle").toString(), "bench", card.label(), "--seconds", text(seconds)));
+                List.of(folder.resolve("oracle").toString(), "bench", card.label(), "--seconds", text(seconds)));
         command.addAll(suite.oracleFlags());
         JsonObject report = JsonParser.parseString(Commands.output(command)).getAsJsonObject();
         for (JsonElement element : report.getAsJsonArray("cases")) {
             JsonObject row = element.getAsJsonObject();
             results.add(
-                    Results.PROVIDER,
+                    side,
                     card.label(),
                     row.get("case").getAsString(),
                     row.get("provider_ns").getAsDouble(),

@@ -16,6 +16,8 @@ final class JsonReport {
             report.add(variant == Variant.DIRECT ? "cases" : variant.label(), rows);
         }
         report.add("worst", worst(results));
+        report.add(Results.C, inC(results, Results.C, Results.LIMIT));
+        report.add(Results.C_VERBS, inC(results, Results.C_VERBS, Results.PROVIDER));
         JsonArray codecs = new JsonArray();
         for (Results.Row row : results.rows(Results.CODECS)) {
             JsonObject json = new JsonObject();
@@ -26,6 +28,19 @@ final class JsonReport {
         }
         report.add(Results.CODECS, codecs);
         return new GsonBuilder().setPrettyPrinting().create().toJson(report) + "\n";
+    }
+
+    private static JsonArray inC(Results results, String side, String peer) {
+        JsonArray rows = new JsonArray();
+        for (Results.Row row : results.rows(side)) {
+            JsonObject json = new JsonObject();
+            json.addProperty("device", row.device());
+            json.addProperty("case", row.name());
+            json.addProperty("c_ns", rounded(results.ns(side, row)));
+            json.addProperty(peer + "_ns", rounded(results.ns(peer, row)));
+            rows.add(json);
+        }
+        return rows;
     }
 
     /** The rows of {@code cases}, with the time of the slowest JVM as {@code java_ns}. */

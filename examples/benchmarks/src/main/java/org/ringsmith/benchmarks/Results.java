@@ -10,6 +10,13 @@ import java.util.function.ToDoubleFunction;
 final class Results {
     static final String PROVIDER = "provider";
     static final String LIMIT = "limit";
+
+    /** The generated C with the barriers of the limit. */
+    static final String C = "c";
+
+    /** The generated C through its adapters, with the provider's locks and barriers. */
+    static final String C_VERBS = "c_verbs";
+
     static final String CODECS = "codecs";
 
     private final Map<Key, Runs> runs = new LinkedHashMap<>();

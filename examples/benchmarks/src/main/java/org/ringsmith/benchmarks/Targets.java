@@ -31,6 +31,8 @@ final class Targets {
         targets.mean("Direct is at least 2.8 times as fast as the provider", PROVIDER, DIRECT, ratio -> ratio >= 2.8);
         targets.udSrq();
         targets.allocation();
+        targets.mean("Generated C takes at most 1.1 times as long as bare C", Results.C, LIMIT, ratio -> ratio <= 1.1);
+        targets.adapters();
         return targets.text.toString();
     }
 
@@ -50,6 +52,13 @@ final class Targets {
                     "Direct datagrams and shared receives are at least 2 times as fast as the provider, in each case",
                     verdict(misses(side, row -> results.ratio(PROVIDER, side, row), ratio -> ratio >= 2)));
         }
+    }
+
+    private void adapters() {
+        String side = Results.C_VERBS;
+        line(
+                "The adapters of generated C are at least as fast as the provider, in each case",
+                verdict(misses(side, row -> results.ratio(PROVIDER, side, row), ratio -> ratio >= 1)));
     }
 
     private void allocation() {

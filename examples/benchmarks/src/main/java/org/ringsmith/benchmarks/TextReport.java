@@ -33,6 +33,7 @@ final class TextReport {
     static String of(Results results) {
         TextReport report = new TextReport(results);
         report.cases();
+        report.generatedC();
         report.worst();
         report.harder();
         report.udSrq();
@@ -60,6 +61,29 @@ final class TextReport {
         List<String> means = formMeans(cases, DIRECT, CHECKED);
         means.add(mean("provider / locked", cases, PROVIDER, LOCKED));
         means(means);
+    }
+
+    private void generatedC() {
+        List<Row> bare = results.rows(Results.C);
+        Column c = time("Generated", Results.C);
+        Column limit = time("Bare C", LIMIT);
+        Column overLimit = ratio("Generated / bare C", Results.C, LIMIT);
+        List<Column> columns = new ArrayList<>(List.of(DEVICE, CASE));
+        for (Column column : List.of(c, limit, overLimit)) {
+            columns.add(new Column(
+                    column.title(),
+                    column.rule(),
+                    row -> bare.contains(row) ? column.cell().apply(row) : ""));
+        }
+        columns.addAll(List.of(
+                time("Adapters", Results.C_VERBS),
+                time("Provider", PROVIDER),
+                ratio("Provider / adapters", PROVIDER, Results.C_VERBS)));
+        table("Generated C", results.rows(Results.C_VERBS), columns);
+        means(List.of(
+                mean("generated / bare C", cases, Results.C, LIMIT),
+                mean("in the harder cases", results.rows(Variant.HARDER.label()), Results.C, LIMIT),
+                mean("provider / adapters", results.rows(Results.C_VERBS), PROVIDER, Results.C_VERBS)));
     }
 
     private void worst() {
