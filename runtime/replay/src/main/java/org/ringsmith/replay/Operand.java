@@ -1,29 +1,41 @@
 package org.ringsmith.replay;
 
+import java.math.BigInteger;
 import java.util.Map;
 
 /** An operand that a device adds, as its manifest describes it. */
-final class Operand {
+public final class Operand {
     private final Node facts;
 
-    Operand(Node facts) {
+    public Operand(Node facts) {
         this.facts = facts;
     }
 
-    String name() {
+    public String name() {
         return facts.get("name").text();
     }
 
-    String type() {
+    public String type() {
         return facts.get("type").text();
     }
 
-    boolean hasDefault() {
+    /** Where a request gives it: in the object under the kind's name, or else in the request itself. */
+    public Node holder(Node wr, String kind) {
+        Node own = wr.find(kind);
+        return own != null && (own.find(name()) != null || wr.find(name()) == null) ? own : wr;
+    }
+
+    /** Its value in a request of one of the device's own kinds. */
+    public Object valueIn(Node holder) {
+        return holder.find(name()) == null && hasDefault() ? fallback() : value(holder.get(name()));
+    }
+
+    private boolean hasDefault() {
         return facts.find("default") != null;
     }
 
-    /** What an operand that was added later is in a trace from before it. */
-    Object fallback() {
+    /** What the operand is in a request that leaves it out. */
+    private Object fallback() {
         long number = facts.get("default").unsigned(Long.SIZE);
         return switch (type()) {
             case "bool" -> number != 0;
@@ -33,7 +45,7 @@ final class Operand {
     }
 
     /** The value as the generated method takes it, but with every number a {@code Long}. */
-    Object value(Node given) {
+    private Object value(Node given) {
         return switch (type()) {
             case "bool" -> given.bool();
             case "list" ->
@@ -44,7 +56,19 @@ final class Operand {
         };
     }
 
-    long number(Node given) {
+    /** The value for {@code SendRequest.operand}, which throws on one out of range where a method would refuse it. */
+    public long numberInRange(Node given) {
+        if (type().equals("int")) {
+            BigInteger min = facts.get("min").integer();
+            BigInteger max = facts.get("max").integer();
+            if (given.integer().compareTo(min) < 0 || given.integer().compareTo(max) > 0) {
+                throw given.expected("a number from " + min + " to " + max);
+            }
+        }
+        return number(given);
+    }
+
+    private long number(Node given) {
         Map<String, Node> members = facts.members("members");
         return switch (type()) {
             case "bool" -> given.bool() ? 1 : 0;

@@ -71,12 +71,35 @@ public record CompletionPlan(
                             deliveries.stream().flatMap(Delivery::parts))
                     .flatMap(exprs -> exprs);
         }
+
+        /** A quick test that shows an entry to bring no data. It is false where there is no such test. */
+        public Expr withoutData(Ranges known) {
+            Expr quiet = deliveries.stream()
+                    .map(delivery -> delivery.ruledOutBy(known))
+                    .distinct()
+                    .reduce(Expr.TRUE, Exprs::and);
+            Ranges assumed = known.assuming(quiet);
+            return deliveries.stream().allMatch(delivery -> Exprs.is(Simplifier.simplify(delivery.when(), assumed), 0))
+                    ? quiet
+                    : Expr.FALSE;
+        }
     }
 
     /** Data that is copied to the ended request's buffers if the condition holds. That of at most one does. */
     public record Delivery(Expr when, CompletionStmt.Deliver.From from, Expr offset, Expr length) {
         Stream<Expr> parts() {
             return Stream.of(when, offset, length);
+        }
+
+        /** That a field is zero, if that alone shows that the entry brings no such data; or else nothing but true. */
+        public Expr ruledOutBy(Ranges known) {
+            Expr open = Simplifier.simplify(when, known);
+            return UsualEntry.reads(open).stream()
+                    .filter(read -> known.of(read).min().signum() == 0)
+                    .filter(read -> Exprs.is(Simplifier.simplify(open, known.with(read, Range.of(0, 0))), 0))
+                    .map(read -> Exprs.binary(Expr.Operator.EQUAL, read, Expr.FALSE))
+                    .findFirst()
+                    .orElse(Expr.TRUE);
         }
 
         private Delivery simplified(Ranges ranges) {
