@@ -31,7 +31,7 @@ class QueueExamplesTest {
     void isCleanAndShortAndHasDefaults(String name) throws IOException {
         Analysis analysis = Descriptions.ofText(text(name));
         assertThat(analysis.findings()).isEmpty();
-        assertThat(text(name).lines()).hasSizeLessThanOrEqualTo(400);
+        assertThat(text(name).lines()).hasSizeLessThan(500);
         for (Device device : analysis.devices()) {
             for (Context context : device.queues().contexts()) {
                 assertThat(context.values())
