@@ -114,7 +114,7 @@ final class Mutants {
                     .filter(other -> lead(words, other).equals(lead(words, at))
                             && !words.get(other).group().equals(word))
                     .boxed()
-                    .min(Comparator.comparing(other -> Math.abs(other - at)))
+                    .min(Comparator.comparingInt(other -> Math.abs(other - at)))
                     .ifPresent(other -> others.add(words.get(other).group()));
         }
         return others;

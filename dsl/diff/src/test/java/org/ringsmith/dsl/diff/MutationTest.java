@@ -3,6 +3,7 @@ package org.ringsmith.dsl.diff;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,10 +52,20 @@ class MutationTest {
         try (Stream<Path> files = Files.walk(Path.of(System.getProperty("ringsmith.root"), "examples/devices"), 2)) {
             return files
                     .filter(file -> file.toString().endsWith(".wqe")
+                            && hasQueues(file)
                             && file.toString().contains(System.getProperty("diff.device", "")))
                     .sorted()
                     .toList()
                     .stream();
+        }
+    }
+
+    private static boolean hasQueues(Path file) {
+        try {
+            return Descriptions.ofText(Files.readString(file)).devices().stream()
+                    .anyMatch(device -> !device.queues().all().isEmpty());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

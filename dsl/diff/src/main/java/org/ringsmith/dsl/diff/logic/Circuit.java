@@ -17,17 +17,30 @@ import org.ringsmith.dsl.model.Range;
  * that arithmetic modulo that width is exact.
  */
 final class Circuit {
+    /** For each product or quotient. */
+    private static final int MOST_LEMMAS = 8;
+
     final Gates gates = new Gates();
     private final Map<Term, int[]> built = new HashMap<>();
+    private final List<Term> nonlinear = new ArrayList<>();
     private final List<Term> variables = new ArrayList<>();
 
     /** The wire of a condition; empty if the circuit would have more gates than {@code most}. */
     OptionalInt wire(Term condition, int most) {
+        int known = nonlinear.size();
         for (Term part : condition.parts(built::containsKey)) {
             if (gates.size() > most) {
                 return OptionalInt.empty();
             }
             built.put(part, build(part, Math.max(part.range.bits(), 1)));
+            if (Lemmas.concerns(part)) {
+                nonlinear.add(part);
+            }
+        }
+        for (int i = known, end = nonlinear.size(); i < end; i++) {
+            for (int j = Math.max(i - MOST_LEMMAS, 0); j < i; j++) {
+                wire(Lemmas.between(nonlinear.get(i), nonlinear.get(j)), most).ifPresent(gates::require);
+            }
         }
         return OptionalInt.of(wires(condition, 1)[0]);
     }

@@ -45,7 +45,7 @@ final class Attempt {
     private final Effects old;
     private final Effects now;
     private final Map<Term, Term> defaults = new LinkedHashMap<>();
-    private Term fitsRings;
+    private Term isPossible;
 
     Attempt(Question question, int unrolled, Budget budget) {
         this.question = question;
@@ -56,14 +56,14 @@ final class Attempt {
         now = effects(true);
         old.assumePremises();
         now.assumePremises();
-        fitsRings = unknowns.terms.yes();
+        isPossible = unknowns.terms.yes();
         Pairing.Pair<WorkQueue.Entry> posted = question.part().posted();
         if (posted != null) {
             assumePosted(posted.before());
         }
         old.run(question.part().before());
         now.run(question.part().after());
-        fitsRings = fitsRings.and(old.fitsRings).and(now.fitsRings);
+        isPossible = isPossible.and(old.isPossible).and(now.isPossible);
         exemptBrokenMaps();
         noteDefaults();
     }
@@ -76,7 +76,7 @@ final class Attempt {
     private void assumePosted(WorkQueue.Entry entry) {
         Effects posting = effects(false);
         posting.post(entry.body());
-        unknowns.assume(posting.formulas.refused.not().and(posting.fitsRings));
+        unknowns.assume(posting.formulas.refused.not().and(posting.isPossible));
         old.formulas.sizes.putAll(posting.formulas.sizes);
         question.queue()
                 .rings
@@ -151,7 +151,7 @@ final class Attempt {
         return switch (solve(condition)) {
             case Solver.None none -> none == Solver.None.PROVED ? Open.CLEARED : Open.OUT_OF_STEPS;
             case Solver.Solution solution -> {
-                solution.prefer(fitsRings);
+                solution.prefer(isPossible);
                 makeListsReal(solution);
                 Optional<Witness> first = confirm(symptom, solution.model());
                 if (shown && first.isPresent()) {

@@ -52,8 +52,8 @@ final class Effects {
     /** Whether the entry ends before its last slot does. */
     Term hasRest;
 
-    /** Whether the rings are deep enough for the entry. */
-    Term fitsRings;
+    /** Whether the rings are deep enough for the entry, or the other queues take the context. Those refusals are not compared. */
+    Term isPossible;
 
     private final Inputs inputs;
     private final Terms terms;
@@ -67,7 +67,7 @@ final class Effects {
         stores = new Output(terms);
         leavesRest = terms.no();
         hasRest = terms.no();
-        fitsRings = terms.yes();
+        isPossible = terms.yes();
     }
 
     /** Takes for granted what the question does. It comes first, since it makes divisions by a ring's sizes cheap. */
@@ -92,7 +92,15 @@ final class Effects {
 
     void run(Script script) {
         script.rules().forEach(rule -> formulas.require(formulas.holds(rule.condition())));
-        if (inputs.question.part().stage() == Part.Stage.ENTRY) {
+        Part.Stage stage = inputs.question.part().stage();
+        if (stage == Part.Stage.CREATION) {
+            formulas.refusalOf(
+                    terms.yes(),
+                    () -> inputs.question
+                            .existence(inputs.isNew)
+                            .forEach(rule -> isPossible = isPossible.and(formulas.holds(rule))));
+        }
+        if (stage == Part.Stage.ENTRY) {
             post(script.entry());
         } else {
             execute(script.body(), stores);
@@ -112,7 +120,7 @@ final class Effects {
             Term span = formulas.span(ring);
             spans.put(oldName(ring.name()), span);
             formulas.require(span.atMost(terms.of(ring.maxSpan())));
-            fitsRings = fitsRings.and(span.atMost(formulas.value(ring.depth())));
+            isPossible = isPossible.and(span.atMost(formulas.value(ring.depth())));
         }
         Term size = formulas.size(queue.ring());
         hasRest = size.is(0)

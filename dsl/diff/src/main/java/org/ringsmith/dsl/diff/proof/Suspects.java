@@ -39,7 +39,7 @@ final class Suspects {
                 .or(now.formulas.refused)
                 .or(now.formulas.readsNewCode)
                 .not()
-                .and(old.fitsRings.or(now.fitsRings));
+                .and(old.isPossible.or(now.isPossible));
     }
 
     static List<Suspect> of(Question question, Effects old, Effects now) {
@@ -58,9 +58,9 @@ final class Suspects {
         all.add(new Suspect(
                 Symptom.REFUSES_MORE,
                 "",
-                was.not().and(is).and(old.fitsRings).and(now.formulas.readsNewCode.not()),
+                was.not().and(is).and(old.isPossible).and(now.formulas.readsNewCode.not()),
                 terms::yes));
-        all.add(new Suspect(Symptom.ACCEPTS_MORE, "", is.not().and(was).and(now.fitsRings), terms::yes));
+        all.add(new Suspect(Symptom.ACCEPTS_MORE, "", is.not().and(was).and(now.isPossible), terms::yes));
     }
 
     private void addWrites() {

@@ -196,8 +196,8 @@ final class QueueBehaviour {
         }
 
         private boolean isSameFlush(WorkQueue.@Nullable Flush old, WorkQueue.@Nullable Flush now) {
-            return old == null || now == null
-                    ? old == null && now == null
+            return (old == null || now == null)
+                    ? (old == null && now == null)
                     : match.codes(old.table().codes(), now.table().codes())
                             .members
                             .joins(old.code().name(), now.code().name());

@@ -33,6 +33,7 @@ final class QueueChanges implements Rule {
             rings();
             regions();
             results();
+            sharing();
             String oldContext = queue.before.context().name();
             String newContext = queue.after.context().name();
             if (!match.contexts.joins(oldContext, newContext)) {
@@ -101,11 +102,32 @@ final class QueueChanges implements Rule {
                             now.origin(),
                             message);
                 }
+                if (old.order() != now.order()) {
+                    String message = "was " + order(old) + ", is " + order(now);
+                    changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
+                }
                 if (!isSameIndex(old.deviceIndex(), now.deviceIndex())) {
                     String message = "had the device's index " + where(old.deviceIndex()) + ", has it "
                             + where(now.deviceIndex());
                     changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
                 }
+            }
+        }
+
+        private static String order(Ring ring) {
+            return switch (ring.order()) {
+                case RING -> "a ring";
+                case LOWEST_FREE -> "a pool";
+                case LONGEST_FREE -> "a linked pool";
+            };
+        }
+
+        private void sharing() {
+            if (queue.before instanceof WorkQueue old
+                    && queue.after instanceof WorkQueue now
+                    && (old.serves() == null) != (now.serves() == null)) {
+                String message = now.serves() == null ? "is no longer shared" : "is now shared";
+                changes.add(ChangeKind.SIGNATURE_CHANGED, name(), false, false, now.origin(), message);
             }
         }
 

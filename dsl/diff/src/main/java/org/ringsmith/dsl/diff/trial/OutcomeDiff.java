@@ -139,7 +139,7 @@ final class OutcomeDiff {
             BigInteger expected = former == null
                     ? BigInteger.ZERO
                     : match.translate(former.number(), oldField.orElseThrow().type(), field.type());
-            boolean isOther = oldField.isEmpty() && !layout.regroupings.isEmpty()
+            boolean isOther = (oldField.isEmpty() && !layout.regroupings.isEmpty())
                     ? value != null
                     : !expected.equals(value == null ? BigInteger.ZERO : value.number());
             if (isOther
@@ -162,8 +162,8 @@ final class OutcomeDiff {
     private boolean compareFact(String fact) {
         Outcome.Value was = old.facts.get(fact);
         Outcome.Value is = now.facts.get(fact);
-        boolean differs = was == null || is == null
-                ? was != null || is != null
+        boolean differs = (was == null || is == null)
+                ? (was != null || is != null)
                 : !was.number().equals(is.number());
         if (differs) {
             ValueType type = fact.equals("when") ? new ValueType.Bool() : NUMBER;
