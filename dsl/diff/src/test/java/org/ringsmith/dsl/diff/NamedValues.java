@@ -66,6 +66,17 @@ final class NamedValues extends Valuation {
                 };
             case Expr.Read read -> get(read.field().path(), read.field().range());
             case Expr.Follows follows -> get("follows." + follows.kind(), Range.BIT);
+            case Expr.ReadExtension read ->
+                get("extension." + read.field().path(), read.field().range());
+            case Expr.Load load ->
+                get(
+                        load.region().name() + "'".repeat(load.serial()) + "."
+                                + load.field().path(),
+                        load.field().range());
+            case Expr.CounterValue counter ->
+                source.get(ExprText.of(counter), counter.range())
+                        .and(counter.range().max());
+            case Expr.FirstEnded first -> get(ExprText.of(first), Range.BIT);
             case Expr.Alone alone -> get("alone", Range.BIT);
             case Expr.Serves serves -> get(ExprText.of(serves), Range.BIT);
             case Expr.Calls calls -> get(ExprText.of(calls), Ranges.COUNTER);

@@ -5,19 +5,24 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.run.CreationRule;
 import org.ringsmith.dsl.run.Refused;
@@ -64,7 +69,16 @@ final class QueueRun {
     private void runAll() {
         queue.context().values().forEach(value -> note("default " + value.name(), value.fallback()));
         for (Ring ring : queue.rings()) {
-            Stream.of(ring.depth(), ring.slotSize(), ring.maxEntries(), ring.keptSges(), ring.entryOffset())
+            Stream.of(
+                            ring.depth(),
+                            ring.slotSize(),
+                            ring.maxEntries(),
+                            ring.keptSges(),
+                            ring.entryOffset(),
+                            ring.maxSlots(),
+                            ring.maxBatch(),
+                            ring.boundary(),
+                            ring.count())
                     .forEach(size -> note(ring.name(), size));
             lines.add(ring.name() + " spans " + ring.maxSpan());
         }
@@ -78,6 +92,10 @@ final class QueueRun {
         switch (queue) {
             case WorkQueue work -> {
                 note("flush", work.flush() == null ? null : work.flush().when());
+                work.counters().forEach(counter -> note(counter.name(), counter.start()));
+                if (work.filler() != null) {
+                    toSlot("filler", work.filler().layout(), work.filler().assignments());
+                }
                 work.entries()
                         .forEach(entry -> draw(entry.kind().name(), formsOf(entry.kind()), run -> {
                             run.post(entry.body());
@@ -86,15 +104,26 @@ final class QueueRun {
             }
             case CompletionQueue completions -> {
                 note("when", completions.when());
-                Region slot = new Region(
-                        "slot", Region.Kind.RECORD, completions.entry(), completions.blank(), null, queue.origin());
-                draw("blank", Map.of(), run -> run.execute(List.of(slot.firstValue())));
+                toSlot("blank", completions.entry(), completions.blank());
+                toSlot("release", completions.entry(), completions.release());
+                CompletionQueue.Extension extension = completions.extension();
+                if (extension != null) {
+                    note("extension", extension.present());
+                    note(
+                            "its when",
+                            Exprs.and(extension.present(), Objects.requireNonNullElse(extension.when(), Expr.TRUE)));
+                }
                 draw("publish", Map.of(), run -> run.execute(completions.publish()));
                 if (completions.when() == null || new NamedValues(queue, source).holds(completions.when())) {
                     draw("entry", Map.of(), run -> run.execute(completions.body()));
                 }
             }
         }
+    }
+
+    private void toSlot(String what, Layout layout, List<Stmt.Assignment> fields) {
+        Region slot = new Region("slot", Region.Kind.RECORD, layout, fields, null, queue.origin());
+        draw(what, Map.of(), run -> run.execute(List.of(slot.firstValue())));
     }
 
     private static Map<String, BigInteger> formsOf(Requests.Kind kind) {
@@ -126,7 +155,7 @@ final class QueueRun {
                             ? run.stores().stream()
                                             .map(store -> store.region() + "@" + store.offset() + "=" + store.hex())
                                             .toList()
-                                    + " " + run.facts + values.results
+                                    + " " + run.facts + run.hasSkipped() + values.results
                             : "refused"));
         } catch (Refused refused) {
             lines.add(what + " refused");
@@ -149,20 +178,31 @@ final class QueueRun {
                 values.fixed.put(ended.context().name() + "." + ended.context().key(), key);
             }
             BigInteger position = values.value(ends.position());
-            if (ends.mode() == CompletionStmt.Ends.Mode.THROUGH || ends.mode() == CompletionStmt.Ends.Mode.AT) {
+            if (ends.counter().isEmpty()
+                    && (ends.mode() == CompletionStmt.Ends.Mode.THROUGH
+                            || ends.mode() == CompletionStmt.Ends.Mode.AT)) {
                 NamedValues own = new NamedValues(
                         ended, (name, range) -> source.get(ended.context().name() + "." + name, range));
-                if (own.value(ended.ring().depth()).bitCount() != 1) {
+                if (!ended.ring().anyDepth() && own.value(ended.ring().depth()).bitCount() != 1) {
                     throw new Refused("there is no such queue");
                 }
                 position = position.mod(own.value(ended.ring().depth()));
             }
-            facts.addAll(List.of(ends.queue(), ends.mode(), key, position));
+            facts.addAll(List.of(ends.queue(), ends.mode(), ends.each(), ends.counter(), key, position));
         }
 
         @Override
         protected void deliver(CompletionStmt.Deliver deliver) {
             facts.addAll(List.of(deliver.from(), values.value(deliver.offset()), values.value(deliver.length())));
+        }
+
+        @Override
+        protected void advance(EntryStmt.Advance advance) {
+            BigInteger next = values.value(advance.value());
+            if (!next.equals(
+                    values.value(((WorkQueue) queue).counter(advance.counter()).value(false)))) {
+                facts.addAll(List.of(advance.counter(), next));
+            }
         }
 
         @Override

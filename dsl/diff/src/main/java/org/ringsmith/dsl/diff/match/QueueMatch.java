@@ -27,6 +27,7 @@ public final class QueueMatch {
     public final Pairing<Action> actions;
     public final Pairing<Region> regions;
     public final Pairing<Ring> rings;
+    public final Pairing<WorkQueue.Counter> counters;
     public final Pairing<Variable> context;
     public final Pairing<Variable> results;
     /** Those of all kinds of request together, as a completion sees them. */
@@ -53,6 +54,8 @@ public final class QueueMatch {
         rings = Pairing.of(before.rings(), after.rings(), Ring::name)
                 .thenBy(ring -> isMain.test(ring) ? "" : ring.name())
                 .thenBy(isMain::test);
+        counters = Pairing.byName(countersOf(before), countersOf(after), WorkQueue.Counter::name)
+                .thenBy(WorkQueue.Counter::bits);
         context = pair(before.context(), after.context());
         results = Pairing.ofVariables(resultsOf(before), resultsOf(after));
         operands = Pairing.ofVariables(operandsOf(before), operandsOf(after));
@@ -93,6 +96,10 @@ public final class QueueMatch {
 
     private static List<WorkQueue.Entry> entriesOf(Queue queue) {
         return queue instanceof WorkQueue work ? work.entries() : List.of();
+    }
+
+    private static List<WorkQueue.Counter> countersOf(Queue queue) {
+        return queue instanceof WorkQueue work ? work.counters() : List.of();
     }
 
     private static List<Variable> resultsOf(Queue queue) {

@@ -80,8 +80,12 @@ final class Effects {
         question.premises(inputs.isNew).forEach(premise -> formulas.assume(formulas.holds(premise)));
         if (question.part().stage() != Part.Stage.CREATION) {
             for (Ring ring : inputs.queue().rings()) {
-                takeAsPowerOfTwo(formulas.value(ring.depth()));
-                takeAsPowerOfTwo(formulas.value(ring.slotSize()));
+                if (!ring.anyDepth()) {
+                    takeAsPowerOfTwo(formulas.value(ring.depth()));
+                }
+                if (!ring.hasOddSlots()) {
+                    takeAsPowerOfTwo(formulas.value(ring.slotSize()));
+                }
             }
         }
     }
@@ -122,6 +126,12 @@ final class Effects {
             formulas.require(span.atMost(terms.of(ring.maxSpan())));
             isPossible = isPossible.and(span.atMost(formulas.value(ring.depth())));
         }
+        // The entry's position is that after its fillers.
+        Expr fillers = queue.ring()
+                .fillers(
+                        new Expr.RingValue(queue.ring().name(), Expr.Property.INDEX),
+                        new Expr.RingValue(queue.ring().name(), Expr.Property.SPAN));
+        isPossible = isPossible.and(formulas.value(fillers).is(0));
         Term size = formulas.size(queue.ring());
         hasRest = size.is(0)
                 .or(size.modulo(formulas.value(queue.ring().slotSize())).isNotZero());
@@ -141,7 +151,7 @@ final class Effects {
     }
 
     private void execute(List<? extends Stmt> body, Output out) {
-        body.forEach(stmt -> execute(stmt, out));
+        body.forEach(stmt -> formulas.onlyIf(valueOf(facts, Facts.SKIP).isSet().not(), () -> execute(stmt, out)));
     }
 
     private void execute(Stmt stmt, Output out) {
@@ -164,16 +174,28 @@ final class Effects {
                 forEach(
                         copy.bytes(),
                         out,
-                        (item, to) ->
-                                to.writeByte(formulas.reached, formulas.lists.member(item, "", Range.unsigned(8))));
-                Term align = terms.of(copy.align());
-                out.pad(reached, align.minus(out.size.modulo(align)).modulo(align));
+                        (head, to) -> to.writeByte(
+                                formulas.reached, formulas.lists.member(head.item(), "", Range.unsigned(8))));
+                if (copy.size() != 0) {
+                    out.pad(
+                            reached,
+                            terms.of(copy.size())
+                                    .minus(formulas.lists.count(copy.bytes()))
+                                    .max(terms.no()));
+                }
+                align(copy.align(), out);
             }
+            case EntryStmt.Align align -> align(align.bytes(), out);
+            case EntryStmt.Advance advance ->
+                note(Facts.next(inputs, advance.counter()), formulas.value(advance.value()));
             case EntryStmt.For loop ->
                 forEach(
                         loop.items(),
                         out,
-                        (item, to) -> formulas.lists.bind(loop.variable(), item, () -> execute(loop.body(), to)));
+                        (head, to) -> formulas.lists.visit(loop.variable(), head, () -> execute(loop.body(), to)));
+            case PublishStmt.Read read ->
+                mention(List.of("a read of", inputs.oldName(read.load().region())), terms.no());
+            case CompletionStmt.Skip skip -> note(Facts.SKIP, terms.yes());
             case EntryStmt.Into into -> execute(into.body(), ring(into.ring()));
             case EntryStmt.LeaveRest leave -> leavesRest = leavesRest.or(reached);
             case PublishStmt.Store store -> store(store);
@@ -190,14 +212,19 @@ final class Effects {
         }
     }
 
-    private void forEach(Items items, Output out, BiConsumer<Lists.Item, Output> body) {
+    private void align(int bytes, Output out) {
+        Term align = terms.of(bytes);
+        out.pad(formulas.reached, align.minus(out.size.modulo(align)).modulo(align));
+    }
+
+    private void forEach(Items items, Output out, BiConsumer<Lists.Head, Output> body) {
         Lists.Listed list = formulas.lists.of(items);
-        list.heads().forEach(head -> formulas.onlyIf(head.isIn(), () -> body.accept(head.item(), out)));
+        list.heads().forEach(head -> formulas.onlyIf(head.isIn(), () -> body.accept(head, out)));
         Tails.Window tail = list.tail();
         if (!tail.count().isFalse()) {
             Output each = new Output(terms);
             Term refusal = formulas.lists.forSample(
-                    tail, 0, tail.hasSample(), () -> body.accept(Lists.sample(items.root(), 0), each));
+                    tail, 0, tail.hasSample(), () -> body.accept(list.sampleOf(items.root()), each));
             out.repeat(formulas.reached, tail, tail.hasSample().and(refusal.not()), each);
         }
     }
@@ -234,7 +261,11 @@ final class Effects {
     }
 
     private void copyEntry(Region region, Term size) {
-        List<String> shape = List.of("the entry to", inputs.oldName(region));
+        mention(List.of("the entry to", inputs.oldName(region)), size);
+    }
+
+    /** Something among the stores whose bytes are not the description's to choose. */
+    private void mention(Object shape, Term size) {
         stores.mark(formulas.reached, shape, size);
         stores.copy(formulas.reached, shape, size);
     }
@@ -243,7 +274,9 @@ final class Effects {
         Formulas old = new Formulas(new Inputs(inputs.question, inputs.unknowns, false), tails);
         old.end(ending.queue());
         ending.premises().forEach(premise -> formulas.assume(old.holds(premise)));
-        takeAsPowerOfTwo(old.value(ending.depth()));
+        if (!ending.queue().before.ring().anyDepth()) {
+            takeAsPowerOfTwo(old.value(ending.depth()));
+        }
         Term key = formulas.value(ending.ends().key());
         Expr ownKey = ending.key();
         if (ownKey != null && !inputs.isNew) {
@@ -251,11 +284,14 @@ final class Effects {
         }
         formulas.end(ending.queue());
         Term position = formulas.value(ending.ends().position());
-        note(Facts.ENDS, formulas.value(ending.how()));
+        note(Facts.ENDS, formulas.value(ending.how(inputs.isNew)));
         note(Facts.KEY, key);
-        note(
-                Facts.POSITION,
-                ending.namesSlot() ? position.and(old.value(ending.depth()).plus(-1)) : position);
+        note(Facts.POSITION, ending.namesSlot() ? slotOf(position, old.value(ending.depth())) : position);
+    }
+
+    private Term slotOf(Term position, Term depth) {
+        Term below = terms.no().minus(position).modulo(depth);
+        return position.below(terms.no()).choose(depth.minus(below).modulo(depth), position.modulo(depth));
     }
 
     private void note(String fact, Term number) {

@@ -142,6 +142,11 @@ final class Formulas {
                 ofEnded(input);
             case Expr.Input input -> read(input, null);
             case Expr.Read read -> read(read, null);
+            case Expr.ReadExtension read -> read(read, null);
+            case Expr.Load load -> read(load, null);
+            case Expr.CounterValue counter -> read(counter, null);
+            case Expr.FirstEnded first -> read(first, null);
+            case Expr.ItemIndex index -> lists.indexOf(index.variable());
             case Expr.Alone alone -> read(alone, null);
             case Expr.Follows follows -> read(follows, null);
             case Expr.Calls counter -> read(counter, null);

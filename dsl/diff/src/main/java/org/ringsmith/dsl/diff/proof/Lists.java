@@ -20,14 +20,22 @@ final class Lists {
     /** An item of the caller's list. {@code place} is its index, or the name of a tail's sample. */
     record Item(Items.Operand list, Object place) {}
 
-    /** Whether one of the first items is in a list, and if so, at which index. */
+    /** Whether one of the first items, or the sample, is in a list, and if so, at which index. */
     record Head(Item item, Term isIn, Term index) {}
 
-    record Listed(List<Head> heads, Term headCount, Tails.Window tail, Term count) {}
+    record Listed(List<Head> heads, Term headCount, Tails.Window tail, Term count) {
+        Head sampleOf(Items.Operand list) {
+            return new Head(
+                    sample(list, 0),
+                    tail.hasSample(),
+                    headCount.plus(tail.sequence().samplePlace()).minus(tail.from()));
+        }
+    }
 
     private final Formulas formulas;
     private final Tails tails;
     private final Terms terms;
+    private final Map<String, Term> indexes = new HashMap<>();
     private final Map<String, Item> bound = new HashMap<>();
 
     Lists(Formulas formulas, Tails tails) {
@@ -100,11 +108,21 @@ final class Lists {
         };
     }
 
-    static Item sample(Items.Operand list, int depth) {
+    private static Item sample(Items.Operand list, int depth) {
         return new Item(list, Inputs.ANY_OTHER + (depth == 0 ? "" : " " + depth));
     }
 
-    void bind(String variable, Item item, Runnable work) {
+    Term indexOf(String variable) {
+        return Objects.requireNonNull(indexes.get(variable));
+    }
+
+    /** For the body of a loop. */
+    void visit(String variable, Head head, Runnable work) {
+        indexes.put(variable, head.index());
+        bind(variable, head.item(), work);
+    }
+
+    private void bind(String variable, Item item, Runnable work) {
         Item outer = bound.put(variable, item);
         work.run();
         if (outer == null) {

@@ -101,11 +101,11 @@ final class Suspects {
     }
 
     private void addFacts() {
-        Term sameEnd = differ(Facts.ENDS).not();
+        Term sameEnd = terms.any(Facts.DECISIVE.stream().map(this::differ)).not();
         Set<String> facts = new LinkedHashSet<>(old.facts.keySet());
         facts.addAll(now.facts.keySet());
         facts.forEach(fact ->
-                add(Symptom.read(fact), "", differ(fact).and(fact.equals(Facts.ENDS) ? terms.yes() : sameEnd)));
+                add(Symptom.read(fact), "", differ(fact).and(Facts.DECISIVE.contains(fact) ? terms.yes() : sameEnd)));
         List<Pairing.Pair<Variable>> members = question.queue().results.pairs();
         Term anySetInBoth =
                 terms.any(members.stream().map(member -> differ(member).and(isSetInBoth(member))));

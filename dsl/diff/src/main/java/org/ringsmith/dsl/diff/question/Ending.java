@@ -25,16 +25,22 @@ public record Ending(CompletionStmt.Ends ends, QueueMatch queue) {
     }
 
     /** Stands for the queue and the mode, and reads as them. */
-    public Expr how() {
+    public Expr how(boolean isNew) {
         String mode = " " + ends.mode().name().toLowerCase(Locale.ROOT);
+        mode = (ends.each() ? " each" : "") + mode;
+        String by = ends.counter().isEmpty() ? "" : " by " + ends.counter();
+        String oldBy = ends.counter().isEmpty()
+                ? ""
+                : " by " + (isNew ? queue.counters.oldName(ends.counter()) : ends.counter());
         return new Expr.Literal(
-                new BigInteger(1, (queue.before.name() + mode).getBytes(StandardCharsets.UTF_8)), ends.queue() + mode);
+                new BigInteger(1, (queue.before.name() + mode + oldBy).getBytes(StandardCharsets.UTF_8)),
+                ends.queue() + mode + by);
     }
 
     /** Whether the position is a slot, which generated code takes modulo the {@link #depth}. */
     public boolean namesSlot() {
         return switch (ends.mode()) {
-            case THROUGH, AT -> true;
+            case THROUGH, AT -> ends.counter().isEmpty();
             case OLDEST, TAGGED -> false;
         };
     }

@@ -7,15 +7,18 @@ import static org.ringsmith.dsl.show.Shown.Role.POSITION;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.logic.Terms;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -93,7 +96,17 @@ public final class Inputs {
     public @Nullable Reading read(Expr expr, @Nullable QueueMatch ended) {
         return switch (expr) {
             case Expr.Input input -> input(input, ended);
-            case Expr.Read read -> new EntryFields(question, unknowns, isNew).read(read.field());
+            case Expr.Read read -> slot("", CompletionQueue::entry).read(read.field(), isNew);
+            case Expr.ReadExtension read ->
+                slot(
+                                "extension.",
+                                each -> each.extension() == null
+                                        ? each.entry()
+                                        : each.extension().layout())
+                        .read(read.field(), isNew);
+            case Expr.Load load -> record(load).read(load.field(), isNew);
+            case Expr.CounterValue counter -> plain(ownCounter(counter));
+            case Expr.FirstEnded first -> plain(unknowns.any(POSITION, ExprText.of(first), BOOL));
             case Expr.Alone alone -> plain(unknowns.any(POSITION, "alone", BOOL));
             case Expr.Follows follows -> plain(follows(oldName(queue.entries, follows.kind())));
             case Expr.Calls calls ->
@@ -105,6 +118,37 @@ public final class Inputs {
             case Expr.RingValue value -> position(value, ended);
             default -> null;
         };
+    }
+
+    private DeviceMemory slot(String name, Function<CompletionQueue, Layout> layout) {
+        return new DeviceMemory(
+                question, unknowns, name, layout.apply((CompletionQueue) queue.before), layout.apply((CompletionQueue)
+                        queue.after));
+    }
+
+    /** The device may change a record between two loads. */
+    private DeviceMemory record(Expr.Load load) {
+        Pairing.Pair<Region> region = queue.regions
+                .side(isNew, load.region().name())
+                .orElse(new Pairing.Pair<>(load.region(), load.region()));
+        String name = region.before().name() + "'".repeat(load.serial()) + ".";
+        return new DeviceMemory(
+                question,
+                unknowns,
+                name,
+                region.before().layout(),
+                region.after().layout());
+    }
+
+    /** One whose width has changed keeps its low bits. */
+    private Term ownCounter(Expr.CounterValue counter) {
+        Range widest = queue.counters
+                .side(isNew, counter.counter())
+                .map(pair -> Range.unsigned(
+                        Math.max(pair.before().bits(), pair.after().bits())))
+                .orElse(counter.range());
+        String name = oldName(queue.counters, counter.counter()) + (counter.published() ? ".published" : ".index");
+        return unknowns.any(POSITION, name, widest).slice(counter.range().bits() - 1, 0);
     }
 
     private @Nullable Reading input(Expr.Input input, @Nullable QueueMatch ended) {

@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.Alike;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Part.Stage;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Span;
@@ -24,6 +26,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -95,6 +98,10 @@ public final class Parts {
             note.accept(name + ".depth", ring.depth());
             note.accept(name + ".slot_size", ring.slotSize());
             note.accept(name + ".max_entries", ring.maxEntries());
+            note.accept(name + ".max_slots", ring.maxSlots());
+            note.accept(name + ".max_batch", ring.maxBatch());
+            note.accept(name + ".boundary", ring.boundary());
+            note.accept(name + ".rings", ring.count());
             note.accept(name + ".entry_offset", ring.entryOffset());
             note.accept(name + ".kept_sges", Objects.requireNonNullElse(ring.keptSges(), Expr.FALSE));
         }
@@ -161,6 +168,15 @@ public final class Parts {
                         null));
             }
         }
+        add(Stage.SETTING, "filler", NO_ARGUMENTS, filler(old), filler(now));
+        for (Pairing.Pair<WorkQueue.Counter> counter : queue.counters.pairs()) {
+            add(
+                    Stage.SETTING,
+                    counter.before().name(),
+                    NO_ARGUMENTS,
+                    Script.ofFact("start", counter.before().start()),
+                    Script.ofFact("start", counter.after().start()));
+        }
         WorkQueue.Flush oldFlush = old.flush();
         WorkQueue.Flush newFlush = now.flush();
         if (oldFlush != null && newFlush != null) {
@@ -191,7 +207,12 @@ public final class Parts {
     private Script entry(WorkQueue.Entry entry, Pairing<Variable> operands, boolean isNew) {
         Stream<EntryStmt> limits =
                 limits(operands, Expr.Source.OPERAND, isNew).stream().map(Stmt.Require::new);
-        return Script.of(Stream.concat(limits, entry.body().stream()).toList());
+        // A kind that does not move a counter is compared with one that does.
+        Stream<EntryStmt> unmoved = queue.counters.side(isNew).stream()
+                .map(counter -> new EntryStmt.Advance(counter.name(), counter.value(false)));
+        return Script.of(Stream.of(limits, unmoved, entry.body().stream())
+                .flatMap(Function.identity())
+                .toList());
     }
 
     private static List<Variable> withOthers(Requests.Kind kind, List<Variable> all) {
@@ -207,13 +228,44 @@ public final class Parts {
     private void addCompletions(CompletionQueue old, CompletionQueue now) {
         add(Stage.SETTING, "entry", NO_ARGUMENTS, Script.ofFact("when", old.when()), Script.ofFact("when", now.when()));
         add(Stage.COMPLETION, "entry", NO_ARGUMENTS, Script.of(old.body()), Script.of(now.body()));
+        add(Stage.SETTING, "release", NO_ARGUMENTS, release(old), release(now));
+        add(Stage.SETTING, "extension", NO_ARGUMENTS, extension(old), extension(now));
         add(Stage.SETTING, "blank", NO_ARGUMENTS, blank(old), blank(now));
         add(Stage.PUBLISH, "publish", NO_ARGUMENTS, Script.of(old.publish()), Script.of(now.publish()));
     }
 
     private static Script blank(CompletionQueue queue) {
-        Region slot = new Region(queue.ring().name(), Region.Kind.RECORD, queue.entry(), queue.origin());
-        return Script.of(List.of(new PublishStmt.Store(slot, 0, queue.entry().byteSize(), queue.blank())));
+        return toSlot(queue, queue.entry(), queue.blank());
+    }
+
+    private static Script release(CompletionQueue queue) {
+        return queue.release().isEmpty() ? Script.of(List.of()) : toSlot(queue, queue.entry(), queue.release());
+    }
+
+    private static Script filler(WorkQueue queue) {
+        EntryStmt.Write filler = queue.filler();
+        return filler == null ? Script.of(List.of()) : toSlot(queue, filler.layout(), filler.assignments());
+    }
+
+    private static Script toSlot(Queue queue, Layout layout, List<Stmt.Assignment> assignments) {
+        Region slot = new Region(queue.ring().name(), Region.Kind.RECORD, layout, queue.origin());
+        return Script.of(List.of(new PublishStmt.Store(slot, 0, layout.byteSize(), assignments)));
+    }
+
+    private static Script extension(CompletionQueue queue) {
+        CompletionQueue.Extension extension = queue.extension();
+        return extension == null
+                ? Script.ofFact("if", Expr.FALSE)
+                : new Script(
+                        List.of(),
+                        List.of(),
+                        List.of(
+                                new Script.Fact("if", extension.present()),
+                                new Script.Fact(
+                                        "when",
+                                        Exprs.and(
+                                                extension.present(),
+                                                Objects.requireNonNullElse(extension.when(), Expr.TRUE)))));
     }
 
     private void addActions() {

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,6 +30,7 @@ import org.ringsmith.dsl.diff.report.Verdict;
 import org.ringsmith.dsl.diff.trial.Symptom;
 import org.ringsmith.dsl.diff.trial.Witness;
 import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
@@ -174,6 +176,18 @@ final class QueueBehaviour {
                 changes.add(ChangeKind.QUEUE_READ_CHANGED, old.name() + ".flush", false, true, now.origin(), message);
                 differs(old.name() + ".flush " + message, null);
             }
+            // A held word that follows from a changed field is left to that change.
+            if (queue.before instanceof WorkQueue old
+                    && queue.after instanceof WorkQueue now
+                    && !Objects.equals(old.held(), now.held())
+                    && found.isEmpty()
+                    && declared.stream()
+                            .noneMatch(
+                                    change -> change.fails() && change.affects().contains(old.name()))) {
+                String message = "held back " + held(old) + ", holds back " + held(now);
+                changes.add(ChangeKind.QUEUE_WRITE_CHANGED, old.name() + ".entry", false, true, now.origin(), message);
+                differs(old.name() + ".entry " + message, null);
+            }
             for (Pairing.Pair<Region> region : queue.regions.pairs()) {
                 String path = queue.before.name() + "." + region.before().name() + ".blank";
                 boolean isGone = region.after().blank() == null;
@@ -193,6 +207,13 @@ final class QueueBehaviour {
                     differs(path + " " + message, null);
                 }
             }
+        }
+
+        private static String held(WorkQueue queue) {
+            WorkQueue.Held held = queue.held();
+            return held == null
+                    ? "nothing"
+                    : FieldText.bytes(held.byteSize()) + " at " + FieldText.offset(held.byteOffset());
         }
 
         private boolean isSameFlush(WorkQueue.@Nullable Flush old, WorkQueue.@Nullable Flush now) {

@@ -2,15 +2,18 @@ package org.ringsmith.dsl.diff.rules;
 
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.report.ChangeKind;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -34,6 +37,7 @@ final class QueueChanges implements Rule {
             regions();
             results();
             sharing();
+            placement();
             String oldContext = queue.before.context().name();
             String newContext = queue.after.context().name();
             if (!match.contexts.joins(oldContext, newContext)) {
@@ -106,6 +110,14 @@ final class QueueChanges implements Rule {
                     String message = "was " + order(old) + ", is " + order(now);
                     changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
                 }
+                if (old.combining() != now.combining()) {
+                    String message = now.combining() ? "is now write-combining" : "is no longer write-combining";
+                    changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
+                }
+                if (!busy(old).equals(busy(now))) {
+                    String message = "had its busy flag " + busy(old) + ", has it " + busy(now);
+                    changes.add(ChangeKind.RING_CHANGED, prefix() + old.name(), false, true, now.origin(), message);
+                }
                 if (!isSameIndex(old.deviceIndex(), now.deviceIndex())) {
                     String message = "had the device's index " + where(old.deviceIndex()) + ", has it "
                             + where(now.deviceIndex());
@@ -122,6 +134,33 @@ final class QueueChanges implements Rule {
             };
         }
 
+        private static String busy(Ring ring) {
+            return ring.busy() == null ? "nowhere" : "in " + FieldText.place(ring.busy());
+        }
+
+        private void placement() {
+            if (queue.before instanceof CompletionQueue old
+                    && queue.after instanceof CompletionQueue now
+                    && !slots(old, name -> name).equals(slots(now, match.queues::oldName))) {
+                String message = "read " + slots(old, name -> name) + ", reads " + slots(now, name -> name);
+                changes.add(
+                        ChangeKind.RING_CHANGED,
+                        prefix() + old.ring().name(),
+                        false,
+                        false,
+                        now.ring().origin(),
+                        message);
+            }
+        }
+
+        private static String slots(CompletionQueue queue, UnaryOperator<String> naming) {
+            CompletionQueue.InPlace place = queue.inPlace();
+            return place == null
+                    ? "slots of its own"
+                    : "the " + (place.lastSlot() ? "last" : "first") + " slots of the requests of "
+                            + naming.apply(place.queue());
+        }
+
         private void sharing() {
             if (queue.before instanceof WorkQueue old
                     && queue.after instanceof WorkQueue now
@@ -135,7 +174,8 @@ final class QueueChanges implements Rule {
             if (old == null || now == null) {
                 return old == null && now == null;
             }
-            return queue.regions.joins(old.region().name(), now.region().name())
+            return old.counts() == now.counts()
+                    && queue.regions.joins(old.region().name(), now.region().name())
                     && match.layout(old.region().layout(), now.region().layout())
                             .leafOfNew(now.field().path())
                             .filter(field ->
@@ -146,7 +186,8 @@ final class QueueChanges implements Rule {
         private static String where(Ring.@Nullable Index index) {
             return index == null
                     ? "nowhere"
-                    : "in " + index.region().name() + "." + index.field().path();
+                    : "in " + index.region().name() + "." + index.field().path()
+                            + (index.counts() ? ", as a count" : "");
         }
 
         private void regions() {

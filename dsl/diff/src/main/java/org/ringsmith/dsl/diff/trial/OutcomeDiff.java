@@ -51,8 +51,7 @@ final class OutcomeDiff {
             found.add(wording.ofRefusal(true, is));
         } else if (was == null) {
             compareWrites();
-            // All that is read of the ended request follows from which one it is.
-            if (!compareFact(Facts.ENDS)) {
+            if (Facts.DECISIVE.stream().filter(this::compareFact).toList().isEmpty()) {
                 Stream.concat(old.facts.keySet().stream(), now.facts.keySet().stream())
                         .distinct()
                         .forEach(this::compareFact);
@@ -166,7 +165,7 @@ final class OutcomeDiff {
                 ? (was != null || is != null)
                 : !was.number().equals(is.number());
         if (differs) {
-            ValueType type = fact.equals("when") ? new ValueType.Bool() : NUMBER;
+            ValueType type = List.of("when", "if", Facts.SKIP).contains(fact) ? new ValueType.Bool() : NUMBER;
             found.add(wording.ofValues(Symptom.read(fact), was, is, new Pairing.Pair<>(type, type)));
         }
         return differs;

@@ -54,6 +54,9 @@ final class TrialRun extends Interpreter<TrialValues> {
             } else {
                 execute(script.body());
             }
+            if (hasSkipped()) {
+                note(Facts.SKIP, Expr.TRUE);
+            }
             script.facts().forEach(fact -> note(fact.name(), fact.value()));
         } catch (Refused refused) {
             outcome.refusal = rule(refused.reason());
@@ -111,7 +114,26 @@ final class TrialRun extends Interpreter<TrialValues> {
         String target = values.oldName(ring);
         byte[] bytes = values.bytes(items(copy.bytes()));
         append(target, bytes, " of " + copy.bytes().root().path());
-        append(target, new byte[Math.floorMod(-outcome.size(target), copy.align())], " of padding");
+        append(target, new byte[Math.max(copy.size() - bytes.length, 0)], " of padding");
+        align(new EntryStmt.Align(copy.align()), ring);
+    }
+
+    @Override
+    protected void align(EntryStmt.Align align, String ring) {
+        String target = values.oldName(ring);
+        append(target, new byte[Math.floorMod(-outcome.size(target), align.bytes())], " of padding");
+    }
+
+    @Override
+    protected void advance(EntryStmt.Advance advance) {
+        note(Facts.next(values.inputs, advance.counter()), advance.value());
+    }
+
+    @Override
+    protected void read(PublishStmt.Read read) {
+        Region region = read.load().region();
+        outcome.stored.add(new Outcome.Write(
+                values.inputs.oldName(region), -1, 0, null, Map.of(), new BitSet(), "a read of " + region.name()));
     }
 
     private void append(String ring, byte[] bytes, String what) {
@@ -165,7 +187,7 @@ final class TrialRun extends Interpreter<TrialValues> {
     @Override
     protected void ends(CompletionStmt.Ends ends) {
         Ending ending = new Ending(ends, values.inputs.ended(ends.queue()));
-        note(Facts.ENDS, ending.how());
+        note(Facts.ENDS, ending.how(values.inputs.isNew));
         note(Facts.KEY, ends.key());
         values.ended = ending.queue();
         Outcome.Value position = evaluate(ends.position());

@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.diff.question;
 
 import java.math.BigInteger;
+import java.util.List;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.logic.Terms;
 import org.ringsmith.dsl.diff.match.Alike;
@@ -12,31 +13,32 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
-import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.show.Shown;
 
-/** The fields of a completion, as one version reads them from bytes that both share. */
-record EntryFields(Question question, Unknowns unknowns, boolean isNew) {
+/**
+ * Bytes that the device has written, which both versions share and each reads by its own layout.
+ *
+ * @param name what the names of its fields start with in an example; it tells one memory from another
+ */
+record DeviceMemory(Question question, Unknowns unknowns, String name, Layout before, Layout after) {
     /** Unless the view is literal, a field that was there before has the value that it had, wherever it now lies. */
-    Reading read(Field field) {
+    Reading read(Field field, boolean isNew) {
         Terms terms = unknowns.terms;
         DeviceMatch device = question.device();
-        Layout oldEntry = ((CompletionQueue) question.queue().before).entry();
-        Layout newEntry = ((CompletionQueue) question.queue().after).entry();
         // Another layout altogether has no changes reported for it, and so must be held to the old bytes.
         boolean followsFields =
-                isNew && !question.view().isLiteral() && device.layouts.joins(oldEntry.name(), newEntry.name());
+                isNew && !question.view().isLiteral() && device.layouts.joins(before.name(), after.name());
         Field source = followsFields
-                ? device.layout(oldEntry, newEntry)
+                ? device.layout(before, after)
                         .leafOfNew(field.path())
                         .map(Pairing.Pair::before)
                         .orElse(field)
                 : field;
         Term value = decode(source);
-        if (oldEntry.fields().stream().anyMatch(old -> Alike.equal(old, source))) {
+        if (before.fields().stream().anyMatch(old -> Alike.equal(old, source))) {
             ValueType type =
                     source.type() == null ? new ValueType.Int(source.range()) : new ValueType.Named(source.type());
-            unknowns.define(Shown.Role.OPERAND, source.path(), type, () -> value);
+            unknowns.define(Shown.Role.OPERAND, name + source.path(), type, () -> value);
         }
         Enumeration old = source.type();
         Enumeration now = field.type();
@@ -55,7 +57,7 @@ record EntryFields(Question question, Unknowns unknowns, boolean isNew) {
         Terms terms = unknowns.terms;
         Term raw = terms.no();
         for (BitRun run : BitRun.of(field)) {
-            Term bits = unknowns.unnamed(run.byteOffset(), Range.unsigned(8))
+            Term bits = unknowns.unnamed(List.of(name, run.byteOffset()), Range.unsigned(8))
                     .slice(run.lowInByte() + run.bits() - 1, run.lowInByte());
             raw = raw.or(bits.times(terms.of(BigInteger.ONE.shiftLeft(run.lowInValue()))));
         }
