@@ -339,7 +339,8 @@ final class Posting {
             case NEXT -> here.number(Exprs.add(index, Geometry.value(ring, Property.SPAN)));
             case SLOT, TAG -> work.state().ring(ring).slot(here.number(index));
             case LINK ->
-                Objects.requireNonNull(room.pool()).inOrder(here.number(index).plus(1));
+                ((LinkedPool) Objects.requireNonNull(room.pool()))
+                        .slot(here.number(index).plus(1));
             case SPAN, SIZE -> Val.number(0);
         };
     }

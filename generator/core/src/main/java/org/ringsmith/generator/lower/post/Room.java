@@ -44,7 +44,7 @@ final class Room {
     Room(WorkState work) {
         this.work = work;
         this.ledger = work.ledger();
-        this.pool = work.queue().ring().isPool() ? new Pool(work) : null;
+        this.pool = Pool.of(work);
     }
 
     /** Null for a ring. */
@@ -72,8 +72,7 @@ final class Room {
             reserveExactly(body, span, refusal);
         } else {
             Val looksFull = after.minus(work.tail()).with(Sign.GREATER, work.capacity());
-            body.when(
-                    pool == null ? looksFull : pool.needsRoom(looksFull), full -> reserveExactly(full, span, refusal));
+            body.when(pool == null ? looksFull : pool.needsRoom(after), full -> reserveExactly(full, span, refusal));
         }
     }
 
@@ -97,7 +96,9 @@ final class Room {
 
     void addRoutines(Batching batching, History history) {
         addMakeRoom();
-        addFreed();
+        if (pool == null) {
+            addFreed();
+        }
         addSeek(batching, history);
     }
 
@@ -113,7 +114,9 @@ final class Room {
         body.when(span.with(Sign.GREATER, slots), new Op.Return(Val.status("invalid")));
         UnaryOperator<Val> hasSlots = tail -> work.next().plus(span).minus(tail).with(Sign.LESS_EQUAL, slots);
         Val fits;
-        if (ledger.countsEntries()) {
+        if (pool != null) {
+            fits = pool.makeRoom(body);
+        } else if (ledger.countsEntries()) {
             Val counted = ledger.isTagged() ? body.let("done", work.completed()) : null;
             Val tail = body.let("freed", freed.call());
             Val done = counted != null
@@ -129,17 +132,13 @@ final class Room {
         } else {
             fits = hasSlots.apply(freed.call());
         }
-        body.give(
-                new Val.Select(pool == null ? fits : pool.findRoom(fits, body), Val.status("ok"), Val.status("full")));
+        body.give(new Val.Select(fits, Val.status("ok"), Val.status("full")));
     }
 
     private void addFreed() {
         Block body = work.state().add(freed).body();
         Ring.Index index = work.queue().ring().deviceIndex();
-        if (pool != null) {
-            pool.collect(body);
-            body.give(work.tail());
-        } else if (ledger.returnsSlots()) {
+        if (ledger.returnsSlots()) {
             collectInRing(body);
             body.give(work.tail());
         } else if (ledger.ender().isPresent() || index == null) {
@@ -194,8 +193,7 @@ final class Room {
     void rollBack(Block body) {
         Optional<KeptBuffers> kept = KeptBuffers.of(work);
         if (pool != null) {
-            forEachUnpublished(body, (index, each) -> {
-                Val row = pool.putBack(index, each);
+            pool.rollBack(body, (row, each) -> {
                 each.set(work.cell(row, Ledger.AFTER), Val.number(0));
                 kept.ifPresent(buffers -> buffers.forget(row, each));
             });

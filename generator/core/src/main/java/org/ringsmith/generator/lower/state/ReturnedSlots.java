@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
@@ -20,15 +21,33 @@ import org.ringsmith.generator.plan.queue.Ledger;
  * cannot overflow, since it has a place for every slot. Posting takes no lock and makes no atomic step.
  */
 public record ReturnedSlots(WorkState work) {
-    /** What a ticket's place holds: a slot in its low half, and one more than the ticket in its high half. */
-    public Val entry(Val ticket) {
-        return work.cellAt(work.state().perSlot("returned", I64, List.of("entry")), ticket);
+    private Rows places() {
+        return work.state().perSlot("returned", I64, List.of("entry"));
     }
 
-    public static Val isFor(Val entry, Val ticket) {
-        return entry.shiftedRight(Integer.SIZE)
-                .asInt()
-                .with(Sign.EQUAL, ticket.plus(1).asInt());
+    /**
+     * What a place holds: a slot in its low half, and its position in its high half. The first lap's positions are for the slots
+     * that are free at first, so a ticket's position is one depth more than the ticket.
+     */
+    public Val entry(Val position) {
+        return work.cellAt(places(), position);
+    }
+
+    public static Val stamped(Val position, Val slot) {
+        return position.asLong().shiftedLeft(Integer.SIZE).with(Sign.OR, slot);
+    }
+
+    public static Val isAt(Val entry, Val position) {
+        return entry.shiftedRight(Integer.SIZE).asInt().with(Sign.EQUAL, position.asInt());
+    }
+
+    public Val positionOf(Val ticket) {
+        return ticket.plus(new Val.Size(work.via(), places()));
+    }
+
+    /** Whether the slot of that ticket has come. */
+    public Val hasCome(Val ticket) {
+        return isAt(entry(ticket), positionOf(ticket));
     }
 
     /** For a poller, which must read nothing of the request afterwards. */
@@ -43,8 +62,7 @@ public record ReturnedSlots(WorkState work) {
                     "ticket",
                     Service.TAKE_TICKET.give(I64, work.reach(work.state().container("tickets", Basic.TICKETS))));
         }
-        body.add(Op.Fence.TO_THREAD)
-                .set(entry(ticket), ticket.plus(1).shiftedLeft(Integer.SIZE).with(Sign.OR, row));
+        body.add(Op.Fence.TO_THREAD).set(entry(ticket), stamped(positionOf(ticket), row));
     }
 
     /** For the poster: moves the counter past the tickets whose slots have come, and hands over each slot. */
@@ -52,7 +70,7 @@ public record ReturnedSlots(WorkState work) {
         Val ticket = body.let("ticket", counter);
         body.repeatWhile(TRUE, round -> {
             Val entry = round.let("entry", entry(ticket));
-            round.when(new Val.Not(isFor(entry, ticket)), Op.Jump.BREAK);
+            round.when(new Val.Not(isAt(entry, positionOf(ticket))), Op.Jump.BREAK);
             each.accept(() -> round.let("slot", entry.asInt()), round);
             round.set(ticket, ticket.plus(1));
         });

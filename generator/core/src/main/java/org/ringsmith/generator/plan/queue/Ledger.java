@@ -14,6 +14,7 @@ import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Queues;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
@@ -88,6 +89,12 @@ public record Ledger(
     /** Whether it stands in its completion queue's table under its own key. */
     public boolean isJoined() {
         return ender.isPresent() && queue.serves() == null;
+    }
+
+    /** Whether a pool has room just when it has the slots: it states no other limit, and no removal can close it. */
+    public boolean isLimitedBySlotsAlone() {
+        Ring ring = queue.ring();
+        return !isJoined() && (ring.order() == Ring.Order.LONGEST_FREE ? !mayFillItsRing() : ring.maxEntries() == null);
     }
 
     public boolean spansSlots() {
