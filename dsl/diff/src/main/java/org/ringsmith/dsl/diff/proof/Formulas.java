@@ -142,11 +142,11 @@ final class Formulas {
                 ofEnded(input);
             case Expr.Input input -> read(input, null);
             case Expr.Read read -> read(read, null);
-            case Expr.ReadExtension extension -> throw new UnsupportedOperationException("extension");
-            case Expr.Load load -> throw new UnsupportedOperationException("load");
-            case Expr.CounterValue counter -> throw new UnsupportedOperationException("counter");
-            case Expr.ItemIndex index -> throw new UnsupportedOperationException("index");
-            case Expr.FirstEnded first -> throw new UnsupportedOperationException("first");
+            case Expr.ReadExtension read -> read(read, null);
+            case Expr.Load load -> read(load, null);
+            case Expr.CounterValue counter -> read(counter, null);
+            case Expr.FirstEnded first -> read(first, null);
+            case Expr.ItemIndex index -> lists.indexOf(index.variable());
             case Expr.Alone alone -> read(alone, null);
             case Expr.Follows follows -> read(follows, null);
             case Expr.Calls counter -> read(counter, null);

@@ -51,8 +51,7 @@ final class OutcomeDiff {
             found.add(wording.ofRefusal(true, is));
         } else if (was == null) {
             compareWrites();
-            // All that is read of the ended request follows from which one it is.
-            if (!compareFact(Facts.ENDS)) {
+            if (Facts.DECISIVE.stream().filter(this::compareFact).toList().isEmpty()) {
                 Stream.concat(old.facts.keySet().stream(), now.facts.keySet().stream())
                         .distinct()
                         .forEach(this::compareFact);
@@ -139,7 +138,7 @@ final class OutcomeDiff {
             BigInteger expected = former == null
                     ? BigInteger.ZERO
                     : match.translate(former.number(), oldField.orElseThrow().type(), field.type());
-            boolean isOther = oldField.isEmpty() && !layout.regroupings.isEmpty()
+            boolean isOther = (oldField.isEmpty() && !layout.regroupings.isEmpty())
                     ? value != null
                     : !expected.equals(value == null ? BigInteger.ZERO : value.number());
             if (isOther
@@ -162,11 +161,11 @@ final class OutcomeDiff {
     private boolean compareFact(String fact) {
         Outcome.Value was = old.facts.get(fact);
         Outcome.Value is = now.facts.get(fact);
-        boolean differs = was == null || is == null
-                ? was != null || is != null
+        boolean differs = (was == null || is == null)
+                ? (was != null || is != null)
                 : !was.number().equals(is.number());
         if (differs) {
-            ValueType type = fact.equals("when") ? new ValueType.Bool() : NUMBER;
+            ValueType type = List.of("when", "if", Facts.SKIP).contains(fact) ? new ValueType.Bool() : NUMBER;
             found.add(wording.ofValues(Symptom.read(fact), was, is, new Pairing.Pair<>(type, type)));
         }
         return differs;

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +86,10 @@ final class UsualPolling {
     }
 
     /**
-     * Ends the poll that {@code body} has begun by reading the entry with that index. {@code consume} moves past an
-     * index.
+     * Adds the poll. {@code start} reads the next entry and gives its index; it is told whether the memory may be closed
+     * meanwhile. {@code consume} moves past an index.
      */
-    void addNext(Block body, Val index, BiConsumer<Val, Block> consume) {
+    void addNext(BiFunction<Boolean, Block, Val> start, BiConsumer<Val, Block> consume) {
         List<UsualEntry> shared =
                 sorts.stream().filter(sort -> endsShared(sort, retiring)).toList();
         // A routine of their own keeps shared queues out of the way of a program that has none.
@@ -96,8 +98,10 @@ final class UsualPolling {
                 : addTake("take_shared", shared, null, consume);
         Routine take = addTake(
                 "take_usual", rest == null ? sorts : sorts.subList(0, sorts.size() - shared.size()), rest, consume);
-        direct.add(general.direct(), body.give(take.call(index)).ops());
-        direct.add(
+        Function<Boolean, List<Op>> poll =
+                mayClose -> Block.of(body -> body.give(take.call(start.apply(mayClose, body))));
+        direct.add(general.direct(), poll.apply(true)).setShortcut(poll.apply(false));
+        direct.addShortcut(
                 unusual,
                 new Block()
                         .set(usual, Val.number(0))
@@ -122,7 +126,8 @@ final class UsualPolling {
             tests.addAll(onlyFor(sort, taken, List.of(new Op.Group(name, taking.ops()))));
         }
         boolean takesAll = some.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
-        return direct.add(take, (takesAll ? tests : tests.give(rest == null ? handOver() : rest.call(taken))).ops());
+        return direct.addShortcut(
+                take, (takesAll ? tests : tests.give(rest == null ? handOver() : rest.call(taken))).ops());
     }
 
     private List<Op> onlyFor(UsualEntry sort, Val index, List<Op> taking) {
@@ -168,7 +173,7 @@ final class UsualPolling {
                             ? values.bool(known)
                             : values.number(known).as(accessor.result()));
         }));
-        direct.add(accessor.direct(), body.give(accessor.callInstead()).ops());
+        direct.addShortcut(accessor.direct(), body.give(accessor.callInstead()).ops());
     }
 
     private static boolean isPlain(Expr value) {
