@@ -25,8 +25,8 @@ import org.ringsmith.dsl.show.Shown;
 
 class QueueChecksTest {
     /** Each file of cases, and the description that they edit. */
-    private static final Map<String, String> FILES =
-            new TreeMap<>(Map.of("edits.txt", "acme.wqe", "lan-edits.txt", "lan.wqe"));
+    private static final Map<String, String> FILES = new TreeMap<>(
+            Map.of("edits.txt", "acme.wqe", "lan-edits.txt", "lan.wqe", "shapes-edits.txt", "shapes.wqe"));
 
     @TestFactory
     Stream<DynamicTest> eachEditGivesExactlyItsFindings() {

@@ -57,13 +57,14 @@ public final class MarkedWord {
         }
         if (!found && !ring.combining() && !body.hasGaps) {
             String where = path.describe();
-            report(
-                    body,
-                    body.reporter.keyword(block),
-                    ring.busy() == null || queue.marksHeld()
-                            ? "no word is 'held'" + (where.isEmpty() ? " here" : " on the path where " + where)
-                                    + ", but others are"
-                            : "'" + ring.busy().name() + "' hands the slot to the device, so it must be marked 'held'");
+            body.held.add(Finding.of(
+                            QueueCode.BAD_PHASE,
+                            body.reporter.keyword(block),
+                            ring.busy() == null || queue.marksHeld()
+                                    ? "no word is 'held' here, but others are"
+                                    : "'" + ring.busy().name()
+                                            + "' hands the slot to the device, so it must be marked 'held'")
+                    .withHelp(where.isEmpty() ? "" : "that is on the path where " + where));
         }
     }
 
