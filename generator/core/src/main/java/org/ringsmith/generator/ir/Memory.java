@@ -1,12 +1,14 @@
 package org.ringsmith.generator.ir;
 
-/** Bytes that the application supplies under this name, and that the device sees. */
+/** Bytes that the device sees, which the application supplies under this name; or the queue's own copy of them. */
 public final class Memory extends Part {
     public enum Kind {
         RING,
         RECORD,
         REGISTER,
         COMBINING,
+        /** The queue's own copy of a ring that cannot be read. The device never sees it. */
+        STAGING,
         /** A message that the queue owns, and hands to the application. */
         CALLBACK;
 
@@ -20,9 +22,15 @@ public final class Memory extends Part {
 
     private final Kind kind;
     private final Val byteSize;
+    private final int alignment;
 
     public Memory(String name, Kind kind, Val byteSize) {
+        this(name, kind, byteSize, Long.BYTES);
+    }
+
+    public Memory(String name, Kind kind, Val byteSize, int alignment) {
         super(name);
+        this.alignment = alignment;
         this.kind = kind;
         this.byteSize = byteSize;
     }
@@ -33,5 +41,10 @@ public final class Memory extends Part {
 
     public Val byteSize() {
         return byteSize;
+    }
+
+    /** The widest word that is reached in it, and so the most that its address need be a multiple of. */
+    public int alignment() {
+        return alignment;
     }
 }

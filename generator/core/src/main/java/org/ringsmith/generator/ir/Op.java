@@ -39,6 +39,8 @@ public sealed interface Op {
         AFTER_READING,
         /** A load of what the device wrote comes before all that follows. */
         FROM_DEVICE,
+        /** Earlier stores reach the device before a load of what it may have written meanwhile. */
+        BEFORE_READING,
         /** Earlier stores to memory come before a store to a register. */
         BEFORE_REGISTER,
         /** The words of an entry reach a register in their order. */

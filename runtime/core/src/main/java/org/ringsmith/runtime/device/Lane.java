@@ -11,10 +11,15 @@ public final class Lane {
     private final MemorySegment mirror;
     private final MemorySegment entry;
     private final long slotSize;
+    private final long depth;
+    private final int maxSpan;
     private final long longest;
     private long index;
     /** Where the next entry starts: at the index, unless the ring is a pool. */
     private long start;
+
+    /** The slots between the index and the start. */
+    private long fillers;
 
     private long copied;
 
@@ -22,6 +27,8 @@ public final class Lane {
         this.ring = ring;
         this.mirror = mirror;
         this.slotSize = slotSize;
+        this.depth = Math.max(ring.byteSize() / slotSize, 1);
+        this.maxSpan = maxSpan;
         this.longest = Math.min(slotSize * maxSpan, ring.byteSize());
         // A field of an odd width is loaded as a whole word, which may reach past the entry.
         this.entry = Arena.ofAuto().allocate(longest + Long.BYTES, Long.BYTES);
@@ -34,7 +41,7 @@ public final class Lane {
 
     /** The slot at which the next entry starts. */
     public long slot() {
-        return start & (ring.byteSize() / slotSize - 1);
+        return Math.floorMod(start, depth);
     }
 
     /** In a pool, says which slot the next entry has taken. */
@@ -68,7 +75,7 @@ public final class Lane {
     }
 
     boolean matchesUpTo(long after) {
-        for (long slot = 0; slot < after - index; slot++) {
+        for (long slot = -fillers; slot < after - index - fillers; slot++) {
             long from = offset(slot);
             if (MemorySegment.mismatch(ring, from, from + slotSize, mirror, from, from + slotSize) >= 0) {
                 return false;
@@ -77,14 +84,29 @@ public final class Lane {
         return true;
     }
 
+    int maxSpan() {
+        return maxSpan;
+    }
+
+    long fillers() {
+        return fillers;
+    }
+
+    /** Takes the next entry to lie after so many fillers. */
+    void passOver(long count) {
+        fillers = count;
+        aimAt(index + count);
+    }
+
     void moveTo(long next) {
         index = next;
         start = next;
+        fillers = 0;
         copied = 0;
     }
 
     MemorySegment slotAt(long slot) {
-        return ring.asSlice((slot * slotSize) & (ring.byteSize() - 1), slotSize);
+        return ring.asSlice(Math.floorMod(slot, depth) * slotSize, slotSize);
     }
 
     String firstSlot() {
@@ -92,6 +114,6 @@ public final class Lane {
     }
 
     private long offset(long slot) {
-        return ((start + slot) * slotSize) & (ring.byteSize() - 1);
+        return Math.floorMod(start + slot, depth) * slotSize;
     }
 }

@@ -24,6 +24,9 @@ public abstract class RequestReader {
     /** No list in a ring is longer; a count beyond it is a wrong guess. */
     protected static final int LONGEST_LIST = 1 << 20;
 
+    /** What {@link #pending} gives where a slot shows only that it starts a published entry. */
+    protected static final long UNCOUNTED = 1L << 40;
+
     private final String queue;
     private final long key;
     private final boolean hostFlushes;
@@ -32,6 +35,8 @@ public abstract class RequestReader {
     private final long[][] items = {new long[8], new long[8], new long[8]};
     private int itemCount;
     private long published;
+    private boolean counted;
+    private long boundary;
     private Request guess = new Request();
 
     /** Makes one for the queue of that name and key. */
@@ -49,18 +54,33 @@ public abstract class RequestReader {
      */
     public final boolean next(Request into) {
         Lane ring = lanes.getFirst();
-        if (ring.index() >= published) {
-            published = ring.index() + pending(ring.index());
+        long index = ring.index();
+        if (index >= published || !counted) {
+            long slots = pending(index);
             VarHandle.acquireFence();
-            if (ring.index() == published) {
+            published = index + slots;
+            counted = slots != UNCOUNTED;
+            if (slots == 0) {
                 return false;
             }
         }
         guess = into;
         into.index = locate(ring);
         if (!decode()) {
-            throw new IllegalStateException(
-                    queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
+            long fillers = boundary == 0 ? Long.MAX_VALUE : boundary - index % boundary;
+            if (fillers >= ring.maxSpan()) {
+                throw unreadable(ring);
+            }
+            if (!counted && !arePublished(index, fillers)) {
+                ring.passOver(0);
+                return false;
+            }
+            ring.passOver(fillers);
+            into.index += fillers;
+            if (!decode()) {
+                ring.passOver(0);
+                throw unreadable(ring);
+            }
         }
         into.queue = queue;
         into.lane = ring;
@@ -72,12 +92,32 @@ public abstract class RequestReader {
         return true;
     }
 
+    private IllegalStateException unreadable(Lane ring) {
+        return new IllegalStateException(
+                queue + " " + key + " holds no request at index " + ring.index() + ": " + ring.firstSlot());
+    }
+
+    /** The host hands fillers over one by one, and their entry last. */
+    private boolean arePublished(long index, long fillers) {
+        boolean all = true;
+        for (long slot = 1; slot <= fillers; slot++) {
+            all &= pending(index + slot) != 0;
+        }
+        VarHandle.acquireFence();
+        return all;
+    }
+
+    /** Says that fillers go before an entry that would cross a multiple of so many slots. */
+    protected final void boundary(long slots) {
+        boundary = slots;
+    }
+
     /** Whether the description leaves flushing to the host. */
     public final boolean hostFlushes() {
         return hostFlushes;
     }
 
-    /** How many slots from that index on the doorbell has announced. */
+    /** How many slots from that index on the doorbell has announced, or {@link #UNCOUNTED}. */
     protected abstract long pending(long index);
 
     /** Returns the index of the next request. The reader of a pool aims the lane at its slot, and returns that. */
@@ -203,7 +243,11 @@ public abstract class RequestReader {
 
     /** Whether the mirror, whose rings now end at these indices, holds the same bytes. If so, moves past them. */
     protected final boolean confirm(long... after) {
-        boolean same = after[0] <= published;
+        long start = lanes.getFirst().index() + lanes.getFirst().fillers();
+        // The mirror must have put its entry where the guess was read.
+        boolean same = after[0] <= published
+                && after[0] > start
+                && (boundary == 0 || start % boundary + after[0] - start <= boundary);
         for (int i = 0; same && i < after.length; i++) {
             same = lanes.get(i).matchesUpTo(after[i]);
         }

@@ -38,8 +38,20 @@ public final class Lease {
      * @throws IllegalArgumentException unless the slots that the mask and the shift can name are just the ring
      */
     public long ring(MemorySegment ring, long reach, long mask, int shift) {
+        checkRing(ring, reach, mask, shift);
+        return address(ring, reach, true);
+    }
+
+    /** As {@link #ring}, of memory that the queue has allocated for itself, and that lives as long as it is reachable. */
+    public long staging(MemorySegment ring, long reach, long mask, int shift) {
+        checkRing(ring, reach, mask, shift);
+        held.add(ring);
+        return ring.address();
+    }
+
+    private static void checkRing(MemorySegment ring, long reach, long mask, int shift) {
         boolean leftOut = ring.byteSize() == 0 && mask == 0;
-        boolean matches = Long.bitCount(ring.byteSize()) == 1
+        boolean matches = Long.numberOfTrailingZeros(ring.byteSize()) >= shift
                 && ring.byteSize() >>> shift == mask + 1
                 && mask >= 0
                 && 1L << shift >= reach;
@@ -47,7 +59,6 @@ public final class Lease {
             throw new IllegalArgumentException("a ring of " + ring.byteSize() + " bytes does not consist of "
                     + (mask + 1) + " slots of " + (1L << shift));
         }
-        return address(ring, reach, true);
     }
 
     /** The address of a record or a register, of which the queue's code can reach that many bytes. */

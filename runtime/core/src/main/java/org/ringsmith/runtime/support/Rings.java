@@ -41,8 +41,13 @@ public final class Rings {
      * @throws IllegalArgumentException if the region is missing, of a wrong size, misaligned, read-only or on the heap
      */
     public static MemorySegment region(Regions regions, String name, long byteSize) {
+        return region(regions, name, byteSize, Long.BYTES);
+    }
+
+    /** The same, for a region in which no word has more than {@code widestWord} bytes. */
+    public static MemorySegment region(Regions regions, String name, long byteSize, int widestWord) {
         MemorySegment memory = regions.segment(name);
-        long alignment = Math.clamp(Long.lowestOneBit(byteSize), 1, Long.BYTES);
+        long alignment = Math.clamp(Long.lowestOneBit(byteSize), 1, widestWord);
         String fault;
         if (byteSize > LARGEST_REGION) {
             fault = "would need " + byteSize + " bytes, but 4 GiB is the most; choose a smaller depth";

@@ -64,6 +64,9 @@ final class CreationPrinter {
 
     /** The bytes that a part takes of the state. */
     private Optional<String> stateSize(Part part) {
+        if (part instanceof Memory memory && memory.kind() == Memory.Kind.STAGING) {
+            return Optional.of(values.wide(memory.byteSize()).text());
+        }
         if (part instanceof Rows rows) {
             return Optional.of("ringsmith_padded(" + byteSize(rows) + ")");
         }
@@ -96,7 +99,8 @@ final class CreationPrinter {
         List<String> tooLarge = new ArrayList<>();
         for (Memory memory : StructPrinter.memories(struct)) {
             out.code("sizes->" + names.of(memory) + " = " + values.wide(memory.byteSize()) + ";");
-            if (memory.kind() == Memory.Kind.RING) {
+            if (memory.kind() == Memory.Kind.RING
+                    || memory.name().equals(struct.queue().ring().name())) {
                 tooLarge.add("sizes->" + names.of(memory) + " > " + LARGEST_REGION);
             }
         }
@@ -155,18 +159,27 @@ final class CreationPrinter {
     }
 
     private Stream<String> missing() {
-        String placed = "!ringsmith_is_placed((%s)resources->%s, sizes.%2$s)";
+        String address = flavor == Flavor.KERNEL ? "unsigned long" : "uintptr_t";
         Stream<String> regions = StructPrinter.memories(struct).stream()
                 .map(memory -> memory.kind() == Memory.Kind.CALLBACK
                         ? "!resources->" + names.of(memory)
-                        : placed.formatted(flavor == Flavor.KERNEL ? "unsigned long" : "uintptr_t", names.of(memory)));
-        return Stream.concat(regions, Stream.of(placed.formatted("uintptr_t", "state")));
+                        : misplaced(address, names.of(memory), memory.alignment()));
+        return Stream.concat(regions, Stream.of(misplaced("uintptr_t", "state", Long.BYTES)));
+    }
+
+    private static String misplaced(String address, String name, int alignment) {
+        return "!ringsmith_is_placed((%s)resources->%s, sizes.%2$s%s)"
+                .formatted(address, name, alignment == Long.BYTES ? "" : " ? " + alignment + " : 0");
     }
 
     private void start(Part part, CText body) {
         String name = names.of(part);
         String member = self + "->" + name;
         switch (part) {
+            case Memory memory
+            when memory.kind() == Memory.Kind.STAGING ->
+                body.code("%s = (uint8_t *)ringsmith_take(&state, %s);"
+                        .formatted(member, values.wide(memory.byteSize())));
             case Memory memory ->
                 body.code(member + " = "
                         + (memory.kind() == Memory.Kind.CALLBACK
@@ -195,7 +208,8 @@ final class CreationPrinter {
                     part instanceof Rows rows
                             ? self + "->" + names.member(part, "%s_mask") + " = "
                                     + values.as(rows.count().minus(Val.number(1)), Basic.I32) + ";"
-                            : self + "->" + names.member(part, "%s_size") + " = sizes." + name + ";");
+                            : self + "->" + names.member(part, "%s_size") + " = "
+                                    + stateSize(part).orElse("sizes." + name) + ";");
         }
     }
 }

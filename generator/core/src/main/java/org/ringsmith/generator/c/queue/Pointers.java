@@ -39,7 +39,8 @@ final class Pointers {
         List<Memory> memories = accesses.getOrDefault(offset, List.of());
         return memories.size() > 1
                         && Set.copyOf(memories).size() == 1
-                        && memories.getFirst().kind() == Memory.Kind.RING
+                        && Set.of(Memory.Kind.RING, Memory.Kind.STAGING)
+                                .contains(memories.getFirst().kind())
                 ? memories.getFirst()
                 : null;
     }

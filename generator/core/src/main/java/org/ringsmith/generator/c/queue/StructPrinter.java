@@ -36,6 +36,7 @@ final class StructPrinter {
         return struct.parts().stream()
                 .filter(Memory.class::isInstance)
                 .map(Memory.class::cast)
+                .filter(memory -> memory.kind() != Memory.Kind.STAGING)
                 .toList();
     }
 

@@ -106,7 +106,7 @@ public final class OpPrinter {
             case TO_THREAD, TO_DEVICE, AFTER_READING, BEFORE_REGISTER -> "release";
             case FROM_THREAD, FROM_DEVICE -> "acquire";
             case BETWEEN_WORDS -> "storeStore";
-            case COMBINE_START, COMBINE_END -> "full";
+            case BEFORE_READING, COMBINE_START, COMBINE_END -> "full";
         };
     }
 

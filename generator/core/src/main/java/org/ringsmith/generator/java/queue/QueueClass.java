@@ -146,6 +146,7 @@ public final class QueueClass {
     private void addRegions() {
         CodeBlock specs = struct.parts().stream()
                 .flatMap(part -> part instanceof Memory memory ? Stream.of(memory) : Stream.empty())
+                .filter(memory -> memory.kind() != Memory.Kind.STAGING)
                 .map(memory -> printer.values()
                         .format(
                                 "new $1T($2S, $1T.Kind.$3L, $4L)",

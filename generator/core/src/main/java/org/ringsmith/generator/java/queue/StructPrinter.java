@@ -65,13 +65,14 @@ public final class StructPrinter {
                                     members.storage(memory),
                                     RuntimeTypes.foreign("Arena"),
                                     memory.byteSize());
-                case Memory memory ->
+                case Memory memory
+                when memory.kind() == Memory.Kind.STAGING ->
                     body.line(
-                            "this.$L = $T.region(regions, $S,$W$L);",
+                            "this.$L = $T.ofAuto().allocate($L, 64);",
                             name,
-                            RuntimeTypes.RINGS,
-                            memory.name(),
+                            RuntimeTypes.foreign("Arena"),
                             memory.byteSize());
+                case Memory memory -> body.line("this.$L = $L;", name, region(memory));
             }
         }
         List<Op> ops = outliner.outline(
@@ -81,6 +82,16 @@ public final class StructPrinter {
                 "the constructor of " + className(),
                 struct.queue().origin());
         return new OpPrinter(names, struct, values, body).print(ops);
+    }
+
+    /** What takes a memory out of {@code regions}, and checks it. */
+    public CodeBlock region(Memory memory) {
+        return values.format(
+                "$T.region(regions, $S,$W$L$L)",
+                RuntimeTypes.RINGS,
+                memory.name(),
+                memory.byteSize(),
+                memory.alignment() == Long.BYTES ? "" : ", " + memory.alignment());
     }
 
     private CodeBlock length(Rows rows) {

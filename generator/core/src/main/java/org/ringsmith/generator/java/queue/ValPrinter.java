@@ -104,7 +104,12 @@ public final class ValPrinter {
             case Val.Base(Memory memory, long reach, List<Val> geometry) ->
                 geometry.isEmpty()
                         ? atom("lease.record($L, $L)", part(SELF, memory), Val.number(reach))
-                        : atom("lease.ring($L, $L, $L)", part(SELF, memory), Val.number(reach), list(geometry));
+                        : atom(
+                                "lease.$L($L, $L, $L)",
+                                memory.kind() == Memory.Kind.STAGING ? "staging" : "ring",
+                                part(SELF, memory),
+                                Val.number(reach),
+                                list(geometry));
             case Val.Load(Address address) ->
                 access(address, "get", CodeBlock.of("")).cast(primitive(address));
             case Val.Not(Val.Use use)

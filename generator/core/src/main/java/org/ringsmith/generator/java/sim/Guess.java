@@ -61,9 +61,12 @@ final class Guess {
     private final Values values;
     private final Map<Ring, String> lanes;
     private final Body body;
+    private final boolean aligns;
+    private final boolean countIsGiven;
     private Set<Expr> known = new HashSet<>();
     private Ring ring;
     private Val position = Val.number(0);
+    private Val visited = Val.number(0);
     private int freeBranches;
     private boolean needsCount;
     private boolean headerIsLost;
@@ -82,6 +85,8 @@ final class Guess {
         this.lanes = lanes;
         this.body = owner.body();
         this.locals = locals;
+        this.countIsGiven = countIsGiven;
+        this.aligns = ExprTree.statements(statements).anyMatch(EntryStmt.Align.class::isInstance);
         this.operands = operands;
         this.ring = owner.state().queue().ring();
         this.values = owner.state().values(this::leaf);
@@ -165,6 +170,7 @@ final class Guess {
                         : part instanceof Expr.RingValue
                                 || part instanceof Expr.Phase
                                 || part instanceof Expr.Alone
+                                || part instanceof Expr.CounterValue
                                 || part instanceof Expr.Follows);
     }
 
@@ -174,6 +180,7 @@ final class Guess {
             case Expr.Element element when isByte(element) -> owner.java(I64, "inlineByte($L)", element.index());
             case Expr.Element element -> owner.java(I64, "item($L)", place(element));
             case Expr.Item item -> owner.java(I64, "item($L)", place(item));
+            case Expr.ItemIndex index -> visited;
             case Expr.Read read ->
                 Reads.field(read.field(), owner.segment(lane() + ".entry()"), owner.java(I64, "$L", cursor()));
             default -> null;
@@ -207,15 +214,15 @@ final class Guess {
                 case EntryStmt.Write write -> write(write);
                 case EntryStmt.If branch -> branch(branch);
                 case EntryStmt.For loop -> loop(loop);
-                case EntryStmt.Copy copy -> copy(copy.bytes(), copy.align());
+                case EntryStmt.Copy copy -> copy(copy);
                 case EntryStmt.Into into -> {
                     Ring outer = ring;
                     ring = Geometry.ring(owner.state().queue(), into.ring());
                     walk(into.body());
                     ring = outer;
                 }
-                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                case EntryStmt.Align align -> align(align.bytes());
+                case EntryStmt.Advance advance -> {}
                 case EntryStmt.LeaveRest leave -> {}
             }
         }
@@ -233,6 +240,9 @@ final class Guess {
         switch (condition) {
             case Expr.Binary(Operator operator, Expr left, Expr right)
             when operator == Operator.EQUAL && !isKnown(left) && isKnown(right) -> learn(left, right);
+            case Expr.Binary(Operator operator, Expr left, Expr right)
+            when operator == Operator.OR && isUnknown(left) && isKnown(right) && !isKnown(left) ->
+                learn(left, Exprs.not(right));
             case Expr.Not not when isUnknown(not.operand()) -> learn(not.operand(), Expr.FALSE);
             case Expr.Input input when isUnknown(input) -> learn(input, Expr.TRUE);
             default -> {}
@@ -242,6 +252,9 @@ final class Guess {
     private void learn(Expr expr, Expr value) {
         for (Witnesses.Witness witness : new Witnesses(Guess::isUnknown, this::isKnown).solve(expr, value)) {
             Expr unknown = witness.unknown();
+            if (unknown.equals(COUNT) && (countIsGiven || ExprTree.contains(expr, Guess::roundsCount))) {
+                continue;
+            }
             Expr bits = values.simplify(witness.bits());
             if (!Exprs.is(bits, 0) && unknown instanceof Expr.Input) {
                 body.line("$L |= $L;", values.number(unknown), values.number(bits));
@@ -255,6 +268,12 @@ final class Guess {
         }
     }
 
+    private static boolean roundsCount(Expr part) {
+        return part instanceof Expr.Binary(Operator operator, Expr left, Expr right)
+                && (operator == Operator.DIVIDE || operator == Operator.MIN)
+                && ExprTree.contains(part, COUNT::equals);
+    }
+
     private void write(EntryStmt.Write write) {
         Val misfit = new Val.Not(owner.java(
                 BOOL, "$L.has($L + $L)", lane(), cursor(), write.layout().byteSize()));
@@ -266,6 +285,12 @@ final class Guess {
                 misfit = misfit.with(
                         Sign.EITHER,
                         values.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), code)));
+            }
+            // So does a count, while that is searched for.
+            if (countIsGiven && lower(assignment.value()).equals(COUNT) && Exprs.is(assignment.guard(), 1)) {
+                misfit = misfit.with(
+                        Sign.EITHER,
+                        values.bool(Exprs.binary(Operator.NOT_EQUAL, new Expr.Read(assignment.field()), COUNT)));
             }
         }
         body.comment(write.layout().name()).when(misfit, "return false;");
@@ -322,12 +347,27 @@ final class Guess {
         String index = locals.claim(locals.isFree("i") ? "i" : "j");
         Val counter = owner.java(I64, "$L", index);
         body.open("for (long $1L = 0; $2L; $1L++)", index, counter.with(Sign.LESS, length(loop.items())));
+        visited = counter;
         position = counter.plus(Geometry.skipped(loop.items()));
         walk(loop.body());
         body.close();
     }
 
-    private void copy(Items bytes, int align) {
+    private void align(int bytes) {
+        body.line("$1L = $2T.ceilDiv($1L, $3L) * $3L;", cursor(), Math.class, bytes);
+    }
+
+    private void copy(EntryStmt.Copy copy) {
+        boolean isEmpty = copy.bytes() instanceof Items.Take take && take.count() == 0;
+        if (copy.size() == 0 || !isEmpty) {
+            copy(copy.bytes(), copy.align(), copy.size() == 0 && aligns);
+        }
+        if (copy.size() > 0) {
+            body.line("$L += $L;", cursor(), copy.size());
+        }
+    }
+
+    private void copy(Items bytes, int align, boolean isFollowed) {
         Val length = length(bytes);
         body.open("if (!$L.has($L))", lane(), owner.java(I64, "$L", cursor()).plus(length))
                 .line("return false;")
@@ -335,6 +375,8 @@ final class Guess {
         body.line("inline($L, $L, $L, $L);", Geometry.skipped(bytes), lane(), cursor(), length);
         if (align > 1) {
             body.line("$1L = $2T.ceilDiv($1L + $3L, $4L) * $4L;", cursor(), Math.class, length, align);
+        } else if (isFollowed) {
+            body.line("$L += $L;", cursor(), length);
         }
     }
 }

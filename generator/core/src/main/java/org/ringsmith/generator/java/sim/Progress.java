@@ -65,7 +65,21 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
                 Optional.of(new Progress(region, assignment.field(), counter, modulus));
             default -> Optional.empty();
         };
-        return progress.filter(found -> found.startsApart(queue));
+        return progress.filter(found -> isLinear(found.counter(), next(queue)) && found.startsApart(queue));
+    }
+
+    /** Whether each slot adds the same amount to the counter. */
+    private static boolean isLinear(Expr counter, Expr next) {
+        return counter.equals(next)
+                || (counter instanceof Expr.Binary(Operator operator, Expr left, Expr right)
+                        && switch (operator) {
+                            case ADD, MULTIPLY ->
+                                Geometry.isOfContext(left)
+                                        ? isLinear(right, next)
+                                        : Geometry.isOfContext(right) && isLinear(left, next);
+                            case SUBTRACT -> Geometry.isOfContext(right) && isLinear(left, next);
+                            default -> false;
+                        });
     }
 
     /** The field's first value, from the record's {@code blank}. */
@@ -119,25 +133,36 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
         return ExprTree.rewrite(counter, Rewrites.replacing(next, index));
     }
 
-    /** Adds the method that stores the slot of its parameter where the device keeps its own index, if it does. */
+    /** Adds the method that stores its parameter where the device keeps its own index, if it does. */
     static void addReport(SideClass owner, String name) {
-        Ring ring = owner.state().queue().ring();
-        Ring.Index place = ring.deviceIndex();
-        if (place == null) {
-            return;
+        addReport(owner, name, new Block());
+    }
+
+    /** The same, with more for the method to do. */
+    static void addReport(SideClass owner, String name, Block more) {
+        Ring.Index place = owner.state().queue().ring().deviceIndex();
+        if (place != null) {
+            report(owner, place, more);
         }
-        Expr slot = Geometry.value(ring, Expr.Property.SLOT);
+        if (!more.ops().isEmpty()) {
+            owner.add(SideClass.override(name).addParameter(long.class, "index"), owner.print(more));
+        }
+    }
+
+    private static void report(SideClass owner, Ring.Index place, Block stores) {
         QueueState state = owner.state();
-        Values values = state.values(Values.Leaves.of(Map.of(slot, state.ring().slot(owner.java(I64, "index")))));
+        Val index = owner.java(I64, "index");
+        Expr slot = Geometry.value(state.queue().ring(), place.counts() ? Expr.Property.INDEX : Expr.Property.SLOT);
+        Values values = state.values(Values.Leaves.of(
+                Map.of(slot, place.counts() ? index : state.ring().slot(index))));
         Field field = place.field();
-        Block stores = new Block();
+        Expr value = place.counts() ? Exprs.slice(slot, field.bits() - 1, 0) : slot;
         new Words(state, values)
                 .store(
                         stores,
                         place.region(),
                         field.wordOffset(),
                         field.wordSize(),
-                        List.of(new Stmt.Assignment(field, slot, Expr.TRUE)));
-        owner.add(SideClass.override(name).addParameter(long.class, "index"), owner.print(stores));
+                        List.of(new Stmt.Assignment(field, value, Expr.TRUE)));
     }
 }

@@ -61,6 +61,9 @@ final class ReaderClass {
     /** For each kind that an entry asks about, the field that is 1 if the last request was of it. */
     private final Map<String, String> followed = new LinkedHashMap<>();
 
+    /** For each counter, the field that has its value after the last request. */
+    private final Map<String, String> counted = new LinkedHashMap<>();
+
     /** A word that depends on `alone` has two forms, and a refusal makes the mirror choose the other. */
     private final boolean twice;
 
@@ -88,26 +91,20 @@ final class ReaderClass {
     }
 
     TypeSpec build(String name) throws NotInvertible {
-        Progress progress = Progress.of(queue)
-                .orElseThrow(() -> new NotInvertible("publish does not always store "
-                        + queue.ring().name() + ".next in memory, or its first value there could pass for a position"));
-        if (ledger.ender().isPresent()
-                && queue.ring().maxEntries() == null
-                && progress.modulus().equals(queue.ring().depth())) {
-            throw new NotInvertible("an index modulo the depth cannot tell a full ring from an empty one,"
-                    + " unless max_entries is less than the depth");
-        }
         declare();
         if (queue.ring().isPool()) {
             lastLink = PoolSlots.addLocate(owner, queue, lanes);
         }
-        owner.add(
-                SideClass.override("pending").returns(long.class).addParameter(long.class, "index"),
-                progress.distance(owner, true));
-        Progress.addReport(owner, "consumed");
+        Handover.add(owner, ledger);
         addDecode();
 
         Body last = owner.body();
+        if (ledger.hasFillers()) {
+            last.line(
+                    "boundary($L);",
+                    owner.state().ofContext(Objects.requireNonNull(queue.ring().boundary())));
+        }
+        keepCounters(last);
         for (Context.Value value : queue.context().values()) {
             Expr input = new Expr.Named(
                     Expr.Source.CONTEXT, value.name(), value.type().range());
@@ -134,12 +131,15 @@ final class ReaderClass {
 
     private void declare() {
         Batching.followed(queue).forEach(kind -> followed.put(kind, owner.counter("follows_" + kind)));
+        queue.counters().forEach(counter -> counted.put(counter.name(), owner.counter("counter_" + counter.name())));
         owner.field(owner.host(), "mirror", CodeBlock.of("new $T(context, scratch)", owner.host()));
         for (Ring ring : queue.rings()) {
             CodeBlock lane = owner.format(
-                    "lane($L, scratch.segment($S), $L, $L)",
+                    "lane($L, $L, $L, $L)",
                     owner.segment(ring),
-                    ring.name(),
+                    ring.combining()
+                            ? CodeBlock.of("this.mirror.$L()", owner.hostSeeker("staged_slots"))
+                            : CodeBlock.of("scratch.segment($S)", ring.name()),
                     owner.state().ofContext(ring.slotSize()),
                     ring.maxSpan());
             lanes.put(ring, owner.field(RuntimeTypes.device("Lane"), ring.name() + "_lane", lane));
@@ -328,6 +328,7 @@ final class ReaderClass {
                         "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
         body.line("mirror.publish();").open("if (confirm($L))", ends);
         followed.forEach((name, field) -> body.line("this.$L = $L;", field, name.equals(kind.name()) ? 1 : 0));
+        keepCounters(body);
         lastLink.ifPresent(field -> body.line("this.$L = $L;", field, operands.get("#link")));
         body.line("$L;", found.build()).line("return true;").close();
         return (twice ? body.close() : body).line("return false;");
@@ -346,7 +347,13 @@ final class ReaderClass {
                 .forEach(link -> arguments.add(owner.format(
                         "$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
         followed.values().forEach(field -> arguments.add(CodeBlock.of("this.$L != 0", field)));
+        counted.values().forEach(field -> arguments.add(CodeBlock.of("this.$L", field)));
         return CodeBlock.join(arguments, ", ");
+    }
+
+    private void keepCounters(Body body) {
+        counted.forEach(
+                (name, field) -> body.line("this.$L = this.mirror.$L();", field, owner.hostSeeker("counted_" + name)));
     }
 
     /** In the order of the parameters of the host's method. */

@@ -47,7 +47,7 @@ final class SideClass {
         this.state = new QueueState(queue);
         this.printer = new StructPrinter(names, state.struct(), "this.");
         this.initializers = body();
-        queue.rings().forEach(ring -> state.ring(ring).memory());
+        queue.rings().forEach(ring -> state.ring(ring).region());
     }
 
     static MethodSpec.Builder override(String method) {
@@ -67,6 +67,12 @@ final class SideClass {
     List<String> hostCounters() {
         Struct struct = names.program().struct(state.queue());
         return struct.counters().stream().map(names.in(struct)::of).toList();
+    }
+
+    /** What the host's class calls a routine that it has for the device's side. */
+    String hostSeeker(String routine) {
+        Struct struct = names.program().struct(state.queue());
+        return names.in(struct).of(struct.routine(Routine.Role.SEEK, routine));
     }
 
     String hostMethod(Requests.Kind kind, Form form) {
@@ -100,7 +106,7 @@ final class SideClass {
     }
 
     Code segment(Ring ring) {
-        return printer.values().part(SELF, state.ring(ring).memory());
+        return printer.values().part(SELF, state.ring(ring).region());
     }
 
     Body print(Block block) {

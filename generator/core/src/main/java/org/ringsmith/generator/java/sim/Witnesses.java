@@ -5,12 +5,14 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Binary;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.generator.plan.queue.Rewrites;
 import org.ringsmith.generator.plan.queue.Tables;
 
 /**
@@ -55,8 +57,28 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
             case Expr.Lookup lookup
             when lookup.arguments().size() == 1 && !Tables.isLong(lookup.mapping()) ->
                 solve(lookup.arguments().getFirst(), keyOf(lookup.mapping(), value));
+            case Expr.Lookup lookup when !Tables.isLong(lookup.mapping()) -> solveFlag(lookup, value);
             default -> List.of();
         };
+    }
+
+    /** Where all keys but one are literals, and that one is a truth. */
+    private List<Witness> solveFlag(Expr.Lookup lookup, Expr value) {
+        List<Expr> open = lookup.arguments().stream()
+                .filter(argument -> !(argument instanceof Literal))
+                .toList();
+        if (open.size() != 1
+                || !lookup.mapping()
+                        .keys()
+                        .get(lookup.arguments().indexOf(open.getFirst()))
+                        .type()
+                        .range()
+                        .equals(Range.BIT)) {
+            return List.of();
+        }
+        Expr unset = ExprTree.mapChildren(lookup, Rewrites.replacing(open.getFirst(), Expr.FALSE));
+        return solve(
+                open.getFirst(), unset instanceof Literal ? Exprs.binary(Operator.NOT_EQUAL, value, unset) : Expr.TRUE);
     }
 
     private boolean isConstant(Expr expr) {
@@ -77,7 +99,7 @@ record Witnesses(Predicate<Expr> isUnknown, Predicate<Expr> isKnown) {
             case DIVIDE -> solve(operand, Exprs.multiply(value, constant));
             case BIT_XOR -> solve(operand, Exprs.binary(operator, value, constant));
             // The value in effect is all that a device can know, and it encodes to the same bits.
-            case OR, BIT_OR, BIT_AND -> solve(operand, value);
+            case OR, BIT_OR, BIT_AND, MIN -> solve(operand, value);
             default -> List.of();
         };
     }

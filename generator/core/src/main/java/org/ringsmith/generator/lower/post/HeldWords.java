@@ -6,7 +6,9 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.Optional;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
@@ -20,13 +22,15 @@ import org.ringsmith.generator.lower.state.RingMath;
 import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
+import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Geometry;
+import org.ringsmith.generator.plan.queue.OwnerBits;
 import org.ringsmith.generator.plan.queue.Step;
 
 /**
  * The word of each entry that has the owner bit. A device may run ahead of its doorbell and trust that bit, so the word
- * waits in the host's memory until the entry is published, and an abort has nothing to undo.
+ * waits in the host's memory until the entry is published, and an abort need not take it back.
  */
 final class HeldWords {
 
@@ -35,17 +39,27 @@ final class HeldWords {
     private final RingMath ring;
     private final boolean spansSlots;
 
+    /** Present if the later slots of an entry tell the lap too, and so could pass for entries once it is gone. */
+    private final Optional<OwnerBits> inLaterSlots;
+
+    /** What keeps a word until it is published. */
+    @FunctionalInterface
+    interface Keeper {
+        void keep(Step.Hold hold, Values values, Block body);
+    }
+
     HeldWords(WorkState work, Batching batching) {
 
         this.state = work.state();
         this.batching = batching;
         this.ring = work.ring();
         this.spansSlots = work.ledger().spansSlots();
+        this.inLaterSlots = spansSlots ? OwnerBits.of(work.queue()).filter(OwnerBits::inOtherWords) : Optional.empty();
     }
 
     private Rows words() {
         return state.perSlot(
-                "held", batching.held().orElseThrow().wordSize() == Long.BYTES ? I64 : I32, List.of("word"));
+                "held", batching.held().orElseThrow().byteSize() == Long.BYTES ? I64 : I32, List.of("word"));
     }
 
     private Val word(Val index) {
@@ -79,6 +93,46 @@ final class HeldWords {
         }
     }
 
+    void keepOfFiller(Step.Hold hold, Values values, Block body) {
+        Val index = values.number(Geometry.value(ring.ring(), Expr.Property.INDEX));
+        body.note("Stored by publish: " + String.join(", ", hold.inBatch().contents()));
+        body.set(word(index), new Words(state, values).value(hold.inBatch())).set(span(index), Val.number(1));
+    }
+
+    /** Whether an entry must be written whole or not at all. */
+    boolean marksLaterSlots() {
+        return inLaterSlots.isPresent();
+    }
+
+    /** Takes the marks off the later slots of the entries from {@code first} up to {@code end}, which are aborted. */
+    void rollBack(Block body, Val first, Val end) {
+        inLaterSlots.ifPresent(bits -> {
+            boolean flipsAtEnd = ring.ring().boundary() == null && bits.tellsLap((WorkQueue) state.queue());
+            body.note("A shorter entry may come next, and the slot after it must not look published.")
+                    .count(
+                            "index",
+                            first,
+                            index -> index.with(Sign.LESS, end),
+                            index -> index.plus(span(index)),
+                            (index, entry) -> entry.count(
+                                    "later",
+                                    index.plus(1),
+                                    later -> later.with(Sign.LESS, index.plus(span(index))),
+                                    later -> later.plus(1),
+                                    (later, each) -> {
+                                        Val opposite = new Val.Not(word(index));
+                                        each.add(store(
+                                                later,
+                                                flipsAtEnd
+                                                        ? new Val.Select(
+                                                                ring.slot(later).with(Sign.LESS, ring.slot(index)),
+                                                                word(index),
+                                                                opposite)
+                                                        : opposite));
+                                    }));
+        });
+    }
+
     /** Stores the words of the entries from {@code first} up to and including {@code last}. */
     void release(Block body, Val first, Val last, Val alone) {
         body.add(Op.Fence.TO_DEVICE);
@@ -105,17 +159,17 @@ final class HeldWords {
     }
 
     private Op store(Val index, Val value) {
-        var field = batching.held().orElseThrow();
-        Val at = ring.offset(ring.slot(index)).plus(field.wordOffset());
-        boolean inFirstSlot = !spansSlots || field.wordOffset() < Geometry.leastSlot(ring.ring());
+        Unit word = batching.held().orElseThrow();
+        Val at = ring.offset(ring.slot(index)).plus(word.byteOffset());
+        boolean inFirstSlot = !spansSlots || word.byteOffset() < Geometry.leastSlot(ring.ring());
         return new Op.Store(
                 new Address(
                         ring.memory(),
                         inFirstSlot ? at : ring.wrapped(at),
-                        field.wordSize(),
+                        word.byteSize(),
                         0,
-                        field.wordSize(),
-                        field.order()),
+                        word.byteSize(),
+                        word.order()),
                 value);
     }
 }

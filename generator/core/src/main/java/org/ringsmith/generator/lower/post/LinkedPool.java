@@ -64,7 +64,7 @@ final class LinkedPool implements Pool {
 
     /** The slot that the request with that index takes. */
     Val slot(Val index) {
-        return work.ring().slot(returned.entry(index));
+        return work.ring().slotIn(returned.entry(index));
     }
 
     @Override

@@ -76,6 +76,16 @@ final class Lists {
                 });
     }
 
+    /** Loads the first and the last word of all inline bytes, so that no copy of them can fail half way. */
+    void probeBytes(Block body) {
+        for (List<Val> bytes : signature.bytes()) {
+            Val last = bytes.get(2).minus(Val.number(1)).with(Sign.MAX, 0).with(Sign.DIVIDE, Long.BYTES);
+            Stream.of(Val.number(0), last)
+                    .forEach(word -> body.let(
+                            "probe", Service.BYTES_WORD.give(I64, bytes.get(0), bytes.get(1), bytes.get(2), word)));
+        }
+    }
+
     private Val byteOf(Expr.Element element) {
         int low = place(element) % Long.BYTES * Byte.SIZE;
         return Values.slice(
@@ -159,6 +169,8 @@ final class Lists {
             case Expr.Conditional choice when isByteOrZero(choice) -> byteOf((Expr.Element) choice.then());
             case Expr.Element element when isByte(element) -> byteOf(element);
             case Expr.Element element -> item(element.items(), Val.number(element.index()), element.member());
+            case Expr.ItemIndex index ->
+                Objects.requireNonNull(variables.get(index.variable())).index();
             case Expr.Item item -> {
                 Position position = Objects.requireNonNull(variables.get(item.variable()));
                 yield item(position.items(), position.index(), item.member());

@@ -70,6 +70,16 @@ final class LowestFreePool implements Pool {
                 .with(Sign.MAX, 0)
                 .asInt();
         work.state().struct().creation().set(free(), Val.number(-1).asLong().shiftedRight(absent));
+        if (work.queue().ring().anyDepth()) {
+            Val last = work.ring().lastSlot().asInt();
+            work.state()
+                    .struct()
+                    .creation()
+                    .note("The last word may have bits that are no slots.")
+                    .set(
+                            used(last.shiftedRight(LOG2_OF_WORD)),
+                            Val.number(0).minus(bit(last).shiftedLeft(1)));
+        }
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -47,6 +48,8 @@ final class Posting {
     private final Room room;
     private final HeldWords held;
     private final History history;
+    private final Fillers fillers;
+    private final OwnCounters counters;
     private final Signature signature;
     private final UnaryOperator<Val> refusal;
     private final Lists lists;
@@ -62,6 +65,7 @@ final class Posting {
             Room room,
             HeldWords held,
             History history,
+            Fillers fillers,
             Signature signature,
             UnaryOperator<Val> refusal) {
         this.work = work;
@@ -71,10 +75,13 @@ final class Posting {
         this.room = room;
         this.held = held;
         this.history = history;
+        this.fillers = fillers;
+        this.counters = new OwnCounters(work);
         this.signature = signature;
         this.refusal = refusal;
         this.lists = new Lists(work.state(), signature);
-        this.values = work.state().values(Values.Leaves.of(known).or(this::leaf).or(lists::leaf));
+        this.values = work.state()
+                .values(Values.Leaves.of(known).or(this::leaf).or(lists::leaf).or(counters::leaf));
         this.body = signature.routine().body();
     }
 
@@ -100,9 +107,14 @@ final class Posting {
         signature.checkRanges(body, refuse("invalid"));
         signature.unpackDestinations(operandsRead(form), body);
         lists.loadBytes(form.body(), body);
+        if (held.marksLaterSlots()) {
+            lists.probeBytes(body);
+        }
         sumLengths(form);
-        Val index = body.let("index", work.next());
-        known.put(value(Property.INDEX), index);
+        boolean mayFill = fillers.mayPrecede(plan);
+        Val first = body.let(mayFill ? "first" : "index", work.next());
+        known.put(Fillers.FIRST, first);
+        known.put(value(Property.INDEX), first);
         if (ledger.isTagged() && plan.decidesBy(value(Property.TAG), form)) {
             room.reserveExactly(body, Val.number(1), refusal);
             takeTag();
@@ -113,21 +125,34 @@ final class Posting {
             chooseSlot();
         }
         lists.filter(form.body(), values, body);
-        checkSettings(plan.checks()).forEach(this::check);
+        Predicate<EntryPlan.Check> waits = check -> mayFill && fillers.comeBefore(check.condition());
+        checkSettings(plan.checks()).stream().filter(waits.negate()).forEach(this::check);
         plan.extents().forEach(this::measure);
         Values checked = values.knowing(plan.ranges());
         Val span = values.number(checked.simplify(value(Property.SPAN)));
+        Val index = mayFill
+                ? body.let(
+                        "index",
+                        first.plus(checked.simplest(queue.ring().fillers(Fillers.FIRST, value(Property.SPAN)))))
+                : first;
+        known.put(value(Property.INDEX), index);
         Val after = body.let("after", index.plus(span));
+        Val taken = mayFill ? after.minus(first) : span;
         known.put(value(Property.NEXT), after);
-        plan.lateChecks().forEach(this::check);
-        reserve(plan, span);
-        List<Op> row = Block.of(lines -> remember(checked, span, lines));
+        Stream.concat(plan.checks().stream().filter(waits), plan.lateChecks().stream())
+                .forEach(this::check);
+        reserve(plan, taken);
+        List<Op> row = Block.of(lines -> remember(checked, taken, lines));
         List<Op> stores = stores(plan, checked);
-        // Filling the row first leaves more registers for the stores. But a copy can fail, and a tag or slot must stay
-        // free.
-        boolean rowLast = signature.copies() && (ledger.isTagged() || ledger.returnsSlots());
+        // Filling the row first leaves more registers for the stores. But a copy can fail, and must then leave no row
+        // that the next request does not replace.
+        boolean rowLast = signature.copies() && (ledger.isTagged() || ledger.returnsSlots() || mayFill);
         body.addAll(rowLast ? stores : row).addAll(rowLast ? row : stores);
         keepBuffers(checked, after);
+        if (mayFill) {
+            fillers.fill(first, index, body);
+        }
+        counters.advance(form.body(), checked, body);
         advance(plan, index);
         history.note(signature.kind(), after, operand -> checked.simplest(kept(operand)), body);
         body.set(work.next(), after).give(Val.status("ok"));
@@ -267,6 +292,7 @@ final class Posting {
                 .forEach((name, operand) -> cells.put(Ledger.column(name), () -> here.simplest(kept(operand))));
         cells.put(Ledger.AFTER, () -> here.number(value(Property.NEXT)));
         cells.put(Ledger.SPAN, () -> span);
+        cells.put(Ledger.FILLERS, () -> span.minus(spanIn(queue.ring())));
         cells.put(Ledger.ORDINAL, work::entries);
         cells.put(
                 Ledger.REPORTED,
@@ -297,7 +323,8 @@ final class Posting {
     }
 
     private List<Op> stores(EntryPlan plan, Values checked) {
-        List<Op> stores = Block.of(block -> new Storing(work.state(), held, checked, lists, known).lower(plan, block));
+        List<Op> stores =
+                Block.of(block -> new Storing(work.state(), held::keep, checked, lists, known).lower(plan, block));
         // The form with a list has loops, and gains nothing from being short.
         String name = "store_" + signature.kind().name() + (signature.form() == Form.INLINE ? "_inline" : "");
         return signature.form() == Form.LIST ? stores : List.of(new Op.Group(name, stores));
@@ -315,6 +342,9 @@ final class Posting {
         if (batching.notesLast()) {
             body.set(work.last(), index);
         }
+        if (batching.usesAlone() && ledger.hasFillers()) {
+            body.set(work.lastStart(), values.number(Fillers.FIRST));
+        }
         if (batching.notesLastSize()) {
             body.set(work.lastSize(), values.number(value(Property.SIZE)));
         }
@@ -323,7 +353,7 @@ final class Posting {
     private @Nullable Val leaf(Expr expr, Values here) {
         return switch (expr) {
             case Expr.Input input when input.source() == Expr.Source.OPERAND -> signature.operand(input.name());
-            case Expr.Follows follows -> history.follows(follows, here.number(value(Property.INDEX)));
+            case Expr.Follows follows -> history.follows(follows, here.number(Fillers.FIRST));
             case Expr.Phase phase -> work.ring().phase(phase, here.number(value(Property.INDEX)));
             case Expr.RingValue value -> ringValue(value, here);
             default -> null;

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Op;
@@ -21,7 +22,9 @@ import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.state.KeptBuffers;
 import org.ringsmith.generator.lower.state.Publishing;
+import org.ringsmith.generator.lower.state.Reads;
 import org.ringsmith.generator.lower.state.ReturnedSlots;
+import org.ringsmith.generator.lower.state.RingMath;
 import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
@@ -141,16 +144,37 @@ final class Room {
         if (ledger.returnsSlots()) {
             collectInRing(body);
             body.give(work.tail());
+        } else if (work.queue().ring().busy() != null) {
+            passTakenSlots(work.queue().ring().busy(), body);
         } else if (ledger.ender().isPresent() || index == null) {
             Val tail = body.let("freed", work.tail());
             body.add(Op.Fence.FROM_THREAD).give(tail);
         } else {
-            Val slot =
-                    body.let("slot", Publishing.deviceIndex(work.state(), index).asLong());
-            body.add(Op.Fence.FROM_DEVICE)
-                    .set(work.tail(), work.ring().reachBack(work.published(), slot))
-                    .give(work.tail());
+            Val place = body.let(
+                    index.counts() ? "count" : "slot",
+                    Publishing.deviceIndex(work.state(), index).asLong());
+            Val tail = index.counts()
+                    ? work.published()
+                            .minus(work.published()
+                                    .minus(place)
+                                    .unsigned(index.field().bits()))
+                    : work.ring().reachBack(work.published(), place);
+            body.add(Op.Fence.FROM_DEVICE).set(work.tail(), tail).give(work.tail());
         }
+    }
+
+    /** Moves the tail past the published entries whose flag the device has cleared. */
+    private void passTakenSlots(org.ringsmith.dsl.model.Field busy, Block body) {
+        RingMath ring = work.ring();
+        Val tail = body.let("freed", work.tail());
+        Val isClear = Reads.field(busy, ring.memory(), ring.offset(ring.slot(tail)))
+                .with(Sign.EQUAL, busy.encoding().bias());
+        body.repeatWhile(
+                        tail.with(Sign.LESS, work.published()).with(Sign.BOTH, isClear),
+                        each -> each.set(tail, tail.plus(1)))
+                .add(Op.Fence.FROM_DEVICE)
+                .set(work.tail(), tail)
+                .give(tail);
     }
 
     /** A shared ring's slots are free once all before them have come back too. */
@@ -159,7 +183,8 @@ final class Room {
                 .variable("collected", I64, Field.Writer.POSTER, "How many requests are known to have ended.");
         new ReturnedSlots(work).collect(collected, body, (slot, each) -> {
             Val row = slot.get();
-            Val first = each.let("first", work.ring().reach(work.tail(), row));
+            Val own = work.ring().reach(work.tail(), row);
+            Val first = each.let("first", ledger.hasFillers() ? own.minus(work.cell(row, Ledger.FILLERS)) : own);
             Val after = first.plus(ledger.spansSlots() ? work.cell(row, Ledger.SPAN) : Val.number(1));
             each.set(work.tail(), Service.END_EARLY.give(I64, work.earlyEnds(), first, after, work.tail()));
         });
@@ -184,6 +209,13 @@ final class Room {
             body.set(work.capacity(), work.ring().lastSlot().plus(1));
         }
         history.seek(seek, index);
+        new OwnCounters(work).seek(seek);
+        if (work.queue().ring().combining()) {
+            work.state()
+                    .add(new Routine("staged_slots", Routine.Role.SEEK, Basic.BYTES))
+                    .body()
+                    .give(work.ring().bytes());
+        }
         if (batching.usesAlone()) {
             body.set(work.refused(), FALSE);
         }

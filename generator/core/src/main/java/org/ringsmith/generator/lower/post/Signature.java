@@ -4,6 +4,7 @@ import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -175,6 +176,11 @@ final class Signature {
     /** Whether it copies bytes, which can fail half way. */
     boolean copies() {
         return !inline.isEmpty();
+    }
+
+    /** The same as {@link #bytes(String)}, of each operand that has any. */
+    Collection<List<Val>> bytes() {
+        return inline.values();
     }
 
     /** What holds an operand's inline bytes, their offset and their length. */

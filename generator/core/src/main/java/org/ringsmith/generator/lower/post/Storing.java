@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -13,6 +14,7 @@ import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Op;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.lower.state.Words;
@@ -26,14 +28,14 @@ import org.ringsmith.generator.plan.queue.Word;
 /** Lowers the steps of a planned entry. */
 final class Storing {
     private final QueueState state;
-    private final HeldWords held;
+    private final HeldWords.Keeper held;
     private final Values values;
-    private final Lists lists;
+    private final @Nullable Lists lists;
     private final Map<Expr, Val> known;
     private final Map<Ring, Val> starts = new HashMap<>();
 
-    /** {@code known} is where {@code values} looks up the routine's locals. */
-    Storing(QueueState state, HeldWords held, Values values, Lists lists, Map<Expr, Val> known) {
+    /** {@code known} is where {@code values} looks up the routine's locals. A filler has no lists. */
+    Storing(QueueState state, HeldWords.Keeper held, Values values, @Nullable Lists lists, Map<Expr, Val> known) {
         this.state = state;
         this.held = held;
         this.values = values;
@@ -58,24 +60,37 @@ final class Storing {
                 case Step.Hold hold -> held.keep(hold, values.knowing(hold.ranges()), body);
                 case Step.Branch branch -> branch(branch, body);
                 case Step.Loop loop ->
-                    lists.forEach(loop.variable(), loop.items(), values, body, (index, each) -> {
+                    lists().forEach(loop.variable(), loop.items(), values, body, (index, each) -> {
                         known.put(Step.Loop.POSITION, index);
                         lower(loop.body(), each);
                     });
                 case Step.Copy(Ring ring, Expr offset, Items bytes, Ranges ranges) ->
-                    body.add(lists.copy(bytes, values.knowing(ranges), memory(ring), position(ring, offset, ranges)));
+                    body.add(lists().copy(bytes, values.knowing(ranges), memory(ring), position(ring, offset, ranges)));
                 case Step.Clear(Ring ring, Expr offset, int byteSize, Expr padding, Ranges ranges) ->
                     body.add(new Op.Clear(
                             memory(ring),
                             position(ring, offset, ranges),
                             byteSize,
                             values.knowing(ranges).number(padding)));
-                case Step.Zero(Ring ring, Expr offset, Expr length, Ranges ranges) ->
-                    body.add(new Op.Zero(
-                            memory(ring),
-                            position(ring, offset, ranges),
-                            values.knowing(ranges).number(length)));
+                case Step.Zero zero -> zero(zero, body);
             }
+        }
+    }
+
+    private Lists lists() {
+        return Objects.requireNonNull(lists);
+    }
+
+    private void zero(Step.Zero zero, Block body) {
+        Memory memory = memory(zero.ring());
+        Val position = position(zero.ring(), zero.offset(), zero.ranges());
+        Val length = values.knowing(zero.ranges()).number(zero.length());
+        if (zero.mayWrap()) {
+            Val at = body.let("at", position);
+            Val before = body.let("before_end", length.asLong().with(Sign.MIN, new Val.Size(memory).minus(at)));
+            body.add(new Op.Zero(memory, at, before)).add(new Op.Zero(memory, Val.number(0), length.minus(before)));
+        } else {
+            body.add(new Op.Zero(memory, position, length));
         }
     }
 

@@ -1,6 +1,7 @@
 package org.ringsmith.generator.lower.post;
 
 import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Const.FALSE;
 import static org.ringsmith.generator.ir.Val.Const.TRUE;
@@ -9,10 +10,15 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Block;
+import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Sign;
@@ -24,6 +30,7 @@ import org.ringsmith.generator.lower.state.WorkState;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Batching;
 import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 /** Lowers a work queue: its requests, and what is done with a batch of them. */
 public final class WorkQueues {
@@ -34,6 +41,8 @@ public final class WorkQueues {
     private final Room room;
     private final HeldWords held;
     private final History history;
+    private final Fillers fillers;
+    private final OwnCounters counters;
     private final Routine refuse = new Routine("refuse", Routine.Role.NOTE, I32).standard();
 
     private WorkQueues(WorkState work) {
@@ -44,6 +53,8 @@ public final class WorkQueues {
         this.room = new Room(work);
         this.held = new HeldWords(work, batching);
         this.history = new History(work);
+        this.fillers = new Fillers(work, held);
+        this.counters = new OwnCounters(work);
     }
 
     public static void lower(WorkState work) {
@@ -54,7 +65,7 @@ public final class WorkQueues {
         lowering.addAbort();
         lowering.addNotes();
         AddedOperands.addRoutines(work.state());
-        lowering.publishing(FALSE, work.published()).addActions();
+        lowering.publishing(FALSE, work.published(), lowering::inAction).addActions();
         lowering.room.addRoutines(lowering.batching, lowering.history);
         new DirectRoutines(work.state()).repeatStoringRoutines();
     }
@@ -79,7 +90,8 @@ public final class WorkQueues {
             Form.of(kind).forEach(form -> forms.put(form, new Signature(state, kind, form)));
             forms.values().forEach(signature -> {
                 state.add(signature.routine());
-                new Posting(work, batching, room, held, history, signature, refusal).lower(forms.get(Form.LIST));
+                new Posting(work, batching, room, held, history, fillers, signature, refusal)
+                        .lower(forms.get(Form.LIST));
                 signature.earlierVersions().forEach(state::add);
             });
         }
@@ -89,11 +101,37 @@ public final class WorkQueues {
         return batching.notesLast() ? work.last() : end.minus(Val.number(1));
     }
 
-    private Publishing publishing(Val alone, Val end) {
-        Values.Leaves last = (expr, values) -> expr instanceof Expr.Alone
-                ? alone
-                : work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
-        return new Publishing(state, last.or(history::inPublish));
+    /** {@code first} knows what is not read from the fields as they stand. */
+    private Publishing publishing(Val alone, Val end, Values.Leaves first) {
+        Values.Leaves last = (expr, values) -> switch (expr) {
+            case Expr.Alone unused -> alone;
+            case Expr.RingValue value
+            when !value.ring().equals(queue.ring().name()) && !queue.ring().isPool() ->
+                work.next(Geometry.ring(queue, value.ring()));
+            default -> work.ring().position(lastIndex(end), end, work::lastSize).of(expr, values);
+        };
+        return new Publishing(state, first.or(last).or(history::inPublish).or(counters::leaf));
+    }
+
+    /** The side rings of which an action reads how far they are published. */
+    private Stream<Ring> sideRingsOfActions() {
+        return queue.sideRings().stream()
+                .filter(side -> !queue.ring().isPool()
+                        && queue.actions().stream()
+                                .flatMap(action -> ExprTree.parts(action.body()))
+                                .anyMatch(Geometry.value(side, Expr.Property.NEXT)::equals));
+    }
+
+    private Val published(Ring side) {
+        return state.variable(side.name() + "_published", I64, Field.Writer.POSTER, "");
+    }
+
+    private @Nullable Val inAction(Expr expr, Values values) {
+        return sideRingsOfActions()
+                .filter(side -> expr.equals(Geometry.value(side, Expr.Property.NEXT)))
+                .findFirst()
+                .map(this::published)
+                .orElse(null);
     }
 
     private void addPublish() {
@@ -104,7 +142,13 @@ public final class WorkQueues {
         Val alone = FALSE;
         if (batching.usesAlone()) {
             alone = body.let(
-                    "alone", new Val.Not(work.refused()).with(Sign.BOTH, first.with(Sign.EQUAL, lastIndex(end))));
+                    "alone",
+                    new Val.Not(work.refused())
+                            .with(
+                                    Sign.BOTH,
+                                    first.with(
+                                            Sign.EQUAL,
+                                            work.ledger().hasFillers() ? work.lastStart() : lastIndex(end))));
             body.set(work.refused(), FALSE);
         }
         body.when(first.with(Sign.EQUAL, end), Op.Jump.RETURN);
@@ -113,10 +157,36 @@ public final class WorkQueues {
                     .add(Op.Fence.TO_THREAD);
         }
         body.set(work.published(), end);
+        sideRingsOfActions().forEach(side -> body.set(published(side), work.next(side)));
+        Values.Leaves before = counters.publish(body);
         if (batching.held().isPresent()) {
             held.release(body, first, lastIndex(end), alone);
         }
-        publishing(alone, end).publish(body, batching.held().isEmpty());
+        Expr most = queue.ring().maxBatch();
+        if (most == null) {
+            announce(publishing(alone, end, before), first, end, body);
+        } else {
+            announceInParts(most, first, end, body);
+        }
+    }
+
+    private void announce(Publishing publishing, Val first, Val end, Block body) {
+        if (queue.ring().combining()) {
+            publishing.copySlots(first, end, body);
+        }
+        publishing.publish(body, batching.held().isEmpty());
+    }
+
+    private void announceInParts(Expr maxBatch, Val first, Val end, Block body) {
+        Routine part = state.add(new Routine("publish_part", Routine.Role.HELPER, VOID));
+        Val from = queue.ring().combining() ? part.addParameter("first", I64) : first;
+        Val to = part.addParameter("end", I64);
+        announce(publishing(FALSE, to, Values.Leaves.NONE), from, to, part.body());
+        Val most = state.fixed("longest part", "longest_part", I64, () -> state.ofContext(maxBatch));
+        body.count("start", first, start -> start.with(Sign.LESS, end), start -> start.plus(most), (start, each) -> {
+            Val stop = start.plus(most).with(Sign.MIN, end);
+            each.run(queue.ring().combining() ? part.call(start, stop) : part.call(stop));
+        });
     }
 
     private void addAbort() {
@@ -124,6 +194,8 @@ public final class WorkQueues {
                 .body();
         room.rollBack(body);
         history.rollBack(body);
+        counters.rollBack(body);
+        held.rollBack(body, work.published(), work.next());
         body.set(work.next(), work.published());
     }
 

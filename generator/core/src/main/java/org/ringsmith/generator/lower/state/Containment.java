@@ -19,8 +19,8 @@ import org.ringsmith.generator.plan.queue.Geometry;
 
 /**
  * Turns the accesses of one routine into unchecked ones, wherever their form shows that they stay in their region. This
- * is what makes the direct form safe, so it trusts neither the plan nor any counter: an offset in a ring must be a masked
- * slot's, or be aligned and masked itself, and one in a record must be a constant. One in a register is cut down to its size. Any other access keeps its checks.
+ * is what makes the direct form safe, so it trusts neither the plan nor any counter: an offset in a ring must be that of a slot
+ * which is masked or a remainder, or be aligned and masked itself, and one in a record must be a constant. One in a register is cut down to its size. Any other access keeps its checks.
  */
 final class Containment {
     /** So much of a slot is enough to know of. */
@@ -34,7 +34,10 @@ final class Containment {
 
     Containment(QueueState state, DirectRoutines direct, List<Op> body) {
         this.direct = direct;
-        state.queue().rings().stream().map(state::ring).forEach(ring -> rings.put(ring.memory(), ring));
+        state.queue().rings().stream().map(state::ring).forEach(ring -> {
+            rings.put(ring.memory(), ring);
+            rings.put(ring.region(), ring);
+        });
         Trees.statements(body).forEach(op -> {
             if (op instanceof Op.Let let) {
                 definitions.put(let.variable(), let.value());
@@ -112,7 +115,7 @@ final class Containment {
                                 part instanceof Val.Get get && get.field().writer() != Field.Writer.CREATION)) {
             return copy;
         }
-        Val address = direct.address(base(ring), at);
+        Val address = direct.address(base(ring, copy.ring()), at);
         return new Op.If(
                 at.plus(copy.length()).with(Sign.LESS_EQUAL, ring.lastOffset().plus(1)),
                 List.of(new Op.Copy(copy.from(), copy.offset(), copy.length(), Memory.ALL, address)),
@@ -126,8 +129,8 @@ final class Containment {
         if (ring != null) {
             Val offset = inside(ring, window.base(), window.byteSize());
             return offset == null
-                    ? pastLead(ring, window.base(), 0, window.byteSize())
-                    : direct.address(base(ring), offset);
+                    ? pastLead(window, ring, window.base(), 0)
+                    : direct.address(base(ring, memory), offset);
         }
         if (memory.kind().isRegister() && !(window.base() instanceof Val.Const)) {
             Val limited =
@@ -146,28 +149,29 @@ final class Containment {
      * The address of an offset that is a slot's start, plus a lead that creation has fixed, plus constants; or null. The lead is
      * cut down to what keeps the window in the slot.
      */
-    private @Nullable Val pastLead(RingMath ring, Val offset, long more, int window) {
+    private @Nullable Val pastLead(Window window, RingMath ring, Val offset, long more) {
         if (!(defined(offset) instanceof Val.Binary sum && sum.sign() == Sign.ADD)) {
             return null;
         }
         if (sum.right() instanceof Val.Const number && number.value() >= 0) {
-            return pastLead(ring, sum.left(), more + number.value(), window);
+            return pastLead(window, ring, sum.left(), more + number.value());
         }
         if (!(sum.right() instanceof Val.Get lead && lead.field().writer() == Field.Writer.CREATION)
-                || more + window > reach(ring)
+                || more + window.byteSize() > reach(ring)
                 || !isInSlot(ring, sum.left(), 0)) {
             return null;
         }
         Val most = Val.number(1)
                 .asLong()
                 .with(Sign.SHIFT_LEFT, ring.slotSizeLog2())
-                .minus(Val.number(more + window));
-        return direct.address(base(ring), lead.with(Sign.MAX, 0).with(Sign.MIN, most), sum.left())
+                .minus(Val.number(more + window.byteSize()));
+        return direct.address(
+                        base(ring, window.memory()), lead.with(Sign.MAX, 0).with(Sign.MIN, most), sum.left())
                 .plus(more);
     }
 
-    private static Val.Base base(RingMath ring) {
-        return new Val.Base(ring.memory(), reach(ring), List.of(ring.lastSlot(), ring.slotSizeLog2()));
+    private static Val.Base base(RingMath ring, Memory memory) {
+        return new Val.Base(memory, reach(ring), List.of(ring.lastSlot(), ring.slotSizeLog2()));
     }
 
     private static int reach(RingMath ring) {
@@ -179,7 +183,7 @@ final class Containment {
         if (isInSlot(ring, offset, reach(ring) - window)) {
             return offset;
         }
-        if (window > reach(ring) || alignment(ring, offset) < window) {
+        if (!ring.ring().wrapsByMask() || window > reach(ring) || alignment(ring, offset) < window) {
             return null;
         }
         return argumentOf(Service.WRAP, offset, ring.lastOffset()) != null ? offset : ring.wrapped(offset);
@@ -195,8 +199,10 @@ final class Containment {
         return slack >= 0
                 && slot != null
                 && defined(slot) instanceof Val.Binary masked
-                && masked.sign() == Sign.AND
-                && masked.right().equals(ring.lastSlot());
+                && ((masked.sign() == Sign.AND && masked.right().equals(ring.lastSlot()))
+                        || (masked.sign() == Sign.REMAINDER
+                                && masked.unsigned()
+                                && masked.right().equals(ring.depth())));
     }
 
     /** A power of two that divides the offset. */

@@ -89,9 +89,14 @@ public final class Contexts {
         for (Ring ring : queue.rings()) {
             // A side ring may be left out.
             Expr depth = ring.equals(queue.ring()) ? ring.depth() : Exprs.binary(Operator.MAX, ring.depth(), Expr.TRUE);
-            requirePowerOfTwo(depth, "the depth of %s (%s)".formatted(ring.name(), ExprText.of(ring.depth())));
-            requirePowerOfTwo(
-                    ring.slotSize(), "the slot size of %s (%s)".formatted(ring.name(), ExprText.of(ring.slotSize())));
+            if (!ring.anyDepth()) {
+                requirePowerOfTwo(depth, "the depth of %s (%s)".formatted(ring.name(), ExprText.of(ring.depth())));
+            }
+            if (!ring.hasOddSlots()) {
+                requirePowerOfTwo(
+                        ring.slotSize(),
+                        "the slot size of %s (%s)".formatted(ring.name(), ExprText.of(ring.slotSize())));
+            }
         }
         if (queue instanceof CompletionQueue completions) {
             Expr fits = Exprs.binary(

@@ -38,6 +38,7 @@ public final class DirectRoutines {
 
     private final Map<Val, Val> bases = new HashMap<>();
     private final Map<Val, Val> lastStarts = new HashMap<>();
+    private final Map<Routine, Routine> helpers = new HashMap<>();
 
     public DirectRoutines(QueueState state) {
         this.state = state;
@@ -124,7 +125,8 @@ public final class DirectRoutines {
         return ops.stream()
                 .map(op -> op instanceof Op.Do(Val.Call call)
                                 && stores(call.routine().body().ops())
-                        ? new Op.Do(new Val.Call(SELF, directHelper(call.routine()), call.arguments()))
+                        ? new Op.Do(new Val.Call(
+                                SELF, helpers.computeIfAbsent(call.routine(), this::directHelper), call.arguments()))
                         : Trees.map(op, value -> value, this::withDirectHelpers))
                 .toList();
     }

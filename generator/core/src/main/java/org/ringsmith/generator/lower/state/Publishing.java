@@ -51,6 +51,8 @@ public final class Publishing {
     /** Where the stores to each register of two halves start, while those are lowered. */
     private final Map<String, Val> starts = new HashMap<>();
 
+    private final Map<Expr.Load, Val> loaded = new HashMap<>();
+
     /** {@code lastEntry} knows the ring's counters as they stand between batches. */
     public Publishing(QueueState state, Values.Leaves lastEntry) {
         this.state = state;
@@ -154,7 +156,7 @@ public final class Publishing {
     }
 
     private static Address word(Memory memory, Val base, int window, int byteOffset) {
-        return new Address(memory, base, window, byteOffset, Long.BYTES, ByteOrder.LITTLE_ENDIAN);
+        return new Address(memory, base, window, byteOffset, Math.min(window, Long.BYTES), ByteOrder.LITTLE_ENDIAN);
     }
 
     public void addActions() {
@@ -193,6 +195,7 @@ public final class Publishing {
         return state.values((expr, values) -> switch (expr) {
             case Expr.Input input when input.source() == Expr.Source.PARAMETER -> arguments.get(input.name());
             case Expr.Calls calls -> calls(calls.action());
+            case Expr.Load load -> loaded.get(load);
             default -> lastEntry.of(expr, values);
         });
     }
@@ -208,11 +211,18 @@ public final class Publishing {
                             otherwise -> lower(branch.otherwise(), values, firstWord, otherwise));
                 case PublishStmt.Store store -> store(store, values, assembled, body);
                 case PublishStmt.CopyFirst copy -> copy(copy, values, firstWord, body);
-                case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
+                case PublishStmt.Read read -> read(read.load(), body);
                 case PublishStmt.CopyEntry copy ->
                     body.add(new Op.Group("copy_entry", Block.of(block -> copyEntry(copy.region(), values, block))));
             }
         }
+    }
+
+    private void read(Expr.Load load, Block body) {
+        body.add(Op.Fence.BEFORE_READING);
+        loaded.put(
+                load,
+                body.let(load.field().name(), Reads.field(load.field(), state.memory(load.region()), Val.number(0))));
     }
 
     /** A word that goes to several regions is assembled once. */
@@ -267,10 +277,31 @@ public final class Publishing {
         fenced(memory, copying.ops(), body);
     }
 
+    /** Copies the slots from {@code first} up to {@code end} to a combining ring, which then has them. */
+    public void copySlots(Val first, Val end, Block body) {
+        RingMath ring = state.ring();
+        Val linesOfSlot = values(Map.of())
+                .simplest(Exprs.binary(Operator.DIVIDE, queue.ring().slotSize(), Exprs.literal(LINE)));
+        Block copying = new Block()
+                .count("index", first, index -> index.with(Sign.LESS, end), index -> index.plus(1), (index, each) -> {
+                    Val start = each.let("start", ring.offset(ring.slot(index)));
+                    if (Exprs.is(queue.ring().slotSize(), LINE)) {
+                        each.addAll(moves(start, ring.region(), start, LINE)).add(Op.Fence.BETWEEN_WORDS);
+                    } else {
+                        each.countTo(linesOfSlot, (i, line) -> {
+                            Val at = line.let("at", start.plus(i.with(Sign.MULTIPLY, LINE)));
+                            line.addAll(moves(at, ring.region(), at, LINE)).add(Op.Fence.BETWEEN_WORDS);
+                        });
+                    }
+                });
+        body.add(new Op.Group("copy_slots", Block.of(block -> fenced(ring.region(), copying.ops(), block))));
+    }
+
     /** Copies words of the ring to a register, upwards. */
     private List<Op> moves(Val from, Memory register, Val to, int byteSize) {
         List<Op> stores = new ArrayList<>();
-        for (int offset = 0; offset < byteSize; offset += Long.BYTES) {
+        int size = Math.min(byteSize, Long.BYTES);
+        for (int offset = 0; offset < byteSize; offset += size) {
             if (offset > 0) {
                 stores.add(Op.Fence.BETWEEN_WORDS);
             }
@@ -289,7 +320,7 @@ public final class Publishing {
             body.add(memory.kind().isRegister() ? Op.Fence.BEFORE_REGISTER : Op.Fence.TO_DEVICE);
         }
         switch (memory.kind()) {
-            case RING, RECORD, REGISTER -> body.addAll(stores);
+            case RING, STAGING, RECORD, REGISTER -> body.addAll(stores);
             case CALLBACK -> body.addAll(stores).add(new Op.Notify(memory));
             case COMBINING -> {
                 Val combining = state.fixed("combining", "combining", BOOL, () -> Service.MAY_COMBINE.give(BOOL));

@@ -160,6 +160,13 @@ public final class QueueState {
             return tables.computeIfAbsent(mapping.name(), name -> add(table(mapping)))
                     .call(keys.stream().map(values::number).toArray(Val[]::new));
         }
+        if (expr instanceof Expr.Binary lap && !(lap.right() instanceof Expr.Literal) && Geometry.isLap(lap)) {
+            return queue.rings().stream()
+                    .filter(ring -> ring.depth().equals(lap.right()))
+                    .findFirst()
+                    .map(ring -> ring(ring).lap(values.number(lap.left())))
+                    .orElse(null);
+        }
         return expr instanceof Expr.Input input && input.source() == Expr.Source.CONTEXT
                 ? contextValue(input.name())
                 : null;

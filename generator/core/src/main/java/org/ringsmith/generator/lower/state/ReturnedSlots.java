@@ -47,7 +47,8 @@ public record ReturnedSlots(WorkState work) {
 
     /** Whether the slot of that ticket has come. */
     public Val hasCome(Val ticket) {
-        return isAt(entry(ticket), positionOf(ticket));
+        // Only a mask takes a ticket before the first to its place.
+        return isAt(entry(work.queue().ring().anyDepth() ? positionOf(ticket) : ticket), positionOf(ticket));
     }
 
     /** For a poller, which must read nothing of the request afterwards. */

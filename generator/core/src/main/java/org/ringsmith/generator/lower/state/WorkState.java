@@ -7,6 +7,8 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Basic;
@@ -104,6 +106,10 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
         return counter("last", Writer.POSTER, "The index of the last request.");
     }
 
+    public Val lastStart() {
+        return counter("last_start", Writer.POSTER, "Where the last request's fillers start, or else that request.");
+    }
+
     public Val lastSize() {
         return counter("last_size", Writer.POSTER, "The size of the last request.");
     }
@@ -132,12 +138,19 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
     }
 
     public Val earlyEnds() {
+        Ring ring = queue().ring();
+        Expr places =
+                ring.anyDepth() ? Exprs.binary(Expr.Operator.POWER_OF_TWO, ring.depth(), Expr.TRUE) : ring.depth();
         return reach(state.fixed(
                 "early_ends",
                 "early_ends",
                 Basic.EARLY_ENDS,
-                () -> Service.CREATE.give(
-                        Basic.EARLY_ENDS, state.ofContext(queue().ring().depth()))));
+                () -> Service.CREATE.give(Basic.EARLY_ENDS, state.ofContext(places))));
+    }
+
+    /** Where the request in that row starts, past its fillers. It needs the column {@link Ledger#FILLERS}. */
+    public Val ownStart(Val row, Val after) {
+        return after.minus(cell(row, Ledger.SPAN)).plus(cell(row, Ledger.FILLERS));
     }
 
     public Block addEnterError() {

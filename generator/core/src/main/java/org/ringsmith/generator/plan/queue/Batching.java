@@ -5,33 +5,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.Unit;
 
 /**
  * What a work queue keeps between appending a request and publishing it.
  *
- * @param held a field of the word that waits for {@code publish}
+ * @param held the word that waits for {@code publish}
  * @param heldVaries whether that word differs when its entry is published alone
  * @param notesLast whether the last entry's index is wanted, and cannot be told from {@code next}
  */
 public record Batching(
-        Optional<Field> held, boolean heldVaries, boolean usesAlone, boolean notesLast, boolean notesLastSize) {
+        Optional<Unit> held, boolean heldVaries, boolean usesAlone, boolean notesLast, boolean notesLastSize) {
     public static Batching of(WorkQueue queue) {
         List<EntryStmt> entries =
                 queue.entries().stream().flatMap(entry -> entry.body().stream()).toList();
         List<PublishStmt> after = Stream.concat(
                         queue.publish().stream(), queue.actions().stream().flatMap(action -> action.body().stream()))
                 .toList();
-        Optional<Field> held = ExprTree.statements(entries)
-                .flatMap(stmt ->
-                        stmt instanceof EntryStmt.Write write ? StepPlanner.heldField(write).stream() : Stream.empty())
-                .findFirst();
+        Optional<Unit> held = StepPlanner.heldWord(queue);
         boolean heldVaries = ExprTree.parts(entries).anyMatch(Expr.Alone.class::isInstance);
         boolean usesAlone = heldVaries || ExprTree.parts(after).anyMatch(Expr.Alone.class::isInstance);
         boolean readsLast = ExprTree.statements(after)

@@ -2,6 +2,7 @@ package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -62,6 +63,11 @@ public record EntryPlan(
     /** The second rings that the entry may append to. */
     public List<Ring> sideRings() {
         return extents.stream().skip(1).map(Extent::ring).toList();
+    }
+
+    /** Empty for a queue that has no filler. */
+    public static Optional<EntryPlan> ofFiller(WorkQueue queue) {
+        return Optional.ofNullable(queue.filler()).map(filler -> of(queue, new FormBody(List.of(filler), Expr.TRUE)));
     }
 
     public static EntryPlan of(WorkQueue queue, FormBody form) {
@@ -137,8 +143,8 @@ public record EntryPlan(
                     case Stmt.Require require -> {}
                     case EntryStmt.Write write -> {}
                     case EntryStmt.Copy copy -> {}
-                    case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                    case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                    case EntryStmt.Align align -> {}
+                    case EntryStmt.Advance advance -> {}
                     case EntryStmt.LeaveRest leave -> {}
                 }
             }

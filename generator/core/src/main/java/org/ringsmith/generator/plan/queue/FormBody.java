@@ -103,8 +103,11 @@ public record FormBody(List<EntryStmt> body, Expr guard) {
         }
 
         private static UnaryOperator<Expr> asBuffer(String variable) {
-            return expr ->
-                    expr instanceof Expr.Item item && item.variable().equals(variable) ? buffer(item.member()) : expr;
+            return expr -> switch (expr) {
+                case Expr.Item item when item.variable().equals(variable) -> buffer(item.member());
+                case Expr.ItemIndex index when index.variable().equals(variable) -> Expr.FALSE;
+                default -> expr;
+            };
         }
 
         List<EntryStmt> unroll(List<EntryStmt> body) {
@@ -132,8 +135,8 @@ public record FormBody(List<EntryStmt> body, Expr guard) {
                     case EntryStmt.Copy copy -> result.add(stmt);
                     case Stmt.Require require -> result.add(stmt);
                     case EntryStmt.Write write -> result.add(stmt);
-                    case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                    case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                    case EntryStmt.Align align -> result.add(stmt);
+                    case EntryStmt.Advance advance -> result.add(stmt);
                     case EntryStmt.LeaveRest leave -> result.add(stmt);
                 }
             }

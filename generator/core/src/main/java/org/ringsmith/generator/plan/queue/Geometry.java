@@ -2,6 +2,7 @@ package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.List;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -45,19 +46,30 @@ public final class Geometry {
         return ranges;
     }
 
-    /** The least power of two that a slot can be. */
+    /** The fewest bytes that a slot can have. */
     public static int leastSlot(Ring ring) {
+        if (ring.slotSize() instanceof Expr.Literal size) {
+            return size.value().intValueExact();
+        }
         BigInteger least = new Ranges(List.of()).of(ring.slotSize()).min().max(BigInteger.ONE);
         return 1 << Math.min(least.subtract(BigInteger.ONE).bitLength(), 30);
     }
 
     /** So many bytes, at a multiple of it, always lie in one slot. */
     public static int window(Ring ring) {
-        return Math.min(leastSlot(ring), WIDEST_WINDOW);
+        return Integer.lowestOneBit(leastSlot(ring) | WIDEST_WINDOW);
     }
 
     /** So many bytes, at a multiple of it from the start of a completion's layout, always lie in its slot. */
     public static int window(CompletionQueue queue) {
+        if (Exprs.is(queue.ring().slotSize(), Long.BYTES)) {
+            // Such a ring may follow a short header, and be aligned only as its own words need.
+            int widest = queue.entry().fields().stream()
+                    .mapToInt(Field::wordSize)
+                    .max()
+                    .orElse(1);
+            return Math.min(Integer.highestOneBit(2 * widest - 1), Long.BYTES);
+        }
         int words = Math.ceilDiv(queue.entry().byteSize(), Long.BYTES);
         return Exprs.is(queue.ring().entryOffset(), 0)
                 ? window(queue.ring())
@@ -101,7 +113,7 @@ public final class Geometry {
                     Exprs.conditional(
                             path, Exprs.binary(Expr.Operator.MAX, result, Exprs.literal(copy.byteSize())), result);
                 case PublishStmt.CopyFirst elsewhere -> result;
-                case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
+                case PublishStmt.Read read -> result;
                 case PublishStmt.CopyEntry copy -> result;
                 case PublishStmt.Store store -> result;
             };
@@ -126,5 +138,18 @@ public final class Geometry {
 
     public static Expr value(Ring ring, Expr.Property property) {
         return new Expr.RingValue(ring.name(), property);
+    }
+
+    /** Whether this part is a phase or a lap, which is a counter divided by a depth. */
+    public static boolean isLap(Expr part) {
+        return part instanceof Expr.Phase
+                || (part instanceof Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+                        && operator == Expr.Operator.DIVIDE
+                        && ExprTree.contains(left, Geometry::isCounter));
+    }
+
+    private static boolean isCounter(Expr part) {
+        return part instanceof Expr.RingValue value
+                && (value.property() == Expr.Property.INDEX || value.property() == Expr.Property.NEXT);
     }
 }

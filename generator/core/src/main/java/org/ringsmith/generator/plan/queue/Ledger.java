@@ -31,7 +31,10 @@ public record Ledger(
     /** The index that follows the request. */
     public static final String AFTER = "column_after";
 
+    /** The slots that it takes, with the fillers before it. */
     public static final String SPAN = "column_span";
+
+    public static final String FILLERS = "column_fillers";
 
     /** How many requests came before it. */
     public static final String ORDINAL = "column_ordinal";
@@ -107,10 +110,18 @@ public record Ledger(
         return spansSlots() || !spare.equals(queue.ring().maxEntries());
     }
 
-    /** An index that the device keeps could not tell a full ring from an empty one. */
+    public boolean hasFillers() {
+        return queue.ring().boundary() != null && spansSlots();
+    }
+
+    /** A slot's number that the device keeps could not tell a full ring from an empty one. */
     public Expr mostSlots() {
-        Expr depth = queue.ring().depth();
-        return ender.isPresent() ? depth : Exprs.binary(Expr.Operator.SUBTRACT, depth, Expr.TRUE);
+        Ring ring = queue.ring();
+        boolean mayFill = ender.isPresent()
+                || ring.deviceIndex() == null
+                || ring.deviceIndex().counts();
+        Expr most = mayFill ? ring.depth() : Exprs.binary(Expr.Operator.SUBTRACT, ring.depth(), Expr.TRUE);
+        return ring.maxSlots() == null ? most : Exprs.binary(Expr.Operator.MIN, most, ring.maxSlots());
     }
 
     public Expr mostEntries() {
@@ -131,8 +142,11 @@ public record Ledger(
         if (ender.isPresent() && (spansSlots() || isTagged() || returnsSlots())) {
             columns.add(AFTER);
         }
-        if ((isTagged() || returnsSlots()) && spansSlots()) {
+        if (((isTagged() || returnsSlots()) && spansSlots()) || (ender.isPresent() && hasFillers())) {
             columns.add(SPAN);
+        }
+        if (ender.isPresent() && hasFillers() && (returnsSlots() || queue.ring().keptSges() != null)) {
+            columns.add(FILLERS);
         }
         if (countsEntries() && !isTagged()) {
             columns.add(ORDINAL);

@@ -36,16 +36,16 @@ public final class Refusals {
                 case EntryStmt.Into into -> conditions.addAll(of(into.body()));
                 case EntryStmt.For loop -> conditions.addAll(ofOwn(stmt));
                 case EntryStmt.Copy copy -> conditions.addAll(ofOwn(stmt));
-                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                case EntryStmt.Align align -> conditions.addAll(ofOwn(stmt));
+                case EntryStmt.Advance advance -> conditions.addAll(ofOwn(stmt));
                 case EntryStmt.LeaveRest leave -> conditions.addAll(ofOwn(stmt));
                 case PublishStmt.Store store -> conditions.addAll(ofOwn(stmt));
                 case PublishStmt.CopyFirst copy -> conditions.addAll(ofOwn(stmt));
-                case PublishStmt.Read read -> throw new UnsupportedOperationException("read");
+                case PublishStmt.Read read -> conditions.addAll(ofOwn(stmt));
                 case PublishStmt.CopyEntry copy -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.Deliver deliver -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.Ends ends -> conditions.addAll(ofOwn(stmt));
-                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
+                case CompletionStmt.Skip skip -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.SetTail tail -> conditions.addAll(ofOwn(stmt));
                 case CompletionStmt.SetResult result -> conditions.addAll(ofOwn(stmt));
             }

@@ -44,8 +44,8 @@ public final class Rewrites {
             case EntryStmt.Into into -> new EntryStmt.Into(into.ring(), map(into.body(), change));
             case EntryStmt.Copy copy -> copy;
 
-            case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-            case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+            case EntryStmt.Align align -> align;
+            case EntryStmt.Advance advance -> new EntryStmt.Advance(advance.counter(), change.apply(advance.value()));
             case EntryStmt.LeaveRest leave -> leave;
         };
     }

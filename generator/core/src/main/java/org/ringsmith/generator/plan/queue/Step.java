@@ -1,6 +1,7 @@
 package org.ringsmith.generator.plan.queue;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Items;
@@ -35,6 +36,22 @@ public sealed interface Step {
         public static final List<Integer> SIZES = List.of(16, 32, 64);
     }
 
-    /** Zeroes bytes of one slot: the end of the last, or the padding after inline bytes. */
-    record Zero(Ring ring, Expr offset, Expr length, Ranges ranges) implements Step {}
+    /**
+     * Zeroes the end of the last slot, or padding.
+     *
+     * @param mayWrap whether the bytes may go on at the ring's start
+     */
+    record Zero(Ring ring, Expr offset, Expr length, boolean mayWrap, Ranges ranges) implements Step {}
+
+    /** These steps and all that are nested in them. */
+    static Stream<Step> all(List<Step> steps) {
+        return steps.stream()
+                .flatMap(step -> Stream.concat(
+                        Stream.of(step),
+                        switch (step) {
+                            case Branch branch -> Stream.concat(all(branch.then()), all(branch.otherwise()));
+                            case Loop loop -> all(loop.body());
+                            default -> Stream.empty();
+                        }));
+    }
 }

@@ -1,7 +1,9 @@
 package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +13,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -24,10 +25,14 @@ import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.generator.plan.Unit;
 
 /** Lays an entry's writes end to end in its rings, and joins neighbouring writes into runs of stores. */
 public final class StepPlanner {
     private static final int MOST_REPEATED_PARTS = 40;
+
+    /** A copy of a fixed size up to this goes over zeros that are stored with the words around it. */
+    private static final int LONGEST_ZEROED_FIRST = 64;
 
     private final WorkQueue queue;
     private final Ranges ranges;
@@ -39,8 +44,14 @@ public final class StepPlanner {
     private int pendingSize;
     private @Nullable Word held;
 
+    /** The copies that go over the pending words. */
+    private final List<Step> pendingCopies = new ArrayList<>();
+
+    private boolean heldIsAhead;
+
     public StepPlanner(WorkQueue queue, Ranges ranges) {
         this(queue, ranges, queue.ring(), Map.of(), Map.of());
+        heldIsAhead = queue.held() != null;
     }
 
     private StepPlanner(
@@ -95,68 +106,136 @@ public final class StepPlanner {
     }
 
     private void walk(List<EntryStmt> body) {
-        for (EntryStmt stmt : body) {
-            switch (stmt) {
+        for (int i = 0; i < body.size(); i++) {
+            switch (body.get(i)) {
                 case EntryStmt.Write write -> write(write);
-                case EntryStmt.If branch -> branch(branch);
+                case EntryStmt.If branch -> {
+                    if (heldIsAhead && i + 1 < body.size() && partsWays(branch)) {
+                        List<EntryStmt> rest = body.subList(i + 1, body.size());
+                        branch(new EntryStmt.If(
+                                branch.condition(), joined(branch.then(), rest), joined(branch.otherwise(), rest)));
+                        return;
+                    }
+                    branch(branch);
+                }
                 case EntryStmt.For loop -> loop(loop);
                 case EntryStmt.Copy copy -> copy(copy);
                 case EntryStmt.Into into -> into(into);
-                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                case EntryStmt.Align align -> align(align.bytes());
+                case EntryStmt.Advance advance -> {}
                 case EntryStmt.LeaveRest leave -> leavesRest.put(ring, Expr.TRUE);
                 case Stmt.Require checkedBefore -> {}
             }
         }
     }
 
+    private static List<EntryStmt> joined(List<EntryStmt> first, List<EntryStmt> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    /** Whether the held word may come after this branch, at a distance that depends on its arm. */
+    private boolean partsWays(EntryStmt.If branch) {
+        StepPlanner trial = fork(ranges);
+        trial.advance(Exprs.literal(pendingSize));
+        trial.branch(branch);
+        trial.flush();
+        return trial.heldIsAhead && !(trial.offset(queue.ring()) instanceof Expr.Literal);
+    }
+
     private void write(EntryStmt.Write write) {
         int at = runStart() + pendingSize;
         pending.add(at, write.assignments(), ranges);
         pendingSize += write.layout().byteSize();
-        heldField(write).ifPresent(field -> {
-            Word inBatch = heldWord(write, field, false);
-            held = inBatch;
-            steps.add(new Step.Hold(inBatch, heldWord(write, field, true), ranges));
-        });
+        if (heldIsAhead && ring.equals(queue.ring()) && offset(ring) instanceof Expr.Literal) {
+            Unit place = heldWord(queue).orElseThrow();
+            if (place.byteOffset() >= at
+                    && place.byteOffset() < at + write.layout().byteSize()) {
+                Word inBatch = heldWord(write, at, place, false);
+                held = inBatch;
+                heldIsAhead = false;
+                steps.add(new Step.Hold(inBatch, heldWord(write, at, place, true), ranges));
+            }
+        }
     }
 
     private void copy(EntryStmt.Copy copy) {
-        flush();
-        Expr start = offset(ring);
         Expr count = copy.bytes() instanceof Items.Take take && take.count() == 0
                 ? Expr.FALSE
                 : new Expr.Count(copy.bytes());
-        advance(count);
-        if (copy.align() > 1) {
-            Expr unit = Exprs.literal(copy.align());
-            Expr end = offset(ring);
-            Expr aligned = Exprs.multiply(Exprs.binary(Operator.UNITS, end, unit), unit);
-            steps.add(new Step.Zero(
-                    ring, end, Simplifier.simplify(Exprs.binary(Operator.SUBTRACT, aligned, end), ranges), ranges));
-            offsets.put(ring, aligned);
+        if (copy.size() > 0 && copy.size() <= LONGEST_ZEROED_FIRST) {
+            if (!Exprs.is(count, 0)) {
+                pendingCopies.add(
+                        new Step.Copy(ring, Exprs.add(offset(ring), Exprs.literal(pendingSize)), copy.bytes(), ranges));
+            }
+            pendingSize += copy.size();
+            return;
+        }
+        flush();
+        Expr start = offset(ring);
+        if (copy.size() > 0) {
+            Expr size = Exprs.literal(copy.size());
+            zero(Exprs.add(start, count), Exprs.binary(Operator.SUBTRACT, size, count), true);
+            advance(size);
+        } else {
+            advance(count);
+            pad(copy.align());
         }
         if (!Exprs.is(count, 0)) {
             steps.add(new Step.Copy(ring, start, copy.bytes(), ranges));
         }
     }
 
-    /** A field of the word that is stored only when the entry is published. */
-    public static Optional<Field> heldField(EntryStmt.Write write) {
-        Predicate<Expr> waits = part -> part instanceof Expr.Phase || part instanceof Expr.Alone;
-        return write.assignments().stream()
-                .filter(each -> ExprTree.contains(each.value(), waits) || ExprTree.contains(each.guard(), waits))
-                .map(Stmt.Assignment::field)
-                .findFirst();
+    private void align(int bytes) {
+        if (Geometry.alignment(offset(ring), bytes) == bytes || offset(ring) instanceof Expr.Literal) {
+            pendingSize += Math.floorMod(-(runStart() + pendingSize), bytes);
+        } else {
+            flush();
+            pad(bytes);
+        }
     }
 
-    private Word heldWord(EntryStmt.Write write, Field field, boolean alone) {
+    private void pad(int align) {
+        if (align > 1) {
+            Expr unit = Exprs.literal(align);
+            Expr end = offset(ring);
+            Expr aligned = Exprs.multiply(Exprs.binary(Operator.UNITS, end, unit), unit);
+            zero(end, Exprs.binary(Operator.SUBTRACT, aligned, end), Geometry.leastSlot(ring) % align != 0);
+            offsets.put(ring, aligned);
+        }
+    }
+
+    private void zero(Expr offset, Expr length, boolean mayLeaveSlot) {
+        boolean mayWrap = mayLeaveSlot && ring.maxSpan() > 1 && ring.boundary() == null;
+        steps.add(new Step.Zero(ring, offset, Simplifier.simplify(length, ranges), mayWrap, ranges));
+    }
+
+    /** The word that is stored only when the entry is published, in the byte order that its fields are likely to have. */
+    public static Optional<Unit> heldWord(WorkQueue queue) {
+        return Optional.ofNullable(queue.held()).map(place -> {
+            ByteOrder order = queue.entries().stream()
+                    .flatMap(entry -> ExprTree.statements(entry.body()))
+                    .flatMap(stmt ->
+                            stmt instanceof EntryStmt.Write write ? write.assignments().stream() : Stream.empty())
+                    .filter(each -> each.field().wordSize() == place.byteSize())
+                    .min(Comparator.comparing(each -> !waits(each)))
+                    .map(each -> each.field().order())
+                    .orElse(ByteOrder.LITTLE_ENDIAN);
+            return new Unit(place.byteOffset(), place.byteSize(), order);
+        });
+    }
+
+    private static boolean waits(Stmt.Assignment assignment) {
+        Predicate<Expr> waits = part -> part instanceof Expr.Phase || part instanceof Expr.Alone;
+        return ExprTree.contains(assignment.value(), waits) || ExprTree.contains(assignment.guard(), waits);
+    }
+
+    private Word heldWord(EntryStmt.Write write, int at, Unit place, boolean alone) {
         EntryStmt.Write decided = (EntryStmt.Write)
                 Rewrites.rewrite(List.of(write), Rewrites.replacing(new Expr.Alone(), Exprs.bool(alone)))
                         .getFirst();
         return new WordPlanner()
-                .add(0, decided.assignments(), ranges)
-                .word(field.wordOffset(), field.wordSize(), field.order());
+                .add(at, decided.assignments(), ranges)
+                .word(place.byteOffset(), place.byteSize(), place.order());
     }
 
     private void into(EntryStmt.Into into) {
@@ -179,8 +258,8 @@ public final class StepPlanner {
             case Stmt.Require require -> true;
             case EntryStmt.Write write -> false;
             case EntryStmt.Copy copy -> false;
-            case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-            case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+            case EntryStmt.Align align -> false;
+            case EntryStmt.Advance advance -> true;
             case EntryStmt.LeaveRest leave -> false;
         });
     }
@@ -201,11 +280,15 @@ public final class StepPlanner {
             offsets.put(each, joined(offset(each), condition, then.offset(each), otherwise.offset(each)));
             leavesRest.put(each, Simplifier.chooseTruth(condition, then.leavesRest(each), otherwise.leavesRest(each)));
         }
+        heldIsAhead = then.heldIsAhead || otherwise.heldIsAhead;
         steps.add(new Step.Branch(condition, then.steps, otherwise.steps, ranges));
     }
 
     /** The offset after a branch. Both arms repeat the one before it, so a long one is taken out, or it would double. */
     private static Expr joined(Expr before, Expr condition, Expr then, Expr otherwise) {
+        if (then instanceof Expr.Literal && then.equals(otherwise)) {
+            return then;
+        }
         if (ExprTree.parts(before).count() <= MOST_REPEATED_PARTS) {
             return Exprs.conditional(condition, then, otherwise);
         }
@@ -215,8 +298,14 @@ public final class StepPlanner {
                 Exprs.conditional(condition, ExprTree.rewrite(then, fromZero), ExprTree.rewrite(otherwise, fromZero)));
     }
 
-    private StepPlanner nested(Ranges known, List<EntryStmt> body) {
+    private StepPlanner fork(Ranges known) {
         StepPlanner inner = new StepPlanner(queue, known, ring, offsets, leavesRest);
+        inner.heldIsAhead = heldIsAhead;
+        return inner;
+    }
+
+    private StepPlanner nested(Ranges known, List<EntryStmt> body) {
+        StepPlanner inner = fork(known);
         inner.walk(body);
         inner.flush();
         return inner;
@@ -268,6 +357,8 @@ public final class StepPlanner {
         }
         words.addAll(pending.words(from, to, window));
         steps.add(new Step.Run(ring, base, window, words, ranges));
+        steps.addAll(pendingCopies);
+        pendingCopies.clear();
         advance(Exprs.literal(pendingSize));
         pending = new WordPlanner();
         pendingSize = 0;
@@ -294,7 +385,7 @@ public final class StepPlanner {
         if (Exprs.is(wanted, 1) && steps.stream().anyMatch(StepPlanner::copies) && zeroLastBlockFirst(of, length)) {
             return;
         }
-        Step zero = new Step.Zero(of, written, length, ranges);
+        Step zero = new Step.Zero(of, written, length, false, ranges);
         // A copy is a call, after which the ring's segment would be checked again.
         int place = (int) steps.stream().takeWhile(step -> !copies(step)).count();
         steps.add(place, Exprs.is(wanted, 1) ? zero : new Step.Branch(wanted, List.of(zero), List.of(), ranges));

@@ -25,6 +25,9 @@ static_assert(sizeof(void *) == 8, "the queues need a 64-bit processor");
 #ifndef RINGSMITH_AFTER_READING
 #define RINGSMITH_AFTER_READING() ringsmith_release()
 #endif
+#ifndef RINGSMITH_BEFORE_READING
+#define RINGSMITH_BEFORE_READING() mb()
+#endif
 #ifndef RINGSMITH_BEFORE_REGISTER
 #define RINGSMITH_BEFORE_REGISTER() barrier()
 #endif

@@ -191,23 +191,24 @@ struct ringsmith_holder {
 /* Who holds which slots of a second ring. Each holder has at least one, so there are no more holders than slots. */
 struct ringsmith_side_ring {
 	struct ringsmith_holder *holders;
-	uint64_t depth, oldest, newest;
+	uint64_t depth, mask, oldest, newest;
 };
 
 static inline size_t ringsmith_side_ring_size(uint64_t depth)
 {
-	return depth * sizeof(struct ringsmith_holder);
+	return ringsmith_power_of_two(depth, 1) * sizeof(struct ringsmith_holder);
 }
 
 static inline void ringsmith_side_ring_init(struct ringsmith_side_ring *side, void **state, uint64_t depth)
 {
 	side->holders = (struct ringsmith_holder *)ringsmith_take(state, ringsmith_side_ring_size(depth));
 	side->depth = depth;
+	side->mask = ringsmith_power_of_two(depth, 1) - 1;
 }
 
 static inline struct ringsmith_holder *ringsmith_holder_at(const struct ringsmith_side_ring *side, uint64_t position)
 {
-	return &side->holders[position & (side->depth - 1)];
+	return &side->holders[position & side->mask];
 }
 
 /* Gives back the slots of the requests from that one on, and returns what the next slot was before them. */

@@ -7,24 +7,27 @@
 static_assert(sizeof(void *) == 8, "the queues need a 64-bit processor");
 
 /*
- * Three barriers for memory that a device shares: among stores, after a load, and among all accesses.
- * The fourth empties the write-combining buffers.
+ * Four barriers for memory that a device shares: among stores, after a load, before a store, and among all accesses.
+ * The fifth empties the write-combining buffers.
  */
 #if defined(__x86_64__)
 #define ringsmith_wmb() __asm__ __volatile__("" ::: "memory")
 #define ringsmith_rmb() __asm__ __volatile__("" ::: "memory")
 #define ringsmith_release() __asm__ __volatile__("" ::: "memory")
+#define ringsmith_mb() __sync_synchronize()
 #define ringsmith_flush() __asm__ __volatile__("sfence" ::: "memory")
 #elif defined(__aarch64__)
 #define ringsmith_wmb() __asm__ __volatile__("dmb oshst" ::: "memory")
 #define ringsmith_rmb() __asm__ __volatile__("dmb oshld" ::: "memory")
 #define ringsmith_release() __asm__ __volatile__("dmb osh" ::: "memory")
+#define ringsmith_mb() ringsmith_release()
 #define ringsmith_flush() __asm__ __volatile__("dsb st" ::: "memory")
 #else
 /* These order threads. Whether they order a device too is for you to check. */
 #define ringsmith_wmb() __sync_synchronize()
 #define ringsmith_rmb() __sync_synchronize()
 #define ringsmith_release() __sync_synchronize()
+#define ringsmith_mb() __sync_synchronize()
 #define ringsmith_flush() __sync_synchronize()
 #endif
 
@@ -37,6 +40,9 @@ static_assert(sizeof(void *) == 8, "the queues need a 64-bit processor");
 #endif
 #ifndef RINGSMITH_AFTER_READING
 #define RINGSMITH_AFTER_READING() ringsmith_release()
+#endif
+#ifndef RINGSMITH_BEFORE_READING
+#define RINGSMITH_BEFORE_READING() ringsmith_mb()
 #endif
 #ifndef RINGSMITH_BEFORE_REGISTER
 #define RINGSMITH_BEFORE_REGISTER() ringsmith_wmb()
