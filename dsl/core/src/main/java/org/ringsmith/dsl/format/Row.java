@@ -141,7 +141,8 @@ record Row(String table, List<String> cells, boolean endsInBlock) {
 
     private static Shape oneLineBlock(EObject item, String keyword) {
         if (item instanceof RingDecl) {
-            return Shape.before(keyword, "{").andBlock();
+            return Shape.before(keyword.equals("combining") ? "ring" : keyword, "{")
+                    .andBlock();
         }
         boolean hasAlignedBrace = item instanceof LayoutDecl
                 || item instanceof EnumDecl

@@ -14,7 +14,9 @@ import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
 import org.ringsmith.dsl.grammar.wqe.Declaration;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
 import org.ringsmith.dsl.grammar.wqe.FieldDecl;
+import org.ringsmith.dsl.grammar.wqe.FillerDecl;
 import org.ringsmith.dsl.grammar.wqe.FlushDecl;
 import org.ringsmith.dsl.grammar.wqe.GroupDecl;
 import org.ringsmith.dsl.grammar.wqe.KindDecl;
@@ -22,6 +24,7 @@ import org.ringsmith.dsl.grammar.wqe.LetStmt;
 import org.ringsmith.dsl.grammar.wqe.MatchArm;
 import org.ringsmith.dsl.grammar.wqe.PublishDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
+import org.ringsmith.dsl.grammar.wqe.ReleaseDecl;
 import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
 import org.ringsmith.dsl.grammar.wqe.RequireStmt;
 import org.ringsmith.dsl.grammar.wqe.ResultDecl;
@@ -101,6 +104,9 @@ final class Remarks {
             case LetStmt let -> "let " + let.getName();
             case EntryDecl entry -> "entry";
             case PublishDecl publish -> "publish";
+            case FillerDecl filler -> "filler";
+            case ReleaseDecl release -> "release";
+            case ExtensionDecl extension -> "extension";
             case FlushDecl flush -> "flush";
             case BlankDecl blank -> blank.getRegion() == null ? "blank" : "blank " + blank.getRegion();
             case ActionDecl action -> "action " + action.getName();
@@ -114,7 +120,9 @@ final class Remarks {
             String filter = let.getFilter() == null ? "" : " where " + Syntax.text(let.getFilter());
             add(Kind.LET, let.getName(), Syntax.text(let.getValue()) + filter, let);
         } else {
-            String entryName = member instanceof EntryDecl entry ? entry.getName() : null;
+            String entryName = member instanceof EntryDecl entry
+                    ? entry.getName()
+                    : member instanceof ExtensionDecl extension ? extension.getName() : null;
             add(Kind.PART, name, Objects.requireNonNullElse(entryName, ""), member);
             inner(name, member);
         }

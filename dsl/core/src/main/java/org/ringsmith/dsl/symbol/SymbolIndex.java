@@ -9,6 +9,7 @@ import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BitFieldDecl;
 import org.ringsmith.dsl.grammar.wqe.ConstDecl;
 import org.ringsmith.dsl.grammar.wqe.ContextDecl;
+import org.ringsmith.dsl.grammar.wqe.CounterDecl;
 import org.ringsmith.dsl.grammar.wqe.DeviceDecl;
 import org.ringsmith.dsl.grammar.wqe.EntryDecl;
 import org.ringsmith.dsl.grammar.wqe.EnumDecl;
@@ -16,6 +17,7 @@ import org.ringsmith.dsl.grammar.wqe.EnumMemberDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorRow;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
 import org.ringsmith.dsl.grammar.wqe.Expression;
+import org.ringsmith.dsl.grammar.wqe.ExtensionDecl;
 import org.ringsmith.dsl.grammar.wqe.FieldDecl;
 import org.ringsmith.dsl.grammar.wqe.ForStmt;
 import org.ringsmith.dsl.grammar.wqe.GroupDecl;
@@ -90,6 +92,11 @@ public final class SymbolIndex {
             enclosing = new Symbol(name, kind, Syntax.origin(node), parent);
             symbols.add(enclosing);
         }
+        if (node instanceof ForStmt loop && loop.getIndex() != null) {
+            Origin own =
+                    new Origin(Syntax.span(loop, "index"), Syntax.origin(loop).whole(), "");
+            symbols.add(new Symbol(loop.getIndex(), Symbol.Kind.VARIABLE, own, parent));
+        }
         for (EObject child : node.eContents()) {
             if (!(child instanceof Expression)) {
                 collect(child, enclosing, symbols);
@@ -123,6 +130,8 @@ public final class SymbolIndex {
             case ActionDecl action -> Symbol.Kind.ACTION;
             case LetStmt let -> Symbol.Kind.VARIABLE;
             case ForStmt loop -> Symbol.Kind.VARIABLE;
+            case CounterDecl counter -> Symbol.Kind.VARIABLE;
+            case ExtensionDecl extension -> Symbol.Kind.VARIABLE;
             case EntryDecl entry -> Symbol.Kind.VARIABLE;
             default -> null;
         };

@@ -17,7 +17,7 @@ public record Remark(String owner, Kind kind, String name, String text, String d
         REQUIRE,
         /**
          * A part of a queue, named as in {@code entry}, {@code blank}, {@code blank dbrec} or {@code action arm}. The text
-         * is what a completion queue calls its entry.
+         * is what a completion queue calls its entry or its extension.
          */
         PART,
         /**

@@ -22,6 +22,7 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
@@ -135,6 +136,9 @@ final class Rings {
         Integer given = span == null ? null : Expressions.constant(span.getValue(), 1, 1 << 10, "'max_span'", env);
         int maxSpan = given == null ? 1 : given;
         RingSetting any = settings.get("any_depth");
+        if (any != null && any.getValue() instanceof NameExpr word) {
+            env.inquiry().expect(word.getName(), new ValueType.Bool());
+        }
         boolean anyDepth =
                 any != null && !Objects.equals(Expressions.constant(any.getValue(), 0, 1, "'any_depth'", env), 0);
         // What stands in for a faulty setting lets the rest of the queue be checked without false alarms.

@@ -44,9 +44,9 @@ class QueueExamplesTest {
 
     /** A token is dropped, swapped for another or made the end of the file. Queues may go missing only with an error. */
     @ParameterizedTest
-    @ValueSource(strings = {"erdma", "hns", "xscale", "mlx5", "rxe", "nvme"})
+    @ValueSource(strings = {"erdma", "hns", "xscale", "mlx5", "rxe", "nvme", "shapes"})
     void halfTypedTextGivesFindingsOrQueues(String name) throws IOException {
-        String text = text(name).replaceAll("//.*", "");
+        String text = (name.equals("shapes") ? Acme.resource("shapes.wqe") : text(name)).replaceAll("//.*", "");
         List<MatchResult> tokens = TOKEN.matcher(text).results().toList();
         Random random = new Random(name.hashCode());
         for (int i = 0; i < EDITS; i++) {

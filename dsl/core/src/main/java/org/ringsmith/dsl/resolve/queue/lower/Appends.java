@@ -117,6 +117,7 @@ final class Appends {
         }
         env.body().placeUses++;
         Expr slots = Exprs.binary(Expr.Operator.DIVIDE, env.appended(), ring.slotSize());
+        env.reporter().budget().measure(slots, Objects.requireNonNull(queue.entry));
         if (env.body().facts.isFalse(slots)) {
             return new Expr.Phase(firstLap);
         }

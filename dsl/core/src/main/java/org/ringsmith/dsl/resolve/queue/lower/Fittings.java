@@ -109,6 +109,7 @@ final class Fittings {
                         && (word.equals("phase")
                                 ? takesNumbers() && Calls.hasPhase(env)
                                 : need.admits(new Value.FirstBytes(0)) && env.place() == Place.PUBLISH));
+            case Value.Listed list when word.equals("pieces") -> Optional.of(need.admits(new Value.Pieces(list, 1)));
             case Value.Broken broken -> Optional.empty();
             case Value.Absent absent -> Optional.empty();
             default -> Optional.of(need.admits(target));

@@ -79,7 +79,7 @@ final class Loops {
         if (env.body().placeUses > placeUses) {
             // Only now is it known how far apart the items lie.
             Expr earlier = Exprs.multiply(visited, DraftStep.sizeAfter(Exprs.literal(0), body, env.ring()));
-            body = body(list.item(variable), index, env.after(earlier));
+            body = body(list.item(variable), index, env.collectingIn(List.of()).after(earlier));
         }
         if (body.stream().allMatch(Loops::isSimple)) {
             env.add(new DraftStep.Loop(variable, list.items(), body, node, env.ring()));

@@ -323,20 +323,14 @@ final class Names {
                             entry -> used(entry(queue, isRead), Syntax.origin(entry)))
                     .usableIf(isRead));
         }
-        if (queue.extension != null && queue.extensionLayout != null) {
-            Value extension = new Value.Entry(queue.extensionLayout, true);
+        if (queue.extension != null) {
             boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
             tables.add(NameTable.of(
                             List.of(queue.extension),
                             ExtensionDecl::getName,
                             Syntax::origin,
-                            each -> used(
-                                    isRead ? extension : env.misplaced(node, "the extension '" + name + "'"),
-                                    Syntax.origin(each)))
+                            each -> used(extension(queue, isRead), Syntax.origin(each)))
                     .usableIf(isRead));
-        } else if (queue.extension != null) {
-            tables.add(
-                    NameTable.builtIn(queue.extension.getName(), this::faulty).usableIf(false));
         }
         tables.add(NameTable.of(
                         queue.counterDeclarations, Syntax::origin, each -> used(counter(queue), Syntax.origin(each)))
@@ -380,11 +374,18 @@ final class Names {
     }
 
     private Value counter(QueueParts queue) {
-        WorkQueue.Counter counter = queue.counters.get(name);
-        if (counter == null) {
-            return env.place() == Place.CONTEXT ? env.misplaced(node, "the counter '" + name + "'") : faulty();
+        if (env.place() != Place.ENTRY && !env.place().storesToRegions()) {
+            return env.misplaced(node, "the counter '" + name + "'");
         }
-        return new Value.CounterOf(counter);
+        WorkQueue.Counter counter = queue.counters.get(name);
+        return counter == null ? faulty() : new Value.CounterOf(counter);
+    }
+
+    private Value extension(QueueParts queue, boolean isRead) {
+        if (!isRead) {
+            return env.misplaced(node, "the extension '" + name + "'");
+        }
+        return queue.extensionLayout == null ? faulty() : new Value.Entry(queue.extensionLayout, true);
     }
 
     private Value faulty() {

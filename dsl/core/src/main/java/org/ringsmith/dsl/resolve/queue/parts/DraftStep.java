@@ -191,7 +191,17 @@ public sealed interface DraftStep {
     static Expr sizeAfter(Expr before, List<DraftStep> steps, String ring) {
         Expr size = before;
         for (DraftStep step : steps) {
-            if (step instanceof Branch branch) {
+            if (step instanceof Branch branch
+                    && all(List.of(step)).stream().allMatch(inner -> inner.alignment() == 1)) {
+                // With the size so far outside the choice, a row of choices does not double it at each.
+                Expr none = Exprs.literal(0);
+                size = Exprs.add(
+                        size,
+                        Exprs.conditional(
+                                branch.condition(),
+                                sizeAfter(none, branch.then(), ring),
+                                sizeAfter(none, branch.otherwise(), ring)));
+            } else if (step instanceof Branch branch) {
                 size = Exprs.conditional(
                         branch.condition(),
                         sizeAfter(size, branch.then(), ring),

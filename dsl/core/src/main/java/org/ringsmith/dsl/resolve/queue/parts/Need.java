@@ -26,7 +26,9 @@ public enum Need {
     SCALAR,
     CONSTANT,
     KIND,
-    /** What a loop or a filter goes through. */
+    /** What a loop goes through. Inline bytes lead to their pieces. */
+    LOOP,
+    /** What a filter goes through. */
     ITEMS,
     INLINE_BYTES,
     /** What {@code publish} copies. */
@@ -54,7 +56,7 @@ public enum Need {
             case AlignStmt align -> CONSTANT;
             case CopyStmt copy ->
                 place == Place.ENTRY ? INLINE_BYTES : place == Place.COMPLETION ? SLOT_BYTES : ENTRY_BYTES;
-            case ForStmt loop -> ITEMS;
+            case ForStmt loop -> LOOP;
             case LetStmt let when node.equals(let.getValue()) -> let.getFilter() == null ? ANYTHING : ITEMS;
             case IndexExpr index -> CONSTANT;
             case BinaryExpr binary
@@ -76,7 +78,8 @@ public enum Need {
         return switch (this) {
             case ANYTHING -> true;
             case SCALAR ->
-                !(value instanceof Value.FirstBytes
+                !(value instanceof Value.Pieces
+                        || value instanceof Value.FirstBytes
                         || value instanceof Value.WholeEntry
                         || value instanceof Value.SlotBytes
                         || (value instanceof Value.Handle handle && handle.layout() == null));
@@ -91,6 +94,7 @@ public enum Need {
             case KIND ->
                 value instanceof Value.Family
                         || (value instanceof Value.Scalar scalar && scalar.type() instanceof ScalarType.Kind);
+            case LOOP -> ITEMS.admits(value) || INLINE_BYTES.admits(value) || value instanceof Value.Pieces;
             case ITEMS ->
                 value instanceof Value.Listed list
                         ? list.content() != Value.Content.BYTES
