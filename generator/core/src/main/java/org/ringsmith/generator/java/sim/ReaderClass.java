@@ -326,6 +326,7 @@ final class ReaderClass {
                 .filter(operand -> !isList(operand))
                 .forEach(operand -> found.add(owner.format(
                         "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
+        counted.forEach((name, field) -> found.add(owner.format("$Z.set($S, this.$L)", name + ".next", field)));
         body.line("mirror.publish();").open("if (confirm($L))", ends);
         followed.forEach((name, field) -> body.line("this.$L = $L;", field, name.equals(kind.name()) ? 1 : 0));
         keepCounters(body);

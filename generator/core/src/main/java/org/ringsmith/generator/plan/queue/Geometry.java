@@ -62,8 +62,9 @@ public final class Geometry {
 
     /** So many bytes, at a multiple of it from the start of a completion's layout, always lie in its slot. */
     public static int window(CompletionQueue queue) {
-        if (Exprs.is(queue.ring().slotSize(), Long.BYTES)) {
-            // Such a ring may follow a short header, and be aligned only as its own words need.
+        Ring.Index head = queue.ring().deviceIndex();
+        if (head != null && head.counts() && Exprs.is(queue.ring().slotSize(), Long.BYTES)) {
+            // Such a ring may follow its count in memory, and be aligned only as its own words need.
             int widest = queue.entry().fields().stream()
                     .mapToInt(Field::wordSize)
                     .max()
