@@ -47,7 +47,7 @@ final class CCodes {
             out.open("enum " + names.lower(codes.name()) + " {");
         }
         for (Enumeration.Member member : codes.members()) {
-            String name = names.upper(codes.name(), member.name());
+            String name = names.enumerator(codes.name(), member.name());
             out.comment(member.origin().doc())
                     .line(
                             isEnum
@@ -96,7 +96,7 @@ final class CCodes {
         Set<Long> seen = new HashSet<>();
         for (Enumeration.Member member : codes.members()) {
             if (seen.add(member.value())) {
-                out.line("case " + names.upper(codes.name(), member.name()) + ": return "
+                out.line("case " + names.enumerator(codes.name(), member.name()) + ": return "
                         + CText.string(text.apply(member)) + ";");
             }
         }
@@ -188,7 +188,7 @@ final class CCodes {
                 codes.member(value.number())
                         .map(member -> codes.builtIn()
                                 ? number + " /* " + member.name() + " */"
-                                : names.upper(codes.name(), member.name()))
+                                : names.enumerator(codes.name(), member.name()))
                         .orElse(number);
             default -> number;
         };

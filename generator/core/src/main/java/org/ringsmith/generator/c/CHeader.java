@@ -20,6 +20,7 @@ public final class CHeader {
     private final Device device;
     private final Flavor flavor;
     private final COptions options;
+    private final CNames own;
     private final CNames names;
     private final CWords words;
     private final CText body = new CText();
@@ -29,8 +30,9 @@ public final class CHeader {
         this.options = options;
         this.device = device;
         this.flavor = flavor;
-        this.names = new CNames(device, options);
-        this.words = new CWords(names, flavor);
+        this.own = CNames.of(device, options);
+        this.names = own.declared(options);
+        this.words = new CWords(own, flavor);
     }
 
     public static GeneratedFile of(Device device, Flavor flavor) {
@@ -38,7 +40,7 @@ public final class CHeader {
     }
 
     public GeneratedFile file() {
-        String guard = names.guard("ringsmith_h");
+        String guard = own.upper("ringsmith_h");
         CCodes codes = new CCodes(names, words, body);
         device.constants().forEach(codes::print);
         device.enums().forEach(codes::print);
@@ -50,6 +52,7 @@ public final class CHeader {
                 .toList();
         Versioned.earlierVersions(fields).forEach(version -> printLayouts(version, new CText()));
         printLayouts(Integer.MAX_VALUE, body);
+        layouts.values().forEach(CLayout::printStructEncoders);
         String path = stem() + (flavor == Flavor.KERNEL ? "_kernel.h" : ".h");
         return file(
                 path,
@@ -75,6 +78,11 @@ public final class CHeader {
     /** What the names of the device's files start with. */
     public String stem() {
         return options.prefix().isEmpty() ? device.name() : options.prefix().replaceFirst("_*$", "_") + device.name();
+    }
+
+    /** Names for more code of the device, which take none from this header. */
+    public CNames moreNames() {
+        return own.others();
     }
 
     public CNames names() {

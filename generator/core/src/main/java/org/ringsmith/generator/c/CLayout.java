@@ -23,6 +23,9 @@ import org.ringsmith.generator.plan.Store;
 public final class CLayout {
     private static final String REFUSE = "return false;";
 
+    /** A function that has been printed: what follows {@code encode} in its name, and its parameters after the first. */
+    private record Encoder(String function, String variant, List<String> declared, List<String> inputs) {}
+
     private final CNames names;
     private final CWords words;
     private final CText out;
@@ -31,6 +34,7 @@ public final class CLayout {
     private final String name;
     private final Map<String, String> fieldNames = new HashMap<>();
     private final List<String> encoders = new ArrayList<>();
+    private final List<Encoder> withInputs = new ArrayList<>();
     private final NameScope variants = new NameScope();
     private final Map<EncodeMethod.Variant, String> plainNames = new HashMap<>();
 
@@ -212,7 +216,17 @@ public final class CLayout {
             declared.add(
                     input.isArray() ? "const " + type + " " + local + "[" + input.count() + "]" : type + " " + local);
         }
-        encoders.add(names.lower(name, encoderName(method)));
+        String role = encoderName(method);
+        encoders.add(names.lower(name, role));
+        if (!declared.isEmpty()) {
+            withInputs.add(new Encoder(
+                    encoders.getLast(),
+                    role.substring("encode".length()),
+                    declared,
+                    encode.inputs().stream()
+                            .map(input -> Objects.requireNonNull(inputs.get(input.path())))
+                            .toList()));
+        }
         out.comment("Writes every byte, and reads none.", method.age())
                 .function("bool", encoders.getLast(), parameters("", declared));
         for (Quantity input : encode.inputs()) {
@@ -233,6 +247,24 @@ public final class CLayout {
         }
         encode.stores().forEach(store -> printStore(store, inputs));
         out.line("return true;").end();
+    }
+
+    /** Prints each encoder again with its parameters in a struct, so that a caller can name them. */
+    void printStructEncoders() {
+        for (Encoder encoder : withInputs) {
+            String type = "struct " + names.fresh(name, "fields" + encoder.variant());
+            out.open(type + " {");
+            encoder.declared().forEach(member -> out.line(member.replaceFirst("^const ", "") + ";"));
+            out.close("};")
+                    .line("")
+                    .function(
+                            "bool",
+                            names.fresh(name, "encode_fields" + encoder.variant()),
+                            parameters("", List.of("const " + type + " *fields")))
+                    .code("return " + encoder.function() + "(p, fields->" + String.join(", fields->", encoder.inputs())
+                            + ");")
+                    .end();
+        }
     }
 
     private static String element(Map<String, String> inputs, Quantity input) {

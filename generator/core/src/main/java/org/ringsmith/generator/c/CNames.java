@@ -1,6 +1,7 @@
 package org.ringsmith.generator.c;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -8,7 +9,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.names.JavaNames;
 
-/** The identifiers of one header. All but members and parameters start with the device's name. */
+/** The identifiers of one header. All but members and parameters start with the device's name, unless names are kept. */
 public final class CNames {
     /** The keywords of C and C++, and lower-case macros and types of the compilers, libc and Linux. */
     private static final Set<String> TAKEN = Set.of("""
@@ -23,11 +24,58 @@ public final class CNames {
             xor xor_eq""".split("\\s+"));
 
     private final String prefix;
-    private final NameScope scope = new NameScope();
+    private final boolean keeps;
+    private final NameScope scope;
     private final Map<Object, String> claimed = new HashMap<>();
 
-    CNames(Device device, COptions options) {
-        prefix = snake(options.prefix() + "_" + device.name());
+    private CNames(String prefix, boolean keeps, NameScope scope) {
+        this.prefix = prefix;
+        this.keeps = keeps;
+        this.scope = scope;
+    }
+
+    /** For what Ringsmith adds. */
+    static CNames of(Device device, COptions options) {
+        return new CNames(snake(options.prefix() + "_" + device.name()) + "_", false, new NameScope());
+    }
+
+    /** For what the description declares. They differ from these names. */
+    CNames declared(COptions options) {
+        return options.keepNames()
+                ? new CNames(options.prefix().isEmpty() ? "" : snake(options.prefix()) + "_", true, scope)
+                : this;
+    }
+
+    /** Further names, which differ from these even where their parts are the same. */
+    public CNames others() {
+        return new CNames(prefix, keeps, scope);
+    }
+
+    /** A member of a struct. */
+    String member(String name, NameScope members) {
+        return keeps && isIdentifier(name) ? members.claim(free(name)) : local(name, members);
+    }
+
+    /** A member of an enum or of flags. */
+    String enumerator(String codes, String member) {
+        if (!keeps) {
+            return upper(codes, member);
+        }
+        return claimed.computeIfAbsent(
+                List.of(codes, member),
+                key -> scope.isFree(kept(true, member)) ? claim(true, member) : claim(true, codes, member));
+    }
+
+    private static boolean isIdentifier(String name) {
+        return name.matches("[A-Za-z_]\\w*");
+    }
+
+    private static String free(String name) {
+        return TAKEN.contains(name) ? name + "_" : name;
+    }
+
+    private String kept(boolean upper, String name) {
+        return free((upper ? prefix.toUpperCase(Locale.ROOT) : prefix) + name);
     }
 
     public static String snake(String name) {
@@ -36,8 +84,7 @@ public final class CNames {
 
     /** A member or a parameter. */
     public static String local(String name, NameScope scope) {
-        String snake = snake(name);
-        return scope.claim(TAKEN.contains(snake) ? snake + "_" : snake);
+        return scope.claim(free(snake(name)));
     }
 
     /** A function or a tag, always the same for the same parts. */
@@ -60,16 +107,15 @@ public final class CNames {
         return claimed.computeIfAbsent(key, unused -> fresh(parts));
     }
 
-    public String guard(String name) {
-        return upper(name);
-    }
-
     private String shared(boolean upper, String... parts) {
         return claimed.computeIfAbsent(upper + " " + String.join(" ", parts), key -> claim(upper, parts));
     }
 
     private String claim(boolean upper, String... parts) {
-        String name = snake(prefix + "_" + String.join("_", parts));
-        return scope.claim(upper ? name.toUpperCase(Locale.ROOT) : TAKEN.contains(name) ? name + "_" : name);
+        if (keeps && parts.length == 1 && isIdentifier(parts[0])) {
+            return scope.claim(kept(upper, parts[0]));
+        }
+        String name = snake(prefix + String.join("_", parts));
+        return scope.claim(upper ? name.toUpperCase(Locale.ROOT) : free(name));
     }
 }

@@ -127,7 +127,7 @@ final class CStruct {
     }
 
     private String declare(String name, int offset, Level level) {
-        String local = CNames.local(name, level.scope());
+        String local = names.member(name, level.scope());
         String designator = level.designatorPrefix() + local;
         designators.put(level.pathPrefix() + name, designator);
         assertions.add("static_assert(offsetof(" + type() + ", " + designator + ") == " + offset + ", \"offset\");");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,13 +13,13 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a C compiler and what it builds. */
-final class CProgram {
+public final class CProgram {
     static final List<String> STRICT =
             List.of("-Wall", "-Wextra", "-Werror", "-Wshadow", "-Wconversion", "-Wundef", "-Wcast-qual");
 
     private CProgram() {}
 
-    static void assumeInstalled(String compiler, String debianPackage) {
+    public static void assumeInstalled(String compiler, String debianPackage) {
         boolean found = Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
                 .anyMatch(folder -> Files.isExecutable(Path.of(folder, compiler)));
         assumeTrue(found, "needs " + compiler + ": apt-get install " + debianPackage);
@@ -26,20 +27,41 @@ final class CProgram {
 
     /** Compiles {@code main.c} in the folder with strict warnings, feeds it the input and returns its output. */
     static String run(String compiler, Path folder, String source, String input, String... options) throws Exception {
-        Files.writeString(folder.resolve("main.c"), source);
-        List<String> command = new ArrayList<>(List.of(compiler));
-        command.addAll(STRICT);
-        command.addAll(List.of(options));
-        command.addAll(List.of("main.c", "-o", "main"));
-        execute(folder, "", command);
+        return run(compiler, folder, source, input.getBytes(StandardCharsets.UTF_8), options);
+    }
+
+    public static String run(String compiler, Path folder, String source, byte[] input, String... options)
+            throws Exception {
+        compile(compiler, folder, source, List.of(options), "-o", "main");
         return execute(folder, input, List.of(folder.resolve("main").toString()));
     }
 
-    private static String execute(Path folder, String input, List<String> command) throws Exception {
+    /** Asserts that the compiler has no warning about the source. */
+    public static void check(String compiler, Path folder, String source, String... options) throws Exception {
+        compile(compiler, folder, source, List.of(options), "-fsyntax-only");
+    }
+
+    /** Runs a command that must succeed, and returns its output. */
+    static String execute(Path folder, String... command) throws Exception {
+        return execute(folder, new byte[0], List.of(command));
+    }
+
+    private static void compile(String compiler, Path folder, String source, List<String> options, String... last)
+            throws Exception {
+        Files.writeString(folder.resolve("main.c"), source);
+        List<String> command = new ArrayList<>(List.of(compiler));
+        command.addAll(STRICT);
+        command.addAll(options);
+        command.add("main.c");
+        command.addAll(List.of(last));
+        execute(folder, new byte[0], command);
+    }
+
+    private static String execute(Path folder, byte[] input, List<String> command) throws Exception {
         Path output = folder.resolve("output");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())
-                .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
+                .redirectInput(Files.write(folder.resolve("input"), input).toFile())
                 .redirectOutput(output.toFile())
                 .redirectErrorStream(true)
                 .start();

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.c.CHeader;
+import org.ringsmith.generator.c.CNames;
 import org.ringsmith.generator.c.COptions;
 import org.ringsmith.generator.c.CText;
 import org.ringsmith.generator.c.Flavor;
@@ -37,6 +38,7 @@ public final class CQueues {
     private final Flavor flavor;
     private final CHeader layouts;
     private final GeneratedFile layoutFile;
+    private final CNames own;
     private final Program program;
     private final QueueNames names;
     private final Usage usage;
@@ -47,8 +49,9 @@ public final class CQueues {
         this.layouts = new CHeader(device, flavor, options);
         // The layouts claim their names first, so that a queue takes none from them.
         this.layoutFile = layouts.file();
+        this.own = layouts.moreNames();
         this.program = Lowering.lower(device, DevicePlan.of(device.queues()));
-        this.names = new QueueNames(program, layouts.names());
+        this.names = new QueueNames(program, own);
         this.usage = new Usage(program);
     }
 
@@ -85,7 +88,7 @@ public final class CQueues {
     }
 
     private String guard(String contents) {
-        return layouts.names().guard("ringsmith_" + contents + "_h");
+        return own.upper("ringsmith_" + contents + "_h");
     }
 
     private String include(String contents) {

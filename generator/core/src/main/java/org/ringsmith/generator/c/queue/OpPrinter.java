@@ -8,7 +8,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -369,11 +368,10 @@ final class OpPrinter {
         if (value instanceof Val.Const truth && truth.type() == Basic.BOOL && usage.givesInt(routine)) {
             return statement("return " + truth.value());
         }
-        oneBuffer(value).ifPresent(parts -> {
-            String sge = local(Services.ONE_BUFFER, "struct ringsmith_sge ");
-            statement(sge + ".addr = " + values.print(parts.get(0)));
-            statement(sge + ".length = " + values.print(parts.get(1)));
-            statement(sge + ".lkey = " + values.print(parts.get(2)));
+        Trees.parts(value).forEach(part -> {
+            if (part instanceof Val.Use list && list.service() == Service.ADD_SGE) {
+                holdOneBuffer(list);
+            }
         });
         if (Declared.isSigned(struct, routine, routine.name()) && routine.role() == Routine.Role.ACCESSOR) {
             return statement("return " + values.signed(value));
@@ -384,12 +382,13 @@ final class OpPrinter {
                         : checked(value)));
     }
 
-    private static Optional<List<Val>> oneBuffer(Val value) {
-        return Trees.parts(value)
-                .flatMap(part -> part instanceof Val.Use use && use.service() == Service.ADD_SGE
-                        ? Stream.of(Usage.arguments(use))
-                        : Stream.empty())
-                .findFirst();
+    private void holdOneBuffer(Val.Use list) {
+        List<Val> parts = Usage.arguments(list);
+        String sge = local("one_buffer", "struct ringsmith_sge ");
+        statement(sge + ".addr = " + values.print(parts.get(0)));
+        statement(sge + ".length = " + values.print(parts.get(1)));
+        statement(sge + ".lkey = " + values.print(parts.get(2)));
+        values.bind(list, Term.atom("&" + sge, Width.NONE));
     }
 
     private CText switchOn(Val.Switch choice, Consumer<Val> arm) {

@@ -8,9 +8,6 @@ import org.ringsmith.generator.ir.Val;
 
 /** Spells the IR's services, mostly as calls of the support header. */
 final class Services {
-    /** The local that holds a list of one buffer. */
-    static final String ONE_BUFFER = "one_buffer";
-
     private final QueueNames names;
     private final ValPrinter values;
 
@@ -51,7 +48,7 @@ final class Services {
             case DESTINATION_HANDLE -> Term.atom(values.member(arguments.getFirst(), "handle"), width);
             case HANDLE_WORD -> call("word_of", use);
             case CLEAR_SGES -> Term.atom(values.count(arguments.getFirst()) + " = 0", width);
-            case ADD_SGE -> use.type() == Basic.VOID ? keep(arguments) : Term.atom("&" + ONE_BUFFER, width);
+            case ADD_SGE -> keep(arguments);
             case RESERVE -> call("reserve", use);
             case CONTINUES -> Term.atom("false", width);
             case RELEASE -> call("give_back", use);

@@ -66,8 +66,8 @@ final class ValPrinter {
         return signs;
     }
 
-    void bind(Val.Var variable, Term term) {
-        bound.put(variable, term);
+    void bind(Val value, Term term) {
+        bound.put(value, term);
     }
 
     void bindPointer(Memory memory, Val offset, String name) {
@@ -145,7 +145,7 @@ final class ValPrinter {
             case Val.Switch choice -> print(asSelects(choice));
             case Val.InSet set -> inSet(set, Sign.NOT_EQUAL);
             case Val.Call call -> call(call);
-            case Val.Use use -> services.print(use);
+            case Val.Use use -> Objects.requireNonNullElseGet(bound.get(use), () -> services.print(use));
         };
     }
 

@@ -1,4 +1,8 @@
+/* What marks the functions that run for every request or completion. Plain `inline` gives less code. */
+#ifndef RINGSMITH_INLINE
 #define RINGSMITH_INLINE inline __attribute__((__always_inline__))
+#endif
+
 #define RINGSMITH_APART __attribute__((__noinline__, __unused__))
 #define ringsmith_unlikely(condition) __builtin_expect(!!(condition), 0)
 

@@ -8,6 +8,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -59,6 +60,8 @@ final class LiveQueue {
     private final Object context;
     private final List<Method> methods;
     private final Map<String, BigInteger> calls = new HashMap<>();
+    private final Map<String, Long> given = new HashMap<>();
+    private CTape.@Nullable Track track;
     private int published;
 
     /** {@code ender} is the completion queue that ends its requests, if one does. It is direct on a ring arena. */
@@ -103,7 +106,7 @@ final class LiveQueue {
     /** Tries settings until the rules hold and the rings are small; the record must agree on the rules. */
     private Object chooseSettings(Class<?> record) throws Exception {
         for (int attempt = 0; attempt < 100_000; attempt++) {
-            Map<String, Long> given = new HashMap<>();
+            given.clear();
             try {
                 queue.context().values().forEach(value -> {
                     boolean left = value.fallback() != null && samples.oneIn(2);
@@ -191,17 +194,17 @@ final class LiveQueue {
         }
         Action action = samples.oneOf(queue.actions());
         Method method = methods.get(firstMethod + queue.actions().indexOf(action));
-        Map<String, BigInteger> given = new HashMap<>();
+        Map<String, BigInteger> chosen = new HashMap<>();
         List<Variable> parameters = action.parameters();
-        parameters.forEach(parameter -> given.put(parameter.name(), samples.of(parameter.type())));
+        parameters.forEach(parameter -> chosen.put(parameter.name(), samples.of(parameter.type())));
         Object[] arguments = IntStream.range(0, parameters.size())
                 .mapToObj(i -> Samples.argument(
                         method.getParameterTypes()[i],
-                        Meaning.get(given, parameters.get(i).name())))
+                        Meaning.get(chosen, parameters.get(i).name())))
                 .toArray();
         checkStores(
                 action.body(),
-                expr -> expr instanceof Expr.Input input ? Meaning.get(given, input.name()) : ring.apply(expr),
+                expr -> expr instanceof Expr.Input input ? Meaning.get(chosen, input.name()) : ring.apply(expr),
                 () -> invoke(method, arguments));
         calls.merge(action.name(), BigInteger.ONE, BigInteger::add);
     }
@@ -281,7 +284,29 @@ final class LiveQueue {
     }
 
     Object invoke(Method method, Object... arguments) {
-        return unchecked(() -> method.invoke(instance, arguments));
+        return unchecked(() -> run(method, arguments));
+    }
+
+    private @Nullable Object run(Method method, Object[] arguments) throws ReflectiveOperationException {
+        return track == null ? method.invoke(instance, arguments) : track.call(method, arguments);
+    }
+
+    /** The instance behind one of its interfaces, whose calls are recorded too. */
+    <T> T as(Class<T> face) {
+        return face.cast(Proxy.newProxyInstance(
+                face.getClassLoader(), new Class<?>[] {face}, (proxy, method, arguments) -> {
+                    try {
+                        return run(method, Objects.requireNonNullElse(arguments, new Object[0]));
+                    } catch (InvocationTargetException e) {
+                        throw Objects.requireNonNull(e.getCause());
+                    }
+                }));
+    }
+
+    /** Records it from its creation on, if there is a tape. */
+    LiveQueue recordedOn(@Nullable CTape tape, @Nullable LiveQueue ender) {
+        track = tape == null ? null : tape.new Track(this, compiled.device(), queue, given, ender);
+        return this;
     }
 
     static Object call(Object receiver, String method) {

@@ -14,13 +14,13 @@ import org.ringsmith.runtime.WcStatus;
 
 /** The memory that a completion queue may copy data to, and what it should hold. */
 final class ModelMemory {
-    private static final long ADDRESS = 0x7000_0000_1000L;
-    private static final int KEY = 0x8000_0042;
+    static final long ADDRESS = 0x7000_0000_1000L;
+    static final int KEY = 0x8000_0042;
     private static final int SIZE = 256;
 
     final RegisteredMemory table = new RegisteredMemory();
 
-    private final MemorySegment actual = Arena.ofAuto().allocate(SIZE);
+    final MemorySegment actual = Arena.ofAuto().allocate(SIZE);
     private final byte[] expected = new byte[SIZE];
 
     ModelMemory() {

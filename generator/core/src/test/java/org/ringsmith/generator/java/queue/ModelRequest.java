@@ -138,7 +138,7 @@ final class ModelRequest {
                             .sum());
                 }
             } else if (kind.added().contains(operand)) {
-                ((SendQueue) live.instance)
+                live.as(SendQueue.class)
                         .setOperand(name, Meaning.get(operands, name).longValue());
             } else if (!isArgument(operand)) {
                 if (Destination.wordOf(name) == 0) {

@@ -65,8 +65,9 @@ final class PollingTrial {
                 .distinct()
                 .toList();
         this.samples = samples;
-        this.cursor = (CompletionCursor) live.instance;
-        this.writer = withWriter ? (CompletionWriter) live.otherSide(cursor).orElse(null) : null;
+        this.cursor = live.as(CompletionCursor.class);
+        this.writer =
+                withWriter ? (CompletionWriter) live.otherSide(live.instance).orElse(null) : null;
     }
 
     /** Ends that queue's requests from now on: under its own key, or if it is shared, under one that it is told to serve. */

@@ -85,7 +85,7 @@ final class PostingTrial {
         for (int left = 1 + samples.random().nextInt(3); left > 0; left--) {
             post(batch);
         }
-        org.ringsmith.runtime.WorkQueue generated = (org.ringsmith.runtime.WorkQueue) live.instance;
+        org.ringsmith.runtime.WorkQueue generated = live.as(org.ringsmith.runtime.WorkQueue.class);
         if (samples.oneIn(8)) {
             generated.abort();
             indices.putAll(before);

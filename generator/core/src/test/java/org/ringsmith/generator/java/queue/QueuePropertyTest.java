@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -16,8 +17,15 @@ import org.ringsmith.generator.CompiledDevice;
 class QueuePropertyTest {
     private static final int SEEDS = Integer.getInteger("queue.seeds", 15);
 
+    private static final CTape TAPE = new CTape();
+
     @TempDir
     Path folder;
+
+    @AfterAll
+    static void theCDoesTheSame(@TempDir Path sources) throws Exception {
+        TAPE.play(sources);
+    }
 
     @Test
     void randomLayoutsAndExpressions() {
@@ -45,7 +53,7 @@ class QueuePropertyTest {
         }
         try {
             CompiledDevice compiled = CompiledDevice.of(analysis.devices().getFirst(), folder.resolve("seed" + seed));
-            return Trials.run(compiled, seed, bothSides).completed() > 0;
+            return Trials.run(compiled, seed, bothSides, TAPE.titled(text)).completed() > 0;
         } catch (Exception | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
         }

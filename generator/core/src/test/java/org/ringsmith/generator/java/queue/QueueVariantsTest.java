@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -19,6 +20,13 @@ import org.ringsmith.generator.java.names.JavaNames;
 
 /** Made-up devices in many shapes compile, and both their sides do what the description says. {@code -Dqueue.variant=WORDS} picks some by their titles. */
 class QueueVariantsTest {
+    private static final CTape TAPE = new CTape();
+
+    @AfterAll
+    static void theCDoesTheSame(@TempDir Path sources) throws Exception {
+        TAPE.play(sources);
+    }
+
     static Stream<Variant> variants() {
         return Variant.all().filter(variant -> variant.title().contains(System.getProperty("queue.variant", "")));
     }
@@ -40,7 +48,7 @@ class QueueVariantsTest {
                         variant.missingSides(), (line, why) -> assertThat(line).contains(why));
 
         for (boolean bothSides : missing.isEmpty() ? List.of(false, true) : List.of(false)) {
-            Trials trials = Trials.run(compiled, 1, bothSides);
+            Trials trials = Trials.run(compiled, 1, bothSides, bothSides ? null : TAPE.titled(variant.title()));
             assertThat(trials.posted() == 0)
                     .isEqualTo(device.queues().workQueues().isEmpty());
             assertThat(trials.completed() == 0)

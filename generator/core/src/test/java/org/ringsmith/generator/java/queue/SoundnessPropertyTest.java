@@ -77,12 +77,18 @@ class SoundnessPropertyTest {
         List<String> texts =
                 ACCEPTED.stream().map(Accepted::text).limit(SEEDS / 10).toList();
         int carried = 0;
+        CTape tape = new CTape();
         for (int first = 0; first < texts.size(); first += QUEUES_IN_A_DEVICE) {
             List<String> some = texts.subList(first, Math.min(first + QUEUES_IN_A_DEVICE, texts.size()));
             Device device = CompiledDevice.resolve(CarelessQueue.device(some));
-            Trials trials = Trials.run(CompiledDevice.of(device, folder.resolve("from" + first)), first, false);
+            Trials trials = Trials.run(
+                    CompiledDevice.of(device, folder.resolve("from" + first)),
+                    first,
+                    false,
+                    tape.titled(CarelessQueue.device(some)));
             carried += trials.posted() + trials.completed();
         }
         assertThat(carried).isGreaterThan(texts.size() * RUNS / 2);
+        tape.play(folder);
     }
 }
