@@ -63,8 +63,13 @@ static void start_cq(struct ibv_cq *cq, struct cq *state)
 	settings.depth = ring.depth;
 	settings.slot_size = ring.slot_size;
 	require(gen_rxe_cq_settings_check(&settings));
-	struct gen_rxe_completion_queue_resources resources = {
-	    .ring = ring.slots, .header = ring.header, .db = send_command, .owner = cq->context};
+	struct gen_rxe_completion_queue_sizes sizes;
+	require_started(gen_rxe_completion_queue_get_sizes(&settings, &sizes));
+	struct gen_rxe_completion_queue_resources resources = {.ring = ring.slots,
+	                                                       .header = ring.header,
+	                                                       .db = send_command,
+	                                                       .state = attach(ring.header, sizes.state),
+	                                                       .owner = cq->context};
 	require_started(gen_rxe_completion_queue_init(&state->completions, &settings, &resources));
 }
 
@@ -83,19 +88,22 @@ static struct ibv_qp *adopt_qp(struct ibv_qp *qp, const struct ibv_qp_cap *grant
 	if (!qp || !is_ours(qp->context))
 		return qp;
 	struct qp *state = attach(qp, sizeof(*state));
-	struct ring sq = replied_ring(1), rq = {0};
+	struct ring sq = replied_ring(1), rq = qp->srq ? (struct ring){0} : replied_ring(0);
+	/* One slot of a ring always stays free. */
+	state->can_send = sq.depth > 1;
+	state->can_receive = rq.depth > 1;
 	struct gen_rxe_qp_settings settings = gen_rxe_qp_settings_defaults();
 	settings.qpn = qp->qp_num;
 	settings.handle = qp->handle;
 	settings.response = (uintptr_t)&state->response;
 	settings.datagram = state->is_datagram = qp->qp_type == IBV_QPT_UD;
 	settings.sig_all = signals_all;
-	settings.sq_depth = sq.depth;
+	if (state->can_send)
+		settings.sq_depth = sq.depth;
 	settings.sq_slot_size = sq.slot_size;
 	settings.max_send_sge = granted->max_send_sge;
 	settings.max_inline = granted->max_inline_data;
-	if (!qp->srq) {
-		rq = replied_ring(0);
+	if (state->can_receive) {
 		settings.rq_depth = rq.depth;
 		settings.rq_slot_size = rq.slot_size;
 		settings.max_recv_sge = granted->max_recv_sge;
@@ -104,8 +112,9 @@ static struct ibv_qp *adopt_qp(struct ibv_qp *qp, const struct ibv_qp_cap *grant
 	struct gen_rxe_send_queue_resources sends = {
 	    .sq = sq.slots, .sq_header = sq.header, .sq_db = send_command, .owner = qp->context};
 	struct gen_rxe_recv_queue_resources receives = {.rq = rq.slots, .rq_header = rq.header};
-	require_started(gen_rxe_send_queue_init(&state->sends, &settings, &sends));
-	if (!qp->srq)
+	if (state->can_send)
+		require_started(gen_rxe_send_queue_init(&state->sends, &settings, &sends));
+	if (state->can_receive)
 		require_started(gen_rxe_recv_queue_init(&state->receives, &settings, &receives));
 	pthread_mutex_init(&state->send_lock, NULL);
 	pthread_mutex_init(&state->receive_lock, NULL);
@@ -142,7 +151,7 @@ static struct ibv_qp *create_qp_ex(struct ibv_context *context, struct ibv_qp_in
 {
 	struct ibv_qp *qp =
 	    adopt_qp(stock_of(context)->create_qp_ex(context, wanted), &wanted->cap, wanted->sq_sig_all);
-	if (qp && wanted->comp_mask & IBV_QP_INIT_ATTR_SEND_OPS_FLAGS)
+	if (qp && ((struct qp *)state_of(qp))->can_send && wanted->comp_mask & IBV_QP_INIT_ATTR_SEND_OPS_FLAGS)
 		replace_builder(STOCK(ibv_qp_to_qp_ex)(qp));
 	return qp;
 }

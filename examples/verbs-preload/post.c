@@ -32,6 +32,10 @@ static int post_with_windows(struct qp *qp, struct ibv_send_wr *wr, struct ibv_s
 static int post_send(struct ibv_qp *verbs, struct ibv_send_wr *wr, struct ibv_send_wr **bad_wr)
 {
 	struct qp *qp = state_of(verbs);
+	if (!qp->can_send) {
+		*bad_wr = wr;
+		return ENOMEM;
+	}
 	bool binds = false;
 	for (struct ibv_send_wr *each = wr; each; each = each->next) {
 		binds |= each->opcode == IBV_WR_BIND_MW;
@@ -74,7 +78,7 @@ static void count_receives(enum counter counter, const struct ibv_recv_wr *wr)
 static int post_recv(struct ibv_qp *verbs, struct ibv_recv_wr *wr, struct ibv_recv_wr **bad_wr)
 {
 	struct qp *qp = state_of(verbs);
-	if (verbs->srq || verbs->state == IBV_QPS_RESET) {
+	if (!qp->can_receive || verbs->state == IBV_QPS_RESET) {
 		*bad_wr = wr;
 		return EINVAL;
 	}

@@ -32,7 +32,7 @@ struct qp {
 	pthread_mutex_t send_lock, receive_lock;
 	struct builder builder;
 	uint32_t response;
-	bool is_datagram;
+	bool is_datagram, can_send, can_receive;
 };
 
 struct srq {

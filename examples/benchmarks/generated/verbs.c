@@ -147,10 +147,10 @@ static int poll_cq(struct ibv_cq *verbs, int most, struct ibv_wc *wc)
 /* So that the oracle times only the calls that have an adapter. */
 const struct device *__wrap_find_device(const char *name)
 {
-	static struct device plain;
-	plain = *__real_find_device(name);
-	plain.extended = false;
-	return &plain;
+	struct device *plain = malloc(sizeof(*plain));
+	*plain = *__real_find_device(name);
+	plain->extended = false;
+	return plain;
 }
 
 void __wrap_create_cq(struct queue *created, uint32_t depth, uint32_t cqe_size)
