@@ -77,6 +77,21 @@ class MavenPluginIT {
     }
 
     @Test
+    void generatesCForAnExistingTree() throws Exception {
+        sandbox.maven(
+                        "generate-sources",
+                        "-Dringsmith.target=c",
+                        "-Dringsmith.prefix=rs",
+                        "-Dringsmith.keepNames",
+                        "-Dringsmith.spdx=MIT")
+                .succeeded();
+        assertThat(sandbox.file(OUTPUT + "rs_ssd.h"))
+                .content()
+                .startsWith("/* SPDX-License-Identifier: MIT */")
+                .contains("struct rs_Cqe {");
+    }
+
+    @Test
     void comparesWithAGitRevision() throws Exception {
         sandbox.write("src/main/wqe/drafts/broken.wqe", "layout {");
         sandbox.edit(

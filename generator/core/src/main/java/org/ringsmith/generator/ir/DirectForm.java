@@ -13,10 +13,15 @@ import java.util.stream.Stream;
  * ones, reach that memory by its address, and hand all that is unusual to the general routine.
  *
  * @param closed what any thread sets to close the memory, before it takes the device's pages away
+ * @param shortcuts the routines that have a {@link Routine#shortcut}, for a target that has no checks to lose
  */
-public record DirectForm(Field closed, List<Field> fields, List<Routine> routines) {
+public record DirectForm(Field closed, List<Field> fields, List<Routine> routines, List<Routine> shortcuts) {
     DirectForm() {
-        this(new Field("closed", BOOL, Field.Writer.CLOSER, null, ""), new ArrayList<>(), new ArrayList<>());
+        this(
+                new Field("closed", BOOL, Field.Writer.CLOSER, null, ""),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>());
         fields.add(closed);
     }
 

@@ -41,11 +41,6 @@ public final class CProgram {
         compile(compiler, folder, source, List.of(options), "-fsyntax-only");
     }
 
-    /** Runs a command that must succeed, and returns its output. */
-    static String execute(Path folder, String... command) throws Exception {
-        return execute(folder, new byte[0], List.of(command));
-    }
-
     private static void compile(String compiler, Path folder, String source, List<String> options, String... last)
             throws Exception {
         Files.writeString(folder.resolve("main.c"), source);

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Requests;
@@ -45,7 +44,8 @@ final class Adapters {
                     }
                 }
                 case WorkQueue queue when Verbs.isRecv(queue) -> printReceives(struct, queue);
-                case CompletionQueue queue when queue.result().builtIn() -> printPoll(struct);
+                case CompletionQueue queue
+                when queue.result().builtIn() -> new PollAdapter(names, struct, kernel, out).print();
                 default -> {}
             }
         }
@@ -199,67 +199,6 @@ final class Adapters {
                 .close("}")
                 .line("rung = " + function(struct, Routine.Role.PUBLISH, "publish") + "(q);")
                 .line(kernel ? "return err ? err : rung;" : "return err ? -err : -rung;")
-                .end();
-    }
-
-    private void printPoll(Struct struct) {
-        String self = names.type(struct) + " *cq";
-        String wc = "struct " + ib + "_wc *wc";
-        UnaryOperator<String> get = member -> function(struct, Routine.Role.ACCESSOR, member) + "(cq)";
-        out.comment("Decodes the current completion" + (kernel ? ", but for its QP." : "."))
-                .function("static RINGSMITH_INLINE", "void", names.of(struct, "read_wc"), List.of(self, wc))
-                .line("uint32_t flags = " + get.apply("flags") + ";")
-                .line("uint32_t opcode = " + get.apply("opcode") + ";")
-                .line("uint32_t status = " + get.apply("status") + ";")
-                .line("uint32_t byte_len = " + get.apply("byte_len") + ";")
-                .line("")
-                .line("wc->wr_id = " + get.apply("wr_id") + ";")
-                .line("wc->status = (enum " + ib + "_wc_status)status;")
-                .line("wc->opcode = " + (kernel ? "opcode == 127 /* reg_mr */ ? IB_WC_REG_MR : " : "") + "(enum " + ib
-                        + "_wc_opcode)opcode;")
-                .line("wc->vendor_err = " + get.apply("vendor_err") + ";")
-                .line("wc->byte_len = byte_len;")
-                .line("if (flags & RINGSMITH_WC_WITH_INV)")
-                .line("\twc->" + (kernel ? "ex.invalidate_rkey" : "invalidated_rkey") + " = "
-                        + get.apply("invalidated_rkey") + ";")
-                .line("else")
-                .line("\twc->" + (kernel ? "ex." : "") + "imm_data = ringsmith_to_be(32, " + get.apply("imm") + ");");
-        if (kernel) {
-            out.code(
-                    "wc->wc_flags = (flags & RINGSMITH_WC_GRH ? IB_WC_GRH : 0) | (flags & RINGSMITH_WC_WITH_IMM ? IB_WC_WITH_IMM : 0)"
-                            + " | (flags & RINGSMITH_WC_WITH_INV ? IB_WC_WITH_INVALIDATE : 0);");
-        } else {
-            out.line("wc->wc_flags = flags;").line("wc->qp_num = " + get.apply("qp_num") + ";");
-        }
-        out.line("wc->src_qp = " + get.apply("src_qp") + ";")
-                .line("wc->slid = (uint16_t)" + get.apply("slid") + ";")
-                .line("wc->sl = (uint8_t)" + get.apply("sl") + ";")
-                .line("wc->pkey_index = 0;")
-                .line("wc->dlid_path_bits = 0;")
-                .end();
-        List<String> parameters = new ArrayList<>(List.of(self, "int num_entries", wc));
-        if (kernel) {
-            parameters.add("struct ib_qp *(*qp_of)(void *owner, uint32_t qp_num)");
-        }
-        out.comment(
-                        "Returns how many completions it took, or -EIO if the first is malformed.",
-                        kernel ? "qp_of is given the owner of the queue's resources." : "")
-                .function("int", names.of(struct, "poll_cq"), parameters)
-                .line("int polled, found = 0;")
-                .line("")
-                .open("for (polled = 0; polled < num_entries; polled++) {")
-                .line("found = " + function(struct, Routine.Role.NEXT, "next") + "(cq);")
-                .when("found <= 0", "break;")
-                .line(names.of(struct, "read_wc") + "(cq, &wc[polled]);");
-        if (kernel) {
-            out.code("wc[polled].qp = qp_of(cq->owner, " + get.apply("qp_num") + ");");
-        }
-        out.close("}")
-                .when(
-                        "ringsmith_unlikely(found < 0 && polled != 0)",
-                        function(struct, Routine.Role.HELPER, "step_back") + "(cq);")
-                .line(function(struct, Routine.Role.PUBLISH, "publish") + "(cq);")
-                .line("return polled != 0 ? polled : found;")
                 .end();
     }
 }

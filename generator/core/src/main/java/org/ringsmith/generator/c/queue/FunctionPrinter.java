@@ -13,8 +13,6 @@ import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Struct;
-import org.ringsmith.generator.ir.Trees;
-import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 
 /**
@@ -71,9 +69,7 @@ final class FunctionPrinter {
 
     private void declareParameters() {
         if (routine.role() != Routine.Role.TABLE) {
-            boolean reads = routine.role() == Routine.Role.ACCESSOR
-                    && Trees.parts(Usage.body(routine)).noneMatch(FunctionPrinter::mayWrite);
-            declare(Val.Var.SELF, QueueNames.self(struct), (reads ? "const " : "") + names.type(struct) + " *");
+            declare(Val.Var.SELF, QueueNames.self(struct), names.type(struct) + " *");
         }
         for (Iterator<Routine.Parameter> all = routine.parameters().iterator(); all.hasNext(); ) {
             Routine.Parameter parameter = all.next();
@@ -100,10 +96,6 @@ final class FunctionPrinter {
                 docs.add(name + ": " + parameter.doc().replace("the `SendFlags`", "any of RINGSMITH_SEND_*"));
             }
         }
-    }
-
-    private static boolean mayWrite(Val value) {
-        return Usage.hasEffect(value) || (value instanceof Val.Use use && use.type() instanceof Type.QueueRef);
     }
 
     private String declare(Val.Var variable, String wanted, String type) {

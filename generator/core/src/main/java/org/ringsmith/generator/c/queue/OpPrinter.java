@@ -2,6 +2,7 @@ package org.ringsmith.generator.c.queue;
 
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -128,10 +129,25 @@ final class OpPrinter {
     }
 
     private List<Op> flat(List<Op> ops) {
-        return ops.stream()
+        List<Op> flat = ops.stream()
                 .flatMap(op -> op instanceof Op.Group group ? flat(group.body()).stream() : Stream.of(op))
                 .filter(op -> !usage.isIdle(op))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (int i = 1; i < flat.size(); i++) {
+            if (flat.get(i - 1) == Op.Fence.FROM_DEVICE && onlyLeaves(flat.get(i))) {
+                Collections.swap(flat, i - 1, i);
+            }
+        }
+        return flat;
+    }
+
+    /** Whether it is a test that reads no more of the device's memory, and so need not wait for a fence: a poll that finds nothing. */
+    private static boolean onlyLeaves(Op op) {
+        return op instanceof Op.If(Val condition, List<Op> then, List<Op> otherwise)
+                && otherwise.isEmpty()
+                && then.size() == 1
+                && (then.getFirst() instanceof Op.Return || then.getFirst() == Op.Jump.BREAK)
+                && Trees.parts(List.of(op)).noneMatch(Val.Load.class::isInstance);
     }
 
     /** What is declared meanwhile is out of scope afterwards. */
@@ -358,6 +374,14 @@ final class OpPrinter {
     }
 
     private CText give(Val value) {
+        if (value instanceof Val.Convert(Val code, Type.Named named)) {
+            return give(code);
+        }
+        if (value instanceof Val.Select(Val condition, Val then, Val otherwise)
+                && Trees.parts(value).anyMatch(Val.Switch.class::isInstance)) {
+            out.block("if (" + values.print(condition) + ")", () -> give(then));
+            return give(otherwise);
+        }
         if (value instanceof Val.Switch choice) {
             return switchOn(choice, this::give);
         }

@@ -68,8 +68,7 @@ final class Usage {
 
     /** With the shortcuts of its direct form. */
     static Stream<Routine> routines(Struct struct) {
-        return Stream.concat(
-                struct.routines().stream(), struct.direct().routines().stream().filter(Usage::isShortcut));
+        return Stream.concat(struct.routines().stream(), struct.direct().shortcuts().stream());
     }
 
     static List<Part> parts(Struct struct) {
@@ -88,8 +87,8 @@ final class Usage {
 
     /** The shortcut that takes a routine's place for users, or else itself. */
     static Routine offered(Struct struct, Routine routine) {
-        return struct.direct().routines().stream()
-                .filter(other -> isShortcut(other) && routine.equals(other.general()))
+        return struct.direct().shortcuts().stream()
+                .filter(other -> routine.equals(other.general()))
                 .findFirst()
                 .orElse(routine);
     }

@@ -22,6 +22,7 @@ import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
+import org.ringsmith.generator.ir.Service;
 import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
@@ -128,6 +129,9 @@ final class ValPrinter {
             case Val.Base base -> throw new IllegalStateException("C has no direct form");
             // Lowering masks a narrow word before it reads past its end, so the sign need not be extended.
             case Val.Load(Address at) -> Term.call("ringsmith_read_" + word(at), Width.of(at.type()), pointer(at));
+            case Val.Not(Val.Use none)
+            when none.service() == Service.IS_NONE ->
+                new Term(print(none.arguments().getFirst()) + " != NULL", Binding.COMPARISON, Width.NONE);
             case Val.Not(Val.InSet set) -> inSet(set, Sign.EQUAL);
             case Val.Not(Val.Binary test)
             when test.sign() == Sign.NOT_EQUAL -> print(test.left().with(Sign.EQUAL, test.right()));
@@ -224,6 +228,11 @@ final class ValPrinter {
         Term local = bound.get(List.of(memory, offset));
         if (local != null) {
             return local.text();
+        }
+        if (offset instanceof Val.Binary(Sign sign, boolean unsigned, Val base, Val.Const more)
+                && sign == Sign.ADD
+                && more.value() > 0) {
+            return pointer(memory, base) + " + " + print(more);
         }
         return offset instanceof Val.Const zero && zero.value() == 0
                 ? start(memory)
@@ -339,6 +348,9 @@ final class ValPrinter {
 
     private Term logic(Val.Binary binary, String operator, Binding level) {
         Term left = print(binary.left());
+        if (binary.sign() == Sign.BOTH && print(binary.right()).text().equals("!false")) {
+            return left;
+        }
         return left.operate(operator, level, print(binary.right()), Width.NONE, left.binding() == level);
     }
 

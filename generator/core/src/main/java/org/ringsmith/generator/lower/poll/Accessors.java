@@ -4,6 +4,7 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
 
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -111,14 +112,20 @@ final class Accessors {
     }
 
     private void addFlags() {
-        Block body = accessor("flags", I32).body();
-        flushing.answer("flags", false, body);
-        Values values = current.values(Verbs.WC_FLAGS.stream().map(this::value), body, ended);
+        Routine routine = accessor("flags", I32);
+        flushing.answer("flags", false, routine.body());
+        giveFlags(expr -> expr, routine.body());
+        usual.shorten(routine, this::giveFlags);
+    }
+
+    private void giveFlags(UnaryOperator<Expr> simplify, Block body) {
+        Values values = current.values(Verbs.WC_FLAGS.stream().map(this::value).map(simplify), body, ended);
         Val flags = body.let("flags", Val.number(0));
         for (String flag : Verbs.WC_FLAGS) {
-            if (!Exprs.is(value(flag), 0)) {
+            Expr isSet = simplify.apply(value(flag));
+            if (!Exprs.is(isSet, 0)) {
                 Val bit = new Val.Symbol(Val.Symbol.Group.WC_FLAG, flag);
-                body.when(values.bool(value(flag)), new Op.Assign(flags, flags.with(Sign.OR, bit)));
+                body.when(values.bool(isSet), new Op.Assign(flags, flags.with(Sign.OR, bit)));
             }
         }
         body.give(flags);

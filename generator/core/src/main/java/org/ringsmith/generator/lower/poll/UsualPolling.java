@@ -10,9 +10,11 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,8 +102,8 @@ final class UsualPolling {
                 "take_usual", rest == null ? sorts : sorts.subList(0, sorts.size() - shared.size()), rest, consume);
         Function<Boolean, List<Op>> poll =
                 mayClose -> Block.of(body -> body.give(take.call(start.apply(mayClose, body))));
-        direct.add(general.direct(), poll.apply(true)).setShortcut(poll.apply(false));
-        direct.addShortcut(
+        direct.addShortcut(direct.add(general.direct(), poll.apply(true)), poll.apply(false));
+        add(
                 unusual,
                 new Block()
                         .set(usual, Val.number(0))
@@ -126,8 +128,7 @@ final class UsualPolling {
             tests.addAll(onlyFor(sort, taken, List.of(new Op.Group(name, taking.ops()))));
         }
         boolean takesAll = some.stream().anyMatch(sort -> sort.bits().isEmpty() && Exprs.is(sort.rest(), 1));
-        return direct.addShortcut(
-                take, (takesAll ? tests : tests.give(rest == null ? handOver() : rest.call(taken))).ops());
+        return add(take, (takesAll ? tests : tests.give(rest == null ? handOver() : rest.call(taken))).ops());
     }
 
     private List<Op> onlyFor(UsualEntry sort, Val index, List<Op> taking) {
@@ -152,19 +153,32 @@ final class UsualPolling {
         return Val.number(sorts.indexOf(sort) + 1L);
     }
 
-    /** Has an accessor answer at once for the sorts in which its value is a constant, or is just read. */
+    private Routine add(Routine routine, List<Op> body) {
+        return direct.addShortcut(direct.add(routine, body), body);
+    }
+
+    /**
+     * Has an accessor use what the sort tells. The direct form does so only where that leaves a constant or a plain read, since
+     * it must stay short.
+     */
     void shorten(Routine accessor, Expr value, Values.Leaves ended, boolean mayBeReplaced) {
-        Map<Expr, List<UsualEntry>> answers = new LinkedHashMap<>();
-        for (UsualEntry sort : sorts) {
-            Expr known = Simplifier.simplify(value, sort.ranges());
-            if (isPlain(known)) {
-                answers.computeIfAbsent(known, unused -> new ArrayList<>()).add(sort);
-            }
-        }
-        boolean gains = !isPlain(value) || mayBeReplaced;
-        if (!gains || answers.values().stream().noneMatch(each -> each.contains(sorts.getFirst()))) {
+        if (sorts.isEmpty() || (isPlain(value) && !mayBeReplaced)) {
             return;
         }
+        Map<Expr, List<UsualEntry>> answers = new LinkedHashMap<>();
+        sorts.forEach(
+                sort -> answers.computeIfAbsent(Simplifier.simplify(value, sort.ranges()), unused -> new ArrayList<>())
+                        .add(sort));
+        if (mayBeReplaced || !answers.keySet().equals(Set.of(value))) {
+            direct.addShortcut(accessor.direct(), answer(accessor, answers, ended));
+        }
+        answers.keySet().removeIf(known -> !isPlain(known));
+        if (answers.values().stream().anyMatch(each -> each.contains(sorts.getFirst()))) {
+            direct.add(accessor.direct(), answer(accessor, answers, ended));
+        }
+    }
+
+    private List<Op> answer(Routine accessor, Map<Expr, List<UsualEntry>> answers, Values.Leaves ended) {
         Block body = new Block();
         answers.forEach((known, which) -> body.when(isOneOf(which), then -> {
             Values values = kept.values(Stream.of(known), then, ended);
@@ -173,6 +187,14 @@ final class UsualPolling {
                             ? values.bool(known)
                             : values.number(known).as(accessor.result()));
         }));
+        return body.give(accessor.callInstead()).ops();
+    }
+
+    /** Likewise for an accessor that is made of several expressions, which {@code writer} gets as a sort simplifies them. */
+    void shorten(Routine accessor, BiConsumer<UnaryOperator<Expr>, Block> writer) {
+        Block body = new Block();
+        sorts.forEach(sort -> body.when(
+                isOneOf(List.of(sort)), then -> writer.accept(expr -> Simplifier.simplify(expr, sort.ranges()), then)));
         direct.addShortcut(accessor.direct(), body.give(accessor.callInstead()).ops());
     }
 

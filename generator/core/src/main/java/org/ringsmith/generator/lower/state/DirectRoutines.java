@@ -90,10 +90,11 @@ public final class DirectRoutines {
         return routine;
     }
 
-    /** Likewise, for one that is also of use to a target that has no checks to lose. */
+    /** Adds a routine that saves work however memory is reached. */
     public Routine addShortcut(Routine routine, List<Op> body) {
         routine.setShortcut(body);
-        return add(routine, body);
+        form.shortcuts().add(routine);
+        return routine;
     }
 
     /** Repeats the routines that store for a request without a list of buffers, or for a batch. */

@@ -75,7 +75,7 @@ static RINGSMITH_INLINE struct ringsmith_bytes ringsmith_gather(const struct rin
 
 	if (count == 1)
 		return ringsmith_bytes_at((const void *)(uintptr_t)sges->addr, sges->length);
-	bytes = ringsmith_bytes_at(sges, ringsmith_total_length(sges, count));
+	bytes = ringsmith_bytes_at(sges, (int32_t)count < 0 ? ~0u : ringsmith_total_length(sges, count));
 	bytes.gathered = true;
 	return bytes;
 }

@@ -2,12 +2,19 @@ package org.ringsmith.generator.java.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.GeneratedFile;
+import org.ringsmith.generator.c.COptions;
+import org.ringsmith.generator.c.Flavor;
+import org.ringsmith.generator.c.queue.CQueues;
 
 /** Keeps one small device's generated queues, so that a change to the output shows in review. {@code -Daccept} takes it. */
 class GoldenQueuesTest {
@@ -22,10 +29,27 @@ class GoldenQueuesTest {
         Path sources = compiled.sources().resolve("org/example/tiny");
         String text = Files.readString(sources.resolve("TinySendQueue.java"))
                 + Files.readString(sources.resolve("TinyCompletionQueue.java"));
+        assertRecorded(GOLDEN, text);
+    }
+
+    @Test
+    void theCReadsAsRecorded() throws Exception {
+        CQueues queues =
+                new CQueues(CompiledDevice.resolve(Variant.resource("golden.wqe")), Flavor.USER, COptions.DEFAULT);
+        assertRecorded(
+                GOLDEN.resolveSibling("golden-c.txt"),
+                queues.files().stream()
+                        .filter(file -> List.of(queues.path("queues"), queues.path("verbs"))
+                                .contains(file.path()))
+                        .map(GeneratedFile::text)
+                        .collect(Collectors.joining()));
+    }
+
+    private static void assertRecorded(Path golden, String text) throws IOException {
         if (Boolean.getBoolean("accept")) {
-            Files.writeString(GOLDEN, text);
+            Files.writeString(golden, text);
         }
-        assertThat(GOLDEN)
+        assertThat(golden)
                 .as("if the change is wanted, run this test with -Daccept")
                 .hasContent(text);
     }
