@@ -94,6 +94,37 @@ class DiffCommandTest {
     }
 
     @Test
+    void anUndecidedQueueFailsOnlyAStrictDiff() throws Exception {
+        String queue = """
+        device d {
+          requests R { go(a: u16, b: u16) }
+          layout Slot size 8 { w: le64 { [0] flag  [31:16] a  [47:32] b } }
+          layout Bell size 4 { head: le32 }
+          context C key n { n: u8 }
+          queue Q of C takes R {
+            ring { depth = 8  slot_size = 8  tail = state.head }
+            record state: Bell
+            register bell: Bell
+            entry { write Slot { flag = %s  a = a  b = b } }
+            publish { write bell { head = ring.next } }
+          }
+        }""";
+        Path old = repository.write("old.wqe", queue.formatted("true"));
+        Path now = repository.write("new.wqe", queue.formatted("a * b != 2147483647"));
+
+        Cli lenient = Cli.run("diff", "--budget", "10", old, now);
+        assertThat(lenient.status()).isZero();
+        assertThat(lenient.out()).contains("undecided Q", "Q.entry for go").doesNotContain("No changes");
+        assertThat(Cli.run("diff", "--budget", "10", "--strict", old, now).status())
+                .isEqualTo(1);
+        assertThat(Cli.run("diff", "--budget", "10", "--format", "html", old, now)
+                        .out())
+                .contains(">undecided<");
+        assertThat(Cli.run("diff", "--strict", old, old).status()).isZero();
+        assertThat(Cli.run("diff", "--budget", "0", old, now).err()).contains("1 or more");
+    }
+
+    @Test
     void saysWhatIsWrongWithItsArguments() throws Exception {
         Path outside = Files.writeString(temp.resolve("outside.wqe"), COMMON);
         Path broken = repository.write("broken.wqe", "device x { layout A { a: Nope } }");

@@ -29,14 +29,18 @@ class DiffManualTest {
         repository.commit();
         repository.write("nic.wqe", versions.get(1));
 
-        assertThat(blocks("console")).hasSize(4);
+        assertThat(blocks("console")).hasSize(5);
         for (String session : blocks("console")) {
             for (String step : session.substring("$ ".length()).split("(?m)^\\$ ", -1)) {
+                if (step.contains("old.wqe >")) {
+                    repository.write("old.wqe", versions.get(2));
+                }
                 String[] commandAndOutput = step.split("\n", 2);
                 int status = commandAndOutput[1].contains("wire BREAKING") ? 1 : 0;
                 assertThat(repository.sh(commandAndOutput[0] + "; test $? = " + status))
                         .isEqualTo(commandAndOutput[1]);
             }
+            repository.sh("rm -f old.wqe new.wqe");
         }
     }
 

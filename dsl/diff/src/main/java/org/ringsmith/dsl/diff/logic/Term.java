@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Range;
 
 /**
@@ -46,6 +47,8 @@ public final class Term {
 
     /** It holds for all values of the variables. */
     final Range range;
+
+    private @Nullable Term negation;
 
     Term(Terms terms, int id, Op op, List<Term> operands, List<BigInteger> numbers, Range range) {
         this.terms = terms;
@@ -171,7 +174,10 @@ public final class Term {
 
     /** Of a condition. */
     public Term not() {
-        return terms.yes().minus(this);
+        if (negation == null) {
+            negation = terms.yes().minus(this);
+        }
+        return negation;
     }
 
     /** Of conditions. */

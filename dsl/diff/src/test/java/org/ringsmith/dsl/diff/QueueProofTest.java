@@ -1,0 +1,175 @@
+package org.ringsmith.dsl.diff;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.diff.report.Change;
+import org.ringsmith.dsl.diff.report.Report;
+
+/** Differences that no sample would meet, rewrites that only a proof can clear, and what a report says of each. */
+class QueueProofTest {
+    private static final String RING = resource("ring.wqe");
+    private static final String LIST = resource("list.wqe");
+    private static final String LOOP =
+            "for s in sges { write Buffer { addr = s.addr  length = s.length  key = s.lkey } }";
+
+    private static String resource(String name) {
+        try (InputStream in = QueueProofTest.class.getResourceAsStream(name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Report after(String text, String... replacements) {
+        return Diffs.of(text, Diffs.edit(text, replacements));
+    }
+
+    private static List<String> verdicts(Report report) {
+        return report.queues().stream()
+                .map(queue -> queue.queue() + " " + queue.id())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        own = true ; own = !(x % 4096 == 4095 && x / 4096 == 77) ; Sq.entry.E.w.own ; go, x = 0x4dfff
+        own = true ; own = x * x != 1369                         ; Sq.entry.E.w.own ; go, x = 37
+        own = true ; own = !(x % 1000 == 7 && x > 5000)          ; Sq.entry.E.w.own ; go, x = 5007
+        own = true ; own = sq.slot != 4095                       ; Sq.entry.E.w.own ; go, depth = 4096, sq.index = 4095
+        write db { head = sq.next } ; if sq.next[15:0] != 0x8000 { write db { head = sq.next } } ; Sq.publish ; go, sq.index = 32767
+        """)
+    void findsTheLeastInputsThatDiffer(String old, String now, String path, String example) {
+        Report report = after(RING, old, now);
+
+        assertThat(Diffs.lines(report)).containsExactly("queue-write-changed " + path + " WIRE");
+        assertThat(report.changes().getFirst().example().sentence()).isEqualTo(example);
+        assertThat(verdicts(report)).containsExactly("Sq differs", "Done_q same");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        through cqe.index ; through cqe.index % Qp.depth
+        x = x             ; x = x / 4096 * 4096 + x % 4096
+        own = true        ; own = sq.slot < depth
+        head = sq.next    ; head = sq.index + 1
+        """)
+    void provesARewriteToBeNoChange(String old, String now) {
+        Report report = after(RING, old, now);
+
+        assertThat(verdicts(report)).containsExactly("Sq same", "Done_q same");
+        assertThat(report.summary()).isEqualTo("No changes.");
+    }
+
+    @Test
+    void provesRewritesOfListsOfAnyLength() {
+        String split = LOOP.replace("in sges", "in sges.take(1)") + LOOP.replace("in sges", "in sges.skip(1)");
+
+        assertThat(after(LIST, "length != 0", "length > 0").summary()).isEqualTo("No changes.");
+        assertThat(after(LIST, LOOP, split).summary()).isEqualTo("No changes.");
+    }
+
+    @Test
+    void saysHowTheListsOfWritesDiffer() {
+        Report report = after(
+                LIST,
+                LOOP + " }",
+                LOOP
+                        + " if data.sges.count == 2 && sges.count == 2 { write Buffer { addr = 0  length = 0  key = 0x100 } } }");
+
+        assertThat(report.changes())
+                .singleElement()
+                .extracting(Change::message)
+                .asString()
+                .startsWith("wrote Header + 2 × Buffer, writes Header + 3 × Buffer; the new rule is 'if ");
+    }
+
+    @Test
+    void quotesBothRules() {
+        String limited = Diffs.edit(RING, "entry { write", "entry { require x % 64 == 0  write");
+
+        assertThat(after(limited, "% 64", "% 128").changes().getFirst().sentence())
+                .isEqualTo(
+                        "refuses what it accepted: it required (x % 64) == 0, and now requires (x % 128) == 0 (example: go, x = 64)");
+        assertThat(after(limited, "% 64", "% 32").changes().getFirst().sentence())
+                .isEqualTo(
+                        "accepts what it refused: it required (x % 64) == 0, and now requires (x % 32) == 0 (example: go, x = 32)");
+    }
+
+    @Test
+    void drawsTheOldAndTheNewBytesInEveryFormat() {
+        Report report = after(RING, "own = true", "own = x != 5");
+        JsonObject example = JsonParser.parseString(report.json())
+                .getAsJsonObject()
+                .getAsJsonArray("changes")
+                .get(0)
+                .getAsJsonObject()
+                .getAsJsonObject("example");
+
+        assertThat(List.of(report.text(), report.markdown()))
+                .allSatisfy(text -> assertThat(text)
+                        .containsSubsequence("old:", "00 00 01 00 05 00 00 00", "new:", "00 00 00 00 05 00 00 00"));
+        assertThat(example.getAsJsonObject("inputs").get("x").getAsString()).isEqualTo("5");
+        assertThat(example.get("new").toString())
+                .isEqualTo("{\"stores\":[{\"region\":\"sq\",\"offset\":0,\"hex\":\"0000000005000000\"}]}");
+    }
+
+    @Test
+    void aQueueThatWritesAMovedFieldDiffersThoughOnlyTheFieldIsReported() {
+        Report report = after(RING, "[16] own", "[17] own");
+
+        assertThat(Diffs.lines(report)).containsExactly("field-moved E.w.own WIRE");
+        assertThat(verdicts(report)).containsExactly("Sq differs", "Done_q same");
+        assertThat(report.text()).containsSubsequence("00 00 01 00", "00 00 02 00");
+        assertThat(verdicts(after(RING, "[3:2] two", "[5:4] two"))).containsExactly("Sq same", "Done_q same");
+        assertThat(verdicts(after(RING, "[0] owner", "[1] owner"))).containsExactly("Sq same", "Done_q differs");
+    }
+
+    @Test
+    void oneEditIsOneChangeInAllGenerationsThatInheritIt() {
+        String two = RING
+                + "device b extends a { amend requests R { stop(x: u32) }  amend context Qp { depth: 8..4096 = 128 } }";
+        Report report = after(two, "own = true", "own = sq.phase(1)");
+
+        assertThat(report.changes()).singleElement().extracting(Change::devices).isEqualTo(List.of("a", "b"));
+    }
+
+    @Test
+    void zerosThatAreNoLongerWrittenCountWhereTheRestIsLeft() {
+        String marked = Diffs.edit(
+                RING,
+                "slot_size = 8 }\n    register",
+                "slot_size = 16 }\n    register",
+                "x = x }",
+                "x = x }  write E { index = 0  own = false  x = 0 }  leave rest");
+
+        assertThat(Diffs.lines(after(marked, "write E { index = 0  own = false  x = 0 }", "")))
+                .containsExactly("queue-write-changed Sq.entry WIRE");
+    }
+
+    @Test
+    void whatTheBudgetDoesNotSettleIsNeverCalledNoChange() throws InputException {
+        // It is a prime, which takes a solver many steps to see.
+        String hard = Diffs.edit(RING, "own = true", "own = x[31:16] * x[15:0] != 2147483647");
+        Report report = Diff.between(
+                Version.of("old", Descriptions.ofText(RING)), Version.of("new", Descriptions.ofText(hard)), 40);
+
+        assertThat(verdicts(report)).containsExactly("Sq undecided", "Done_q same");
+        assertThat(report.breaksWire()).isFalse();
+        assertThat(List.of(report.text(), report.markdown(), report.json()))
+                .allSatisfy(text -> assertThat(text)
+                        .contains("undecided", "Sq.entry for go")
+                        .doesNotContain("No changes", "No unaccepted"));
+    }
+}
