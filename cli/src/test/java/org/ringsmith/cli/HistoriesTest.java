@@ -20,6 +20,7 @@ class HistoriesTest {
             Files.writeString(report, diff.out());
         }
         assertThat(diff.err()).isEmpty();
+        assertThat(diff.out()).doesNotContain("budget");
         assertThat(diff.out()).isEqualTo(Files.readString(report));
         return diff;
     }
@@ -87,6 +88,6 @@ class HistoriesTest {
                         "code-renumbered Error.FLUSH",
                         "context-changed Qp.max_inline",
                         "queue-write-changed SendQueue.publish.SendDoorbell.db.next_pid");
-        assertThat(diff.out()).doesNotContain("Control", " Opcode.");
+        assertThat(diff.out()).doesNotContain("Control.", " Opcode.", "budget");
     }
 }
