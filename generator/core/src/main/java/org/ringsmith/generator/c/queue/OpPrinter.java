@@ -2,13 +2,13 @@ package org.ringsmith.generator.c.queue;
 
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -129,10 +129,25 @@ final class OpPrinter {
     }
 
     private List<Op> flat(List<Op> ops) {
-        return ops.stream()
+        List<Op> flat = ops.stream()
                 .flatMap(op -> op instanceof Op.Group group ? flat(group.body()).stream() : Stream.of(op))
                 .filter(op -> !usage.isIdle(op))
-                .toList();
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (int i = 1; i < flat.size(); i++) {
+            if (flat.get(i - 1) == Op.Fence.FROM_DEVICE && onlyLeaves(flat.get(i))) {
+                Collections.swap(flat, i - 1, i);
+            }
+        }
+        return flat;
+    }
+
+    /** Whether it is a test that reads no more of the device's memory, and so need not wait for a fence: a poll that finds nothing. */
+    private static boolean onlyLeaves(Op op) {
+        return op instanceof Op.If(Val condition, List<Op> then, List<Op> otherwise)
+                && otherwise.isEmpty()
+                && then.size() == 1
+                && (then.getFirst() instanceof Op.Return || then.getFirst() == Op.Jump.BREAK)
+                && Trees.parts(List.of(op)).noneMatch(Val.Load.class::isInstance);
     }
 
     /** What is declared meanwhile is out of scope afterwards. */
@@ -359,6 +374,14 @@ final class OpPrinter {
     }
 
     private CText give(Val value) {
+        if (value instanceof Val.Convert(Val code, Type.Named named)) {
+            return give(code);
+        }
+        if (value instanceof Val.Select(Val condition, Val then, Val otherwise)
+                && Trees.parts(value).anyMatch(Val.Switch.class::isInstance)) {
+            out.block("if (" + values.print(condition) + ")", () -> give(then));
+            return give(otherwise);
+        }
         if (value instanceof Val.Switch choice) {
             return switchOn(choice, this::give);
         }
@@ -369,11 +392,10 @@ final class OpPrinter {
         if (value instanceof Val.Const truth && truth.type() == Basic.BOOL && usage.givesInt(routine)) {
             return statement("return " + truth.value());
         }
-        oneBuffer(value).ifPresent(parts -> {
-            String sge = local(Services.ONE_BUFFER, "struct ringsmith_sge ");
-            statement(sge + ".addr = " + values.print(parts.get(0)));
-            statement(sge + ".length = " + values.print(parts.get(1)));
-            statement(sge + ".lkey = " + values.print(parts.get(2)));
+        Trees.parts(value).forEach(part -> {
+            if (part instanceof Val.Use list && list.service() == Service.ADD_SGE) {
+                holdOneBuffer(list);
+            }
         });
         if (Declared.isSigned(struct, routine, routine.name()) && routine.role() == Routine.Role.ACCESSOR) {
             return statement("return " + values.signed(value));
@@ -384,12 +406,13 @@ final class OpPrinter {
                         : checked(value)));
     }
 
-    private static Optional<List<Val>> oneBuffer(Val value) {
-        return Trees.parts(value)
-                .flatMap(part -> part instanceof Val.Use use && use.service() == Service.ADD_SGE
-                        ? Stream.of(Usage.arguments(use))
-                        : Stream.empty())
-                .findFirst();
+    private void holdOneBuffer(Val.Use list) {
+        List<Val> parts = Usage.arguments(list);
+        String sge = local("one_buffer", "struct ringsmith_sge ");
+        statement(sge + ".addr = " + values.print(parts.get(0)));
+        statement(sge + ".length = " + values.print(parts.get(1)));
+        statement(sge + ".lkey = " + values.print(parts.get(2)));
+        values.bind(list, Term.atom("&" + sge, Width.NONE));
     }
 
     private CText switchOn(Val.Switch choice, Consumer<Val> arm) {
