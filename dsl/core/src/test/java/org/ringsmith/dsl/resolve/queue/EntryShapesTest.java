@@ -30,14 +30,14 @@ class EntryShapesTest {
             record state: State
             register db: Bell
             counter c: u8 = 250 step values.count + 3
-            entry { require values.count <= 3 && data.bytes.count <= 14 && data.sges.count == 0  ignore values, data  %s }
+            entry { require values.count <= 3 && data.bytes.count <= 14 && data.sges.count == 0  ignore values, data  STATEMENTS }
             publish { write db { next = c.next  batch = c.batch  lap = sq.next.lap  asked = read(state.set) } }
           }
         }""";
 
     /** What is stored to the ring or the doorbell, in order. */
     private static String stored(String statements, String region, String inputs) throws InputException {
-        Analysis analysis = Descriptions.ofText(DEVICE.formatted(statements));
+        Analysis analysis = Descriptions.ofText(DEVICE.replace("STATEMENTS", statements));
         assertThat(analysis.findings()).noneMatch(Finding::isError);
         Map<String, String> given = Stream.of(inputs.split(" "))
                 .map(input -> input.split("=", 2))

@@ -66,7 +66,7 @@ class OffersTest {
             copy data.bytes         ; if has(¦) {}             ; data rights       ; qn pieces min()
             copy data.bytes         ; if follows(¦) {}         ; put single        ; qn min()
             in pieces               ; in ¦                     ; pieces data       ; urgent qn sq LIMIT min()
-            in pieces               ; in data.¦                ; sges bytes              ; length inline
+            in pieces               ; in data.¦                ; sges bytes        ; length inline
             op     = Code(kind)     ; op = ¦                   ; PUT Op Code() urgent kind ; DONE Reply Rights Fault()
             op     = Code(kind)     ; op = Op.¦                ; PUT               ; DONE
             publish { write db      ; publish { copy ¦ to db  write db ; sq        ; qn alone min()

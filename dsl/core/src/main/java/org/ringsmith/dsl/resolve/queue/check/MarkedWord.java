@@ -2,6 +2,7 @@ package org.ringsmith.dsl.resolve.queue.check;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.Finding;
@@ -155,10 +156,10 @@ public final class MarkedWord {
         boolean sound = !marked.isEmpty()
                 && ((EntryStmt.Write) ((DraftStep.Emit) step).stmt())
                         .assignments().stream()
-                                .allMatch(each -> !ExprTree.contains(each.value(), Expr.Alone.class::isInstance)
-                                                && !ExprTree.contains(each.guard(), Expr.Alone.class::isInstance)
-                                        || (Fields.isSameWord(each.field(), marked.getFirst())
-                                                && !HeldWord.refusesLate(each.value())));
+                                .filter(each -> Stream.of(each.value(), each.guard())
+                                        .anyMatch(expr -> ExprTree.contains(expr, Expr.Alone.class::isInstance)))
+                                .allMatch(each -> Fields.isSameWord(each.field(), marked.getFirst())
+                                        && !HeldWord.refusesLate(each.value()));
         if (!sound) {
             EObject site =
                     step instanceof DraftStep.Taken taken ? taken.branch().site() : step.site();
