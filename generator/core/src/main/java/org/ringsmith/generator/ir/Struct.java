@@ -10,7 +10,7 @@ import org.ringsmith.dsl.model.queue.Queue;
 /** One queue: what it holds and what can be done with it. Lowering fills it in, and printers only read it. */
 public final class Struct {
     /** The entry that a completion queue has last moved to. */
-    public record Current(Val index, Memory ring, Val offset) {}
+    public record Current(Val index, Val.Bytes ring, Val offset) {}
 
     private final Queue queue;
     private final List<Part> parts = new ArrayList<>();
@@ -19,6 +19,7 @@ public final class Struct {
     private final Block creation = new Block();
     private final DirectForm direct = new DirectForm();
     private @Nullable Val key;
+    private @Nullable Val number;
     private @Nullable Val depth;
     private @Nullable Current current;
 
@@ -69,8 +70,17 @@ public final class Struct {
         return Objects.requireNonNull(key);
     }
 
-    public void setKey(Val number) {
-        key = number;
+    public void setKey(Val value) {
+        key = value;
+    }
+
+    /** The 32 bits by which verbs knows a work queue's QP, while it is created. They are its key, unless that is wider. */
+    public Val number() {
+        return Objects.requireNonNull(number);
+    }
+
+    public void setNumber(Val value) {
+        number = value;
     }
 
     /** How many slots its ring of entries has, while it is created. */

@@ -6,9 +6,13 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,21 @@ public abstract class CompletionWriter {
     private final long[] wanted;
     private final List<Form> forms = new ArrayList<>();
     private final List<Carrier> carriers = new ArrayList<>();
+    private final int entrySize;
+    private final Set<String> endedQueues = new HashSet<>();
+
+    /** By queue, the form that can end a request with no result; and by ring, the last request that got no completion. */
+    private final Map<String, Form> silentForms = new HashMap<>();
+
+    private final Map<Lane, Request> passed = new HashMap<>();
+    private @Nullable Second second;
+    private long[] indices = {0};
+    private long depth;
+    private long spareSlots = 1;
+    private boolean inPlace;
+    private boolean inLastSlot;
+    private int currentRing;
+    private long index;
     private long next;
     private long consumed;
     private long dataLength;
@@ -41,6 +60,7 @@ public abstract class CompletionWriter {
         final int shape;
         final MemorySegment bytes;
         final long[] results;
+        boolean endsOldest;
 
         Form(String queue, int shape, String hex, long[] results) {
             this.queue = queue;
@@ -52,6 +72,9 @@ public abstract class CompletionWriter {
 
     /** A form that brings its request's data. */
     private record Carrier(Form form, int place, boolean inRequest) {}
+
+    /** An entry's second slot, while it is filled in. */
+    private record Second(MemorySegment slot, int size, int readyOffset, int readySize) {}
 
     /** Makes one for results that have these enums and bools among their members. */
     protected CompletionWriter(
@@ -70,6 +93,8 @@ public abstract class CompletionWriter {
         this.ring = ring;
         this.slotSize = slotSize;
         this.entryOffset = entryOffset;
+        this.entrySize = entrySize;
+        this.depth = ring.byteSize() / slotSize;
         // An entry is filled in by whole words, of which the last may reach past the slot.
         this.slot = Arena.ofAuto().allocate(slotSize + Long.BYTES, Long.BYTES);
         this.entry = slot.asSlice(entryOffset, Math.ceilDiv(entrySize, Long.BYTES) * (long) Long.BYTES);
@@ -80,18 +105,30 @@ public abstract class CompletionWriter {
 
     /** Whether the host has left room for that many more entries. */
     public final boolean hasRoom(int entries) {
-        // One slot stays free: a host that reports its index modulo the depth could not tell full from empty.
-        long room = ring.byteSize() / slotSize - 1;
-        if (next + entries - consumed > room) {
+        // All that is unconsumed may lie in one of several rings.
+        long room = depth - spareSlots;
+        long needed = (entries + (passed.isEmpty() ? 0L : 1L)) * (second == null ? 1 : 2);
+        if (next + needed - consumed > room) {
             consumed = next - unconsumed(next);
             VarHandle.acquireFence();
         }
-        return next + entries - consumed <= room;
+        return inPlace || next + needed - consumed <= room;
+    }
+
+    /**
+     * Notes that a request has ended with no completion, as an unsignalled send does. If a later completion of its queue cannot name
+     * its request, an entry that gives no result goes before it and ends this one.
+     */
+    public final void pass(Request request) {
+        if (silentForms.containsKey(request.queue)) {
+            passed.put(Objects.requireNonNull(request.lane), request.place());
+        }
     }
 
     /**
      * Writes the completion that ends a request, with the results by their names. Bools are met as far as the device's
-     * entries can say them; the request's id, queue and place are filled in here.
+     * entries can say them; the request's id, queue and place are filled in here. For a completion that ends no
+     * request, give a new {@link Request}.
      *
      * @return false, with nothing written, if no entry of this device gives those values of the enums
      * @throws IllegalStateException unless {@link #hasRoom} for it
@@ -101,9 +138,17 @@ public abstract class CompletionWriter {
         if (form == null) {
             return false;
         }
-        compose(form, request, results);
-        store(entryOffset, entryOffset + form.bytes.byteSize());
+        Request earlier = passed.isEmpty() ? null : passed.remove(request.lane);
+        if (earlier != null && form.endsOldest) {
+            write(Objects.requireNonNull(silentForms.get(request.queue)), earlier, new Values());
+        }
+        write(form, request, results);
         return true;
+    }
+
+    private void write(Form form, Request request, Values results) {
+        compose(form, request, results);
+        store(form, request, entryOffset, entryOffset + entrySize);
     }
 
     /**
@@ -123,6 +168,7 @@ public abstract class CompletionWriter {
             return false;
         }
         Form plain = choose(request.queue, results);
+        aim(request);
         int tolerated = plain == null ? bools.size() : misses(plain, enums.size(), wanted.length);
         Carrier best = null;
         for (Carrier carrier : carriers) {
@@ -146,7 +192,8 @@ public abstract class CompletionWriter {
             MemorySegment.copy(piece, 0, target, at, piece.byteSize());
             at += piece.byteSize();
         }
-        store(0, slotSize);
+        passed.remove(request.lane);
+        store(best.form, request, 0, slotSize);
         return true;
     }
 
@@ -171,7 +218,8 @@ public abstract class CompletionWriter {
     }
 
     private boolean serves(Form form, String queue) {
-        return (form.queue.isEmpty() || form.queue.equals(queue)) && misses(form, 0, enums.size()) == 0;
+        return (form.queue.isEmpty() ? !endedQueues.contains(queue) : form.queue.equals(queue))
+                && misses(form, 0, enums.size()) == 0;
     }
 
     private int misses(Form form, int from, int to) {
@@ -182,9 +230,41 @@ public abstract class CompletionWriter {
         return misses;
     }
 
-    /** The index of the entry that is being written. */
+    /** The index of the entry that is being written, in its own ring. */
     protected final long index() {
-        return next;
+        return index;
+    }
+
+    /** 1 if that index lies on an odd lap, or else 0. */
+    protected final long oddLap(long slotIndex) {
+        return slotIndex / depth % 2;
+    }
+
+    /** The place of a request's kind among those of that queue, or 0 if it is another queue's. */
+    protected static long kindOf(Request request, String queue, List<String> kinds) {
+        return request.queue.equals(queue) ? kinds.indexOf(request.kind) : 0;
+    }
+
+    /** Says that the memory holds so many rings. All completions with one key go to the same. */
+    protected final void rings(int count) {
+        indices = new long[count];
+        depth /= count;
+    }
+
+    /** Says that no slot need stay free, as both sides can tell a full ring from an empty one. */
+    protected final void mayFillRing() {
+        spareSlots = 0;
+    }
+
+    /** Says that the ring is a work queue's, and whether a completion goes over a request's last slot or its first. */
+    protected final void inPlace(boolean lastSlot) {
+        inPlace = true;
+        inLastSlot = lastSlot;
+    }
+
+    /** Says what an entry's second slot holds. In a form, its bytes follow the first's at the next multiple of 8. */
+    protected final void secondSlot(int size, int readyOffset, int readySize) {
+        second = new Second(Arena.ofAuto().allocate(slotSize + Long.BYTES, Long.BYTES), size, readyOffset, readySize);
     }
 
     /** How many bytes the entry that is being written brings. */
@@ -192,33 +272,74 @@ public abstract class CompletionWriter {
         return dataLength;
     }
 
-    private void compose(Form form, Request request, Values results) {
-        entry.copyFrom(form.bytes);
-        fill(form.shape, request, results, next / (ring.byteSize() / slotSize) % 2);
+    private void aim(Request request) {
+        currentRing = (int) Long.remainderUnsigned(request.key, indices.length);
+        index = indices[currentRing] + (inLastSlot ? span(request) - 1 : 0);
     }
 
-    /** Hands that part of the slot to the host. The word that shows the entry to be new goes last, in one store. */
-    private void store(long from, long to) {
-        long at = (next * slotSize) & (ring.byteSize() - 1);
-        long last = entryOffset + readyOffset();
-        long end = last + readySize();
-        MemorySegment.copy(slot, from, ring, at + from, last - from);
-        MemorySegment.copy(slot, end, ring, at + end, to - end);
-        VarHandle.releaseFence();
-        switch (readySize()) {
-            case 1 -> ring.set(ValueLayout.JAVA_BYTE, at + last, slot.get(ValueLayout.JAVA_BYTE, last));
-            case 2 -> ring.set(ValueLayout.JAVA_SHORT, at + last, slot.get(ValueLayout.JAVA_SHORT, last));
-            case 4 -> ring.set(ValueLayout.JAVA_INT, at + last, slot.get(ValueLayout.JAVA_INT, last));
-            default -> MemorySegment.copy(slot, last, ring, at + last, readySize());
+    private static long span(Request request) {
+        return request.after - request.index;
+    }
+
+    private void compose(Form form, Request request, Values results) {
+        aim(request);
+        MemorySegment.copy(form.bytes, 0, entry, 0, entrySize);
+        if (second != null && isExtended(form)) {
+            MemorySegment.copy(form.bytes, entry.byteSize(), second.slot, entryOffset, second.size);
         }
-        next++;
+        fill(form.shape, request, results, oddLap(index));
+    }
+
+    private boolean isExtended(Form form) {
+        return form.bytes.byteSize() > entrySize;
+    }
+
+    /** Hands the entry to the host, with that part of its first slot. */
+    private void store(Form form, Request request, long from, long to) {
+        long taken = inPlace ? span(request) : 1;
+        if (second != null && isExtended(form)) {
+            store(second.slot, index + 1, entryOffset, entryOffset + second.size, second.readyOffset, second.readySize);
+            taken++;
+        }
+        store(slot, index, from, to, readyOffset(), readySize());
+        indices[currentRing] += taken;
+        next += taken;
         VarHandle.releaseFence();
         produced(next);
+    }
+
+    /** The word that shows the slot to be new goes last, in one store. */
+    private void store(MemorySegment bytes, long slotIndex, long from, long to, int readyOffset, int readySize) {
+        long at = (currentRing * depth + slotIndex % depth) * slotSize;
+        long last = entryOffset + readyOffset;
+        long end = last + readySize;
+        MemorySegment.copy(bytes, from, ring, at + from, last - from);
+        MemorySegment.copy(bytes, end, ring, at + end, to - end);
+        VarHandle.releaseFence();
+        switch (readySize) {
+            case 1 -> ring.set(ValueLayout.JAVA_BYTE, at + last, bytes.get(ValueLayout.JAVA_BYTE, last));
+            case 2 -> ring.set(ValueLayout.JAVA_SHORT, at + last, bytes.get(ValueLayout.JAVA_SHORT, last));
+            case 4 -> ring.set(ValueLayout.JAVA_INT, at + last, bytes.get(ValueLayout.JAVA_INT, last));
+            default -> MemorySegment.copy(bytes, last, ring, at + last, readySize);
+        }
     }
 
     /** Lists an entry of the first lap: the queue that it ends, if any, its bytes, and the enums and bools that it gives. */
     protected final void form(String queue, int shape, String hex, long... results) {
         forms.add(new Form(queue, shape, hex, results));
+        if (!queue.isEmpty()) {
+            endedQueues.add(queue);
+        }
+    }
+
+    /** Says of the last {@link #form} that it does not name its request. */
+    protected final void endsOldest() {
+        forms.getLast().endsOldest = true;
+    }
+
+    /** Says of the last {@link #form} that it gives no result for a request that asks for none. */
+    protected final void mayBeSilent() {
+        silentForms.putIfAbsent(forms.getLast().queue, forms.getLast());
     }
 
     /** Lists an entry that brings data at a place of {@link #dataOffset}, in its own slot or in the request's. */
@@ -234,7 +355,10 @@ public abstract class CompletionWriter {
 
     /** Flips bits of the entry's little-endian word at that offset. */
     protected final void flip(int offset, long bits) {
-        entry.set(WORD, offset, entry.get(WORD, offset) ^ bits);
+        boolean inSecond = offset >= entry.byteSize();
+        MemorySegment bytes = inSecond ? Objects.requireNonNull(second).slot : slot;
+        long at = entryOffset + (inSecond ? offset - entry.byteSize() : offset);
+        bytes.set(WORD, at, bytes.get(WORD, at) ^ bits);
     }
 
     /** Puts the numbers into an entry of that shape, and turns its owner bit on an odd lap. */

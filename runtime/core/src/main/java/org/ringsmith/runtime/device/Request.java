@@ -30,6 +30,21 @@ public final class Request {
     /** Makes an empty holder. */
     public Request() {}
 
+    /** A copy of all that a completion can name it by. */
+    Request place() {
+        Request copy = new Request();
+        copy.queue = queue;
+        copy.kind = kind;
+        copy.settings = settings;
+        copy.lane = lane;
+        copy.key = key;
+        copy.index = index;
+        copy.after = after;
+        copy.tag = tag;
+        copy.operands.setAll(operands);
+        return copy;
+    }
+
     /** The kind's name in the description, such as {@code rdma_write}. */
     public String kind() {
         return kind;
@@ -38,6 +53,7 @@ public final class Request {
     /**
      * An operand by its name. One that does not reach the ring, as request ids seldom do, is 0. A destination {@code to}
      * comes as {@code to.qpn}, {@code to.qkey} and the words of its handle, {@code to.word0} to {@code to.word7}.
+     * A counter {@code psn} that completions go by comes as {@code psn.next}.
      */
     public long operand(String name) {
         return operands.get(name);

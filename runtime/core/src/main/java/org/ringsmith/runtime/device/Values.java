@@ -32,6 +32,12 @@ public final class Values {
         return this;
     }
 
+    void setAll(Values others) {
+        for (int i = 0; i < others.count; i++) {
+            set(others.names[i], others.numbers[i]);
+        }
+    }
+
     /** The value of that name. */
     public long get(String name) {
         int index = indexOf(name);

@@ -37,6 +37,7 @@ final class Port {
 
     /** Ends the request with no completion. */
     void pass() {
+        completions.pass(request);
         head.pass();
     }
 
@@ -88,6 +89,6 @@ final class Port {
         return results.clear()
                 .set("status", status.code())
                 .set("wr_id", request.operand("wr_id"))
-                .set("qp_num", request.key());
+                .set("qp_num", Integer.toUnsignedLong(qpNum));
     }
 }

@@ -14,21 +14,36 @@ import org.jspecify.annotations.Nullable;
 public abstract class KeyedQueue {
     private static final int SLOTS_PER_QUEUE = 4;
 
-    private final int key;
+    private final long key;
 
     /** Makes one with the key of its context. */
     protected KeyedQueue(int key) {
+        this(Integer.toUnsignedLong(key));
+    }
+
+    /** Makes one with a key of 64 bits. */
+    protected KeyedQueue(long key) {
         this.key = key;
     }
 
     /** The queue with that key, or null. */
     public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q[] table, int key) {
+        return find(table, Integer.toUnsignedLong(key));
+    }
+
+    /** The queue with that key of 64 bits, or null. */
+    public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q[] table, long key) {
         Q first = table[home(table, key)];
         return first == null || keyOf(first) == key ? first : table[slotFor(table, key)];
     }
 
     /** The same, but quicker where {@code sole} is what {@link #sole} gave for the table. */
     public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q sole, @Nullable Q[] table, int key) {
+        return sole != null && (int) keyOf(sole) == key ? sole : find(table, key);
+    }
+
+    /** The same, for keys of 64 bits. */
+    public static <Q extends KeyedQueue> @Nullable Q find(@Nullable Q sole, @Nullable Q[] table, long key) {
         return sole != null && keyOf(sole) == key ? sole : find(table, key);
     }
 
@@ -48,7 +63,7 @@ public abstract class KeyedQueue {
     public static <Q extends KeyedQueue> @Nullable Q[] add(@Nullable Q[] table, int count, Q queue) {
         if (find(table, keyOf(queue)) != null) {
             throw new IllegalArgumentException("the completion queue already serves a queue with the number "
-                    + Integer.toUnsignedString(keyOf(queue)) + "; remove that one first");
+                    + Long.toUnsignedString(keyOf(queue)) + "; remove that one first");
         }
         @Nullable
         Q[] target = (count + 1) * SLOTS_PER_QUEUE > table.length ? copy(table, 2 * table.length, null) : table;
@@ -75,7 +90,7 @@ public abstract class KeyedQueue {
         return copy;
     }
 
-    private static int slotFor(@Nullable KeyedQueue[] table, int key) {
+    private static int slotFor(@Nullable KeyedQueue[] table, long key) {
         int slot = home(table, key);
         for (KeyedQueue queue = table[slot]; queue != null && queue.key != key; queue = table[slot]) {
             slot = (slot + 1) & (table.length - 1);
@@ -84,11 +99,12 @@ public abstract class KeyedQueue {
     }
 
     /** Queue numbers come in runs or in strides, and this spreads both without collisions. */
-    private static int home(@Nullable KeyedQueue[] table, int key) {
-        return (key ^ (key >>> 8)) & (table.length - 1);
+    private static int home(@Nullable KeyedQueue[] table, long key) {
+        int folded = Long.hashCode(key);
+        return (folded ^ (folded >>> 8)) & (table.length - 1);
     }
 
-    private static int keyOf(KeyedQueue queue) {
+    private static long keyOf(KeyedQueue queue) {
         return queue.key;
     }
 }

@@ -13,6 +13,7 @@ import org.ringsmith.dsl.model.Origin;
  * @param blank what a new ring's entries hold, with zeros in the other fields; empty if nothing is written
  * @param release constants within one word, whose other bits are zero, for each slot that is consumed; empty if none
  * @param inPlace whose slots it reads, if its ring has no memory of its own
+ * @param mayEndNothing whether a path says {@code ends nothing}
  */
 public record CompletionQueue(
         String name,
@@ -27,6 +28,7 @@ public record CompletionQueue(
         @Nullable Extension extension,
         @Nullable InPlace inPlace,
         List<CompletionStmt> body,
+        boolean mayEndNothing,
         List<PublishStmt> publish,
         List<Action> actions,
         Origin origin)

@@ -192,6 +192,7 @@ final class CompletionQueueResolver {
                 ready.extension,
                 queue.inPlace,
                 DraftStep.ofCompletion(body.steps),
+                DraftStep.all(body.steps).stream().anyMatch(DraftStep.EndsNothing.class::isInstance),
                 publish,
                 actions,
                 queue.origin());

@@ -106,7 +106,8 @@ final class CreationPrinter {
         }
         out.line("sizes->state = 0;");
         struct.parts().forEach(part -> stateSize(part).ifPresent(size -> out.code("sizes->state += " + size + ";")));
-        out.code("return " + String.join(" || ", tooLarge) + " ? -EINVAL : 0;").end();
+        out.code(tooLarge.isEmpty() ? "return 0;" : "return " + String.join(" || ", tooLarge) + " ? -EINVAL : 0;")
+                .end();
     }
 
     private void printInit() {
@@ -144,7 +145,11 @@ final class CreationPrinter {
                 "return -EINVAL;");
         body.line("__builtin_memset(%1$s, 0, sizeof(*%1$s));".formatted(self));
         if (join.isPresent()) {
-            body.code(self + "->link.key = " + values.print(struct.key()).narrow() + ";")
+            body.code(self + "->link.key = "
+                            + (struct.key().type() == Basic.I64
+                                    ? values.wide(struct.key())
+                                    : values.print(struct.key()).narrow())
+                            + ";")
                     .line(self + "->link.sort = " + names.sort(struct) + ";");
         }
         if (StructPrinter.callsBack(struct)) {
@@ -152,8 +157,13 @@ final class CreationPrinter {
         }
         struct.parts().stream().filter(usage::needs).forEach(part -> start(part, body));
         ops.printBody(struct.creation().ops());
-        join.ifPresent(routine -> body.code(values.print(routine.call(joined.toArray(Val[]::new))) + ";"));
-        body.line("return 0;");
+        Optional<String> joining = join.map(routine -> values.print(routine.call(joined.toArray(Val[]::new))) + ";");
+        if (join.filter(usage::mayFail).isPresent()) {
+            body.code("return " + joining.orElseThrow());
+        } else {
+            joining.ifPresent(body::code);
+            body.line("return 0;");
+        }
         ops.appendTo(out);
         out.end();
     }

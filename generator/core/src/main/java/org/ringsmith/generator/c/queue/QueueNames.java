@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.c.CNames;
 import org.ringsmith.generator.ir.Basic;
@@ -21,6 +22,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.ir.Type;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 /** What the structs, members and functions of a program are called in C. */
 public final class QueueNames {
@@ -155,6 +157,15 @@ public final class QueueNames {
                         + Objects.requireNonNull(Usage.listed(table.type()))
                                 .queue()
                                 .name());
+    }
+
+    /** The declaration of a key of those queues. */
+    public static String key(Struct struct) {
+        return Geometry.hasWideKey((WorkQueue) struct.queue()) ? "uint64_t key" : "uint32_t key";
+    }
+
+    static String key(Field table) {
+        return key(Objects.requireNonNull(Usage.listed(table.type())));
     }
 
     /** A further member that goes with a part. */

@@ -151,7 +151,7 @@ final class StructPrinter {
     }
 
     private String finder(Field table) {
-        return names.type(table.type()) + "(*" + names.finder(table) + ")(void *owner, uint32_t key);";
+        return names.type(table.type()) + "(*" + names.finder(table) + ")(void *owner, " + QueueNames.key(table) + ");";
     }
 
     private void member(Part part) {

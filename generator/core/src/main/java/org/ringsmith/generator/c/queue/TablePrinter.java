@@ -35,7 +35,10 @@ final class TablePrinter {
 
     private CText openFind() {
         return out.function(
-                "static RINGSMITH_INLINE", queue, names.helper(table, "find_in_%s"), List.of(self, "uint32_t key"));
+                "static RINGSMITH_INLINE",
+                queue,
+                names.helper(table, "find_in_%s"),
+                List.of(self, QueueNames.key(table)));
     }
 
     private String ask() {
@@ -70,7 +73,7 @@ final class TablePrinter {
                 .close("}")
                 .line("return (" + queue + ")served->queue;")
                 .end()
-                .function("void", names.helper(table, "forget_in_%s"), List.of(self, "uint32_t key"))
+                .function("void", names.helper(table, "forget_in_%s"), List.of(self, QueueNames.key(table)))
                 .code(cached("key") + ".queue = NULL;")
                 .end();
     }

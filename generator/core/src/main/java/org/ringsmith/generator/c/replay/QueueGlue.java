@@ -133,7 +133,7 @@ final class QueueGlue {
                 .close("};")
                 .line("")
                 .line(role + "_settings(given, &s);")
-                .line("q->key = (uint32_t)s." + names.setting(context.name(), context.key()) + ";")
+                .line("q->key = (uint64_t)s." + names.setting(context.name(), context.key()) + ";")
                 .line("return " + names.of(struct, "init") + "(q->generated, &s, &resources"
                         + (struct.routines(Routine.Role.JOIN).findAny().isPresent() ? ", q->cq->generated);" : ");"))
                 .end();
@@ -147,7 +147,7 @@ final class QueueGlue {
 
     private String printFinder(Struct held) {
         int type = types.indexOf(held);
-        open(names.type(held) + " *", "find_" + type, "void *owner", "uint32_t key");
+        open(names.type(held) + " *", "find_" + type, "void *owner", QueueNames.key(held));
         out.line("return replay_find(owner, &queue_types[" + type + "], key);").end();
         return role + "_find_" + type;
     }

@@ -160,7 +160,7 @@ public final class DriverClass {
                             "the shared receive queue is not one of " + device.name())
                     .close();
         }
-        CodeBlock key = printer.format("$L", sendStruct.key());
+        CodeBlock number = printer.format("$L", sendStruct.number());
         body.line("$1T context = $1T.of(settings);", names.contextOf(send.queue()));
         body.line(
                 "$1T sendQueue = $1T.create(context, $2Lregions);",
@@ -170,12 +170,14 @@ public final class DriverClass {
         if (srq != null && srq.ender().isPresent()) {
             Struct struct = names.program().struct(srq.queue());
             result.line(
-                    "shared.$L($L, receives);", names.in(struct).of(struct.routine(Routine.Role.NOTE, "serve")), key);
+                    "shared.$L($L, receives);",
+                    names.in(struct).of(struct.routine(Routine.Role.NOTE, "serve")),
+                    sendStruct.key());
         }
-        result.line("return new $T($L, sendQueue,$W$L);", pair, key, newRecvQueue(srq == null ? recv : null));
+        result.line("return new $T($L, sendQueue,$W$L);", pair, number, newRecvQueue(srq == null ? recv : null));
         if (send.ender().isPresent()) {
             body.open("try").add(result).reopen("catch ($T refused)", IllegalArgumentException.class);
-            body.line("sends.remove($L);", key).line("throw refused;").close();
+            body.line("sends.remove($L);", number).line("throw refused;").close();
         } else {
             body.add(result);
         }

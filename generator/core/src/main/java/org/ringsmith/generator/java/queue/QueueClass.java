@@ -242,7 +242,7 @@ public final class QueueClass {
                         cause,
                         "\n",
                         JavaNames.className(names.program().device(), completions.entry()),
-                        names.in(struct).of(entry.ring()),
+                        entry.ring(),
                         entry.offset());
         type.addMethod(MethodSpec.methodBuilder("malformed")
                 .addModifiers(Modifier.PRIVATE)

@@ -23,6 +23,8 @@ import org.ringsmith.generator.ir.Part;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Struct;
+import org.ringsmith.generator.ir.Trees;
+import org.ringsmith.generator.ir.Val;
 
 /** Prints a struct as the members of a class: constants, fields, what a constructor does, and methods. */
 public final class StructPrinter {
@@ -210,12 +212,14 @@ public final class StructPrinter {
         } else if (!routine.doc().isEmpty()) {
             method.addJavadoc("$L\n$L$L", Identifiers.javadoc(routine.doc()), tags.isEmpty() ? "" : "\n", tags.build());
         }
-        if (routine.role() == Routine.Role.NEXT && routine.general() == null) {
+        if (routine.role() == Routine.Role.NEXT
+                && routine.general() == null
+                && Trees.parts(ops).anyMatch(Val.Load.class::isInstance)) {
             body.comment("A fence would make the compiler load and test the field again.");
             body.line(
                     "$1T $2L = this.$2L;",
                     RuntimeTypes.MEMORY_SEGMENT,
-                    members.of(struct.current().ring()));
+                    members.of(struct.current().ring().memory()));
         }
         return method.addCode(printer.print(ops).build()).build();
     }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,8 +28,11 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.CompletionPlan.Delivery;
+import org.ringsmith.generator.plan.queue.Ledger;
+import org.ringsmith.generator.plan.queue.Refusals;
 import org.ringsmith.generator.plan.queue.Rewrites;
 import org.ringsmith.generator.plan.queue.Tables;
 
@@ -46,7 +50,16 @@ final class CompletionForms {
     private static final int MOST_TRIES = 20_000;
     private static final int MOST_FORMS = 1_000;
 
+    /** In the place of a way to end requests. */
+    private static final int UNENDED = -1;
+
+    private static final int SKIPPED = -2;
+
+    /** Where a trial's results start among its expressions. */
+    private static final int RESULTS = 3;
+
     private final Device device;
+    private final Newness newness;
     private final CompletionPlan plan;
     private final List<Variable> discrete;
     private final List<Variable> numeric;
@@ -66,6 +79,9 @@ final class CompletionForms {
      * @param codes its fields' values, for a comment
      * @param numbers the fields that are filled in for each completion
      * @param data where it brings its request's data, with what is left to test when it is written
+     * @param extended whether it has a second slot
+     * @param endsOldest whether it does not name its request
+     * @param mayBeSilent whether it ends all requests up to its own, and some requests get no result from it
      */
     record Entry(
             Expr guard,
@@ -74,10 +90,13 @@ final class CompletionForms {
             BigInteger image,
             List<String> codes,
             List<Stmt.Assignment> numbers,
-            @Nullable Delivery data) {}
+            @Nullable Delivery data,
+            boolean extended,
+            boolean endsOldest,
+            boolean mayBeSilent) {}
 
     /**
-     * The choices made so far, and the expressions under them: validity, ending, the discrete results, the others, and
+     * The choices made so far, and the expressions under them: validity, ending, extension, the discrete results, the others, and
      * the length of the data.
      */
     private record Trial(
@@ -88,22 +107,25 @@ final class CompletionForms {
             Map<Expr, Literal> chosen,
             List<Expr> exprs) {}
 
-    CompletionForms(Device device, CompletionQueue queue, List<Variable> discrete) throws NotInvertible {
+    CompletionForms(Device device, CompletionQueue queue, Newness newness, List<Variable> discrete)
+            throws NotInvertible {
         this.device = device;
-        this.plan = CompletionPlan.of(queue);
+        this.newness = newness;
+        this.plan =
+                CompletionPlan.of(queue, part -> part instanceof Expr.FirstEnded ? Expr.TRUE : newness.inImage(part));
         this.discrete = discrete;
         this.numeric = queue.result().members().stream()
                 .filter(member -> !discrete.contains(member))
                 .toList();
-        Expr ready = ExprTree.rewrite(
-                Objects.requireNonNullElse(queue.when(), Expr.TRUE),
-                expr -> expr instanceof Expr.Phase phase ? Exprs.bool(phase.firstLap()) : expr);
-        Expr valid = plan.checks().stream().reduce(ready, Exprs::and);
+        Expr valid = Exprs.and(
+                plan.checks().stream().reduce(newness.onFirstLap(), Exprs::and),
+                lateChecks(plan.ending(), check -> !Refusals.isLate(check)));
         List<Delivery> places = deliveries(plan.ending(), Expr.TRUE).toList();
         this.counts = places.stream().flatMap(place -> counts(place.length())).collect(Collectors.toSet());
         search(start(null, places.stream().map(place -> Exprs.not(place.when())).reduce(valid, Exprs::and)));
         for (Delivery place : places) {
-            search(start(place, Exprs.and(Exprs.and(place.when(), valid), lateChecks(plan.ending()))));
+            search(start(
+                    place, Exprs.and(Exprs.and(place.when(), valid), lateChecks(plan.ending(), Refusals::isLate))));
         }
         if (found.isEmpty()) {
             throw new NotInvertible("no entry can be found that is well formed and names a given request");
@@ -113,7 +135,8 @@ final class CompletionForms {
     private Trial start(@Nullable Delivery data, Expr valid) {
         List<Expr> exprs = new ArrayList<>();
         exprs.add(valid);
-        exprs.add(plan.ending() == null ? Exprs.literal(-1) : numbered(plan.ending()));
+        exprs.add(plan.ending() == null ? Exprs.literal(UNENDED) : numbered(plan.ending()));
+        exprs.add(newness.isExtended());
         Stream.concat(discrete.stream(), numeric.stream())
                 .forEach(member ->
                         exprs.add(Objects.requireNonNull(plan.results().get(member.name()))));
@@ -125,6 +148,7 @@ final class CompletionForms {
     private static Stream<Delivery> deliveries(CompletionPlan.@Nullable Ending ending, Expr path) {
         return switch (ending) {
             case null -> Stream.empty();
+            case CompletionPlan.Unended unended -> Stream.empty();
             case CompletionPlan.Choice choice ->
                 Stream.concat(
                         deliveries(choice.then(), Exprs.and(path, choice.condition())),
@@ -146,12 +170,16 @@ final class CompletionForms {
         };
     }
 
-    private static Expr lateChecks(CompletionPlan.@Nullable Ending ending) {
+    private static Expr lateChecks(CompletionPlan.@Nullable Ending ending, Predicate<Expr> wanted) {
         return switch (ending) {
             case null -> Expr.TRUE;
             case CompletionPlan.Choice choice ->
-                Exprs.conditional(choice.condition(), lateChecks(choice.then()), lateChecks(choice.otherwise()));
-            case CompletionPlan.Retire retire -> retire.checks().stream().reduce(Expr.TRUE, Exprs::and);
+                Exprs.conditional(
+                        choice.condition(), lateChecks(choice.then(), wanted), lateChecks(choice.otherwise(), wanted));
+            case CompletionPlan.Retire retire ->
+                retire.checks().stream().filter(wanted).reduce(Expr.TRUE, Exprs::and);
+            case CompletionPlan.Unended unended ->
+                unended.checks().stream().filter(wanted).reduce(Expr.TRUE, Exprs::and);
         };
     }
 
@@ -169,8 +197,10 @@ final class CompletionForms {
                 Exprs.conditional(choice.condition(), numbered(choice.then()), numbered(choice.otherwise()));
             case CompletionPlan.Retire retire -> {
                 retires.add(retire);
-                yield Exprs.literal(retires.size() - 1L);
+                Expr skips = Refusals.isLate(retire.skips()) ? Expr.FALSE : retire.skips();
+                yield Exprs.conditional(skips, Exprs.literal(SKIPPED), Exprs.literal(retires.size() - 1L));
             }
+            case CompletionPlan.Unended unended -> Exprs.literal(unended.skips() ? SKIPPED : UNENDED);
         };
     }
 
@@ -178,19 +208,22 @@ final class CompletionForms {
         if (++tries > MOST_TRIES || found.size() > MOST_FORMS) {
             throw new NotInvertible("its entries have too many combinations of codes");
         }
-        if (Exprs.is(trial.exprs().getFirst(), 0)) {
+        if (Exprs.is(trial.exprs().getFirst(), 0) || Exprs.is(trial.exprs().get(1), SKIPPED)) {
             return;
         }
         Optional<Expr> subject = IntStream.range(0, trial.exprs().size())
                 .boxed()
-                .flatMap(i -> tested(trial.exprs().get(i), i < 2 + discrete.size()))
+                .flatMap(i -> tested(trial.exprs().get(i), i < RESULTS + discrete.size()))
                 .filter(part -> !counts.contains(part))
                 .findFirst()
-                .or(() -> IntStream.range(0, discrete.size())
-                        .filter(this::isEnum)
+                .or(() -> IntStream.concat(
+                                IntStream.range(0, discrete.size())
+                                        .filter(this::isEnum)
+                                        .map(i -> RESULTS + i),
+                                IntStream.range(1, RESULTS))
                         .boxed()
-                        .flatMap(i -> ExprTree.parts(trial.exprs().get(2 + i)))
-                        // However wide it is, a field that chooses an enum is a code.
+                        .flatMap(i -> ExprTree.parts(trial.exprs().get(i)))
+                        // However wide it is, a field that chooses an enum, or what is ended, is a code.
                         .filter(part -> part instanceof Expr.Read(Field field)
                                 && field.encoding().scale() == 1
                                 && field.encoding().bias() == 0)
@@ -295,23 +328,41 @@ final class CompletionForms {
     }
 
     private void keep(Trial trial) {
-        List<Expr> results = trial.exprs().subList(2, 2 + discrete.size());
+        List<Expr> results = trial.exprs().subList(RESULTS, RESULTS + discrete.size());
         boolean enumIsOpen = IntStream.range(0, results.size())
                 .anyMatch(i -> isEnum(i) && ExprTree.contains(results.get(i), Expr.Read.class::isInstance));
-        if (enumIsOpen || !(trial.exprs().get(1) instanceof Literal number)) {
+        if (enumIsOpen
+                || !(trial.exprs().get(1) instanceof Literal number
+                        && trial.exprs().get(2) instanceof Literal extended)) {
             return;
         }
         int ending = number.value().intValue();
         String queue = ending < 0 ? "" : retires.get(ending).ends().queue();
-        Map<Expr, Expr> equations = ending < 0 ? new LinkedHashMap<>() : placeOf(retires.get(ending));
+        Map<Expr, Expr> equations = new LinkedHashMap<>(newness.lapFields());
+        if (ending >= 0) {
+            placeOf(retires.get(ending)).forEach(equations::putIfAbsent);
+        }
         for (int i = 0; i < numeric.size(); i++) {
             equations.putIfAbsent(
-                    trial.exprs().get(2 + discrete.size() + i),
+                    trial.exprs().get(RESULTS + discrete.size() + i),
                     input(numeric.get(i).name()));
         }
         equations.putIfAbsent(trial.exprs().getLast(), DATA_LENGTH);
         List<Stmt.Assignment> numbers = numbers(equations, trial);
         if (ending >= 0 && !namesItsRequest(retires.get(ending).ends(), numbers, trial)) {
+            return;
+        }
+        Expr skips = ending < 0
+                ? Expr.FALSE
+                : ExprTree.rewrite(
+                        retires.get(ending).skips(),
+                        part -> part instanceof Expr.Read(Field field) && !isFilled(field, numbers)
+                                ? trial.chosen().getOrDefault(part, Expr.FALSE)
+                                : part);
+        boolean countsLaps = newness.lapFields().keySet().stream()
+                .flatMap(ExprTree::parts)
+                .allMatch(part -> !(part instanceof Expr.Read(Field field)) || isFilled(field, numbers));
+        if (Exprs.is(skips, 1) || !countsLaps) {
             return;
         }
         List<String> codes = trial.chosen().entrySet().stream()
@@ -332,7 +383,21 @@ final class CompletionForms {
         // An entry that is right for every queue is better than one that only some contexts allow.
         boolean always = !ExprTree.contains(trial.exprs().getFirst(), CompletionPlan::isOfEnded);
         if ((always && settled.add(key)) || !found.containsKey(key)) {
-            found.put(key, new Entry(trial.guard(), queue, results, trial.image(), codes, numbers, data));
+            CompletionStmt.Ends.Mode mode =
+                    ending < 0 ? null : retires.get(ending).ends().mode();
+            found.put(
+                    key,
+                    new Entry(
+                            trial.guard(),
+                            queue,
+                            results,
+                            trial.image(),
+                            codes,
+                            numbers,
+                            data,
+                            !Exprs.is(extended, 0),
+                            mode == CompletionStmt.Ends.Mode.OLDEST,
+                            mode == CompletionStmt.Ends.Mode.THROUGH && !Exprs.is(skips, 0)));
         }
     }
 
@@ -357,18 +422,31 @@ final class CompletionForms {
                 .flatMap(ExprTree::parts)
                 .allMatch(part -> !(part instanceof Expr.Read(Field field))
                         || trial.chosen().containsKey(part)
-                        || numbers.stream().anyMatch(number -> number.field().equals(field)));
+                        || isFilled(field, numbers));
+    }
+
+    private static boolean isFilled(Field field, List<Stmt.Assignment> numbers) {
+        return numbers.stream().anyMatch(number -> number.field().equals(field));
     }
 
     /** What says which request an entry ends, and what each of those is for the request at hand. */
     private Map<Expr, Expr> placeOf(CompletionPlan.Retire retire) {
+        CompletionStmt.Ends ends = retire.ends();
+        WorkQueue work = device.queues().workQueue(ends.queue());
         Expr depth = ExprTree.rewrite(
-                device.queues().workQueue(retire.ends().queue()).ring().depth(),
+                work.ring().depth(),
                 expr -> expr instanceof Expr.Input input ? input.from(Expr.Source.ENDED_CONTEXT) : expr);
         Map<Expr, Expr> equations = new LinkedHashMap<>();
-        equations.put(retire.ends().key(), KEY);
-        equations.putIfAbsent(
-                retire.ends().position(), retire.ends().mode() == CompletionStmt.Ends.Mode.TAGGED ? TAG : INDEX);
+        equations.put(ends.key(), KEY);
+        Expr position = work.ring().anyDepth() ? Exprs.binary(Expr.Operator.REMAINDER, INDEX, depth) : INDEX;
+        if (ends.mode() == CompletionStmt.Ends.Mode.TAGGED) {
+            position = TAG;
+        } else if (!ends.counter().isEmpty()) {
+            WorkQueue.Counter counter = work.counter(ends.counter());
+            position = Exprs.slice(
+                    Exprs.binary(Expr.Operator.SUBTRACT, Ledger.kept(counter), Expr.TRUE), counter.bits() - 1, 0);
+        }
+        equations.putIfAbsent(ends.position(), position);
         equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, CONSUMED, depth));
         return equations;
     }
@@ -381,7 +459,9 @@ final class CompletionForms {
             Expr left = ExprTree.rewrite(
                     expr,
                     part -> trial.chosen().containsKey(part) ? trial.chosen().get(part) : part);
-            for (Witnesses.Witness witness : witnesses.solve(left, value)) {
+            for (Witnesses.Witness witness : pieces(left)
+                    .flatMap(piece -> witnesses.solve(piece, value).stream())
+                    .toList()) {
                 Field field = ((Expr.Read) witness.unknown()).field();
                 boolean free = IntStream.range(0, field.bits())
                         .noneMatch(bit -> trial.fixed().testBit((int) field.memoryBit(bit)));
@@ -394,5 +474,19 @@ final class CompletionForms {
             }
         });
         return List.copyOf(assignments.values());
+    }
+
+    /** The parts of a number that several fields make up, each of which is solved for alone. */
+    private static Stream<Expr> pieces(Expr expr) {
+        Predicate<Expr> joins = part -> part instanceof Expr.Binary(Expr.Operator operator, Expr left, Expr right)
+                && operator == Expr.Operator.BIT_OR
+                && Stream.of(left, right).allMatch(side -> ExprTree.contains(side, Expr.Read.class::isInstance));
+        if (expr instanceof Expr.Conditional(Expr condition, Expr then, Expr otherwise)
+                && ExprTree.contains(expr, joins)) {
+            return Stream.concat(
+                    pieces(then).map(piece -> Exprs.conditional(condition, piece, Expr.FALSE)),
+                    pieces(otherwise).map(piece -> Exprs.conditional(condition, Expr.FALSE, piece)));
+        }
+        return joins.test(expr) ? ExprTree.children(expr).stream().flatMap(CompletionForms::pieces) : Stream.of(expr);
     }
 }

@@ -17,19 +17,31 @@ final class LapBits {
 
     /** {@code images} are the entries of the first lap, which {@code when} must take for new. */
     static BigInteger of(Expr when, List<BigInteger> images) throws NotInvertible {
-        return ExprTree.parts(when)
-                .flatMap(part -> part instanceof Expr.Read(Field field) ? flips(field) : Stream.empty())
+        if (!ExprTree.contains(when, Expr.Phase.class::isInstance)) {
+            return BigInteger.ZERO;
+        }
+        List<Field> fields = ExprTree.parts(when)
+                .flatMap(part -> part instanceof Expr.Read(Field field) ? Stream.of(field) : Stream.empty())
+                .distinct()
+                .toList();
+        Stream<BigInteger> ofSeveral = choices(fields.size())
+                .map(chosen -> bits(chosen.map(i -> (int) fields.get(i).memoryBit(0))));
+        return Stream.concat(fields.stream().flatMap(LapBits::flips), ofSeveral)
                 .filter(flip -> images.stream()
                         .allMatch(image -> mayBeNew(when, image, true) && mayBeNew(when, image.xor(flip), false)))
                 .findFirst()
-                .orElseThrow(() -> new NotInvertible("no change of one field makes an entry new on the next lap"));
+                .orElseThrow(() -> new NotInvertible(
+                        "no change of one field, or of one bit in each, makes an entry new on the next lap"));
     }
 
     private static Stream<BigInteger> flips(Field field) {
-        return IntStream.range(1, 1 << Math.min(field.bits(), WIDEST_SEARCH))
-                .mapToObj(raw -> bits(IntStream.range(0, WIDEST_SEARCH)
-                        .filter(bit -> (raw >> bit & 1) != 0)
-                        .map(bit -> (int) field.memoryBit(bit))));
+        return choices(field.bits()).map(chosen -> bits(chosen.map(bit -> (int) field.memoryBit(bit))));
+    }
+
+    /** Each way to choose some of the first numbers below the count. */
+    private static Stream<IntStream> choices(int count) {
+        return IntStream.range(1, 1 << Math.min(count, WIDEST_SEARCH))
+                .mapToObj(set -> IntStream.range(0, WIDEST_SEARCH).filter(i -> (set >> i & 1) != 0));
     }
 
     private static BigInteger bits(IntStream places) {

@@ -100,6 +100,11 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
                 || Geometry.ranges(queue).isTrue(Exprs.binary(Operator.GREATER, firstValue(queue), far));
     }
 
+    boolean tellsFullFromEmpty(Queue queue) {
+        Expr lap = Exprs.binary(Operator.SUBTRACT, at(next(queue), queue.ring().depth()), at(next(queue), Expr.FALSE));
+        return Geometry.ranges(queue).isTrue(Exprs.binary(Operator.GREATER, modulus, lap));
+    }
+
     private static Expr next(Queue queue) {
         return Geometry.value(queue.ring(), Expr.Property.NEXT);
     }

@@ -119,14 +119,14 @@ final class ReaderClass {
                         .addJavadoc("Reads what is published on a {@link $T}.\n", owner.host()),
                 owner.constructor(),
                 owner.body()
-                        .line(
-                                "super($S, $T.toUnsignedLong($L), $L);",
-                                queue.name(),
-                                Integer.class,
-                                owner.state().struct().key(),
-                                queue.flush() != null)
+                        .line("super($S, $L, $L);", queue.name(), key(), queue.flush() != null)
                         .line("$T scratch = mirrorRegions($T.regions(context));", RuntimeTypes.REGIONS, owner.host()),
                 last);
+    }
+
+    private CodeBlock key() {
+        Val key = owner.state().struct().key();
+        return key.type() == I64 ? owner.format("$L", key) : owner.format("$T.toUnsignedLong($L)", Integer.class, key);
     }
 
     private void declare() {

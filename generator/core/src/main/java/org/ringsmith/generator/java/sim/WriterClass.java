@@ -12,12 +12,14 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
@@ -26,7 +28,9 @@ import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
@@ -69,6 +73,15 @@ final class WriterClass {
     private @Nullable Val leaf(Expr.Input input) {
         if (input.source() == Expr.Source.ENDED_CONTEXT) {
             return owner.java(I64, "request.setting($S)", input.name());
+        } else if (device.queues().workQueues().stream().anyMatch(work -> work.isKind(input))) {
+            return device.queues().workQueues().stream()
+                    .map(work -> owner.java(
+                            I64,
+                            "kindOf(request, $S,$W$L)",
+                            work.name(),
+                            list(work.requests().kinds().stream().map(Requests.Kind::name))))
+                    .reduce(Val::plus)
+                    .orElseThrow();
         } else if (input.source() == Expr.Source.ENDED_OPERAND) {
             return owner.java(I64, "request.operand($S)", input.name());
         } else if (input.equals(CompletionForms.DATA_LENGTH)) {
@@ -82,10 +95,16 @@ final class WriterClass {
     TypeSpec build(String name) throws NotInvertible {
         List<Variable> enums = members(type -> Carriers.type(type) instanceof Type.Named);
         List<Variable> bools = members(ValueType.Bool.class::isInstance);
+        Newness newness = new Newness(queue);
         CompletionForms found = new CompletionForms(
-                device, queue, Stream.concat(enums.stream(), bools.stream()).toList());
-        Body forms = forms(found);
-        addFill(found);
+                device,
+                queue,
+                newness,
+                Stream.concat(enums.stream(), bools.stream()).toList());
+        // A request's own slots always have room for its completion.
+        Optional<Progress> progress = queue.inPlace() == null ? Progress.of(queue) : Optional.empty();
+        Body forms = traits(progress).add(forms(found, newness));
+        addFill(found, newness);
         addReadyWord();
         addDataOffset();
 
@@ -93,11 +112,13 @@ final class WriterClass {
                 owner.constructor().addParameter(owner.host(), "cq").addJavadoc("@param cq the host's side\n");
         owner.add(
                 SideClass.override("unconsumed").returns(long.class).addParameter(long.class, "index"),
-                Progress.of(queue)
-                        .map(progress -> progress.distance(owner, false))
-                        .orElseGet(this::askHost));
+                queue.inPlace() != null
+                        ? owner.body().line("return 0;")
+                        : progress.map(told -> told.distance(owner, false)).orElseGet(this::askHost));
         Progress.addReport(owner, "produced");
         Expr offset = queue.ring().entryOffset();
+        Memory region = owner.state().ring().region();
+        CompletionQueue.InPlace place = queue.inPlace();
         return owner.build(
                 TypeSpec.classBuilder(name)
                         .superclass(RuntimeTypes.device("CompletionWriter"))
@@ -105,10 +126,13 @@ final class WriterClass {
                 constructor,
                 owner.body()
                         .line(
-                                "super($T.region(regions, $S, $L),$W$L,$W$L$L,$W$L,$W$L);",
+                                "super($T.region(regions, $S, $L$L),$W$L,$W$L$L,$W$L,$W$L);",
                                 RuntimeTypes.RINGS,
-                                queue.ring().name(),
-                                owner.state().ring().memory().byteSize(),
+                                (place == null ? queue : device.queues().workQueue(place.queue()))
+                                        .ring()
+                                        .name(),
+                                region.byteSize(),
+                                region.alignment() == Long.BYTES ? "" : ", " + region.alignment(),
                                 owner.state().ofContext(queue.ring().slotSize()),
                                 Exprs.is(offset, 0)
                                         ? ""
@@ -126,10 +150,38 @@ final class WriterClass {
     }
 
     private static CodeBlock names(List<Variable> members) {
+        return list(members.stream().map(Variable::name));
+    }
+
+    private static CodeBlock list(Stream<String> names) {
         return CodeBlock.of(
                 "$T.of($L)",
                 List.class,
-                members.stream().map(m -> CodeBlock.of("$S", m.name())).collect(CodeBlock.joining(", ")));
+                names.map(name -> CodeBlock.of("$S", name)).collect(CodeBlock.joining(", ")));
+    }
+
+    /** The calls that say how the queue differs from one plain ring. */
+    private Body traits(Optional<Progress> progress) {
+        Body body = owner.body();
+        Ring ring = queue.ring();
+        if (!Exprs.is(ring.count(), 1)) {
+            body.line("rings($L);", owner.state().ofContext(ring.count()).asInt());
+        }
+        boolean hostSeesFull = !queue.release().isEmpty()
+                || (ring.deviceIndex() != null && ring.deviceIndex().counts());
+        boolean deviceSeesFull = progress.stream().allMatch(told -> told.tellsFullFromEmpty(queue));
+        if (hostSeesFull && deviceSeesFull) {
+            body.line("mayFillRing();");
+        }
+        if (queue.inPlace() != null) {
+            body.line("inPlace($L);", queue.inPlace().lastSlot());
+        }
+        CompletionQueue.Extension extension = queue.extension();
+        if (extension != null) {
+            Unit word = readyWord(extension.when());
+            body.line("secondSlot($L, $L, $L);", extension.layout().byteSize(), word.byteOffset(), word.byteSize());
+        }
+        return body;
     }
 
     private Body askHost() {
@@ -139,27 +191,27 @@ final class WriterClass {
                 .line("return index - $L.$L;", host, owner.hostCounters().getFirst());
     }
 
-    private Body forms(CompletionForms forms) {
+    private Body forms(CompletionForms forms, Newness newness) {
         Body body = owner.body();
         Map<Expr, List<CompletionForms.Entry>> byGuard = forms.entries().stream()
                 .collect(Collectors.groupingBy(CompletionForms.Entry::guard, LinkedHashMap::new, Collectors.toList()));
         byGuard.forEach((guard, entries) -> {
             if (Exprs.is(guard, 1)) {
-                entries.forEach(entry -> form(entry, body));
+                entries.forEach(entry -> form(entry, forms, newness, body));
             } else {
                 body.open("if ($L)", owner.state().creating().bool(guard));
-                entries.forEach(entry -> form(entry, body));
+                entries.forEach(entry -> form(entry, forms, newness, body));
                 body.close();
             }
         });
         return body;
     }
 
-    private void form(CompletionForms.Entry entry, Body body) {
+    private void form(CompletionForms.Entry entry, CompletionForms forms, Newness newness, Body body) {
         if (!shapes.contains(entry.numbers())) {
             shapes.add(entry.numbers());
         }
-        String hex = IntStream.range(0, queue.entry().byteSize())
+        String hex = IntStream.range(0, newness.byteSize(entry.extended()))
                 .mapToObj(i -> HexFormat.of()
                         .toHexDigits(entry.image().shiftRight(8 * i).byteValue()))
                 .collect(Collectors.joining());
@@ -174,6 +226,7 @@ final class WriterClass {
         Delivery data = entry.data();
         if (data == null) {
             body.line("form($L);", common);
+            mark(entry, forms, body);
             return;
         }
         if (!places.contains(data)) {
@@ -184,6 +237,18 @@ final class WriterClass {
                 places.indexOf(data),
                 data.from() == CompletionStmt.Deliver.From.REQUEST_SLOT,
                 common);
+    }
+
+    /** An entry that ends the oldest request may need a silent one before it, for those that got no completion. */
+    private static void mark(CompletionForms.Entry entry, CompletionForms forms, Body body) {
+        List<CompletionForms.Entry> others = forms.entries().stream()
+                .filter(other -> other.queue().equals(entry.queue()))
+                .toList();
+        if (entry.endsOldest() && others.stream().anyMatch(CompletionForms.Entry::mayBeSilent)) {
+            body.line("endsOldest();");
+        } else if (entry.mayBeSilent() && others.stream().anyMatch(CompletionForms.Entry::endsOldest)) {
+            body.line("mayBeSilent();");
+        }
     }
 
     private void addDataOffset() {
@@ -206,22 +271,28 @@ final class WriterClass {
                 body.line("return -1;"));
     }
 
-    private void addFill(CompletionForms forms) throws NotInvertible {
+    private void addFill(CompletionForms forms, Newness newness) throws NotInvertible {
         Body body = owner.body();
-        if (queue.when() != null) {
+        for (boolean ofSecond : List.of(false, true)) {
             BigInteger flips = LapBits.of(
-                    queue.when(),
-                    forms.entries().stream().map(CompletionForms.Entry::image).toList());
+                    newness.when(ofSecond),
+                    forms.entries().stream()
+                            .filter(entry -> entry.extended() || !ofSecond)
+                            .map(CompletionForms.Entry::image)
+                            .toList());
             IntStream.range(0, flips.bitLength())
                     .filter(flips::testBit)
-                    .forEach(
-                            bit -> body.line("flip($L, oddLap << $L);", bit / Long.SIZE * Long.BYTES, bit % Long.SIZE));
+                    .forEach(bit -> body.line(
+                            "flip($L, $L << $L);",
+                            bit / Long.SIZE * Long.BYTES,
+                            ofSecond ? "oddLap(index() + 1)" : "oddLap",
+                            bit % Long.SIZE));
         }
         body.open("switch (shape)");
         for (List<Stmt.Assignment> shape : shapes) {
             body.open("case $L ->", shapes.indexOf(shape));
             WordPlanner planner = new WordPlanner().add(0, shape, values.ranges());
-            for (int offset = 0; offset < queue.entry().byteSize(); offset += Long.BYTES) {
+            for (int offset = 0; offset < newness.byteSize(queue.extension() != null); offset += Long.BYTES) {
                 Word word = planner.word(offset, Long.BYTES, ByteOrder.LITTLE_ENDIAN);
                 if (!word.contents().isEmpty()) {
                     body.comment(String.join(", ", word.contents()));
@@ -241,19 +312,25 @@ final class WriterClass {
                 body);
     }
 
-    private Stream<Expr> readyParts() {
-        return Stream.ofNullable(queue.when()).flatMap(ExprTree::parts);
-    }
-
-    private void addReadyWord() {
-        List<Field> fields = readyParts()
-                .flatMap(part -> part instanceof Expr.Read read ? Stream.of(read.field()) : Stream.empty())
+    /** It has no bytes if there is no test. */
+    private static Unit readyWord(@Nullable Expr when) {
+        List<Field> fields = Stream.ofNullable(when)
+                .flatMap(ExprTree::parts)
+                .flatMap(part -> switch (part) {
+                    case Expr.Read read -> Stream.of(read.field());
+                    case Expr.ReadExtension read -> Stream.of(read.field());
+                    default -> Stream.<Field>empty();
+                })
                 .toList();
         LoadPlanner reader = new LoadPlanner(Long.BYTES);
         reader.share(fields);
-        Unit word = fields.isEmpty()
+        return fields.isEmpty()
                 ? new Unit(0, 0, ByteOrder.LITTLE_ENDIAN)
                 : reader.loads(fields.getFirst()).getFirst();
+    }
+
+    private void addReadyWord() {
+        Unit word = readyWord(queue.when());
         owner.add(
                 SideClass.override("readyOffset").returns(int.class),
                 owner.body().line("return $L;", word.byteOffset()));

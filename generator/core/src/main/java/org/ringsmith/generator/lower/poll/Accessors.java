@@ -6,6 +6,7 @@ import static org.ringsmith.generator.ir.Basic.I32;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -33,7 +34,7 @@ final class Accessors {
     private final Delivering delivering;
     private final EntryWords current;
     private final Values.Leaves ended;
-    private final UsualPolling usual;
+    private final @Nullable UsualPolling usual;
 
     Accessors(
             QueueState state,
@@ -42,7 +43,7 @@ final class Accessors {
             Delivering delivering,
             EntryWords current,
             Values.Leaves ended,
-            UsualPolling usual) {
+            @Nullable UsualPolling usual) {
         this.state = state;
         this.result = ((CompletionQueue) state.queue()).result();
         this.plan = plan;
@@ -78,11 +79,13 @@ final class Accessors {
                         "Decodes a part of the current completion; it is zero where the description does not assign it.",
                         Carriers.describe(member));
         Expr value = value(member.name());
-        usual.shorten(
-                routine,
-                value,
-                ended,
-                (flushing.isNeeded() && !Exprs.is(value, 0)) || delivering.answers(member.name()));
+        if (usual != null) {
+            usual.shorten(
+                    routine,
+                    value,
+                    ended,
+                    (flushing.isNeeded() && !Exprs.is(value, 0)) || delivering.answers(member.name()));
+        }
         if (routine.result() instanceof Type.Named named) {
             // A caller that wants the code gets it without a trip through the enum.
             Routine code = state.add(new Routine(member.name() + "_code", Routine.Role.CODE, named.code()));

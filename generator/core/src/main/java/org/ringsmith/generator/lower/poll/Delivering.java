@@ -5,6 +5,7 @@ import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.function.Function;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -25,14 +26,21 @@ import org.ringsmith.generator.plan.queue.CompletionPlan;
 /** Copies the data that comes with a completion to the buffers of its request, and notes where that fails. */
 final class Delivering {
     private final QueueState state;
+    private final Slots slots;
+    private final boolean staged;
+    private final Function<String, Op> malformed;
     private final boolean hasStatus;
     private boolean mayFail;
 
     /** A request that has been found: its queue, its row of the ledger, and the index after it. */
     record Request(WorkState work, Val row, Val slot, Val after) {}
 
-    Delivering(QueueState state) {
-        this.state = state;
+    /** If it is {@code staged}, polls call {@link #forget}. Otherwise the next index tells one completion from another. */
+    Delivering(Slots slots, boolean staged, Function<String, Op> malformed) {
+        this.state = slots.state();
+        this.slots = slots;
+        this.staged = staged;
+        this.malformed = malformed;
         this.hasStatus = ((CompletionQueue) state.queue()).result().builtIn();
     }
 
@@ -48,14 +56,14 @@ final class Delivering {
         return state.variable("undelivered_before", I64, Field.Writer.POLLER, "The index after that entry.");
     }
 
-    /** Copies, for the entry with that index. A result that has no status cannot report a failure, so its entry is malformed. */
-    void copy(CompletionPlan.Delivery delivery, Request request, Val index, Values values, Block body) {
+    /** Copies, for the entry in that place. A result that has no status cannot report a failure, so its entry is malformed. */
+    void copy(CompletionPlan.Delivery delivery, Request request, Slots.Place place, Values values, Block body) {
         KeptBuffers.of(request.work()).ifPresent(kept -> {
             Block then = new Block();
             Values known = values.assuming(delivery.when());
             boolean inCompletion = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
-            RingMath ring = inCompletion ? state.ring() : request.work().ring();
-            Val start = ring.offset(ring.slot(inCompletion ? index : request.slot()));
+            RingMath ring = request.work().ring();
+            Val start = inCompletion ? slots.start(place) : ring.offset(ring.slot(request.slot()));
             Val memory = state.fixed(
                     "registered",
                     "registered",
@@ -71,7 +79,7 @@ final class Delivering {
                                     request.row(),
                                     request.after(),
                                     memory,
-                                    ring.bytes(),
+                                    inCompletion ? slots.bytes() : ring.bytes(),
                                     offset,
                                     known.number(delivery.length()))));
             then.when(status.with(Sign.NOT_EQUAL, 0), failed -> fail(status, failed));
@@ -83,10 +91,19 @@ final class Delivering {
     private void fail(Val status, Block body) {
         if (hasStatus) {
             mayFail = true;
-            body.set(failure(), status).set(failedBefore(), next());
+            body.set(failure(), status);
+            if (!staged) {
+                body.set(failedBefore(), next());
+            }
         } else {
-            body.add(new Op.Fail(
-                    Op.Fail.Kind.MALFORMED, "the registered buffers of its request do not hold its data", List.of()));
+            body.add(malformed.apply("the registered buffers of its request do not hold its data"));
+        }
+    }
+
+    /** Starts another completion. */
+    void forget(Block body) {
+        if (mayFail) {
+            body.set(failure(), Val.number(0));
         }
     }
 
@@ -97,7 +114,9 @@ final class Delivering {
     /** Has the accessor of the status report a copy that has failed. */
     void answer(String member, Block body) {
         if (answers(member)) {
-            body.when(failedBefore().with(Sign.EQUAL, next()), new Op.Return(failure()));
+            body.when(
+                    staged ? failure().with(Sign.NOT_EQUAL, 0) : failedBefore().with(Sign.EQUAL, next()),
+                    new Op.Return(failure()));
         }
     }
 

@@ -15,11 +15,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field.Writer;
@@ -39,39 +41,67 @@ import org.ringsmith.generator.plan.queue.UsualEntry;
 final class EntryWords {
     private static final int MOST_NAMES = 3;
 
+    private final Slots slots;
     private final QueueState state;
+    private final CompletionQueue queue;
     private final LoadPlanner planner;
     private final int window;
-    private final Val index;
+    private final Slots.Place place;
     private final Val start;
     private final Map<Unit, Val> loaded;
+    private final boolean isSecond;
+    private final @Nullable EntryWords second;
 
-    /** Reads the entry with that index, which lies at the offset {@code start}. */
-    EntryWords(QueueState state, Val index, Val start) {
-        this.state = state;
-        this.window = Geometry.window((CompletionQueue) state.queue());
+    /** Reads the entry in that place, whose layout lies at the offset {@code start}. */
+    EntryWords(Slots slots, Slots.Place place, Val start) {
+        this(slots, place, start, false);
+    }
+
+    private EntryWords(Slots slots, Slots.Place place, Val start, boolean isSecond) {
+        this.slots = slots;
+        this.state = slots.state();
+        this.queue = (CompletionQueue) state.queue();
+        CompletionQueue.Extension extension = queue.extension();
+        this.window = Geometry.window(queue, isSecond && extension != null ? extension.layout() : queue.entry());
         this.planner = new LoadPlanner(Math.min(window, Long.BYTES));
-        this.index = index;
+        this.place = place;
         this.start = start;
         this.loaded = new HashMap<>();
+        this.isSecond = isSecond;
+        this.second = isSecond || extension == null
+                ? null
+                : new EntryWords(slots, place.following(), slots.offset(place.following()), true);
     }
 
     private EntryWords(EntryWords words, Val index) {
+        this.slots = words.slots;
         this.state = words.state;
+        this.queue = words.queue;
         this.window = words.window;
         this.planner = words.planner;
-        this.index = index;
+        this.place = new Slots.Place(words.place.ring(), index);
         this.start = words.start;
         this.loaded = words.loaded;
+        this.isSecond = words.isSecond;
+        this.second = words.second;
+    }
+
+    Slots.Place place() {
+        return place;
     }
 
     Val index() {
-        return index;
+        return place.index();
     }
 
     /** The same words, where their entry's index is told in another way. */
     EntryWords at(Val otherIndex) {
         return new EntryWords(this, otherIndex);
+    }
+
+    /** The words of the entry's second slot, with none of them at hand yet. They take its fields as {@link Expr.Read}. */
+    EntryWords secondSlot(Block body) {
+        return new EntryWords(slots, place.following(), body.let("second_at", slots.offset(place.following())), true);
     }
 
     /** The loads that the expressions need, in the order of memory, each with the fields that it serves. */
@@ -102,8 +132,10 @@ final class EntryWords {
      * serves all the loads, and accessors agree with the checks whatever the device does next.
      */
     void copyTo(EntryWords kept, CompletionPlan plan, Block body) {
-        Set<Expr> deciding = plan.deciding().flatMap(ExprTree::parts).collect(Collectors.toSet());
-        kept.share(plan.parts()).forEach((load, fields) -> {
+        Stream<Expr> present = Stream.ofNullable(queue.extension()).map(CompletionQueue.Extension::present);
+        Set<Expr> deciding = ownReads(plan.deciding()).collect(Collectors.toSet());
+        EntryWords target = isSecond ? Objects.requireNonNull(kept.second) : kept;
+        target.share(ownReads(Stream.concat(plan.parts(), present))).forEach((load, fields) -> {
             // A word that only accessors read is put in order when they do.
             boolean raw = load.byteSize() >= Integer.BYTES
                     && load.order().equals(ByteOrder.BIG_ENDIAN)
@@ -114,15 +146,26 @@ final class EntryWords {
                     ? String.join("_", names) + "_word"
                     : String.join("_", names.subList(0, MOST_NAMES - 1)) + "_etc_word";
             int last = load.byteOffset() + load.byteSize() - 1;
-            String doc = "%s of the current entry%s: %s."
+            String doc = "%s of the current entry%s%s: %s."
                     .formatted(
                             load.byteSize() == 1 ? "Byte " + last : "Bytes " + load.byteOffset() + " to " + last,
+                            isSecond ? "'s second slot" : "",
                             raw ? ", reversed" : "",
                             String.join(", ", names));
             Val field = state.field(
-                    load, () -> new org.ringsmith.generator.ir.Field(name, value.type(), Writer.POLLER, null, doc));
+                    List.of(load, isSecond),
+                    () -> new org.ringsmith.generator.ir.Field(name, value.type(), Writer.POLLER, null, doc));
             body.set(field, value);
-            kept.loaded.put(load, raw ? new Val.ByteSwap(field, load.byteSize(), value.type()) : field);
+            target.loaded.put(load, raw ? new Val.ByteSwap(field, load.byteSize(), value.type()) : field);
+        });
+    }
+
+    /** What the expressions read of this slot. */
+    private Stream<Expr> ownReads(Stream<Expr> exprs) {
+        return exprs.flatMap(ExprTree::parts).flatMap(part -> switch (part) {
+            case Expr.Read read when !isSecond -> Stream.of(part);
+            case Expr.ReadExtension(Field field) when isSecond -> Stream.of(new Expr.Read(field));
+            default -> Stream.empty();
         });
     }
 
@@ -154,23 +197,27 @@ final class EntryWords {
 
     private Val word(Unit load) {
         Val variable = loaded.get(load);
-        return variable != null ? variable : Reads.load(load, state.ring().memory(), start, window);
+        return variable != null ? variable : slots.load(load, start, window);
     }
 
-    /** What the ring says of this entry, given the index that follows it. */
-    Values.Leaves position(Val next) {
-        return state.ring()
-                .position(
-                        index,
-                        next,
-                        () -> Val.number(
-                                ((CompletionQueue) state.queue()).entry().byteSize()));
+    private Val field(Field field) {
+        return Reads.field(field, planner, this::word);
     }
 
     private Values.Leaves leaves() {
-        Values.Leaves fields = (expr, values) ->
-                expr instanceof Expr.Read read ? Reads.field(read.field(), planner, this::word) : null;
-        return fields.or(position(index.plus(1)));
+        Values.Leaves fields = (expr, values) -> switch (expr) {
+            case Expr.Read read -> field(read.field());
+            case Expr.ReadExtension read -> Objects.requireNonNull(second).field(read.field());
+            default -> null;
+        };
+        CompletionQueue.Extension extension = isSecond ? null : queue.extension();
+        return fields.or((expr, values) -> {
+            if (!(expr instanceof Expr.RingValue || expr instanceof Expr.Phase)) {
+                return null;
+            }
+            Val span = extension == null ? Val.number(1) : values.simplest(Exprs.add(extension.present(), Expr.TRUE));
+            return slots.position(index(), index().plus(span)).of(expr, values);
+        });
     }
 
     Values values() {

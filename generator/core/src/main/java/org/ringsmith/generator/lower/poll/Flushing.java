@@ -170,11 +170,7 @@ final class Flushing {
         }
         Expr status = Exprs.lookup(
                 flush.table().status(), List.of(Exprs.literal(flush.code().value())));
-        body.set(
-                        madeUp("qp_num"),
-                        work.reach(work.state()
-                                        .contextValue(work.queue().context().key()))
-                                .asInt())
+        body.set(madeUp("qp_num"), work.number())
                 .set(madeUp("status"), state.ofContext(status))
                 .set(
                         madeUp("vendor_err"),

@@ -2,6 +2,7 @@ package org.ringsmith.generator.lower.poll;
 
 import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I32;
+import static org.ringsmith.generator.ir.Basic.I64;
 import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Const.FALSE;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Field;
 import org.ringsmith.generator.ir.Routine;
@@ -47,12 +49,14 @@ final class Serving {
     }
 
     Val find(WorkState work, Val key) {
-        return Service.FIND_SHARED.give(work.type(), table(work), key);
+        return Service.FIND_SHARED.give(work.type(), table(work), work.asKey(key));
     }
 
     private Val serves(WorkState work, Val key) {
-        return count(work)
-                .with(Sign.NOT_EQUAL, 0)
+        Val any = count(work).with(Sign.NOT_EQUAL, 0);
+        return work.isNoKey(key)
+                .map(wide -> any.with(Sign.BOTH, new Val.Not(wide)))
+                .orElse(any)
                 .with(Sign.BOTH, new Val.Not(Service.IS_NONE.give(BOOL, find(work, key))));
     }
 
@@ -64,7 +68,7 @@ final class Serving {
         return shared.stream()
                 .filter(work -> work.queue().name().equals(queue))
                 .findFirst()
-                .map(work -> serves(work, values.number(key).asInt()))
+                .map(work -> serves(work, Retirement.key(work, key, values)))
                 .orElse(FALSE);
     }
 
@@ -73,7 +77,8 @@ final class Serving {
         for (WorkState work : shared) {
             Routine attach = state.add(new Routine("attach_" + work.queue().name(), Routine.Role.PEER, VOID))
                     .exclusive();
-            Val key = attach.addParameter("number", I32);
+            Basic width = work.ledger().hasWideKey() ? I64 : I32;
+            Val key = attach.addParameter("number", width);
             attach.body()
                     .add(Service.ATTACH_SHARED.run(table(work), key, attach.addParameter("queue", work.type())))
                     .set(count(work), count(work).plus(1));
@@ -83,7 +88,7 @@ final class Serving {
                     .add(new Routine("serve", Routine.Role.NOTE, VOID))
                     .described("Serves one more `" + served
                             + "`, until that is removed from the completion queue. Any thread may call this.");
-            Val number = serve.addParameter("number", I32, "the key of the `" + served + "`");
+            Val number = serve.addParameter("number", width, "the key of the `" + served + "`");
             Val cq = serve.addParameter(
                     "cq", new Type.QueueRef(state.struct()), "where the requests that it takes complete");
             serve.body().run(new Val.Call(cq, attach, List.of(number, SELF)));
@@ -94,7 +99,7 @@ final class Serving {
         for (WorkState work : shared) {
             body.when(
                     serves(work, key),
-                    found -> found.add(Service.DETACH_SHARED.run(table(work), key))
+                    found -> found.add(Service.DETACH_SHARED.run(table(work), work.asKey(key)))
                             .set(count(work), count(work).minus(Val.number(1))));
         }
     }

@@ -276,7 +276,7 @@ final class Posting {
 
     /** What a completion will read as that operand of this request. */
     private Expr kept(Expr.Input operand) {
-        return Ledger.has(signature.kind(), operand) ? specialize(operand.from(Expr.Source.OPERAND)) : Expr.FALSE;
+        return specialize(ledger.valueOf(operand, signature.kind()));
     }
 
     private Expr specialize(Expr expr) {

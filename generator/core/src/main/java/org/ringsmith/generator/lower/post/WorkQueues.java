@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
@@ -72,6 +73,11 @@ public final class WorkQueues {
 
     private void declare() {
         Publishing.declare(state);
+        state.struct()
+                .setNumber(state.creating()
+                        .number(new Expr.Named(
+                                Expr.Source.CONTEXT, work.ledger().number(), Range.U32))
+                        .asInt());
         queue.rings().stream()
                 .map(ring -> work.next(ring).field())
                 .distinct()
@@ -152,14 +158,20 @@ public final class WorkQueues {
             body.set(work.refused(), FALSE);
         }
         body.when(first.with(Sign.EQUAL, end), Op.Jump.RETURN);
-        if (queue.flush() != null) {
-            body.note("A software flush reads the table with no doorbell between.")
+        boolean heldFirst = batching.held().isPresent() && work.ledger().holdsCompletions();
+        if (heldFirst) {
+            // Until then the slots hold old completions, which a poll must not be shown.
+            held.release(body, first, lastIndex(end), alone);
+        }
+        if (work.ledger().isReadUnasked()) {
+            body.note((queue.flush() != null ? "A software flush" : "A poll")
+                            + " reads the table with no doorbell between.")
                     .add(Op.Fence.TO_THREAD);
         }
         body.set(work.published(), end);
         sideRingsOfActions().forEach(side -> body.set(published(side), work.next(side)));
         Values.Leaves before = counters.publish(body);
-        if (batching.held().isPresent()) {
+        if (batching.held().isPresent() && !heldFirst) {
             held.release(body, first, lastIndex(end), alone);
         }
         Expr most = queue.ring().maxBatch();

@@ -34,7 +34,7 @@ final class Containment {
 
     Containment(QueueState state, DirectRoutines direct, List<Op> body) {
         this.direct = direct;
-        state.queue().rings().stream().map(state::ring).forEach(ring -> {
+        Geometry.ownRings(state.queue()).stream().map(state::ring).forEach(ring -> {
             rings.put(ring.memory(), ring);
             rings.put(ring.region(), ring);
         });

@@ -62,7 +62,7 @@ public final class Publishing {
 
     /** Declares all memory, so that creation checks even what nothing stores to, and gives records their first values. */
     public static void declare(QueueState state) {
-        state.queue().rings().forEach(ring -> state.ring(ring).memory());
+        Geometry.ownRings(state.queue()).forEach(ring -> state.ring(ring).memory());
         state.queue().regions().forEach(state::memory);
         Words words = new Words(state, state.values(Values.Leaves.NONE));
         for (Region region : state.queue().regions()) {

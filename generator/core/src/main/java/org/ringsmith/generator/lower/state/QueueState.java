@@ -50,9 +50,10 @@ public final class QueueState {
         this.struct = new Struct(queue);
         this.creating = Contexts.values(queue.context());
         this.ranges = Geometry.ranges(queue);
-        struct.setKey(creating.number(
-                        new Expr.Named(Expr.Source.CONTEXT, queue.context().key(), Range.U32))
-                .asInt());
+        boolean wide = Geometry.hasWideKey(queue.context());
+        Val key = creating.number(
+                new Expr.Named(Expr.Source.CONTEXT, queue.context().key(), wide ? Range.U64 : Range.U32));
+        struct.setKey(wide ? key.asLong() : key.asInt());
         struct.setDepth(creating.simplest(queue.ring().depth()));
     }
 

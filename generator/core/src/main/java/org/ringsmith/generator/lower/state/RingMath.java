@@ -42,8 +42,9 @@ public record RingMath(QueueState state, Ring ring, Val via) {
     /** The memory that the device sees. */
     public Memory region() {
         return state.part("ring " + ring.name(), Memory.class, () -> {
-            int window =
-                    state.queue() instanceof CompletionQueue queue ? Geometry.window(queue) : Geometry.window(ring);
+            int window = state.queue() instanceof CompletionQueue queue
+                    ? Geometry.window(queue, queue.entry())
+                    : Geometry.window(ring);
             return new Memory(
                     ring.name(),
                     ring.combining() ? Memory.Kind.COMBINING : Memory.Kind.RING,

@@ -7,6 +7,7 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.Optional;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -18,6 +19,7 @@ import org.ringsmith.generator.ir.Field.Writer;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Rows;
 import org.ringsmith.generator.ir.Service;
+import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.plan.queue.Ledger;
@@ -43,6 +45,23 @@ public record WorkState(QueueState state, Ledger ledger, Val via) {
 
     public RingMath ring() {
         return new RingMath(state, queue().ring(), via);
+    }
+
+    /** A number in the width of its keys. */
+    public Val asKey(Val number) {
+        return ledger.hasWideKey() ? number.asLong() : number.asInt();
+    }
+
+    /** Whether the number is too wide for a key, if its type lets it be. */
+    public Optional<Val> isNoKey(Val number) {
+        return ledger.hasWideKey() || number.type() == I32
+                ? Optional.empty()
+                : Optional.of(number.shiftedRight(Integer.SIZE).with(Sign.NOT_EQUAL, 0));
+    }
+
+    /** The number by which verbs knows its QP. */
+    public Val number() {
+        return reach(state.contextValue(ledger.number())).asInt();
     }
 
     public Val.Get reach(Val.Get own) {

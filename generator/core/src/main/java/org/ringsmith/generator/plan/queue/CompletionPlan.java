@@ -1,7 +1,6 @@
 package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -10,13 +9,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Range;
-import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
@@ -24,22 +22,23 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ranges;
-import org.ringsmith.dsl.model.queue.Result;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /**
  * A completion queue's statements, taken apart into what {@code next()} does and what each accessor computes.
  *
  * @param checks what an entry must meet, whichever request it ends
- * @param ending null if completions end no requests
+ * @param ending null if completions end no requests, and none is skipped
  * @param results each member's value in an entry that has passed the checks
  * @param key that of the queue that the entry is for, if it can be told
+ * @param hasKey whether this entry is for a queue
  */
 public record CompletionPlan(
         List<Expr> checks,
         @Nullable Ending ending,
         Map<String, Expr> results,
         @Nullable Expr key,
+        Expr hasKey,
         Ranges ranges) {
 
     /** Which request a completion ends. */
@@ -56,17 +55,31 @@ public record CompletionPlan(
     }
 
     /**
+     * Ends no request.
+     *
+     * @param checks those that are put off where a request is ended
+     * @param skips whether it gives no result either
+     */
+    public record Unended(List<Expr> checks, boolean skips) implements Ending {
+        @Override
+        public Stream<Expr> parts() {
+            return checks.stream();
+        }
+    }
+
+    /**
      * Ends requests of one queue.
      *
      * @param checks those that need the request or its queue
      * @param tail the slot that the device has read up to, or -1 where the entry does not say
+     * @param skips when the request ends with no result
      */
-    public record Retire(CompletionStmt.Ends ends, List<Expr> checks, Expr tail, List<Delivery> deliveries)
+    public record Retire(CompletionStmt.Ends ends, List<Expr> checks, Expr tail, List<Delivery> deliveries, Expr skips)
             implements Ending {
         @Override
         public Stream<Expr> parts() {
             return Stream.of(
-                            Stream.of(ends.key(), ends.position(), tail),
+                            Stream.of(ends.key(), ends.position(), tail, skips),
                             checks.stream(),
                             deliveries.stream().flatMap(Delivery::parts))
                     .flatMap(exprs -> exprs);
@@ -111,18 +124,36 @@ public record CompletionPlan(
     }
 
     /** What the whole body says, wherever its request is ended. */
-    private record Common(List<Expr> late, Expr tail, List<Delivery> deliveries) {}
+    private record Common(List<Expr> late, Expr tail, List<Delivery> deliveries, Expr skips) {
+        List<Expr> checks(UnaryOperator<Expr> change, Ranges ranges) {
+            return late.stream()
+                    .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(change.apply(condition), ranges)))
+                    .toList();
+        }
+    }
 
     public static final Expr NO_TAIL = Exprs.literal(-1);
 
     public static CompletionPlan of(CompletionQueue queue) {
-        List<CompletionStmt> body = new ResultInliner(queue.result()).inline(queue.body());
+        return of(queue, UnaryOperator.identity());
+    }
+
+    /** The plan of the same body with each leaf of its expressions changed. */
+    public static CompletionPlan of(CompletionQueue queue, UnaryOperator<Expr> change) {
+        List<CompletionStmt> body = new ResultInliner(queue.result(), change).inline(queue.body());
         Ranges ranges = Geometry.ranges(queue);
-        List<Expr> conditions = Refusals.of(body);
-        List<Expr> late = conditions.stream().filter(Refusals::isLate).toList();
-        Expr tail = valueOf(body, NO_TAIL, stmt -> stmt instanceof CompletionStmt.SetTail set ? set.slot() : null);
-        Ending ending =
-                ending(body, new Common(late, tail, deliveries(body, Expr.TRUE).toList()), ranges);
+        List<CompletionStmt> guarded = Stops.guarded(body);
+        List<Expr> conditions = Refusals.of(guarded);
+        Expr tail = valueOf(guarded, NO_TAIL, stmt -> stmt instanceof CompletionStmt.SetTail set ? set.slot() : null);
+        Common common = new Common(
+                conditions.stream().filter(Refusals::isLate).toList(),
+                Stops.inRun(tail),
+                deliveries(guarded, Expr.TRUE).toList(),
+                Stops.skips(body));
+        boolean ends = ExprTree.statements(body).anyMatch(CompletionStmt.Ends.class::isInstance);
+        Ending atEnd = ends && !queue.mayEndNothing() ? null : new Unended(List.of(), false);
+        Ending tree = ends || !Exprs.is(common.skips(), 0) ? ending(body, atEnd, common, ranges) : null;
+        Ending ending = tree == null ? null : withChecks(tree, common, ranges);
         List<Expr> checks = conditions.stream()
                 .filter(condition -> ending == null || !Refusals.isLate(condition))
                 .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
@@ -143,8 +174,46 @@ public record CompletionPlan(
                             : null);
             results.put(member.name(), Simplifier.simplify(value, checked));
         }
-        Expr key = ending != null ? keyOf(ending) : queue.result().builtIn() ? results.get("qp_num") : null;
-        return new CompletionPlan(checks, ending, results, key, ranges);
+        // A result of verbs names its QP even if it ends no request. That is no key where keys are wider.
+        boolean narrow = ExprTree.statements(body)
+                .allMatch(stmt ->
+                        !(stmt instanceof CompletionStmt.Ends each) || Range.U32.contains(ranges.of(each.key())));
+        Expr own = queue.result().builtIn() && narrow
+                ? withoutRequest(Objects.requireNonNull(results.get("qp_num")))
+                : null;
+        if (ending == null) {
+            return new CompletionPlan(checks, null, results, own, Expr.TRUE, ranges);
+        }
+        Expr key = keyOf(ending, own);
+        return new CompletionPlan(
+                checks, ending, results, key == null ? own : key, hasKey(ending, own != null), ranges);
+    }
+
+    /** Whether it may be right for the statement to end no request at all. */
+    public static boolean mayFindNone(CompletionStmt.Ends ends) {
+        return ends.each()
+                && (ends.mode() == CompletionStmt.Ends.Mode.OLDEST
+                        || !ends.counter().isEmpty());
+    }
+
+    /** Each way to end a request. */
+    public List<Retire> retires() {
+        List<Retire> retires = new ArrayList<>();
+        forEachRetire((retire, known) -> retires.add(retire));
+        return retires;
+    }
+
+    /** Whether an entry, or a request that it ends, may give no result. */
+    public boolean maySkip() {
+        return ending != null && maySkip(ending);
+    }
+
+    private static boolean maySkip(Ending ending) {
+        return switch (ending) {
+            case Choice choice -> maySkip(choice.then()) || maySkip(choice.otherwise());
+            case Unended unended -> unended.skips();
+            case Retire retire -> !Exprs.is(retire.skips(), 0) || retire.ends().each();
+        };
     }
 
     /** All that is evaluated of an entry once it is known to be new. */
@@ -175,6 +244,7 @@ public record CompletionPlan(
                 forEachRetire(choice.otherwise(), known.assuming(Exprs.not(choice.condition())), visitor);
             }
             case Retire retire -> visitor.accept(retire, known);
+            case Unended unended -> {}
         }
     }
 
@@ -195,11 +265,39 @@ public record CompletionPlan(
                 && (input.source() == Expr.Source.ENDED_OPERAND || input.source() == Expr.Source.ENDED_CONTEXT);
     }
 
-    private static Expr keyOf(Ending ending) {
+    /** For a path that has ended no request. It reads nothing of one, so any value will do. */
+    private static Expr withoutRequest(Expr expr) {
+        Predicate<Expr> unknown = part -> isOfEnded(part) || part instanceof Expr.FirstEnded;
+        return ExprTree.contains(expr, unknown)
+                ? ExprTree.rewrite(expr, part -> unknown.test(part) ? Expr.FALSE : part)
+                : expr;
+    }
+
+    /** {@code own} is that of a result which ends no request. */
+    private static @Nullable Expr keyOf(Ending ending, @Nullable Expr own) {
         return switch (ending) {
             case Retire retire -> retire.ends().key();
-            case Choice choice ->
-                Exprs.conditional(choice.condition(), keyOf(choice.then()), keyOf(choice.otherwise()));
+            case Unended unended -> unended.skips() ? null : own;
+            case Choice choice -> {
+                Expr then = keyOf(choice.then(), own);
+                Expr otherwise = keyOf(choice.otherwise(), own);
+                if (then == null || otherwise == null) {
+                    yield then == null ? otherwise : then;
+                }
+                yield Exprs.conditional(choice.condition(), then, otherwise);
+            }
+        };
+    }
+
+    private static Expr hasKey(Ending ending, boolean resultsHave) {
+        return switch (ending) {
+            case Retire retire -> Expr.TRUE;
+            case Unended unended -> Exprs.bool(resultsHave && !unended.skips());
+            case Choice choice -> {
+                Expr then = hasKey(choice.then(), resultsHave);
+                Expr otherwise = hasKey(choice.otherwise(), resultsHave);
+                yield then.equals(otherwise) ? then : Simplifier.chooseTruth(choice.condition(), then, otherwise);
+            }
         };
     }
 
@@ -211,36 +309,36 @@ public record CompletionPlan(
                         deliveries(branch.otherwise(), Exprs.and(path, Exprs.not(branch.condition()))));
             }
             return stmt instanceof CompletionStmt.Deliver copy
-                    ? Stream.of(new Delivery(path, copy.from(), copy.offset(), copy.length()))
+                    ? Stream.of(new Delivery(Stops.inRun(path), copy.from(), copy.offset(), copy.length()))
                     : Stream.empty();
         });
     }
 
-    private static @Nullable Ending ending(List<CompletionStmt> body, Common common, Ranges ranges) {
-        Ending later = null;
+    /** {@code atEnd} is that of a path which gets through these statements. Null stands for one that is ruled out. */
+    private static @Nullable Ending ending(
+            List<CompletionStmt> body, @Nullable Ending atEnd, Common common, Ranges ranges) {
+        Ending later = atEnd;
         for (CompletionStmt stmt : body.reversed()) {
             later = switch (stmt) {
-                case CompletionStmt.Ends ends -> {
-                    List<Expr> checks = common.late().stream()
-                            .flatMap(condition -> Refusals.conjuncts(Simplifier.simplify(condition, ranges)))
-                            .toList();
-                    yield new Retire(
+                case CompletionStmt.Ends ends ->
+                    new Retire(
                             map(ends, e -> Simplifier.simplify(e, ranges)),
-                            checks,
+                            common.checks(Stops::inRun, ranges),
                             Simplifier.simplify(common.tail(), ranges),
                             common.deliveries().stream()
                                     .map(delivery -> delivery.simplified(ranges))
                                     .filter(delivery -> !Exprs.is(delivery.when(), 0))
-                                    .toList());
-                }
+                                    .toList(),
+                            Simplifier.simplify(common.skips(), ranges));
                 case CompletionStmt.If branch -> {
-                    Expr condition = Simplifier.simplify(branch.condition(), ranges);
-                    Ending then = ending(branch.then(), common, ranges.assuming(condition));
-                    Ending otherwise = ending(branch.otherwise(), common, ranges.assuming(Exprs.not(condition)));
-                    yield either(condition, then == null ? later : then, otherwise == null ? later : otherwise);
+                    Expr condition = Simplifier.simplify(withoutRequest(branch.condition()), ranges);
+                    yield either(
+                            condition,
+                            ending(branch.then(), later, common, ranges.assuming(condition)),
+                            ending(branch.otherwise(), later, common, ranges.assuming(Exprs.not(condition))));
                 }
-                case Stmt.Require require -> later;
-                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
+                case Stmt.Require require -> Exprs.is(require.condition(), 0) ? null : later;
+                case CompletionStmt.Skip skip -> new Unended(List.of(), true);
                 case CompletionStmt.SetTail set -> later;
                 case CompletionStmt.Deliver deliver -> later;
                 case CompletionStmt.SetResult set -> later;
@@ -249,7 +347,20 @@ public record CompletionPlan(
         return later;
     }
 
-    private static CompletionStmt.Ends map(CompletionStmt.Ends ends, UnaryOperator<Expr> change) {
+    /** Gives each path that ends no request what is left there of the checks that were put off. */
+    private static Ending withChecks(Ending ending, Common common, Ranges ranges) {
+        return switch (ending) {
+            case Choice(Expr condition, Ending then, Ending otherwise) ->
+                new Choice(
+                        condition,
+                        withChecks(then, common, ranges.assuming(condition)),
+                        withChecks(otherwise, common, ranges.assuming(Exprs.not(condition))));
+            case Unended unended -> new Unended(common.checks(CompletionPlan::withoutRequest, ranges), unended.skips());
+            case Retire retire -> retire;
+        };
+    }
+
+    static CompletionStmt.Ends map(CompletionStmt.Ends ends, UnaryOperator<Expr> change) {
         return new CompletionStmt.Ends(
                 ends.queue(),
                 change.apply(ends.key()),
@@ -267,18 +378,22 @@ public record CompletionPlan(
         return then.equals(otherwise) ? then : new Choice(condition, then, otherwise);
     }
 
-    /** What the last of the statements that {@code assigned} picks gives, over all paths. */
+    /** What the last of the statements that {@code assigned} picks gives, over all paths that do not skip. */
     private static Expr valueOf(
             List<CompletionStmt> body, Expr before, Function<CompletionStmt, @Nullable Expr> assigned) {
         Expr value = before;
         for (CompletionStmt stmt : body) {
             value = switch (stmt) {
+                case CompletionStmt.If branch
+                when onlySkips(branch.then()) -> valueOf(branch.otherwise(), value, assigned);
+                case CompletionStmt.If branch
+                when onlySkips(branch.otherwise()) -> valueOf(branch.then(), value, assigned);
                 case CompletionStmt.If branch ->
                     merge(
                             branch,
                             valueOf(branch.then(), value, assigned),
                             valueOf(branch.otherwise(), value, assigned));
-                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
+                case CompletionStmt.Skip skip -> value;
                 case CompletionStmt.SetTail set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.SetResult set -> Objects.requireNonNullElse(assigned.apply(set), value);
                 case CompletionStmt.Ends ends -> value;
@@ -289,85 +404,11 @@ public record CompletionPlan(
         return value;
     }
 
-    private static Expr merge(CompletionStmt.If branch, Expr then, Expr otherwise) {
-        return then.equals(otherwise) ? then : Simplifier.choose(branch.condition(), then, otherwise);
+    private static boolean onlySkips(List<CompletionStmt> body) {
+        return body.stream().anyMatch(CompletionStmt.Skip.class::isInstance);
     }
 
-    /** Replaces each read of a result by its value, and requires a result that is an enum to be one of its members. */
-    private static final class ResultInliner {
-        private final Result result;
-        private Map<String, Expr> values = new HashMap<>();
-
-        ResultInliner(Result result) {
-            this.result = result;
-        }
-
-        List<CompletionStmt> inline(List<CompletionStmt> body) {
-            List<CompletionStmt> inlined = new ArrayList<>();
-            for (CompletionStmt stmt : body) {
-                switch (stmt) {
-                    case CompletionStmt.If branch -> inlined.add(inline(branch));
-                    case Stmt.Require require -> inlined.add(new Stmt.Require(inline(require.condition())));
-                    case CompletionStmt.Ends ends -> inlined.add(map(ends, this::inline));
-                    case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
-                    case CompletionStmt.SetTail tail -> inlined.add(new CompletionStmt.SetTail(inline(tail.slot())));
-                    case CompletionStmt.Deliver deliver ->
-                        inlined.add(
-                                new CompletionStmt.Deliver(deliver.from(), deliver.offset(), inline(deliver.length())));
-                    case CompletionStmt.SetResult set -> {
-                        Expr value = inline(set.value());
-                        values.put(set.member(), value);
-                        inlined.add(new CompletionStmt.SetResult(set.member(), value));
-                        inlined.add(new Stmt.Require(isMember(set.member(), value)));
-                    }
-                }
-            }
-            return inlined;
-        }
-
-        private CompletionStmt inline(CompletionStmt.If branch) {
-            Expr condition = inline(branch.condition());
-            Map<String, Expr> before = new HashMap<>(values);
-            List<CompletionStmt> then = inline(branch.then());
-            Map<String, Expr> afterThen = values;
-            values = before;
-            CompletionStmt.If inlined = new CompletionStmt.If(condition, then, inline(branch.otherwise()));
-            for (Variable member : result.members()) {
-                String name = member.name();
-                values.put(
-                        name,
-                        merge(
-                                inlined,
-                                afterThen.getOrDefault(name, Expr.FALSE),
-                                values.getOrDefault(name, Expr.FALSE)));
-            }
-            return inlined;
-        }
-
-        private Expr inline(Expr expr) {
-            return ExprTree.rewrite(expr, this::resolve);
-        }
-
-        private Expr resolve(Expr expr) {
-            return expr instanceof Expr.Input input && input.source() == Expr.Source.RESULT
-                    ? values.getOrDefault(input.name(), Expr.FALSE)
-                    : expr;
-        }
-
-        private Expr isMember(String name, Expr value) {
-            for (Variable member : result.members()) {
-                if (member.name().equals(name)
-                        && member.type() instanceof ValueType.Named(Enumeration type)
-                        && type.style() != Enumeration.Style.FLAGS
-                        && !(value instanceof Expr.Lookup)) {
-                    return Exprs.oneOf(
-                            value,
-                            type.members().stream()
-                                    .map(code -> Exprs.literal(Range.unsignedValue(code.value())))
-                                    .toList());
-                }
-            }
-            return Expr.TRUE;
-        }
+    static Expr merge(CompletionStmt.If branch, Expr then, Expr otherwise) {
+        return then.equals(otherwise) ? then : Simplifier.choose(branch.condition(), then, otherwise);
     }
 }

@@ -2,7 +2,9 @@ package org.ringsmith.generator.plan.queue;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Objects;
 import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -14,6 +16,7 @@ import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** What is known of a ring before its queue is created. */
 public final class Geometry {
@@ -61,20 +64,36 @@ public final class Geometry {
     }
 
     /** So many bytes, at a multiple of it from the start of a completion's layout, always lie in its slot. */
-    public static int window(CompletionQueue queue) {
+    public static int window(CompletionQueue queue, Layout layout) {
         Ring.Index head = queue.ring().deviceIndex();
         if (head != null && head.counts() && Exprs.is(queue.ring().slotSize(), Long.BYTES)) {
             // Such a ring may follow its count in memory, and be aligned only as its own words need.
-            int widest = queue.entry().fields().stream()
-                    .mapToInt(Field::wordSize)
-                    .max()
-                    .orElse(1);
+            int widest =
+                    layout.fields().stream().mapToInt(Field::wordSize).max().orElse(1);
             return Math.min(Integer.highestOneBit(2 * widest - 1), Long.BYTES);
         }
-        int words = Math.ceilDiv(queue.entry().byteSize(), Long.BYTES);
+        int words = Math.ceilDiv(layout.byteSize(), Long.BYTES);
         return Exprs.is(queue.ring().entryOffset(), 0)
                 ? window(queue.ring())
                 : Math.min(window(queue.ring()), Integer.lowestOneBit(words) * Long.BYTES);
+    }
+
+    /** Whether the keys that completions find it by have more than 32 bits. */
+    public static boolean hasWideKey(WorkQueue queue) {
+        return hasWideKey(Objects.requireNonNullElse(queue.serves(), queue.context()));
+    }
+
+    public static boolean hasWideKey(Context context) {
+        return context.values().stream()
+                .anyMatch(value -> value.name().equals(context.key())
+                        && value.type().range().max().bitLength() > Integer.SIZE);
+    }
+
+    /** Those whose memory it has itself. */
+    public static List<Ring> ownRings(Queue queue) {
+        return queue instanceof CompletionQueue completions && completions.inPlace() != null
+                ? List.of()
+                : queue.rings();
     }
 
     /** A power of two, up to {@code limit}, that divides the offset whatever its value. */

@@ -11,9 +11,12 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Queues;
+import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
@@ -22,12 +25,16 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  * found by the request's first slot, or by its tag.
  *
  * @param operands those that its completions read, by name
+ * @param number the value of the context by which verbs knows the queue's QP
+ * @param isReadUnasked whether a poll may read the row of a request that no completion names
  */
 public record Ledger(
         WorkQueue queue,
         Optional<CompletionQueue> ender,
         CompletionStmt.Ends.Mode mode,
-        Map<String, Expr.Input> operands) {
+        Map<String, Expr.Input> operands,
+        String number,
+        boolean isReadUnasked) {
     /** The index that follows the request. */
     public static final String AFTER = "column_after";
 
@@ -47,29 +54,97 @@ public record Ledger(
         Map<String, Ledger> ledgers = new LinkedHashMap<>();
         queues.workQueues()
                 .forEach(queue -> ledgers.put(
-                        queue.name(), new Ledger(queue, Optional.empty(), CompletionStmt.Ends.Mode.OLDEST, Map.of())));
+                        queue.name(),
+                        new Ledger(
+                                queue,
+                                Optional.empty(),
+                                CompletionStmt.Ends.Mode.OLDEST,
+                                Map.of(),
+                                plainNumber(queue),
+                                queue.flush() != null)));
         for (CompletionQueue ender : queues.completionQueues()) {
             CompletionPlan plan = Objects.requireNonNull(plans.get(ender.name()));
-            plan.forEachRetire((retire, ranges) -> {
-                Stream<Expr.Input> read =
-                        Stream.concat(plan.shown(ranges).stream(), CompletionPlan.ofEnded(retire.parts()).stream());
-                ledgers.computeIfPresent(
-                        retire.ends().queue(),
-                        (name, ledger) -> ledger.endedBy(ender, retire.ends().mode(), read));
-            });
+            plan.forEachRetire((retire, ranges) -> ledgers.computeIfPresent(
+                    retire.ends().queue(), (name, ledger) -> ledger.endedBy(ender, plan, retire, ranges)));
         }
         return ledgers;
     }
 
-    private Ledger endedBy(CompletionQueue completions, CompletionStmt.Ends.Mode how, Stream<Expr.Input> read) {
+    /** A key that is too wide to be a QP's number stands beside one. */
+    private static String plainNumber(WorkQueue queue) {
+        Context context = queue.context();
+        return Geometry.hasWideKey(context)
+                        && context.values().stream()
+                                .anyMatch(value -> value.name().equals("qpn"))
+                ? "qpn"
+                : context.key();
+    }
+
+    private Ledger endedBy(
+            CompletionQueue completions, CompletionPlan plan, CompletionPlan.Retire retire, Ranges ranges) {
+        CompletionStmt.Ends ends = retire.ends();
         Stream<Expr.Input> flushed = Stream.ofNullable(queue.flush())
                 .map(flush -> new Expr.Named(Expr.Source.ENDED_OPERAND, "wr_id", Range.U64));
         Map<String, Expr.Input> kept = new LinkedHashMap<>(operands);
-        Stream.concat(read, flushed)
+        Stream.of(plan.shown(ranges).stream(), CompletionPlan.ofEnded(retire.parts()).stream(), flushed)
+                .flatMap(inputs -> inputs)
                 .filter(input -> input.source() == Expr.Source.ENDED_OPERAND)
-                .filter(input -> queue.entries().stream().anyMatch(entry -> has(entry.kind(), input)))
+                .filter(input ->
+                        queue.isKind(input) || queue.entries().stream().anyMatch(entry -> has(entry.kind(), input)))
                 .forEach(operand -> kept.putIfAbsent(operand.name(), operand));
-        return new Ledger(queue, Optional.of(completions), how, kept);
+        if (!ends.counter().isEmpty()) {
+            Expr.Input reached = kept(queue.counter(ends.counter()));
+            kept.put(reached.name(), reached);
+        }
+        String named = Geometry.hasWideKey(queue.context())
+                        && completions.result().builtIn()
+                        && Simplifier.simplify(
+                                        Objects.requireNonNull(plan.results().get("qp_num")), ranges)
+                                instanceof Expr.Input value
+                        && value.source() == Expr.Source.ENDED_CONTEXT
+                ? value.name()
+                : number;
+        boolean unasked = isReadUnasked || CompletionPlan.mayFindNone(ends) || completions.inPlace() != null;
+        return new Ledger(queue, Optional.of(completions), ends.mode(), kept, named, unasked);
+    }
+
+    /** A counter's value after a request, which is kept as an operand is. */
+    public static Expr.Input kept(WorkQueue.Counter counter) {
+        return new Expr.Named(Expr.Source.ENDED_OPERAND, counter.name() + ".next", Range.unsigned(counter.bits()));
+    }
+
+    /** What a completion reads as that operand of a request of this kind. */
+    public Expr valueOf(Expr.Input operand, Requests.Kind kind) {
+        if (queue.isKind(operand)) {
+            return Exprs.literal(queue.requests().kinds().stream()
+                    .map(Requests.Kind::name)
+                    .toList()
+                    .indexOf(kind.name()));
+        }
+        for (WorkQueue.Counter counter : queue.counters()) {
+            if (operand.equals(kept(counter))) {
+                return queue.entries().stream()
+                        .filter(entry -> entry.kind().name().equals(kind.name()))
+                        .flatMap(entry -> entry.body().stream())
+                        .flatMap(stmt -> stmt instanceof EntryStmt.Advance(String name, Expr value)
+                                        && name.equals(counter.name())
+                                ? Stream.of(value)
+                                : Stream.empty())
+                        .findFirst()
+                        .orElse(counter.value(false));
+            }
+        }
+        return has(kind, operand) ? operand.from(Expr.Source.OPERAND) : Expr.FALSE;
+    }
+
+    /** Whether the keys that completions find it by have more than 32 bits. */
+    public boolean hasWideKey() {
+        return Geometry.hasWideKey(queue);
+    }
+
+    /** Whether completions are written over its requests. */
+    public boolean holdsCompletions() {
+        return ender.filter(completions -> completions.inPlace() != null).isPresent();
     }
 
     public static boolean has(Requests.Kind kind, Expr.Input operand) {

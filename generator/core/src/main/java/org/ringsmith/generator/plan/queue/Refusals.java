@@ -76,6 +76,7 @@ public final class Refusals {
                         || value.property() == Expr.Property.NEXT;
             case Expr.Input input ->
                 input.source() == Expr.Source.ENDED_OPERAND || input.source() == Expr.Source.ENDED_CONTEXT;
+            case Expr.FirstEnded first -> true;
             default -> false;
         });
     }

@@ -18,7 +18,7 @@ import org.ringsmith.dsl.model.queue.Ranges;
  * The completions that pass every check, end requests in one way and report no failure. One test of bits tells most of
  * that.
  *
- * @param retire null if completions end no requests
+ * @param retire null if they end no request
  * @param bits those that all such entries have in common
  * @param tested what is known of an entry with those bits
  * @param rest what such an entry must meet besides
@@ -52,6 +52,9 @@ public record UsualEntry(
             return;
         }
         Expr condition = Exprs.and(path, succeeds);
+        if (ending instanceof CompletionPlan.Unended(List<Expr> checks, boolean skips)) {
+            condition = checks.stream().reduce(Exprs.and(condition, Exprs.bool(!skips)), Exprs::and);
+        }
         if (ending instanceof CompletionPlan.Retire retire) {
             for (CompletionPlan.Delivery delivery : retire.deliveries()) {
                 condition = Exprs.and(condition, delivery.ruledOutBy(narrow(condition, reads(condition), ranges)));
@@ -76,7 +79,12 @@ public record UsualEntry(
                 .reduce(Expr.TRUE, Exprs::and);
         Expr rest = Exprs.and(Simplifier.simplify(inRange, tested), Simplifier.simplify(condition, narrowed));
         if (!Exprs.is(rest, 0)) {
-            found.add(new UsualEntry((CompletionPlan.Retire) ending, bits, tested, rest, narrowed.assuming(rest)));
+            found.add(new UsualEntry(
+                    ending instanceof CompletionPlan.Retire retire ? retire : null,
+                    bits,
+                    tested,
+                    rest,
+                    narrowed.assuming(rest)));
         }
     }
 

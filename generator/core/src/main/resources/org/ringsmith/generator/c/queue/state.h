@@ -33,7 +33,7 @@ static RINGSMITH_INLINE bool ringsmith_keep(struct ringsmith_filtered *list, uin
 
 /* The start of a work queue that completions find by its key. */
 struct ringsmith_link {
-	uint32_t key;
+	uint64_t key;
 	/* Which of the device's queues it is. */
 	uint32_t sort;
 	const void *cq;
@@ -42,7 +42,7 @@ struct ringsmith_link {
 
 /* The shared queue that serves a key. */
 struct ringsmith_served {
-	uint32_t key;
+	uint64_t key;
 	void *queue;
 };
 
