@@ -83,8 +83,9 @@ final class History {
                                 "The same, as it was before this batch."));
     }
 
-    private List<Val> fields(Note note) {
-        return note.operand() == null ? List.of(after(note.name())) : List.of(after(note.name()), value(note.name()));
+    /** What an abort restores. Of an operand's request it is enough to know that it has been published. */
+    private Val kept(Note note) {
+        return note.operand() == null ? after(note.name()) : value(note.name());
     }
 
     /** Whether the request that starts at that index comes right after one of the kind. */
@@ -116,7 +117,7 @@ final class History {
                 Block noting = new Block()
                         .when(
                                 after(note.name()).with(Sign.LESS_EQUAL, work.published()),
-                                first -> fields(note).forEach(field -> first.set(published(field), field)));
+                                new Op.Assign(published(kept(note)), kept(note)));
                 noting.set(after(note.name()), after);
                 if (note.operand() != null) {
                     noting.set(value(note.name()), operands.apply(note.operand()));
@@ -129,9 +130,12 @@ final class History {
     /** Forgets the requests that have not been published. */
     void rollBack(Block body) {
         for (Note note : notes) {
-            body.when(
-                    after(note.name()).with(Sign.GREATER, work.published()),
-                    noted -> fields(note).forEach(field -> noted.set(field, published(field))));
+            body.when(after(note.name()).with(Sign.GREATER, work.published()), noted -> {
+                noted.set(kept(note), published(kept(note)));
+                if (note.operand() != null) {
+                    noted.set(after(note.name()), work.published());
+                }
+            });
         }
     }
 }

@@ -59,11 +59,11 @@ final class LinkedPool implements Pool {
 
     @Override
     public Choice choose(Val index, Block body) {
-        return new Choice(body.let("slot", slot(index)), List.of());
+        return new Choice(body.let("slot", slot(index)), body.let("link", slot(index.plus(1))), List.of());
     }
 
     /** The slot that the request with that index takes. */
-    Val slot(Val index) {
+    private Val slot(Val index) {
         return work.ring().slot(returned.entry(index));
     }
 

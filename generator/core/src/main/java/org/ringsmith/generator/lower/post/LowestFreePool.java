@@ -111,7 +111,7 @@ final class LowestFreePool implements Pool {
         Val lowestBit = bits.and(Val.number(0).minus(bits));
         Val slot = body.let(
                 "slot", work.ring().slot(current().shiftedLeft(LOG2_OF_WORD).plus(Service.LOG2.give(I32, lowestBit))));
-        return new Choice(slot, List.of(new Op.Assign(free(), bits.and(bits.minus(Val.number(1))))));
+        return new Choice(slot, null, List.of(new Op.Assign(free(), bits.and(bits.minus(Val.number(1))))));
     }
 
     /** It searches all slots, which spares each request a note of its own. */

@@ -11,8 +11,8 @@ import org.ringsmith.generator.lower.state.WorkState;
 
 /** Which slot of a pool a request takes. */
 sealed interface Pool permits LinkedPool, LowestFreePool {
-    /** A slot that is free, and the statements that take it. */
-    record Choice(Val slot, List<Op> taking) {}
+    /** A slot that is free, in a linked pool the one after it, and the statements that take it. */
+    record Choice(Val slot, @Nullable Val link, List<Op> taking) {}
 
     /** Null for a queue whose entries are in a ring. */
     static @Nullable Pool of(WorkState work) {

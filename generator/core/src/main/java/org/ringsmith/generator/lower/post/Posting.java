@@ -338,9 +338,7 @@ final class Posting {
             case INDEX -> work.next(ring);
             case NEXT -> here.number(Exprs.add(index, Geometry.value(ring, Property.SPAN)));
             case SLOT, TAG -> work.state().ring(ring).slot(here.number(index));
-            case LINK ->
-                ((LinkedPool) Objects.requireNonNull(room.pool()))
-                        .slot(here.number(index).plus(1));
+            case LINK -> Objects.requireNonNull(Objects.requireNonNull(chosen).link());
             case SPAN, SIZE -> Val.number(0);
         };
     }

@@ -4,9 +4,12 @@ import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.Region;
@@ -74,7 +77,18 @@ public final class Words {
         }
         List<Word.Term> terms =
                 word.terms().stream().flatMap(Words::alternatives).toList();
-        terms.stream().filter(term -> !isSetting(term)).forEach(term -> parts.add(term(term, word.byteSize())));
+        Map<Object, List<Word.Term>> runs = new LinkedHashMap<>();
+        terms.stream()
+                .filter(term -> !isSetting(term))
+                .forEach(term -> runs.computeIfAbsent(
+                                type == I64 && isInPlace(term) ? ((Expr.Slice) term.value()).operand() : term,
+                                key -> new ArrayList<>())
+                        .add(term));
+        runs.values()
+                .forEach(run -> parts.add(
+                        type == I64 && isInPlace(run.getFirst())
+                                ? masked(run)
+                                : term(run.getFirst(), word.byteSize())));
         List<Word.Term> settings = terms.stream().filter(Words::isSetting).toList();
         if (!settings.isEmpty()) {
             parts.add(placed(settings, word.byteSize(), type));
@@ -93,6 +107,26 @@ public final class Words {
             return Stream.of(left, right).map(side -> new Word.Term(side, term.lowBit(), term.shift()));
         }
         return Stream.of(term);
+    }
+
+    /** Whether it is bits of a whole word that keep their places, as those of an address handle often do. */
+    private static boolean isInPlace(Word.Term term) {
+        return term.value() instanceof Expr.Slice(Expr.Input whole, int high, int low)
+                && whole.range().equals(Range.U64)
+                && term.lowBit() == 0
+                && low > 0
+                && low == term.shift()
+                && high < Long.SIZE;
+    }
+
+    /** One mask serves all such bits of one word. */
+    private Val masked(List<Word.Term> run) {
+        List<Expr.Slice> slices =
+                run.stream().map(term -> (Expr.Slice) term.value()).toList();
+        long mask = slices.stream()
+                .mapToLong(slice -> (-1L >>> (Long.SIZE - 1 - slice.high())) & (-1L << slice.low()))
+                .reduce(0, (all, one) -> all | one);
+        return values.number(slices.getFirst().operand()).asLong().and(Val.bits(mask, I64));
     }
 
     private static boolean isSetting(Word.Term term) {
