@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.Analysis;
@@ -31,10 +32,14 @@ final class Catalog {
     private static final Map<String, Device> DEVICES = load();
     private static final Map<String, ClassLoader> LOADERS = new HashMap<>();
 
+    /** Making one plans the device's queues, which takes longer than replaying a trace. */
+    private static final Map<String, Map<String, Object>> MANIFESTS = new ConcurrentHashMap<>();
+
     private Catalog() {}
 
     static DeviceClasses classes(String device) {
-        return new DeviceClasses(ReplayManifest.of(DEVICES.get(device)), loader(device));
+        return new DeviceClasses(
+                MANIFESTS.computeIfAbsent(device, _ -> ReplayManifest.of(DEVICES.get(device))), loader(device));
     }
 
     static Driver driver(String device, ClassLoader loader) {
