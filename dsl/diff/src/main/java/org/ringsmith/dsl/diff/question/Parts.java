@@ -14,14 +14,12 @@ import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Part.Stage;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
-import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Region;
@@ -104,24 +102,30 @@ public final class Parts {
                     Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE));
         }
         List<CreationRule> rules = new ArrayList<>();
-        for (Expr limit : limits(queue.context, Expr.Source.CONTEXT, isNew)) {
-            rules.add(new CreationRule(limit, "it requires " + ExprText.of(limit), Span.NONE));
+        for (Variable value : narrower(queue.context, isNew)) {
+            rules.add(new CreationRule(
+                    limit(value, Expr.Source.CONTEXT),
+                    value.name() + " is outside " + value.type().range(),
+                    value.origin().name()));
         }
         rules.addAll(CreationRule.ofOwn(queue.side(isNew)));
         return new Script(rules, List.of(), facts);
     }
 
     /** In the literal view, a number whose range has changed takes the values of both, and each version refuses the other's. */
-    private List<Expr> limits(Pairing<Variable> variables, Expr.Source source, boolean isNew) {
-        List<Expr> limits = new ArrayList<>();
-        for (Pairing.Pair<Variable> pair : variables.pairs()) {
-            Variable own = pair.side(isNew);
-            Range both = view.typeOf(pair).range();
-            if (view.isLiteral() && own.type() instanceof ValueType.Int(Range range) && !range.contains(both)) {
-                limits.add(Exprs.within(new Expr.Named(source, own.name(), both), range));
-            }
-        }
-        return limits;
+    private List<Variable> narrower(Pairing<Variable> variables, boolean isNew) {
+        return variables.pairs().stream()
+                .filter(pair -> view.isLiteral()
+                        && pair.side(isNew).type() instanceof ValueType.Int(Range range)
+                        && !range.contains(view.typeOf(pair).range()))
+                .map(pair -> pair.side(isNew))
+                .toList();
+    }
+
+    private static Expr limit(Variable variable, Expr.Source source) {
+        return Exprs.within(
+                new Expr.Named(source, variable.name(), Range.U64.union(Range.I64)),
+                variable.type().range());
     }
 
     private void addRequests(WorkQueue old, WorkQueue now) {
@@ -189,8 +193,8 @@ public final class Parts {
     }
 
     private Script entry(WorkQueue.Entry entry, Pairing<Variable> operands, boolean isNew) {
-        Stream<EntryStmt> limits =
-                limits(operands, Expr.Source.OPERAND, isNew).stream().map(Stmt.Require::new);
+        Stream<EntryStmt> limits = narrower(operands, isNew).stream()
+                .map(operand -> new Stmt.Require(limit(operand, Expr.Source.OPERAND)));
         return Script.of(Stream.concat(limits, entry.body().stream()).toList());
     }
 

@@ -148,8 +148,8 @@ public final class Trial {
 
     /** Draws the bytes as {@code show} does. */
     private Example.Side side(boolean isNew, String gives) {
-        if (part.stage() == Part.Stage.COMPLETION) {
-            return new Example.Side(gives, List.of());
+        if (part.stage() == Part.Stage.COMPLETION || part.stage() == Part.Stage.CREATION) {
+            return new Example.Side(gives.isEmpty() ? "accepted" : gives, List.of());
         }
         Drawing<TrialValues> drawing = new Drawing<>(values(isNew));
         Pairing.Pair<WorkQueue.Entry> posted = part.posted();
