@@ -66,7 +66,6 @@ final class QueueRun {
         for (Ring ring : queue.rings()) {
             Stream.of(ring.depth(), ring.slotSize(), ring.maxEntries(), ring.keptSges(), ring.entryOffset())
                     .forEach(size -> note(ring.name(), size));
-            lines.add(ring.name() + " spans " + ring.maxSpan());
         }
         for (Region region : queue.regions()) {
             note(region.name(), region.half());
