@@ -39,7 +39,8 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
         return findings(word + arguments).stream()
                 .filter(finding -> refuses(finding, word.length() + arguments.length(), isCall))
                 .findFirst()
-                .filter(finding -> !(MISFITS.contains(finding.code()) && startsAChoice(word + arguments)))
+                .filter(finding -> !(MISFITS.contains(finding.code())
+                        && (startsAChoice(word + arguments) || hasBits(word + arguments, finding))))
                 .filter(finding -> (isCall && before.endsWith(").")) || !startsAPath(word + arguments))
                 .map(Finding::message);
     }
@@ -54,6 +55,10 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
     private boolean refuses(Finding finding, int length, boolean isCall) {
         Span span = finding.span();
         if (REFUSALS.contains(finding.code())) {
+            // The shortest copy has no target yet.
+            if (finding.help().equals("write 'to request.data'")) {
+                return false;
+            }
             return span.offset() == before.length();
         }
         // The arguments of a call are made up, and what follows a word was written for another.
@@ -91,6 +96,14 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
                 .findings("0").stream()
                         .noneMatch(finding -> finding.message().contains("is needed here")
                                 && finding.span().offset() == pathStart());
+    }
+
+    /** A bit of any number is a condition. */
+    private boolean hasBits(String words, Finding misfit) {
+        return misfit.message().endsWith("a bool is needed here")
+                && findings(words + "[0]").stream()
+                        .noneMatch(
+                                finding -> finding.isError() && finding.span().offset() == pathStart());
     }
 
     private boolean startsAPath(String word) {

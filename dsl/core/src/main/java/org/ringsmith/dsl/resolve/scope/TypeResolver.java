@@ -6,9 +6,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.CoreCode;
 import org.ringsmith.dsl.grammar.wqe.EnumDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
+import org.ringsmith.dsl.grammar.wqe.KindDecl;
+import org.ringsmith.dsl.grammar.wqe.MapDecl;
+import org.ringsmith.dsl.grammar.wqe.ParameterDecl;
 import org.ringsmith.dsl.grammar.wqe.RequestsDecl;
 import org.ringsmith.dsl.grammar.wqe.TypeRef;
 import org.ringsmith.dsl.model.Range;
@@ -20,8 +25,11 @@ import org.ringsmith.dsl.syntax.Syntax;
 /** The types of operands, map keys, context values and results. */
 final class TypeResolver {
     private static final Pattern INTEGER = Pattern.compile("([ui])([1-9][0-9]{0,3})");
-    private static final List<String> BUILT_IN =
-            List.of("bool", "u8", "u16", "u32", "u64", "Payload", "Buffers", "Bytes", "Destination");
+    private static final List<String> OF_ANY_VALUE = List.of("bool", "u8", "u16", "u32", "u64");
+    private static final List<String> OF_OPERANDS = Stream.concat(
+                    OF_ANY_VALUE.stream(), Stream.of("Payload", "Buffers", "Bytes", "Destination"))
+            .toList();
+
     /** An editor that did not know {@code u3} would complete it to {@code u32}. */
     private static final List<String> WIDTHS =
             IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> "u" + bits).toList();
@@ -33,8 +41,7 @@ final class TypeResolver {
     }
 
     Optional<ValueType> resolve(TypeRef ref) {
-        Optional<ValueType> element =
-                ref.getName() == null ? range(ref) : named(ref.getName(), Syntax.span(ref, "name"));
+        Optional<ValueType> element = ref.getName() == null ? range(ref) : named(ref);
         if (!ref.isArray() || element.isEmpty()) {
             return element;
         }
@@ -69,7 +76,9 @@ final class TypeResolver {
         return Optional.of(new ValueType.Int(range));
     }
 
-    private Optional<ValueType> named(String name, Span use) {
+    private Optional<ValueType> named(TypeRef ref) {
+        String name = ref.getName();
+        Span use = Syntax.span(ref, "name");
         Optional<ValueType> declared = scope.enumeration(name, use)
                 .<ValueType>map(ValueType.Named::new)
                 .or(() -> scope.requests(name, use).map(ValueType.Kind::new));
@@ -97,12 +106,15 @@ final class TypeResolver {
                 yield Optional.empty();
             }
             default -> {
+                EObject owner = ref.eContainer() instanceof ParameterDecl parameter ? parameter.eContainer() : ref;
                 scope.unresolved(
                         name,
                         use,
                         "type of value",
-                        decl -> decl instanceof EnumDecl || decl instanceof ErrorsDecl || decl instanceof RequestsDecl,
-                        BUILT_IN);
+                        decl -> decl instanceof EnumDecl
+                                || decl instanceof ErrorsDecl
+                                || (decl instanceof RequestsDecl && owner instanceof MapDecl),
+                        owner instanceof RequestsDecl || owner instanceof KindDecl ? OF_OPERANDS : OF_ANY_VALUE);
                 scope.inquiry().offer(name, "type of value", Candidate.builtIn(WIDTHS));
                 yield Optional.empty();
             }

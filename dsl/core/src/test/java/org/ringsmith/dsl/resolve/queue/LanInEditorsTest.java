@@ -89,7 +89,7 @@ class LanInEditorsTest {
         Route(to.handle).port ?? 0   ; ¦                     ; Route to follows ; Shared
         Route(to.handle)             ; Route(¦)              ; to               ; qpn data min
         Route(to.handle)             ; Route(to.¦)           ; handle           ; qpn
-        Route(to.handle).port        ; Route(to.handle).¦    ; port             ; qpn
+        Route(to.handle).port        ; Route(to.handle).¦    ; port             ; qpn path
         to.qkey ?? 0                 ; to.¦                  ; qpn qkey         ; handle word0
         copy header.bytes align 16   ; copy ¦                ; header data      ; to
         header.bytes align 16        ; header.bytes ¦        ; align            ; to

@@ -71,6 +71,11 @@ class OffersTest {
             op     = Code(kind)     ; op = Op.¦                ; PUT               ; DONE
             publish { write db      ; publish { copy ¦ to db  write db ; sq        ; qn alone min()
             publish { write db      ; publish { copy sq.¦ to db  write db ; entry first() ; next phase()
+            qn:    u20              ; qn: ¦                    ; u20 Op bool       ; Job Payload Destination
+            reset(scope: u8)        ; reset(scope: ¦)          ; Op Bytes Destination ; Job
+            Code(kind: Job) -> Op   ; Code(kind: ¦) -> Op      ; Job Op            ; Payload
+            Code(kind: Job) -> Op   ; Code(kind: Job) -> ¦     ; Op bool           ; Job Bytes
+            short = true            ; short = ¦                ; cqe Retried()     ; Op WcStatus
             [3:0] op: Op            ; [3:0] op: ¦              ; Op Fault          ; Head
             """)
     void offersWhatCanStandThere(String old, String marked, String offered, String withheld) {

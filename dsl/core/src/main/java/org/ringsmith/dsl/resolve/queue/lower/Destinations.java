@@ -21,6 +21,7 @@ import org.ringsmith.dsl.resolve.queue.parts.FoundField;
 import org.ringsmith.dsl.resolve.queue.parts.NameTable;
 import org.ringsmith.dsl.resolve.queue.parts.Value;
 import org.ringsmith.dsl.resolve.queue.parts.Value.Scalar;
+import org.ringsmith.dsl.symbol.Candidate;
 
 /** Lowers the parts of a datagram's destination, and the fields of its address handle. */
 final class Destinations {
@@ -67,6 +68,9 @@ final class Destinations {
         }
         FoundField found = new FieldNames(layout, "").find(List.of(name), List.of(span), span, env);
         if (found == null) {
+            // A handle's field goes by its own name alone, without the word that it lies in.
+            env.inquiry()
+                    .restrict(name, layout.fields().stream().map(field -> new Candidate(field.name(), field.origin())));
             env.markGap();
             return new Value.Broken();
         }

@@ -71,8 +71,12 @@ final class Fittings {
         }
         // A variable of another enum may still start a comparison.
         boolean isForeign = switch (value) {
-            case Value.EnumOf(Enumeration codes) -> isForeign(new ScalarType.Named(codes));
+            case Value.EnumOf(Enumeration codes) ->
+                expected.type() instanceof ScalarType.Bool
+                        || expected.type() instanceof ScalarType.Kind
+                        || isForeign(new ScalarType.Named(codes));
             case Scalar(Expr.Literal code, ScalarType type) -> isForeign(type);
+            case Value.RingOf ring -> need == Need.ENTRY_BYTES && !Calls.isOwn(ring, env);
             default -> false;
         };
         return Optional.of(need.admits(value) && !isForeign);
