@@ -2,12 +2,15 @@ package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.ArrayList;
 import java.util.Optional;
+import java.util.Set;
 import org.eclipse.emf.ecore.EStructuralFeature;
+import org.ringsmith.dsl.grammar.wqe.BinaryExpr;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
+import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.resolve.queue.parts.Need;
@@ -75,6 +78,8 @@ final class Fittings {
                 expected.type() instanceof ScalarType.Bool
                         || expected.type() instanceof ScalarType.Kind
                         || isForeign(new ScalarType.Named(codes));
+            case Scalar(Expr kind, ScalarType.Kind type) ->
+                !(expected.type() instanceof ScalarType.Kind) && cannotStartEquality();
             case Scalar(Expr.Literal code, ScalarType type) -> isForeign(type);
             case Value.RingOf ring -> need == Need.ENTRY_BYTES && !Calls.isOwn(ring, env);
             default -> false;
@@ -116,6 +121,14 @@ final class Fittings {
             case Value.Absent absent -> Optional.empty();
             default -> Optional.of(need.admits(target));
         };
+    }
+
+    /** Whether an operator before it binds at least as tightly as an {@code ==} after it would. */
+    private boolean cannotStartEquality() {
+        return node.eContainer() instanceof UnaryExpr
+                || (node.eContainer() instanceof BinaryExpr binary
+                        && node.equals(binary.getRight())
+                        && !Set.of("??", "||", "&&", "|", "^", "&").contains(binary.getOperator()));
     }
 
     private boolean isInHas() {
