@@ -80,6 +80,8 @@ class OffersSweepTest {
         for x in ¦ { write Piece { addr = 0 } }  ; sq     ; data
         write Head { op = ¦ }                    ; Other  ; urgent
         write Head { op = Other.¦ }              ; B      ;
+            if ¦ { ignore urgent }                   ; nothing ; Op
+            require !¦                               ; nothing ; depth
         """)
     void theSweepTellsAWordThatLeadsNowhere(String line, String wrong, @Nullable String right) {
         String[] around = """

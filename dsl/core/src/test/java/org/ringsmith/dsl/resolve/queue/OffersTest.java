@@ -77,6 +77,7 @@ class OffersTest {
             Code(kind: Job) -> Op   ; Code(kind: Job) -> ¦     ; Op bool           ; Job Bytes
             short = true            ; short = ¦                ; cqe Retried()     ; Op WcStatus
             <= most                 ; <= ¦                     ; most LIMIT        ; kind
+            if data.inline          ; if ¦ == gather           ; kind              ; checked()
             [3:0] op: Op            ; [3:0] op: ¦              ; Op Fault          ; Head
             """)
     void offersWhatCanStandThere(String old, String marked, String offered, String withheld) {

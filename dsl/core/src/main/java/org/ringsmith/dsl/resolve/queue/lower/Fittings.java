@@ -100,7 +100,9 @@ final class Fittings {
         if (target != null) {
             return ofMethod(word, Expressions.lower(target, Expected.NOTHING, env));
         }
-        if (isInHas()) {
+        boolean isOperand = node.eContainer() instanceof BinaryExpr binary
+                && !binary.getOperator().equals("??");
+        if (isInHas() || (isOperand && word.equals("checked"))) {
             return Optional.of(false);
         }
         boolean isForeign = Calls.table(word, env.span(node), env)
