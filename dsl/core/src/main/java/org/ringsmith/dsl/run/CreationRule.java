@@ -26,12 +26,8 @@ public record CreationRule(Expr condition, String failure, Span source) {
         return of(queues.all(), queue);
     }
 
-    /** Those of the context and the queue's own rings. */
-    public static List<CreationRule> ofOwn(Queue queue) {
-        return of(List.of(queue), queue);
-    }
-
-    private static List<CreationRule> of(List<Queue> queues, Queue queue) {
+    /** With the rings of these queues alone. */
+    public static List<CreationRule> of(List<Queue> queues, Queue queue) {
         List<CreationRule> rules = new ArrayList<>();
         for (Context.Rule rule : queue.context().rules()) {
             String text = rule.text().replaceAll("\\s+", " ");

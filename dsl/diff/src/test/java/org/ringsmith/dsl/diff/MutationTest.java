@@ -26,6 +26,7 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.diff.match.Alike;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
+import org.ringsmith.dsl.diff.report.ChangeKind;
 import org.ringsmith.dsl.diff.report.Example;
 import org.ringsmith.dsl.diff.report.QueueVerdict;
 import org.ringsmith.dsl.diff.report.Report;
@@ -124,7 +125,7 @@ class MutationTest {
                     ? Optional.empty()
                     : Optional.of("does the same on the example of: " + queue.explanation());
         }
-        if (Alike.equal(before.queues(), after.queues())) {
+        if (Alike.equal(QueueRun.queue(before, queue.queue()), QueueRun.queue(after, queue.queue()))) {
             return Optional.empty();
         }
         for (int i = 0; i < RUNS; i++) {
@@ -132,7 +133,7 @@ class MutationTest {
             // A context that another queue refuses is that queue's difference.
             if (!QueueRun.of(before, queue.queue(), source).isEmpty()
                     && !QueueRun.of(after, queue.queue(), source).isEmpty()
-                    && isAlone(queue, report)) {
+                    && isAlone(before, queue, report)) {
                 Optional<String> found = difference.apply(source);
                 if (found.isPresent()) {
                     return Optional.of("is said to be the same, but " + found.get());
@@ -142,9 +143,15 @@ class MutationTest {
         return Optional.empty();
     }
 
-    /** A completion queue follows the depth and the context of the queues that it ends, which answer for their own changes. */
-    private static boolean isAlone(QueueVerdict queue, Report report) {
-        return report.queues().stream().noneMatch(other -> other.device().equals(queue.device()) && other.differs());
+    /** A completion queue follows the rings and the contexts of the queues that it ends, which answer for their own changes. */
+    private static boolean isAlone(Device device, QueueVerdict queue, Report report) {
+        boolean completes = device.queues().completionQueues().stream()
+                .anyMatch(each -> each.name().equals(queue.queue()));
+        return !completes
+                || report.changes().stream()
+                        .noneMatch(change -> change.kind() == ChangeKind.RING_CHANGED
+                                || device.queues().contexts().stream()
+                                        .anyMatch(context -> context.name().equals(change.declaration())));
     }
 
     private static Optional<String> difference(List<String> old, List<String> now) {

@@ -159,6 +159,81 @@ class QueueProofTest {
     }
 
     @Test
+    void anEndedOperandHasTheValuesOfAllKinds() {
+        String two = Diffs.edit(
+                RING,
+                "go(x: u32)",
+                "little(x: u8)  go(x: u32)",
+                "id = request.id",
+                "id = request.id == 0 ? request.x : 0");
+
+        assertThat(Diffs.lines(after(two, "request.x", "request.x[7:0]")))
+                .containsExactly("queue-read-changed Done_q.entry.id WIRE");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+    union { [47:32] p  group { [47:32] q  [63:48] k = 5 } } ; p = x[15:0] ; q = x[15:0] ; k
+    union { [39:32] p bias (-1)  [39:32] q }                ; p = 0       ; q = 0       ; p
+    """)
+    void anotherAlternativeOfAUnionDiffersByItsBits(String union, String old, String now, String field) {
+        String text = Diffs.edit(RING, "[63:32] x", union, "x = x", old, "entry { write", "entry { ignore x  write");
+
+        assertThat(Diffs.lines(after(text, old, now))).contains("queue-write-changed Sq.entry.E.w." + field + " WIRE");
+    }
+
+    @Test
+    void aChangedRowOfATableHidesNoOtherBreakForItsKey() {
+        Report report =
+                after(LIST, "loc_len_err", "loc_prot_err", "vendor_err = 0", "vendor_err = cqe.status == BAD ? 1 : 0");
+
+        assertThat(Diffs.lines(report))
+                .containsExactly(
+                        "status-changed Status.BAD WIRE", "queue-read-changed CompletionQueue.entry.vendor_err WIRE");
+    }
+
+    @Test
+    void aNewQueueMayRefuseContextsOfAnOldOne() {
+        String wider = Diffs.edit(RING, "qpn: u24  depth", "qpn: u24  n: 4..64 = 4  depth");
+        Report report = after(wider, "queue Done_q", """
+    queue Rq of Qp takes R {
+      ring rq { depth = n  slot_size = 8  tail = state.head }
+      record state: Db
+      entry { ignore id  write E { index = 0  own = true  x = x } }
+      publish { write state { head = rq.next } }
+    }
+    queue Done_q""");
+
+        assertThat(Diffs.lines(report)).contains("queue-restricted Qp WIRE");
+        assertThat(verdicts(report)).contains("Sq differs");
+    }
+
+    @Test
+    void theOwnerWordMustStillBeStoredLast() {
+        String phased = Diffs.edit(RING, "own = true", "own = sq.phase(1)", "depth = depth  slot", "depth = 8  slot");
+
+        assertThat(Diffs.lines(after(phased, "sq.phase(1)", "sq.index[3] == 0")))
+                .containsExactly("queue-write-changed Sq.entry WIRE");
+    }
+
+    @Test
+    void aFieldThatIsCalledCountIsNoList() {
+        String counted = Diffs.edit(
+                RING,
+                "[47:24] qpn",
+                "[39:24] qpn  [63:40] count",
+                "id = request.id",
+                "id = request.id == 0 ? cqe.count : 0");
+
+        assertThat(after(counted, "cqe.count", "min(cqe.count, 2000000)")
+                        .changes()
+                        .getFirst()
+                        .example()
+                        .sentence())
+                .contains("w.count = 0x1e8481");
+    }
+
+    @Test
     void whatTheBudgetDoesNotSettleIsNeverCalledNoChange() throws InputException {
         // It is a prime, which takes a solver many steps to see.
         String hard = Diffs.edit(RING, "own = true", "own = x[31:16] * x[15:0] != 2147483647");

@@ -38,15 +38,19 @@ final class QueueRun {
 
     /** Empty if the queue cannot be created. */
     static List<String> of(Device device, String queueName, NamedValues.Source source) {
-        Queue queue = device.queues().all().stream()
-                .filter(each -> each.name().equals(queueName))
-                .findFirst()
-                .orElseThrow();
+        Queue queue = queue(device, queueName);
         QueueRun run = new QueueRun(device, queue, source);
         if (run.isCreated()) {
             run.runAll();
         }
         return run.lines;
+    }
+
+    static Queue queue(Device device, String name) {
+        return device.queues().all().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private boolean isCreated() {

@@ -29,6 +29,11 @@ public final class Eval {
 
         default void checked(Expr.Checked checked, boolean fits) {}
 
+        /** The table that a call of this one looks up in. */
+        default Mapping table(Mapping called) {
+            return called;
+        }
+
         default void lookedUp(Expr.Lookup lookup, long[] keys, Optional<Mapping.Value> result) {}
 
         /** A {@link Expr.Checked} or {@link Expr.Lookup} refuses the request or the completion. */
@@ -176,7 +181,7 @@ public final class Eval {
         if (!known) {
             return null;
         }
-        Optional<Mapping.Value> result = lookup.mapping().lookup(keys);
+        Optional<Mapping.Value> result = observer.table(lookup.mapping()).lookup(keys);
         observer.lookedUp(lookup, keys, result);
         return result.isPresent() ? result.get().exact(lookup.mapping().result()) : refuse(lookup);
     }

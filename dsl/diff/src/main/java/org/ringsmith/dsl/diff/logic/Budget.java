@@ -21,8 +21,9 @@ public final class Budget {
         left = steps;
     }
 
-    static Budget forOneQuestion(long steps) {
-        return new Budget(steps, steps);
+    /** For questions whose answers are only nice to have. */
+    static Budget forWishes() {
+        return new Budget(20_000, 300);
     }
 
     void beginQuestion() {

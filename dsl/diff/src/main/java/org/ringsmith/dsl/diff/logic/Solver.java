@@ -10,9 +10,6 @@ public final class Solver {
     private static final int MOST_GATES = 1_000_000;
     private static final int GATES_PER_STEP = 20_000;
 
-    /** For a question whose answer is only nice to have. */
-    private static final long STEPS_FOR_A_WISH = 300;
-
     /** What came of a question. */
     public sealed interface Answer permits Solution, None {}
 
@@ -22,6 +19,7 @@ public final class Solver {
     }
 
     private final Circuit circuit = new Circuit();
+    private final Budget wishes = Budget.forWishes();
     private final Budget budget;
 
     public Solver(Budget budget) {
@@ -38,7 +36,7 @@ public final class Solver {
     }
 
     private Answer wish(List<Term> conditions) {
-        return solve(conditions, Budget.forOneQuestion(STEPS_FOR_A_WISH));
+        return solve(conditions, wishes);
     }
 
     private Answer solve(List<Term> conditions, Budget payer) {

@@ -1,12 +1,14 @@
 package org.ringsmith.dsl.diff.match;
 
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Enumeration;
@@ -160,6 +162,29 @@ public final class DeviceMatch {
     /** Whether the two are versions of one map or error table. */
     public boolean isSameMap(Mapping old, Mapping now) {
         return maps.joins(old.name(), now.name()) || enums.joins(old.name(), now.name());
+    }
+
+    /** The new version of a table with the old one's rows, in the new codes. Both have as many keys. */
+    public Mapping withRowsOf(Mapping old, Mapping now) {
+        List<Mapping.Row> rows = new ArrayList<>();
+        for (Mapping.Row row : old.rows()) {
+            List<Mapping.Pattern> patterns = IntStream.range(0, old.keys().size())
+                    .mapToObj(key -> new Mapping.Pattern(row.patterns().get(key).values().stream()
+                            .map(value -> translate(
+                                    value,
+                                    old.keys().get(key).type(),
+                                    now.keys().get(key).type()))
+                            .toList()))
+                    .toList();
+            Mapping.Value result = row.result();
+            rows.add(new Mapping.Row(
+                    patterns, result == null ? null : translate(result, old.result(), now.result()), row.origin()));
+        }
+        return new Mapping(now.name(), now.keys(), now.result(), rows, now.origin());
+    }
+
+    private Mapping.Value translate(Mapping.Value value, ValueType old, ValueType now) {
+        return new Mapping.Value(translate(value.exact(old), old, now).longValue(), value.name());
     }
 
     /** Whether two versions of a table gave what means the same. */

@@ -8,6 +8,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
@@ -104,11 +106,35 @@ public final class QueueMatch {
     private static List<Variable> operandsOf(Queue queue) {
         Map<String, Variable> operands = new LinkedHashMap<>();
         if (queue instanceof WorkQueue work) {
-            work.requests().kinds().stream()
-                    .flatMap(kind -> kind.operands().stream())
-                    .forEach(operand -> operands.putIfAbsent(operand.name(), operand));
+            List<Requests.Kind> kinds = work.requests().kinds();
+            kinds.forEach(kind -> kind.operands()
+                    .forEach(operand -> operands.merge(
+                            operand.name(),
+                            operand,
+                            (known, next) -> retyped(known, either(known.type(), next.type())))));
+            // It is 0 for a kind that lacks it.
+            operands.replaceAll((name, operand) -> operand.type() instanceof ValueType.Int
+                            && !kinds.stream()
+                                    .allMatch(kind -> kind.operands().stream()
+                                            .anyMatch(each -> each.name().equals(name)))
+                    ? retyped(operand, either(operand.type(), new ValueType.Int(Range.of(0, 0))))
+                    : operand);
             operands.putIfAbsent("kind", new Variable("kind", new ValueType.Kind(work.requests()), Origin.NONE));
         }
         return List.copyOf(operands.values());
+    }
+
+    private static ValueType either(ValueType a, ValueType b) {
+        if (a instanceof ValueType.Payload one && b instanceof ValueType.Payload other) {
+            return new ValueType.Payload(
+                    one.mayBeInline() || other.mayBeInline(), one.mayBeBuffers() || other.mayBeBuffers());
+        }
+        return a.equals(b) || a instanceof ValueType.IntList
+                ? a
+                : new ValueType.Int(a.range().union(b.range()));
+    }
+
+    private static Variable retyped(Variable variable, ValueType type) {
+        return new Variable(variable.name(), type, variable.since(), variable.fallback(), variable.origin());
     }
 }

@@ -6,13 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.ringsmith.dsl.diff.logic.Budget;
 import org.ringsmith.dsl.diff.logic.Model;
 import org.ringsmith.dsl.diff.logic.Solver;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.match.Pairing;
-import org.ringsmith.dsl.diff.question.Codes;
 import org.ringsmith.dsl.diff.question.Inputs;
 import org.ringsmith.dsl.diff.question.Question;
 import org.ringsmith.dsl.diff.question.Unknowns;
@@ -64,7 +62,6 @@ final class Attempt {
         old.run(question.part().before());
         now.run(question.part().after());
         isPossible = isPossible.and(old.isPossible).and(now.isPossible);
-        exemptBrokenMaps();
         noteDefaults();
     }
 
@@ -82,31 +79,6 @@ final class Attempt {
                 .rings
                 .pairs()
                 .forEach(ring -> now.formulas.sizes.put(ring.after().name(), posting.formulas.size(ring.before())));
-    }
-
-    /** Leaves out the keys for which a table gives something else, if a rule has reported that table. */
-    private void exemptBrokenMaps() {
-        Codes codes = new Codes(unknowns.terms, question.device());
-        for (Formulas.Call was : old.formulas.calls) {
-            for (Formulas.Call is : now.formulas.calls) {
-                if (question.view().brokenMaps().contains(was.map().name())
-                        && question.device().isSameMap(was.map(), is.map())) {
-                    Term isSameCall = was.reached().and(is.reached());
-                    for (int i = 0; i < Math.min(was.keys().size(), is.keys().size()); i++) {
-                        isSameCall = isSameCall.and(codes.translate(
-                                        was.keys().get(i),
-                                        was.map().keys().get(i).type(),
-                                        is.map().keys().get(i).type())
-                                .is(is.keys().get(i)));
-                    }
-                    Term isSameValue = codes.translate(
-                                    was.value(), was.map().result(), is.map().result())
-                            .is(is.value());
-                    unknowns.assume(isSameCall.implies(
-                            was.hasValue().is(is.hasValue()).and(was.hasValue().implies(isSameValue))));
-                }
-            }
-        }
     }
 
     private void noteDefaults() {
@@ -132,7 +104,7 @@ final class Attempt {
 
     /** Whether it is proved that no input passes both versions. */
     boolean excludesBoth() {
-        return solve(old.formulas.refused.or(now.formulas.refused).not()) == Solver.None.PROVED;
+        return solve(old.formulas.refused.or(now.formulas.refused).not().and(isPossible)) == Solver.None.PROVED;
     }
 
     /** An example is made small only if it is {@code shown}. */
@@ -177,20 +149,14 @@ final class Attempt {
                         .count()
                 > 0) {
             tails.sameness().forEach(solution::prefer);
-            lengths().forEach(solution::shrink);
+            unknowns.lengths().values().forEach(solution::shrink);
         }
-    }
-
-    private Stream<Term> lengths() {
-        return unknowns.all().stream()
-                .filter(each -> each.name().endsWith(".count"))
-                .map(Unknowns.Unknown::term);
     }
 
     /** A context's defaults make the plainest example. Then come short lists, and small numbers. */
     private void makeSmall(Solver.Solution solution) {
         defaults.forEach((value, fallback) -> solution.prefer(value.is(fallback)));
-        lengths().forEach(solution::shrink);
+        unknowns.lengths().values().forEach(solution::shrink);
         unknowns.all().stream()
                 .sorted(Comparator.comparing(
                                 (Unknowns.Unknown each) -> each.name().isEmpty())

@@ -23,9 +23,6 @@ import org.ringsmith.dsl.model.queue.Ring;
  * place in hand is come to, and a refusal is noted and then passed by.
  */
 final class Formulas {
-    /** A call of a map or an error table. */
-    record Call(Mapping map, List<Term> keys, Term reached, Term hasValue, Term value) {}
-
     /** A queue that has been ended, if the condition holds. */
     private record Ended(Term when, QueueMatch queue) {}
 
@@ -34,7 +31,6 @@ final class Formulas {
     final Lists lists;
     final Map<String, Term> sizes = new HashMap<>();
     final Map<String, Term> results = new HashMap<>();
-    final List<Call> calls = new ArrayList<>();
 
     Term reached;
     Term refused;
@@ -195,7 +191,7 @@ final class Formulas {
     }
 
     private Term call(Expr.Lookup lookup) {
-        Mapping map = lookup.mapping();
+        Mapping map = inputs.table(lookup.mapping());
         List<Term> keys = lookup.arguments().stream().map(this::value).toList();
         Term hasValue = terms.no();
         Term value = terms.no();
@@ -209,7 +205,6 @@ final class Formulas {
             hasValue = matches.choose(terms.of(result != null), hasValue);
             value = matches.choose(result == null ? terms.no() : terms.of(result.exact(map.result())), value);
         }
-        calls.add(new Call(map, keys, entered.and(reached), hasValue, value));
         require(hasValue);
         return value;
     }

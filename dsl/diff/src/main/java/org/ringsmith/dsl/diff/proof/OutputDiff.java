@@ -10,10 +10,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.logic.Terms;
-import org.ringsmith.dsl.diff.match.LayoutMatch;
-import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.question.BitRun;
 import org.ringsmith.dsl.diff.question.Codes;
+import org.ringsmith.dsl.diff.question.FieldPair;
 import org.ringsmith.dsl.diff.question.Question;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -36,6 +35,7 @@ final class OutputDiff {
         Term shapeCode = terms.no();
         Term from = terms.no();
         Term count = terms.no();
+        Term total = terms.no();
 
         Picked(Output output, Term place) {
             long base = 2L << Range.of(0, shapes.size()).bits();
@@ -47,6 +47,7 @@ final class OutputDiff {
                         .choose(
                                 shapeCode.times(base).or(terms.of(Objects.requireNonNull(shapes.get(piece.shape())))),
                                 shapeCode);
+                total = total.plus(piece.when().choose(piece.from().plus(piece.count()), terms.no()));
                 from = isPicked.choose(piece.from(), from);
                 count = isPicked.choose(piece.count(), count);
                 Written written = piece.written();
@@ -90,41 +91,41 @@ final class OutputDiff {
             }
         }
         suspects.accept("", others);
-        fields.forEach((subject, condition) -> suspects.accept(subject, sameShapes.and(condition)));
+        fields.forEach((subject, condition) ->
+                suspects.accept(subject, sameShapes.and(was.total.is(is.total)).and(condition)));
     }
 
     private void addFields(Written old, Written now, Map<String, Term> suspects) {
-        LayoutMatch layout = question.device().layout(old.layout(), now.layout());
         List<Term> oldBytes = old.bytes();
         List<Term> newBytes = now.bytes();
-        for (Field field : now.layout().fields()) {
-            Field former =
-                    layout.leafOfNew(field.path()).map(Pairing.Pair::before).orElse(null);
-            Written.Value value = now.of(field);
-            Term expected = terms.no();
+        for (FieldPair field : FieldPair.of(question.device().layout(old.layout(), now.layout()))) {
+            Written.Value is = now.of(field.after());
+            Term isOther = is.isSet().and(terms.of(field.isPart()).or(setsBits(is)));
+            Field former = field.before();
             if (former != null) {
-                expected = old.of(former)
-                        .isSet()
+                Written.Value was = old.of(former);
+                Term expected = new Codes(terms, question.device())
+                        .translate(was.number(), former.type(), field.after().type());
+                isOther = was.isSet()
                         .choose(
-                                new Codes(terms, question.device())
-                                        .translate(old.of(former).number(), former.type(), field.type()),
-                                terms.no());
+                                is.isSet()
+                                        .choose(
+                                                terms.of(field.comparesValues()).and(expected.isNot(is.number())),
+                                                setsBits(was)),
+                                isOther);
+                // Where both are set alike, the formula must cancel without the solver.
+                isOther = was.isSet().isSameAs(is.isSet())
+                        ? is.isSet().and(terms.of(field.comparesValues())).and(expected.isNot(is.number()))
+                        : isOther;
             }
-            // The parts of a field that is split or merged have no values to compare, but their bits tell.
-            Term otherValue =
-                    former == null && !layout.regroupings.isEmpty() ? value.isSet() : expected.isNot(value.number());
-            otherValue = field.fixed() == null
-                    ? otherValue
-                    : otherValue.and(value.isSet().not());
-            if (!otherValue.isFalse()) {
-                Stream<BitRun> bits = Stream.concat(Stream.of(field), Stream.ofNullable(former))
-                        .flatMap(each -> BitRun.of(each).stream());
-                suspects.merge(
-                        layout.before.name() + "." + (former == null ? field : former).path(),
-                        otherValue.and(differIn(oldBytes, newBytes, bits)),
-                        Term::or);
+            if (!isOther.isFalse()) {
+                suspects.merge(field.subject(), isOther.and(differIn(oldBytes, newBytes, field.bits())), Term::or);
             }
         }
+    }
+
+    private Term setsBits(Written.Value value) {
+        return value.number().isNot(terms.of(FieldPair.unset(value.field())));
     }
 
     private Term differIn(List<Term> old, List<Term> now, Stream<BitRun> bits) {

@@ -102,6 +102,13 @@ final class Tails {
             } else if (solver.soonRefutes(other.condition().and(condition.not()))) {
                 unknowns.assume(other.passed().count().atMost(count));
             }
+            Term both = count.plus(other.passed().count());
+            if (solver.soonRefutes(condition.and(other.condition()))) {
+                unknowns.assume(both.atMost(source.count()));
+            }
+            if (solver.soonRefutes(condition.or(other.condition()).not())) {
+                unknowns.assume(source.count().atMost(both));
+            }
         }
         sameness.add(count.is(condition.choose(source.count(), terms.no())));
         Window window = new Window(passed, terms.no(), count);

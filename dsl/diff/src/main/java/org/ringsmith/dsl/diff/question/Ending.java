@@ -46,7 +46,7 @@ public record Ending(CompletionStmt.Ends ends, QueueMatch queue) {
 
     /** What holds of the queue that is found, in the old version's words. */
     public List<Expr> premises() {
-        return CreationRule.ofOwn(queue.before).stream()
+        return CreationRule.of(List.of(queue.before), queue.before).stream()
                 .map(rule -> seenFromCompletion(rule.condition()))
                 .toList();
     }

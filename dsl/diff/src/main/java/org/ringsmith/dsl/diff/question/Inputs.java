@@ -7,12 +7,15 @@ import static org.ringsmith.dsl.show.Shown.Role.POSITION;
 import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.logic.Terms;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
+import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
@@ -73,6 +76,24 @@ public final class Inputs {
                 .orElseGet(() -> QueueMatch.ofOne(own));
     }
 
+    /**
+     * The table to look up in. One whose changed rows another rule reports keeps its old rows, so that what else changes
+     * for those keys is still seen.
+     */
+    public Mapping table(Mapping own) {
+        DeviceMatch device = question.device();
+        return Stream.concat(
+                        device.before.maps().stream(),
+                        device.before.errors().stream().map(ErrorTable::status))
+                .filter(old -> isNew
+                        && question.view().brokenMaps().contains(old.name())
+                        && device.isSameMap(old, own)
+                        && old.keys().size() == own.keys().size())
+                .findFirst()
+                .map(old -> device.withRowsOf(old, own))
+                .orElse(own);
+    }
+
     /** The default of a context value that is new, which old callers do not give. Null for any other expression. */
     public @Nullable Expr standIn(Expr expr, @Nullable QueueMatch ended) {
         if (!isNew || !(expr instanceof Expr.Input input)) {
@@ -94,7 +115,7 @@ public final class Inputs {
         return switch (expr) {
             case Expr.Input input -> input(input, ended);
             case Expr.Read read -> new EntryFields(question, unknowns, isNew).read(read.field());
-            case Expr.Alone alone -> plain(unknowns.any(POSITION, "alone", BOOL));
+            case Expr.Alone alone -> plain(unknowns.flag(POSITION, "alone"));
             case Expr.Follows follows -> plain(follows(oldName(queue.entries, follows.kind())));
             case Expr.Calls calls ->
                 plain(counter(queue.actions
@@ -139,21 +160,15 @@ public final class Inputs {
             return plain(unknowns.any(role, name, input.range()));
         }
         if (type instanceof ValueType.Payload payload) {
-            Term inline = payload.mayBeInline() && payload.mayBeBuffers()
-                    ? unknowns.any(role, name, BOOL)
-                    : terms.of(payload.mayBeInline());
-            boolean isNarrower = isNew
-                    && pair.after().type() instanceof ValueType.Payload now
-                    && now.mayBeInline() != now.mayBeBuffers();
-            return new Reading(
-                    inline,
-                    isNarrower
-                            ? inline.is(
-                                    terms.of(((ValueType.Payload) pair.after().type()).mayBeInline()))
-                            : terms.yes(),
-                    terms.no());
+            return form(role, name, payload, pair.side(isNew).type());
         }
-        Term value = unknowns.any(role, name, type);
+        Term value = unknowns.any(
+                role,
+                name,
+                type,
+                input.source() == Expr.Source.ENDED_OPERAND
+                        || (input.source() == Expr.Source.OPERAND
+                                && question.part().stage() != Part.Stage.ENTRY));
         if (!isNew
                 || (question.view().isLiteral()
                         && type instanceof ValueType.Int
@@ -169,6 +184,15 @@ public final class Inputs {
         Term translated = new Codes(terms, question.device())
                 .translate(value, type, pair.after().type());
         return new Reading(translated, translated.within(pair.after().type().range()), terms.no());
+    }
+
+    /** Whether a payload is inline. */
+    private Reading form(Shown.Role role, String name, ValueType.Payload old, ValueType own) {
+        Term inline = old.mayBeInline() && old.mayBeBuffers() ? unknowns.flag(role, name) : terms.of(old.mayBeInline());
+        Term isTaken = own instanceof ValueType.Payload payload
+                ? inline.choose(terms.of(payload.mayBeInline()), terms.of(payload.mayBeBuffers()))
+                : terms.no();
+        return new Reading(inline, isTaken, terms.no());
     }
 
     /** Whether the part's own script refuses a number that lies outside this version's range. */
@@ -269,7 +293,7 @@ public final class Inputs {
         if (isOfThisForm.isFalse()) {
             return terms.no();
         }
-        Term count = unknowns.any(OPERAND, oldPath(list) + ".count", LIST_LENGTH);
+        Term count = unknowns.length(oldPath(list), LIST_LENGTH);
         unknowns.assume(isOfThisForm.or(count.is(0)));
         return count;
     }

@@ -9,6 +9,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.Alike;
+import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Part.Stage;
@@ -22,6 +23,7 @@ import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
+import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -32,12 +34,14 @@ import org.ringsmith.dsl.run.CreationRule;
 public final class Parts {
     private static final Pairing<Variable> NO_ARGUMENTS = Pairing.ofVariables(List.of(), List.of());
 
+    private final DeviceMatch device;
     private final QueueMatch queue;
     private final View view;
     private final List<Part> parts = new ArrayList<>();
     private final boolean isSetUpAlike;
 
-    private Parts(QueueMatch queue, View view) {
+    private Parts(DeviceMatch device, QueueMatch queue, View view) {
+        this.device = device;
         this.queue = queue;
         this.view = view;
         isSetUpAlike = Alike.equal(
@@ -46,8 +50,8 @@ public final class Parts {
                 && Alike.equal(queue.results.before(), queue.results.after());
     }
 
-    public static List<Part> of(QueueMatch queue, View view) {
-        Parts parts = new Parts(queue, view);
+    public static List<Part> of(DeviceMatch device, QueueMatch queue, View view) {
+        Parts parts = new Parts(device, queue, view);
         parts.addCreation();
         if (queue.before instanceof WorkQueue old && queue.after instanceof WorkQueue now) {
             parts.addRequests(old, now);
@@ -62,7 +66,8 @@ public final class Parts {
 
     private void addCreation() {
         String context = queue.before.context().name();
-        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, creation(false), creation(true), null));
+        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, contextRules(false), contextRules(true), null));
+        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, sizes(false), sizes(true), null));
         for (Pairing.Pair<Variable> value : queue.context.pairs()) {
             Expr old = queue.fallback(false, value.before().name());
             Expr now = queue.fallback(true, value.after().name());
@@ -80,7 +85,15 @@ public final class Parts {
         }
     }
 
-    private Script creation(boolean isNew) {
+    private Script contextRules(boolean isNew) {
+        List<CreationRule> rules = ranges(isNew);
+        rules.addAll(CreationRule.of(List.of(), queue.side(isNew))
+                .subList(0, queue.side(isNew).context().rules().size()));
+        return new Script(rules, List.of(), List.of());
+    }
+
+    /** A queue that is new asks something of the context too. The others answer for their own rings. */
+    private Script sizes(boolean isNew) {
         List<Script.Fact> facts = new ArrayList<>();
         BiConsumer<String, @Nullable Expr> note = (name, value) -> {
             if (value != null) {
@@ -92,7 +105,13 @@ public final class Parts {
             Ring ring = pair.side(isNew);
             note.accept(name + ".depth", ring.depth());
             note.accept(name + ".slot_size", ring.slotSize());
-            note.accept(name + ".max_entries", ring.maxEntries());
+            note.accept(
+                    name + ".max_entries",
+                    queue.before instanceof WorkQueue
+                                    && (pair.before().maxEntries() != null
+                                            || pair.after().maxEntries() != null)
+                            ? Objects.requireNonNullElse(ring.maxEntries(), ring.depth())
+                            : ring.maxEntries());
             note.accept(name + ".entry_offset", ring.entryOffset());
             note.accept(name + ".kept_sges", Objects.requireNonNullElse(ring.keptSges(), Expr.FALSE));
         }
@@ -101,6 +120,16 @@ public final class Parts {
                     pair.before().name() + ".alternate",
                     Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE));
         }
+        List<Queue> queues = Stream.concat(
+                        Stream.of(queue.side(isNew)),
+                        device.queues.added().stream().filter(added -> isNew))
+                .toList();
+        List<CreationRule> rules = ranges(isNew);
+        rules.addAll(CreationRule.of(queues, queue.side(isNew)));
+        return new Script(rules, List.of(), facts);
+    }
+
+    private List<CreationRule> ranges(boolean isNew) {
         List<CreationRule> rules = new ArrayList<>();
         for (Variable value : narrower(queue.context, isNew)) {
             rules.add(new CreationRule(
@@ -108,8 +137,7 @@ public final class Parts {
                     value.name() + " is outside " + value.type().range(),
                     value.origin().name()));
         }
-        rules.addAll(CreationRule.ofOwn(queue.side(isNew)));
-        return new Script(rules, List.of(), facts);
+        return rules;
     }
 
     /** In the literal view, a number whose range has changed takes the values of both, and each version refuses the other's. */

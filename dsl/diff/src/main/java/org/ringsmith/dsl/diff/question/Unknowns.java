@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.diff.question;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +29,7 @@ public final class Unknowns {
 
     private final Map<Object, Unknown> all = new LinkedHashMap<>();
     private final Map<String, List<Map.Entry<Term, Term>>> answers = new HashMap<>();
+    private final Map<String, Term> lengths = new LinkedHashMap<>();
     private final Set<Term> assumptions = new LinkedHashSet<>();
 
     public List<Unknown> all() {
@@ -47,18 +49,31 @@ public final class Unknowns {
     }
 
     /** Any value of the type. Generated code takes an enum's members, and no other numbers. */
-    Term any(Shown.Role role, String name, ValueType type) {
+    Term any(Shown.Role role, String name, ValueType type, boolean orZero) {
         return define(role, name, type, () -> {
             Term term = terms.fresh(type.range());
             if (type instanceof ValueType.Named(Enumeration codes)) {
-                assume(Codes.isNamed(terms, term, codes));
+                assume(Codes.isNamed(terms, term, codes).or(terms.of(orZero).and(term.is(0))));
             }
             return term;
         });
     }
 
     Term any(Shown.Role role, String name, Range range) {
-        return any(role, name, new ValueType.Int(range));
+        return any(role, name, new ValueType.Int(range), false);
+    }
+
+    Term flag(Shown.Role role, String name) {
+        return any(role, name, new ValueType.Bool(), false);
+    }
+
+    Term length(String list, Range range) {
+        return lengths.computeIfAbsent(list, path -> any(Shown.Role.OPERAND, path + ".count", range));
+    }
+
+    /** Of the lists that have been read, by their paths. */
+    public Map<String, Term> lengths() {
+        return Collections.unmodifiableMap(lengths);
     }
 
     /** Names a term, unless the name is taken. Making it may define others. */

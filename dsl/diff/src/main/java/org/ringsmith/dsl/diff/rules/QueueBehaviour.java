@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.logic.Budget;
 import org.ringsmith.dsl.diff.match.Alike;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
-import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.proof.Prover;
 import org.ringsmith.dsl.diff.question.Part;
@@ -32,8 +31,6 @@ import org.ringsmith.dsl.model.ErrorTable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Span;
-import org.ringsmith.dsl.model.queue.Region;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
  * What queues write, read and refuse, and a verdict on each. How the text is arranged plays no part. It comes after the
@@ -80,24 +77,37 @@ final class QueueBehaviour {
         private final Budget budget = new Budget(steps);
         private final Map<Place, Found> found = new LinkedHashMap<>();
         private final List<String> undecided = new ArrayList<>();
+
+        /** The changes to declarations that the queue uses. */
+        private final List<Change> related;
+
         private String reason = "";
         private @Nullable Example example;
 
         Comparison(QueueMatch queue) {
             this.queue = queue;
+            related = declared.stream()
+                    .filter(change -> isOwn(change) || change.affects().contains(queue.before.name()))
+                    .toList();
         }
 
         QueueVerdict judge() {
-            if (!Alike.equal(queue.before, queue.after)) {
+            if (!Alike.equal(queue.before, queue.after) || !match.queues.added().isEmpty()) {
                 compareMeanings();
-                compareSettings();
+                new QueueSettings(
+                                match,
+                                queue,
+                                changes,
+                                found.keySet().stream().map(Place::path).toList(),
+                                !related.isEmpty())
+                        .compare()
+                        .forEach(why -> differs(why, null));
                 found.forEach(this::report);
-                // With no changed declaration, nothing has been left out so far.
-                if (example == null && !declared.isEmpty()) {
+                if (example == null && undecided.isEmpty()) {
                     compareLiterally();
                 }
-                declared.stream()
-                        .filter(this::redeclaresQueue)
+                related.stream()
+                        .filter(change -> isOwn(change) && change.wire() == Verdict.BREAKING)
                         .forEach(change -> differs(change.path() + " " + change.message(), null));
             }
             return new QueueVerdict(
@@ -109,25 +119,27 @@ final class QueueBehaviour {
         }
 
         private void compareMeanings() {
-            for (Part part : Parts.of(queue, byMeaning)) {
+            for (Part part : Parts.of(match, queue, byMeaning)) {
                 Question question = new Question(match, queue, part, byMeaning);
                 if (part.stage() == Part.Stage.CREATION && Prover.excludesBoth(question, budget)) {
                     reportNoCommonContext();
                     return;
                 }
-                for (Witness witness : answer(question, symptom -> !found.containsKey(placeOf(part, symptom)))) {
+                List<Witness> witnesses = answer(question, symptom -> !found.containsKey(placeOf(part, symptom)));
+                if (part.stage() == Part.Stage.CREATION
+                        && witnesses.stream()
+                                .anyMatch(each -> !each.symptom().subject().isEmpty())) {
+                    // Which contexts give a ring valid sizes follows from its change.
+                    witnesses = witnesses.stream()
+                            .filter(each -> !each.symptom().subject().isEmpty())
+                            .toList();
+                }
+                for (Witness witness : witnesses) {
                     Found known = found.computeIfAbsent(
                             placeOf(part, witness.symptom()), any -> new Found(witness, new LinkedHashSet<>()));
                     if (part.stage() == Part.Stage.ENTRY) {
                         known.requests().add(part.request());
                     }
-                }
-                if (part.stage() == Part.Stage.CREATION
-                        && found.keySet().stream().anyMatch(place -> place.kind() == ChangeKind.RING_CHANGED)) {
-                    // Which contexts give a ring valid sizes follows from its change.
-                    found.values()
-                            .removeIf(each -> each.first().symptom().subject().isEmpty()
-                                    && !each.first().text().contains("require"));
                 }
             }
         }
@@ -165,57 +177,17 @@ final class QueueBehaviour {
             differs(queue.before.name() + " " + message, null);
         }
 
-        /** Those that take no solver. */
-        private void compareSettings() {
-            if (queue.before instanceof WorkQueue old
-                    && queue.after instanceof WorkQueue now
-                    && !isSameFlush(old.flush(), now.flush())) {
-                String message = "was " + flusher(old.flush()) + ", is " + flusher(now.flush());
-                changes.add(ChangeKind.QUEUE_READ_CHANGED, old.name() + ".flush", false, true, now.origin(), message);
-                differs(old.name() + ".flush " + message, null);
-            }
-            for (Pairing.Pair<Region> region : queue.regions.pairs()) {
-                String path = queue.before.name() + "." + region.before().name() + ".blank";
-                boolean isGone = region.after().blank() == null;
-                if (isGone != (region.before().blank() == null)
-                        && found.keySet().stream()
-                                .noneMatch(place -> place.path().startsWith(path))) {
-                    String message = isGone
-                            ? "is gone, so creation no longer zeroes the record"
-                            : "is new, so creation zeroes the record";
-                    changes.add(
-                            ChangeKind.REGION_CHANGED,
-                            path,
-                            true,
-                            true,
-                            region.after().origin(),
-                            message);
-                    differs(path + " " + message, null);
-                }
-            }
-        }
-
-        private boolean isSameFlush(WorkQueue.@Nullable Flush old, WorkQueue.@Nullable Flush now) {
-            return (old == null || now == null)
-                    ? (old == null && now == null)
-                    : match.codes(old.table().codes(), now.table().codes())
-                            .members
-                            .joins(old.code().name(), now.code().name());
-        }
-
-        private static String flusher(WorkQueue.@Nullable Flush flush) {
-            return flush == null
-                    ? "left to the device"
-                    : "done with " + flush.table().name() + "." + flush.code().name();
-        }
-
-        /** A field that has moved is reported as that, but the queue that writes it is not the same. */
+        /** A field that has moved is reported as that, but the queue that writes it is not the same. This takes nothing on trust. */
         private void compareLiterally() {
-            for (Part part : Parts.of(queue, View.LITERAL)) {
+            for (Part part : Parts.of(match, queue, View.LITERAL)) {
                 Prover.Answer answer = Prover.firstDifference(new Question(match, queue, part, View.LITERAL), budget);
                 if (!answer.witnesses().isEmpty()) {
                     Witness witness = answer.witnesses().getFirst();
-                    differs(placeOf(part, witness.symptom()).path() + " " + witness.text(), witness.example());
+                    Place place = placeOf(part, witness.symptom());
+                    if (related.isEmpty()) {
+                        report(place, new Found(witness, Set.of()));
+                    }
+                    differs(place.path() + " " + witness.text(), witness.example());
                     return;
                 }
                 if (!answer.isWhole()) {
@@ -224,11 +196,8 @@ final class QueueBehaviour {
             }
         }
 
-        /** Whether a change to the queue's or its context's own declaration makes it another, whatever it stores. */
-        private boolean redeclaresQueue(Change change) {
-            return change.wire() == Verdict.BREAKING
-                    && List.of(queue.before.name(), queue.before.context().name())
-                            .contains(change.declaration());
+        private boolean isOwn(Change change) {
+            return List.of(queue.before.name(), queue.before.context().name()).contains(change.declaration());
         }
 
         /** The first reason stays, unless a later one has an example and it has none. */

@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
+import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
@@ -125,10 +126,20 @@ final class QueueChanges implements Rule {
         private void sharing() {
             if (queue.before instanceof WorkQueue old
                     && queue.after instanceof WorkQueue now
-                    && (old.serves() == null) != (now.serves() == null)) {
-                String message = now.serves() == null ? "is no longer shared" : "is now shared";
+                    && !isSameSharing(old.serves(), now.serves())) {
+                String message = "was " + sharing(old.serves()) + ", is " + sharing(now.serves());
                 changes.add(ChangeKind.SIGNATURE_CHANGED, name(), false, false, now.origin(), message);
             }
+        }
+
+        private boolean isSameSharing(@Nullable Context old, @Nullable Context now) {
+            return (old == null || now == null)
+                    ? (old == null && now == null)
+                    : match.contexts.joins(old.name(), now.name());
+        }
+
+        private static String sharing(@Nullable Context served) {
+            return served == null ? "not shared" : "shared by each " + served.name();
         }
 
         private boolean isSameIndex(Ring.@Nullable Index old, Ring.@Nullable Index now) {

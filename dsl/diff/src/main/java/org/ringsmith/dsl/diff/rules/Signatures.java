@@ -32,7 +32,9 @@ final class Signatures {
                     .isEmpty();
         }
         if (old instanceof ValueType.Payload was) {
-            return now instanceof ValueType.Payload is && (is.mayBeInline() || !was.mayBeInline());
+            return now instanceof ValueType.Payload is
+                    && (is.mayBeInline() || !was.mayBeInline())
+                    && (is.mayBeBuffers() || !was.mayBeBuffers());
         }
         return !(now instanceof ValueType.Payload)
                 && (old instanceof ValueType.IntList) == (now instanceof ValueType.IntList)

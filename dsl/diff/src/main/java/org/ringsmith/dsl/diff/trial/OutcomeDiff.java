@@ -4,7 +4,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -13,7 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.LayoutMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
+import org.ringsmith.dsl.diff.question.BitRun;
 import org.ringsmith.dsl.diff.question.Facts;
+import org.ringsmith.dsl.diff.question.FieldPair;
 import org.ringsmith.dsl.diff.question.Question;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -128,35 +129,36 @@ final class OutcomeDiff {
     private void compareFields(LayoutMatch layout, Outcome.Write was, Outcome.Write is) {
         BitSet differing = (BitSet) was.bits().clone();
         differing.xor(is.bits());
-        for (Field field : layout.after.fields()) {
-            Optional<Field> oldField = layout.leafOfNew(field.path()).map(Pairing.Pair::before);
-            Outcome.Value former = oldField.map(each -> was.fields().get(each.path()))
-                    .map(Outcome.Assigned::value)
-                    .orElse(null);
-            Outcome.Value value = Optional.ofNullable(is.fields().get(field.path()))
-                    .map(Outcome.Assigned::value)
-                    .orElse(null);
-            BigInteger expected = former == null
-                    ? BigInteger.ZERO
-                    : match.translate(former.number(), oldField.orElseThrow().type(), field.type());
-            boolean isOther = (oldField.isEmpty() && !layout.regroupings.isEmpty())
-                    ? value != null
-                    : !expected.equals(value == null ? BigInteger.ZERO : value.number());
-            if (isOther
-                    && (field.fixed() == null || value == null)
-                    && Stream.concat(Stream.of(field), oldField.stream()).anyMatch(each -> hasAny(each, differing))) {
+        for (FieldPair field : FieldPair.of(layout)) {
+            Outcome.Assigned former = field.before() == null
+                    ? null
+                    : was.fields().get(field.before().path());
+            Outcome.Assigned value = is.fields().get(field.after().path());
+            boolean isOther = (former != null && value != null)
+                    ? (field.comparesValues()
+                            && !match.translate(
+                                            former.value().number(),
+                                            former.field().type(),
+                                            value.field().type())
+                                    .equals(value.value().number()))
+                    : (setsBits(former) || setsBits(value) || (field.isPart() && value != null));
+            if (isOther && field.bits().anyMatch(run -> hasAny(run, differing))) {
                 found.add(wording.ofValues(
-                        Symptom.written(layout.before.name() + "."
-                                + oldField.orElse(field).path()),
-                        former,
-                        value,
+                        Symptom.written(field.subject()),
+                        former == null ? null : former.value(),
+                        value == null ? null : value.value(),
                         null));
             }
         }
     }
 
-    private static boolean hasAny(Field field, BitSet bits) {
-        return IntStream.range(0, field.bits()).anyMatch(bit -> bits.get((int) field.memoryBit(bit)));
+    private static boolean setsBits(Outcome.@Nullable Assigned assigned) {
+        return assigned != null && !assigned.value().number().equals(FieldPair.unset(assigned.field()));
+    }
+
+    private static boolean hasAny(BitRun run, BitSet bits) {
+        int first = 8 * run.byteOffset() + run.lowInByte();
+        return !bits.get(first, first + run.bits()).isEmpty();
     }
 
     private boolean compareFact(String fact) {

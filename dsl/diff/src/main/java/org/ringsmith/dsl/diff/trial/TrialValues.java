@@ -12,6 +12,7 @@ import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Inputs;
 import org.ringsmith.dsl.diff.question.Reading;
+import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Eval;
@@ -38,6 +39,9 @@ final class TrialValues extends Valuation {
     @Nullable
     QueueMatch ended;
 
+    /** For a drawing, which shows all that differs. */
+    boolean usesOwnTables;
+
     private final Model model;
     private final Eval eval;
 
@@ -46,6 +50,11 @@ final class TrialValues extends Valuation {
         this.inputs = inputs;
         this.model = model;
         eval = new Eval(this::input, new Eval.Observer() {
+            @Override
+            public Mapping table(Mapping called) {
+                return usesOwnTables ? called : inputs.table(called);
+            }
+
             @Override
             public void refuses(Expr part) {
                 throw refusalBy(part);
