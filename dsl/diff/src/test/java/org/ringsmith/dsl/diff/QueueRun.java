@@ -43,15 +43,19 @@ final class QueueRun {
 
     /** Empty if the queue cannot be created. */
     static List<String> of(Device device, String queueName, NamedValues.Source source) {
-        Queue queue = device.queues().all().stream()
-                .filter(each -> each.name().equals(queueName))
-                .findFirst()
-                .orElseThrow();
+        Queue queue = queue(device, queueName);
         QueueRun run = new QueueRun(device, queue, source);
         if (run.isCreated()) {
             run.runAll();
         }
         return run.lines;
+    }
+
+    static Queue queue(Device device, String name) {
+        return device.queues().all().stream()
+                .filter(each -> each.name().equals(name))
+                .findFirst()
+                .orElseThrow();
     }
 
     private boolean isCreated() {
@@ -80,7 +84,6 @@ final class QueueRun {
                             ring.boundary(),
                             ring.count())
                     .forEach(size -> note(ring.name(), size));
-            lines.add(ring.name() + " spans " + ring.maxSpan());
         }
         for (Region region : queue.regions()) {
             note(region.name(), region.half());

@@ -10,20 +10,19 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.Alike;
+import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Part.Stage;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
-import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
-import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
@@ -37,12 +36,14 @@ import org.ringsmith.dsl.run.CreationRule;
 public final class Parts {
     private static final Pairing<Variable> NO_ARGUMENTS = Pairing.ofVariables(List.of(), List.of());
 
+    private final DeviceMatch device;
     private final QueueMatch queue;
     private final View view;
     private final List<Part> parts = new ArrayList<>();
     private final boolean isSetUpAlike;
 
-    private Parts(QueueMatch queue, View view) {
+    private Parts(DeviceMatch device, QueueMatch queue, View view) {
+        this.device = device;
         this.queue = queue;
         this.view = view;
         isSetUpAlike = Alike.equal(
@@ -51,8 +52,8 @@ public final class Parts {
                 && Alike.equal(queue.results.before(), queue.results.after());
     }
 
-    public static List<Part> of(QueueMatch queue, View view) {
-        Parts parts = new Parts(queue, view);
+    public static List<Part> of(DeviceMatch device, QueueMatch queue, View view) {
+        Parts parts = new Parts(device, queue, view);
         parts.addCreation();
         if (queue.before instanceof WorkQueue old && queue.after instanceof WorkQueue now) {
             parts.addRequests(old, now);
@@ -67,7 +68,8 @@ public final class Parts {
 
     private void addCreation() {
         String context = queue.before.context().name();
-        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, creation(false), creation(true), null));
+        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, contextRules(false), contextRules(true), null));
+        add(new Part(Stage.CREATION, context, "", NO_ARGUMENTS, sizes(false), sizes(true), null));
         for (Pairing.Pair<Variable> value : queue.context.pairs()) {
             Expr old = queue.fallback(false, value.before().name());
             Expr now = queue.fallback(true, value.after().name());
@@ -85,7 +87,15 @@ public final class Parts {
         }
     }
 
-    private Script creation(boolean isNew) {
+    private Script contextRules(boolean isNew) {
+        List<CreationRule> rules = ranges(isNew);
+        rules.addAll(CreationRule.of(List.of(), queue.side(isNew))
+                .subList(0, queue.side(isNew).context().rules().size()));
+        return new Script(rules, List.of(), List.of());
+    }
+
+    /** A queue that is new asks something of the context too. The others answer for their own rings. */
+    private Script sizes(boolean isNew) {
         List<Script.Fact> facts = new ArrayList<>();
         BiConsumer<String, @Nullable Expr> note = (name, value) -> {
             if (value != null) {
@@ -97,7 +107,13 @@ public final class Parts {
             Ring ring = pair.side(isNew);
             note.accept(name + ".depth", ring.depth());
             note.accept(name + ".slot_size", ring.slotSize());
-            note.accept(name + ".max_entries", ring.maxEntries());
+            note.accept(
+                    name + ".max_entries",
+                    queue.before instanceof WorkQueue
+                                    && (pair.before().maxEntries() != null
+                                            || pair.after().maxEntries() != null)
+                            ? Objects.requireNonNullElse(ring.maxEntries(), ring.depth())
+                            : ring.maxEntries());
             note.accept(name + ".max_slots", ring.maxSlots());
             note.accept(name + ".max_batch", ring.maxBatch());
             note.accept(name + ".boundary", ring.boundary());
@@ -110,25 +126,40 @@ public final class Parts {
                     pair.before().name() + ".alternate",
                     Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE));
         }
-        List<CreationRule> rules = new ArrayList<>();
-        for (Expr limit : limits(queue.context, Expr.Source.CONTEXT, isNew)) {
-            rules.add(new CreationRule(limit, "it requires " + ExprText.of(limit), Span.NONE));
-        }
-        rules.addAll(CreationRule.ofOwn(queue.side(isNew)));
+        List<Queue> queues = Stream.concat(
+                        Stream.of(queue.side(isNew)),
+                        device.queues.added().stream().filter(added -> isNew))
+                .toList();
+        List<CreationRule> rules = ranges(isNew);
+        rules.addAll(CreationRule.of(queues, queue.side(isNew)));
         return new Script(rules, List.of(), facts);
     }
 
-    /** In the literal view, a number whose range has changed takes the values of both, and each version refuses the other's. */
-    private List<Expr> limits(Pairing<Variable> variables, Expr.Source source, boolean isNew) {
-        List<Expr> limits = new ArrayList<>();
-        for (Pairing.Pair<Variable> pair : variables.pairs()) {
-            Variable own = pair.side(isNew);
-            Range both = view.typeOf(pair).range();
-            if (view.isLiteral() && own.type() instanceof ValueType.Int(Range range) && !range.contains(both)) {
-                limits.add(Exprs.within(new Expr.Named(source, own.name(), both), range));
-            }
+    private List<CreationRule> ranges(boolean isNew) {
+        List<CreationRule> rules = new ArrayList<>();
+        for (Variable value : narrower(queue.context, isNew)) {
+            rules.add(new CreationRule(
+                    limit(value, Expr.Source.CONTEXT),
+                    value.name() + " is outside " + value.type().range(),
+                    value.origin().name()));
         }
-        return limits;
+        return rules;
+    }
+
+    /** In the literal view, a number whose range has changed takes the values of both, and each version refuses the other's. */
+    private List<Variable> narrower(Pairing<Variable> variables, boolean isNew) {
+        return variables.pairs().stream()
+                .filter(pair -> view.isLiteral()
+                        && pair.side(isNew).type() instanceof ValueType.Int(Range range)
+                        && !range.contains(view.typeOf(pair).range()))
+                .map(pair -> pair.side(isNew))
+                .toList();
+    }
+
+    private static Expr limit(Variable variable, Expr.Source source) {
+        return Exprs.within(
+                new Expr.Named(source, variable.name(), Range.U64.union(Range.I64)),
+                variable.type().range());
     }
 
     private void addRequests(WorkQueue old, WorkQueue now) {
@@ -205,8 +236,8 @@ public final class Parts {
     }
 
     private Script entry(WorkQueue.Entry entry, Pairing<Variable> operands, boolean isNew) {
-        Stream<EntryStmt> limits =
-                limits(operands, Expr.Source.OPERAND, isNew).stream().map(Stmt.Require::new);
+        Stream<EntryStmt> limits = narrower(operands, isNew).stream()
+                .map(operand -> new Stmt.Require(limit(operand, Expr.Source.OPERAND)));
         // A kind that does not move a counter is compared with one that does.
         Stream<EntryStmt> unmoved = queue.counters.side(isNew).stream()
                 .map(counter -> new EntryStmt.Advance(counter.name(), counter.value(false)));
