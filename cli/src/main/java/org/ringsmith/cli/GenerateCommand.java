@@ -74,6 +74,7 @@ final class GenerateCommand implements Callable<Integer> {
         try {
             OutputDirectory.Outcome outcome =
                     prune ? directory.replace(target, devices, "") : directory.write(target, devices);
+            outcome.notes().forEach(spec.commandLine().getErr()::println);
             spec.commandLine().getOut().println(output + ": " + outcome.summary());
             return ExitStatus.OK;
         } catch (GenerationException e) {

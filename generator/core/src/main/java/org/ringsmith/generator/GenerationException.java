@@ -11,7 +11,8 @@ public final class GenerationException extends RuntimeException {
         super(where(origin.name()) + "error: " + problem);
     }
 
-    private static String where(Span span) {
+    /** How a message about that place starts. */
+    public static String where(Span span) {
         return span.file().isEmpty() ? "" : span.file() + ":" + span.line() + ":" + span.column() + ": ";
     }
 }

@@ -79,6 +79,7 @@ final class Generation {
         descriptions.report(analysis);
         OutputDirectory.Outcome outcome = new OutputDirectory(mojo.outputDirectory.toPath(), options)
                 .replace(chosen, wanted(analysis), mojo.executionId);
+        outcome.notes().forEach(mojo.getLog()::info);
         mojo.getLog().info(mojo.outputDirectory + ": " + outcome.summary());
         if (!outcome.written().isEmpty() || !outcome.removed().isEmpty()) {
             mojo.buildContext.refresh(mojo.outputDirectory);

@@ -37,13 +37,17 @@ public final class JavaGenerator {
         if (!device.constants().isEmpty()) {
             others.add(CodeClasses.constants(device));
         }
-        others.addAll(new QueueGenerator(device).types());
+        List<String> notes = new ArrayList<>();
+        others.addAll(new QueueGenerator(device).types(notes::add));
         String packageName = JavaNames.packageName(device);
         List<GeneratedFile> files = new ArrayList<>();
         for (TypeSpec type : layouts) {
             files.add(file(packageName, type, withWordTypes(SourcePrinter.print(packageName, type, types))));
         }
         others.forEach(type -> files.add(file(packageName, type, SourcePrinter.print(packageName, type, types))));
+        String simulator = path(JavaNames.deviceClass(device, "Simulator"));
+        files.replaceAll(
+                file -> file.path().equals(simulator) ? new GeneratedFile(simulator, file.text(), notes) : file);
         files.add(packageInfo(device));
         return List.copyOf(files);
     }

@@ -5,6 +5,7 @@ import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -37,8 +38,8 @@ final class QueueGenerator {
         return names.in(program.struct(queue)).post(kind.name());
     }
 
-    /** The types, all of the device's package. */
-    List<TypeSpec> types() {
+    /** The types, all of the device's package. {@code notes} is told what the simulator lacks. */
+    List<TypeSpec> types(Consumer<String> notes) {
         List<TypeSpec> types = new ArrayList<>();
         for (int i = 0; i < program.contexts().size(); i++) {
             ClassName name =
@@ -52,7 +53,8 @@ final class QueueGenerator {
             types.add(SimulatorClass.of(
                     names,
                     plan.ledgers().values(),
-                    driver.map(DriverClass::queues).orElse(List.of())));
+                    driver.map(DriverClass::queues).orElse(List.of()),
+                    notes));
         }
         return types;
     }

@@ -42,8 +42,9 @@ public final class OutputDirectory {
      *
      * @param files all that it generated
      * @param written those of them that were new or different
+     * @param notes what they lack, for the user
      */
-    public record Outcome(List<Path> files, List<Path> written, List<Path> removed) {
+    public record Outcome(List<Path> files, List<Path> written, List<Path> removed, List<String> notes) {
         public String summary() {
             return files.size() + (files.size() == 1 ? " file: " : " files: ") + written.size() + " written, "
                     + (files.size() - written.size()) + " unchanged"
@@ -94,6 +95,7 @@ public final class OutputDirectory {
         SortedMap<String, String> texts = new TreeMap<>();
         Map<String, Ledger.Owner> owners = new HashMap<>();
         Map<String, Device> authors = new HashMap<>();
+        List<String> notes = new ArrayList<>();
         for (Device device : devices) {
             for (GeneratedFile file : target.generate(device, options)) {
                 Device other = authors.put(file.path().toLowerCase(Locale.ROOT), device);
@@ -105,6 +107,7 @@ public final class OutputDirectory {
                                     + "; rename one, or generate them into different folders");
                 }
                 texts.put(file.path(), file.text());
+                notes.addAll(file.notes());
                 owners.put(file.path(), new Ledger.Owner(job, id(device)));
             }
         }
@@ -116,7 +119,11 @@ public final class OutputDirectory {
                         FileChannel.open(state.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                     lock.lock();
                     return commit(
-                            state, texts, owners, owner -> owner.job().equals(job) && isReplaced.test(owner.device()));
+                            state,
+                            texts,
+                            owners,
+                            notes,
+                            owner -> owner.job().equals(job) && isReplaced.test(owner.device()));
                 }
             }
         } catch (IOException e) {
@@ -128,6 +135,7 @@ public final class OutputDirectory {
             Path state,
             SortedMap<String, String> texts,
             Map<String, Ledger.Owner> owners,
+            List<String> notes,
             Predicate<Ledger.Owner> isReplaced)
             throws IOException {
         Path ledger = state.resolve("files");
@@ -162,7 +170,7 @@ public final class OutputDirectory {
         for (Path file : removed) {
             removeEmptyFolders(Objects.requireNonNull(file.getParent()));
         }
-        return new Outcome(texts.keySet().stream().map(root::resolve).toList(), written, removed);
+        return new Outcome(texts.keySet().stream().map(root::resolve).toList(), written, removed, notes);
     }
 
     private static boolean writeIfChanged(Transaction transaction, Path file, String text) throws IOException {

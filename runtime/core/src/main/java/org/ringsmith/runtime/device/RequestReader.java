@@ -195,7 +195,10 @@ public abstract class RequestReader {
 
     /** Takes inline bytes from a ring's entry, to that place in the payload. */
     protected final void inline(long position, Lane lane, long at, long length) {
-        MemorySegment.copy(lane.entry(), at, inlineBytes(position + length), position, length);
+        // A length below zero is a wrong guess, which will not be confirmed.
+        if (length >= 0) {
+            MemorySegment.copy(lane.entry(), at, inlineBytes(position + length), position, length);
+        }
     }
 
     /** Adds bits to an inline byte that a field holds. */

@@ -4,8 +4,11 @@ import static org.ringsmith.generator.ir.Basic.BOOL;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import com.palantir.javapoet.CodeBlock;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,8 +17,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
@@ -63,6 +69,10 @@ final class Guess {
     private final Body body;
     private final boolean aligns;
     private final boolean countIsGiven;
+    private final Map<Stmt, List<Witnesses.Witness>> learnt = new IdentityHashMap<>();
+    private final Map<Stmt, List<Witnesses.Witness>> learntOtherwise = new IdentityHashMap<>();
+    private final List<Witnesses.Witness> standIns = new ArrayList<>();
+    private List<Witnesses.Witness> learning = new ArrayList<>();
     private Set<Expr> known = new HashSet<>();
     private Ring ring;
     private Val position = Val.number(0);
@@ -101,6 +111,32 @@ final class Guess {
         Body all = owner.body();
         cursors.values().forEach(cursor -> all.line("long $L = 0;", cursor));
         return all.add(body);
+    }
+
+    /** Gives an operand that nothing shows a value of its type, where zero is none. */
+    void standIn(Variable operand) {
+        Range range = operand.type().range();
+        Expr input = new Expr.Named(Expr.Source.OPERAND, operand.name(), range);
+        BigInteger value =
+                operand.type() instanceof ValueType.Named(Enumeration type) && type.style() != Enumeration.Style.FLAGS
+                        ? type.members().stream()
+                                .map(member -> Range.unsignedValue(member.value()))
+                                .min(Comparator.naturalOrder())
+                                .orElse(BigInteger.ZERO)
+                        : range.min().max(range.max().min(BigInteger.ZERO));
+        if (!witnessed.contains(input) && value.signum() != 0) {
+            body.line("$L = $L;", values.number(input), values.number(Exprs.literal(value)));
+            standIns.add(new Witnesses.Witness(input, Exprs.literal(value)));
+        }
+    }
+
+    List<Witnesses.Witness> standIns() {
+        return standIns;
+    }
+
+    /** What it takes from a statement; from a branch, where the condition comes out so. */
+    List<Witnesses.Witness> learnt(Stmt stmt, boolean holds) {
+        return (holds ? learnt : learntOtherwise).getOrDefault(stmt, List.of());
     }
 
     int freeBranches() {
@@ -208,6 +244,7 @@ final class Guess {
 
     private void walk(List<EntryStmt> statements) {
         for (EntryStmt stmt : statements) {
+            learning = learnt.computeIfAbsent(stmt, unused -> new ArrayList<>());
             switch (stmt) {
                 case Stmt.Require require ->
                     Refusals.conjuncts(lower(require.condition())).forEach(this::require);
@@ -263,6 +300,7 @@ final class Guess {
             } else if (!Exprs.is(bits, 0)) {
                 body.line("item($L, $L);", place(unknown), values.number(bits));
             }
+            learning.add(new Witnesses.Witness(unknown, bits));
             known.add(unknown);
             witnessed.add(unknown);
         }
@@ -327,6 +365,7 @@ final class Guess {
         known = before;
         if (!StepPlanner.appendsNothing(branch.otherwise())) {
             body.otherwise();
+            learning = learntOtherwise.computeIfAbsent(branch, unused -> new ArrayList<>());
             Refusals.conjuncts(decided ? Expr.TRUE : Exprs.not(condition)).forEach(this::pin);
             walk(branch.otherwise());
         }

@@ -3,7 +3,6 @@ package org.ringsmith.generator.java.sim;
 import static org.ringsmith.generator.ir.Basic.I64;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,7 +22,6 @@ import org.ringsmith.generator.ir.Val;
 import org.ringsmith.generator.java.queue.Body;
 import org.ringsmith.generator.lower.state.Publishing;
 import org.ringsmith.generator.lower.state.QueueState;
-import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Rewrites;
@@ -147,27 +145,10 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
     static void addReport(SideClass owner, String name, Block more) {
         Ring.Index place = owner.state().queue().ring().deviceIndex();
         if (place != null) {
-            report(owner, place, more);
+            Publishing.setDeviceIndex(owner.state(), place, owner.java(I64, "index"), more);
         }
         if (!more.ops().isEmpty()) {
             owner.add(SideClass.override(name).addParameter(long.class, "index"), owner.print(more));
         }
-    }
-
-    private static void report(SideClass owner, Ring.Index place, Block stores) {
-        QueueState state = owner.state();
-        Val index = owner.java(I64, "index");
-        Expr slot = Geometry.value(state.queue().ring(), place.counts() ? Expr.Property.INDEX : Expr.Property.SLOT);
-        Values values = state.values(Values.Leaves.of(
-                Map.of(slot, place.counts() ? index : state.ring().slot(index))));
-        Field field = place.field();
-        Expr value = place.counts() ? Exprs.slice(slot, field.bits() - 1, 0) : slot;
-        new Words(state, values)
-                .store(
-                        stores,
-                        place.region(),
-                        field.wordOffset(),
-                        field.wordSize(),
-                        List.of(new Stmt.Assignment(field, value, Expr.TRUE)));
     }
 }

@@ -7,6 +7,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +79,7 @@ final class ReaderClass {
      * @param loops the parameters that are searched, each with its greatest value
      * @param mixed whether the kind has a header beside a list
      */
-    private record Attempt(String method, Map<String, Val> loops, boolean mixed) {}
+    private record Attempt(String method, Map<String, Val> loops, boolean mixed, Rehearsal.Subject subject) {}
 
     ReaderClass(Identifiers names, Ledger ledger) {
         this.ledger = ledger;
@@ -155,6 +156,12 @@ final class ReaderClass {
                 }
             }
         }
+        Rehearsal.run(
+                queue,
+                attempts.stream()
+                        .sorted(Comparator.comparing(attempt -> !attempt.mixed()))
+                        .map(Attempt::subject)
+                        .toList());
         // So can a header before buffers. With only one of the two, a request is better read as a plainer kind.
         Body decode = owner.body();
         attempts.stream().filter(Attempt::mixed).forEach(attempt -> call(attempt, List.of("true"), decode));
@@ -200,6 +207,7 @@ final class ReaderClass {
         if (guess.freeBranches() > MOST_FREE_BRANCHES) {
             throw new NotInvertible(kind.name() + " has too many branches that its bytes do not decide");
         }
+        kind.operands().stream().filter(operand -> !isList(operand)).forEach(guess::standIn);
         String name = owner.methodName("try_" + kind.name() + (form == Form.INLINE ? "_inline" : ""));
         MethodSpec.Builder method =
                 MethodSpec.methodBuilder(name).addModifiers(Modifier.PRIVATE).returns(boolean.class);
@@ -227,7 +235,7 @@ final class ReaderClass {
                     .close();
         }
         owner.add(method, confirm(kind, form, operands, body));
-        attempts.add(new Attempt(name, loops, mixed));
+        attempts.add(new Attempt(name, loops, mixed, new Rehearsal.Subject(kind, form, statements, guess, searched)));
     }
 
     private static boolean isList(Variable operand) {
@@ -345,8 +353,8 @@ final class ReaderClass {
         }
         Stream.ofNullable(operands.get("#tag")).forEach(tag -> arguments.add(owner.format("$L", tag)));
         Stream.ofNullable(operands.get("#link"))
-                .forEach(link -> arguments.add(owner.format(
-                        "$L", link.with(Sign.AND, owner.state().ring().lastSlot()))));
+                .forEach(link ->
+                        arguments.add(owner.format("$L", owner.state().ring().slot(link))));
         followed.values().forEach(field -> arguments.add(CodeBlock.of("this.$L != 0", field)));
         counted.values().forEach(field -> arguments.add(CodeBlock.of("this.$L", field)));
         return CodeBlock.join(arguments, ", ");

@@ -9,9 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.Queue;
+import org.ringsmith.generator.GenerationException;
 import org.ringsmith.generator.NameScope;
 import org.ringsmith.generator.java.names.JavaNames;
 import org.ringsmith.generator.java.queue.Identifiers;
@@ -25,6 +27,7 @@ public final class SimulatorClass {
     private final Device device;
     private final ClassName name;
     private final TypeSpec.Builder type;
+    private final Consumer<String> notes;
     private final NameScope nestedNames = new NameScope();
     private final Map<String, ClassName> sides = new HashMap<>();
 
@@ -33,7 +36,8 @@ public final class SimulatorClass {
         TypeSpec build(String className) throws NotInvertible;
     }
 
-    private SimulatorClass(Identifiers names) {
+    private SimulatorClass(Identifiers names, Consumer<String> notes) {
+        this.notes = notes;
         this.names = names;
         this.device = names.program().device();
         this.name = JavaNames.deviceClass(device, "Simulator");
@@ -42,9 +46,10 @@ public final class SimulatorClass {
                 .addJavadoc("The device's side of the queues of {@code $L}, for tests.\n", device.name());
     }
 
-    /** {@code verbs} are the driver's send, receive and completion queue, or none. */
-    public static TypeSpec of(Identifiers names, Collection<Ledger> ledgers, List<Queue> verbs) {
-        SimulatorClass simulator = new SimulatorClass(names);
+    /** {@code verbs} are the driver's send, receive and completion queue, or none. {@code notes} is told what is left out. */
+    public static TypeSpec of(
+            Identifiers names, Collection<Ledger> ledgers, List<Queue> verbs, Consumer<String> notes) {
+        SimulatorClass simulator = new SimulatorClass(names, notes);
         ledgers.forEach(ledger -> simulator.add(ledger.queue(), "Reader", new ReaderClass(names, ledger)::build));
         simulator
                 .device
@@ -68,6 +73,12 @@ public final class SimulatorClass {
             type.addType(side.build(nested.simpleName()));
             sides.put(queue.name(), nested);
         } catch (NotInvertible e) {
+            notes.accept("%snote: %s has no %s: %s"
+                    .formatted(
+                            GenerationException.where(queue.origin().name()),
+                            name.simpleName(),
+                            nested.simpleName(),
+                            e.getMessage()));
             type.addJavadoc(
                     "\n<p>There is no $L: $L.\n",
                     nested.simpleName(),

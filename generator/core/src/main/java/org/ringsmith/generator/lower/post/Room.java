@@ -208,6 +208,10 @@ final class Room {
         } else if (ledger.countsEntries()) {
             body.set(work.capacity(), work.ring().lastSlot().plus(1));
         }
+        Ring.Index place = work.queue().ring().deviceIndex();
+        if (place != null && !countedSideRings().isEmpty()) {
+            Publishing.setDeviceIndex(work.state(), place, index, body.note("Room in a side ring goes by this."));
+        }
         history.seek(seek, index);
         new OwnCounters(work).seek(seek);
         if (work.queue().ring().combining()) {

@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Address;
 import org.ringsmith.generator.ir.Block;
@@ -77,6 +78,22 @@ public final class Publishing {
     /** The number that is kept in a record. */
     public static Val deviceIndex(QueueState state, Ring.Index index) {
         return Reads.field(index.field(), state.memory(index.region()), Val.number(0));
+    }
+
+    /** Stores, as the device would, that it has come to that index. */
+    public static void setDeviceIndex(QueueState state, Ring.Index place, Val index, Block body) {
+        var field = place.field();
+        Expr own = Geometry.value(state.queue().ring(), place.counts() ? Expr.Property.INDEX : Expr.Property.SLOT);
+        Expr value = place.counts() ? Exprs.slice(own, field.bits() - 1, 0) : own;
+        Values values = state.values(Values.Leaves.of(
+                Map.of(own, place.counts() ? index : state.ring().slot(index))));
+        new Words(state, values)
+                .store(
+                        body,
+                        place.region(),
+                        field.wordOffset(),
+                        field.wordSize(),
+                        List.of(new Stmt.Assignment(field, value, Expr.TRUE)));
     }
 
     /** {@code entryIsWhole} says that no word of the last entry was stored after a fence. */

@@ -379,7 +379,7 @@ public final class StepPlanner {
         Expr end = Exprs.multiply(Geometry.value(of, Property.SPAN), of.slotSize());
         Expr length = Simplifier.simplify(Exprs.binary(Operator.SUBTRACT, end, written), ranges);
         Expr wanted = Simplifier.simplify(Exprs.not(leavesRest(of)), ranges);
-        if (Exprs.is(length, 0) || Exprs.is(wanted, 0)) {
+        if (Exprs.is(length, 0) || Exprs.is(wanted, 0) || fillsSmallSlots(of)) {
             return;
         }
         if (Exprs.is(wanted, 1) && steps.stream().anyMatch(StepPlanner::copies) && zeroLastBlockFirst(of, length)) {
@@ -389,6 +389,14 @@ public final class StepPlanner {
         // A copy is a call, after which the ring's segment would be checked again.
         int place = (int) steps.stream().takeWhile(step -> !copies(step)).count();
         steps.add(place, Exprs.is(wanted, 1) ? zero : new Step.Branch(wanted, List.of(zero), List.of(), ranges));
+    }
+
+    /** A small slot is written whole or not at all, which ranges alone do not show. */
+    private boolean fillsSmallSlots(Ring side) {
+        return !side.equals(queue.ring())
+                && side.slotSize() instanceof Expr.Literal size
+                && size.value().intValue() < Long.BYTES
+                && Geometry.alignment(offset(side), Long.BYTES) >= size.value().intValue();
     }
 
     /**

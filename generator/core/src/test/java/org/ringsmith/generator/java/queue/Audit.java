@@ -177,9 +177,10 @@ final class Audit {
                 case CompletionStmt.SetResult set -> set(set);
                 case EntryStmt.Copy copy -> throw new AssertionError(stmt);
                 case EntryStmt.Into into -> throw new AssertionError(stmt);
-                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                case EntryStmt.Align align -> throw new AssertionError(stmt);
+                case EntryStmt.Advance advance -> throw new AssertionError(stmt);
                 case EntryStmt.LeaveRest leave -> throw new AssertionError(stmt);
+                case PublishStmt.Read read -> throw new AssertionError(stmt);
                 case PublishStmt.Store store -> throw new AssertionError(stmt);
                 case PublishStmt.CopyFirst copy -> throw new AssertionError(stmt);
                 case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");

@@ -28,6 +28,7 @@ final class CGlue {
         return struct.parts().stream()
                 .filter(Memory.class::isInstance)
                 .map(Memory.class::cast)
+                .filter(memory -> memory.kind() != Memory.Kind.STAGING)
                 .toList();
     }
 

@@ -20,15 +20,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
@@ -62,6 +65,9 @@ final class LiveQueue {
     private final Map<String, BigInteger> calls = new HashMap<>();
     private final Map<String, Long> given = new HashMap<>();
     private CTape.@Nullable Track track;
+    private final List<String> messages = new ArrayList<>();
+    private final List<String> expectedMessages = new ArrayList<>();
+    private final Map<Expr, BigInteger> loaded = new HashMap<>();
     private int published;
 
     /** {@code ender} is the completion queue that ends its requests, if one does. It is direct on a ring arena. */
@@ -82,7 +88,12 @@ final class LiveQueue {
         specs.forEach(spec -> regions.put(spec.name(), arena.allocate(spec.byteSize(), Long.BYTES)));
         specs.stream().filter(spec -> spec.kind() == RegionSpec.Kind.CALLBACK).forEach(spec -> {
             MemorySegment copy = Arena.ofAuto().allocate(spec.byteSize());
-            regions.put(spec.name(), copy).put(spec.name(), message -> copy.copyFrom(message));
+            regions.put(spec.name(), copy)
+                    .put(
+                            spec.name(),
+                            message -> messages.add(spec.name() + " "
+                                    + HexFormat.of()
+                                            .formatHex(copy.copyFrom(message).toArray(ValueLayout.JAVA_BYTE))));
         });
         Method create = type.getMethod("create", constructor.getParameterTypes());
         instance = ender == null || create.getParameterCount() == 2
@@ -181,10 +192,20 @@ final class LiveQueue {
     void setDeviceIndex(long index) {
         Ring.Index place = queue.ring().deviceIndex();
         if (place != null) {
-            byte[] bytes = bytes(place.region().name());
-            Meaning.setRaw(bytes, place.field(), BigInteger.valueOf(index % depth(queue.ring())));
-            regions.segment(place.region().name()).copyFrom(MemorySegment.ofArray(bytes));
+            setRaw(
+                    place.region().name(),
+                    0,
+                    place.field(),
+                    BigInteger.valueOf(place.counts() ? index : index % depth(queue.ring())));
         }
+    }
+
+    /** Stores a field, as the device would, of a layout at that offset in a region. */
+    void setRaw(String region, long offset, Field field, BigInteger raw) {
+        MemorySegment layout = regions.segment(region).asSlice(offset);
+        byte[] bytes = layout.toArray(ValueLayout.JAVA_BYTE);
+        Meaning.setRaw(bytes, field, raw);
+        layout.copyFrom(MemorySegment.ofArray(bytes));
     }
 
     /** Runs one of the actions, if there is any, with random arguments. */
@@ -211,8 +232,18 @@ final class LiveQueue {
 
     /** Asserts that {@code generated} publishes something, in the half of each register whose turn it is. */
     void checkPublish(Function<Expr, BigInteger> others, Runnable generated) {
-        checkStores(queue.publish(), others, generated);
-        published++;
+        checkPublish(List.of(others), generated);
+    }
+
+    /** The same, of a batch that is published in these parts. */
+    void checkPublish(List<Function<Expr, BigInteger>> parts, Runnable generated) {
+        checkStores(
+                queue.publish(),
+                generated,
+                expected -> parts.forEach(part -> {
+                    store(queue.publish(), new Meaning(expr -> input(expr, part), Map.of()), expected);
+                    published++;
+                }));
     }
 
     private int start(Region region) {
@@ -234,10 +265,23 @@ final class LiveQueue {
 
     /** Asserts that running {@code generated} changes the regions as the statements say. */
     void checkStores(List<PublishStmt> body, Function<Expr, BigInteger> others, Runnable generated) {
+        checkStores(
+                body, generated, expected -> store(body, new Meaning(expr -> input(expr, others), Map.of()), expected));
+    }
+
+    private void checkStores(List<PublishStmt> body, Runnable generated, Consumer<Map<String, byte[]>> model) {
+        ExprTree.statements(body).forEach(stmt -> {
+            if (stmt instanceof PublishStmt.Read(Expr.Load(Region region, Field field, int serial))) {
+                setRaw(region.name(), 0, field, samples.in(Range.unsigned(field.bits())));
+            }
+        });
+        messages.clear();
+        expectedMessages.clear();
         Map<String, byte[]> expected = new HashMap<>();
         queue.regions().forEach(region -> expected.put(region.name(), bytes(region.name())));
         generated.run();
-        store(body, new Meaning(expr -> input(expr, others), Map.of()), expected);
+        model.accept(expected);
+        assertThat(messages).isEqualTo(expectedMessages);
         for (Region region : queue.regions()) {
             assertThat(HexFormat.of().formatHex(bytes(region.name())))
                     .as(region.name())
@@ -248,6 +292,7 @@ final class LiveQueue {
     BigInteger input(Expr expr, Function<Expr, BigInteger> others) {
         return switch (expr) {
             case Expr.Input input when input.source() == Expr.Source.CONTEXT -> Meaning.get(settings, input.name());
+            case Expr.Load load -> Objects.requireNonNull(loaded.get(load));
             case Expr.Calls counter -> calls.getOrDefault(counter.action(), BigInteger.ZERO);
             default -> others.apply(expr);
         };
@@ -256,11 +301,16 @@ final class LiveQueue {
     private void store(List<PublishStmt> body, Meaning meaning, Map<String, byte[]> expected) {
         for (PublishStmt stmt : body) {
             switch (stmt) {
+                case PublishStmt.Read(Expr.Load load) ->
+                    loaded.put(
+                            load,
+                            Meaning.read(Meaning.get(expected, load.region().name()), load.field()));
                 case PublishStmt.If branch ->
                     store(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise(), meaning, expected);
                 case PublishStmt.Store(Region region, int at, int size, List<Stmt.Assignment> fields) -> {
                     byte[] bytes = meaning.encode(region.layout().byteSize(), fields);
                     System.arraycopy(bytes, at, Meaning.get(expected, region.name()), start(region) + at, size);
+                    noteMessage(region, expected);
                 }
                 case PublishStmt.CopyFirst(int size, Region region) -> copyFromEntry(size, region, meaning, expected);
                 case PublishStmt.CopyEntry(Region region) ->
@@ -280,6 +330,13 @@ final class LiveQueue {
         int at = meaning.of(Geometry.value(queue.ring(), Expr.Property.SLOT)).intValue() * slotSize(queue.ring());
         for (int i = 0; i < size; i++) {
             Meaning.get(expected, region.name())[start(region) + i] = ring[(at + i) % ring.length];
+        }
+        noteMessage(region, expected);
+    }
+
+    private void noteMessage(Region region, Map<String, byte[]> expected) {
+        if (region.kind() == Region.Kind.CALLBACK) {
+            expectedMessages.add(region.name() + " " + HexFormat.of().formatHex(Meaning.get(expected, region.name())));
         }
     }
 

@@ -29,6 +29,7 @@ final class Meaning {
     private final Function<Expr, BigInteger> inputs;
     private final Map<String, List<Map<String, BigInteger>>> lists;
     private final Map<String, Map<String, BigInteger>> bound = new HashMap<>();
+    private final Map<String, Integer> visited = new HashMap<>();
 
     /** Whether a division has had operands that it is not defined for, which only a later refusal makes harmless. */
     boolean undefined;
@@ -90,6 +91,7 @@ final class Meaning {
                 require(element.index() < items.size());
                 yield get(items.get(element.index()), element.member());
             }
+            case Expr.ItemIndex index -> BigInteger.valueOf(get(visited, index.variable()));
             case Expr.Item item -> get(get(bound, item.variable()), item.member());
             default -> inputs.apply(expr);
         };
@@ -172,8 +174,10 @@ final class Meaning {
 
     void forEach(String variable, Items items, Runnable body) {
         Map<String, BigInteger> outer = bound.get(variable);
+        int index = 0;
         for (Map<String, BigInteger> item : items(items)) {
             bound.put(variable, item);
+            visited.put(variable, index++);
             body.run();
         }
         if (outer != null) {

@@ -35,11 +35,21 @@ import org.ringsmith.runtime.SgeList;
 /** A random request, and the bytes that the description gives it. */
 final class ModelRequest {
     final Map<String, BigInteger> operands = new HashMap<>();
-    final long tag;
+    /** Its tag, or else its first slot. */
+    long tag;
+
+    /** The queue's counters before it, and once it is encoded, after it. */
+    final Map<String, BigInteger> countersBefore = new HashMap<>();
+
+    final Map<String, BigInteger> counters = new HashMap<>();
+
     final Requests.Kind kind;
 
     /** The kind of the request before it, or empty. */
     String previous = "";
+
+    /** How many requests came before it. */
+    int ordinal;
 
     /** In a linked pool, the slot of the request after it. */
     long link;
@@ -54,6 +64,7 @@ final class ModelRequest {
     private final Map<String, Integer> sizes = new HashMap<>();
     private final Set<String> leavesRest = new HashSet<>();
     private final Meaning meaning = new Meaning(this::input, lists);
+    private int fillers;
     private boolean alone;
     private boolean outOfRange;
 
@@ -209,16 +220,51 @@ final class ModelRequest {
                     .body();
             Meaning.require(!outOfRange);
             sizes.clear();
+            counters.putAll(countersBefore);
             for (boolean measuring : List.of(true, false)) {
                 queue.rings().forEach(ring -> written.put(ring.name(), new ByteArrayOutputStream()));
                 run(body, queue.ring().name(), measuring);
                 written.forEach((ring, bytes) -> sizes.put(ring, bytes.size()));
                 queue.rings().forEach(ring -> Meaning.require(span(ring) <= ring.maxSpan()));
+                countFillers();
             }
             return true;
         } catch (Meaning.Refused refused) {
             return false;
         }
+    }
+
+    private void countFillers() {
+        Ring ring = queue.ring();
+        if (ring.boundary() != null) {
+            long boundary = live.ofContext(ring.boundary()).longValue();
+            fillers = 0;
+            while (index(ring) / boundary != (index(ring) + span(ring) - 1) / boundary) {
+                fillers++;
+            }
+        }
+    }
+
+    /** Where its slots of the ring of entries start, with any fillers. */
+    long first() {
+        return Meaning.get(indices, queue.ring().name());
+    }
+
+    /** The whole slot of the filler with that index. */
+    byte[] filler(long index) {
+        Ring ring = queue.ring();
+        Meaning ofFiller = new Meaning(
+                expr -> live.input(
+                        expr,
+                        other -> other instanceof Expr.Phase phase
+                                ? live.phase(phase, index)
+                                : BigInteger.valueOf(
+                                        other.equals(Geometry.value(ring, Expr.Property.SLOT))
+                                                ? index % live.depth(ring)
+                                                : index)),
+                Map.of());
+        return ofFiller.encode(
+                live.slotSize(ring), Objects.requireNonNull(queue.filler()).assignments());
     }
 
     private void run(List<EntryStmt> body, String ring, boolean measuring) {
@@ -234,15 +280,21 @@ final class ModelRequest {
                     out.writeBytes(
                             meaning.encode(write.layout().byteSize(), measuring ? List.of() : write.assignments()));
                 case EntryStmt.Copy copy -> {
+                    int end = out.size() + copy.size();
                     meaning.items(copy.bytes())
                             .forEach(item -> out.write(Meaning.get(item, "").intValue()));
+                    out.writeBytes(new byte[Math.max(end - out.size(), 0)]);
                     out.writeBytes(new byte[Math.floorMod(-out.size(), copy.align())]);
                 }
                 case EntryStmt.For loop ->
                     meaning.forEach(loop.variable(), loop.items(), () -> run(loop.body(), ring, measuring));
                 case EntryStmt.Into into -> run(into.body(), into.ring(), measuring);
-                case EntryStmt.Align align -> throw new UnsupportedOperationException("align");
-                case EntryStmt.Advance advance -> throw new UnsupportedOperationException("advance");
+                case EntryStmt.Align align -> out.writeBytes(new byte[Math.floorMod(-out.size(), align.bytes())]);
+                case EntryStmt.Advance advance -> {
+                    if (!measuring) {
+                        counters.put(advance.counter(), meaning.of(advance.value()));
+                    }
+                }
                 case EntryStmt.LeaveRest leave -> leavesRest.add(ring);
             }
         }
@@ -255,7 +307,7 @@ final class ModelRequest {
     }
 
     long index(Ring ring) {
-        return Meaning.get(indices, ring.name());
+        return Meaning.get(indices, ring.name()) + (ring.equals(queue.ring()) ? fillers : 0);
     }
 
     long slot(Ring ring) {
@@ -277,6 +329,7 @@ final class ModelRequest {
         return live.input(expr, other -> switch (other) {
             case Expr.Input input -> Meaning.get(operands, input.name());
             case Expr.Follows follows -> Meaning.truth(follows.kind().equals(previous));
+            case Expr.CounterValue value -> Meaning.get(countersBefore, value.counter());
             case Expr.Alone lone -> Meaning.truth(alone);
             case Expr.Phase phase -> live.phase(phase, index(queue.ring()));
             case Expr.RingValue value -> {

@@ -2,10 +2,13 @@ package org.ringsmith.generator.java.queue;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Method;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -14,7 +17,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
@@ -47,6 +53,7 @@ final class PostingTrial {
     private final Deque<Long> freeTags = new ArrayDeque<>();
     private final Map<String, Long> indices = new HashMap<>();
     private final Map<String, BigInteger> lastOperands = new HashMap<>();
+    private final Map<String, BigInteger> counters = new HashMap<>();
     private String lastKind = "";
     private boolean refused;
     private int posted;
@@ -68,6 +75,17 @@ final class PostingTrial {
             // What an earlier lap left must not show through.
             live.regions.segment(ring.name()).fill((byte) 0xa5);
         }
+        LongStream.range(0, queue.held() == null ? 0 : live.depth(queue.ring()))
+                .forEach(slot -> heldWord(slot).fill((byte) 0));
+        queue.counters().forEach(counter -> counters.put(counter.name(), live.ofContext(counter.start())));
+    }
+
+    private MemorySegment heldWord(long index) {
+        Ring ring = queue.ring();
+        WorkQueue.Held held = Objects.requireNonNull(queue.held());
+        return live.regions
+                .segment(ring.name())
+                .asSlice(index % live.depth(ring) * live.slotSize(ring) + held.byteOffset(), held.byteSize());
     }
 
     int posted() {
@@ -80,14 +98,18 @@ final class PostingTrial {
 
     void postBatch() {
         Map<String, Long> before = Map.copyOf(indices);
+        Map<String, BigInteger> countersBefore = Map.copyOf(counters);
+        byte[] ringBefore = live.bytes(queue.ring().name());
         List<ModelRequest> batch = new ArrayList<>();
         for (int left = 1 + samples.random().nextInt(3); left > 0; left--) {
             post(batch);
         }
+        checkUnseen(batch, ringBefore);
         org.ringsmith.runtime.WorkQueue generated = live.as(org.ringsmith.runtime.WorkQueue.class);
         if (samples.oneIn(8)) {
             generated.abort();
             indices.putAll(before);
+            counters.putAll(countersBefore);
             batch.reversed().stream().filter(request -> tagged).forEach(request -> freeTags.addFirst(request.tag));
             batch.clear();
         }
@@ -98,21 +120,77 @@ final class PostingTrial {
         } else {
             batch.forEach(request -> lastOperands.putAll(request.operands));
             lastKind = batch.getLast().kind.name();
+            long most = queue.ring().maxBatch() == null
+                    ? batch.size()
+                    : live.ofContext(queue.ring().maxBatch()).longValue();
             live.checkPublish(
-                    expr -> expr instanceof Expr.Input operand
-                            ? lastOperands.getOrDefault(operand.name(), BigInteger.ZERO)
-                            : batch.getLast().input(expr),
+                    IntStream.range(0, batch.size())
+                            .filter(i -> (i + 1) % most == 0 || i + 1 == batch.size())
+                            .mapToObj(i -> inPublish(batch.get(i), countersBefore))
+                            .toList(),
                     generated::publish);
         }
         outstanding.addAll(batch);
         posted += batch.size();
-        (tagged ? batch : outstanding).forEach(request -> queue.rings().forEach(ring -> checkBytes(request, ring)));
+        // A reader may clear a flag in what it has read.
+        (tagged || (reader != null && queue.held() != null) ? batch : outstanding)
+                .forEach(request -> queue.rings().forEach(ring -> checkBytes(request, ring)));
         if (queue.ring().isPool()) {
             outstanding.forEach(request -> checkBytes(request, queue.ring()));
         }
         batch.forEach(this::readBack);
+        assertThat(reader != null && reader.next(new Request()))
+                .as("the device sees more than was published")
+                .isFalse();
         int notes = 4 + (Verbs.added(queue).isEmpty() ? 0 : 1) + (queue.serves() != null && live.isEnded ? 1 : 0);
-        live.checkAction(forms.size() + notes, expr -> BigInteger.valueOf(next()));
+        live.checkAction(forms.size() + notes, expr -> switch (expr) {
+            case Expr.CounterValue value -> Meaning.get(counters, value.counter());
+            case Expr.RingValue value -> BigInteger.valueOf(Meaning.get(indices, value.ring()));
+            default -> throw new AssertionError(expr);
+        });
+    }
+
+    private Function<Expr, BigInteger> inPublish(ModelRequest last, Map<String, BigInteger> countersBefore) {
+        return expr -> switch (expr) {
+            case Expr.Input operand -> lastOperands.getOrDefault(operand.name(), BigInteger.ZERO);
+            case Expr.CounterValue value -> Meaning.get(value.published() ? countersBefore : counters, value.counter());
+            default -> last.input(expr);
+        };
+    }
+
+    /** Asserts that a batch has not touched a combining ring, nor the words that hand its slots over. */
+    private void checkUnseen(List<ModelRequest> batch, byte[] before) {
+        Ring ring = queue.ring();
+        if (ring.combining()) {
+            assertThat(live.bytes(ring.name())).isEqualTo(before);
+        }
+        for (ModelRequest request : queue.held() == null ? List.<ModelRequest>of() : batch) {
+            for (long index = request.first(); index <= request.index(ring); index++) {
+                MemorySegment word = heldWord(index);
+                int at = (int)
+                        (word.address() - live.regions.segment(ring.name()).address());
+                assertThat(word.toArray(ValueLayout.JAVA_BYTE))
+                        .as("the held word of %s", request)
+                        .isEqualTo(Arrays.copyOfRange(before, at, at + (int) word.byteSize()));
+            }
+        }
+    }
+
+    /** Plays a device that frees slots by its index or by a flag. Unless a reader has read them all, it takes some. */
+    void letDeviceTake() {
+        Ring ring = queue.ring();
+        List<ModelRequest> taken = outstanding.subList(
+                0,
+                reader != null || samples.oneIn(2)
+                        ? outstanding.size()
+                        : samples.random().nextInt(outstanding.size() + 1));
+        for (ModelRequest request : reader != null ? List.<ModelRequest>of() : taken) {
+            live.setDeviceIndex(request.index(ring) + request.span(ring));
+            if (ring.busy() != null) {
+                live.setRaw(ring.name(), request.slot(ring) * live.slotSize(ring), ring.busy(), BigInteger.ZERO);
+            }
+        }
+        taken.clear();
     }
 
     private void post(List<ModelRequest> batch) {
@@ -122,6 +200,8 @@ final class PostingTrial {
                 queue, live, forms.get(choice).getKey(), forms.get(choice).getValue(), indices, tag, samples);
         request.previous = batch.isEmpty() ? lastKind : batch.getLast().kind.name();
         request.link = freeTags.stream().skip(1).findFirst().orElse(0L);
+        request.countersBefore.putAll(counters);
+        request.ordinal = posted + batch.size();
         Method method = live.methods().get(choice);
         int code = (int) live.invoke(method, request.arguments(method.getParameterTypes()));
         refused |= code != Post.OK;
@@ -135,6 +215,12 @@ final class PostingTrial {
                             || outstanding.size() + batch.size()
                                     >= live.ofContext(most).longValue());
         }
+        if (!tagged
+                && request.encode(false)
+                && !neverFits(request)
+                && (code == Post.OK || queue.sideRings().isEmpty())) {
+            assertThat(code == Post.FULL).as("whether it is full: %s", request).isEqualTo(isFull(request, batch));
+        }
         if (code == Post.FULL) {
             assertThat(idle).as("full though empty: %s", request).isFalse();
         } else if (!request.encode(false) || neverFits(request)) {
@@ -142,9 +228,12 @@ final class PostingTrial {
         } else {
             assertThat(code).as("%s", request).isEqualTo(Post.OK);
             batch.add(request);
-            queue.rings().forEach(ring -> indices.merge(ring.name(), (long) request.span(ring), Long::sum));
+            queue.rings().forEach(ring -> indices.put(ring.name(), request.index(ring) + request.span(ring)));
+            counters.putAll(request.counters);
             if (tagged) {
                 freeTags.remove(tag);
+            } else {
+                request.tag = request.slot(queue.ring());
             }
         }
     }
@@ -153,18 +242,46 @@ final class PostingTrial {
         return queue.ring().order() == Ring.Order.LOWEST_FREE ? Collections.min(freeTags) : freeTags.getFirst();
     }
 
+    private long mostSlots(Ring ring) {
+        boolean spare = !live.isEnded
+                && ring.deviceIndex() != null
+                && !ring.deviceIndex().counts();
+        long most = live.depth(ring) - (spare ? 1 : 0);
+        return ring.maxSlots() == null
+                ? most
+                : Math.min(most, live.ofContext(ring.maxSlots()).longValue());
+    }
+
     private boolean neverFits(ModelRequest request) {
-        boolean spare = !live.isEnded;
         return queue.rings().stream()
-                .anyMatch(ring -> request.span(ring) > live.depth(ring) - (spare && ring.equals(queue.ring()) ? 1 : 0));
+                .anyMatch(ring ->
+                        request.index(ring) - Meaning.get(indices, ring.name()) + request.span(ring) > mostSlots(ring));
+    }
+
+    /** In a ring, a request that has ended early counts until those before it have. */
+    private boolean isFull(ModelRequest request, List<ModelRequest> batch) {
+        Ring ring = queue.ring();
+        ModelRequest oldest =
+                Stream.concat(outstanding.stream(), batch.stream()).findFirst().orElse(request);
+        return request.index(ring) + request.span(ring) - oldest.first() > mostSlots(ring)
+                || (ring.maxEntries() != null
+                        && request.ordinal - oldest.ordinal
+                                >= live.ofContext(ring.maxEntries()).longValue());
     }
 
     private void checkBytes(ModelRequest request, Ring ring) {
-        byte[] expected = request.bytes(ring);
+        checkBytes(request, ring, request.slot(ring), request.bytes(ring));
+        if (ring.equals(queue.ring())) {
+            LongStream.range(request.first(), request.index(ring))
+                    .forEach(index -> checkBytes(request, ring, index, request.filler(index)));
+        }
+    }
+
+    private void checkBytes(ModelRequest request, Ring ring, long slot, byte[] expected) {
         byte[] memory = live.bytes(ring.name());
         byte[] actual = new byte[expected.length];
         for (int i = 0; i < actual.length; i++) {
-            actual[i] = memory[(int) ((request.slot(ring) * live.slotSize(ring) + i) % memory.length)];
+            actual[i] = memory[(int) ((slot * live.slotSize(ring) + i) % memory.length)];
         }
         assertThat(HexFormat.of().formatHex(actual))
                 .as("%s in %s", request, ring.name())
@@ -178,6 +295,7 @@ final class PostingTrial {
             assertThat(read.after())
                     .as("the device reads %s as %s", request, read)
                     .isEqualTo(request.index(queue.ring()) + request.span(queue.ring()));
+            assertThat(read.index()).isEqualTo(queue.ring().isPool() ? request.tag : request.index(queue.ring()));
             seen.put(request, read);
         }
     }

@@ -68,8 +68,7 @@ record Trials(int posted, int completed) {
                 poster.postBatch();
                 if (pollers.stream().noneMatch(poller -> poller.served.contains(poster))
                         && (bothSides || samples.oneIn(2))) {
-                    poster.live.setDeviceIndex(poster.next());
-                    poster.outstanding.clear();
+                    poster.letDeviceTake();
                 }
                 pollers.stream()
                         .filter(poller -> poller.served.contains(poster))
