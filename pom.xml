@@ -33,6 +33,8 @@
     <module>examples/devices</module>
     <module>examples/ping-pong</module>
     <module>examples/real-device</module>
+    <module>examples/io-uring</module>
+    <module>examples/nvme</module>
     <module>examples/benchmarks</module>
     <module>examples/compatibility</module>
   </modules>

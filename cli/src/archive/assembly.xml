@@ -25,6 +25,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>../examples/io-uring/run</source>
+      <outputDirectory>examples/io-uring</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>target/ringsmith.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
@@ -53,6 +58,8 @@
         <include>README.md</include>
         <include>.mvn/jdk.sh</include>
         <include>examples/ping-pong/src/main/**</include>
+        <include>examples/io-uring/README.md</include>
+        <include>examples/io-uring/src/main/**</include>
         <include>docs/**</include>
         <include>examples/devices/*/*.wqe</include>
         <include>examples/devices/*/traces/*.json</include>

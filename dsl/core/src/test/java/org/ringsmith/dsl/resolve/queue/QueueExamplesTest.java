@@ -27,7 +27,7 @@ class QueueExamplesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"erdma", "hns", "xscale", "hfi1", "mlx5", "rxe", "nvme"})
+    @ValueSource(strings = {"erdma", "hns", "xscale", "hfi1", "mlx5", "rxe", "nvme", "io_uring"})
     void isCleanAndShortAndHasDefaults(String name) throws IOException {
         Analysis analysis = Descriptions.ofText(text(name));
         assertThat(analysis.findings()).isEmpty();
@@ -44,7 +44,7 @@ class QueueExamplesTest {
 
     /** A token is dropped, swapped for another or made the end of the file. Queues may go missing only with an error. */
     @ParameterizedTest
-    @ValueSource(strings = {"erdma", "hns", "xscale", "mlx5", "rxe", "nvme", "shapes"})
+    @ValueSource(strings = {"erdma", "hns", "xscale", "mlx5", "rxe", "nvme", "io_uring", "shapes"})
     void halfTypedTextGivesFindingsOrQueues(String name) throws IOException {
         String text = (name.equals("shapes") ? Acme.resource("shapes.wqe") : text(name)).replaceAll("//.*", "");
         List<MatchResult> tokens = TOKEN.matcher(text).results().toList();
