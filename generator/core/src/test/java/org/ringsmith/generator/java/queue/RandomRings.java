@@ -117,7 +117,7 @@ final class RandomRings {
                 "if a > 9 { write Word { value = a } } else { write Half { value = a }  write Half { value = 1 } } "
                         + head("Head");
             default ->
-                "if mode { write Word { value = a } }  if mode { %s } else { %s  write Word { value = a } }"
+                "if mode { write Word { value = a } }  if mode { %s } else { %s }"
                         .formatted(head("Head"), head("LateHead"));
         };
     }
@@ -130,7 +130,7 @@ final class RandomRings {
                 "for piece, i in data.bytes.pieces(31) { copy piece size 31  write Mark { value = i + 1 } }");
         return """
 if has(data) {
-  require data.sges.count <= 3 && data.bytes.count <= 66
+  require data.sges.count <= 3 && data.bytes.count <= 62
   if data.inline { %s } else {
     for s, i in data.sges { write Sge { addr = s.addr  length = s.length  key = s.lkey }  %s }
   }
