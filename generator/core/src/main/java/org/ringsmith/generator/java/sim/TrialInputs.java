@@ -45,7 +45,7 @@ final class TrialInputs {
                                         : Stream.empty()))
                 .distinct()
                 .toList();
-        List<CreationRule> rules = CreationRule.ofOwn(queue);
+        List<CreationRule> rules = CreationRule.of(List.of(queue), queue);
         this.contexts = IntStream.range(0, TRIES_FOR_CONTEXTS)
                 .mapToObj(attempt -> context(1 + attempt / CONTEXTS))
                 .filter(context -> rules.stream()
