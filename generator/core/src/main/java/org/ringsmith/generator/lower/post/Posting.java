@@ -352,6 +352,7 @@ final class Posting {
 
     private @Nullable Val leaf(Expr expr, Values here) {
         return switch (expr) {
+            case Expr.Input first when first.equals(Fillers.FIRST) -> work.next();
             case Expr.Input input when input.source() == Expr.Source.OPERAND -> signature.operand(input.name());
             case Expr.Follows follows -> history.follows(follows, here.number(Fillers.FIRST));
             case Expr.Phase phase -> work.ring().phase(phase, here.number(value(Property.INDEX)));
