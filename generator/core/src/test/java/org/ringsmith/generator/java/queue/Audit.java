@@ -183,7 +183,7 @@ final class Audit {
                 case PublishStmt.Read read -> throw new AssertionError(stmt);
                 case PublishStmt.Store store -> throw new AssertionError(stmt);
                 case PublishStmt.CopyFirst copy -> throw new AssertionError(stmt);
-                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
+                case CompletionStmt.Skip skip -> throw new AssertionError(stmt);
                 case PublishStmt.CopyEntry copy -> throw new AssertionError(stmt);
                 case CompletionStmt.Deliver deliver -> throw new AssertionError(stmt);
                 case CompletionStmt.SetTail tail -> throw new AssertionError(stmt);

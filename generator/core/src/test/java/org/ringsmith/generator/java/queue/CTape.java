@@ -1,4 +1,5 @@
 package org.ringsmith.generator.java.queue;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -151,7 +152,8 @@ final class CTape {
 
         @Nullable
         Object call(Method method, Object[] arguments) throws ReflectiveOperationException {
-            noteChanges(Mark.POKE);
+            // A queue that has no ring reads another's.
+            (Geometry.ownRings(struct.queue()).isEmpty() ? open : List.of(this)).forEach(track -> track.noteChanges(Mark.POKE));
             boolean sets = method.getName().equals("setOperand") && arguments[0] instanceof String;
             Routine routine = sets ? struct.routine(Routine.Role.SET_OPERAND, (String) arguments[0]) : routine(method);
             begin(Mark.CALL, glue.calling(names, routine), method.getName() + Arrays.deepToString(arguments));

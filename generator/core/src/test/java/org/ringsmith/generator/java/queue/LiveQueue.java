@@ -1,4 +1,5 @@
 package org.ringsmith.generator.java.queue;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -48,7 +49,7 @@ import org.ringsmith.runtime.RingArena;
 
 /** An instance of a generated queue on memory of its own, with random settings. */
 final class LiveQueue {
-    private static final Pattern METHOD = Pattern.compile("(?m)^    public (?:[\\w.]+) (\\w+)\\(([^)]*)\\)");
+    private static final Pattern METHOD = Pattern.compile("(?m)^    public (?:synchronized )?(?:[\\w.]+) (\\w+)\\(([^)]*)\\)");
 
     final Map<String, BigInteger> settings = new HashMap<>();
     final Regions regions;
@@ -80,7 +81,13 @@ final class LiveQueue {
         type = compiled.loader()
                 .loadClass(JavaNames.className(compiled.device(), queue).reflectionName());
         Constructor<?> constructor = type.getConstructors()[0];
-        context = chooseSettings(constructor.getParameterTypes()[0]);
+        if (ender != null && ender.queue.context().name().equals(queue.context().name())) {
+            settings.putAll(ender.settings);
+            given.putAll(ender.given);
+            context = ender.context;
+        } else {
+            context = chooseSettings(constructor.getParameterTypes()[0]);
+        }
         List<RegionSpec> specs = ((List<?>)
                         type.getMethod("regions", context.getClass()).invoke(null, context))
                 .stream().map(RegionSpec.class::cast).toList();
@@ -99,7 +106,7 @@ final class LiveQueue {
         instance = ender == null || create.getParameterCount() == 2
                 ? create.invoke(null, context, regions)
                 : create.invoke(null, context, ender.instance, regions);
-        assertThat(instance instanceof DirectQueue).isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages());
+        assertThat(instance instanceof DirectQueue).isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages() && !specs.isEmpty());
         String source = Files.readString(
                 compiled.sources().resolve(JavaGenerator.path(JavaNames.className(compiled.device(), queue))));
         methods = METHOD.matcher(source)
@@ -139,7 +146,10 @@ final class LiveQueue {
                         .rules()
                         .forEach(rule ->
                                 Meaning.require(ofContext(rule.condition()).signum() != 0));
-                queue.rings().forEach(ring -> Meaning.require(depth(ring) * slotSize(ring) <= 1 << 17));
+                Stream.<Queue>concat(Stream.of(queue), compiled.device().queues().workQueues().stream())
+                        .filter(each -> each.context().name().equals(queue.context().name()))
+                        .flatMap(each -> each.rings().stream())
+                        .forEach(ring -> Meaning.require(ofContext(ring.count()).longValue() * depth(ring) * slotSize(ring) <= 1 << 17));
                 return CompiledDevice.call(record.getMethod("of", Map.class), null, given);
             } catch (Meaning.Refused unfit) {
                 settings.clear();
@@ -254,13 +264,24 @@ final class LiveQueue {
 
     /** Has this shared queue serve a key on that completion queue. */
     void serve(BigInteger key, LiveQueue ender) {
-        invoke(
-                methods.stream()
-                        .filter(method -> method.getName().equals("serve"))
-                        .findFirst()
-                        .orElseThrow(),
-                key.intValue(),
-                ender.instance);
+        Method serve = method("serve").orElseThrow();
+        invoke(serve, Samples.argument(serve.getParameterTypes()[0], key), ender.instance);
+    }
+
+    /** Takes the queues with that key off this one. Where verbs knows them by another number, it may go by that. */
+    void remove(BigInteger key, @Nullable BigInteger number) {
+        Optional<Method> byKey = method("removeKey");
+        boolean byNumber = byKey.isPresent() && number != null && samples.oneIn(2);
+        Method remove = (byKey.isEmpty() || byNumber ? method("remove") : byKey).orElseThrow();
+        invoke(remove, Samples.argument(remove.getParameterTypes()[0], byNumber ? Objects.requireNonNull(number) : key));
+    }
+
+    private Optional<Method> method(String name) {
+        return methods.stream().filter(method -> method.getName().equals(name)).findFirst();
+    }
+
+    boolean isRecorded() {
+        return track != null;
     }
 
     /** Asserts that running {@code generated} changes the regions as the statements say. */

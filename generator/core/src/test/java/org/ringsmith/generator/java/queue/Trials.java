@@ -76,6 +76,7 @@ record Trials(int posted, int completed) {
             }
             pollers.forEach(PollingTrial::complete);
         }
+        pollers.forEach(PollingTrial::removeOne);
         return new Trials(
                 posters.stream().mapToInt(PostingTrial::posted).sum(),
                 pollers.stream().mapToInt(PollingTrial::completed).sum());

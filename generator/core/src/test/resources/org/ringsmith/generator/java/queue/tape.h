@@ -17,7 +17,7 @@ struct live {
 	void *queue, *state;
 	int sort, region_count;
 	struct live *served;
-	uint32_t served_key;
+	uint64_t served_key;
 	struct region regions[MOST];
 };
 
@@ -134,7 +134,7 @@ static void *find_joined(int sort)
 	return NULL;
 }
 
-static void *find_shared(struct live *cq, int sort, uint32_t key)
+static void *find_shared(struct live *cq, int sort, uint64_t key)
 {
 	return cq->served && cq->served->sort == sort && cq->served_key == key ? cq->served->queue : NULL;
 }
