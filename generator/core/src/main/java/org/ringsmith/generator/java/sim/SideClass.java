@@ -31,6 +31,7 @@ import org.ringsmith.generator.java.queue.RuntimeTypes;
 import org.ringsmith.generator.java.queue.StructPrinter;
 import org.ringsmith.generator.lower.state.QueueState;
 import org.ringsmith.generator.plan.queue.Form;
+import org.ringsmith.generator.plan.queue.Geometry;
 
 /** A reader's or a writer's class while it is written. Its statements are Java, and its values are lowered as the host's are. */
 final class SideClass {
@@ -47,7 +48,7 @@ final class SideClass {
         this.state = new QueueState(queue);
         this.printer = new StructPrinter(names, state.struct(), "this.");
         this.initializers = body();
-        queue.rings().forEach(ring -> state.ring(ring).region());
+        Geometry.ownRings(queue).forEach(ring -> state.ring(ring).region());
     }
 
     static MethodSpec.Builder override(String method) {

@@ -30,7 +30,6 @@ import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.Stmt;
-import org.ringsmith.generator.ir.Memory;
 import org.ringsmith.generator.ir.Sign;
 import org.ringsmith.generator.ir.Type;
 import org.ringsmith.generator.ir.Val;
@@ -42,6 +41,7 @@ import org.ringsmith.generator.lower.value.Carriers;
 import org.ringsmith.generator.lower.value.Values;
 import org.ringsmith.generator.plan.Unit;
 import org.ringsmith.generator.plan.queue.CompletionPlan.Delivery;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.LoadPlanner;
 import org.ringsmith.generator.plan.queue.Word;
 import org.ringsmith.generator.plan.queue.WordPlanner;
@@ -117,7 +117,7 @@ final class WriterClass {
                         : progress.map(told -> told.distance(owner, false)).orElseGet(this::askHost));
         Progress.addReport(owner, "produced");
         Expr offset = queue.ring().entryOffset();
-        Memory region = owner.state().ring().region();
+        int alignment = Math.min(Geometry.window(queue, queue.entry()), Long.BYTES);
         CompletionQueue.InPlace place = queue.inPlace();
         return owner.build(
                 TypeSpec.classBuilder(name)
@@ -131,8 +131,8 @@ final class WriterClass {
                                 (place == null ? queue : device.queues().workQueue(place.queue()))
                                         .ring()
                                         .name(),
-                                region.byteSize(),
-                                region.alignment() == Long.BYTES ? "" : ", " + region.alignment(),
+                                owner.state().ring().byteSize(),
+                                alignment == Long.BYTES ? "" : ", " + alignment,
                                 owner.state().ofContext(queue.ring().slotSize()),
                                 Exprs.is(offset, 0)
                                         ? ""

@@ -118,7 +118,9 @@ final class Accessors {
         Routine routine = accessor("flags", I32);
         flushing.answer("flags", false, routine.body());
         giveFlags(expr -> expr, routine.body());
-        usual.shorten(routine, this::giveFlags);
+        if (usual != null) {
+            usual.shorten(routine, this::giveFlags);
+        }
     }
 
     private void giveFlags(UnaryOperator<Expr> simplify, Block body) {

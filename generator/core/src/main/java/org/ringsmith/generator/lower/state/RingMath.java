@@ -64,7 +64,7 @@ public record RingMath(QueueState state, Ring ring, Val via) {
                 : region;
     }
 
-    private Val byteSize() {
+    public Val byteSize() {
         return state.ofContext(Exprs.multiply(ring.count(), Exprs.multiply(ring.depth(), ring.slotSize())));
     }
 

@@ -111,7 +111,8 @@ final class CGlue {
 
     private String finder(QueueNames names, Field table, Struct listed, String search) {
         String helper = "h" + text.length();
-        text.append("static %s *%s(void *l, %s) { return %s; }\n".formatted(names.type(listed), helper, QueueNames.key(listed), search.formatted(sort(listed))));
+        text.append("static %s *%s(void *l, %s) { return %s; }\n"
+                .formatted(names.type(listed), helper, QueueNames.key(listed), search.formatted(sort(listed))));
         return "r.%s = %s;\n".formatted(names.finder(table), helper);
     }
 
@@ -128,7 +129,15 @@ final class CGlue {
                     case Basic.BYTES -> "struct ringsmith_bytes a# = take_bytes();";
                     case Basic.DESTINATION -> "void *a# = take_destination();";
                     case Type.QueueRef cq ->
-                        "struct live *cq = &lives[take()]; void *a# = cq->queue; cq->served = l; cq->served_key = %sa0;".formatted(routine.parameters().getFirst().variable().type() == Basic.I32 ? "(uint32_t)" : "");
+                        "struct live *cq = &lives[take()]; void *a# = cq->queue; cq->served = l; cq->served_key = %sa0;"
+                                .formatted(
+                                        routine.parameters()
+                                                                .getFirst()
+                                                                .variable()
+                                                                .type()
+                                                        == Basic.I32
+                                                ? "(uint32_t)"
+                                                : "");
                     default -> "uint64_t a# = take();";
                 };
                 body.append(declaration.replace("#", Integer.toString(i))).append('\n');
@@ -136,7 +145,9 @@ final class CGlue {
                 i += type == Basic.BYTES ? 2 : 0;
             }
             Type result = routine.result() instanceof Type.Named named ? named.code() : routine.result();
-            boolean isVoid = routine.role() == Routine.Role.ABORT || routine.role() == Routine.Role.REMOVE || routine.role() == Routine.Role.NOTE;
+            boolean isVoid = routine.role() == Routine.Role.ABORT
+                    || routine.role() == Routine.Role.REMOVE
+                    || routine.role() == Routine.Role.NOTE;
             return body
                     + (isVoid
                             ? call + ";\nreturn 0;\n"

@@ -1,5 +1,4 @@
 package org.ringsmith.generator.java.queue;
-import org.ringsmith.generator.plan.queue.Geometry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -34,6 +33,7 @@ import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Settings;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.java.names.JavaNames;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.CompletionCursor;
 import org.ringsmith.runtime.Destination;
@@ -153,7 +153,8 @@ final class CTape {
         @Nullable
         Object call(Method method, Object[] arguments) throws ReflectiveOperationException {
             // A queue that has no ring reads another's.
-            (Geometry.ownRings(struct.queue()).isEmpty() ? open : List.of(this)).forEach(track -> track.noteChanges(Mark.POKE));
+            (Geometry.ownRings(struct.queue()).isEmpty() ? open : List.of(this))
+                    .forEach(track -> track.noteChanges(Mark.POKE));
             boolean sets = method.getName().equals("setOperand") && arguments[0] instanceof String;
             Routine routine = sets ? struct.routine(Routine.Role.SET_OPERAND, (String) arguments[0]) : routine(method);
             begin(Mark.CALL, glue.calling(names, routine), method.getName() + Arrays.deepToString(arguments));

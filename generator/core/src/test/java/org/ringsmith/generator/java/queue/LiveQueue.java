@@ -1,5 +1,4 @@
 package org.ringsmith.generator.java.queue;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +24,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
@@ -49,7 +49,8 @@ import org.ringsmith.runtime.RingArena;
 
 /** An instance of a generated queue on memory of its own, with random settings. */
 final class LiveQueue {
-    private static final Pattern METHOD = Pattern.compile("(?m)^    public (?:synchronized )?(?:[\\w.]+) (\\w+)\\(([^)]*)\\)");
+    private static final Pattern METHOD =
+            Pattern.compile("(?m)^    public (?:synchronized )?(?:[\\w.]+) (\\w+)\\(([^)]*)\\)");
 
     final Map<String, BigInteger> settings = new HashMap<>();
     final Regions regions;
@@ -106,7 +107,8 @@ final class LiveQueue {
         instance = ender == null || create.getParameterCount() == 2
                 ? create.invoke(null, context, regions)
                 : create.invoke(null, context, ender.instance, regions);
-        assertThat(instance instanceof DirectQueue).isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages() && !specs.isEmpty());
+        assertThat(instance instanceof DirectQueue)
+                .isEqualTo(arena instanceof RingArena ring && ring.ownsItsPages() && !specs.isEmpty());
         String source = Files.readString(
                 compiled.sources().resolve(JavaGenerator.path(JavaNames.className(compiled.device(), queue))));
         methods = METHOD.matcher(source)
@@ -147,9 +149,11 @@ final class LiveQueue {
                         .forEach(rule ->
                                 Meaning.require(ofContext(rule.condition()).signum() != 0));
                 Stream.<Queue>concat(Stream.of(queue), compiled.device().queues().workQueues().stream())
-                        .filter(each -> each.context().name().equals(queue.context().name()))
+                        .filter(each ->
+                                each.context().name().equals(queue.context().name()))
                         .flatMap(each -> each.rings().stream())
-                        .forEach(ring -> Meaning.require(ofContext(ring.count()).longValue() * depth(ring) * slotSize(ring) <= 1 << 17));
+                        .forEach(ring -> Meaning.require(
+                                ofContext(ring.count()).longValue() * depth(ring) * slotSize(ring) <= 1 << 17));
                 return CompiledDevice.call(record.getMethod("of", Map.class), null, given);
             } catch (Meaning.Refused unfit) {
                 settings.clear();
@@ -273,7 +277,9 @@ final class LiveQueue {
         Optional<Method> byKey = method("removeKey");
         boolean byNumber = byKey.isPresent() && number != null && samples.oneIn(2);
         Method remove = (byKey.isEmpty() || byNumber ? method("remove") : byKey).orElseThrow();
-        invoke(remove, Samples.argument(remove.getParameterTypes()[0], byNumber ? Objects.requireNonNull(number) : key));
+        invoke(
+                remove,
+                Samples.argument(remove.getParameterTypes()[0], byNumber ? Objects.requireNonNull(number) : key));
     }
 
     private Optional<Method> method(String name) {

@@ -1,22 +1,23 @@
 package org.ringsmith.generator.java.queue;
-import org.ringsmith.dsl.model.queue.WorkQueue;
-import java.util.HexFormat;
-import org.ringsmith.dsl.model.queue.Expr;
+
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.math.BigInteger;
-import org.ringsmith.dsl.model.queue.Stmt;
-import java.util.Map;
-import org.ringsmith.dsl.model.queue.CompletionQueue;
-import java.util.Objects;
-import org.ringsmith.dsl.model.Enumeration;
-import org.ringsmith.dsl.model.queue.CompletionStmt;
-import org.ringsmith.dsl.model.Variable;
-import org.ringsmith.dsl.model.ValueType;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** One entry of a completion queue, and what a run of the description's body makes of it. A run changes nothing else. */
 final class ModelCompletion {
@@ -28,8 +29,12 @@ final class ModelCompletion {
     /** Of the last run. */
     CompletionStmt.@Nullable Ends ends;
 
-    @Nullable PostingTrial endedQueue;
-    @Nullable ModelRequest ended;
+    @Nullable
+    PostingTrial endedQueue;
+
+    @Nullable
+    ModelRequest ended;
+
     CompletionStmt.@Nullable Deliver delivery;
     boolean skipped;
 
@@ -46,7 +51,13 @@ final class ModelCompletion {
     private boolean firstRun;
 
     /** {@code keys} has the queues that complete here. */
-    ModelCompletion(CompletionQueue queue, LiveQueue live, Map<PostingTrial, BigInteger> keys, long index, byte[] first, byte[] second) {
+    ModelCompletion(
+            CompletionQueue queue,
+            LiveQueue live,
+            Map<PostingTrial, BigInteger> keys,
+            long index,
+            byte[] first,
+            byte[] second) {
         this.queue = queue;
         this.live = live;
         this.keys = keys;
@@ -67,7 +78,8 @@ final class ModelCompletion {
     boolean looksNew() {
         Expr more = span() == 2 ? Objects.requireNonNull(queue.extension()).when() : null;
         return (queue.when() == null || meaning.holds(queue.when()))
-                && (more == null || new ModelCompletion(queue, live, keys, index + 1, first, second).meaning.holds(more));
+                && (more == null
+                        || new ModelCompletion(queue, live, keys, index + 1, first, second).meaning.holds(more));
     }
 
     /** Runs the body for the next request, and says whether it accepts the entry. */
@@ -90,7 +102,8 @@ final class ModelCompletion {
     private void run(List<CompletionStmt> body) {
         for (int i = 0; i < body.size() && !skipped; i++) {
             switch (body.get(i)) {
-                case CompletionStmt.If branch -> run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
+                case CompletionStmt.If branch ->
+                    run(meaning.holds(branch.condition()) ? branch.then() : branch.otherwise());
                 case Stmt.Require require -> Meaning.require(meaning.holds(require.condition()));
                 case CompletionStmt.Ends these -> end(these);
                 case CompletionStmt.Skip skip -> skipped = true;
@@ -98,7 +111,9 @@ final class ModelCompletion {
                 case CompletionStmt.SetTail tail -> {
                     PostingTrial trial = Objects.requireNonNull(endedQueue);
                     // Only a device that has read everything is modelled; a full ring would look unread.
-                    implausible = (meaning.of(tail.slot()).longValue() - trial.next()) % trial.live.depth(trial.queue.ring()) != 0;
+                    implausible =
+                            (meaning.of(tail.slot()).longValue() - trial.next()) % trial.live.depth(trial.queue.ring())
+                                    != 0;
                     Meaning.require(!implausible);
                 }
                 case CompletionStmt.SetResult set -> setResult(set.member(), meaning.of(set.value()));
@@ -137,7 +152,8 @@ final class ModelCompletion {
 
     private Optional<PostingTrial> find(String name, Expr key) {
         return keys.keySet().stream()
-                .filter(trial -> trial.queue.name().equals(name) && meaning.of(key).equals(keys.get(trial)))
+                .filter(trial ->
+                        trial.queue.name().equals(name) && meaning.of(key).equals(keys.get(trial)))
                 .findFirst();
     }
 
@@ -147,7 +163,9 @@ final class ModelCompletion {
         if (!these.counter().isEmpty()) {
             int bits = trial.queue.counter(these.counter()).bits();
             return trial.outstanding.stream()
-                    .takeWhile(request -> !position.add(BigInteger.ONE).subtract(Meaning.get(request.counters, these.counter())).testBit(bits - 1))
+                    .takeWhile(request -> !position.add(BigInteger.ONE)
+                            .subtract(Meaning.get(request.counters, these.counter()))
+                            .testBit(bits - 1))
                     .toList();
         }
         if (these.each() && these.mode() == CompletionStmt.Ends.Mode.OLDEST) {
@@ -160,7 +178,10 @@ final class ModelCompletion {
                     case OLDEST -> true;
                     // The first of its fillers stands for a request too.
                     case THROUGH -> slot == request.tag || slot == request.first() % depth;
-                    case AT -> trial.queue.ring().isPool() ? position.equals(BigInteger.valueOf(request.tag)) : slot == request.tag;
+                    case AT ->
+                        trial.queue.ring().isPool()
+                                ? position.equals(BigInteger.valueOf(request.tag))
+                                : slot == request.tag;
                     case TAGGED -> position.equals(BigInteger.valueOf(request.tag));
                 })
                 .findFirst()
@@ -173,11 +194,13 @@ final class ModelCompletion {
             case Expr.Read read -> Meaning.read(first, read.field());
             case Expr.ReadExtension read -> Meaning.read(second, read.field());
             case Expr.FirstEnded run -> Meaning.truth(firstRun);
-            case Expr.Serves serves -> Meaning.truth(find(serves.queue(), serves.key()).isPresent());
+            case Expr.Serves serves ->
+                Meaning.truth(find(serves.queue(), serves.key()).isPresent());
             case Expr.Input input ->
                 switch (input.source()) {
                     case ENDED_OPERAND -> operand(input);
-                    case ENDED_CONTEXT -> Objects.requireNonNull(endedQueue).live.settings.getOrDefault(input.name(), BigInteger.ZERO);
+                    case ENDED_CONTEXT ->
+                        Objects.requireNonNull(endedQueue).live.settings.getOrDefault(input.name(), BigInteger.ZERO);
                     default -> result(input.name());
                 };
             default -> position(other, queue, live, index, () -> index + span());
@@ -197,18 +220,21 @@ final class ModelCompletion {
         if (expr instanceof Expr.Phase phase) {
             return live.phase(phase, index);
         }
-        return BigInteger.valueOf(switch (((Expr.RingValue) expr).property()) {
-            case INDEX -> index;
-            case NEXT -> next.getAsLong();
-            case SLOT, TAG -> index % live.depth(queue.ring());
-            case LINK -> throw new AssertionError(expr);
-            case SPAN -> queue.extension() == null ? 1 : next.getAsLong() - index;
-            case SIZE -> queue.entry().byteSize();
-        });
+        return BigInteger.valueOf(
+                switch (((Expr.RingValue) expr).property()) {
+                    case INDEX -> index;
+                    case NEXT -> next.getAsLong();
+                    case SLOT, TAG -> index % live.depth(queue.ring());
+                    case LINK -> throw new AssertionError(expr);
+                    case SPAN -> queue.extension() == null ? 1 : next.getAsLong() - index;
+                    case SIZE -> queue.entry().byteSize();
+                });
     }
 
     @Override
     public String toString() {
-        return "%s %s at %s with %s for %s".formatted(HexFormat.of().formatHex(first), HexFormat.of().formatHex(second), index, live.settings, ended);
+        return "%s %s at %s with %s for %s"
+                .formatted(
+                        HexFormat.of().formatHex(first), HexFormat.of().formatHex(second), index, live.settings, ended);
     }
 }

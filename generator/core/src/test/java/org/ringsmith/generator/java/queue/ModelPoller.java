@@ -1,25 +1,31 @@
 package org.ringsmith.generator.java.queue;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Objects;
-import org.ringsmith.dsl.model.queue.CompletionStmt;
-import java.math.BigInteger;
-import org.ringsmith.runtime.WcStatus;
-import java.util.OptionalLong;
-import java.util.HashSet;
-import java.lang.foreign.ValueLayout;
-import org.ringsmith.dsl.model.Field;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.model.queue.Ring;
+
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.runtime.WcStatus;
 
 /** What the polls of a completion queue should give, worked out from the bytes in its ring. */
 final class ModelPoller {
-    enum Outcome { NONE, MALFORMED, RESULT }
+    enum Outcome {
+        NONE,
+        MALFORMED,
+        RESULT
+    }
 
     /** The queues that complete here. */
     final Map<PostingTrial, BigInteger> keys = new LinkedHashMap<>();
@@ -35,7 +41,9 @@ final class ModelPoller {
 
     long next;
     long last = -1;
-    @Nullable ModelCompletion current;
+
+    @Nullable
+    ModelCompletion current;
 
     private final CompletionQueue queue;
     private final LiveQueue live;
@@ -65,7 +73,9 @@ final class ModelPoller {
 
     /** Asserts that the host has stored to the ring just what it should. */
     void checkRing() {
-        assertThat(ring().mismatch(MemorySegment.ofArray(memory))).as("the first wrong byte of the ring after %s", current).isEqualTo(-1);
+        assertThat(ring().mismatch(MemorySegment.ofArray(memory)))
+                .as("the first wrong byte of the ring after %s", current)
+                .isEqualTo(-1);
     }
 
     int slot(int ring, long index) {
@@ -87,13 +97,21 @@ final class ModelPoller {
             return OptionalLong.of(indices[ring]);
         }
         return lender().outstanding.stream()
-                .mapToLong(oldest -> queue.inPlace().lastSlot() ? next + oldest.span(lender().queue.ring()) - 1 : next)
+                .mapToLong(oldest -> queue.inPlace().lastSlot()
+                        ? next + oldest.span(lender().queue.ring()) - 1
+                        : next)
                 .findFirst();
     }
 
     ModelCompletion entryAt(int ring, long index) {
         int more = queue.extension() == null ? 0 : queue.extension().layout().byteSize();
-        return new ModelCompletion(queue, live, keys, index, bytes(offset(ring, index), queue.entry().byteSize()), bytes(offset(ring, index + 1), more));
+        return new ModelCompletion(
+                queue,
+                live,
+                keys,
+                index,
+                bytes(offset(ring, index), queue.entry().byteSize()),
+                bytes(offset(ring, index + 1), more));
     }
 
     private byte[] bytes(int from, int length) {
@@ -104,7 +122,9 @@ final class ModelPoller {
         for (int tried = 0; tried < indices.length; tried++, turn = (turn + 1) % indices.length) {
             OptionalLong index = awaited(turn);
             ModelCompletion entry = index.isEmpty() ? null : entryAt(turn, index.getAsLong());
-            if (entry != null && entry.looksNew() && (queue.ring().deviceIndex() == null || entry.index + entry.span() <= head)) {
+            if (entry != null
+                    && entry.looksNew()
+                    && (queue.ring().deviceIndex() == null || entry.index + entry.span() <= head)) {
                 current = entry;
                 return true;
             }
@@ -119,10 +139,15 @@ final class ModelPoller {
                 consume(entry, null);
             } else if (!entry.run() || !deliver(entry)) {
                 entry.waiting.clear();
-                consume(entry, queue.inPlace() == null ? null : end(lender(), lender().outstanding.getFirst()));
+                consume(
+                        entry,
+                        queue.inPlace() == null
+                                ? null
+                                : end(lender(), lender().outstanding.getFirst()));
                 return Outcome.MALFORMED;
             } else {
-                ModelRequest ended = entry.ended == null ? null : end(Objects.requireNonNull(entry.endedQueue), entry.ended);
+                ModelRequest ended =
+                        entry.ended == null ? null : end(Objects.requireNonNull(entry.endedQueue), entry.ended);
                 if (entry.waiting.isEmpty()) {
                     consume(entry, ended);
                 }
@@ -142,12 +167,20 @@ final class ModelPoller {
     private void consume(ModelCompletion entry, @Nullable ModelRequest ended) {
         if (!queue.release().isEmpty()) {
             Field field = queue.release().getFirst().field();
-            byte[] released = new Meaning(expr -> BigInteger.ZERO, Map.of()).encode(entry.first.length, queue.release());
+            byte[] released =
+                    new Meaning(expr -> BigInteger.ZERO, Map.of()).encode(entry.first.length, queue.release());
             for (int i = 0; i < entry.span(); i++) {
-                System.arraycopy(released, field.wordOffset(), memory, offset(turn, entry.index + i) + field.wordOffset(), field.wordSize());
+                System.arraycopy(
+                        released,
+                        field.wordOffset(),
+                        memory,
+                        offset(turn, entry.index + i) + field.wordOffset(),
+                        field.wordSize());
             }
         }
-        long span = queue.inPlace() == null ? entry.span() : Objects.requireNonNull(ended).span(lender().queue.ring());
+        long span = queue.inPlace() == null
+                ? entry.span()
+                : Objects.requireNonNull(ended).span(lender().queue.ring());
         last = entry.index;
         next += span;
         indices[turn] += span;
@@ -164,8 +197,12 @@ final class ModelPoller {
         ModelRequest request = Objects.requireNonNull(entry.ended);
         Ring slots = trial.queue.ring();
         boolean own = delivery.from() == CompletionStmt.Deliver.From.COMPLETION_SLOT;
-        int start = (own ? start(turn, entry.index) : (int) request.slot(slots) * trial.live.slotSize(slots)) + entry.valueOf(delivery.offset()).intValue();
-        byte[] data = Arrays.copyOfRange(own ? memory : trial.live.bytes(slots.name()), start, start + entry.valueOf(delivery.length()).intValue());
+        int start = (own ? start(turn, entry.index) : (int) request.slot(slots) * trial.live.slotSize(slots))
+                + entry.valueOf(delivery.offset()).intValue();
+        byte[] data = Arrays.copyOfRange(
+                own ? memory : trial.live.bytes(slots.name()),
+                start,
+                start + entry.valueOf(delivery.length()).intValue());
         WcStatus copied = live.memory.scatter(data, request.keptBuffers());
         if (copied != WcStatus.SUCCESS) {
             entry.results.put("status", BigInteger.valueOf(copied.code()));

@@ -1,31 +1,33 @@
 package org.ringsmith.generator.java.queue;
-import java.lang.reflect.Method;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Method;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.ringsmith.runtime.MalformedCompletionException;
-import org.ringsmith.dsl.model.queue.Expr;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.runtime.CompletionCursor;
+import org.ringsmith.runtime.MalformedCompletionException;
+import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Request;
-import org.ringsmith.dsl.model.queue.Ring;
-import java.lang.foreign.MemorySegment;
-import java.util.Map;
-import org.ringsmith.dsl.model.queue.CompletionQueue;
-import java.util.Objects;
-import org.ringsmith.dsl.model.queue.CompletionStmt;
-import org.ringsmith.dsl.model.Variable;
-import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.device.Values;
-import java.util.List;
-import java.util.Random;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Gives a generated completion queue random entries, and holds what it makes of them against the model. */
 final class PollingTrial {
@@ -68,9 +70,14 @@ final class PollingTrial {
         Context context = trial.queue.serves();
         served.add(trial);
         if (context == null) {
-            model.keys.put(trial, Meaning.get(trial.live.settings, trial.queue.context().key()));
+            model.keys.put(
+                    trial,
+                    Meaning.get(trial.live.settings, trial.queue.context().key()));
         } else {
-            Context.Value key = context.values().stream().filter(value -> value.name().equals(context.key())).findFirst().orElseThrow();
+            Context.Value key = context.values().stream()
+                    .filter(value -> value.name().equals(context.key()))
+                    .findFirst()
+                    .orElseThrow();
             model.keys.put(trial, samples.of(key.type()));
             trial.live.serve(key(trial), live);
         }
@@ -130,7 +137,9 @@ final class PollingTrial {
         storeSlot(ring, entry.index, entry.first);
         if (entry.span() == 2) {
             model.look();
-            if (alone && (queue.ring().deviceIndex() != null || !model.entryAt(ring, entry.index).looksNew())) {
+            if (alone
+                    && (queue.ring().deviceIndex() != null
+                            || !model.entryAt(ring, entry.index).looksNew())) {
                 assertThat(cursor.next()).as("half of %s", entry).isFalse();
             }
             storeSlot(ring, entry.index + 1, entry.second);
@@ -153,7 +162,9 @@ final class PollingTrial {
             return;
         }
         PostingTrial trial = said.endedQueue;
-        Request request = said.ended == null ? new Request() : Objects.requireNonNull(trial).seen.get(said.ended);
+        Request request = said.ended == null
+                ? new Request()
+                : Objects.requireNonNull(trial).seen.get(said.ended);
         if (request != null && said.ended != null && trial.queue.serves() != null) {
             request.takeFor(key(trial).longValue());
         }
@@ -166,12 +177,16 @@ final class PollingTrial {
         int ring = (int) Long.remainderUnsigned(request.key(), model.indices.length);
         ModelCompletion written = model.entryAt(ring, model.awaited(ring).orElseThrow());
         model.head = written.index + written.span();
-        assertThat(written.looksNew() && written.run()).as("the device wrote %s", written).isTrue();
+        assertThat(written.looksNew() && written.run())
+                .as("the device wrote %s", written)
+                .isTrue();
         checkWritten(said, written);
     }
 
     private void checkWritten(ModelCompletion said, ModelCompletion written) {
-        assertThat(written.ends == null).as("the device wrote %s for %s", written, said).isEqualTo(said.ends == null);
+        assertThat(written.ends == null)
+                .as("the device wrote %s for %s", written, said)
+                .isEqualTo(said.ends == null);
         boolean named = written.ends != null && written.ends.mode() != CompletionStmt.Ends.Mode.OLDEST;
         if (named && !Objects.equals(written.ended, said.ended)) {
             assertThat(written.waiting).as("the device wrote %s", written).contains(said.ended);
@@ -211,7 +226,10 @@ final class PollingTrial {
             if (!queue.result().builtIn() || !WC_FLAGS.contains(member.name())) {
                 Object actual = live.invoke(live.methods().get(position++));
                 BigInteger expected = entry.result(member.name());
-                assertThat(actual == null ? !entry.results.containsKey(member.name()) : Samples.isSame(actual, expected))
+                assertThat(
+                                actual == null
+                                        ? !entry.results.containsKey(member.name())
+                                        : Samples.isSame(actual, expected))
                         .as("%s is %s, but should be %s in %s", member.name(), actual, expected, entry)
                         .isTrue();
             }
@@ -220,7 +238,8 @@ final class PollingTrial {
     }
 
     private void publish() {
-        Function<Expr, BigInteger> position = expr -> ModelCompletion.position(expr, queue, live, model.last, () -> model.next);
+        Function<Expr, BigInteger> position =
+                expr -> ModelCompletion.position(expr, queue, live, model.last, () -> model.next);
         if (published == model.next) {
             live.checkStores(List.of(), position, cursor::publish);
         } else {
@@ -242,10 +261,13 @@ final class PollingTrial {
             ids.add(Objects.requireNonNull(model.current).result("wr_id").longValue());
         }
         if (!ids.isEmpty() || outcome == ModelPoller.Outcome.NONE) {
-            assertThat(IntStream.range(0, verbs.poll(polled)).mapToObj(i -> polled.get(i).wrId())).isEqualTo(ids);
+            assertThat(IntStream.range(0, verbs.poll(polled))
+                            .mapToObj(i -> polled.get(i).wrId()))
+                    .isEqualTo(ids);
         }
         if (outcome == ModelPoller.Outcome.MALFORMED) {
-            assertThatThrownBy(() -> verbs.poll(polled), "%s", model.current).isInstanceOf(MalformedCompletionException.class);
+            assertThatThrownBy(() -> verbs.poll(polled), "%s", model.current)
+                    .isInstanceOf(MalformedCompletionException.class);
         }
         published = model.next;
     }
@@ -260,7 +282,9 @@ final class PollingTrial {
         BigInteger key = key(trial);
         store(false).forEach((slot, entry) -> {
             boolean byNumber = queue.result().builtIn() && !entry.skipped && key.bitLength() <= Integer.SIZE;
-            if (entry.ends == null ? byNumber && key.equals(entry.result("qp_num")) : key.equals(entry.valueOf(entry.ends.key()))) {
+            if (entry.ends == null
+                    ? byNumber && key.equals(entry.result("qp_num"))
+                    : key.equals(entry.valueOf(entry.ends.key()))) {
                 model.dropped.add(slot);
             }
         });

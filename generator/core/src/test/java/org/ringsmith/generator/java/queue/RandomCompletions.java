@@ -1,11 +1,13 @@
 package org.ringsmith.generator.java.queue;
-import java.util.Random;
+
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
 
 /** Writes a device whose completion queue mixes the ways to find an entry, to find its queue, and to end requests. */
 final class RandomCompletions {
-    private static final List<String> NEWNESS = List.of("phase", "slots_of", "lap", "flag", "head_count", "last_slots_of", "released", "head");
+    private static final List<String> NEWNESS =
+            List.of("phase", "slots_of", "lap", "flag", "head_count", "last_slots_of", "released", "head");
 
     private final Samples samples;
     private final String newness;
@@ -63,7 +65,8 @@ final class RandomCompletions {
 
     private String ends() {
         String how = switch (order) {
-            case "in order" -> oneOf("oldest", "through cqe.at", "each through cqe.at", "each through cqe.psn by psn", "all");
+            case "in order" ->
+                oneOf("oldest", "through cqe.at", "each through cqe.at", "each through cqe.psn by psn", "all");
             case "oldest" -> order;
             case "tagged" -> "tagged cqe.at";
             default -> "at cqe.at";
@@ -78,14 +81,18 @@ final class RandomCompletions {
 
     private String results(String id, String number, String amount) {
         return verbs
-                ? "wr_id = %s  qp_num = %s  vendor_err = %s  status = cqe.bad ? general_err : success  opcode = send  byte_len = 1".formatted(id, number, amount)
+                ? "wr_id = %s  qp_num = %s  vendor_err = %s  status = cqe.bad ? general_err : success  opcode = send  byte_len = 1"
+                        .formatted(id, number, amount)
                 : "id = %s  amount = %s  failed = cqe.bad".formatted(id, amount);
     }
 
     private String ending() {
         String ends = ends();
         boolean each = ends.contains("each") || ends.endsWith("all");
-        String amount = oneOf("cqe.size", "request.kind == gather ? 7 : request.a", each ? "first_ended ? cqe.size : 0" : "ring.slot");
+        String amount = oneOf(
+                "cqe.size",
+                "request.kind == gather ? 7 : request.a",
+                each ? "first_ended ? cqe.size : 0" : "ring.slot");
         return String.join(
                 "  ",
                 maybe(!inPlace, "if cqe.size == 3 { skip }"),
@@ -95,7 +102,10 @@ final class RandomCompletions {
                 maybe(true, "require cqe.size != 4"),
                 maybe(true, "if cqe.brings { copy ring.bytes.skip(8).take(cqe.size[3:0]) to request.data }"),
                 extended && samples.oneIn(2)
-                        ? "if cqe.long { %s } else { %s }".formatted(results("request.id", number(), "more.value"), results("request.id", number(), amount))
+                        ? "if cqe.long { %s } else { %s }"
+                                .formatted(
+                                        results("request.id", number(), "more.value"),
+                                        results("request.id", number(), amount))
                         : results("request.id", number(), amount));
     }
 
@@ -106,7 +116,10 @@ final class RandomCompletions {
     private String arm() {
         return inPlace || !samples.oneIn(2)
                 ? ending()
-                : oneOf("skip", "invalid", "require cqe.size != 2  ends nothing  " + results("0", "cqe.qpn", "cqe.size"));
+                : oneOf(
+                        "skip",
+                        "invalid",
+                        "require cqe.size != 2  ends nothing  " + results("0", "cqe.qpn", "cqe.size"));
     }
 
     private String device() {
@@ -176,12 +189,16 @@ final class RandomCompletions {
                         (spans ? "max_span = 3" : "") + (fills ? "  boundary = 4" : ""),
                         fills ? "filler { write Gap { op = 9 } }" : "",
                         order.equals("tagged") ? "tag" : "slot",
-                        spans ? "if has(data) { for s in data.sges { write Piece { addr = s.addr  length = s.length  key = s.lkey } } }" : "if has(data) { ignore data }",
+                        spans
+                                ? "if has(data) { for s in data.sges { write Piece { addr = s.addr  length = s.length  key = s.lkey } } }"
+                                : "if has(data) { ignore data }",
                         key.equals("none") ? "Qp" : "Cq",
                         verbs ? "Wc" : "Outcome",
                         ring(),
                         extended ? "extension more: More if cqe.long " + when("more") : "",
-                        newness.equals("flag") ? "release { valid = false }" : newness.equals("released") ? "release { at = 9 }" : "",
+                        newness.equals("flag")
+                                ? "release { valid = false }"
+                                : newness.equals("released") ? "release { at = 9 }" : "",
                         when("cqe"),
                         ending(),
                         arm(),

@@ -1,22 +1,24 @@
 package org.ringsmith.generator.java.queue;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.stream.LongStream;
+
 import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import org.ringsmith.generator.CompiledDevice;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.finding.Finding;
-import org.ringsmith.generator.java.names.JavaNames;
-import org.ringsmith.dsl.model.device.Device;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
-import org.junit.jupiter.params.provider.MethodSource;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.ringsmith.generator.ManualPage;
-import org.ringsmith.dsl.Analysis;
-import org.ringsmith.generator.java.JavaGenerator;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ringsmith.dsl.Analysis;
+import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.finding.Finding;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.ManualPage;
+import org.ringsmith.generator.java.JavaGenerator;
+import org.ringsmith.generator.java.names.JavaNames;
 
 /** Completion queues that mix their features follow the model, and so do their writers. {@code -Dcompletions.seeds=N} tries more. */
 class RandomCompletionsTest {
@@ -38,7 +40,10 @@ class RandomCompletionsTest {
     }
 
     static Stream<String> patterns() throws IOException {
-        return Pattern.compile("(?s)```wqe\n(.*?)```").matcher(ManualPage.named("patterns.md").text()).results().map(block -> block.group(1));
+        return Pattern.compile("(?s)```wqe\n(.*?)```")
+                .matcher(ManualPage.named("patterns.md").text())
+                .results()
+                .map(block -> block.group(1));
     }
 
     @ParameterizedTest(name = "pattern {index}")
@@ -56,7 +61,8 @@ class RandomCompletionsTest {
             assertThat(compiled.sources().resolve(JavaGenerator.path(JavaNames.deviceClass(device, "Simulator"))))
                     .content()
                     .doesNotContainPattern("There is no \\w+Writer");
-            assertThat(Trials.run(compiled, seed, false, TAPE.titled(text)).completed()).isPositive();
+            assertThat(Trials.run(compiled, seed, false, TAPE.titled(text)).completed())
+                    .isPositive();
             assertThat(Trials.run(compiled, seed, true).posted()).isPositive();
         } catch (Exception | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);

@@ -1,19 +1,20 @@
 package org.ringsmith.generator.java.queue;
-import java.util.Objects;
-import org.ringsmith.dsl.model.Enumeration;
-import org.ringsmith.dsl.model.queue.CompletionStmt;
-import org.ringsmith.dsl.model.queue.Expr;
+
 import java.math.BigInteger;
-import org.ringsmith.dsl.model.ValueType;
-import org.ringsmith.dsl.model.Field;
-import org.ringsmith.dsl.model.queue.ExprTree;
 import java.util.List;
-import org.ringsmith.dsl.model.queue.Stmt;
-import org.ringsmith.dsl.model.Range;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.Map;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Stmt;
 
 /** Makes entries that look new, with random fields that often name an outstanding request. */
 final class RandomEntries {
@@ -30,7 +31,10 @@ final class RandomEntries {
         this.live = live;
         this.keys = keys;
         this.samples = samples;
-        this.reads = ExprTree.parts(queue.body()).filter(RandomEntries::isRead).distinct().toList();
+        this.reads = ExprTree.parts(queue.body())
+                .filter(RandomEntries::isRead)
+                .distinct()
+                .toList();
     }
 
     private static boolean isRead(Expr expr) {
@@ -50,12 +54,18 @@ final class RandomEntries {
 
     private ModelCompletion choose(long index) {
         int more = queue.extension() == null ? 0 : queue.extension().layout().byteSize();
-        ModelCompletion entry = new ModelCompletion(queue, live, keys, index, new byte[queue.entry().byteSize()], new byte[more]);
+        ModelCompletion entry = new ModelCompletion(
+                queue, live, keys, index, new byte[queue.entry().byteSize()], new byte[more]);
         samples.random().nextBytes(entry.first);
         samples.random().nextBytes(entry.second);
         for (Expr read : reads) {
             Enumeration type = field(read).type();
-            setRaw(entry, read, type == null ? samples.in(Range.unsigned(field(read).bits())) : samples.of(new ValueType.Named(type)));
+            setRaw(
+                    entry,
+                    read,
+                    type == null
+                            ? samples.in(Range.unsigned(field(read).bits()))
+                            : samples.of(new ValueType.Named(type)));
         }
         if (!keys.isEmpty()) {
             aim(entry, samples.oneOf(List.copyOf(keys.keySet())));
@@ -67,15 +77,26 @@ final class RandomEntries {
         entry.endedQueue = trial;
         List<Stmt> statements = ExprTree.statements(queue.body()).toList();
         CompletionStmt.Ends ends = samples.oneOf(statements.stream()
-                .flatMap(stmt -> stmt instanceof CompletionStmt.Ends each && each.queue().equals(trial.queue.name()) ? Stream.of(each) : Stream.empty())
+                .flatMap(stmt ->
+                        stmt instanceof CompletionStmt.Ends each && each.queue().equals(trial.queue.name())
+                                ? Stream.of(each)
+                                : Stream.empty())
                 .toList());
         BigInteger key = Objects.requireNonNull(keys.get(trial));
-        solve(entry, ends.key(), samples.oneIn(20) ? key.flipBit(samples.random().nextInt(Long.SIZE)) : key);
+        solve(
+                entry,
+                ends.key(),
+                samples.oneIn(20) ? key.flipBit(samples.random().nextInt(Long.SIZE)) : key);
         if (!trial.outstanding.isEmpty()) {
             ModelRequest request = samples.oneOf(trial.outstanding);
-            solve(entry, ends.position(), ends.counter().isEmpty()
-                    ? BigInteger.valueOf(request.tag)
-                    : Meaning.get(request.counters, ends.counter()).subtract(BigInteger.valueOf(samples.random().nextInt(3))));
+            solve(
+                    entry,
+                    ends.position(),
+                    ends.counter().isEmpty()
+                            ? BigInteger.valueOf(request.tag)
+                            : Meaning.get(request.counters, ends.counter())
+                                    .subtract(
+                                            BigInteger.valueOf(samples.random().nextInt(3))));
         }
         statements.forEach(stmt -> {
             if (stmt instanceof CompletionStmt.SetTail tail) {
@@ -87,7 +108,12 @@ final class RandomEntries {
     /** Sets the first field that an expression reads, and allows for a small offset or factor. */
     private static void solve(ModelCompletion entry, Expr expr, BigInteger wanted) {
         ExprTree.parts(expr).filter(RandomEntries::isRead).findFirst().ifPresent(read -> {
-            for (BigInteger raw : List.of(wanted.add(BigInteger.ONE), wanted.shiftLeft(1), wanted.shiftLeft(2), wanted.shiftLeft(3), wanted)) {
+            for (BigInteger raw : List.of(
+                    wanted.add(BigInteger.ONE),
+                    wanted.shiftLeft(1),
+                    wanted.shiftLeft(2),
+                    wanted.shiftLeft(3),
+                    wanted)) {
                 setRaw(entry, read, raw);
                 if (!expr.equals(read) && gives(entry, expr, wanted)) {
                     return;
