@@ -95,11 +95,11 @@ final class RandomCompletions {
                 each ? "first_ended ? cqe.size : 0" : "ring.slot");
         return String.join(
                 "  ",
-                maybe(!inPlace, "if cqe.size == 3 { skip }"),
+                maybe(!inPlace, "if cqe.mark == 3 { skip }"),
                 ends,
-                maybe(true, "require request.a != 5 || cqe.size < 99"),
+                maybe(true, "require request.a != 5 || cqe.mark < 99"),
                 oneOf("", "", "if !request.urgent { skip }", "if cqe.bad && request.kind == plain { skip }"),
-                maybe(true, "require cqe.size != 4"),
+                maybe(true, "require cqe.mark != 4"),
                 maybe(true, "if cqe.brings { copy ring.bytes.skip(8).take(cqe.size[3:0]) to request.data }"),
                 extended && samples.oneIn(2)
                         ? "if cqe.long { %s } else { %s }"
@@ -119,7 +119,7 @@ final class RandomCompletions {
                 : oneOf(
                         "skip",
                         "invalid",
-                        "require cqe.size != 2  ends nothing  " + results("0", "cqe.qpn", "cqe.size"));
+                        "require cqe.mark != 2  ends nothing  " + results("0", "cqe.qpn", "cqe.size"));
     }
 
     private String device() {
@@ -140,7 +140,7 @@ final class RandomCompletions {
                   layout Piece size 32 { addr: le64  length: le32  key: le32  reserved 16 }
                   layout Gap size 32 { op: u8  reserved 31 }
                   layout Cqe size 32 {
-                    handle: le64  qpn: be16  psn: le16  at: u8  size: u8  reserved 14
+                    handle: le64  qpn: be16  psn: le16  at: u8  size: u8  mark: u8  reserved 13
                     word: %5$s { [1:0] how  [2] long  [3] bad  [4] brings  [29:28] laps  [31] valid }
                   }
                   layout More size 32 { value: be32  reserved 24  word: %5$s { [29:28] laps  [31] valid } }
