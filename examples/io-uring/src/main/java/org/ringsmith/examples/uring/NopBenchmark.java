@@ -28,7 +28,7 @@ final class NopBenchmark {
 
     /** Prints a line for each size of batch. {@code library} is the compiled {@code nops.c}. */
     static void run(Path library, int turns, PrintStream out) throws IOException {
-        try (Ring ring = Ring.open(Ring.Options.of(DEPTH));
+        try (Ring ring = Ring.open(new Ring.Options(DEPTH, 0, Ring.IndexArray.FIXED));
                 Liburing peer = new Liburing(library)) {
             // All sizes warm up before any is timed, so that all run the same compiled code.
             for (int turn = 0; turn < turns; turn++) {

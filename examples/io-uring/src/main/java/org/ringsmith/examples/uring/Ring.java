@@ -35,19 +35,30 @@ final class Ring implements AutoCloseable {
     private int unsubmitted;
     private long systemCalls;
 
+    /** Who fills the array through which the kernel finds each request's slot. */
+    enum IndexArray {
+        /** The generated queue, with each request. */
+        POSTED,
+        /** Slots are used in order, so this class can fill it once, as liburing does. */
+        FIXED,
+        /** From Linux 6.6 on, a ring can do without. */
+        NONE
+    }
+
     /**
      * How to set a ring up.
      *
      * @param depth of the submission ring; the completion ring has twice as many slots
      * @param pollMillis how long a kernel thread polls an idle ring before it sleeps, or 0 for no such thread
      */
-    record Options(int depth, int pollMillis, boolean indexArray) {
+    record Options(int depth, int pollMillis, IndexArray indexArray) {
         static Options of(int depth) {
-            return new Options(depth, 0, true);
+            return new Options(depth, 0, IndexArray.POSTED);
         }
 
         private int flags() {
-            return (pollMillis > 0 ? SetupFlags.SQPOLL : 0) | (indexArray ? 0 : SetupFlags.NO_SQARRAY);
+            return (pollMillis > 0 ? SetupFlags.SQPOLL : 0)
+                    | (indexArray == IndexArray.NONE ? SetupFlags.NO_SQARRAY : 0);
         }
     }
 
@@ -93,14 +104,20 @@ final class Ring implements AutoCloseable {
     private Ring(RingArena arena, int fd, Options options, Params.Value params) {
         this.arena = arena;
         this.fd = fd;
-        long arraySize = options.indexArray() ? (long) params.sqEntries() * Index.SIZE : 0;
+        long arraySize = options.indexArray() == IndexArray.NONE ? 0 : (long) params.sqEntries() * Index.SIZE;
         long cqesSize = (long) params.cqEntries() * Cqe.SIZE;
         long sqRingSize = Math.max(params.sqArray() + arraySize, params.sqFlags() + RingFlags.SIZE);
         MemorySegment sqRing = arena.map(fd, Mapping.SQ_RING.code(), sqRingSize);
         MemorySegment cqRing = arena.map(fd, Mapping.CQ_RING.code(), params.cqes() + cqesSize);
+        MemorySegment array = sqRing.asSlice(params.sqArray(), arraySize);
+        if (options.indexArray() == IndexArray.FIXED) {
+            for (int slot = 0; slot < params.sqEntries(); slot++) {
+                Index.encode(array, (long) slot * Index.SIZE, slot);
+            }
+        }
         regions = new Regions()
                 .put("sq", arena.map(fd, Mapping.SQES.code(), (long) params.sqEntries() * Sqe.SIZE))
-                .put("array", sqRing.asSlice(params.sqArray(), arraySize))
+                .put("array", array)
                 .put("sq_head", sqRing.asSlice(params.sqHead(), Count.SIZE))
                 .put("sq_tail", sqRing.asSlice(params.sqTail(), Count.SIZE))
                 .put("sq_flags", sqRing.asSlice(params.sqFlags(), RingFlags.SIZE))
@@ -108,8 +125,9 @@ final class Ring implements AutoCloseable {
                 .put("cq_head", cqRing.asSlice(params.cqHead(), Count.SIZE))
                 .put("cq_tail", cqRing.asSlice(params.cqTail(), Count.SIZE))
                 .put("enter", this::enter);
+        boolean postsIndexes = options.indexArray() == IndexArray.POSTED;
         sq = IoUringSubmissionQueue.create(
-                new IoUringSq(fd, params.sqEntries(), options.pollMillis() > 0, options.indexArray()), regions);
+                new IoUringSq(fd, params.sqEntries(), options.pollMillis() > 0, postsIndexes), regions);
         cq = IoUringCompletionQueue.create(new IoUringCq(fd, params.cqEntries()), regions);
     }
 

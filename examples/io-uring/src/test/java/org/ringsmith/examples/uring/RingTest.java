@@ -17,6 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ringsmith.devices.io_uring.RingFlags;
+import org.ringsmith.examples.uring.Ring.IndexArray;
 import org.ringsmith.examples.uring.Ring.Options;
 import org.ringsmith.runtime.DirectQueue;
 import org.ringsmith.runtime.Post;
@@ -30,8 +31,8 @@ class RingTest {
     private static final int ECANCELED = 125;
 
     @ParameterizedTest
-    @CsvSource({"0, true", "0, false", "10, true", "10, false"})
-    void everySlotCanBeUsedOnEveryLap(int pollMillis, boolean indexArray) throws Exception {
+    @CsvSource({"0, POSTED", "0, FIXED", "0, NONE", "10, POSTED", "10, FIXED", "10, NONE"})
+    void everySlotCanBeUsedOnEveryLap(int pollMillis, IndexArray indexArray) throws Exception {
         try (Ring ring = Rings.open(new Options(DEPTH, pollMillis, indexArray))) {
             assertThat(ring.sq()).isInstanceOf(DirectQueue.class);
             assertThat(ring.cq()).isInstanceOf(DirectQueue.class);
@@ -61,7 +62,7 @@ class RingTest {
 
     @Test
     void aPollingThreadThatSleepsIsWoken() throws Exception {
-        try (Ring ring = Rings.open(new Options(DEPTH, 1, true))) {
+        try (Ring ring = Rings.open(new Options(DEPTH, 1, IndexArray.POSTED))) {
             for (int round = 0; round < 5; round++) {
                 // The flag is set a moment before the thread sleeps, and a request in that moment needs no call.
                 do {
@@ -77,7 +78,7 @@ class RingTest {
 
     @Test
     void aPollingThreadThatIsAwakeNeedsNoCall() throws Exception {
-        try (Ring ring = Rings.open(new Options(DEPTH, 600_000, true))) {
+        try (Ring ring = Rings.open(new Options(DEPTH, 600_000, IndexArray.POSTED))) {
             postNops(ring, 0, 1);
             ring.sq().publish();
             expectNops(ring, 0, 1);
