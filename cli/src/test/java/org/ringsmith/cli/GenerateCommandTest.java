@@ -35,6 +35,32 @@ class GenerateCommandTest {
     }
 
     @Test
+    void notesWhatTheSimulatorLacks() throws IOException {
+        Files.writeString(description, """
+        device acme {
+          layout Word size 8 { value: le64 }
+          requests Job(a: u32, b: u32) { run }
+          context Sq key number { number: u8 }
+          queue Jobs of Sq takes Job {
+            ring sq { depth = 16  slot_size = 8  tail_count = taken.value }
+            record taken: Word
+            record given: Word
+            entry { write Word { value = a + b } }
+            publish { write given { value = sq.next } }
+          }
+        }
+        """);
+
+        Cli run = Cli.run("generate", description, "-o", out);
+
+        assertThat(run.status()).isZero();
+        assertThat(run.err())
+                .contains("my device.wqe:5:9: note: AcmeSimulator has no JobsReader: no field of run shows a");
+        assertThat(Cli.run("generate", description, "-o", out, "--target", "c").err())
+                .isEmpty();
+    }
+
+    @Test
     void anErrorLeavesTheEarlierOutput() throws IOException {
         Cli.run("generate", description, "-o", out);
         String before = Files.readString(out.resolve("p/acme/Cqe.java"));

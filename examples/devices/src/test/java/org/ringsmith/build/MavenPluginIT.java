@@ -57,7 +57,21 @@ class MavenPluginIT {
         sandbox.write(
                 "src/main/wqe/extra.wqe", "import \"../../../parts.wqe\"\ndevice extra { layout A { part: Part } }");
         sandbox.write("parts.wqe", "layout Part { x: u8 }");
-        sandbox.maven("generate-sources").succeeded();
+        sandbox.write("src/main/wqe/sum.wqe", """
+        device sum {
+          layout Word size 8 { value: le64 }
+          requests Job(a: u32, b: u32) { run }
+          context Sq key number { number: u8 }
+          queue Jobs of Sq takes Job {
+            ring sq { depth = 16  slot_size = 8  tail_count = taken.value }
+            record taken: Word
+            entry { write Word { value = a + b } }
+            publish {}
+          }
+        }
+        """);
+        assertThat(sandbox.maven("generate-sources").succeeded())
+                .contains("sum.wqe:5:9: note: SumSimulator has no JobsReader");
         assertThat(sandbox.maven("generate-sources").succeeded()).contains("Nothing to generate");
 
         sandbox.write("parts.wqe", "layout Part { y: u8 }");

@@ -304,6 +304,9 @@ public abstract class CompletionWriter {
         store(slot, index, from, to, readyOffset(), readySize());
         indices[currentRing] += taken;
         next += taken;
+        if (inPlace && request.lane != null) {
+            request.lane.noteOverwritten(taken);
+        }
         VarHandle.releaseFence();
         produced(next);
     }

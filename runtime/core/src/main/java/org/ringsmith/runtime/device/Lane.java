@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One ring of a {@link RequestReader}, beside the same ring of the queue that encodes its guesses. For generated code. */
 public final class Lane {
@@ -22,6 +23,9 @@ public final class Lane {
     private long fillers;
 
     private long copied;
+
+    /** How many slots completions have been written over. */
+    private final AtomicLong overwritten = new AtomicLong();
 
     Lane(MemorySegment ring, MemorySegment mirror, long slotSize, int maxSpan) {
         this.ring = ring;
@@ -82,6 +86,15 @@ public final class Lane {
             }
         }
         return true;
+    }
+
+    void noteOverwritten(long slots) {
+        overwritten.addAndGet(slots);
+    }
+
+    /** Whether what the slot held a lap before that index has been completed. */
+    boolean isOverwritten(long slotIndex) {
+        return slotIndex - depth < overwritten.get();
     }
 
     int maxSpan() {

@@ -107,6 +107,11 @@ public abstract class RequestReader {
         return all;
     }
 
+    /** Where completions lie in place, whether a writer has completed what the slot held a lap before that index. */
+    protected final boolean isOverwritten(long index) {
+        return lanes.getFirst().isOverwritten(index);
+    }
+
     /** Says that fillers go before an entry that would cross a multiple of so many slots. */
     protected final void boundary(long slots) {
         boundary = slots;

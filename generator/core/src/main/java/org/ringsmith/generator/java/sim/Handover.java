@@ -8,6 +8,7 @@ import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Address;
+import org.ringsmith.generator.ir.Basic;
 import org.ringsmith.generator.ir.Block;
 import org.ringsmith.generator.ir.Op;
 import org.ringsmith.generator.ir.Sign;
@@ -94,15 +95,17 @@ final class Handover {
                     .and(words.value(bits.lapMask(values.ranges())))
                     .with(Sign.EQUAL, 0));
         }
-        // Clearing a flag would pass for a completion that lies in the same slot.
-        if (bits.alwaysSet() == 0
-                || ledger.spansSlots()
-                || ledger.ender().map(CompletionQueue::inPlace).isPresent()) {
+        if (bits.alwaysSet() == 0 || ledger.spansSlots()) {
             return Optional.empty();
         }
+        Val isSet = found.and(Val.bits(bits.alwaysSet(), found.type() == I64 ? I64 : I32))
+                .with(Sign.NOT_EQUAL, 0);
+        if (ledger.ender().map(CompletionQueue::inPlace).isPresent()) {
+            // The completion clears the flag, and until then it stays set.
+            return Optional.of(owner.java(Basic.BOOL, "isOverwritten(index)").with(Sign.BOTH, isSet));
+        }
         clear(lap);
-        return Optional.of(found.and(Val.bits(bits.alwaysSet(), found.type() == I64 ? I64 : I32))
-                .with(Sign.NOT_EQUAL, 0));
+        return Optional.of(isSet);
     }
 
     private void clear(Word word) {

@@ -298,6 +298,11 @@ final class Retirement {
 
     private Val isAbsent(Val first, Val after) {
         Val unpublished = after.with(Sign.GREATER, work.published());
+        if (ledger.hasFillers() && retire.ends().mode() == CompletionStmt.Ends.Mode.THROUGH) {
+            // A request's first filler has a copy of its row.
+            unpublished =
+                    unpublished.with(Sign.EITHER, first.with(Sign.NOT_EQUAL, work.ownStart(work.rowOf(first), after)));
+        }
         return ledger.has(Ledger.AFTER)
                 ? after.with(Sign.LESS_EQUAL, first).with(Sign.EITHER, unpublished)
                 : unpublished;

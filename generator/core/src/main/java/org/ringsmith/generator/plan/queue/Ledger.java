@@ -220,7 +220,7 @@ public record Ledger(
         if (((isTagged() || returnsSlots()) && spansSlots()) || (ender.isPresent() && hasFillers())) {
             columns.add(SPAN);
         }
-        if (ender.isPresent() && hasFillers() && (returnsSlots() || queue.ring().keptSges() != null)) {
+        if (ender.isPresent() && hasFillers()) {
             columns.add(FILLERS);
         }
         if (countsEntries() && !isTagged()) {
