@@ -32,12 +32,12 @@ final class Libc {
     private static final MemoryLayout CALL_STATE = Linker.Option.captureStateLayout();
     private static final long ERRNO_OFFSET = CALL_STATE.byteOffset(MemoryLayout.PathElement.groupElement("errno"));
 
-    private static final MethodHandle SYSCALL = link(
-            "syscall",
-            FunctionDescriptor.of(
-                    JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
-            Linker.Option.captureCallState("errno"),
-            Linker.Option.firstVariadicArg(1));
+    private static final FunctionDescriptor SEVEN_LONGS = FunctionDescriptor.of(
+            JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final MethodHandle SYSCALL =
+            link("syscall", SEVEN_LONGS, Linker.Option.captureCallState("errno"), Linker.Option.firstVariadicArg(1));
+    private static final MethodHandle SYSCALL_WITHOUT_ERRNO =
+            link("syscall", SEVEN_LONGS, Linker.Option.firstVariadicArg(1));
     private static final MethodHandle OPEN = link(
             "open",
             FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT, JAVA_INT),
@@ -53,21 +53,29 @@ final class Libc {
         return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), type, options);
     }
 
-    /** Room for the errno of {@link #enter}, which is on the data path and so allocates nothing. */
-    static MemorySegment callState() {
+    private static MemorySegment callState() {
         return Arena.ofAuto().allocate(CALL_STATE);
     }
 
     /** The caller keeps {@code params} alive. */
     static int setup(int entries, MemorySegment params) {
-        return syscall(callState(), IO_URING_SETUP, entries, params.address(), 0, 0);
+        return syscall(IO_URING_SETUP, entries, params.address(), 0, 0);
     }
 
-    static int enter(MemorySegment state, int fd, int toSubmit, int minComplete, int flags) {
-        return syscall(state, IO_URING_ENTER, fd, toSubmit, minComplete, flags);
+    /** Keeping errno slows every call. One that fails has taken no request, so it is made again to learn why. */
+    static int enter(int fd, long toSubmit, long minComplete, long flags) {
+        long taken;
+        try {
+            taken = (long)
+                    SYSCALL_WITHOUT_ERRNO.invokeExact(IO_URING_ENTER, (long) fd, toSubmit, minComplete, flags, 0L, 0L);
+        } catch (Throwable e) {
+            throw unchecked(e);
+        }
+        return taken >= 0 ? (int) taken : syscall(IO_URING_ENTER, fd, toSubmit, minComplete, flags);
     }
 
-    private static int syscall(MemorySegment state, long number, long a, long b, long c, long d) {
+    private static int syscall(long number, long a, long b, long c, long d) {
+        MemorySegment state = callState();
         try {
             return orErrno((int) (long) SYSCALL.invokeExact(state, number, a, b, c, d, 0L, 0L), state);
         } catch (Throwable e) {

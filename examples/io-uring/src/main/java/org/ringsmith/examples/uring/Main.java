@@ -7,7 +7,7 @@ import java.nio.file.Path;
 
 /** The commands of {@code examples/io-uring/run}. */
 public final class Main {
-    private static final int BENCHMARK_TURNS = 2000;
+    private static final int BENCHMARK_TURNS = 10_000;
     private static final char UNDECODABLE = 0xfffd;
     private static final String USAGE = """
             usage: run copy FROM TO    copies a file to a new one, through io_uring

@@ -22,7 +22,7 @@ import org.ringsmith.runtime.Post;
 final class NopBenchmark {
     private static final int DEPTH = 64;
     private static final int[] BATCHES = {1, 8, 32};
-    private static final int NOPS_IN_TURN = 2048;
+    private static final int NOPS_IN_TURN = 256;
 
     private NopBenchmark() {}
 
@@ -59,21 +59,29 @@ final class NopBenchmark {
 
     /** The loop of {@code nops.c}. A NOP has completed by the time that the kernel has taken it. */
     private static long nops(Ring ring, int batch) {
-        IoUringSubmissionQueue sq = ring.sq();
-        IoUringCompletionQueue cq = ring.cq();
         long sum = 0;
         for (int first = 0; first < NOPS_IN_TURN; first += batch) {
-            for (int i = 0; i < batch; i++) {
-                if (sq.nop(first + i, false) != Post.OK) {
-                    return -1;
-                }
-            }
-            sq.publish();
-            while (cq.next()) {
-                sum += cq.userData() + cq.res();
-            }
-            cq.publish();
+            submit(ring.sq(), first, batch);
+            sum += reap(ring.cq());
         }
+        return sum;
+    }
+
+    private static void submit(IoUringSubmissionQueue sq, int first, int batch) {
+        for (int i = 0; i < batch; i++) {
+            if (sq.nop(first + i, false) != Post.OK) {
+                throw new IllegalStateException("the ring is full");
+            }
+        }
+        sq.publish();
+    }
+
+    private static long reap(IoUringCompletionQueue cq) {
+        long sum = 0;
+        while (cq.next()) {
+            sum += cq.userData() + cq.res();
+        }
+        cq.publish();
         return sum;
     }
 

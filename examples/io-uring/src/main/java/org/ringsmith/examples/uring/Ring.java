@@ -3,6 +3,7 @@ package org.ringsmith.examples.uring;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 import org.ringsmith.devices.io_uring.Count;
 import org.ringsmith.devices.io_uring.Cqe;
@@ -23,15 +24,12 @@ import org.ringsmith.runtime.RingArena;
 
 /** One io_uring of the kernel, with generated queues over its memory. For one thread. */
 final class Ring implements AutoCloseable {
-    private static final int ENTER_GETEVENTS = 1;
-    private static final int ENTER_SQ_WAKEUP = 2;
 
     private final RingArena arena;
     private final int fd;
     private final Regions regions;
     private final IoUringSubmissionQueue sq;
     private final IoUringCompletionQueue cq;
-    private final MemorySegment callState = Libc.callState();
     private int unsubmitted;
     private long systemCalls;
 
@@ -133,13 +131,12 @@ final class Ring implements AutoCloseable {
 
     /** The kernel stops after a request that it cannot read, and takes none while it is short of room. */
     private void enter(MemorySegment message) {
-        int flags =
-                (Enter.getEvents(message, 0) ? ENTER_GETEVENTS : 0) | (Enter.wakeUp(message, 0) ? ENTER_SQ_WAKEUP : 0);
+        int flags = message.get(ValueLayout.JAVA_INT, Enter.FLAGS_OFFSET);
         unsubmitted += Enter.toSubmit(message, 0);
         int taken;
         do {
             systemCalls++;
-            taken = Libc.enter(callState, fd, unsubmitted, Enter.minComplete(message, 0), flags);
+            taken = Libc.enter(fd, unsubmitted, Enter.minComplete(message, 0), flags);
             unsubmitted -= Math.max(taken, 0);
         } while (taken > 0 && unsubmitted > 0);
         if (taken < 0 && taken != -Libc.EINTR && taken != -Libc.EAGAIN && taken != -Libc.EBUSY) {
