@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.ringsmith.devices.erdma.ErdmaDriver;
 import org.ringsmith.devices.hns.HnsSharedRecvQueue;
 import org.ringsmith.devices.hns_hip09.HnsHip09Driver;
+import org.ringsmith.devices.mlx5.Mlx5CompletionQueue;
 import org.ringsmith.devices.mlx5.Mlx5Driver;
 import org.ringsmith.devices.mlx5.Mlx5SharedRecvQueue;
 import org.ringsmith.devices.rxe.RxeDriver;
@@ -60,6 +61,13 @@ class InliningTest {
                         .allMatch(method -> method.contains("SgeList") || method.startsWith("<init>"));
             }
         }
+    }
+
+    @Test
+    void routinesThatHoldTheSameSwitchShareItsMethod() {
+        assertThat(Mlx5CompletionQueue.class.getDeclaredMethods())
+                .filteredOn(method -> method.getName().matches("byOpcode_*"))
+                .hasSize(1);
     }
 
     @Test

@@ -44,7 +44,11 @@ final class Outliner {
     private final Map<Routine, List<Op>> helpers = new LinkedHashMap<>();
     private final Map<String, Integer> pieces = new HashMap<>();
     private final Map<Val, Val> movedSwitches = new HashMap<>();
+    private final Map<Place, Val> standIns = new HashMap<>();
     private final String suffix;
+
+    /** A variable of a switch, counted in the order of first use. */
+    private record Place(int number, String name, Type type) {}
 
     /** The names of its methods end in the suffix. */
     Outliner(String suffix) {
@@ -171,12 +175,25 @@ final class Outliner {
         if (!(value instanceof Val.Switch choice)) {
             return Trees.map(value, this::part);
         }
-        Val moved = movedSwitches.get(choice);
+        // Each routine has variables of its own, so only stand-ins show that two of them hold the same switch.
+        Map<Val, Val> there = new HashMap<>();
+        Map<Val, Val> back = new HashMap<>();
+        Trees.parts(choice).forEach(part -> {
+            if (part instanceof Val.Var variable && !part.equals(SELF) && !there.containsKey(part)) {
+                Val standIn = standIns.computeIfAbsent(
+                        new Place(there.size(), variable.name(), variable.type()),
+                        place -> new Val.Var(place.name(), place.type()));
+                there.put(variable, standIn);
+                back.put(standIn, variable);
+            }
+        });
+        Val shape = replace(choice, there);
+        Val moved = movedSwitches.get(shape);
         if (moved == null) {
-            moved = call("by_" + nameOf(choice.subject()), choice.type(), List.of(new Op.Return(whole(choice))));
-            movedSwitches.put(choice, moved);
+            moved = call("by_" + nameOf(choice.subject()), choice.type(), List.of(new Op.Return(whole(shape))));
+            movedSwitches.put(shape, moved);
         }
-        return moved;
+        return replace(moved, back);
     }
 
     /** A call of a new method with that body, which takes the variables that the body reads and does not declare. */
