@@ -141,7 +141,8 @@ public interface SendQueue extends WorkQueue {
 
     /**
      * Sets an operand that the device's description adds to its requests. It has its default at first, and a value
-     * holds for every request that is appended until it is set again.
+     * holds for every request that is appended until it is set again or reset. Posting a request that has its own {@link
+     * SendRequest#operand} resets them all.
      *
      * @param name as in the description
      * @throws IllegalArgumentException if the description adds no such operand

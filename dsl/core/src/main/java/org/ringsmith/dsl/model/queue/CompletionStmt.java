@@ -33,7 +33,8 @@ public sealed interface CompletionStmt extends Stmt
 
     /**
      * After {@code ends}: copies bytes of a slot, which holds them all, to the buffers that the ended queue has kept for
-     * the request. It fills them in order. If they are too short, or one is not registered, it stops there and the completion fails.
+     * the request. It fills them in order, as far as they go, and stops before one that is not registered. The completion fails
+     * unless all was copied.
      *
      * @param offset from the slot's start; it reads only contexts
      */
