@@ -86,7 +86,7 @@ public final class RegisteredMemory {
      * @throws IndexOutOfBoundsException if the bytes are not inside {@code from}
      */
     public boolean write(int lkey, long addr, MemorySegment from, long offset, int length) {
-        Objects.checkFromIndexSize(offset, length, from.byteSize());
+        Objects.checkFromIndexSize(offset, /* size= */ length, /* length= */ from.byteSize());
         if (length == 0) {
             return true;
         }

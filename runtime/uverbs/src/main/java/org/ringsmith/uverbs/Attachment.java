@@ -60,7 +60,7 @@ public interface Attachment {
      * are set already. {@link #attachQp} must then leave out the receive ring of a QP that {@link
      * NewQueue#sharesReceives() shares its receives}.
      */
-    default void attachSrq(NewQueue srq) {
+    default void attachSrq(NewQueue queue) {
         throw new UnsupportedOperationException("this attachment has no shared receive queues");
     }
 }

@@ -99,7 +99,7 @@ class PoolTest {
                     assertThat(addressIn(held.getLast())).isEqualTo(id);
                 }
             } else if (!held.isEmpty()) {
-                int slot = held.remove(random.nextInt(held.size()));
+                int slot = held.remove(/* index */ random.nextInt(held.size()));
                 complete(5 + slot % 2, slot);
                 assertThat(rig.cq.next()).isTrue();
                 assertThat(rig.cq.wrId()).isEqualTo(addressIn(slot));

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -230,7 +231,7 @@ class RangeOpinionTest {
         }
         Expr left = number(operands, random.nextInt(depth), random);
         Expr right = number(operands, random.nextInt(depth), random);
-        List<Expr.Operator> arithmetic = List.of(Expr.Operator.values()).subList(0, Expr.Operator.AND.ordinal());
+        List<Expr.Operator> arithmetic = List.copyOf(EnumSet.range(Expr.Operator.ADD, Expr.Operator.BIT_XOR));
         int choice = random.nextInt(arithmetic.size() + 3);
         if (choice >= arithmetic.size()) {
             int low = random.nextInt(6);

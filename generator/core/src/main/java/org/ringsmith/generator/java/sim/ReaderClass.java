@@ -222,7 +222,7 @@ final class ReaderClass {
                 .forEach(local -> body.line("long $L = 0;", local));
         body.add(guess.body());
         if (mixed) {
-            body.open("if (both != ($L > 0 && count > 0))", operands.get("#header"))
+            body.open("if (both != ($L > 0 && count > 0))", local(operands, "#header"))
                     .line("return false;")
                     .close();
         }
@@ -328,7 +328,7 @@ final class ReaderClass {
                         "$Z.set($S, $L)", operand.name(), Objects.requireNonNull(operands.get(operand.name())))));
         body.line("mirror.publish();").open("if (confirm($L))", ends);
         followed.forEach((name, field) -> body.line("this.$L = $L;", field, name.equals(kind.name()) ? 1 : 0));
-        lastLink.ifPresent(field -> body.line("this.$L = $L;", field, operands.get("#link")));
+        lastLink.ifPresent(field -> body.line("this.$L = $L;", field, local(operands, "#link")));
         body.line("$L;", found.build()).line("return true;").close();
         return (twice ? body.close() : body).line("return false;");
     }
@@ -357,8 +357,7 @@ final class ReaderClass {
             if (Verbs.isSend(queue) && Verbs.SEND_FLAGS.contains(operand.name())) {
                 if (!flagsDone) {
                     Val flags = Verbs.SEND_FLAGS.stream()
-                            .map(flag -> Objects.requireNonNull(operands.get(flag))
-                                    .shiftedLeft(Verbs.SEND_FLAGS.indexOf(flag)))
+                            .map(flag -> local(operands, flag).shiftedLeft(Verbs.SEND_FLAGS.indexOf(flag)))
                             .reduce((all, flag) -> all.with(Sign.OR, flag))
                             .orElseThrow();
                     arguments.add(owner.format("$L", flags.asInt()));
@@ -369,16 +368,15 @@ final class ReaderClass {
                     arguments.add(destination(operand, operands));
                 }
             } else if (isHeader(operand)) {
-                arguments.add(owner.format("inlineBytes($1L), 0, (int) $1L", operands.get("#header")));
+                arguments.add(owner.format("inlineBytes($1L), 0, (int) $1L", local(operands, "#header")));
             } else if (operand.type() instanceof ValueType.IntList) {
                 arguments.add(CodeBlock.of("numbers(count)"));
             } else if (kind.added().contains(operand)) {
-                body.open("if (!setOperand(mirror, $S, $L))", operand.name(), operands.get(operand.name()))
+                body.open("if (!setOperand(mirror, $S, $L))", operand.name(), local(operands, operand.name()))
                         .line("return false;")
                         .close();
             } else if (!isList(operand)) {
-                Val argument =
-                        Objects.requireNonNull(operands.get(operand.name())).as(Carriers.type(operand.type()));
+                Val argument = local(operands, operand.name()).as(Carriers.type(operand.type()));
                 if (argument.type() instanceof Type.Named) {
                     body.open("if ($L == null)", argument).line("return false;").close();
                 }
@@ -389,15 +387,17 @@ final class ReaderClass {
                 .ifPresent(payload -> arguments.add(
                         form == Form.INLINE
                                 ? CodeBlock.of("inlineBytes(count), 0, (int) count")
-                                : owner.format(
-                                        "sges(count, $L)",
-                                        Objects.requireNonNull(operands.get(payload.name() + ".length")))));
+                                : owner.format("sges(count, $L)", local(operands, payload.name() + ".length"))));
         return CodeBlock.join(arguments, ",$W");
+    }
+
+    private static Val local(Map<String, Val> operands, String key) {
+        return Objects.requireNonNull(operands.get(key));
     }
 
     private CodeBlock destination(Variable first, Map<String, Val> operands) {
         return Destination.parts(Objects.requireNonNull(Destination.operandOf(first.name())), first.origin()).stream()
-                .map(part -> owner.format("$L", Objects.requireNonNull(operands.get(part.name()))))
+                .map(part -> owner.format("$L", local(operands, part.name())))
                 .collect(CodeBlock.joining(",$W", "destination(", ")"));
     }
 }
