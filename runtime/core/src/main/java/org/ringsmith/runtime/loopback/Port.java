@@ -13,6 +13,8 @@ import org.ringsmith.runtime.device.Values;
 
 /** The device's end of one work queue: the request at its head, and where that will complete. */
 final class Port {
+    private static final WcOpcode[] OPCODES = WcOpcode.values();
+
     final Head head;
     final CompletionQueue cq;
     final CompletionWriter completions;
@@ -48,7 +50,7 @@ final class Port {
 
     void complete() {
         if (!completions.write(request, results)) {
-            throw new IllegalStateException("the description has no completion " + results + " for " + request);
+            throw noCompletion();
         }
         head.pass();
     }
@@ -65,12 +67,24 @@ final class Port {
 
     /** A status that the device has no code for becomes its general error. */
     void fail(WcStatus status) {
-        if (completions.write(request, outcome(status))) {
-            head.pass();
-        } else {
-            outcome(WcStatus.GENERAL_ERR);
-            complete();
+        if (!writeFailure(status) && !writeFailure(WcStatus.GENERAL_ERR)) {
+            throw noCompletion();
         }
+        head.pass();
+    }
+
+    /** The opcode of a failure means nothing, so any that the description gives will do. */
+    private boolean writeFailure(WcStatus status) {
+        for (WcOpcode opcode : OPCODES) {
+            if (completions.write(request, outcome(status).set("opcode", opcode.code()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private IllegalStateException noCompletion() {
+        return new IllegalStateException("the description has no completion " + results + " for " + request);
     }
 
     /** Flushes one request if that is the device's job, and says whether it did. */

@@ -8,6 +8,7 @@ import static org.ringsmith.generator.ir.Val.Const.TRUE;
 import static org.ringsmith.generator.ir.Val.Var.SELF;
 
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -160,8 +161,7 @@ final class Joining {
     void detach(Block body, Val key, Consumer<Block> restart) {
         WorkState lender = lender();
         if (lender != null) {
-            Val own = lender.reach(
-                    lender.state().contextValue(lender.queue().context().key()));
+            Val own = key(lender);
             body.when(
                     isLent().with(Sign.BOTH, (key.type() == I32 ? own.asInt() : own).with(Sign.EQUAL, key)), found -> {
                         close(lender, found.set(isLent(), FALSE));
@@ -230,22 +230,34 @@ final class Joining {
                         otherwise -> otherwise.set(newest(work), older));
     }
 
+    /** Gives the number of the QP with that key. */
+    Val numberOf(Val key, Block body) {
+        Val number = body.let("qp_num", key.asInt());
+        forEachListed(
+                body, (work, each) -> each.when(key(work).with(Sign.EQUAL, key), new Op.Assign(number, work.number())));
+        return number;
+    }
+
     /** Gives the key of the QP with that number. One that has no queue of its own here is taken to have its number as its key. */
     Val keyOf(Val number, Block body) {
         Val key = body.let("key", number.unsigned(Integer.SIZE));
+        forEachListed(
+                body, (work, each) -> each.when(work.number().with(Sign.EQUAL, number), new Op.Assign(key, key(work))));
+        return key;
+    }
+
+    private static Val key(WorkState work) {
+        return work.reach(work.state().contextValue(work.queue().context().key()));
+    }
+
+    private void forEachListed(Block body, BiConsumer<WorkState, Block> inside) {
         for (WorkState sort : joined()) {
             body.count(
                     "queue",
                     newest(sort),
                     Joining::exists,
                     queue -> neighbour(sort.through(queue), "older"),
-                    (queue, each) -> {
-                        WorkState work = sort.through(queue);
-                        Val own = work.reach(
-                                work.state().contextValue(work.queue().context().key()));
-                        each.when(work.number().with(Sign.EQUAL, number), new Op.Assign(key, own));
-                    });
+                    (queue, each) -> inside.accept(sort.through(queue), each));
         }
-        return key;
     }
 }

@@ -7,6 +7,7 @@ import static org.ringsmith.generator.ir.Basic.VOID;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -127,9 +128,12 @@ public final class Polling {
             }
         }
         Val number = remove.addParameter("number", wide ? I64 : I32, "the work queue's key");
+        Val qpNum = wide && queue.result().builtIn() && !plan.hasKey().equals(plan.endsRequests())
+                ? joining.numberOf(number, remove.body())
+                : null;
         joining.detach(remove.body(), number, this::restart);
         walk.drop(remove.body(), (entry, earlier, body) -> {
-            Val named = isFor(key, number, entry.values());
+            Val named = isFor(key, number, qpNum, entry.values());
             Slots.Place place = entry.place();
             boolean oneRing = place.ring().equals(Slots.ONLY_RING);
             retiring.addReclaim(routine -> slots.entryAt(
@@ -144,9 +148,13 @@ public final class Polling {
         joining.stopServing(remove.body(), number);
     }
 
-    private Val isFor(Expr key, Val number, Values values) {
+    /** {@code qpNum} is given where it differs from the key, and some entries have only that. */
+    private Val isFor(Expr key, Val number, @Nullable Val qpNum, Values values) {
         Val own = values.number(key);
-        Val same = (number.type() == I32 ? own.asInt() : own.asLong()).with(Sign.EQUAL, number);
+        Val wanted = qpNum == null
+                ? number
+                : new Val.Select(values.bool(plan.endsRequests()), number, qpNum.unsigned(Integer.SIZE));
+        Val same = (number.type() == I32 ? own.asInt() : own.asLong()).with(Sign.EQUAL, wanted);
         return Exprs.is(plan.hasKey(), 1) ? same : values.bool(plan.hasKey()).with(Sign.BOTH, same);
     }
 

@@ -235,9 +235,12 @@ final class StagedWalk implements Walk {
     /** Leaves unless a request is outstanding, and gives the index of the slot in which the device will answer. */
     private Val inPlace(CompletionQueue.InPlace place, Block body, Op leave) {
         WorkState work = Objects.requireNonNull(joining.lender());
-        body.when(new Val.Not(joining.isLent()), leave);
+        // The fences also keep a spinning caller from caching what the other thread writes.
+        Val attached = body.let("attached", joining.isLent());
+        body.add(Op.Fence.FROM_THREAD).when(new Val.Not(attached), leave);
         flushing.leaveIfLate(work, leave, body);
-        body.when(work.tail().with(Sign.GREATER_EQUAL, work.published()), leave).add(Op.Fence.FROM_THREAD);
+        Val end = body.let("end", work.published());
+        body.add(Op.Fence.FROM_THREAD).when(work.tail().with(Sign.GREATER_EQUAL, end), leave);
         return place.lastSlot() && work.ledger().spansSlots()
                 ? work.cell(work.rowOf(work.tail()), Ledger.AFTER).minus(Val.number(1))
                 : work.tail();

@@ -30,7 +30,7 @@ import org.ringsmith.dsl.model.queue.Stmt;
  * @param checks what an entry must meet, whichever request it ends
  * @param ending null if completions end no requests, and none is skipped
  * @param results each member's value in an entry that has passed the checks
- * @param key that of the queue that the entry is for, if it can be told
+ * @param key that of the queue that the entry is for, if it can be told. For a result of verbs that ends no request, it is the QP's number
  * @param hasKey whether this entry is for a queue
  */
 public record CompletionPlan(
@@ -174,13 +174,8 @@ public record CompletionPlan(
                             : null);
             results.put(member.name(), Simplifier.simplify(value, checked));
         }
-        // A result of verbs names its QP even if it ends no request. That is no key where keys are wider.
-        boolean narrow = ExprTree.statements(body)
-                .allMatch(stmt ->
-                        !(stmt instanceof CompletionStmt.Ends each) || Range.U32.contains(ranges.of(each.key())));
-        Expr own = queue.result().builtIn() && narrow
-                ? withoutRequest(Objects.requireNonNull(results.get("qp_num")))
-                : null;
+        // A result of verbs names its QP even if it ends no request.
+        Expr own = queue.result().builtIn() ? withoutRequest(Objects.requireNonNull(results.get("qp_num"))) : null;
         if (ending == null) {
             return new CompletionPlan(checks, null, results, own, Expr.TRUE, ranges);
         }
@@ -194,6 +189,11 @@ public record CompletionPlan(
         return ends.each()
                 && (ends.mode() == CompletionStmt.Ends.Mode.OLDEST
                         || !ends.counter().isEmpty());
+    }
+
+    /** Whether an entry is one that ends requests. */
+    public Expr endsRequests() {
+        return ending == null ? Expr.FALSE : hasKey(ending, false);
     }
 
     /** Each way to end a request. */

@@ -176,9 +176,8 @@ final class ModelCompletion {
         ModelRequest named = trial.outstanding.stream()
                 .filter(request -> switch (these.mode()) {
                     case OLDEST -> true;
-                    // The first of its fillers stands for a request too.
-                    case THROUGH -> slot == request.tag || slot == request.first() % depth;
-                    case AT ->
+
+                    case THROUGH, AT ->
                         trial.queue.ring().isPool()
                                 ? position.equals(BigInteger.valueOf(request.tag))
                                 : slot == request.tag;

@@ -16,12 +16,14 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.runtime.CompletionCursor;
 import org.ringsmith.runtime.MalformedCompletionException;
 import org.ringsmith.runtime.WcList;
@@ -280,15 +282,15 @@ final class PollingTrial {
         drain();
         PostingTrial trial = samples.oneOf(served);
         BigInteger key = key(trial);
+        BigInteger number = trial.queue.serves() == null ? trial.live.settings.get("qpn") : null;
+        BigInteger qpNum = number != null && Geometry.hasWideKey(trial.queue) ? number : key.and(Range.U32.max());
         store(false).forEach((slot, entry) -> {
-            boolean byNumber = queue.result().builtIn() && !entry.skipped && key.bitLength() <= Integer.SIZE;
-            if (entry.ends == null
-                    ? byNumber && key.equals(entry.result("qp_num"))
-                    : key.equals(entry.valueOf(entry.ends.key()))) {
+            boolean namesQp = queue.result().builtIn() && !entry.skipped && qpNum.equals(entry.result("qp_num"));
+            if (entry.ends == null ? namesQp : key.equals(entry.valueOf(entry.ends.key()))) {
                 model.dropped.add(slot);
             }
         });
-        live.remove(key, trial.queue.serves() == null ? trial.live.settings.get("qpn") : null);
+        live.remove(key, number);
         if (queue.inPlace() != null) {
             assertThat(cursor.next()).as("an entry of a queue that is gone").isFalse();
             return;
