@@ -3,8 +3,12 @@ package org.ringsmith.generator.java.sim;
 import static org.ringsmith.generator.ir.Basic.I32;
 import static org.ringsmith.generator.ir.Basic.I64;
 
+import com.palantir.javapoet.MethodSpec;
+import java.util.Map;
 import java.util.Optional;
+import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.ir.Address;
@@ -18,6 +22,8 @@ import org.ringsmith.generator.lower.state.Reads;
 import org.ringsmith.generator.lower.state.RingMath;
 import org.ringsmith.generator.lower.state.Words;
 import org.ringsmith.generator.lower.value.Values;
+import org.ringsmith.generator.plan.queue.EntryPlan;
+import org.ringsmith.generator.plan.queue.Geometry;
 import org.ringsmith.generator.plan.queue.Ledger;
 import org.ringsmith.generator.plan.queue.OwnerBits;
 import org.ringsmith.generator.plan.queue.Word;
@@ -43,21 +49,21 @@ final class Handover {
     }
 
     /** Adds the methods {@code pending} and {@code consumed}. */
-    static void add(SideClass owner, Ledger ledger) throws NotInvertible {
+    static void add(SideClass owner, Ledger ledger, Map<Ring, String> lanes) throws NotInvertible {
         Handover handover = new Handover(owner, ledger);
         owner.add(
                 SideClass.override("pending").returns(long.class).addParameter(long.class, "index"),
-                handover.pending());
+                handover.pending(lanes));
         Progress.addReport(owner, "consumed", handover.consumed);
     }
 
-    private Body pending() throws NotInvertible {
+    private Body pending(Map<Ring, String> lanes) throws NotInvertible {
         Optional<Progress> progress = Progress.of(queue);
         Optional<Progress> telling = progress.filter(this::tellsFullFromEmpty);
         if (telling.isPresent() && queue.ring().busy() == null) {
             return telling.get().distance(owner, true);
         }
-        Optional<Val> published = OwnerBits.of(queue).flatMap(this::isPublished);
+        Optional<Val> published = OwnerBits.of(queue).flatMap(this::isPublished).or(() -> isListed(lanes));
         if (published.isEmpty()) {
             throw new NotInvertible(
                     progress.isPresent()
@@ -69,6 +75,34 @@ final class Handover {
                                             : "; nor does the held word show which slots are new"));
         }
         return owner.body().when(published.get(), "return UNCOUNTED;").line("return 0;");
+    }
+
+    /** The test of a position in a side ring that every request appends to, if the host stores one. */
+    private Optional<Val> isListed(Map<Ring, String> lanes) {
+        return queue.sideRings().stream()
+                .flatMap(side -> Progress.of(queue, side).stream())
+                .filter(progress -> progress.tellsFullFromEmpty(queue) && isAlwaysUsed(progress.ring()))
+                .findFirst()
+                .map(progress -> {
+                    String listed = owner.methodName("listed");
+                    owner.add(
+                            MethodSpec.methodBuilder(listed)
+                                    .addModifiers(Modifier.PRIVATE)
+                                    .returns(long.class)
+                                    .addParameter(long.class, "index"),
+                            progress.distance(owner, true));
+                    return owner.java(I64, "$L(this.$L.index())", listed, lanes.get(progress.ring()))
+                            .with(Sign.NOT_EQUAL, 0);
+                });
+    }
+
+    private boolean isAlwaysUsed(Ring side) {
+        return EntryPlan.ofAll(queue)
+                .allMatch(plan -> plan.ranges()
+                                .of(Geometry.value(side, Expr.Property.SPAN))
+                                .min()
+                                .signum()
+                        > 0);
     }
 
     private boolean tellsFullFromEmpty(Progress progress) {

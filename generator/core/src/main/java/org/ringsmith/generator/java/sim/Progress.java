@@ -30,7 +30,7 @@ import org.ringsmith.generator.plan.queue.Rewrites;
  * How the device's side learns where the host is: a field in which {@code publish} stores {@code counter}, which is made
  * from the ring's {@code next}, modulo {@code modulus}.
  */
-record Progress(Region region, Field field, Expr counter, Expr modulus) {
+record Progress(Ring ring, Region region, Field field, Expr counter, Expr modulus) {
     private static final int WIDEST_MODULUS = 62;
 
     /**
@@ -38,32 +38,41 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
      * do, as memory does not show which was written last.
      */
     static Optional<Progress> of(Queue queue) {
+        return of(queue, queue.ring());
+    }
+
+    /** The same, of any of its rings. */
+    static Optional<Progress> of(Queue queue, Ring ring) {
         return queue.publish().stream()
                 .flatMap(stmt -> stmt instanceof PublishStmt.Store store
                                 && store.region().kind() != Region.Kind.CALLBACK
                                 && store.region().half() == null
                         ? store.assignments().stream()
-                                .flatMap(assignment -> of(queue, store.region(), assignment).stream())
+                                .flatMap(assignment -> of(queue, ring, store.region(), assignment).stream())
                         : Stream.empty())
                 .min(Comparator.comparing(progress -> progress.region().kind() != Region.Kind.RECORD));
     }
 
-    private static Optional<Progress> of(Queue queue, Region region, Stmt.Assignment assignment) {
+    private static Optional<Progress> of(Queue queue, Ring ring, Region region, Stmt.Assignment assignment) {
         Expr value = assignment.value();
-        if (!ExprTree.contains(value, next(queue)::equals)) {
+        if (!ExprTree.contains(value, next(ring)::equals)) {
             return Optional.empty();
         }
         Optional<Progress> progress = switch (value) {
             case Expr.Slice(Expr counter, int high, int low)
             when low == 0 ->
                 Optional.of(new Progress(
-                        region, assignment.field(), counter, Exprs.literal(1L << Math.min(high + 1, WIDEST_MODULUS))));
+                        ring,
+                        region,
+                        assignment.field(),
+                        counter,
+                        Exprs.literal(1L << Math.min(high + 1, WIDEST_MODULUS))));
             case Expr.Binary(Operator operator, Expr counter, Expr modulus)
             when operator == Operator.REMAINDER ->
-                Optional.of(new Progress(region, assignment.field(), counter, modulus));
+                Optional.of(new Progress(ring, region, assignment.field(), counter, modulus));
             default -> Optional.empty();
         };
-        return progress.filter(found -> isLinear(found.counter(), next(queue)) && found.startsApart(queue));
+        return progress.filter(found -> isLinear(found.counter(), next(ring)) && found.startsApart(queue));
     }
 
     /** Whether each slot adds the same amount to the counter. */
@@ -93,31 +102,31 @@ record Progress(Region region, Field field, Expr counter, Expr modulus) {
 
     /** A first value stands for "nothing yet", so it must be zero or a position that comes after the first two laps. */
     private boolean startsApart(Queue queue) {
-        Expr far = at(next(queue), Exprs.multiply(queue.ring().depth(), Exprs.literal(2)));
+        Expr far = at(next(ring), Exprs.multiply(ring.depth(), Exprs.literal(2)));
         return Exprs.is(firstValue(queue), 0)
                 || Geometry.ranges(queue).isTrue(Exprs.binary(Operator.GREATER, firstValue(queue), far));
     }
 
     boolean tellsFullFromEmpty(Queue queue) {
-        Expr lap = Exprs.binary(Operator.SUBTRACT, at(next(queue), queue.ring().depth()), at(next(queue), Expr.FALSE));
+        Expr lap = Exprs.binary(Operator.SUBTRACT, at(next(ring), ring.depth()), at(next(ring), Expr.FALSE));
         return Geometry.ranges(queue).isTrue(Exprs.binary(Operator.GREATER, modulus, lap));
     }
 
-    private static Expr next(Queue queue) {
-        return Geometry.value(queue.ring(), Expr.Property.NEXT);
+    private static Expr next(Ring ring) {
+        return Geometry.value(ring, Expr.Property.NEXT);
     }
 
     /** Returns how many slots the host is ahead of the parameter {@code index}, or else behind it. */
     Body distance(SideClass owner, boolean ahead) {
         QueueState state = owner.state();
-        Expr next = next(state.queue());
+        Expr next = next(ring);
         Val index = owner.java(I64, "index");
         Values values = state.values(Values.Leaves.of(Map.of(next, index)));
         Body body = owner.body().line("long host = $L;", Publishing.deviceIndex(state, new Ring.Index(region, field)));
         Val host = owner.java(I64, "host");
         Expr first = firstValue(state.queue());
         if (!Exprs.is(first, 0)) {
-            Val untouched = index.with(Sign.LESS_EQUAL, state.ring().lastSlot())
+            Val untouched = index.with(Sign.LESS_EQUAL, state.ring(ring).lastSlot())
                     .with(Sign.BOTH, host.with(Sign.EQUAL, values.number(first)));
             body.when(untouched, "host = $L;", values.simplest(at(next, Expr.FALSE)));
         }

@@ -96,7 +96,7 @@ final class ReaderClass {
         if (queue.ring().isPool()) {
             lastLink = PoolSlots.addLocate(owner, queue, lanes);
         }
-        Handover.add(owner, ledger);
+        Handover.add(owner, ledger, lanes);
         addDecode();
 
         Body last = owner.body();

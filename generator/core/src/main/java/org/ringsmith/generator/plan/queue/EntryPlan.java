@@ -65,6 +65,13 @@ public record EntryPlan(
         return extents.stream().skip(1).map(Extent::ring).toList();
     }
 
+    /** Of each form of each kind of request that the queue can take. */
+    public static Stream<EntryPlan> ofAll(WorkQueue queue) {
+        return queue.entries().stream()
+                .flatMap(entry -> Form.of(entry.kind()).stream().map(form -> of(queue, FormBody.of(entry, form))))
+                .filter(plan -> !plan.alwaysRefuses());
+    }
+
     /** Empty for a queue that has no filler. */
     public static Optional<EntryPlan> ofFiller(WorkQueue queue) {
         return Optional.ofNullable(queue.filler()).map(filler -> of(queue, new FormBody(List.of(filler), Expr.TRUE)));

@@ -29,11 +29,7 @@ public record OwnerBits(Word ofLap, long alwaysSet, boolean inOtherWords) {
     }
 
     private static OwnerBits of(WorkQueue queue, Unit place) {
-        Stream<EntryPlan> entries = queue.entries().stream()
-                .flatMap(entry ->
-                        Form.of(entry.kind()).stream().map(form -> EntryPlan.of(queue, FormBody.of(entry, form))));
-        List<Step> steps = Stream.concat(entries, EntryPlan.ofFiller(queue).stream())
-                .filter(plan -> !plan.alwaysRefuses())
+        List<Step> steps = Stream.concat(EntryPlan.ofAll(queue), EntryPlan.ofFiller(queue).stream())
                 .flatMap(plan -> Step.all(plan.steps()))
                 .toList();
         List<Word> held = steps.stream()

@@ -84,6 +84,10 @@ final class CGlue {
         String name = names.of(part);
         switch (part) {
             case Memory memory
+            when memory.kind() == Memory.Kind.STAGING -> {
+                return "";
+            }
+            case Memory memory
             when memory.kind() == Memory.Kind.CALLBACK -> {
                 text.append(
                         "static int %s(void *l, const void *message, size_t size) { return keep_message(l, %s, message, size); }\n"

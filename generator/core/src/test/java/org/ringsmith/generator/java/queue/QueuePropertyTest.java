@@ -53,6 +53,10 @@ class QueuePropertyTest {
         }
         try {
             CompiledDevice compiled = CompiledDevice.of(analysis.devices().getFirst(), folder.resolve("seed" + seed));
+            if (!bothSides) {
+                // The device's side may be missing, or find no entry, but what there is of it must not fail.
+                Trials.run(compiled, seed, true);
+            }
             return Trials.run(compiled, seed, bothSides, TAPE.titled(text)).completed() > 0;
         } catch (Exception | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);

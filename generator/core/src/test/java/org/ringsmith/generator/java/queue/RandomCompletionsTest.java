@@ -50,6 +50,8 @@ class RandomCompletionsTest {
     @MethodSource("patterns")
     void soDoesEachPatternOfTheManual(String text, @TempDir Path folder) {
         check(text, 1, folder);
+        assertThat(JavaGenerator.generate(CompiledDevice.resolve(text)))
+                .allSatisfy(file -> assertThat(file.notes()).isEmpty());
     }
 
     private static void check(String text, long seed, Path folder) {

@@ -151,7 +151,7 @@ if has(data) {
     ignore s.lkey
   }
 }
-ignore urgent, a""".formatted(owner, cid());
+ignore urgent""".formatted(owner, cid());
     }
 
     private String filler() {
@@ -214,7 +214,7 @@ device rings {
     entry {
       %13$s
       %14$s
-      ignore id
+      ignore id, a
     }
     publish { %15$s }
     action nudge() { write knock { value = %16$s } }

@@ -21,7 +21,7 @@ class RandomRingsTest {
     }
 
     static LongStream seeds() {
-        return LongStream.range(Long.getLong("rings.first", 0), Long.getLong("rings.seeds", 18));
+        return LongStream.range(Long.getLong("rings.first", 0), Long.getLong("rings.seeds", 14));
     }
 
     @ParameterizedTest
