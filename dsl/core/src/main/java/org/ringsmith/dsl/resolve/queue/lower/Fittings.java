@@ -2,12 +2,15 @@ package org.ringsmith.dsl.resolve.queue.lower;
 
 import java.util.ArrayList;
 import java.util.Optional;
+import java.util.Set;
 import org.eclipse.emf.ecore.EStructuralFeature;
+import org.ringsmith.dsl.grammar.wqe.BinaryExpr;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.Expression;
 import org.ringsmith.dsl.grammar.wqe.LayoutDecl;
 import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
+import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.resolve.queue.parts.Need;
@@ -71,8 +74,14 @@ final class Fittings {
         }
         // A variable of another enum may still start a comparison.
         boolean isForeign = switch (value) {
-            case Value.EnumOf(Enumeration codes) -> isForeign(new ScalarType.Named(codes));
+            case Value.EnumOf(Enumeration codes) ->
+                expected.type() instanceof ScalarType.Bool
+                        || expected.type() instanceof ScalarType.Kind
+                        || isForeign(new ScalarType.Named(codes));
+            case Scalar(Expr kind, ScalarType.Kind type) ->
+                !(expected.type() instanceof ScalarType.Kind) && cannotStartEquality();
             case Scalar(Expr.Literal code, ScalarType type) -> isForeign(type);
+            case Value.RingOf ring -> need == Need.ENTRY_BYTES && !Calls.isOwn(ring, env);
             default -> false;
         };
         return Optional.of(need.admits(value) && !isForeign);
@@ -91,7 +100,9 @@ final class Fittings {
         if (target != null) {
             return ofMethod(word, Expressions.lower(target, Expected.NOTHING, env));
         }
-        if (isInHas()) {
+        boolean isOperand = node.eContainer() instanceof BinaryExpr binary
+                && !binary.getOperator().equals("??");
+        if (isInHas() || (isOperand && word.equals("checked"))) {
             return Optional.of(false);
         }
         boolean isForeign = Calls.table(word, env.span(node), env)
@@ -112,6 +123,14 @@ final class Fittings {
             case Value.Absent absent -> Optional.empty();
             default -> Optional.of(need.admits(target));
         };
+    }
+
+    /** Whether an operator before it binds at least as tightly as an {@code ==} after it would. */
+    private boolean cannotStartEquality() {
+        return node.eContainer() instanceof UnaryExpr
+                || (node.eContainer() instanceof BinaryExpr binary
+                        && node.equals(binary.getRight())
+                        && !Set.of("??", "||", "&&", "|", "^", "&").contains(binary.getOperator()));
     }
 
     private boolean isInHas() {
