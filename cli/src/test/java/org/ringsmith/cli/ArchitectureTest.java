@@ -66,10 +66,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void theQueuePrinterKnowsNoExpressionStatementOrRange() {
+    void theQueuePrintersKnowNoExpressionStatementOrRange() {
         noClasses()
                 .that()
-                .resideInAPackage("..generator.java.queue..")
+                .resideInAnyPackage("..generator.java.queue..", "..generator.c.queue..")
                 .should()
                 .dependOnClassesThat(belongToAnyOf(Expr.class, Ranges.class)
                         .or(resideInAPackage("..dsl.model.queue").and(nameMatching(".*Stmt(\\$.*)?"))))

@@ -52,6 +52,8 @@ final class CTape {
         CLOSE_ALL
     }
 
+    static final boolean TAKES_ALL = Boolean.getBoolean("queue.allInC");
+
     private static final int EIO = 5;
     private static final int PIECE = 64;
 
@@ -61,12 +63,20 @@ final class CTape {
     private final List<GeneratedFile> files = new ArrayList<>();
     private final List<String> steps = new ArrayList<>();
     private final List<Track> open = new ArrayList<>();
+    private final int oneIn;
+    private int offered;
     private String title = "";
 
-    /** Names what is recorded from now on, for a failure. */
-    CTape titled(String text) {
-        title = text;
-        return this;
+    /** A device takes the compilers half a second, so it records one in so many, unless {@code -Dqueue.allInC} is set. */
+    CTape(int oneIn) {
+        this.oneIn = TAKES_ALL ? 1 : oneIn;
+    }
+
+    /** Offers the next device, with a name for a failure. Gives the tape if it wants that one. */
+    @Nullable
+    CTape offer(String name) {
+        title = name;
+        return offered++ % oneIn == 0 ? this : null;
     }
 
     void closeQueues() {
@@ -259,7 +269,6 @@ final class CTape {
                         + Variant.resource("tape.h")
                         + glue,
                 tape.toByteArray(),
-                System.getProperty("queue.cflags", "-O0"),
                 "-fsanitize=address,undefined",
                 "-fno-sanitize-recover=all");
         Matcher wrong = Pattern.compile("step (\\d+):").matcher(output);

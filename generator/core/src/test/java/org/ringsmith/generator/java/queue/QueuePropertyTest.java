@@ -17,7 +17,7 @@ import org.ringsmith.generator.CompiledDevice;
 class QueuePropertyTest {
     private static final int SEEDS = Integer.getInteger("queue.seeds", 15);
 
-    private static final CTape TAPE = new CTape();
+    private static final CTape TAPE = new CTape(3);
 
     @TempDir
     Path folder;
@@ -53,7 +53,7 @@ class QueuePropertyTest {
         }
         try {
             CompiledDevice compiled = CompiledDevice.of(analysis.devices().getFirst(), folder.resolve("seed" + seed));
-            return Trials.run(compiled, seed, bothSides, TAPE.titled(text)).completed() > 0;
+            return Trials.run(compiled, seed, bothSides, TAPE.offer(text)).completed() > 0;
         } catch (Exception | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
         }

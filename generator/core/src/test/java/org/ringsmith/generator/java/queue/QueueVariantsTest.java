@@ -20,7 +20,7 @@ import org.ringsmith.generator.java.names.JavaNames;
 
 /** Made-up devices in many shapes compile, and both their sides do what the description says. {@code -Dqueue.variant=WORDS} picks some by their titles. */
 class QueueVariantsTest {
-    private static final CTape TAPE = new CTape();
+    private static final CTape TAPE = new CTape(20);
 
     @AfterAll
     static void theCDoesTheSame(@TempDir Path sources) throws Exception {
@@ -48,7 +48,7 @@ class QueueVariantsTest {
                         variant.missingSides(), (line, why) -> assertThat(line).contains(why));
 
         for (boolean bothSides : missing.isEmpty() ? List.of(false, true) : List.of(false)) {
-            Trials trials = Trials.run(compiled, 1, bothSides, bothSides ? null : TAPE.titled(variant.title()));
+            Trials trials = Trials.run(compiled, 1, bothSides, bothSides ? null : TAPE.offer(variant.title()));
             assertThat(trials.posted() == 0)
                     .isEqualTo(device.queues().workQueues().isEmpty());
             assertThat(trials.completed() == 0)

@@ -77,7 +77,7 @@ class SoundnessPropertyTest {
         List<String> texts =
                 ACCEPTED.stream().map(Accepted::text).limit(SEEDS / 10).toList();
         int carried = 0;
-        CTape tape = new CTape();
+        CTape tape = new CTape(1);
         for (int first = 0; first < texts.size(); first += QUEUES_IN_A_DEVICE) {
             List<String> some = texts.subList(first, Math.min(first + QUEUES_IN_A_DEVICE, texts.size()));
             Device device = CompiledDevice.resolve(CarelessQueue.device(some));
@@ -85,10 +85,12 @@ class SoundnessPropertyTest {
                     CompiledDevice.of(device, folder.resolve("from" + first)),
                     first,
                     false,
-                    tape.titled(CarelessQueue.device(some)));
+                    CTape.TAKES_ALL ? tape.offer(CarelessQueue.device(some)) : null);
             carried += trials.posted() + trials.completed();
         }
         assertThat(carried).isGreaterThan(texts.size() * RUNS / 2);
-        tape.play(folder);
+        if (CTape.TAKES_ALL) {
+            tape.play(folder);
+        }
     }
 }

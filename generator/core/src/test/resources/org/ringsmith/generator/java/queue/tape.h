@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { OPEN, POKE, EXPECT, CALL, COMPARE, CLOSE_ALL };
-enum { MOST = 64, REGISTERED_SIZE = 256 };
+enum { MOST_QUEUES = 1024, MOST = 64, REGISTERED_SIZE = 256 };
 
 /* Each block has just the size that was asked for, so that the sanitizer sees a byte too many. */
 struct region {
@@ -21,7 +21,7 @@ struct live {
 	struct region regions[MOST];
 };
 
-static struct live lives[MOST];
+static struct live lives[MOST_QUEUES];
 static int live_count;
 static unsigned long step;
 static void *arguments[4 * MOST];
@@ -172,7 +172,7 @@ static void close_all(void)
 		free(live->queue);
 		free(live->state);
 	}
-	memset(lives, 0, sizeof(lives));
+	memset(lives, 0, live_count * sizeof(*lives));
 	live_count = 0;
 }
 
