@@ -9,13 +9,6 @@
 static struct file *results;
 static loff_t written;
 
-/* This ends the process that loads the module. It is one reason to use a guest. */
-void replay_fail(const char *why)
-{
-	pr_err("replay: %s\n", why);
-	BUG();
-}
-
 /* A size that is a power of two is aligned to itself. */
 void *replay_allocate(size_t size)
 {

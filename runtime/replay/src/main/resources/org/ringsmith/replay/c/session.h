@@ -20,8 +20,19 @@ struct replay {
 	size_t region_count, queue_count;
 };
 
-/* From the platform: gives up for want of memory, or on a script that ends too early. */
+/* Gives up for want of memory, or on a script that ends too early. In a kernel that ends the loading process. */
+#ifdef __KERNEL__
+#include <linux/bug.h>
+#include <linux/printk.h>
+
+#define replay_fail(why)                                                                                               \
+	do {                                                                                                           \
+		pr_err("replay: %s\n", why);                                                                           \
+		BUG();                                                                                                 \
+	} while (0)
+#else
 void replay_fail(const char *why) __attribute__((noreturn));
+#endif
 
 uint64_t take_number(struct replay *r);
 const unsigned char *take_bytes(struct replay *r, size_t *size);
