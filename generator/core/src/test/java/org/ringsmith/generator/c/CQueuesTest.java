@@ -8,6 +8,10 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ringsmith.generator.CompiledDevice;
@@ -36,5 +40,31 @@ class CQueuesTest {
         }
         assertThat(CProgram.run("gcc", folder, resource("edges.c"), "", "-O2", "-DRINGSMITH_INLINE=inline"))
                 .isEqualTo("done\n");
+    }
+
+    @Test
+    void aWordOfManyFlagsIsPrinted() {
+        List<Integer> bits = IntStream.range(0, 60).boxed().toList();
+        Function<String, String> each =
+                text -> bits.stream().map(bit -> text.formatted(bit)).collect(Collectors.joining(" "));
+        String description =
+                """
+device many {
+  layout Flags size 8 { w: le64 { %s } }
+  layout Index size 4 { at: le32 }
+  requests Sets(%s id: u8) { set }
+  context Q key n { n: u8 }
+  queue Setter of Q takes Sets {
+    ring sq { depth = 8  slot_size = 8  max_entries = 7  tail = taken.at }
+    record taken: Index
+    register db: Index
+    entry { ignore id  write Flags { %s } }
+    publish { write db { at = sq.next } }
+  }
+}
+""".formatted(each.apply("[%1$s] f%1$s"), each.apply("f%s: bool,"), each.apply("f%1$s = f%1$s"));
+
+        assertThat(new CQueues(CompiledDevice.resolve(description), Flavor.USER, COptions.DEFAULT).files())
+                .anySatisfy(file -> assertThat(file.text()).contains("f59 << 59"));
     }
 }

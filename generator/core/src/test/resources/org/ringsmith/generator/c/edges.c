@@ -115,8 +115,9 @@ static void arguments(void)
 
 	CHECK(edge_mover_init(&mover, &s, &r) == 0);
 	CHECK(edge_mover_move(&mover, 2, 0) == -EINVAL && edge_mover_move(&mover, EDGE_MODE_PLAIN, -10) == -EINVAL);
-	CHECK(edge_mover_move(&mover, EDGE_MODE_URGENT, -9) == 0 && edge_step_get_by(steps) == -9);
+	CHECK(edge_mover_move(&mover, EDGE_MODE_URGENT, -9) == 0 && edge_step_get_by(steps) == -8);
 	CHECK(edge_mover_publish(&mover) == -EBUSY && be32toh(called) == 1);
+	CHECK(edge_mover_move_v2(&mover, EDGE_MODE_PLAIN, -9, 5) == 0 && edge_step_get_by(&steps[1]) == -4);
 
 	open_queues();
 	CHECK(edge_sq_send_list(sqs, 0, 0, sges, ~0u) == -EINVAL);

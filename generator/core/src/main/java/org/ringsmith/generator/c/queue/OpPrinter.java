@@ -288,7 +288,9 @@ final class OpPrinter {
 
     private String assignment(Val target, Val value) {
         Term place = values.place(target);
-        if (value instanceof Val.Binary change && change.left().equals(target) && change.type() == target.type()) {
+        if (value instanceof Val.Binary change
+                && change.left().equals(target)
+                && change.type().equals(target.type())) {
             String operator = switch (change.sign()) {
                 case ADD -> "+";
                 case SUBTRACT -> "-";

@@ -69,7 +69,7 @@ public final class QueueNames {
                             .filter(routine -> Usage.isPublic(struct, routine) == isPublic)
                             .sorted(Comparator.comparing((Routine routine) ->
                                             !Usage.original(routine).isStandard())
-                                    .thenComparing(routine -> version(struct, routine)))
+                                    .thenComparingInt(routine -> version(struct, routine)))
                             .forEach(routine -> functions.put(routine, name(struct, routine))));
         }
     }

@@ -46,7 +46,8 @@ final class SignBits {
 
     /** The same, once its sign is extended. */
     private int extended(Val value) {
-        return isNatural(value) ? bits(value) : Long.SIZE;
+        int bits = bits(value);
+        return bits < width(value) ? bits : Long.SIZE;
     }
 
     private int unlimited(Val value) {
@@ -102,7 +103,7 @@ final class SignBits {
             case SHIFT_LEFT -> distance < 0 ? Long.SIZE : left + distance;
             case SHIFT_RIGHT ->
                 binary.unsigned() || left < Long.SIZE
-                        ? Math.max(0, bits(binary.left()) - Math.max(distance, 0))
+                        ? Math.max(0, Math.min(left, width(binary)) - Math.max(distance, 0))
                         : Long.SIZE;
             default -> Long.SIZE;
         };

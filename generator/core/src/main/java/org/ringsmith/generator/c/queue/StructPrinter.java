@@ -90,7 +90,7 @@ final class StructPrinter {
         }
         Usage.parts(struct).stream()
                 .filter(usage::needs)
-                .sorted(Comparator.comparing(StructPrinter::place))
+                .sorted(Comparator.comparingInt(StructPrinter::place))
                 .forEach(this::member);
         out.close("};").line("");
     }
@@ -102,7 +102,7 @@ final class StructPrinter {
         }
         return field.type() == Basic.SGES || Usage.listed(field.type()) != null
                 ? Integer.MAX_VALUE
-                : field.writer().ordinal();
+                : List.of(Field.Writer.values()).indexOf(field.writer());
     }
 
     private void printSizes() {

@@ -159,9 +159,7 @@ final class ValPrinter {
             case U64 -> wide(value);
             case U32 -> print(value).narrow();
             default ->
-                type == Basic.ANY_QUEUE
-                                && !(value instanceof Val.Var any && any.type() == type && !any.equals(Val.Var.SELF))
-                                && !(value instanceof Val.Use)
+                type == Basic.ANY_QUEUE && (value.equals(Val.Var.SELF) || value.type() instanceof Type.QueueRef)
                         ? Term.atom("&" + print(value) + "->link", Width.NONE)
                         : print(value);
         };
@@ -184,13 +182,10 @@ final class ValPrinter {
 
     /** In a signed type, for an operator that tells them apart. */
     Term signed(Val value) {
-        Term term = print(value);
+        Width width = Width.of(value.type());
+        Term term = print(width == Width.U32 && value instanceof Val.Convert narrowed ? narrowed.operand() : value);
         if (value instanceof Val.Const number) {
             return term.width() == Width.LITERAL ? term : Term.atom(CText.number(number.value(), true), term.width());
-        }
-        Width width = Width.of(value.type());
-        if (width == Width.U32 && value instanceof Val.Convert narrowed) {
-            term = print(narrowed.operand());
         }
         return signed.getOrDefault(value, term.cast(width == Width.U64 ? "int64_t" : "int32_t", width));
     }
@@ -348,10 +343,11 @@ final class ValPrinter {
 
     private Term logic(Val.Binary binary, String operator, Binding level) {
         Term left = print(binary.left());
-        if (binary.sign() == Sign.BOTH && print(binary.right()).text().equals("!false")) {
+        Term right = print(binary.right());
+        if (binary.sign() == Sign.BOTH && right.text().equals("!false")) {
             return left;
         }
-        return left.operate(operator, level, print(binary.right()), Width.NONE, left.binding() == level);
+        return left.operate(operator, level, right, Width.NONE, left.binding() == level);
     }
 
     private boolean isUnsigned(Val.Binary binary) {
@@ -375,25 +371,20 @@ final class ValPrinter {
                 ? print(Val.number(number.value() & last))
                 : print(signs.bits(far) <= Integer.bitCount(last) ? far : far.and(Val.number(last)));
         Width width = Width.of(value.type());
-        if (binary.sign() == Sign.SHIFT_LEFT || binary.unsigned() || signs.isNatural(value)) {
-            boolean keepsWidth = binary.sign() == Sign.SHIFT_RIGHT
-                    && print(value).width() != Width.LITERAL
-                    && far instanceof Val.Const number
-                    && number.value() < Integer.SIZE;
-            boolean losesSign = binary.sign() == Sign.SHIFT_LEFT
-                    && far instanceof Val.Const gone
-                    && gone.value() >= Integer.SIZE
-                    && gone.value() <= last;
-            Term shifted = keepsWidth
-                    ? print(value)
-                    : losesSign && value instanceof Val.Convert widened
-                            ? print(widened.operand()).as(width)
-                            : exact(value);
-            return shifted.operate(
-                    binary.sign() == Sign.SHIFT_LEFT ? "<<" : ">>", Binding.SHIFT, distance, shifted.width(), false);
+        long known = far instanceof Val.Const number ? number.value() & last : -1;
+        if (binary.sign() == Sign.SHIFT_LEFT) {
+            // The sign of a widened value does not matter if it is shifted out.
+            Term shifted = known >= Integer.SIZE && value instanceof Val.Convert widened
+                    ? print(widened.operand())
+                    : print(value);
+            return shifted.as(width).operate("<<", Binding.SHIFT, distance, width, false);
         }
-        return print(value)
-                .cast(width == Width.U64 ? "int64_t" : "int32_t", Width.NONE)
+        Term term = print(value);
+        if (binary.unsigned() || signs.isNatural(value)) {
+            Term shifted = term.width() != Width.LITERAL && known >= 0 && known < Integer.SIZE ? term : term.as(width);
+            return shifted.operate(">>", Binding.SHIFT, distance, shifted.width(), false);
+        }
+        return term.cast(width == Width.U64 ? "int64_t" : "int32_t", Width.NONE)
                 .operate(">>", Binding.SHIFT, distance, Width.NONE, false)
                 .as(width);
     }

@@ -81,31 +81,24 @@ final class CGlue {
     private String resource(QueueNames names, Struct struct, Part part) {
         String helper = "h" + text.length();
         String name = names.of(part);
-        switch (part) {
+        return switch (part) {
             case Memory memory
             when memory.kind() == Memory.Kind.CALLBACK -> {
                 text.append(
                         "static int %s(void *l, const void *message, size_t size) { return keep_message(l, %s, message, size); }\n"
                                 .formatted(helper, memories(struct).indexOf(memory) + 1));
-                return "add_region(l, sizes.%1$s);\nr.%1$s = %2$s;\n".formatted(name, helper);
+                yield "add_region(l, sizes.%1$s);\nr.%1$s = %2$s;\n".formatted(name, helper);
             }
-            case Memory memory -> {
-                return "r.%1$s = add_region(l, sizes.%1$s);\n".formatted(name);
-            }
+            case Memory memory -> "r.%1$s = add_region(l, sizes.%1$s);\n".formatted(name);
             case Field field
-            when field.type() instanceof Type.QueueTable(Struct listed) -> {
-                return finder(names, field, listed, "find_joined(%s)");
-            }
+            when field.type() instanceof Type.QueueTable(Struct listed) ->
+                finder(names, field, listed, "find_joined(%s)");
             case Field field
-            when field.type() instanceof Type.SharedTable(Struct listed) -> {
-                return finder(names, field, listed, "find_shared(l, %s, key)");
-            }
-            default -> {
-                return part instanceof Field field && field.type() == Basic.REGISTERED_MEMORY
-                        ? "r.write_registered = write_registered;\n"
-                        : "";
-            }
-        }
+            when field.type() instanceof Type.SharedTable(Struct listed) ->
+                finder(names, field, listed, "find_shared(l, %s, key)");
+            case Field field when field.type() == Basic.REGISTERED_MEMORY -> "r.write_registered = write_registered;\n";
+            default -> "";
+        };
     }
 
     private String finder(QueueNames names, Field table, Struct listed, String search) {

@@ -59,7 +59,7 @@ final class CTape {
 
     private final ByteArrayOutputStream tape = new ByteArrayOutputStream();
     private final CGlue glue = new CGlue();
-    private final Map<Device, QueueNames> devices = new IdentityHashMap<>();
+    private final IdentityHashMap<Device, QueueNames> devices = new IdentityHashMap<>();
     private final List<GeneratedFile> files = new ArrayList<>();
     private final List<String> steps = new ArrayList<>();
     private final List<Track> open = new ArrayList<>();
@@ -85,7 +85,7 @@ final class CTape {
     }
 
     private void mark(Mark mark, long... words) {
-        tape.write(mark.ordinal());
+        tape.write(List.of(Mark.values()).indexOf(mark));
         write(words);
     }
 
