@@ -158,7 +158,9 @@ final class StructPrinter {
         switch (part) {
             case Field table
             when table.type() instanceof Type.QueueTable ->
-                out.code(finder(table)).line(names.type(table.type()) + name + "[RINGSMITH_CACHED_QUEUES];");
+                out.code(finder(table))
+                        .line(names.type(table.type()) + names.member(table, "last_of_%s") + ";")
+                        .line(names.type(table.type()) + name + "[RINGSMITH_CACHED_QUEUES];");
             case Field table
             when table.type() instanceof Type.SharedTable ->
                 out.code(finder(table)).line("struct ringsmith_served " + name + "[RINGSMITH_CACHED_QUEUES];");

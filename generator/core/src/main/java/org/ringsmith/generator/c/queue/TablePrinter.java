@@ -42,20 +42,26 @@ final class TablePrinter {
         return "cq->%1$s ? cq->%1$s(cq->owner, key) : NULL;".formatted(names.finder(table));
     }
 
+    /** The last queue is tried first, since its address is at hand before the entry's key is. */
     private void printJoined() {
+        String last = "cq->" + names.member(table, "last_of_%s");
         out.comment("The caller may know queues that complete elsewhere, which no entry here must reach.");
         openFind()
-                .code(queue + "queue = " + cached("key") + ";")
+                .code(queue + "queue = " + last + ";")
                 .line("")
+                .when("ringsmith_likely(queue && queue->link.key == key)", "return queue;")
+                .code("queue = " + cached("key") + ";")
                 .open("if (ringsmith_unlikely(!queue || queue->link.key != key)) {")
                 .code("queue = " + ask())
                 .when("!queue || queue->link.key != key || queue->link.cq != cq", "return NULL;")
                 .code(cached("key") + " = queue;")
                 .close("}")
+                .line(last + " = queue;")
                 .line("return queue;")
                 .end()
                 .function("void", names.helper(table, "forget_in_%s"), List.of(self, queue + "queue"))
                 .code(cached("queue->link.key") + " = NULL;")
+                .line(last + " = NULL;")
                 .line("queue->link.cq = NULL;")
                 .end();
     }

@@ -2,6 +2,8 @@ package org.ringsmith.generator.plan.queue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -82,7 +84,12 @@ public record EntryPlan(
         conditions.stream().filter(Refusals::isLate).forEach(checker::require);
         checker.requireInLoops(body, Expr.TRUE);
         List<Step> steps = new StepPlanner(queue, checker.ranges).plan(body);
-        return new EntryPlan(guard, checks, extents, checker.take(), steps, checker.ranges);
+        // A check that reads only the context need not wait for the sizes.
+        Map<Boolean, List<Check>> late =
+                checker.take().stream().collect(Collectors.partitioningBy(Check::isOfSettings));
+        List<Check> early = Stream.concat(checks.stream(), late.getOrDefault(true, List.of()).stream())
+                .toList();
+        return new EntryPlan(guard, early, extents, late.getOrDefault(false, List.of()), steps, checker.ranges);
     }
 
     /** Keeps the conditions that earlier ones do not already imply. */

@@ -4,6 +4,7 @@
 #endif
 
 #define RINGSMITH_APART __attribute__((__noinline__, __unused__))
+#define ringsmith_likely(condition) __builtin_expect(!!(condition), 1)
 #define ringsmith_unlikely(condition) __builtin_expect(!!(condition), 0)
 
 /* The flags of a send and of a completion, with the values of libibverbs. */
