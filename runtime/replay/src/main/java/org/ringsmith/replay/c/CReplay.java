@@ -7,7 +7,6 @@ import java.nio.BufferUnderflowException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -31,7 +30,7 @@ public final class CReplay {
     private record Replies(List<byte[]> each, @Nullable String crash) {}
 
     private final CForm form;
-    private final Map<Job, Replies> replies = new IdentityHashMap<>();
+    private final IdentityHashMap<Job, Replies> replies = new IdentityHashMap<>();
 
     public CReplay(CProgram program, CForm form, List<Job> jobs) throws CProgram.Failure {
         this.form = form;
