@@ -91,7 +91,7 @@ final class StructPrinter {
         }
         Usage.parts(struct).stream()
                 .filter(usage::needs)
-                .sorted(Comparator.comparing(StructPrinter::place))
+                .sorted(Comparator.comparingInt(StructPrinter::place))
                 .forEach(this::member);
         out.close("};").line("");
     }
@@ -103,7 +103,7 @@ final class StructPrinter {
         }
         return field.type() == Basic.SGES || Usage.listed(field.type()) != null
                 ? Integer.MAX_VALUE
-                : field.writer().ordinal();
+                : List.of(Field.Writer.values()).indexOf(field.writer());
     }
 
     private void printSizes() {
@@ -159,7 +159,9 @@ final class StructPrinter {
         switch (part) {
             case Field table
             when table.type() instanceof Type.QueueTable ->
-                out.code(finder(table)).line(names.type(table.type()) + name + "[RINGSMITH_CACHED_QUEUES];");
+                out.code(finder(table))
+                        .line(names.type(table.type()) + names.member(table, "last_of_%s") + ";")
+                        .line(names.type(table.type()) + name + "[RINGSMITH_CACHED_QUEUES];");
             case Field table
             when table.type() instanceof Type.SharedTable ->
                 out.code(finder(table)).line("struct ringsmith_served " + name + "[RINGSMITH_CACHED_QUEUES];");

@@ -17,7 +17,7 @@ import org.ringsmith.generator.CompiledDevice;
 class QueuePropertyTest {
     private static final int SEEDS = Integer.getInteger("queue.seeds", 15);
 
-    private static final CTape TAPE = new CTape();
+    private static final CTape TAPE = new CTape(3);
 
     @TempDir
     Path folder;
@@ -57,7 +57,7 @@ class QueuePropertyTest {
                 // The device's side may be missing, or find no entry, but what there is of it must not fail.
                 Trials.run(compiled, seed, true);
             }
-            return Trials.run(compiled, seed, bothSides, TAPE.titled(text)).completed() > 0;
+            return Trials.run(compiled, seed, bothSides, TAPE.offer(text)).completed() > 0;
         } catch (Exception | AssertionError e) {
             throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
         }
