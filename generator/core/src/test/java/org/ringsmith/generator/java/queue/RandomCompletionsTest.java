@@ -63,7 +63,7 @@ class RandomCompletionsTest {
             assertThat(compiled.sources().resolve(JavaGenerator.path(JavaNames.deviceClass(device, "Simulator"))))
                     .content()
                     .doesNotContainPattern("There is no \\w+Writer");
-            assertThat(Trials.run(compiled, seed, false, TAPE.titled(text)).completed())
+            assertThat(Trials.run(compiled, seed, false, TAPE.offer(text)).completed())
                     .isPositive();
             assertThat(Trials.run(compiled, seed, true).posted()).isPositive();
         } catch (Exception | AssertionError e) {

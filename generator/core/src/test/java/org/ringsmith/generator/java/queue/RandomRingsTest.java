@@ -33,7 +33,7 @@ class RandomRingsTest {
             assertThat(Files.readString(
                             folder.resolve(compiled.sources()).resolve("org/example/rings/RingsSimulator.java")))
                     .contains("class JobsReader");
-            assertThat(Trials.run(compiled, seed, false, TAPE.titled(text)).posted())
+            assertThat(Trials.run(compiled, seed, false, TAPE.offer(text)).posted())
                     .isPositive();
             assertThat(Trials.run(compiled, seed, true).posted()).isPositive();
         } catch (Exception | AssertionError e) {
