@@ -1,5 +1,5 @@
 /*
- * Creates address handles. The hns provider asks libibverbs two things about the network, which has no part here. So
+ * Creates address handles. The hns and irdma providers ask libibverbs about the network, which has no part here. So
  * they are answered in this file, which comes first in the dynamic linker's search.
  */
 #include "oracle.h"
@@ -14,6 +14,13 @@ int ibv_resolve_eth_l2_from_gid(struct ibv_context *context, struct ibv_ah_attr 
 {
 	(void)context, (void)peer, (void)vlan;
 	memcpy(mac, peer_mac, ETHERNET_LL_SIZE);
+	return 0;
+}
+
+int ibv_query_gid(struct ibv_context *context, uint8_t port, int index, union ibv_gid *gid)
+{
+	(void)context, (void)port, (void)index;
+	memset(gid, 0, sizeof(*gid));
 	return 0;
 }
 

@@ -5,6 +5,7 @@ import json
 import math
 import subprocess
 import sys
+from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -16,7 +17,7 @@ from scenario import Scenario
 from suite import scenarios_for
 from trace_format import Json, OracleError, dumps
 
-from devices import DEVICES
+from devices import DEVICES, TIMED
 
 
 def replay(build: Path, trace: Json) -> Json:
@@ -74,9 +75,9 @@ def parse_arguments() -> argparse.Namespace:
     for name, purpose in ("replay", "print what the provider did"), ("record", "print it with expect filled in"):
         commands.add_parser(name, help=purpose).add_argument("trace", type=Path)
 
-    def for_device(name: str, purpose: str) -> argparse.ArgumentParser:
+    def for_device(name: str, purpose: str, devices: Collection[str] = DEVICES) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose)
-        command.add_argument("device", choices=DEVICES)
+        command.add_argument("device", choices=devices)
         return command
 
     random = for_device("random", "print a recorded random trace")
@@ -87,7 +88,7 @@ def parse_arguments() -> argparse.Namespace:
     suite = for_device("suite", "record the directed scenarios into a folder")
     suite.add_argument("folder", type=Path)
     suite.add_argument("--seed", type=int, default=0)
-    timing = for_device("bench", "time the provider")
+    timing = for_device("bench", "time the provider", TIMED)
     timing.set_defaults(cases="bench")
     others = timing.add_mutually_exclusive_group()
     for name, work in (

@@ -12,7 +12,7 @@ from recorder import SOURCE
 from trace_format import OracleError
 
 import oracle
-from devices import DEVICES
+from devices import DEVICES, TIMED
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parent / "devices"
@@ -61,7 +61,7 @@ class OracleTest(unittest.TestCase):
     def test_the_benchmark_gives_the_harder_cases_only_when_asked(self):
         usual = ["write_1", "write_32", "inline_send_1", "cas_1", "recv_1", "recv_32", "poll_1", "poll_32"]
         harder = ["varying_inline_1", "mixed_kinds_1", "sparse_poll_1"]
-        for device in DEVICES:
+        for device in TIMED:
             for names, options in (usual, {}), (harder, {"cases": "harder", "seconds": 0.01}):
                 with self.subTest(device=device, **options):
                     report = oracle.bench(self.build, device, 1, **options)
