@@ -3,7 +3,7 @@
 import struct
 from random import Random
 
-from device import ATOMIC_OPCODES, RDMA_OPCODES, Completion, Device, numbered_address
+from device import ATOMIC_OPCODES, RDMA_OPCODES, Completion, Device, inline_size, numbered_address
 from trace_format import Json, from_int, to_int
 
 SPARE_SEND_SLOTS = 129
@@ -46,7 +46,8 @@ class BnxtRe(Device):
 
     def is_sound(self, qp: Json, wr: Json, heads: dict[str, int], free_slots: int) -> bool:
         # The provider starts each piece of inline data 16 bytes after the one before, whatever their lengths.
-        return all(len(piece) == 2 * 16 for piece in wr.get("inline", [])[:-1])
+        whole = all(len(piece) == 2 * 16 for piece in wr.get("inline", [])[:-1])
+        return whole and inline_size(wr) <= qp["max_inline"]
 
     def cqe(self, done: Completion, rng: Random) -> bytes:
         handle = to_int(done.qp["params"]["handle"])

@@ -7,6 +7,8 @@ from device import DATAGRAM_OPCODES, Completion, Device, numbered_address, power
 from trace_format import Json
 
 SUB_CQS = 2
+SEND_SIDE, RECEIVE_SIDE = 2, 4
+TAG_OFFSETS = {False: 0, True: 8}  # by whether the request is a receive
 
 
 class Efa(Device):
@@ -55,8 +57,9 @@ class Efa(Device):
         return len(wr["sges"])
 
     def tag(self, entry: bytes, receive: bool) -> int | None:
-        return struct.unpack_from("<H", entry, 8 if receive else 0)[0]
+        return struct.unpack_from("<H", entry, TAG_OFFSETS[receive])[0]
 
     def cqe(self, done: Completion, rng: Random) -> bytes:
-        flags = ~done.lap & 1 | (4 if done.receive else 2) | (done.receive and done.opcode == "send_with_imm") << 3
+        flags = ~done.lap & 1 | (RECEIVE_SIDE if done.receive else SEND_SIDE)
+        flags |= (done.receive and done.opcode == "send_with_imm") << 3
         return struct.pack("<HBBHH8s", done.index, done.code, flags, done.qpn, done.length & 0xFFFF, rng.randbytes(8))

@@ -5,9 +5,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.ringsmith.devices.bnxt_re.BnxtReSimulator;
 import org.ringsmith.devices.erdma.ErdmaSimulator;
 import org.ringsmith.devices.hns.HnsSimulator;
 import org.ringsmith.devices.hns_hip09.HnsHip09Simulator;
+import org.ringsmith.devices.irdma.IrdmaSimulator;
 import org.ringsmith.devices.mlx5.Mlx5Simulator;
 import org.ringsmith.devices.rxe.RxeSimulator;
 import org.ringsmith.devices.xscale_andes.XscaleAndesSimulator;
@@ -20,8 +22,10 @@ import org.ringsmith.runtime.loopback.Loopback;
 public final class Main {
     static final List<Simulator> DEVICES = List.of(
             new ErdmaSimulator(),
+            new BnxtReSimulator(),
             new HnsSimulator(),
             new HnsHip09Simulator(),
+            new IrdmaSimulator(),
             new Mlx5Simulator(),
             new RxeSimulator(),
             new XscaleAndesSimulator(),

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.ringsmith.devices.efa.EfaSimulator;
+import org.ringsmith.devices.efa_writes.EfaWritesSimulator;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.Post;
@@ -43,7 +45,8 @@ final class Bench implements AutoCloseable {
     }
 
     static Simulator simulator(String name) {
-        return Main.DEVICES.stream()
+        // The applications need connected QPs, which EFA lacks.
+        return Stream.concat(Main.DEVICES.stream(), Stream.of(new EfaSimulator(), new EfaWritesSimulator()))
                 .filter(simulator -> simulator.driver().name().equals(name))
                 .findFirst()
                 .orElseThrow();

@@ -32,7 +32,6 @@ import org.ringsmith.runtime.device.Simulator;
 @MethodSource("devices")
 class DatagramTest {
     private static final int QKEY = 0x1122_3344;
-    private static final QpLimits LIMITS = QpLimits.of(16).withSges(3, 1).withInline(48);
 
     @AutoClose
     private final Bench bench;
@@ -43,19 +42,28 @@ class DatagramTest {
     private final QueuePair receiver;
     private final SendQueue sq;
     private final Destination to;
+    private final QpLimits limits;
+    /** EFA has no connected QPs, signals every send, and has no flag for the route header. */
+    private final boolean isEfa;
 
     DatagramTest(Simulator simulator) {
+        isEfa = simulator.driver().name().startsWith("efa");
+        limits = QpLimits.of(16).withSges(2, 1).withInline(isEfa ? 32 : 48);
         bench = new Bench(simulator, Map.of());
         sent = bench.device.createCq(64);
         received = bench.device.createCq(64);
-        sender = bench.device.createDatagramQp(LIMITS, QKEY, sent, sent);
-        receiver = bench.device.createDatagramQp(LIMITS, QKEY, received, received);
+        sender = bench.device.createDatagramQp(limits, QKEY, sent, sent);
+        receiver = bench.device.createDatagramQp(limits, QKEY, received, received);
         sq = sender.sendQueue();
         to = new Destination(bench.device.createAddressHandle(bench.device.address(receiver)), receiver.qpNum(), QKEY);
     }
 
     static Stream<Named<Simulator>> devices() {
-        return Bench.devices("hns", "hns_hip09", "mlx5", "rxe");
+        return Bench.devices("bnxt_re", "efa", "efa_writes", "hns", "hns_hip09", "irdma", "mlx5", "rxe");
+    }
+
+    private int routeFlag() {
+        return isEfa ? 0 : WcFlags.GRH;
     }
 
     private void receive(long id, long offset, int length) {
@@ -75,7 +83,7 @@ class DatagramTest {
         assertThat(received.next()).isTrue();
         assertThat(received.qpNum()).isEqualTo(receiver.qpNum());
         assertThat(received.srcQp()).isEqualTo(sender.qpNum());
-        assertThat(received.flags()).isEqualTo(WcFlags.GRH);
+        assertThat(received.flags()).isEqualTo(routeFlag());
         assertThat(received.byteLen()).isEqualTo(45);
         assertThat(HexFormat.of().formatHex(bench.received(0, 8))).isEqualTo("6000000000201b01");
         assertThat(bench.received(Grh.SIZE, 5)).isEqualTo(bench.sent(0, 5));
@@ -85,13 +93,14 @@ class DatagramTest {
     @Test
     void inlineDatagramsOfEveryLengthArriveOverManyLaps() {
         for (int i = 0; i < 490; i++) {
-            int length = i % 49;
+            int length = i % (limits.maxInline() + 1);
             receive(i, 0, 128);
             publish(sq, sq.sendToWithImmInline(i, SIGNALED, to, 0x01020304 + i, bench.out, i, length));
 
             assertThat(bench.drain(sent)).containsExactly(i + " SUCCESS");
             assertThat(bench.drain(received, cq -> cq.byteLen() + " " + cq.imm() + " " + cq.flags()))
-                    .containsExactly((Grh.SIZE + length) + " " + (0x01020304 + i) + " 3");
+                    .containsExactly(
+                            (Grh.SIZE + length) + " " + (0x01020304 + i) + " " + (routeFlag() | WcFlags.WITH_IMM));
             assertThat(bench.received(Grh.SIZE, length)).isEqualTo(bench.sent(i, length));
         }
     }
@@ -101,16 +110,19 @@ class DatagramTest {
         for (int i = 0; i < 3; i++) {
             receive(i, 100L * i, 100);
         }
+        int quiet = isEfa ? SIGNALED : 0;
         SendList list = new SendList();
-        list.sendTo(1, 0, to).sge(bench.out.address(), 3, bench.outKey).sge(bench.out.address() + 9, 4, bench.outKey);
-        list.sendToWithImm(2, 0, to, 77).sge(bench.out.address(), 6, bench.outKey);
+        list.sendTo(1, quiet, to)
+                .sge(bench.out.address(), 3, bench.outKey)
+                .sge(bench.out.address() + 9, 4, bench.outKey);
+        list.sendToWithImm(2, quiet, to, 77).sge(bench.out.address(), 6, bench.outKey);
         assertThat(sq.postSend(list)).isEqualTo(Post.OK);
         try (SendBuilder batch = sq.newBuilder().start()) {
             batch.sendTo(3, SIGNALED, to).inline(bench.out, 20, 2).inline(bench.out, 22, 9);
             assertThat(batch.complete()).isEqualTo(Post.OK);
         }
 
-        assertThat(bench.drain(sent)).containsExactly("3 SUCCESS");
+        assertThat(bench.drain(sent)).hasSize(isEfa ? 3 : 1).endsWith("3 SUCCESS");
         WcList done = new WcList(4);
         assertThat(received.poll(done)).isEqualTo(3);
         assertThat(Stream.of(0, 1, 2).map(done::get).map(Wc::srcQp)).containsOnly(sender.qpNum());
@@ -121,15 +133,17 @@ class DatagramTest {
 
     @Test
     void whatNobodyTakesIsLostAndTheSenderIsNotTold() {
-        QueuePair connected = bench.device.createQp(LIMITS, received, received);
-        publish(connected.recvQueue(), connected.recvQueue().recv(8, bench.in.address(), 100, bench.inKey));
+        QueuePair other = isEfa
+                ? bench.device.createDatagramQp(limits, QKEY + 2, received, received)
+                : bench.device.createQp(limits, received, received);
+        publish(other.recvQueue(), other.recvQueue().recv(8, bench.in.address(), 100, bench.inKey));
         send(1, to, 8);
         assertThat(bench.drain(sent)).containsExactly("1 SUCCESS");
 
         receive(9, 0, 100);
         send(2, new Destination(to.handle(), to.qpNum(), QKEY + 1), 8);
-        send(3, new Destination(to.handle(), 0xff_fffe, QKEY), 8);
-        send(4, new Destination(to.handle(), connected.qpNum(), QKEY), 8);
+        send(3, new Destination(to.handle(), 0xfffe, QKEY), 8);
+        send(4, new Destination(to.handle(), other.qpNum(), QKEY), 8);
 
         assertThat(bench.drain(sent)).containsExactly("2 SUCCESS", "3 SUCCESS", "4 SUCCESS");
         assertThat(bench.drain(received)).isEmpty();
@@ -183,7 +197,15 @@ class DatagramTest {
 
     @Test
     void theTwoKindsOfQpRefuseEachOthersUses() {
-        QueuePair connected = bench.device.createQp(LIMITS, sent, sent);
+        if (isEfa) {
+            assertThat(sq.send(1, SIGNALED, bench.out.address(), 8, bench.outKey))
+                    .isEqualTo(Post.UNSUPPORTED);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> bench.device.createQp(limits, sent, sent))
+                    .withMessageContaining("no connected queue pairs");
+            return;
+        }
+        QueuePair connected = bench.device.createQp(limits, sent, sent);
 
         assertThat(sq.send(1, 0, bench.out.address(), 8, bench.outKey)).isEqualTo(Post.INVALID);
         assertThat(connected.sendQueue().sendTo(1, 0, to, bench.out.address(), 8, bench.outKey))

@@ -140,7 +140,7 @@ class LoopbackTest {
     void atomicsAreExecutedWhereTheDeviceHasThem() {
         remote.set(JAVA_LONG, 0, 1L << 40);
         int code = sq.atomicFetchAndAdd(1, SIGNALED, remote.address(), rkey, 5, local.address(), 8, lkey);
-        if (name.startsWith("xscale")) {
+        if (name.startsWith("xscale") || name.equals("irdma")) {
             assertThat(code).isEqualTo(Post.UNSUPPORTED);
             return;
         }

@@ -27,7 +27,7 @@ class MissingFeaturesTest {
         assertThat(Main.DEVICES)
                 .filteredOn(simulator -> simulator.supports(Feature.DATAGRAMS))
                 .extracting(simulator -> simulator.driver().name())
-                .containsExactly("hns", "hns_hip09", "mlx5", "rxe");
+                .containsExactly("bnxt_re", "hns", "hns_hip09", "irdma", "mlx5", "rxe");
         assertThatThrownBy(() -> bench.device.createDatagramQp(QpLimits.of(4), 1, cq, cq))
                 .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessage("erdma loopback has no datagram QPs");

@@ -26,7 +26,7 @@ import org.ringsmith.runtime.loopback.Loopback;
 
 /** Runs the Java of docs/queue-kinds.md. */
 @ParameterizedClass
-@MethodSource("org.ringsmith.examples.DatagramTest#devices")
+@MethodSource("org.ringsmith.examples.SharedReceivesTest#devices")
 class QueueKindsManualTest {
     private static final int QKEY = 0x1234;
     private static final int BUFFERS = 4;

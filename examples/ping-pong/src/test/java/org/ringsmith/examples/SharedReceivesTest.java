@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +45,7 @@ import org.ringsmith.runtime.device.Simulator;
 
 /** A server with one pool of buffers. A receive's id is the number of its buffer, and a message is 8 bytes of {@code out}. */
 @ParameterizedClass
-@MethodSource("org.ringsmith.examples.DatagramTest#devices")
+@MethodSource("devices")
 class SharedReceivesTest {
     private static final int BUFFERS = 63;
     private static final int BUFFER_SIZE = 64;
@@ -100,6 +101,10 @@ class SharedReceivesTest {
         }
         srq.abort();
         return room;
+    }
+
+    static Stream<Named<Simulator>> devices() {
+        return Bench.devices("hns", "hns_hip09", "mlx5", "rxe");
     }
 
     @Test

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /**
  * Creates one device's verbs queues for code that does not know the device. One is generated for each device that has
- * a send queue and a completion queue. Without a receive queue, every receive is {@link Post#UNSUPPORTED}.
+ * a completion queue, and a send or a receive queue. Every request of a side that it lacks is {@link Post#UNSUPPORTED}.
  *
  * <p>Settings are the values of the description's contexts, by name, with 0 and 1 for bools. Those that the device does
  * not have are ignored, and those that are left out take the description's defaults. Every method throws {@link
@@ -28,6 +28,21 @@ public interface Driver {
 
     /** Creates a completion queue on a ring that the device has not used yet. */
     CompletionQueue createCq(Map<String, Long> settings, Regions regions);
+
+    /** Whether receives complete on another kind of queue than sends. Only {@link #createRecvCq} then makes theirs. */
+    default boolean hasTwoKindsOfCq() {
+        return false;
+    }
+
+    /** What a completion queue for receives needs with these settings. */
+    default List<RegionSpec> recvCqRegions(Map<String, Long> settings) {
+        return cqRegions(settings);
+    }
+
+    /** Creates a completion queue for receives. */
+    default CompletionQueue createRecvCq(Map<String, Long> settings, Regions regions) {
+        return createCq(settings, regions);
+    }
 
     /**
      * Creates a QP's work queues on unused rings. The completion queues are this driver's, and may be the same. If the

@@ -2,6 +2,7 @@ package org.ringsmith.replay;
 
 import com.google.gson.Gson;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,11 +33,30 @@ public final class Manifest {
 
     public TraceException lacksQueues() {
         return new TraceException("the trace has queues, but the device "
-                + facts.get("device").text() + " does not describe a verbs send queue and completion queue");
+                + facts.get("device").text() + " does not describe a verbs work queue and completion queue");
     }
 
     public TraceException lacksSharedQueue(Node srq) {
         return srq.error("cannot be created: " + facts.get("device").text() + " describes no shared receive queue");
+    }
+
+    /** The completion queues that take receives, where those are of another kind than the ones that take sends. */
+    public static Set<String> recvCqs(Node header) {
+        Set<String> names = new HashSet<>();
+        header.members("qps").values().forEach(qp -> names.add(qp.get("recv_cq").text()));
+        for (Node qp : header.members("qps").values()) {
+            Node sendCq = qp.get("send_cq");
+            if (names.contains(sendCq.text())) {
+                throw sendCq.error(
+                        "is also a recv_cq, but this device's sends and receives complete on different kinds of queue");
+            }
+        }
+        return names;
+    }
+
+    /** A QP that never sends need not name one. */
+    public static Node sendCq(Node qp) {
+        return qp.get(qp.find("send_cq") == null ? "recv_cq" : "send_cq");
     }
 
     /** The settings that a trace gives one of its queues. */

@@ -2,6 +2,7 @@ package org.ringsmith.replay;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ringsmith.runtime.CompletionQueue;
@@ -23,9 +24,13 @@ final class Queues {
             return;
         }
         Driver driver = classes.driver();
+        Set<String> recvCqs = driver.hasTwoKindsOfCq() ? Manifest.recvCqs(header) : Set.of();
         header.members("cqs").forEach((name, cq) -> {
             Map<String, Long> settings = settings(cq);
-            cqs.put(name, create(cq, () -> driver.createCq(settings, memory.of(name, driver.cqRegions(settings)))));
+            Supplier<CompletionQueue> creation = recvCqs.contains(name)
+                    ? () -> driver.createRecvCq(settings, memory.of(name, driver.recvCqRegions(settings)))
+                    : () -> driver.createCq(settings, memory.of(name, driver.cqRegions(settings)));
+            cqs.put(name, create(cq, creation));
         });
         header.members("srqs").forEach((name, srq) -> {
             if (!driver.supports(Feature.SHARED_RECEIVES)) {
@@ -36,7 +41,7 @@ final class Queues {
         });
         header.members("qps").forEach((name, qp) -> {
             Map<String, Long> settings = settings(qp);
-            CompletionQueue sendCq = qp.get("send_cq").among(cqs);
+            CompletionQueue sendCq = Manifest.sendCq(qp).among(cqs);
             CompletionQueue recvCq = qp.get("recv_cq").among(cqs);
             Node srq = qp.find("srq");
             Supplier<QueuePair> creation = srq == null

@@ -9,9 +9,11 @@ import java.util.Locale;
 /** How each verbs device spells a completion. None of this is generated, so it shares no mistake with what is. */
 enum Card {
     ACME(64),
+    BNXT_RE(127),
     ERDMA(64),
     HNS(64),
     HNS_HIP09(64),
+    IRDMA(255),
     MLX5(32),
     RXE(63),
     XSCALE_ANDES(64),
@@ -54,8 +56,23 @@ enum Card {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** The slots of a {@link Rig}'s send ring, which is the smallest that the device has, or 64. */
+    int sendDepth() {
+        return this == BNXT_RE ? 256 : this == IRDMA ? 512 : Rig.DEPTH;
+    }
+
+    /** How many receives fit. */
+    int recvCapacity() {
+        return this == RXE || this == BNXT_RE || this == IRDMA ? Rig.DEPTH - 1 : Rig.DEPTH;
+    }
+
+    /** Whether a send's entry gives a completion for each signaled send up to it, and a failure for the oldest. */
+    boolean coalesces() {
+        return this == BNXT_RE;
+    }
+
     boolean flushesInSoftware() {
-        return name().startsWith("XSCALE") || name().startsWith("HNS");
+        return name().startsWith("XSCALE") || name().startsWith("HNS") || this == BNXT_RE;
     }
 
     boolean flushesUnsignaledSends() {
@@ -78,6 +95,12 @@ enum Card {
                         .order(LITTLE_ENDIAN)
                         .putInt(e.slot << 16 | e.ifFailed(1))
                         .putInt(IMM);
+            case BNXT_RE ->
+                (e.receive
+                                ? little(32).putInt(e.length).putInt(IMM).putLong(e.qpn)
+                                : little(32).putLong(e.qpn).putInt((e.slot + 1) % sendDepth()))
+                        .putInt(24, e.pick(0, 0, 1) << 17 | e.ifFailed(1) << 8 | e.pick(0, 1, 1) << 1 | evenLap);
+            case IRDMA -> irdmaCqe(e, evenLap);
             case ERDMA ->
                 ByteBuffer.allocate(32)
                         .putInt(evenLap << 31 | e.pick(2, 4, 12) << 16 | e.pick(0, 1, 1) << 8 | e.ifFailed(1))
@@ -117,6 +140,19 @@ enum Card {
                         .putInt(28, oddLap << 31);
         };
         return cqe.array();
+    }
+
+    /** Immediate data takes a second slot, which is given here as if it lay in the same lap. */
+    private ByteBuffer irdmaCqe(Event e, int valid) {
+        boolean extended = e.pick(0, 0, 1) == 1;
+        int index = e.slot % (e.receive ? Rig.DEPTH : sendDepth());
+        int flags = e.pick(0x43, 4, 5) << 24 | e.ifFailed(1) << 23 | e.pick(0, 0, 1) << 18;
+        ByteBuffer cqe = little(extended ? 64 : 32)
+                .putInt(e.length)
+                .putInt(20, e.qpn)
+                .putInt(24, e.ifFailed(2 << 16))
+                .putInt(28, valid << 31 | flags | index);
+        return extended ? cqe.putInt(32, IMM).putInt(60, valid << 31 | 1 << 30) : cqe;
     }
 
     private static int mlx5Kind(Event e) {

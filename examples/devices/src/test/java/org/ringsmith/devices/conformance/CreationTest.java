@@ -39,7 +39,7 @@ class CreationTest {
         for (String name : List.of("qpn", "sq_depth", "rq_depth", "sig_all", "cqn", "depth")) {
             long unfit = name.endsWith("depth") ? 96 : 1L << 32;
             for (long value : new long[] {unfit, -1, (1L << 32) + 64, Long.MIN_VALUE}) {
-                Map<String, Long> settings = new HashMap<>(Rig.SETTINGS);
+                Map<String, Long> settings = new HashMap<>(rig.settings);
                 settings.put(name, value);
 
                 assertThatIllegalArgumentException()
@@ -52,7 +52,7 @@ class CreationTest {
 
     @Test
     void aMissingSettingIsNamed() {
-        Map<String, Long> settings = new HashMap<>(Rig.SETTINGS);
+        Map<String, Long> settings = new HashMap<>(rig.settings);
         settings.remove("qpn");
 
         assertThatIllegalArgumentException().isThrownBy(() -> create(settings)).withMessageContaining("qpn");
@@ -60,9 +60,9 @@ class CreationTest {
 
     @Test
     void aRegionThatWillNotDoIsNamedAndTheQpsNumberStaysFree() {
-        assertEachRegionIsChecked(driver.cqRegions(Rig.SETTINGS), regions -> driver.createCq(Rig.SETTINGS, regions));
+        assertEachRegionIsChecked(driver.cqRegions(rig.settings), regions -> driver.createCq(rig.settings, regions));
         assertEachRegionIsChecked(
-                driver.qpRegions(Rig.SETTINGS), regions -> driver.createQp(Rig.SETTINGS, rig.cq, rig.cq, regions));
+                driver.qpRegions(rig.settings), regions -> driver.createQp(rig.settings, rig.cq, rig.cq, regions));
 
         Rig.Qp qp = rig.qp(5);
         Posting.LIST.post(qp, Wr.sends(7, 8));
@@ -73,11 +73,11 @@ class CreationTest {
     @Test
     void aNumberThatIsTakenOrAnotherDevicesCqIsRefused() {
         Rig.Qp first = rig.qp(5);
-        Regions regions = new Rig.Shared(driver.qpRegions(Rig.SETTINGS), Arena.ofAuto()).regions;
+        Regions regions = new Rig.Shared(driver.qpRegions(rig.settings), Arena.ofAuto()).regions;
         Rig foreign = new Rig(card == Card.ERDMA ? Card.HNS : Card.ERDMA);
 
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> driver.createQp(Rig.SETTINGS, foreign.cq, foreign.cq, regions));
+                .isThrownBy(() -> driver.createQp(rig.settings, foreign.cq, foreign.cq, regions));
         if (card.tracksRequests()) {
             assertThatIllegalArgumentException().isThrownBy(() -> rig.qp(5));
         }

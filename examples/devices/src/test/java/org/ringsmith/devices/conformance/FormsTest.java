@@ -70,7 +70,7 @@ class FormsTest {
     void inlineBytesOfEveryLengthAreStoredAlikeOverOldOnesAndRoundTheEnd(Card card) {
         byte[] bytes = new byte[100];
         new Random(1).nextBytes(bytes);
-        for (int slot : new int[] {0, Rig.DEPTH - 1}) {
+        for (int slot : new int[] {0, card.sendDepth() - 1}) {
             for (int length = 0; length <= 97; length++) {
                 MemorySegment source = MemorySegment.ofArray(bytes).asSlice(0, 3 + length);
                 try (Arena checked = Arena.ofConfined();

@@ -54,7 +54,7 @@ class PostingTest {
 
     @Test
     void aFullReceiveRingTakesOneMoreForEachCompletion() {
-        int capacity = card == Card.RXE ? Rig.DEPTH - 1 : Rig.DEPTH;
+        int capacity = card.recvCapacity();
         assertThat(form.offerReceives(qp, Wr.sends(0, 100))).isEqualTo(new Result(capacity, Post.FULL));
 
         qp.received(Outcome.SUCCESS, 8);

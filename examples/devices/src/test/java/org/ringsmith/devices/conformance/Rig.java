@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.ringsmith.runtime.SharedRecvQueue;
 final class Rig {
     static final int DEPTH = 64;
     static final int XSCALE_SEGMENTS = 8;
+    static final int IRDMA_SLOT = 32;
     static final int RXE_PRODUCER = 128;
     static final int RXE_CONSUMER = 256;
 
@@ -46,7 +48,7 @@ final class Rig {
     final CompletionQueue cq;
     final Shared shared;
 
-    private final Map<String, Long> settings = new HashMap<>(SETTINGS);
+    final Map<String, Long> settings = new HashMap<>(SETTINGS);
     private final Arena arena;
     private int written;
 
@@ -61,6 +63,7 @@ final class Rig {
     Rig(Card card, Map<String, Long> changes, ClassLoader loader, Arena arena) {
         this.card = card;
         this.arena = arena;
+        settings.put("sq_depth", (long) card.sendDepth());
         settings.putAll(changes);
         driver = Catalog.driver(card.device(), loader);
         shared = new Shared(driver.cqRegions(settings), arena);
@@ -87,6 +90,13 @@ final class Rig {
 
     /** Writes the CQ's next entry, and returns where it lies. */
     MemorySegment write(byte[] cqe) {
+        if (card == Card.IRDMA && cqe.length > IRDMA_SLOT) {
+            MemorySegment first = write(Arrays.copyOf(cqe, IRDMA_SLOT));
+            byte[] second = Arrays.copyOfRange(cqe, IRDMA_SLOT, cqe.length);
+            second[IRDMA_SLOT - 1] ^= (byte) (written % depth("depth") == 0 ? 0x80 : 0);
+            write(second);
+            return first;
+        }
         int slot = written++ % depth("depth");
         MemorySegment entry = shared.segment("ring").asSlice((long) slot * cqe.length, cqe.length);
         entry.copyFrom(MemorySegment.ofArray(cqe));

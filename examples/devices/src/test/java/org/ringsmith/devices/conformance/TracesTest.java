@@ -26,8 +26,8 @@ class TracesTest {
     }
 
     @Test
-    void everyVerbsDeviceHasACardForTheQueueTests() {
-        assertThat(Catalog.verbsDevices())
+    void everyDeviceWithConnectedQpsHasACardForTheQueueTests() {
+        assertThat(Catalog.verbsDevices().filter(device -> !device.startsWith("efa")))
                 .containsExactlyInAnyOrderElementsOf(
                         Arrays.stream(Card.values()).map(Card::device).toList());
     }

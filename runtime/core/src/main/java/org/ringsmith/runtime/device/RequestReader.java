@@ -37,6 +37,8 @@ public abstract class RequestReader {
     private long published;
     private boolean counted;
     private long boundary;
+    private long mostSlots = Long.MAX_VALUE;
+    private long mostRequests = Long.MAX_VALUE;
     private Request guess = new Request();
 
     /** Makes one for the queue of that name and key. */
@@ -115,6 +117,17 @@ public abstract class RequestReader {
     /** Says that fillers go before an entry that would cross a multiple of so many slots. */
     protected final void boundary(long slots) {
         boundary = slots;
+    }
+
+    /** Says how many slots the host may have in use, and by how many requests. */
+    protected final void limits(long slots, long requests) {
+        mostSlots = slots;
+        mostRequests = requests;
+    }
+
+    /** How many requests the host can have outstanding, however long they are. */
+    public final long capacity() {
+        return Math.min(mostRequests, mostSlots / lanes.getFirst().maxSpan());
     }
 
     /** Whether the description leaves flushing to the host. */

@@ -19,6 +19,11 @@ public interface Simulator {
     /** The most slots that one send request takes. */
     int maxSendSpan();
 
+    /** The least value of the setting {@code sq_depth}. */
+    default long leastSendDepth() {
+        return 1;
+    }
+
     /** Reads a QP's send queue. */
     RequestReader sendReader(Map<String, Long> settings, Regions regions);
 

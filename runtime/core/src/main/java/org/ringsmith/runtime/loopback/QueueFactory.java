@@ -20,7 +20,7 @@ import org.ringsmith.runtime.device.Simulator;
 
 /** Makes both sides of a loopback device's queues: it chooses their settings, and allocates their regions. */
 final class QueueFactory {
-    /** Deep enough for any description's least ring. */
+    /** Some rings have no smaller size. */
     private static final int LEAST_DEPTH = 64;
 
     private final Simulator simulator;
@@ -74,7 +74,7 @@ final class QueueFactory {
             Map<Integer, Endpoint> network) {
         Map<String, Long> settings = settings(Map.of(
                 "qpn", (long) freeQpNumber(network),
-                "sq_depth", ringDepth((long) limits.sendDepth() * simulator.maxSendSpan()),
+                "datagram", 0L,
                 "max_send_sge", (long) limits.maxSendSge(),
                 "max_inline", (long) limits.maxInline(),
                 "sig_all", limits.signalAll() ? 1L : 0L));
@@ -86,6 +86,9 @@ final class QueueFactory {
         settings.putAll(overrides);
         if (network.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
             throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
+        }
+        if (!settings.containsKey("sq_depth")) {
+            settings.put("sq_depth", sendDepth(limits.sendDepth(), settings));
         }
         Regions regions = allocate(driver.qpRegions(settings));
         CompletionWriter sendWriter = writer(sendCq);
@@ -101,6 +104,18 @@ final class QueueFactory {
         return isSet(settings, "datagram") && driver.supports(Feature.DATAGRAMS)
                 ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network)
                 : new ReliableEndpoint(parts);
+    }
+
+    /** The slots of a ring that takes so many requests. Some devices keep many slots free. */
+    private long sendDepth(int requests, Map<String, Long> settings) {
+        long depth = Math.max(
+                ringDepth((long) requests * simulator.maxSendSpan()), ringDepth(simulator.leastSendDepth() - 1));
+        Map<String, Long> trial = new HashMap<>(settings);
+        trial.put("sq_depth", depth);
+        try (Arena scratch = Arena.ofConfined()) {
+            Regions regions = Regions.allocate(driver.qpRegions(trial), scratch);
+            return simulator.sendReader(trial, regions).capacity() < requests ? 2 * depth : depth;
+        }
     }
 
     private Map<String, Long> settings(Map<String, Long> usual) {

@@ -5,7 +5,9 @@ import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.replay.Manifest;
 import org.ringsmith.replay.Memory;
 import org.ringsmith.replay.Node;
@@ -59,10 +61,8 @@ final class Steps {
 
     Exchange of(Node step) {
         return switch (Verb.of(step)) {
-            case POST_SEND ->
-                withMemory(posts.send(queues.qp(step).send(), step.get("wrs").items()));
-            case POST_RECV ->
-                withMemory(receive(queues.qp(step), step.get("wrs").items()));
+            case POST_SEND -> withMemory(post(queues.qp(step).send(), posts::send, step));
+            case POST_RECV -> withMemory(post(queues.qp(step).receive(), posts::receive, step));
             case POST_SRQ_RECV ->
                 withMemory(posts.receive(queues.srq(step), step.get("wrs").items()));
             case POLL_CQ ->
@@ -75,10 +75,12 @@ final class Steps {
         };
     }
 
-    private Exchange receive(TraceQueues.Pair qp, List<Node> wrs) {
-        TraceQueue queue = qp.receive();
+    /** A side that the QP lacks refuses every request. */
+    private static Exchange post(
+            @Nullable TraceQueue queue, BiFunction<TraceQueue, List<Node>, Exchange> posting, Node step) {
+        List<Node> wrs = step.get("wrs").items();
         return queue != null
-                ? posts.receive(queue, wrs)
+                ? posting.apply(queue, wrs)
                 : new Exchange(calls(List.of()), _ -> Poster.result(0, wrs.isEmpty() ? Post.OK : Post.UNSUPPORTED));
     }
 

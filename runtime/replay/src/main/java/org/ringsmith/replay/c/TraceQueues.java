@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.replay.Manifest;
@@ -16,8 +18,8 @@ final class TraceQueues {
     private static final int REFUSED = 1;
     private static final int REGION_TOO_SMALL = 2;
 
-    /** A QP on a shared queue, or of a device that receives nothing, has no queue for receives. */
-    record Pair(TraceQueue send, @Nullable TraceQueue receive) {}
+    /** A QP on a shared queue, or of a device that receives nothing, has no queue for receives. Likewise for sends. */
+    record Pair(@Nullable TraceQueue send, @Nullable TraceQueue receive) {}
 
     private final Manifest manifest;
     private final Memory memory;
@@ -38,7 +40,10 @@ final class TraceQueues {
         if (types.members().isEmpty()) {
             throw manifest.lacksQueues();
         }
-        header.members("cqs").forEach((name, cq) -> cqs.put(name, create(types.get("cq"), name, cq, null)));
+        Set<String> recvCqs = types.find("recv_cq") == null ? Set.of() : Manifest.recvCqs(header);
+        header.members("cqs")
+                .forEach((name, cq) ->
+                        cqs.put(name, create(types.get(recvCqs.contains(name) ? "recv_cq" : "cq"), name, cq, null)));
         header.members("srqs").forEach((name, srq) -> {
             if (types.find("srq") == null) {
                 throw manifest.lacksSharedQueue(srq);
@@ -65,11 +70,12 @@ final class TraceQueues {
     }
 
     private Pair createPair(Node types, String name, Node qp) {
-        TraceQueue send = create(types.get("send"), name, qp, qp.get("send_cq").among(cqs));
+        TraceQueue sendCq = Manifest.sendCq(qp).among(cqs);
+        TraceQueue send = types.find("send") == null ? null : create(types.get("send"), name, qp, sendCq);
         TraceQueue recvCq = qp.get("recv_cq").among(cqs);
         Node srq = qp.find("srq");
         if (srq != null) {
-            serve(srq.among(srqs), recvCq, send);
+            serve(srq.among(srqs), recvCq, Objects.requireNonNull(send));
             return new Pair(send, null);
         }
         return new Pair(send, types.find("recv") == null ? null : create(types.get("recv"), name, qp, recvCq));

@@ -19,6 +19,7 @@ import org.ringsmith.generator.c.queue.QueueNames;
 import org.ringsmith.generator.ir.Struct;
 import org.ringsmith.generator.java.ReplayManifest;
 import org.ringsmith.generator.plan.queue.DevicePlan;
+import org.ringsmith.generator.plan.queue.Ledger;
 import org.ringsmith.generator.plan.queue.Verbs;
 import org.ringsmith.generator.plan.queue.VerbsQueues;
 
@@ -58,7 +59,8 @@ public final class ReplaySources {
         manifest.put(
                 "queues",
                 verbs.map(queues -> printQueues(queues, generated.names(), out)).orElse(Map.of()));
-        verbs.map(queues -> queues.send().queue()).ifPresent(send -> {
+        manifest.put("datagrams", false);
+        verbs.map(VerbsQueues::send).map(Ledger::queue).ifPresent(send -> {
             manifest.put("datagrams", Verbs.takesDatagrams(send));
             manifest.put(
                     "kinds",
@@ -94,7 +96,10 @@ public final class ReplaySources {
     private Map<String, Object> printQueues(VerbsQueues verbs, QueueNames names, CText out) {
         Map<String, Queue> roles = new LinkedHashMap<>();
         roles.put("cq", verbs.completions());
-        roles.put("send", verbs.send().queue());
+        if (verbs.hasTwoKindsOfCq()) {
+            roles.put("recv_cq", verbs.recvCompletions());
+        }
+        Optional.ofNullable(verbs.send()).ifPresent(ledger -> roles.put("send", ledger.queue()));
         Optional.ofNullable(verbs.recv()).ifPresent(ledger -> roles.put("recv", ledger.queue()));
         Optional.ofNullable(verbs.shared()).ifPresent(ledger -> roles.put("srq", ledger.queue()));
         List<Struct> structs =

@@ -27,7 +27,8 @@ import org.ringsmith.generator.plan.queue.VerbsQueues;
 public final class DriverClass {
     private final Identifiers names;
     private final Device device;
-    private final Ledger send;
+    private final VerbsQueues queues;
+    private final @Nullable Ledger send;
     private final @Nullable Ledger recv;
     private final @Nullable Ledger shared;
     private final CompletionQueue completions;
@@ -35,6 +36,7 @@ public final class DriverClass {
     private DriverClass(Identifiers names, VerbsQueues queues) {
         this.names = names;
         this.device = names.program().device();
+        this.queues = queues;
         this.send = queues.send();
         this.recv = queues.recv();
         this.shared = queues.shared();
@@ -45,9 +47,11 @@ public final class DriverClass {
         return VerbsQueues.of(names.program().device().queues(), ledgers).map(queues -> new DriverClass(names, queues));
     }
 
-    /** Send, receive and completion; none unless it has all three. */
+    /** Send, receive and completion; none unless it has just these three. */
     public List<Queue> queues() {
-        return recv == null ? List.of() : List.of(send.queue(), recv.queue(), completions);
+        return send == null || recv == null || queues.hasTwoKindsOfCq()
+                ? List.of()
+                : List.of(send.queue(), recv.queue(), completions);
     }
 
     public TypeSpec build() {
@@ -64,19 +68,20 @@ public final class DriverClass {
                 .addMethod(RuntimeTypes.override("name")
                         .returns(String.class)
                         .addStatement("return $S", device.name())
-                        .build())
-                .addMethod(withSettings("cqRegions", specs)
-                        .addStatement("return $T.regions($L)", cq, context(completions))
-                        .build())
-                .addMethod(withSettings("qpRegions", specs)
+                        .build());
+        addCq(type, completions, specs, "cqRegions", "createCq");
+        if (queues.hasTwoKindsOfCq()) {
+            type.addMethod(RuntimeTypes.override("hasTwoKindsOfCq")
+                    .returns(boolean.class)
+                    .addStatement("return true")
+                    .build());
+            addCq(type, queues.recvCompletions(), specs, "recvCqRegions", "createRecvCq");
+        }
+        type.addMethod(withSettings("qpRegions", specs)
                         .addStatement("return $L", qpRegions())
                         .build())
-                .addMethod(withSettings("createCq", cq)
-                        .addParameter(RuntimeTypes.REGIONS, "regions")
-                        .addStatement("return $T.create($L, regions)", cq, context(completions))
-                        .build())
-                .addMethod(createQp(cq, null));
-        if (shared != null) {
+                .addMethod(send == null ? createReceivingQp(cq, queues.leading()) : createQp(cq, send, null));
+        if (send != null && shared != null) {
             ClassName srq = names.className(shared.queue());
             type.addMethod(withSettings("srqRegions", specs)
                             .addStatement("return $L", regions(shared))
@@ -85,16 +90,27 @@ public final class DriverClass {
                             .addParameter(RuntimeTypes.REGIONS, "regions")
                             .addStatement("return $T.create($L, regions)", srq, context(shared.queue()))
                             .build())
-                    .addMethod(createQp(cq, shared));
+                    .addMethod(createQp(cq, send, shared));
         }
         addFeatures(type);
         return type.build();
     }
 
+    private void addCq(TypeSpec.Builder type, CompletionQueue queue, TypeName specs, String regions, String create) {
+        ClassName cq = JavaNames.className(device, queue);
+        type.addMethod(withSettings(regions, specs)
+                        .addStatement("return $T.regions($L)", cq, context(queue))
+                        .build())
+                .addMethod(withSettings(create, cq)
+                        .addParameter(RuntimeTypes.REGIONS, "regions")
+                        .addStatement("return $T.create($L, regions)", cq, context(queue))
+                        .build());
+    }
+
     private void addFeatures(TypeSpec.Builder type) {
         ClassName feature = RuntimeTypes.runtime("Feature");
         List<String> features = new ArrayList<>();
-        if (Verbs.takesDatagrams(send.queue())) {
+        if (send != null && Verbs.takesDatagrams(send.queue())) {
             features.add("DATAGRAMS");
         }
         if (shared != null) {
@@ -114,8 +130,8 @@ public final class DriverClass {
     }
 
     private CodeBlock qpRegions() {
-        return recv == null
-                ? regions(send)
+        return send == null || recv == null
+                ? regions(queues.leading())
                 : CodeBlock.of(
                         "$T.concat($Z$L.stream(),$W$L.stream())$Z.distinct()$Z.toList()",
                         Stream.class,
@@ -131,8 +147,10 @@ public final class DriverClass {
         if (recv == null) {
             return CodeBlock.of("new $T()", RuntimeTypes.support("NoRecvQueue"));
         }
-        boolean sameContext =
-                recv.queue().context().name().equals(send.queue().context().name());
+        boolean sameContext = recv.queue()
+                .context()
+                .name()
+                .equals(queues.leading().queue().context().name());
         return CodeBlock.of(
                 "$T.create($L, $Lregions)",
                 names.className(recv.queue()),
@@ -140,13 +158,45 @@ public final class DriverClass {
                 recv.ender().isPresent() ? "receives, " : "");
     }
 
+    private MethodSpec createReceivingQp(ClassName cq, Ledger recv) {
+        Struct struct = names.program().struct(recv.queue());
+        ValPrinter printer = new ValPrinter(names, struct, "");
+        Body body = new Body(printer)
+                .open("if (!(recvCq instanceof $T receives))", cq)
+                .line(
+                        "throw new $T($S);",
+                        IllegalArgumentException.class,
+                        "the completion queue is not one of " + device.name())
+                .close()
+                .line("$1T context = $1T.of(settings);", names.contextOf(recv.queue()))
+                .line(
+                        "return new $T($L, new $T(),$W$L);",
+                        RuntimeTypes.runtime("QueuePair"),
+                        struct.number(),
+                        RuntimeTypes.support("NoSendQueue"),
+                        newRecvQueue(recv));
+        return startCreateQp()
+                .addParameter(RuntimeTypes.REGIONS, "regions")
+                .addCode(body.build())
+                .build();
+    }
+
+    private static MethodSpec.Builder startCreateQp() {
+        return withSettings("createQp", RuntimeTypes.runtime("QueuePair"))
+                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "sendCq")
+                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "recvCq");
+    }
+
     /** With {@code srq}, for a QP that takes its receives from that shared queue. */
-    private MethodSpec createQp(ClassName cq, @Nullable Ledger srq) {
+    private MethodSpec createQp(ClassName cq, Ledger send, @Nullable Ledger srq) {
         ClassName pair = RuntimeTypes.runtime("QueuePair");
         Struct sendStruct = names.program().struct(send.queue());
         ValPrinter printer = new ValPrinter(names, sendStruct, "");
         Body body = new Body(printer)
-                .open("if (!(sendCq instanceof $1T sends && recvCq instanceof $1T receives))", cq)
+                .open(
+                        "if (!(sendCq instanceof $T sends && recvCq instanceof $T receives))",
+                        cq,
+                        JavaNames.className(device, queues.recvCompletions()))
                 .line(
                         "throw new $T($S);",
                         IllegalArgumentException.class,
@@ -181,9 +231,7 @@ public final class DriverClass {
         } else {
             body.add(result);
         }
-        MethodSpec.Builder method = withSettings("createQp", pair)
-                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "sendCq")
-                .addParameter(RuntimeTypes.runtime("CompletionQueue"), "recvCq");
+        MethodSpec.Builder method = startCreateQp();
         if (srq != null) {
             method.addParameter(RuntimeTypes.runtime("SharedRecvQueue"), "srq");
         }

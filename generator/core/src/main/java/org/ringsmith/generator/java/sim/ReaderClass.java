@@ -105,6 +105,10 @@ final class ReaderClass {
                     "boundary($L);",
                     owner.state().ofContext(Objects.requireNonNull(queue.ring().boundary())));
         }
+        last.line(
+                "limits($L, $L);",
+                owner.state().creating().number(ledger.mostSlots()),
+                owner.state().creating().number(ledger.mostEntries()));
         keepCounters(last);
         for (Context.Value value : queue.context().values()) {
             Expr input = new Expr.Named(

@@ -109,6 +109,12 @@ public final class SimulatorClass {
                 .addMethod(factory("completionWriter", queues.get(2), CodeBlock.of(", ($T) queue", cq))
                         .addParameter(RuntimeTypes.runtime("CompletionQueue"), "queue")
                         .build());
+        queues.getFirst().context().values().stream()
+                .filter(value -> value.name().equals("sq_depth"))
+                .forEach(depth -> type.addMethod(RuntimeTypes.override("leastSendDepth")
+                        .returns(long.class)
+                        .addStatement("return $LL", depth.type().range().min())
+                        .build()));
         device.queues().workQueues().stream()
                 .filter(queue -> queue.serves() != null && Verbs.isRecv(queue))
                 .findFirst()

@@ -1,8 +1,11 @@
 package org.ringsmith.generator.plan.queue;
 
 import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Queues;
@@ -10,33 +13,60 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /**
  * The queues that code which does not know the device gets: the first send queue, with the first receive queues that
- * complete on the same kind of queue.
+ * complete on the same kind of queue, or else on another.
  *
+ * @param send none if the device only receives
  * @param recv none if the device has no receive queue
  */
 public record VerbsQueues(
-        Ledger send, @Nullable Ledger recv, @Nullable Ledger shared, CompletionQueue completions) {
+        @Nullable Ledger send,
+        @Nullable Ledger recv,
+        @Nullable Ledger shared,
+        CompletionQueue completions,
+        CompletionQueue recvCompletions) {
     public static Optional<VerbsQueues> of(Queues queues, Collection<Ledger> ledgers) {
-        return queues.completionQueues().stream()
+        List<CompletionQueue> kinds = queues.completionQueues().stream()
                 .filter(completions -> completions.result().builtIn())
-                .flatMap(completions -> on(completions, ledgers).stream())
-                .findFirst();
+                .toList();
+        Stream<VerbsQueues> onOneKind = kinds.stream().flatMap(both -> on(both, both, ledgers).stream());
+        Stream<VerbsQueues> onTwoKinds = kinds.stream()
+                .flatMap(sends -> kinds.stream().flatMap(receives -> on(sends, receives, ledgers).stream()));
+        return Stream.concat(onOneKind, onTwoKinds).findFirst();
     }
 
-    private static Optional<VerbsQueues> on(CompletionQueue completions, Collection<Ledger> ledgers) {
-        Ledger send = first(ledgers, queue -> Verbs.isSend(queue) && queue.serves() == null, completions);
-        Ledger recv = first(ledgers, VerbsQueues::isOwnRecv, completions);
-        if (send == null || (recv == null && ledgers.stream().anyMatch(ledger -> isOwnRecv(ledger.queue())))) {
+    public boolean hasTwoKindsOfCq() {
+        return !completions.name().equals(recvCompletions.name());
+    }
+
+    /** The work queue whose context is the QP's. */
+    public Ledger leading() {
+        return send != null ? send : Objects.requireNonNull(recv);
+    }
+
+    private static Optional<VerbsQueues> on(
+            CompletionQueue sends, CompletionQueue receives, Collection<Ledger> ledgers) {
+        Ledger send = first(ledgers, VerbsQueues::isOwnSend, sends);
+        Ledger recv = first(ledgers, VerbsQueues::isOwnRecv, receives);
+        if ((send == null && (recv == null || has(ledgers, VerbsQueues::isOwnSend)))
+                || (recv == null && has(ledgers, VerbsQueues::isOwnRecv))) {
             return Optional.empty();
         }
-        String context = send.queue().context().name();
-        Ledger shared = first(
-                ledgers,
-                queue -> Verbs.isRecv(queue)
-                        && queue.serves() != null
-                        && queue.serves().name().equals(context),
-                completions);
-        return Optional.of(new VerbsQueues(send, recv, shared, completions));
+        Ledger shared = send == null ? null : first(ledgers, queue -> isRecvFor(queue, send.queue()), receives);
+        return Optional.of(new VerbsQueues(send, recv, shared, sends, receives));
+    }
+
+    private static boolean has(Collection<Ledger> ledgers, Predicate<WorkQueue> role) {
+        return ledgers.stream().map(Ledger::queue).anyMatch(role);
+    }
+
+    private static boolean isRecvFor(WorkQueue queue, WorkQueue send) {
+        return Verbs.isRecv(queue)
+                && queue.serves() != null
+                && queue.serves().name().equals(send.context().name());
+    }
+
+    private static boolean isOwnSend(WorkQueue queue) {
+        return Verbs.isSend(queue) && queue.serves() == null;
     }
 
     private static boolean isOwnRecv(WorkQueue queue) {
