@@ -1,6 +1,6 @@
 /*
- * The kernel's answers to the bnxt_re provider, for a chip of generation P5 with requests of a fixed size. One page serves
- * as the doorbell's and as the one on which the kernel leaves the number of an address handle.
+ * The kernel's answers to the bnxt_re provider, for a chip of generation P5 with requests of a fixed size. One page
+ * serves as the doorbell's and as the one on which the kernel leaves the number of an address handle.
  */
 #include "oracle.h"
 

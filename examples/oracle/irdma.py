@@ -86,7 +86,13 @@ class Irdma(Device):
         word = done.code | index << 32 | extended << 50 | invalidated << 53 | bool(done.code) << 55
         word |= self.cqe_opcode(done) << 56 | (not done.receive) << 62 | (~done.lap & 1) << 63
         length = done.length if done.receive else rng.getrandbits(32)
-        body = length, rng.randbytes(4), to_int(done.qp["params"]["handle"]), rng.getrandbits(24 if done.qp["type"] == "ud" else 32), done.qpn
+        body = (
+            length,
+            rng.randbytes(4),
+            to_int(done.qp["params"]["handle"]),
+            rng.getrandbits(24 if done.qp["type"] == "ud" else 32),
+            done.qpn,
+        )
         first = struct.pack("<I4sQIIQ", *body, word)
         if not extended:
             return first

@@ -35,10 +35,11 @@ class Tags:
         queue = self._queues.setdefault((qp["qpn"], receive), _Queue(deque(range(len(ring) // size))))
         for wr in step["wrs"][:posted]:
             at, tag = queue.head * size % len(ring) + TAG_OFFSETS[receive], queue.free.popleft()
-            queue.own_tags[tag] = struct.unpack_from("<H", ring, at)[0]
-            queue.by_id[to_int(wr["wr_id"])] = tag
-            struct.pack_into("<H", renamed, at, tag)
-            queue.head += _EFA.receive_slots(wr) if receive else 1
+            if slots := _EFA.receive_slots(wr) if receive else 1:
+                queue.own_tags[tag] = struct.unpack_from("<H", ring, at)[0]
+                queue.by_id[to_int(wr["wr_id"])] = tag
+                struct.pack_into("<H", renamed, at, tag)
+                queue.head += slots
         return bytes(renamed)
 
     def for_provider(self, cqes: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import struct
 import subprocess
 import tempfile
 import unittest
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from compare import compare
 from recorder import SOURCE
-from trace_format import OracleError
+from trace_format import OracleError, to_int
 
 import oracle
 from devices import DEVICES, TIMED
@@ -26,6 +27,33 @@ def flip(entry, byte, bit):
     data = bytearray.fromhex(entry["hex"])
     data[byte] ^= 1 << bit
     entry["hex"] = data.hex()
+
+
+def receive(*lengths, qp="qp0"):
+    sges = [{"addr": 1, "length": length, "lkey": 1} for length in lengths]
+    return {"do": "post_recv", "qp": qp, "wrs": [{"wr_id": 1, "sges": sges}]}
+
+
+def inline_send(*pieces):
+    return {
+        "do": "post_send",
+        "qp": "qp0",
+        "wrs": [{"wr_id": 1, "opcode": "send", "flags": ["inline"], "inline": pieces}],
+    }
+
+
+def completion(cqe):
+    write = {"do": "device_write", "region": "cq0.ring", "offset": 0, "hex": cqe.hex()}
+    return write, {"do": "poll_cq", "cq": "cq0", "max": 1}
+
+
+def written(result, region):
+    """The start of a region, with what a step has changed in it."""
+    data = bytearray(512)
+    for entry in result["memory"]:
+        if entry["region"] == region:
+            data[entry["offset"] : entry["offset"] + len(entry["hex"]) // 2] = bytes.fromhex(entry["hex"])
+    return data
 
 
 class OracleTest(unittest.TestCase):
@@ -110,6 +138,40 @@ class OracleTest(unittest.TestCase):
         trace["steps"] = [{"do": "post_send", "qp": "qp0", "wrs": each} for each in (wrs, [large])]
         with self.assertRaisesRegex(OracleError, "not its to write"):
             oracle.record(self.build, trace)
+
+    def run_on(self, device, *steps):
+        """Runs steps on the queues of a stored trace: qp0 and qp1 are of the device's two types."""
+        return oracle.replay(self.build, load(f"{device}/traces/requests.json") | {"steps": steps})["steps"]
+
+    def test_efa_loses_an_empty_receive_and_cuts_a_long_one(self):
+        empty, long = self.run_on("efa", receive(), receive(0x10000))
+        self.assertEqual((empty["posted"], empty["memory"]), (1, []))
+        self.assertEqual(written(long, "qp0.rq")[10:12], bytes(2))
+
+    def test_bnxt_re_spreads_inline_pieces_and_overruns_its_slot(self):
+        pieces, long = self.run_on("bnxt_re", inline_send("aa", "bb"), inline_send("cc" * 112))
+        self.assertEqual(written(pieces, "qp0.sq")[32:49], b"\xaa" + bytes(15) + b"\xbb")
+        self.assertEqual(written(long, "qp0.sq")[256:272], b"\xcc" * 16)
+
+    def test_bnxt_re_loses_bits_of_a_senders_number(self):
+        handle = to_int(load("bnxt_re/traces/requests.json")["qps"]["qp1"]["params"]["handle"])
+        cqe = struct.pack("<8xQ6xHII", handle, 0x3456, 5, 0xFF << 24)
+        *_, poll = self.run_on("bnxt_re", receive(8, qp="qp1"), *completion(cqe))
+        self.assertEqual(poll["wcs"][0]["src_qp"], 0x183456)
+
+    def test_irdma_repeats_a_buffer_for_an_empty_receive(self):
+        _, empty = self.run_on("irdma", receive(77), receive())
+        self.assertEqual(written(empty, "qp0.rq")[256 + 12], 77)
+
+    def test_irdma_reports_a_write_with_immediate_data_as_a_send(self):
+        qp = load("irdma/traces/requests.json")["qps"]["qp0"]
+        cqe = struct.pack("<8xQ4xIQ", to_int(qp["params"]["handle"]), qp["qpn"], 1 << 63 | 0x0B << 56 | 1 << 50)
+        *_, poll = self.run_on("irdma", receive(8), *completion(cqe + struct.pack("<24xQ", 3 << 62)))
+        self.assertEqual((poll["wcs"][0]["opcode"], poll["wcs"][0]["flags"]), ("recv", ["with_imm"]))
+
+    def test_irdma_posts_a_write_on_a_datagram_qp(self):
+        write = {"wr_id": 1, "opcode": "rdma_write", "ah": "ah0", "sges": []}
+        self.assertEqual(self.run_on("irdma", {"do": "post_send", "qp": "qp1", "wrs": [write]})[0]["posted"], 1)
 
 
 if __name__ == "__main__":

@@ -74,6 +74,44 @@ class ReplayThroughCTest {
               {"do": "poll_cq", "cq": "c", "max": 4, "expect": {"wcs": [{"wr_id": 1, "timestamp": 42}]}}]}
             """;
 
+    private static final String RECEIVING = """
+            layout Buffer size 16 { addr: le64  length: le32  key: le32 }
+            layout Arrival size 16 { w: le32 { [0] owner  [31:8] qpn }  length: le32  reserved 8 }
+
+            queue RecvQueue of Qp takes Recv {
+              ring rq { depth = depth  slot_size = 16 }
+              register rq_db: Bell
+              entry {
+                require data.sges.count == 1
+                for s in data.sges { write Buffer { addr = s.addr  length = s.length  key = s.lkey } }
+              }
+              publish { write rq_db { head = rq.next } }
+            }
+
+            queue Arrivals of Cq gives Wc {
+              ring { depth = 4  slot_size = 16 }
+              record taken: Bell
+              entry cqe: Arrival when cqe.owner == ring.phase(1) {
+                ends RecvQueue(cqe.qpn) oldest
+                wr_id = request.wr_id  qp_num = cqe.qpn  status = success  vendor_err = 0
+                opcode = recv  byte_len = cqe.length
+              }
+              publish { write taken { head = ring.next } }
+            }
+            """;
+    private static final String RECEIVING_TRACE = """
+            {"format": 1, "device": "small",
+             "regions": {"q.sq": 32, "q.db": 8, "q.rq": 32, "q.rq_db": 8, "c.ring": 32, "c.done": 8, "r.ring": 64, "r.taken": 8},
+             "cqs": {"c": {"cqn": 1}, "r": {"cqn": 2}}, "qps": {"q": {"qpn": 9, "send_cq": "c", "recv_cq": "r"}}, "steps": [
+              {"do": "post_send", "qp": "q", "wrs": [{"wr_id": 1, "opcode": "local_inv"}], "expect": {"posted": SENT}},
+              {"do": "post_recv", "qp": "q", "wrs": [{"wr_id": 5, "sges": [{"addr": 1, "length": 64, "lkey": 3}]}],
+               "expect": {"memory": [{"region": "q.rq", "offset": 0, "hex": "01000000000000004000000003000000"},
+                                     {"region": "q.rq_db", "offset": 0, "hex": "01"}]}},
+              {"do": "device_write", "region": "r.ring", "offset": 0, "hex": "010900002a000000"},
+              {"do": "poll_cq", "cq": "r", "max": 4, "expect": {"wcs": [{"wr_id": 5, "qp_num": 9, "byte_len": 42}],
+                                                              "memory": [{"region": "r.taken", "offset": 0, "hex": "01"}]}}]}
+            """;
+
     @TempDir
     Path folder;
 
@@ -88,8 +126,7 @@ class ReplayThroughCTest {
 
     @Test
     void everyStoredTracePasses() throws IOException {
-        List<Object> arguments =
-                new ArrayList<>(List.of("--check"));
+        List<Object> arguments = new ArrayList<>(List.of("--check"));
         List<Path> traces;
         try (Stream<Path> all = Files.walk(DEVICES, 3)) {
             traces = all.filter(file -> file.getParent().endsWith("traces")).toList();
@@ -132,6 +169,38 @@ class ReplayThroughCTest {
         assertThat(run.out())
                 .contains("ENOMEM", "EOPNOTSUPP", "\"parts[1].w.level\":-128")
                 .isEqualTo(Cli.run("replay", small(), traces.getLast()).out());
+    }
+
+    @Test
+    void aDeviceThatOnlyReceivesReplays() throws IOException {
+        String sending = SMALL.substring(SMALL.indexOf("amend requests"), SMALL.indexOf("context Qp"));
+        String description = SMALL.replace(sending, "").replaceAll("(?s)queue SendQueue.*", RECEIVING + "}");
+        String trace = RECEIVING_TRACE
+                .replace("\"send_cq\": \"c\", ", "")
+                .replace("\"c\": {\"cqn\": 1}, ", "")
+                .replace("SENT", "0");
+
+        assertPassesInJavaAndC(description, trace);
+    }
+
+    @Test
+    void soDoesOneWithTwoKindsOfCompletionQueue() throws IOException {
+        String description = SMALL.substring(0, SMALL.lastIndexOf('}')) + RECEIVING + "}";
+        String trace = RECEIVING_TRACE.replace("SENT", "1");
+
+        Path file = assertPassesInJavaAndC(description, trace);
+
+        Path oneCq = write(trace.replace("\"send_cq\": \"c\"", "\"send_cq\": \"r\""));
+        assertThat(List.of(inC(file, oneCq), Cli.run("replay", file, oneCq)))
+                .allSatisfy(run -> assertThat(run.err()).contains("qps.q.send_cq is also a recv_cq"));
+    }
+
+    private Path assertPassesInJavaAndC(String description, String trace) throws IOException {
+        Path file = Files.writeString(folder.resolve("small.wqe"), description);
+        Path written = write(trace);
+        assertThat(List.of(inC(file, written, "--check"), Cli.run("replay", file, written, "--check")))
+                .allSatisfy(run -> assertThat(run.out() + run.err()).contains(written + ": ok, 4 steps"));
+        return file;
     }
 
     @Test

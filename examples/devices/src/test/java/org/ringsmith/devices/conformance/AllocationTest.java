@@ -50,7 +50,8 @@ class AllocationTest {
             codes |= rq.postRecv(receives);
             long bytes = THREADS.getCurrentThreadAllocatedBytes() - start;
 
-            qp.sent(6 * round + 5);
+            // On irdma the inline send takes two slots.
+            qp.sent(card == Card.IRDMA ? 8 * round + 6 : 6 * round + 5);
             qp.received(Outcome.WITH_IMM, 8);
 
             start = THREADS.getCurrentThreadAllocatedBytes();
@@ -58,7 +59,7 @@ class AllocationTest {
             long id = rig.cq.wrId() + rig.cq.status().code() + rig.cq.opcode().code();
             int count = cq.poll(wcs) + rig.cq.awaitPoll(wcs, 1, TimeUnit.MICROSECONDS);
             least = Math.min(least, bytes + THREADS.getCurrentThreadAllocatedBytes() - start);
-            assertThat(new Object[] {codes, found, id, count}).containsExactly(0, true, 3L, 1);
+            assertThat(new Object[] {codes, found, id, count}).containsExactly(0, true, 3L, card.coalesces() ? 2 : 1);
         }
 
         assertThat(least).isZero();

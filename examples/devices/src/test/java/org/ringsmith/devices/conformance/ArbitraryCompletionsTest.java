@@ -148,17 +148,25 @@ class ArbitraryCompletionsTest {
         for (int i = 0; i < ENTRIES; i++) {
             Outcome outcome = List.of(Outcome.values()).get(random.nextInt(3));
             byte[] good = card.cqe(new Card.Event(5 + random.nextInt(2), random.nextBoolean(), i, i, outcome, 8), 0);
-            MemorySegment entry = rig.write(garble(good, random));
+            byte[] garbled = garble(good, random);
+            if (card == Card.IRDMA) {
+                // A second slot that does not look new would hide all that follow.
+                System.arraycopy(good, Rig.IRDMA_SLOT, garbled, Rig.IRDMA_SLOT, good.length - Rig.IRDMA_SLOT);
+            }
+            MemorySegment entry = rig.write(garbled);
             if (random.nextInt(40) == 0) {
                 rig.cq.remove(6);
             }
-            if (!outcomes.addAll(drain(rig, way, ENTRIES))) {
+            if (!outcomes.addAll(drain(rig, way, 6 * ENTRIES))) {
                 // It did not look new, and would hide all that follow.
-                entry.copyFrom(MemorySegment.ofArray(good));
-                outcomes.addAll(drain(rig, way, ENTRIES));
+                entry.copyFrom(MemorySegment.ofArray(good).asSlice(0, entry.byteSize()));
+                outcomes.addAll(drain(rig, way, 6 * ENTRIES));
             }
         }
-        assertThat(outcomes).as("seed %d", seed).hasSizeLessThanOrEqualTo(ENTRIES);
+        // Where one entry can end many requests, each of the four queues may be emptied besides.
+        assertThat(outcomes)
+                .as("seed %d", seed)
+                .hasSizeLessThanOrEqualTo(card.endsSeveralAtOnce() ? 6 * ENTRIES : ENTRIES);
         assertThat(qps.getFirst().shared.doorbells()).isEqualTo(doorbells);
         if (card.tracksRequests()) {
             assertThat(outcomes.stream().filter(Done.class::isInstance).map(Done.class::cast))

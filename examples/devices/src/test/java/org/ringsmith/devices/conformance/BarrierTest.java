@@ -27,6 +27,7 @@ class BarrierTest {
     private static final Set<String> STORE_FENCES = Set.of("releaseFence", "storeStoreFence", "fullFence");
     private static final Set<String> LOAD_FENCES = Set.of("acquireFence", "loadLoadFence", "fullFence");
     private static final String END = "end";
+    private static final String ENTRIES_THEN_DOORBELLS = "[r|]*r(\\|+d)+\\|*";
 
     static Stream<Arguments> forms() {
         return PostingTest.everyDeviceAndForm().filter(each -> each.get()[0] != Card.ACME);
@@ -41,17 +42,11 @@ class BarrierTest {
     void entriesThenAFenceThenEachDoorbellOnItsOwn(Card card, Posting form) {
         Rig.Qp qp = rig(card).qp(5);
         List<Wr> sends = List.of(Wr.send(0, 8), Wr.send(1, 1, 2, 3), Wr.send(2).inline("0102"));
-        Set<String> rings = qp.shared.snapshot(true).keySet();
 
-        for (Runnable post :
-                List.<Runnable>of(() -> form.post(qp, sends), () -> form.postReceives(qp, Wr.sends(0, 2)))) {
-            List<String> order = order(post, () -> contents(qp.shared));
-
-            // "r" is a store to a ring, "d" one to a doorbell, and "|" a fence.
-            assertThat(order.stream().map(event -> letter(event, rings)).reduce("", String::concat))
-                    .as("%s", order)
-                    .matches("[r|]*r(\\|+d)+\\|*");
-        }
+        assertThat(letters(() -> form.post(qp, sends), qp)).matches(ENTRIES_THEN_DOORBELLS);
+        // Irdma's card finds a receive by its valid bit alone.
+        assertThat(letters(() -> form.postReceives(qp, Wr.sends(0, 2)), qp))
+                .matches(card == Card.IRDMA ? "[r|]*r\\|+r\\|*" : ENTRIES_THEN_DOORBELLS);
     }
 
     @ParameterizedTest
@@ -127,7 +122,7 @@ class BarrierTest {
 
         // Erdma's driver tells the card its index only when it arms.
         assertThat(String.join(" ", order))
-                .matches(card == Card.ERDMA ? "(\\w+Fence ?)*" : ".*(release|full)Fence (db|dbrec|header)\\b.*");
+                .matches(card == Card.ERDMA ? "(\\w+Fence ?)*" : ".*(release|full)Fence (db|dbrec|header|shadow)\\b.*");
     }
 
     private static Rig rig(Card card) {
@@ -145,6 +140,14 @@ class BarrierTest {
 
     private static int owner(Rig.Qp qp, long slot) {
         return Integer.parseInt(qp.shared.hex("sq", 64 * slot, 1), 16) >> 7;
+    }
+
+    /** "r" is a store to a ring, "d" one to a doorbell, and "|" a fence. */
+    private static String letters(Runnable post, Rig.Qp qp) {
+        Set<String> rings = qp.shared.snapshot(true).keySet();
+        return order(post, () -> contents(qp.shared)).stream()
+                .map(event -> letter(event, rings))
+                .reduce("", String::concat);
     }
 
     private static String letter(String event, Set<String> rings) {

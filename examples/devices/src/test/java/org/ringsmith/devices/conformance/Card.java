@@ -71,6 +71,10 @@ enum Card {
         return this == BNXT_RE;
     }
 
+    boolean endsSeveralAtOnce() {
+        return coalesces() || this == IRDMA;
+    }
+
     boolean flushesInSoftware() {
         return name().startsWith("XSCALE") || name().startsWith("HNS") || this == BNXT_RE;
     }

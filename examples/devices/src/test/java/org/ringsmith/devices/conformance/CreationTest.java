@@ -37,7 +37,8 @@ class CreationTest {
     @Test
     void aBadSettingIsNamed() {
         for (String name : List.of("qpn", "sq_depth", "rq_depth", "sig_all", "cqn", "depth")) {
-            long unfit = name.endsWith("depth") ? 96 : 1L << 32;
+            boolean takesAnyDepth = name.equals("depth") && (card == Card.BNXT_RE || card == Card.IRDMA);
+            long unfit = takesAnyDepth ? 1 : name.endsWith("depth") ? 96 : 1L << 32;
             for (long value : new long[] {unfit, -1, (1L << 32) + 64, Long.MIN_VALUE}) {
                 Map<String, Long> settings = new HashMap<>(rig.settings);
                 settings.put(name, value);

@@ -146,7 +146,10 @@ class DirectFormTest {
     }
 
     @ParameterizedTest
-    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "ACME")
+    // A queue whose entries may end several requests has no short way for the usual ones.
+    @EnumSource(
+            mode = EnumSource.Mode.EXCLUDE,
+            names = {"ACME", "BNXT_RE", "IRDMA"})
     void onlyUnusualCompletionsReachTheCheckedCode(Card card) {
         Rig rig = new Rig(card, Map.of(), PROBED, Arenas.open());
         Rig.Qp qp = rig.qp(5);

@@ -85,10 +85,10 @@ class FlushTest {
             form.post(qp, Wr.sends(0, 64).stream().map(wr -> wr.withFlags(0)).toList());
             assertThat(way.ids(rig.cq)).isEqualTo(ids(rig.card.flushesUnsignaledSends() ? 64 : 0));
 
-            form.postReceives(qp, Wr.sends(0, 64));
-            form.post(qp, Wr.sends(64, 128));
-
-            assertThat(way.ids(rig.cq)).isEqualTo(ids(128));
+            int receives = rig.card.recvCapacity();
+            form.postReceives(qp, Wr.sends(0, receives));
+            form.post(qp, Wr.sends(receives, receives + 64));
+            assertThat(way.ids(rig.cq)).isEqualTo(ids(receives + 64));
             assertThat(rig.shared.doorbells()).isEqualTo(doorbells);
         }
     }

@@ -43,7 +43,7 @@ class InliningTest {
         Rig.Qp qp = rig.qp(5);
         Predicate<String> isHot = method -> !method.contains("SgeList")
                 && !method.startsWith("<init>")
-                && !method.startsWith("remove(")
+                && !method.startsWith("remove")
                 && !method.startsWith("reclaim(");
         for (Object queue : List.of(qp.sq, qp.rq, rig.cq)) {
             for (Class<?> form : queue.getClass().getNestMembers()) {

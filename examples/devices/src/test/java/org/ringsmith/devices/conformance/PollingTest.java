@@ -18,6 +18,7 @@ import org.ringsmith.devices.conformance.Card.Outcome;
 import org.ringsmith.devices.conformance.Polling.Details;
 import org.ringsmith.devices.conformance.Polling.Done;
 import org.ringsmith.runtime.MalformedCompletionException;
+import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.WcFlags;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
@@ -127,7 +128,7 @@ class PollingTest {
 
         rig.cq.remove(5);
         Rig.Qp fresh = rig.qp(5);
-        Posting.LIST.post(fresh, Wr.sends(10, 12));
+        Posting.LIST.post(fresh, Wr.send(10, 8).withFlags(0), Wr.send(11, 8));
         fresh.sent(1);
 
         assertThat(way.ids(rig.cq)).containsExactly(11L);
@@ -138,7 +139,7 @@ class PollingTest {
         int batch = 29;
         for (int first = 0; first < 0x10000 + 3 * batch; first += batch) {
             for (int i = first; i < first + batch; i++) {
-                qp.sq.send(i, 0, 1, 8, 1);
+                qp.sq.send(i, i == first + batch - 1 ? SendFlags.SIGNALED : 0, 1, 8, 1);
                 qp.rq.recv(i, 1, 8, 1);
             }
             qp.sq.publish();
@@ -156,14 +157,14 @@ class PollingTest {
 
     @Test
     void aCompletionThatNamesNoRequestIsAnErrorAndPollingGoesOn() {
-        Posting.LIST.post(qp, Wr.sends(0, 3));
+        Posting.LIST.post(qp, Wr.send(0, 8), Wr.send(1, 8).withFlags(0), Wr.send(2, 8));
         qp.sq.send(3, 0, 1, 8, 1);
         qp.sent(0);
         assertThat(way.ids(rig.cq)).containsExactly(0L);
         List<Card.Event> wild = List.of(
                 new Card.Event(5, false, 0, 0, Outcome.SUCCESS, 0),
                 new Card.Event(5, false, 3, 0, Outcome.SUCCESS, 0),
-                new Card.Event(5, false, 40, 0, Outcome.FAILURE, 0),
+                new Card.Event(5, false, 40, 0, card.coalesces() ? Outcome.SUCCESS : Outcome.FAILURE, 0),
                 new Card.Event(5, true, 0, 0, Outcome.SUCCESS, 0),
                 new Card.Event(9, false, 1, 0, Outcome.SUCCESS, 0));
 

@@ -48,7 +48,9 @@ class PostingTest {
             assertThat(form.offer(qp, Wr.sends(end - 2, end + 3))).isEqualTo(new Result(2, Post.FULL));
 
             qp.sent(end - 1);
-            assertThat(Polling.LAZY.ids(rig.cq)).containsExactly(end - 1L);
+            assertThat(Polling.LAZY.ids(rig.cq))
+                    .hasSize(card.coalesces() ? 2 : 1)
+                    .endsWith(end - 1L);
         }
     }
 
@@ -114,6 +116,9 @@ class PostingTest {
     void aFailedRequestIsReportedEvenIfUnsignaled() {
         form.post(qp, Wr.send(7, 8).withFlags(0), Wr.send(8, 8).withFlags(0));
 
+        if (card.coalesces()) {
+            qp.sent(0);
+        }
         qp.sent(1, Outcome.FAILURE);
 
         assertThat(Polling.BULK.drain(rig.cq)).singleElement().satisfies(done -> {

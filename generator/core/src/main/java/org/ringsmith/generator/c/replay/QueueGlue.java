@@ -40,7 +40,9 @@ final class QueueGlue {
         this.role = role;
         this.out = out;
         context = struct.queue().context();
-        regions = parts(Memory.class).toList();
+        regions = parts(Memory.class)
+                .filter(memory -> memory.kind() != Memory.Kind.STAGING)
+                .toList();
     }
 
     private <T extends Part> Stream<T> parts(Class<T> sort) {
