@@ -41,7 +41,9 @@ class InliningTest {
     void allButTheListFormsAreShortEnough(Card card) throws IOException {
         Rig rig = new Rig(card);
         Rig.Qp qp = rig.qp(5);
+        // Irdma's inline sends are unrolled into a copy and a mark for each slot, and are not inlined.
         Predicate<String> isHot = method -> !method.contains("SgeList")
+                && !(card == Card.IRDMA && method.contains("Inline("))
                 && !method.startsWith("<init>")
                 && !method.startsWith("remove")
                 && !method.startsWith("reclaim(");
