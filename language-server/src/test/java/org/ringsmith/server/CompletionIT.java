@@ -221,10 +221,10 @@ class CompletionIT extends SharedServer {
         String queue = "device a { queue Q of C %s {\n¦\n} }";
         assertThat(snippets(queue.formatted("takes Recv")))
                 .extracting(CompletionItem::getLabel)
-                .containsExactly("pool", "linked pool", "ring");
+                .containsExactly("pool", "linked pool", "ring", "combining ring", "counter", "filler");
         assertThat(snippets(queue.formatted("gives Wc")))
                 .extracting(CompletionItem::getLabel)
-                .containsExactly("ring");
+                .containsExactly("ring", "release", "extension");
         assertThat(snippets("lay¦ A { a: u8 }")).isEmpty();
         assertThat(snippets(word("¦"))).isEmpty();
         assertThat(snippets(Fixtures.queues("ignore solicited, fence", "¦"))).isEmpty();

@@ -78,6 +78,16 @@ final class Snippets {
                     linked pool ${1:srq} { depth = ${2:depth}  slot_size = ${3:32} }$0"""),
             new Snippet("ring", "RingDecl", "Slots that are taken in their order", """
                     ring ${1:sq} { depth = ${2:depth}  slot_size = ${3:16} }$0"""),
+            new Snippet("combining ring", "RingDecl", "A ring that lies on the card", """
+                    combining ring ${1:sq} { depth = ${2:depth}  slot_size = ${3:64} }$0"""),
+            new Snippet("counter", "CounterDecl", "A number that moves on with each request", """
+                    counter ${1:posted}: ${2:u16} step ${3:1}$0"""),
+            new Snippet("filler", "FillerDecl", "What goes in the slots before a boundary", """
+                    filler { write ${1:Nop} { $0 } }"""),
+            new Snippet("release", "ReleaseDecl", "What hands a consumed slot back to the device", """
+                    release { ${1:valid} = ${2:false}$0 }"""),
+            new Snippet("extension", "ExtensionDecl", "A second slot that some completions take", """
+                    extension ${1:more}: ${2:Extension} if ${3:cqe}.${4:extended}$0"""),
             new Snippet("queue gives", "QueueDecl", "A completion queue", """
                     queue ${1:CompletionQueue} of ${2:Cq} gives ${3:Result} {
                       ring { depth = depth  slot_size = ${4:8} }

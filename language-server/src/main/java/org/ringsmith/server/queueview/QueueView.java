@@ -21,6 +21,7 @@ import org.ringsmith.dsl.grammar.wqe.ActionDecl;
 import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.QueueDecl;
 import org.ringsmith.dsl.grammar.wqe.RegionDecl;
+import org.ringsmith.dsl.grammar.wqe.ReleaseDecl;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -112,7 +113,10 @@ public final class QueueView {
     }
 
     private static boolean isOutsideAnyRun(EObject member) {
-        return member instanceof RegionDecl || member instanceof BlankDecl || member instanceof ActionDecl;
+        return member instanceof RegionDecl
+                || member instanceof BlankDecl
+                || member instanceof ReleaseDecl
+                || member instanceof ActionDecl;
     }
 
     private static String bytes(Device device, Queue queue, Form form, Places places) {

@@ -78,7 +78,7 @@ public final class Offers {
                     .filter(reading -> isLowerBound(reading) && !reading.isIn(RULES.getFieldDeclRule()))
                     .toList());
         }
-        Placement placement = new Placement(unit, gap, type);
+        Placement placement = new Placement(unit, gap, type, this::hasRequest);
         List<Reading> fitting =
                 gap.readings().stream().filter(placement::allows).toList();
         return new Offer(
@@ -100,6 +100,18 @@ public final class Offers {
                         .anyMatch(reading -> reading.wantsName()
                                 && declares(reading)
                                 && reading.ending().isEmpty()));
+    }
+
+    /** Whether a statement of a completion that starts here comes after an {@code ends}. */
+    private boolean hasRequest() {
+        List<Reading> requires = gap.readings().stream()
+                .filter(reading -> reading.keyword().equals("require"))
+                .toList();
+        ParsedFile asked =
+                ParsedFile.parse(unit.file().source().file(), gap.filled("require " + STAND_IN + " ||", requires));
+        Inquiry inquiry = Resolution.answer(library, unit.with(asked).closure(), STAND_IN);
+        return !inquiry.isAnswered()
+                || inquiry.candidates().stream().anyMatch(each -> each.name().equals("request"));
     }
 
     private static boolean isLowerBound(Reading reading) {

@@ -5,6 +5,7 @@ import static org.ringsmith.dsl.syntax.Gap.RULES;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.eclipse.xtext.AbstractRule;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +70,10 @@ final class Placement {
     private final Unit unit;
     private final Gap gap;
     private final @Nullable ValueType expected;
+    private final BooleanSupplier hasRequest;
 
-    Placement(Unit unit, Gap gap, @Nullable ValueType expected) {
+    Placement(Unit unit, Gap gap, @Nullable ValueType expected, BooleanSupplier hasRequest) {
+        this.hasRequest = hasRequest;
         this.unit = unit;
         this.gap = gap;
         this.expected = expected;
@@ -169,7 +172,11 @@ final class Placement {
             case "held" -> inWrite && (appends || inFiller);
             case "ends", "skip" -> inEntry && !appends && !inWrite;
             case "write" -> !inWrite && (appends || !inEntry);
-            case "copy" -> !inWrite && (inEntry || (reading.isIn(RULES.getPublishDeclRule()) && !gives(reading)));
+            case "copy" ->
+                !inWrite
+                        && (inEntry
+                                ? appends || hasRequest.getAsBoolean()
+                                : reading.isIn(RULES.getPublishDeclRule()) && !gives(reading));
             default -> IN_ANY_BLOCK.contains(keyword) || (appends && !inWrite);
         };
     }

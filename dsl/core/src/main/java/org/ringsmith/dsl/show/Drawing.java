@@ -69,6 +69,11 @@ public class Drawing<V extends Valuation> extends Interpreter<V> {
         image.align(ring, align.bytes(), sourceOf(align));
     }
 
+    /** Draws the next of the fillers that go before the entry. The values must be those of its slot. */
+    protected final void fill(EntryStmt.Write filler) {
+        image.fill(filler.layout(), assign(filler.assignments()), sourceOf(filler));
+    }
+
     @Override
     protected void leaveRest() {
         image.leaveRest();

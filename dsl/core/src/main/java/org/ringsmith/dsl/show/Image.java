@@ -57,6 +57,7 @@ final class Image {
     private final Valuation values;
     private final Map<String, List<Supplier<Piece>>> appended = new HashMap<>();
     private final List<Supplier<Shown.Store>> published = new ArrayList<>();
+    private final List<Supplier<Piece>> fillers = new ArrayList<>();
     private boolean leavesRest;
 
     Image(Valuation values) {
@@ -64,7 +65,7 @@ final class Image {
     }
 
     void append(String ring, Layout layout, List<Assigned> fields, Span source) {
-        append(ring, () -> encode(layout, fields, source));
+        append(ring, () -> encode(Shown.Content.LAYOUT, layout, fields, source));
     }
 
     void append(String ring, String list, List<Valuation.Item> items, Span source) {
@@ -97,6 +98,11 @@ final class Image {
         appended.computeIfAbsent(ring, any -> new ArrayList<>()).add(piece);
     }
 
+    /** Takes the next of the slots that lie just before the entry. */
+    void fill(Layout layout, List<Assigned> fields, Span source) {
+        fillers.add(() -> encode(Shown.Content.FILLER, layout, fields, source));
+    }
+
     void leaveRest() {
         leavesRest = true;
     }
@@ -104,8 +110,10 @@ final class Image {
     void store(PublishStmt.Store store, List<Assigned> fields, Span source) {
         Region region = store.region();
         long end = (long) store.byteOffset() + store.byteSize();
-        published.add(() ->
-                toRegion(region, encode(region.layout(), fields, source).cut(store.byteOffset(), end, start(region))));
+        published.add(() -> toRegion(
+                region,
+                encode(Shown.Content.LAYOUT, region.layout(), fields, source)
+                        .cut(store.byteOffset(), end, start(region))));
     }
 
     void copyFirst(PublishStmt.CopyFirst copy, Span source) {
@@ -137,6 +145,9 @@ final class Image {
 
     List<Shown.Store> stores() {
         List<Shown.Store> stores = new ArrayList<>();
+        if (!fillers.isEmpty()) {
+            stores.add(placeFillers(values.queue().ring()));
+        }
         values.queue().rings().forEach(ring -> place(ring, stores));
         published.forEach(store -> add(store.get(), stores));
         return List.copyOf(stores);
@@ -151,19 +162,37 @@ final class Image {
             piece.cut(0, Long.MAX_VALUE, size).forEach(pieces::add);
             size += piece.part().size();
         }
-        if (!leavesRest || !ring.equals(values.queue().ring())) {
+        if (!leavesRest || ring.combining() || !ring.equals(values.queue().ring())) {
             // Only a draft can append more than was measured.
             long rest = Math.max(
                     0, values.span(ring).multiply(values.value(ring.slotSize())).longValue() - size);
-            plain(
-                            Shown.Content.PADDING,
-                            "",
-                            "00".repeat((int) rest),
-                            ring.origin().name())
-                    .cut(0, rest, size)
-                    .forEach(pieces::add);
+            padding(ring, rest).cut(0, rest, size).forEach(pieces::add);
         }
         return pieces;
+    }
+
+    private static Piece padding(Ring ring, long size) {
+        return plain(
+                Shown.Content.PADDING,
+                "",
+                "00".repeat((int) size),
+                ring.origin().name());
+    }
+
+    /** They end at a boundary, and so never wrap. */
+    private Shown.Store placeFillers(Ring ring) {
+        long slotSize = values.value(ring.slotSize()).longValue();
+        long depth = values.value(ring.depth()).longValue();
+        long first = values.value(Signature.index(ring)).longValue() - fillers.size();
+        List<Piece> pieces = new ArrayList<>();
+        for (int i = 0; i < fillers.size(); i++) {
+            Piece filler = fillers.get(i).get();
+            long start = (first % depth + i) * slotSize;
+            int size = filler.part().size();
+            filler.cut(0, size, start).forEach(pieces::add);
+            padding(ring, slotSize - size).cut(0, slotSize, start + size).forEach(pieces::add);
+        }
+        return toRing(ring, pieces, slotSize, first / depth);
     }
 
     /** What does not fit before the ring's end goes on at its start, on the next lap. */
@@ -193,7 +222,7 @@ final class Image {
         long first = pieces.getFirst().part().offset() / slotSize;
         return toStore(
                 ring.name(),
-                ring.isPool() ? Shown.Memory.POOL : Shown.Memory.RING,
+                ring.isPool() ? Shown.Memory.POOL : ring.combining() ? Shown.Memory.COMBINING_RING : Shown.Memory.RING,
                 new Shown.Slots(first, Math.ceilDiv(size, slotSize), lap),
                 pieces);
     }
@@ -245,7 +274,7 @@ final class Image {
         return new Piece(new Shown.Part(content, name, 0, hex.length() / 2, List.of(), source), hex);
     }
 
-    private static Piece encode(Layout layout, List<Assigned> assigned, Span source) {
+    private static Piece encode(Shown.Content content, Layout layout, List<Assigned> assigned, Span source) {
         byte[] bytes = new byte[layout.byteSize()];
         List<Shown.Value> fields = new ArrayList<>();
         for (Assigned each : assigned) {
@@ -263,7 +292,7 @@ final class Image {
                         value(field, BigInteger.ZERO, "0", field.origin().name())));
         fields.sort(Comparator.comparingLong(Shown.Value::offset));
         return new Piece(
-                new Shown.Part(Shown.Content.LAYOUT, layout.name(), 0, bytes.length, fields, source),
+                new Shown.Part(content, layout.name(), 0, bytes.length, fields, source),
                 HexFormat.of().formatHex(bytes));
     }
 

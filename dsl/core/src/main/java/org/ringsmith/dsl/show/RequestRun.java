@@ -63,6 +63,10 @@ final class RequestRun extends Drawing<RequestValues> {
             cause = Stop.Cause.REQUEST;
             post(body);
             checkRoom();
+            EntryStmt.Write filler = queue.filler();
+            if (filler != null) {
+                values.forEachFiller(() -> fill(filler));
+            }
             execute(queue.publish());
         } catch (Refused refused) {
             List<Setting> read = values.read.subList(mark, values.read.size());
@@ -106,17 +110,27 @@ final class RequestRun extends Drawing<RequestValues> {
                 .body();
     }
 
-    /** A ring that no completion frees keeps one slot empty, since it would else look empty when it is full. */
+    /** A ring that only the number of a slot frees keeps one empty, since it would else look empty when it is full. */
     private void checkRoom() {
         boolean isEnded = device.queues().completionQueues().stream()
                 .flatMap(completions -> ExprTree.statements(completions.body()))
                 .anyMatch(stmt ->
                         stmt instanceof CompletionStmt.Ends ends && ends.queue().equals(queue.name()));
         for (Ring ring : queue.rings()) {
-            long room = values.value(ring.depth()).longValue() - (isEnded || !ring.equals(queue.ring()) ? 0 : 1);
-            if (values.span(ring).longValue() > room) {
+            Ring.Index tail = ring.deviceIndex();
+            boolean mayBeFull =
+                    isEnded || !ring.equals(queue.ring()) || ring.busy() != null || (tail != null && tail.counts());
+            long room = values.value(ring.depth()).longValue() - (mayBeFull ? 0 : 1);
+            if (ring.maxSlots() != null) {
+                room = values.value(ring.maxSlots())
+                        .min(BigInteger.valueOf(room))
+                        .longValue();
+            }
+            long fillers = ring.equals(queue.ring()) ? values.fillers() : 0;
+            if (values.span(ring).longValue() + fillers > room) {
                 blameSizeOf(ring);
-                throw new Refused(takes(ring) + ", and the ring has room for " + room);
+                throw new Refused(takes(ring) + (fillers == 0 ? "" : " and " + fillers + " for fillers")
+                        + ", and the ring has room for " + room);
             }
         }
     }

@@ -12,10 +12,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.run.Refused;
@@ -35,6 +37,9 @@ final class RequestValues extends Valuation implements Eval.Observer {
     private final Signature signature;
     private final Given given;
     private final Map<Setting, BigInteger> samples;
+    /** Which of the fillers is being written, from 0; null for the entry. */
+    private @Nullable Long filler;
+
     private int otherTests;
     private long work;
 
@@ -127,9 +132,37 @@ final class RequestValues extends Valuation implements Eval.Observer {
             case Expr.Follows follows -> position(expr);
             case Expr.Calls calls -> position(expr);
             case Expr.Load load -> position(Signature.loaded(load));
-            case Expr.RingValue value when value.property() == Expr.Property.INDEX -> position(expr);
+            case Expr.RingValue value
+            when value.property() == Expr.Property.INDEX ->
+                position(expr)
+                        .add(BigInteger.valueOf(
+                                value.ring().equals(queue().ring().name()) ? passedOver() : 0));
             default -> derived(expr);
         };
+    }
+
+    /** How many fillers go before the entry, as far as that is measured. */
+    long fillers() {
+        Ring ring = queue().ring();
+        if (ring.boundary() == null || !isMeasured()) {
+            return 0;
+        }
+        return value(ring.fillers(Exprs.literal(position(Signature.index(ring))), Exprs.literal(span(ring))))
+                .longValue();
+    }
+
+    /** Runs the work once for each filler, with the ring's values at that filler's slot. */
+    void forEachFiller(Runnable write) {
+        long count = fillers();
+        for (long i = 0; i < count; i++) {
+            filler = i;
+            write.run();
+        }
+        filler = null;
+    }
+
+    private long passedOver() {
+        return filler == null ? fillers() : filler;
     }
 
     private BigInteger position(Expr expr) {

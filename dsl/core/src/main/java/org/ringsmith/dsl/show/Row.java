@@ -18,7 +18,8 @@ public record Row(long offset, String bytes, String bits, String name, Shown.@Nu
     /** They show each byte of the part. */
     public static List<Row> of(Shown.Store store, Shown.Part part) {
         List<Row> rows = new ArrayList<>();
-        String gap = part.content() == Shown.Content.LAYOUT ? "(reserved)" : "";
+        String gap =
+                part.content() == Shown.Content.LAYOUT || part.content() == Shown.Content.FILLER ? "(reserved)" : "";
         long covered = part.offset();
         Shown.Value last = null;
         for (Shown.Value value : part.fields()) {

@@ -41,7 +41,9 @@ public record Shown(
         RECORD,
         REGISTER,
         COMBINING_REGISTER,
-        CALLBACK
+        CALLBACK,
+        /** A ring on the device, to which {@code publish} copies whole slots. */
+        COMBINING_RING
     }
 
     /**
@@ -82,7 +84,9 @@ public record Shown(
         /** All slots of the entry, copied to a register. */
         WHOLE_ENTRY,
         /** The zeros that {@code align} adds. */
-        ALIGNMENT
+        ALIGNMENT,
+        /** A layout in a slot that the entry passes over, so as not to cross a boundary. */
+        FILLER
     }
 
     /**

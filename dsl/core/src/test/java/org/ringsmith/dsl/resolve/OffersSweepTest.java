@@ -101,6 +101,28 @@ class OffersSweepTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        ¦  ends Q oldest                                      ; false
+        ends Q oldest  ¦                                      ; true
+        if e.addr == 0 { ends nothing  ¦ } else { ends Q oldest } ; false
+        """)
+    void offersACopyOnlyWhereARequestHasEnded(String line, boolean isOffered) {
+        String text = """
+        device d {
+          layout Piece { addr: le64 }  result Done { optional id: u8 }
+          context C key k { k: u8 }
+          queue Q of C takes Recv { ring sq { depth = 4  slot_size = 8 }  entry { write Piece { addr = 0 } } }
+          queue R of C gives Done { ring { depth = 4  slot_size = 8 }  entry e: Piece {
+            %s
+          } }
+        }""".formatted(line);
+
+        Offer offer = offer(ParsedFile.parse("d.wqe", text.replace("¦", "")), text.indexOf('¦'));
+
+        assertThat(offer.keywords().contains("copy")).isEqualTo(isOffered);
+    }
+
     /** All but the new names. */
     private static List<Word> words(String name, String text) {
         ParsedFile file = ParsedFile.parse(name, text);

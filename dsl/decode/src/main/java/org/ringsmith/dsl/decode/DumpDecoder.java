@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.decode;
 
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -10,6 +11,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Eval;
+import org.ringsmith.dsl.model.queue.Exprs;
 
 /** Decodes the dumps in a log, or raw bytes, as entries of one layout, and writes a report for people. */
 public final class DumpDecoder {
@@ -141,16 +145,24 @@ public final class DumpDecoder {
         if (given != null) {
             return given;
         }
-        WordOrder guess = WordOrder.of(
-                dump,
-                target,
-                bytes -> offsets(bytes.length).stream()
-                        .map(offset -> entry(bytes, offset))
-                        .allMatch(Entry::isPlausible));
+        WordOrder guess = WordOrder.of(dump, target, this::isPlausible);
         if (!guess.assumption().isEmpty()) {
             report.note(guess.assumption());
         }
         return guess.order();
+    }
+
+    private boolean isPlausible(byte[] bytes) {
+        List<Integer> offsets = offsets(bytes.length);
+        int at = 0;
+        while (at < offsets.size()) {
+            Entry entry = entry(bytes, offsets, at);
+            if (!entry.isPlausible()) {
+                return false;
+            }
+            at += slotsOf(entry);
+        }
+        return true;
     }
 
     private List<Integer> offsets(int byteSize) {
@@ -164,8 +176,20 @@ public final class DumpDecoder {
         return offsets;
     }
 
-    private Entry entry(byte[] bytes, int offset) {
-        return new Entry(target, Arrays.copyOfRange(bytes, offset, offset + target.byteSize()));
+    /** The entry in one of the slots, with its extension from the slot that follows. */
+    private Entry entry(byte[] bytes, List<Integer> offsets, int at) {
+        int offset = offsets.get(at);
+        Entry entry = new Entry(target, Arrays.copyOfRange(bytes, offset, offset + target.byteSize()));
+        if (slotsOf(entry) == 1) {
+            return entry;
+        }
+        int start = at + 1 < offsets.size() ? offsets.get(at + 1) : offset + target.stride();
+        int end = start + target.extension().orElseThrow().byteSize();
+        return end > bytes.length ? entry : new Entry(target, entry.bytes(), Arrays.copyOfRange(bytes, start, end));
+    }
+
+    private static int slotsOf(Entry entry) {
+        return Boolean.TRUE.equals(entry.isExtended()) ? 2 : 1;
     }
 
     private void addEntries(byte[] bytes, @Nullable Dump dump) throws DecodeException {
@@ -185,7 +209,14 @@ public final class DumpDecoder {
                     "Took %s for a whole ring; by its owner bits, slot %d is the oldest.".formatted(source, oldest));
             Collections.rotate(offsets, -oldest);
         }
-        for (int offset : offsets) {
+        int at = 0;
+        while (at < offsets.size()) {
+            int offset = offsets.get(at);
+            Entry entry = entry(bytes, offsets, at);
+            at += slotsOf(entry);
+            if (at > offsets.size() && entry.second() != null) {
+                rest = 0;
+            }
             int line = dump == null ? 0 : dump.lineOf(offset, target.byteSize());
             if (dump != null && line == 0) {
                 report.note("Skipped the entries of " + source + " that lack rows, by its offsets.");
@@ -194,7 +225,7 @@ public final class DumpDecoder {
             String place = dump == null ? "byte " + offset : "line " + line;
             int slot = (offset - options.skip()) / target.stride();
             String caption = dump == null || slot > 0 ? "" : dump.caption();
-            report.add(offsets.size() > 1 ? place + ", slot " + slot : place, caption, entry(bytes, offset));
+            report.add(offsets.size() > 1 ? place + ", " + slotName(slot) : place, caption, entry);
         }
         if (rest > 0) {
             report.note("Left over at the end of %s: %s, too few for another %s."
@@ -205,17 +236,29 @@ public final class DumpDecoder {
         }
     }
 
+    /** The rings of one queue lie one after the other, and a constant depth tells them apart. */
+    private String slotName(int slot) {
+        CompletionQueue queue = target.queue();
+        BigInteger depth = queue == null || Exprs.is(queue.ring().count(), 1)
+                ? null
+                : Eval.constant(queue.ring().depth());
+        return depth == null
+                ? "slot " + slot
+                : "ring " + slot / depth.longValue() + ", slot " + slot % depth.longValue();
+    }
+
     /** A ring that has wrapped holds the new lap and then the old one, so its owner bit changes once. */
     private int oldestSlot(byte[] bytes, List<Integer> offsets) {
-        if (offsets.size() < 4 || Integer.bitCount(offsets.size()) != 1) {
+        if (offsets.size() < 4 || !target.mayBeWholeRing(offsets.size())) {
             return 0;
         }
         int oldest = 0;
-        Boolean previous = null;
-        for (int slot = 0; slot < offsets.size(); slot++) {
-            Entry entry = entry(bytes, offsets.get(slot));
-            Boolean lap = entry.isOfEvenLap();
-            if (lap == null || entry.verdict() == Entry.Verdict.UNWRITTEN) {
+        List<BigInteger> previous = null;
+        int slot = 0;
+        while (slot < offsets.size()) {
+            Entry entry = entry(bytes, offsets, slot);
+            List<BigInteger> lap = entry.lapMark();
+            if (lap.isEmpty() || entry.verdict() == Entry.Verdict.UNWRITTEN) {
                 return 0;
             }
             if (previous != null && !lap.equals(previous)) {
@@ -225,6 +268,7 @@ public final class DumpDecoder {
                 oldest = slot;
             }
             previous = lap;
+            slot += slotsOf(entry);
         }
         return oldest;
     }

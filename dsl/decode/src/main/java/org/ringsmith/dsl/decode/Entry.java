@@ -13,7 +13,9 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** One entry's bytes, and what the description makes of them. */
@@ -24,6 +26,8 @@ final class Entry {
         /** A poll would refuse it. */
         MALFORMED,
         SUCCESS,
+        /** A poll passes over it, and gives no result. */
+        SKIPPED,
         UNWRITTEN,
         /** It has no verbs status. */
         OTHER
@@ -36,17 +40,24 @@ final class Entry {
 
     private final Target target;
     private final byte[] bytes;
+    private final byte @Nullable [] second;
     private final Poll poll;
     private final Alternatives alternatives;
     private final List<Field> fields;
 
     Entry(Target target, byte[] bytes) {
+        this(target, bytes, null);
+    }
+
+    /** {@code second} is its extension, if it has one and the dump holds that. */
+    Entry(Target target, byte[] bytes, byte @Nullable [] second) {
+        this.second = second;
         this.target = target;
         this.bytes = bytes;
         CompletionQueue queue = target.queue();
         List<CompletionStmt> body = queue == null ? List.of() : queue.body();
-        poll = new Poll(bytes).run(body);
-        Poll anyStatus = new Poll(bytes).whateverTheStatus().run(body);
+        poll = new Poll(bytes).withSecond(second).run(body);
+        Poll anyStatus = new Poll(bytes).withSecond(second).whateverTheStatus().run(body);
         alternatives = new Alternatives(target.layout(), bytes, List.of(poll.pathsRead(), anyStatus.pathsRead()));
         fields =
                 target.layout().fields().stream().filter(alternatives::mayApply).toList();
@@ -58,6 +69,39 @@ final class Entry {
 
     byte[] bytes() {
         return bytes;
+    }
+
+    byte @Nullable [] second() {
+        return second;
+    }
+
+    /** Whether the next slot belongs to it; null if a context decides that. */
+    @Nullable
+    Boolean isExtended() {
+        CompletionQueue queue = target.queue();
+        CompletionQueue.Extension extension = queue == null ? null : queue.extension();
+        if (extension == null || isUnwritten()) {
+            return false;
+        }
+        BigInteger present = new Poll(bytes).value(extension.present());
+        return present == null ? null : present.signum() != 0;
+    }
+
+    /** Whether its extension is not written yet, so that a poll would wait. */
+    boolean awaitsSecond() {
+        CompletionQueue queue = target.queue();
+        CompletionQueue.Extension extension = queue == null ? null : queue.extension();
+        return extension != null && isNewOnNoLap(extension.when());
+    }
+
+    private boolean isNewOnNoLap(@Nullable Expr when) {
+        if (when == null) {
+            return false;
+        }
+        Poll trial = new Poll(bytes).withSecond(second);
+        return Poll.countsLaps(when)
+                ? trial.isFalse(when)
+                : trial.onLap(0).isFalse(when) && trial.onLap(1).isFalse(when);
     }
 
     Poll poll() {
@@ -77,6 +121,9 @@ final class Entry {
         if (isUnwritten()) {
             return Verdict.UNWRITTEN;
         }
+        if (poll.skipped()) {
+            return Verdict.SKIPPED;
+        }
         return switch (status().orElse("")) {
             case "" -> poll.refused() ? Verdict.MALFORMED : Verdict.OTHER;
             case "success" -> poll.refused() ? Verdict.MALFORMED : Verdict.SUCCESS;
@@ -90,8 +137,7 @@ final class Entry {
         if (queue == null) {
             return false;
         }
-        Expr when = queue.when();
-        if (when != null && new Poll(bytes).isFalse(when)) {
+        if (isNewOnNoLap(queue.when())) {
             return true;
         }
         byte[] blank = new byte[bytes.length];
@@ -104,17 +150,21 @@ final class Entry {
         return Arrays.equals(bytes, blank);
     }
 
-    /** Whether its owner bit is that of an even lap; null if the description or the entry does not tell. */
-    @Nullable
-    Boolean isOfEvenLap() {
+    /** What its owner bits say, which is alike for the entries of one lap; empty if they tell no lap. */
+    List<BigInteger> lapMark() {
         CompletionQueue queue = target.queue();
         Expr when = queue == null ? null : queue.when();
         if (when == null) {
-            return null;
+            return List.of();
         }
-        boolean even = !new Poll(bytes).onLap(true).isFalse(when);
-        boolean odd = !new Poll(bytes).onLap(false).isFalse(when);
-        return even == odd ? null : even;
+        if (Poll.countsLaps(when)) {
+            return Refusals.fields(ExprTree.parts(when)).stream()
+                    .map(field -> Bits.raw(field, bytes))
+                    .toList();
+        }
+        boolean even = !new Poll(bytes).onLap(0).isFalse(when);
+        boolean odd = !new Poll(bytes).onLap(1).isFalse(when);
+        return even == odd ? List.of() : List.of(Eval.bit(odd));
     }
 
     /** The name of its verbs status. */

@@ -4,12 +4,14 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
 
 /** Writes one entry. */
 final class EntryPrinter {
@@ -23,7 +25,9 @@ final class EntryPrinter {
                         + Values.meaning(c.table().codes(), c.value()))
                 .orElse("");
         return switch (entry.verdict()) {
-            case UNWRITTEN -> "not written by the device";
+            case UNWRITTEN ->
+                "not written by the device" + otherwise(entry.target().queue());
+            case SKIPPED -> "skipped: a poll gives no result for it";
             case MALFORMED -> "malformed: a poll would refuse it";
             case SUCCESS -> status;
             case OTHER -> code.isEmpty() ? "" : "code " + code;
@@ -31,23 +35,51 @@ final class EntryPrinter {
         };
     }
 
-    /** Which request it ends, or empty. */
-    static String ends(Entry entry) {
-        Poll.Ended ended = entry.poll().ended();
-        return ended == null || entry.verdict() == Entry.Verdict.UNWRITTEN ? "" : ends(ended);
+    /** What else a slot that is not new may hold. */
+    private static String otherwise(@Nullable CompletionQueue queue) {
+        if (queue != null && queue.inPlace() != null) {
+            return "; it may hold a request of " + queue.inPlace().queue();
+        }
+        return queue == null || queue.release().isEmpty() ? "" : ", or released by the host";
     }
 
-    static String ends(Poll.Ended ended) {
+    /** Which requests it ends, or empty. */
+    static String ends(Entry entry) {
+        CompletionQueue queue = entry.target().queue();
+        return queue == null || entry.verdict() == Entry.Verdict.UNWRITTEN ? "" : ends(queue, entry.poll());
+    }
+
+    static String ends(CompletionQueue queue, Poll poll) {
+        Poll.Ended ended = poll.ended();
+        if (ended == null) {
+            return queue.mayEndNothing() && !poll.mayEnd() && !poll.refused() && !poll.skipped() ? "no request" : "";
+        }
+        CompletionStmt.Ends ends = ended.statement();
         BigInteger key = ended.key();
         BigInteger position = ended.position();
-        String queue = ended.queue() + (key == null ? "" : " " + Values.number(key));
-        return switch (ended.mode()) {
-            case OLDEST -> "the oldest request of " + queue;
-            case THROUGH, AT ->
-                (position == null ? "a request" : "the request at index " + Values.number(position)) + " of " + queue;
-            case TAGGED ->
-                (position == null ? "a request" : "the request tagged " + Values.number(position)) + " of " + queue;
+        String number = position == null ? "" : Values.number(position);
+        String requests = switch (ends.mode()) {
+            case OLDEST -> ends.each() ? "every outstanding request" : "the oldest request";
+            case THROUGH, AT -> {
+                if (position == null) {
+                    yield ends.each() ? "some requests" : "a request";
+                }
+                String scale = ends.counter().isEmpty() ? "index" : ends.counter();
+                yield (ends.each() ? "each request through " : "the request at ") + scale + " " + number;
+            }
+            case TAGGED -> position == null ? "a request" : "the request tagged " + number;
         };
+        return requests + " of " + ends.queue() + (key == null ? "" : " " + Values.number(key));
+    }
+
+    /** What limits the result that a poll is said to give, as a sentence with no subject; or empty. */
+    static String reservation(Poll poll) {
+        Poll.Ended ended = poll.ended();
+        String skips = poll.maySkip() && !poll.skipped() ? "may skip, depending on the request or a context" : "";
+        if (ended == null || !ended.statement().each() || poll.skipped()) {
+            return skips;
+        }
+        return "runs once for each request, and this is the first run" + (skips.isEmpty() ? "" : "; it " + skips);
     }
 
     static List<String> details(Entry entry) {
@@ -63,12 +95,33 @@ final class EntryPrinter {
         CompletionQueue queue = entry.target().queue();
         if (queue != null && !entry.poll().refused() && entry.verdict() != Entry.Verdict.UNWRITTEN) {
             lines.addAll(Copies.describe(queue, entry.poll(), entry.bytes()));
+            String reservation = reservation(entry.poll());
+            if (!reservation.isEmpty()) {
+                lines.add("a poll " + reservation);
+            }
         }
         lines.addAll(fields(entry));
         if (!entry.fields().stream().allMatch(entry::isCertain)) {
             lines.add("? marks the alternatives of a union that these bytes do not decide");
         }
         ReservedBits.of(entry).forEach(bits -> lines.add("reserved bits set: " + bits));
+        entry.target().extension().ifPresent(extension -> lines.addAll(second(entry, extension)));
+        return lines;
+    }
+
+    private static List<String> second(Entry entry, Target extension) {
+        Boolean extended = entry.isExtended();
+        byte[] bytes = entry.second();
+        String name = extension.layout().name();
+        if (extended == null) {
+            return List.of("a context decides whether the next slot holds its " + name);
+        }
+        if (bytes == null) {
+            return extended ? List.of("goes on in the next slot, whose " + name + " the dump lacks") : List.of();
+        }
+        List<String> lines = new ArrayList<>();
+        lines.add("goes on in the next slot, as " + name + (entry.awaitsSecond() ? ", which is not written yet" : ""));
+        lines.addAll(details(new Entry(extension, bytes)));
         return lines;
     }
 

@@ -9,15 +9,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /**
  * Runs a completion queue's statements on one entry. A dump holds neither the queue's settings nor the request, so a
- * value may be unknown, which is null; an unknown condition takes both branches.
+ * value may be unknown, which is null; an unknown condition takes both branches. Of the runs for an entry that
+ * ends several requests, it is the first.
  */
 final class Poll implements Eval.Observer {
     /** A call of a map or an error table. */
@@ -25,9 +29,8 @@ final class Poll implements Eval.Observer {
 
     /** The requests that the entry ends. */
     record Ended(
-            String queue,
+            CompletionStmt.Ends statement,
             @Nullable BigInteger key,
-            CompletionStmt.Ends.Mode mode,
             @Nullable BigInteger position) {}
 
     /** Data for the request's buffers. It is not certain if the way to it depends on more than the entry. */
@@ -40,7 +43,11 @@ final class Poll implements Eval.Observer {
     private final List<Copy> copies = new ArrayList<>();
     private Map<String, BigInteger> results = new LinkedHashMap<>();
     private @Nullable Ended ended;
-    private @Nullable Boolean evenLap;
+    private byte @Nullable [] second;
+    private @Nullable Long lap;
+    private boolean mayEnd;
+    private boolean skipped;
+    private boolean maySkip;
     private boolean resultsUnknown;
     private boolean refused;
 
@@ -49,8 +56,14 @@ final class Poll implements Eval.Observer {
     }
 
     /** Fixes the lap of the ring, and with it the phase. */
-    Poll onLap(boolean even) {
-        evenLap = even;
+    Poll onLap(long number) {
+        lap = number;
+        return this;
+    }
+
+    /** Gives it the entry's extension, if that is known. */
+    Poll withSecond(byte @Nullable [] extension) {
+        second = extension;
         return this;
     }
 
@@ -78,6 +91,20 @@ final class Poll implements Eval.Observer {
         return ended;
     }
 
+    /** Whether an {@code ends} may lie on its path. */
+    boolean mayEnd() {
+        return mayEnd;
+    }
+
+    /** Whether it gives no result, whatever the unknown values are. */
+    boolean skipped() {
+        return skipped;
+    }
+
+    boolean maySkip() {
+        return maySkip;
+    }
+
     List<Copy> copies() {
         return copies;
     }
@@ -88,7 +115,7 @@ final class Poll implements Eval.Observer {
 
     Poll run(List<CompletionStmt> statements) {
         for (CompletionStmt statement : statements) {
-            if (refused) {
+            if (refused || skipped) {
                 break;
             }
             switch (statement) {
@@ -103,20 +130,24 @@ final class Poll implements Eval.Observer {
                     results.compute(set.member(), (member, old) -> value);
                 }
                 case CompletionStmt.Ends ends -> {
-                    Ended these = new Ended(ends.queue(), value(ends.key()), ends.mode(), value(ends.position()));
+                    Ended these = new Ended(ends, value(ends.key()), value(ends.position()));
+                    mayEnd = true;
                     ended = eval.isCertain() ? these : null;
                 }
-                case CompletionStmt.Skip skip -> throw new UnsupportedOperationException("skip");
+                case CompletionStmt.Skip skip -> {
+                    skipped = true;
+                    maySkip = true;
+                }
                 case CompletionStmt.SetTail tail -> value(tail.slot());
                 case CompletionStmt.Deliver deliver ->
-                    copies.add(new Copy(deliver, value(deliver.length()), eval.isCertain()));
+                    copies.add(new Copy(deliver, value(deliver.length()), eval.isCertain() && !maySkip));
             }
         }
         return this;
     }
 
     private void branch(CompletionStmt.If branch) {
-        Boolean holds = eval.holds(branch.condition());
+        Boolean holds = eval.holds(withLap(branch.condition()));
         if (holds != null) {
             run(holds ? branch.then() : branch.otherwise());
             return;
@@ -125,9 +156,17 @@ final class Poll implements Eval.Observer {
             Map<String, BigInteger> before = new LinkedHashMap<>(results);
             run(branch.then());
             Map<String, BigInteger> afterThen = results;
+            boolean thenSkips = skipped;
             results = before;
+            skipped = false;
             run(branch.otherwise());
-            results.entrySet().retainAll(afterThen.entrySet());
+            // A branch that skips has no say in the result.
+            if (skipped) {
+                results = afterThen;
+            } else if (!thenSkips) {
+                results.entrySet().retainAll(afterThen.entrySet());
+            }
+            skipped &= thenSkips;
         });
     }
 
@@ -137,7 +176,27 @@ final class Poll implements Eval.Observer {
 
     @Nullable
     BigInteger value(Expr expr) {
-        return eval.value(expr);
+        return eval.value(withLap(expr));
+    }
+
+    /** Whether the expression reads the number of the lap, and not just the phase. */
+    static boolean countsLaps(Expr expr) {
+        return ExprTree.contains(expr, Poll::isLap);
+    }
+
+    private static boolean isLap(Expr part) {
+        return part instanceof Expr.Binary binary
+                && binary.operator() == Expr.Operator.DIVIDE
+                && binary.left() instanceof Expr.RingValue value
+                && value.property() == Expr.Property.INDEX;
+    }
+
+    /** The lap may be known where neither the index nor the depth is. */
+    private Expr withLap(Expr expr) {
+        Long known = lap;
+        return known == null || !countsLaps(expr)
+                ? expr
+                : ExprTree.rewrite(expr, part -> isLap(part) ? Exprs.literal(known) : part);
     }
 
     private @Nullable BigInteger input(Expr expr) {
@@ -151,7 +210,9 @@ final class Poll implements Eval.Observer {
             case Expr.Input input -> input.range().isSingle() ? input.range().min() : null;
             // No entry says whether its QP has a shared queue, and most have none.
             case Expr.Serves serves -> BigInteger.ZERO;
-            case Expr.Phase phase -> evenLap == null ? null : Eval.bit(evenLap == phase.firstLap());
+            case Expr.Phase phase -> lap == null ? null : Eval.bit((lap % 2 == 0) == phase.firstLap());
+            case Expr.ReadExtension(Field field) -> second == null ? null : Bits.value(field, Bits.raw(field, second));
+            case Expr.FirstEnded first -> BigInteger.ONE;
             default -> null;
         };
     }
@@ -165,6 +226,6 @@ final class Poll implements Eval.Observer {
 
     @Override
     public void refuses(Expr part) {
-        refused |= eval.isCertain();
+        refused |= eval.isCertain() && !maySkip;
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Eval;
@@ -17,14 +18,16 @@ final class Refusals {
     private final byte[] bytes;
     private final Poll poll;
 
-    private Refusals(byte[] bytes, boolean evenLap) {
+    private Refusals(byte[] bytes, Poll poll) {
         this.bytes = bytes;
-        this.poll = new Poll(bytes).onLap(evenLap);
+        this.poll = poll;
     }
 
     /** Empty if the statements do not refuse it. */
-    static String of(List<CompletionStmt> body, byte[] bytes, boolean evenLap) {
-        return new Refusals(bytes, evenLap).find(body, Expr.TRUE).orElse("");
+    static String of(List<CompletionStmt> body, byte[] bytes, byte @Nullable [] second, long lap) {
+        return new Refusals(bytes, new Poll(bytes).withSecond(second).onLap(lap))
+                .find(body, Expr.TRUE)
+                .orElse("");
     }
 
     static String unmet(Expr condition, byte[] bytes) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.decode.Entry.Verdict;
 
 /** Collects entries in the order in which they happened, and writes them with the first real error on top. */
@@ -24,12 +25,14 @@ final class Report {
         final String place;
         final String caption;
         final byte[] bytes;
+        final byte @Nullable [] second;
         final Verdict verdict;
 
         Item(String place, String caption, Entry entry) {
             this.place = place;
             this.caption = caption;
             this.bytes = entry.bytes();
+            this.second = entry.second();
             this.verdict = entry.verdict();
         }
     }
@@ -75,7 +78,7 @@ final class Report {
             boolean inFull = switch (item.verdict) {
                 case ERROR, OTHER -> true;
                 case FLUSHED -> few && firstError == null;
-                case SUCCESS, MALFORMED -> few;
+                case SUCCESS, SKIPPED, MALFORMED -> few;
                 case UNWRITTEN -> items.size() == 1;
             };
             if (all || inFull) {
@@ -99,6 +102,7 @@ final class Report {
                     case FLUSHED -> count.getValue() + " flushed";
                     case MALFORMED -> count.getValue() + " malformed";
                     case SUCCESS -> count.getValue() + " successful";
+                    case SKIPPED -> count.getValue() + " skipped";
                     case UNWRITTEN, OTHER -> count.getValue() + " not written";
                 })
                 .collect(Collectors.joining(", "));
@@ -106,7 +110,7 @@ final class Report {
     }
 
     private void writeInFull(StringBuilder out, String title, Item item) {
-        Entry entry = new Entry(target, item.bytes);
+        Entry entry = new Entry(target, item.bytes, item.second);
         separate(out);
         out.append(title).append(headline(item, entry)).append('\n');
         if (!item.caption.isEmpty()) {
@@ -118,7 +122,7 @@ final class Report {
     }
 
     private void writeOneLine(StringBuilder out, Item item) {
-        Entry entry = new Entry(target, item.bytes);
+        Entry entry = new Entry(target, item.bytes, item.second);
         String ends = EntryPrinter.ends(entry);
         out.append(headline(item, entry))
                 .append(ends.isEmpty() ? "" : "; ends " + ends)

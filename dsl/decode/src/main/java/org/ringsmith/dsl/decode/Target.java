@@ -3,6 +3,7 @@ package org.ringsmith.dsl.decode;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Field;
@@ -81,6 +82,21 @@ record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int
         String names = layouts.stream().map(Layout::name).collect(Collectors.joining(", "));
         return new DecodeException(
                 problem + (layouts.isEmpty() ? "; it declares no layouts" : "; name one of these layouts: " + names));
+    }
+
+    /** The layout of the second slot that some entries take, as a target of its own. */
+    Optional<Target> extension() {
+        return Optional.ofNullable(queue)
+                .map(CompletionQueue::extension)
+                .map(extension -> new Target(device, extension.layout(), null, stride, entryOffset));
+    }
+
+    /** Whether so many slots may be one whole ring that the device fills in order. */
+    boolean mayBeWholeRing(int slots) {
+        return queue != null
+                && queue.inPlace() == null
+                && Exprs.is(queue.ring().count(), 1)
+                && (queue.ring().anyDepth() || Integer.bitCount(slots) == 1);
     }
 
     int byteSize() {

@@ -4,6 +4,8 @@ import static org.ringsmith.generator.diagram.Markup.escape;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -19,11 +21,19 @@ import org.ringsmith.generator.html.Notation.Term;
 final class Listing {
     private final Notation notation;
     private final String entryName;
+    private final String extensionName;
+    private final boolean isAfterEntries;
 
-    /** {@code entryName} is what a completion queue calls its entry. */
-    Listing(Notation notation, String entryName) {
+    /**
+     * The names are what a completion queue calls its entry and its extension.
+     *
+     * @param isAfterEntries whether it prints what runs once the counters have moved on
+     */
+    Listing(Notation notation, String entryName, String extensionName, boolean isAfterEntries) {
         this.notation = notation;
         this.entryName = entryName;
+        this.extensionName = extensionName;
+        this.isAfterEntries = isAfterEntries;
     }
 
     String of(List<? extends Stmt> body) {
@@ -81,15 +91,16 @@ final class Listing {
                         + aside(FieldText.bytes(write.layout().byteSize()));
             case EntryStmt.Copy copy ->
                 notation.term(Term.COPY, "copy") + " " + notation.linked(ExprText.of(copy.bytes()))
-                        + (copy.size() == 0 ? "" : " size " + copy.size())
+                        + (copy.size() == 0 ? "" : " " + notation.term(Term.SIZED, "size") + " " + copy.size())
                         + (copy.align() == 1 ? "" : " " + notation.term(Term.ALIGN, "align") + " " + copy.align());
             case EntryStmt.For loop ->
-                "for " + escape(loop.variable()) + " in " + notation.linked(ExprText.of(loop.items()));
+                "for " + escape(loop.variable() + indexOf(loop)) + " in " + notation.linked(ExprText.of(loop.items()));
             case EntryStmt.Into into -> notation.term(Term.INTO, "into") + " " + escape(into.ring());
             case EntryStmt.Align align -> notation.term(Term.ALIGN, "align") + " " + align.bytes();
-            case EntryStmt.Advance advance -> escape(advance.counter()) + ".next = " + expression(advance.value());
+            case EntryStmt.Advance advance ->
+                notation.linked(advance.counter() + ".next") + " = " + expression(advance.value());
             case PublishStmt.Read read -> expression(read.load());
-            case CompletionStmt.Skip skip -> "skip";
+            case CompletionStmt.Skip skip -> notation.term(Term.SKIP, "skip");
             case EntryStmt.LeaveRest rest -> notation.term(Term.LEAVE, "leave rest");
             case PublishStmt.Store store ->
                 notation.term(Term.WRITE, "write") + " " + escape(store.region().name()) + ": "
@@ -108,11 +119,29 @@ final class Listing {
                         + "'s slot to the request's buffers";
             case CompletionStmt.Ends ends ->
                 notation.term(Term.ENDS, "ends") + " " + notation.name(ends.queue()) + "(" + expression(ends.key())
-                        + ") " + ends.mode().name().toLowerCase(Locale.ROOT)
-                        + (ends.mode() == CompletionStmt.Ends.Mode.OLDEST ? "" : " " + expression(ends.position()));
+                        + ") " + requests(ends);
             case CompletionStmt.SetTail tail -> notation.term(Term.TAIL, "tail") + " = " + expression(tail.slot());
             case CompletionStmt.SetResult result -> escape(result.member()) + " = " + expression(result.value());
         };
+    }
+
+    private static String indexOf(EntryStmt.For loop) {
+        return ExprTree.parts(loop.body())
+                .flatMap(part ->
+                        part instanceof Expr.ItemIndex index && index.variable().equals(loop.variable())
+                                ? Stream.of(", " + index.name())
+                                : Stream.empty())
+                .findFirst()
+                .orElse("");
+    }
+
+    private String requests(CompletionStmt.Ends ends) {
+        if (ends.mode() == CompletionStmt.Ends.Mode.OLDEST) {
+            return ends.each() ? notation.term(Term.EACH, "all") : "oldest";
+        }
+        return (ends.each() ? notation.term(Term.EACH, "each") + " " : "")
+                + ends.mode().name().toLowerCase(Locale.ROOT) + " " + expression(ends.position())
+                + (ends.counter().isEmpty() ? "" : " by " + escape(ends.counter()));
     }
 
     private String branches(Stmt.If<?> first) {
@@ -164,6 +193,11 @@ final class Listing {
                         Expr.Source.CONTEXT,
                         entryName + "." + read.field().path(),
                         read.field().range());
+            case Expr.ReadExtension(Field field) ->
+                new Expr.Named(Expr.Source.CONTEXT, extensionName + "." + field.path(), field.range());
+            case Expr.CounterValue value
+            when isAfterEntries && !value.published() ->
+                new Expr.Named(Expr.Source.CONTEXT, value.counter() + ".next", value.range());
             case Expr.Named(Expr.Source source, String name, var range)
             when source == Expr.Source.ENDED_CONTEXT -> new Expr.Named(source, "ended." + name, range);
             default -> part;

@@ -19,7 +19,7 @@ final class Notation {
 
     private static final Pattern SLICE = Pattern.compile("\\[\\d+:\\d+]");
 
-    /** In a pattern, {@code RING} stands for the name of any ring. */
+    /** In a pattern, {@code RING} stands for the name of any ring, and {@code COUNTER} for that of any counter. */
     enum Term {
         WRITE("write L", "", "Appends the layout to the entry, or stores to a region. Other bits are zero."),
         COPY("copy", "", "Appends bytes to the entry, or stores bytes of the batch's last entry to a region."),
@@ -27,7 +27,7 @@ final class Notation {
                 "alternate n",
                 "",
                 "The register has two halves of `n` bytes, and the batches take them in turn. With 0 it has no halves."),
-        ALIGN("align n", "", "Zeros follow the bytes, until the entry's size is a multiple of `n`."),
+        ALIGN("align n", "", "Zeros follow, until the entry's size is a multiple of `n`."),
         INTO("into r", "", "What stands below it is appended to that ring."),
         LEAVE("leave rest", "", "The end of the last slot is left as it is. Without this, it is zeroed."),
         REQUIRE("require c", "", "The request or completion is refused unless this holds."),
@@ -37,13 +37,34 @@ final class Notation {
                 "",
                 "The completion belongs to the queue with this key. It ends the `oldest` request, the one `at` a slot, all"
                         + " `through` the one at a slot, or the one that is `tagged` with a number."),
+        EACH(
+                "each, all",
+                "",
+                "The statements run once for each request that is ended, oldest first, and each run gives a result. `all` ends"
+                        + " every outstanding request. With `by c`, a request is ended if the number covers the last value that it took of the counter `c`."),
+        FIRST_ENDED(
+                "first_ended", "first_ended", "Whether this is the first of the requests that the completion ends."),
+        SKIP("skip", "", "The statements stop here, and give no result. Polling goes on."),
+        HELD(
+                "held",
+                "",
+                "This word is stored last, when the batch is published, since it hands the entry to the device."),
+        READ("read(r.x)", "read\\(", "What the record holds now. A full fence puts the load after all earlier stores."),
+        COUNTER(
+                "c.index, c.next, c.published",
+                "COUNTER\\.(index|next|published)",
+                "A counter before this request, after it, and when the last batch had been published."),
+        SIZED("copy … size n", "", "Appends exactly `n` bytes: the data, and then zeros."),
         DELIVER(
                 "copy … to the request's buffers",
                 "",
                 "The device has put the data in a slot, and the host spreads it over the buffers. If those are too short"
                         + " or not registered, the completion fails."),
         TAIL("tail", "", "The slot up to which the device has read the ring of the queue that is ended."),
-        REQUEST("request.x", "request\\..+", "An operand of the request that the completion ends."),
+        REQUEST(
+                "request.x",
+                "request\\..+",
+                "An operand of the request that the completion ends, or its `kind`, counted from 0."),
         ENDED("ended.x", "ended\\..+", "A value of the context of the queue that is ended."),
         POOL(
                 "pool",
@@ -106,12 +127,14 @@ final class Notation {
 
     private final Set<String> declared;
     private final Set<String> rings;
+    private final Set<String> counters;
     private final Set<Term> used = EnumSet.noneOf(Term.class);
 
     /** {@code declared} are the names that have a heading on the page. */
-    Notation(Set<String> declared, Set<String> rings) {
+    Notation(Set<String> declared, Set<String> rings, Set<String> counters) {
         this.declared = declared;
         this.rings = rings;
+        this.counters = counters;
     }
 
     /** A word that means the term wherever the caller puts it. */
@@ -148,7 +171,10 @@ final class Notation {
         String call = word.endsWith("(") ? "(" : "";
         String name = word.substring(0, word.length() - call.length());
         int dot = name.indexOf('.');
-        String general = dot > 0 && rings.contains(name.substring(0, dot)) ? "RING" + word.substring(dot) : word;
+        String owner = name.substring(0, Math.max(dot, 0));
+        String general = rings.contains(owner)
+                ? "RING" + word.substring(dot)
+                : counters.contains(owner) ? "COUNTER" + word.substring(dot) : word;
         Optional<Term> term = Stream.of(Term.values())
                 .filter(each -> each.pattern.matcher(general).matches())
                 .findFirst();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.FieldText;
 import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
@@ -30,7 +31,9 @@ final class QueueSection {
     private final Remarks remarks;
     private final Queue queue;
     private final String entryName;
+    private final String extensionName;
     private final Listing listing;
+    private final Listing publishing;
 
     QueueSection(Page page, Notation notation, Remarks remarks, Queue queue) {
         this.page = page;
@@ -40,7 +43,11 @@ final class QueueSection {
         entryName = remarks.named(queue.name(), Remark.Kind.PART, "entry")
                 .map(Remark::text)
                 .orElse("");
-        listing = new Listing(notation, entryName);
+        extensionName = remarks.named(queue.name(), Remark.Kind.PART, "extension")
+                .map(Remark::text)
+                .orElse("");
+        listing = new Listing(notation, entryName, extensionName, false);
+        publishing = new Listing(notation, entryName, extensionName, true);
     }
 
     void write(Device device) {
@@ -61,7 +68,13 @@ final class QueueSection {
                         "Device's index",
                         "Description"),
                 queue.rings().stream().map(this::ringRow).toList());
-        queue.rings().forEach(ring -> remarks.inner(queue.name(), "ring " + ring.name()));
+        for (Ring ring : queue.rings()) {
+            List<String> rules = RingRules.of(queue, ring, listing);
+            if (!rules.isEmpty()) {
+                page.add("p", code(ring.name()) + ": " + String.join(" ", rules));
+            }
+            remarks.inner(queue.name(), "ring " + ring.name());
+        }
         if (queue.ring().keptSges() != null) {
             page.add(
                     "p",
@@ -76,7 +89,7 @@ final class QueueSection {
             case CompletionQueue completions -> completions(completions);
         }
         part("After a batch", "publish");
-        statements(queue.publish());
+        statements(queue.publish(), publishing);
         for (Action action : queue.actions()) {
             part("Action " + signature(action.name(), action.parameters()), "action " + action.name());
             page.table(
@@ -87,7 +100,7 @@ final class QueueSection {
                                     code(parameter.name()),
                                     Prose.blocks(parameter.origin().doc())))
                             .toList());
-            statements(action.body());
+            statements(action.body(), publishing);
         }
     }
 
@@ -146,7 +159,27 @@ final class QueueSection {
     }
 
     private void requests(WorkQueue work, Examples examples) {
+        page.table(
+                List.of("Counter", "Bits", "Starts at", "Description"),
+                work.counters().stream()
+                        .map(counter -> List.of(
+                                code(counter.name()),
+                                Integer.toString(counter.bits()),
+                                expression(counter.start()),
+                                Prose.blocks(counter.origin().doc())))
+                        .toList());
+        if (work.filler() != null) {
+            part("A filler", "filler");
+            statements(List.of(work.filler()), listing);
+        }
         part("What each request writes", "entry");
+        WorkQueue.Held held = work.held();
+        if (held != null) {
+            page.add(
+                    "p",
+                    "The word of " + FieldText.bytes(held.byteSize()) + " at " + FieldText.offset(held.byteOffset())
+                            + " of each entry is " + notation.term(Term.HELD, "held") + ".");
+        }
         page.note(Examples.INTRODUCTION);
         page.add(
                 "p",
@@ -160,7 +193,7 @@ final class QueueSection {
             Requests.Kind kind = entry.kind();
             page.add("<h5 id=\"" + id(kind) + "\">" + signature(kind.name(), kind.operands()) + "</h5>")
                     .doc(kind.origin().doc());
-            statements(entry.body());
+            statements(entry.body(), listing);
             page.add(examples.of(kind));
         }
         WorkQueue.Flush flush = work.flush();
@@ -188,7 +221,29 @@ final class QueueSection {
                 "p",
                 "The entry " + code(entryName) + " has the layout "
                         + link(completions.entry().name()) + place + "." + when);
-        statements(completions.body());
+        if (completions.mayEndNothing()) {
+            page.add("p", "A path that has no " + notation.term(Term.ENDS, "ends") + " ends no request.");
+        }
+        statements(completions.body(), listing);
+        CompletionQueue.Extension extension = completions.extension();
+        if (extension != null) {
+            part("A second slot", "extension");
+            page.add(
+                    "p",
+                    "If " + expression(extension.present()) + ", the next slot belongs to the entry. It is called "
+                            + code(extensionName) + ", and has the layout "
+                            + link(extension.layout().name()) + "."
+                            + (extension.when() == null
+                                    ? ""
+                                    : " It is new when " + expression(extension.when()) + "."));
+        }
+        if (!completions.release().isEmpty()) {
+            part("Releasing a slot", "release");
+            page.add(listing.ofFields(completions.release()))
+                    .add(
+                            "p",
+                            "This is stored to each slot that has been read. The other bits of its word become zero.");
+        }
         if (remarks.named(queue.name(), Remark.Kind.PART, "blank").isPresent()) {
             part("A new ring's entries", "blank");
             blank(completions.blank());
@@ -209,8 +264,8 @@ final class QueueSection {
         }
     }
 
-    private void statements(List<? extends Stmt> body) {
-        page.add(body.isEmpty() ? "<p>Nothing is written.</p>" : listing.of(body));
+    private void statements(List<? extends Stmt> body, Listing printer) {
+        page.add(body.isEmpty() ? "<p>Nothing is written.</p>" : printer.of(body));
     }
 
     private static String signature(String name, List<Variable> parameters) {

@@ -53,7 +53,11 @@ public final class ReferencePage {
                 .flatMap(queue -> queue.rings().stream())
                 .map(Ring::name)
                 .collect(Collectors.toSet());
-        Notation notation = new Notation(declared, rings);
+        Set<String> counters = device.queues().workQueues().stream()
+                .flatMap(queue -> queue.counters().stream())
+                .map(WorkQueue.Counter::name)
+                .collect(Collectors.toSet());
+        Notation notation = new Notation(declared, rings, counters);
         Remarks remarks = new Remarks(device.remarks(), page, notation);
         InterfaceSection interfaces = new InterfaceSection(page, notation, remarks);
         section("Layouts", device.layouts(), Layout::name, layout -> {

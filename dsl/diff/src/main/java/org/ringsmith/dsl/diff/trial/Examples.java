@@ -115,7 +115,8 @@ final class Examples {
             return new Example.Side(
                     gives,
                     drawing.stores().stream()
-                            .filter(store -> store.memory() != Shown.Memory.RING)
+                            .filter(store -> store.memory() != Shown.Memory.RING
+                                    && store.memory() != Shown.Memory.COMBINING_RING)
                             .toList());
         } catch (Refused refused) {
             return new Example.Side("refused: " + refused.reason(), List.of());

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -24,6 +25,7 @@ import org.ringsmith.generator.CompiledDevice;
 /** What {@code show} says of a request is what the generated Java does. {@code -Dshow.seeds=N} tries more queues. */
 class ShowPropertyTest {
     private static final int SEEDS = Integer.getInteger("show.seeds", 4);
+    private static final int RING_SEEDS = Integer.getInteger("show.seeds", 7);
     private static final int CREATIONS = 4;
     private static final int REQUESTS = 25;
 
@@ -89,7 +91,8 @@ class ShowPropertyTest {
                 .flatMap(shown -> shown.stores().stream())
                 .flatMap(store -> store.parts().stream())
                 .toList();
-        assertThat(parts.stream().map(Shown.Part::content).distinct()).contains(Shown.Content.values());
+        assertThat(parts.stream().map(Shown.Part::content).distinct())
+                .containsAll(EnumSet.complementOf(EnumSet.of(Shown.Content.FILLER)));
         assertThat(parts).anyMatch(part -> part.content() == Shown.Content.WHOLE_ENTRY && part.offset() == 128);
     }
 
@@ -108,6 +111,21 @@ class ShowPropertyTest {
             }
         }
         assertThat(posted).isGreaterThan(SEEDS * REQUESTS / 2);
+    }
+
+    @Test
+    void randomRings() {
+        List<Shown.Store> stores = new ArrayList<>();
+        for (long seed = 0; seed < RING_SEEDS; seed++) {
+            String text = RandomRings.text(seed);
+            try {
+                posted(CompiledDevice.resolve(text), seed).forEach(shown -> stores.addAll(shown.stores()));
+            } catch (Exception | AssertionError e) {
+                throw new AssertionError("seed " + seed + ": " + e.getMessage() + "\n" + text, e);
+            }
+        }
+        assertThat(stores).anyMatch(store -> store.memory() == Shown.Memory.COMBINING_RING);
+        assertThat(stores).anyMatch(store -> store.parts().getFirst().content() == Shown.Content.FILLER);
     }
 
     private List<Shown> posted(Device device, long seed) throws Exception {

@@ -90,6 +90,7 @@ final class ShowTrial {
         Map<String, String> given = new LinkedHashMap<>();
         live.settings.forEach((name, value) -> given.put(queue.context().name() + "." + name, value.toString()));
         seek(given);
+        setRecords(given);
         if (queue.regions().stream().anyMatch(region -> region.half() != null)) {
             given.put("publish.calls", Integer.toString(publishes));
         }
@@ -149,12 +150,28 @@ final class ShowTrial {
                 given.put("follows." + kind.name(), arguments.getLast().toString());
             }
         }
+        for (WorkQueue.Counter counter : queue.counters()) {
+            BigInteger value = samples.in(Range.unsigned(counter.bits()));
+            arguments.add(value.longValue());
+            given.put(counter.name() + ".index", value.toString());
+        }
         Method seek = Arrays.stream(live.instance.getClass().getDeclaredMethods())
                 .filter(method -> method.getName().equals("seek"))
                 .findFirst()
                 .orElseThrow();
         seek.setAccessible(true);
         live.invoke(seek, arguments.toArray());
+    }
+
+    /** Plays the device for the fields that {@code publish} reads. */
+    private void setRecords(Map<String, String> given) {
+        for (Expr part : ExprTree.parts(queue.publish()).toList()) {
+            if (part instanceof Expr.Load load) {
+                BigInteger value = Meaning.truth(samples.oneIn(2));
+                live.setRaw(load.region().name(), 0, load.field(), value);
+                given.put(load.region().name() + "." + load.field().name(), value.toString());
+            }
+        }
     }
 
     private void choosePoolSlots(Map<String, String> given, List<Object> arguments) {
