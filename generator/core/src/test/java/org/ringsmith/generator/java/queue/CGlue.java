@@ -83,10 +83,7 @@ final class CGlue {
         String helper = "h" + text.length();
         String name = names.of(part);
         return switch (part) {
-            case Memory memory
-            when memory.kind() == Memory.Kind.STAGING -> {
-                return "";
-            }
+            case Memory memory when memory.kind() == Memory.Kind.STAGING -> "";
             case Memory memory
             when memory.kind() == Memory.Kind.CALLBACK -> {
                 text.append(

@@ -22,7 +22,7 @@ import org.ringsmith.generator.java.names.JavaNames;
 
 /** Completion queues that mix their features follow the model, and so do their writers. {@code -Dcompletions.seeds=N} tries more. */
 class RandomCompletionsTest {
-    private static final CTape TAPE = new CTape();
+    private static final CTape TAPE = new CTape(1);
 
     @AfterAll
     static void theCDoesTheSame(@TempDir Path sources) throws Exception {

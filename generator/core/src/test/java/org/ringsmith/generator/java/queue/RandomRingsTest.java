@@ -13,7 +13,7 @@ import org.ringsmith.generator.CompiledDevice;
 
 /** Rings that mix their features follow the model, and their readers read all of it. {@code -Drings.seeds=N} tries more. */
 class RandomRingsTest {
-    private static final CTape TAPE = new CTape();
+    private static final CTape TAPE = new CTape(1);
 
     @AfterAll
     static void theCDoesTheSame(@TempDir Path sources) throws Exception {
