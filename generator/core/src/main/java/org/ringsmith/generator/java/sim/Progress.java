@@ -72,21 +72,12 @@ record Progress(Ring ring, Region region, Field field, Expr counter, Expr modulu
                 Optional.of(new Progress(ring, region, assignment.field(), counter, modulus));
             default -> Optional.empty();
         };
-        return progress.filter(found -> isLinear(found.counter(), next(ring)) && found.startsApart(queue));
+        return progress.filter(found -> found.countsSlots() && found.startsApart(queue));
     }
 
-    /** Whether each slot adds the same amount to the counter. */
-    private static boolean isLinear(Expr counter, Expr next) {
-        return counter.equals(next)
-                || (counter instanceof Expr.Binary(Operator operator, Expr left, Expr right)
-                        && switch (operator) {
-                            case ADD, MULTIPLY ->
-                                Geometry.isOfContext(left)
-                                        ? isLinear(right, next)
-                                        : Geometry.isOfContext(right) && isLinear(left, next);
-                            case SUBTRACT -> Geometry.isOfContext(right) && isLinear(left, next);
-                            default -> false;
-                        });
+    /** Whether the counter is made of this ring's slots alone, and not of its laps. */
+    private boolean countsSlots() {
+        return !ExprTree.contains(counter, Geometry::isLap) && Geometry.isOfContext(at(next(ring), Expr.FALSE));
     }
 
     /** The field's first value, from the record's {@code blank}. */

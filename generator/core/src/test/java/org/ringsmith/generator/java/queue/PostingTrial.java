@@ -85,7 +85,9 @@ final class PostingTrial {
         WorkQueue.Held held = Objects.requireNonNull(queue.held());
         return live.regions
                 .segment(ring.name())
-                .asSlice(index % live.depth(ring) * live.slotSize(ring) + held.byteOffset(), held.byteSize());
+                .asSlice(
+                        (index * live.slotSize(ring) + held.byteOffset()) % (live.depth(ring) * live.slotSize(ring)),
+                        held.byteSize());
     }
 
     int posted() {
