@@ -34,12 +34,10 @@ public final class Main {
                 return 2;
             }
             return 0;
-        } catch (IOException e) {
+        } catch (IOException | UncheckedIOException e) {
             err.println("run: " + e.getMessage());
-        } catch (UncheckedIOException e) {
-            err.println("run: " + e.getCause().getMessage());
+            return 1;
         }
-        return 1;
     }
 
     /** Refuses the names that a {@link Path} would silently turn into others. */

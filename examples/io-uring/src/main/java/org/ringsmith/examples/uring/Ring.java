@@ -140,7 +140,8 @@ final class Ring implements AutoCloseable {
             unsubmitted -= Math.max(taken, 0);
         } while (taken > 0 && unsubmitted > 0);
         if (taken < 0 && taken != -Libc.EINTR && taken != -Libc.EAGAIN && taken != -Libc.EBUSY) {
-            throw new UncheckedIOException(new IOException("io_uring_enter failed: " + Libc.describe(taken)));
+            String failure = "io_uring_enter failed: " + Libc.describe(taken);
+            throw new UncheckedIOException(failure, new IOException(failure));
         }
     }
 

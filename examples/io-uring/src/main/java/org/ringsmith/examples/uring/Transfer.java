@@ -3,6 +3,7 @@ package org.ringsmith.examples.uring;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
 import org.ringsmith.runtime.Post;
@@ -54,20 +55,12 @@ final class Transfer {
 
     /** Returns the number of bytes, once they have reached the medium. */
     long run() throws IOException {
-        // Not closed if the ring itself fails, since the kernel may then still use the buffers.
-        Arena arena = Arena.ofConfined();
-        MemorySegment buffers = arena.allocate((long) LANES * CHUNK_SIZE);
-        Lane[] lanes = new Lane[LANES];
-        for (int i = 0; i < LANES; i++) {
-            lanes[i] = new Lane(i, buffers.address() + (long) i * CHUNK_SIZE);
-            goOn(lanes[i]);
+        MemorySegment buffers = Arena.ofAuto().allocate((long) LANES * CHUNK_SIZE);
+        try {
+            runLanes(buffers.address());
+        } finally {
+            Reference.reachabilityFence(buffers);
         }
-        while (outstanding > 0) {
-            int result = awaitResult();
-            completed(lanes[(int) ring.cq().userData()], result);
-        }
-        arena.close();
-
         if (!failures.isEmpty()) {
             throw new IOException(failures.getFirst());
         }
@@ -80,6 +73,19 @@ final class Transfer {
             throw new IOException("cannot write " + to.name() + ": " + Libc.describe(result));
         }
         return written;
+    }
+
+    /** After a failure too, it waits for all that is under way, since the kernel uses the buffers until then. */
+    private void runLanes(long buffers) {
+        Lane[] lanes = new Lane[LANES];
+        for (int i = 0; i < LANES; i++) {
+            lanes[i] = new Lane(i, buffers + (long) i * CHUNK_SIZE);
+            goOn(lanes[i]);
+        }
+        while (outstanding > 0) {
+            int result = awaitResult();
+            completed(lanes[(int) ring.cq().userData()], result);
+        }
     }
 
     private void completed(Lane lane, int result) {

@@ -70,13 +70,13 @@ final class Controller {
     Namespace namespace(int id) throws IOException, InterruptedException {
         run("identify namespace " + id, commands.identifyNamespace(id, page.address()));
         MemorySegment data = page.memory();
-        long format = NamespaceData.SIZE + NamespaceData.format(data, 0) * BlockFormat.SIZE;
+        long format = NamespaceData.SIZE + (long) NamespaceData.format(data, 0) * BlockFormat.SIZE;
         return new Namespace(id, NamespaceData.blocks(data, 0), 1 << BlockFormat.blockSizeLog(data, format));
     }
 
     /** Has the controller create a completion queue, and gives the regions for its generated class. */
     Regions create(NvmeCq settings) throws IOException, InterruptedException {
-        Dma ring = device.allocate(settings.depth() * Cqe.SIZE);
+        Dma ring = device.allocate((long) settings.depth() * Cqe.SIZE);
         run("create " + settings, commands.createCq(settings.cqid(), settings.depth(), ring.address()));
         return new Regions().put("ring", ring.memory()).put("head_db", registers.headDoorbell(settings.cqid()));
     }
