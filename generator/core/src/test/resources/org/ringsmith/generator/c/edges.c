@@ -126,6 +126,7 @@ static void arguments(void)
 	for (int i = 0; i < 6; i++)
 		sges[i].length = 1;
 	CHECK(edge_sq_send_list(sqs, 0, 0, sges, 6) == -EINVAL);
+	CHECK(edge_sq_send_inline(sqs, 0, 0, ringsmith_bytes_at(NULL, 0)) == 0);
 }
 
 static void barriers(void)
@@ -192,6 +193,27 @@ static void verbs(void)
 	CHECK(edge_done_poll_cq(cqs, 4, wc) == 0);
 }
 
+static void receives(void)
+{
+	uint64_t ring[8], counts[2] = { 0 };
+	uint32_t called = 0;
+	struct edge_rq_resources r = { .rq = ring, .counts = (char *)counts + 4, .call = failing_call, .owner = &called };
+	struct edge_qp_settings s = qp(1);
+	struct ibv_sge sge = { 8, 8, 8 };
+	struct ibv_recv_wr empty = { 0 }, wr = { .sg_list = &sge, .num_sge = 1 }, *bad = &wr;
+	struct edge_rq rq;
+
+	/* Twelve bytes can hold a word of eight. */
+	CHECK(edge_rq_init(&rq, &s, &r) == -EINVAL);
+	r.counts = counts;
+	CHECK(edge_rq_init(&rq, &s, &r) == 0);
+
+	/* A doorbell that fails is no request's fault, and hides no refusal. */
+	CHECK(edge_rq_post_recv(&rq, &wr, &bad) == EBUSY && bad == NULL);
+	wr.next = &empty;
+	CHECK(edge_rq_post_recv(&rq, &wr, &bad) == EINVAL && bad == &empty && be32toh(called) == 2);
+}
+
 int main(void)
 {
 	settings();
@@ -199,6 +221,7 @@ int main(void)
 	barriers();
 	look_up();
 	verbs();
+	receives();
 	puts("done");
 	return 0;
 }

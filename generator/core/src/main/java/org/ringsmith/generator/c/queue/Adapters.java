@@ -197,8 +197,11 @@ final class Adapters {
                 .line("break;")
                 .close("}")
                 .close("}")
-                .line("rung = " + function(struct, Routine.Role.PUBLISH, "publish") + "(q);")
-                .line(kernel ? "return err ? err : rung;" : "return err ? -err : -rung;")
+                .line("rung = " + function(struct, Routine.Role.PUBLISH, "publish") + "(q);");
+        if (StructPrinter.callsBack(struct)) {
+            out.when("ringsmith_unlikely(rung && !err)", "*bad_wr = NULL;");
+        }
+        out.line(kernel ? "return err ? err : rung;" : "return err ? -err : -rung;")
                 .end();
     }
 }

@@ -149,10 +149,12 @@ ringsmith_copy_pieces(uint8_t *ring, size_t size, size_t at, struct ringsmith_by
 static RINGSMITH_INLINE void
 ringsmith_copy(uint8_t *ring, size_t size, size_t at, struct ringsmith_bytes from, size_t skip, size_t length)
 {
+	const uint8_t *bytes = (const uint8_t *)from.at;
+
 	if (ringsmith_unlikely(from.gathered || at + length > size))
 		ringsmith_copy_pieces(ring, size, at, from, skip, length);
-	else
-		ringsmith_move(ring + at, (const uint8_t *)from.at + skip, length);
+	else /* Empty bytes may be NULL, to which C cannot even add 0. */
+		ringsmith_move(ring + at, skip != 0 ? bytes + skip : bytes, length);
 }
 
 /* A little-endian word of inline bytes, with zeros past their end. */
@@ -184,7 +186,7 @@ static RINGSMITH_INLINE void ringsmith_zero(uint8_t *at, size_t length)
 /* Whether a region of that size can start there. Its words must be aligned, so that they are stored whole. */
 static inline bool ringsmith_is_placed(uintptr_t address, size_t size)
 {
-	size_t alignment = (size | 8) & (0 - (size | 8));
+	size_t alignment = size >= 8 ? 8 : size >= 4 ? 4 : size >= 2 ? 2 : 1;
 
 	return size == 0 || (address != 0 && address % alignment == 0);
 }
