@@ -221,6 +221,6 @@ EXPORTED struct ibv_ah *ibv_create_ah(struct ibv_pd *pd, struct ibv_ah_attr *wan
 {
 	struct ibv_ah *ah = STOCK(ibv_create_ah)(pd, wanted);
 	if (ah && is_ours(pd->context))
-		memcpy(attach(ah, sizeof(uint64_t)), last_reply(), GEN_RXE_ADDRESS_HANDLE_SIZE);
+		memcpy(attach(ah, sizeof(uint64_t)), last_reply(), sizeof(uint64_t));
 	return ah;
 }
