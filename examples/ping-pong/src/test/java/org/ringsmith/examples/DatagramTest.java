@@ -168,9 +168,10 @@ class DatagramTest {
         receive(9, 0, 8192);
         send(1, to, 4096);
         send(2, to, 4097);
+        send(3, to, 8);
 
-        assertThat(bench.drain(sent)).containsExactly("1 SUCCESS", "2 LOC_LEN_ERR");
-        assertThat(bench.drain(received)).containsExactly("8 SUCCESS");
+        assertThat(bench.drain(sent)).containsExactly("1 SUCCESS", "2 SUCCESS", "3 SUCCESS");
+        assertThat(bench.drain(received, cq -> cq.byteLen() - Grh.SIZE)).containsExactly(4096, 8);
     }
 
     @Test
@@ -198,5 +199,18 @@ class DatagramTest {
         bench.device.destroyAddressHandle(to.handle());
 
         assertThatIllegalArgumentException().isThrownBy(() -> bench.device.destroyAddressHandle(to.handle()));
+    }
+
+    @Test
+    void aSendWithADestroyedHandleFails() {
+        AddressHandle other = bench.device.createAddressHandle(bench.device.address(receiver));
+        bench.device.destroyAddressHandle(to.handle());
+        receive(8, 0, 100);
+        receive(9, 0, 100);
+        send(1, new Destination(other, to.qpNum(), QKEY), 8);
+        send(2, to, 8);
+
+        assertThat(bench.drain(sent)).containsExactly("1 SUCCESS", "2 LOC_QP_OP_ERR");
+        assertThat(bench.drain(received)).containsExactly("8 SUCCESS");
     }
 }

@@ -331,9 +331,24 @@ class SharedReceivesTest {
         bench.device.destroyQp(server);
         bench.device.destroySrq(srq);
 
+        assertThatIllegalStateException().isThrownBy(() -> publish(srq, offer(0)));
         assertThatIllegalArgumentException().isThrownBy(() -> accept(cq)).withMessageContaining("destroyed");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> bench.device.createSrq(0, 1))
                 .withMessageContaining("at least 1");
+    }
+
+    @Test
+    void aSizeIsGrantedWithTheLeastRingOrRefusedByTheNumbersGiven() {
+        SharedRecvQueue pool = bench.device.createSrq(64, 1);
+        int room = 0;
+        while (pool.recv(0, bench.in.address(), 8, bench.inKey) == Post.OK) {
+            room++;
+        }
+
+        assertThat(room).isEqualTo(bench.device.name().startsWith("hns") ? 64 : 127);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> bench.device.createSrq(10_000_000, 1))
+                .withMessageContaining("for 10000000 receives of 1 buffer");
     }
 }

@@ -24,12 +24,14 @@ final class DatagramEndpoint extends Endpoint {
 
     private final int qkey;
     private final Map<Integer, Endpoint> network;
+    private final Handles handles;
     private final ByteBuffer header = ByteBuffer.allocate(Grh.SIZE);
 
-    DatagramEndpoint(Parts parts, int qkey, Map<Integer, Endpoint> network) {
+    DatagramEndpoint(Parts parts, int qkey, Map<Integer, Endpoint> network, Handles handles) {
         super(parts);
         this.qkey = qkey;
         this.network = network;
+        this.handles = handles;
     }
 
     @Override
@@ -42,12 +44,14 @@ final class DatagramEndpoint extends Endpoint {
     WcStatus execute(Request request) {
         if (!request.kind().equals("send_to") && !request.kind().equals("send_to_with_imm")) {
             return WcStatus.LOC_QP_OP_ERR;
+        } else if (handles.isDestroyed(request)) {
+            return WcStatus.LOC_QP_OP_ERR;
         } else if (!gather(request)) {
             return WcStatus.LOC_PROT_ERR;
         }
         long length = length(local);
         if (length > MTU) {
-            return WcStatus.LOC_LEN_ERR;
+            return succeed(WcOpcode.SEND, length);
         }
         int given = (int) request.operand("to.qkey");
         if (network.get((int) request.operand("to.qpn")) instanceof DatagramEndpoint target

@@ -3,14 +3,12 @@ package org.ringsmith.runtime.loopback;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedMap;
-import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -48,7 +46,6 @@ public final class Loopback implements RdmaDevice {
     private final QueueFactory factory;
     private final SequencedMap<Integer, Endpoint> endpoints = new LinkedHashMap<>();
     private final List<Endpoint> served = new ArrayList<>();
-    private final Set<AddressHandle> handles = new HashSet<>();
     private final IdentityHashMap<SharedRecvQueue, QueueFactory.Shared> shared = new IdentityHashMap<>();
     private volatile boolean closed;
     private @Nullable Thread worker;
@@ -191,21 +188,17 @@ public final class Loopback implements RdmaDevice {
         return Map.of("datagram", 1L, "qkey", Integer.toUnsignedLong(qkey));
     }
 
-    /** The device has one port, so the handle's bytes are all zero, and a QP's number is enough to find it. */
+    /** The device has one port, so a QP's number is enough to find it, and the bytes only tell handles apart. */
     @Override
     public AddressHandle createAddressHandle(QpAddress peer) {
         require(Feature.DATAGRAMS, "datagram QPs");
-        return locked(() -> {
-            AddressHandle handle = AddressHandle.ofWords();
-            handles.add(handle);
-            return handle;
-        });
+        return locked(factory.handles::create);
     }
 
     @Override
     public void destroyAddressHandle(AddressHandle handle) {
         require(Feature.DATAGRAMS, "datagram QPs");
-        if (!locked(() -> handles.remove(handle))) {
+        if (!locked(() -> factory.handles.destroy(handle))) {
             throw new IllegalArgumentException("the address handle is not one of this device, or has been destroyed");
         }
     }
@@ -230,6 +223,7 @@ public final class Loopback implements RdmaDevice {
                             "QP " + endpoint.host.qpNum() + " still uses the shared receive queue; destroy it first");
                 }
             }
+            shared(srq).rings().close();
             return shared.remove(srq);
         });
     }
@@ -344,6 +338,7 @@ public final class Loopback implements RdmaDevice {
             if (!closed) {
                 closed = true;
                 arena.close();
+                shared.values().forEach(srq -> srq.rings().close());
                 if (fault != null) {
                     throw new IllegalStateException("the device had stopped: " + fault.getMessage(), fault);
                 }

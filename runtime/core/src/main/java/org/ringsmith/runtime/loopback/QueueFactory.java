@@ -14,6 +14,7 @@ import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
+import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.runtime.device.CompletionWriter;
 import org.ringsmith.runtime.device.Simulator;
@@ -31,8 +32,11 @@ final class QueueFactory {
     private final IdentityHashMap<CompletionQueue, CompletionWriter> writers = new IdentityHashMap<>();
     private int lastSrqNumber;
 
+    /** The address handles that datagram QPs send with. */
+    final Handles handles = new Handles();
+
     /** Both sides of a shared receive queue. */
-    record Shared(SharedRecvQueue host, long number, Head head) {}
+    record Shared(SharedRecvQueue host, long number, Head head, Arena rings) {}
 
     /** {@code common} are settings for every queue. */
     QueueFactory(Simulator simulator, Map<String, Long> common, Arena arena, MemoryTable memory) {
@@ -45,7 +49,7 @@ final class QueueFactory {
 
     CompletionQueue createCq(int depth) {
         Map<String, Long> settings = settings(Map.of("cqn", writers.size() + 1L, "depth", ringDepth(depth)));
-        Regions regions = allocate(driver.cqRegions(settings)).withMemory(memory.ofHost);
+        Regions regions = allocate(driver.cqRegions(settings), arena).withMemory(memory.ofHost);
         CompletionQueue cq = driver.createCq(settings, regions);
         writers.put(cq, simulator.completionWriter(settings, regions, cq));
         return cq;
@@ -57,11 +61,42 @@ final class QueueFactory {
                     "a shared receive queue's depth must be at least 1, and its number of buffers at least 0");
         }
         long number = ++lastSrqNumber;
-        Map<String, Long> settings =
-                settings(Map.of("srqn", number, "srq_depth", ringDepth(depth), "max_srq_sge", (long) maxSge));
-        Regions regions = allocate(driver.srqRegions(settings));
-        Head head = new Head(simulator.srqReader(settings, regions), true);
-        return new Shared(driver.createSrq(settings, regions), number, head);
+        String refusal = driver.name() + " has no shared receive queue for " + depth + " receives of " + maxSge
+                + (maxSge == 1 ? " buffer: " : " buffers: ");
+        int room = 0;
+        // Some queues keep a slot free, and need the second size.
+        for (long slots : List.of(ringDepth(depth - 1L), 2 * ringDepth(depth - 1L))) {
+            Shared created;
+            try {
+                created = createSrq(
+                        number, settings(Map.of("srqn", number, "srq_depth", slots, "max_srq_sge", (long) maxSge)));
+            } catch (IllegalArgumentException e) {
+                if (room == 0) {
+                    throw new IllegalArgumentException(refusal + e.getMessage(), e);
+                }
+                break;
+            }
+            room = Capacity.of(created.host(), depth, maxSge);
+            if (room == depth) {
+                return created;
+            }
+            created.rings().close();
+        }
+        throw new IllegalArgumentException(refusal + "it takes " + room
+                + " of them. Ask for less, or let the description size the queue by srq_depth and max_srq_sge");
+    }
+
+    /** It has an arena of its own, so that it can be closed before the device is. */
+    private Shared createSrq(long number, Map<String, Long> settings) {
+        Arena rings = RingArena.open();
+        try {
+            Regions regions = allocate(driver.srqRegions(settings), rings);
+            Head head = new Head(simulator.srqReader(settings, regions), true);
+            return new Shared(driver.createSrq(settings, regions), number, head, rings);
+        } catch (RuntimeException e) {
+            rings.close();
+            throw e;
+        }
     }
 
     /** {@code network} has the device's QPs by their numbers; the caller adds the new one. */
@@ -87,7 +122,7 @@ final class QueueFactory {
         if (network.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
             throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
         }
-        Regions regions = allocate(driver.qpRegions(settings));
+        Regions regions = allocate(driver.qpRegions(settings), arena);
         CompletionWriter sendWriter = writer(sendCq);
         CompletionWriter recvWriter = writer(recvCq);
         Head sendHead = new Head(simulator.sendReader(settings, regions), false);
@@ -99,7 +134,7 @@ final class QueueFactory {
         Port receives = new Port(recvHead, qp.qpNum(), recvCq, recvWriter);
         Endpoint.Parts parts = new Endpoint.Parts(qp, sends, receives, memory, isSet(settings, "sig_all"));
         return isSet(settings, "datagram") && driver.supports(Feature.DATAGRAMS)
-                ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network)
+                ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network, handles)
                 : new ReliableEndpoint(parts);
     }
 
@@ -126,7 +161,7 @@ final class QueueFactory {
         return Math.max(LEAST_DEPTH, 2 * Long.highestOneBit(wanted));
     }
 
-    private Regions allocate(List<RegionSpec> specs) {
+    private static Regions allocate(List<RegionSpec> specs, Arena arena) {
         Regions regions = Regions.allocate(specs, arena);
         // The device watches the rings, so a doorbell that is a call has nothing to do.
         specs.forEach(spec -> regions.put(spec.name(), message -> {}));
