@@ -1,6 +1,7 @@
 package org.ringsmith.dsl.run;
 
 import java.util.List;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
@@ -27,8 +28,21 @@ public abstract class Interpreter<V extends Valuation> {
         Expr condition = require.condition();
         if (!values.holds(condition)) {
             throw new Refused(
-                    Exprs.is(condition, 0) ? "this case is marked invalid" : "it requires " + ExprText.of(condition));
+                    Exprs.is(condition, 0)
+                            ? "this case is marked invalid"
+                            : "it requires " + ExprText.of(ExprTree.rewrite(condition, Interpreter::plain)));
         }
+    }
+
+    /** The kind of request turns {@code has(x) == flag} into {@code 1 == flag}, which nobody wrote. */
+    private static Expr plain(Expr part) {
+        if (part instanceof Expr.Binary(Expr.Operator operator, Expr.Literal known, Expr.Named flag)
+                && (operator == Expr.Operator.EQUAL || operator == Expr.Operator.NOT_EQUAL)
+                && flag.range().equals(Range.BIT)
+                && Range.BIT.contains(known.value())) {
+            return Exprs.is(known, 1) == (operator == Expr.Operator.EQUAL) ? flag : Exprs.not(flag);
+        }
+        return part;
     }
 
     protected abstract void write(EntryStmt.Write write, String ring);

@@ -78,7 +78,7 @@ final class RequestRun extends Drawing<RequestValues> {
         Expr tag = new Expr.RingValue(queue.ring().name(), Expr.Property.TAG);
         if (signature.positions().containsKey(tag)
                 && values.value(tag).compareTo(values.value(queue.ring().depth())) >= 0) {
-            throw new Refused("a tag is below the depth of its ring");
+            throw new Refused("a tag must be below the depth of its ring");
         }
         values.read.clear();
     }
@@ -90,10 +90,10 @@ final class RequestRun extends Drawing<RequestValues> {
                 .map(values::value)
                 .toList();
         if (slots.stream().anyMatch(slot -> slot.compareTo(values.value(pool.depth())) >= 0)) {
-            throw new Refused("a slot is below the depth of its pool");
+            throw new Refused("a slot must be below the depth of its pool");
         }
         if (slots.stream().distinct().count() < slots.size()) {
-            throw new Refused("a slot links to another");
+            throw new Refused("a slot cannot link to itself");
         }
         values.read.clear();
     }

@@ -68,6 +68,9 @@ final class Signature {
                 }
             }
             case ValueType.IntList(Range range) -> addList(new Items.Integers(name), range, MOST_ITEMS, 2);
+            case ValueType type
+            when kind.added().contains(operand) ->
+                settings.put(name, new Setting(name, Shown.Role.OPERAND, type, operand.fallback(), false));
             default -> {
                 int word = Destination.wordOf(name);
                 add(name, operand.type(), word < 0 ? Samples.of(operand.type(), digit) : Samples.handle(word));
@@ -97,6 +100,12 @@ final class Signature {
                 ? Samples.size(range)
                 : Samples.of(value.type(), digit);
         Setting setting = new Setting(name, Shown.Role.CONTEXT, value.type(), sample, value.fallback() == null);
+        if (value.name().equals("datagram")
+                && kind.builtIn()
+                && kind.families().contains("datagrams")
+                && !Expr.TRUE.equals(value.fallback())) {
+            setting = new Setting(name, Shown.Role.CONTEXT, value.type(), BigInteger.ONE, true);
+        }
         settings.put(name, setting);
         context.put(value.name(), setting);
     }
