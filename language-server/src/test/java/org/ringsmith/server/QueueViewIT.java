@@ -348,6 +348,7 @@ class QueueViewIT extends SharedServer {
     @Test
     void aCompletionSaysWhatDataItBrings() {
         Buffer buffer = open(DEVICE.replace("max_span = 3", "max_span = 3  kept_sges = 4")
+                .replace("ends Sq(cqe.qpn)", "ends Sq(cqe.index)")
                 .replace("byte_len = 0", "byte_len = 0  copy ring.bytes.skip(4).take(3) to request.data"));
         assertThat(page(buffer, "entry cqe", "Completions/qpn=0xc0ff").text())
                 .contains("A poll copies 3 bytes from the entry at 0x04 to the request's buffers: 00 00 c0.");

@@ -41,7 +41,8 @@ public enum QueueCode implements Code {
     LOOSE_WHEN(WARNING),
     UNUSABLE_DEFAULT(WARNING),
     COUNT_MISMATCH(WARNING),
-    KIND_REFUSED(WARNING);
+    KIND_REFUSED(WARNING),
+    MIXED_TRANSPORTS(WARNING);
 
     private final Severity severity;
 

@@ -115,7 +115,8 @@ final class CompletionQueueResolver {
 
     private void lower(EntryDecl entry) {
         Statements.block(entry.getBody().getStatements(), Env.start(body));
-        CompletionCheck check = new CompletionCheck(body, result, entry);
+        CompletionCheck check = new CompletionCheck(
+                body, result, entry, Objects.requireNonNullElse(Objects.requireNonNull(readiness).when, Expr.TRUE));
         boolean possible = Paths.walk(body, entry, path -> {
             if (!body.hasGaps) {
                 check.check(path);

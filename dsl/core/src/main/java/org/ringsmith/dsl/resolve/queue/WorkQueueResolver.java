@@ -36,6 +36,7 @@ import org.ringsmith.dsl.resolve.queue.check.KindFindings;
 import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
+import org.ringsmith.dsl.resolve.queue.check.TransportCheck;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
 import org.ringsmith.dsl.resolve.queue.lower.FieldNames;
@@ -61,6 +62,7 @@ final class WorkQueueResolver {
     private final List<PublishStmt> publish;
     private final List<Action> actions;
     private final WorkQueue.@Nullable Flush flush;
+    private final TransportCheck transports;
     private boolean hasGaps;
 
     /** What is found on the paths whose entries are larger than any ring, and whether there is another path. */
@@ -72,6 +74,7 @@ final class WorkQueueResolver {
         this.queue = queue;
         this.requests = requests;
         this.reporter = reporter;
+        this.transports = new TransportCheck(queue);
         checkRequests();
         PoolCheck.checkRings(queue, reporter);
         EntryDecl entry = queue.entry;
@@ -88,6 +91,9 @@ final class WorkQueueResolver {
             tooLarge.forEach(finding -> reporter.report(anyFits ? finding.withCode(QueueCode.KIND_REFUSED) : finding));
             HeldWord.check(accepted.values(), reporter);
             findings.report(accepted.size(), reporter);
+            if (!hasGaps) {
+                transports.report(reporter.keyword(entry), reporter);
+            }
         }
         publish = Blocks.publish(queue, reporter);
         actions = Blocks.actions(queue, reporter);
@@ -162,6 +168,7 @@ final class WorkQueueResolver {
             EntryOrder.checkCopies(body, path);
             PoolCheck.check(body, queue, path);
             noteAccepted(kind, path.facts());
+            transports.note(kind, path.facts());
             if (!body.hasGaps) {
                 operands.check(
                         path,

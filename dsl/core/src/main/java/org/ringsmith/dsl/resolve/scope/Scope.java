@@ -222,8 +222,18 @@ public final class Scope {
                     .limit(session.findings.wantsHints() ? NameFindings.MAX_COMPARED : 0)
                     .map(Candidate::name)
                     .toList();
-            report(NameFindings.unknown(name, use, what, compared));
+            report(VerbsAddition.bringing(name, compared)
+                    .map(addition -> addition.missing(amendedSend(use)))
+                    .orElseGet(() -> NameFindings.unknown(name, use, what, compared)));
         }
+    }
+
+    /** The file's amendment of {@code Send}, so that all uses of what it lacks make one finding; or else the use. */
+    private Span amendedSend(Span use) {
+        return declarations(RequestsDecl.class, "Send").stream()
+                .map(decl -> Syntax.origin(decl).name())
+                .filter(span -> span.file().equals(use.file()))
+                .reduce(use, (earlier, later) -> later);
     }
 
     /** The declarations in force that fit, the nearest first. One that waits for this look-up would close a cycle. */

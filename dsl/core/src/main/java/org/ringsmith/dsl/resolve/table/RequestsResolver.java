@@ -110,6 +110,7 @@ public final class RequestsResolver {
                 if (child == null) {
                     merge(add(node, wanted), wanted.getParameters(), wanted.getKinds(), named);
                 }
+                mergeOperands(Objects.requireNonNull(nodes.get(kind.getName())), kind.getParameters());
                 continue;
             }
             if (twin == null && child != null && (!node.children.contains(child) || child.family != kind.isFamily())) {
@@ -130,12 +131,14 @@ public final class RequestsResolver {
         }
     }
 
-    /** A name with operands or kinds of its own is the device's own, as it was before verbs had that name. */
+    /** A kind with operands, or a family with kinds, is the device's own, as it was before verbs had that name. */
     private boolean asksForBuiltIn(KindDecl kind, @Nullable Node known) {
-        return onDemand.containsKey(kind.getName())
+        KindDecl wanted = onDemand.get(kind.getName());
+        return wanted != null
                 && kind.eContainer() instanceof RequestsDecl
-                && !kind.isFamily()
-                && kind.getParameters().isEmpty()
+                && (kind.isFamily()
+                        ? wanted.isFamily() && kind.getKinds().isEmpty()
+                        : kind.getParameters().isEmpty())
                 && (known == null || scope.isBuiltIn(known.origin.name()));
     }
 

@@ -49,6 +49,34 @@ class LanInEditorsTest {
     }
 
     @Test
+    void aDatagramImpliesItsSortOfQpAndARefusalNamesTheSetting() throws InputException {
+        assertThat(RequestText.inputs(show("send_to"), Shown.Basis.SAMPLE)).contains("datagram=true");
+        assertThat(show("send_to", "datagram=false").toString()).contains("it requires datagram;");
+        assertThat(show("send", "datagram=true").toString()).contains("it requires !datagram;");
+    }
+
+    @Test
+    void anAddedOperandTakesItsDefault() throws InputException {
+        Device device = Descriptions.ofText(TEXT.replace("(priority: u3)", "(priority: 0..7 = 3)"))
+                .devices()
+                .getFirst();
+
+        assertThat(RequestText.inputs(Show.request(device, "send", Map.of()), Shown.Basis.DEFAULT))
+                .contains("priority=3");
+    }
+
+    @Test
+    void aNarrowLinkIsToBeWidenedAndNeverCut() {
+        assertThat(Descriptions.ofText(TEXT.replace("next: le16  reserved 14", "next: u8  reserved 15"))
+                        .findings())
+                .singleElement()
+                .satisfies(finding -> {
+                    assertThat(finding.help()).startsWith("widen 'next'");
+                    assertThat(finding.fixes()).isEmpty();
+                });
+    }
+
+    @Test
     void buffersFollowAnAlignedHeader() throws InputException {
         Shown.Store ring = show("send_with_header", "header.bytes=c0ffee", "data.sges=1:2:3")
                 .stores()
@@ -81,7 +109,7 @@ class LanInEditorsTest {
                 .contains("srq.slot=63", "srq.link=0");
         assertThatThrownBy(() -> show("Shared.recv", "srq.slot=64"))
                 .hasMessageContaining("below the depth of its pool");
-        assertThatThrownBy(() -> show("Shared.recv", "srq.link=0")).hasMessageContaining("links to another");
+        assertThatThrownBy(() -> show("Shared.recv", "srq.link=0")).hasMessageContaining("cannot link to itself");
     }
 
     @ParameterizedTest

@@ -300,7 +300,7 @@ final class RandomQueues {
                         layout,
                         ending
                                 + (delivers
-                                        ? "  if cqe.failed { copy ring.bytes.skip(3).take(cqe.qn % 40) to request.data }"
+                                        ? "  if cqe.failed { copy ring.bytes.skip(5).take(cqe.qn % 40) to request.data }"
                                         : ""),
                         values.truth(2),
                         maybe(3, "require cqe.failed || " + values.truth(1)),

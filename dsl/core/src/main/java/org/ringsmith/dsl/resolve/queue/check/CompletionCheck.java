@@ -35,14 +35,16 @@ public final class CompletionCheck {
     private final BodyDraft body;
     private final ResultParts result;
     private final EntryDecl entry;
+    private final Expr when;
     private final boolean endsAnything;
     private final IdentityHashMap<DraftStep, List<Expr.Input>> inputs = new IdentityHashMap<>();
     private final Set<Reporter.Key> found = new HashSet<>();
 
-    public CompletionCheck(BodyDraft body, ResultParts result, EntryDecl entry) {
+    public CompletionCheck(BodyDraft body, ResultParts result, EntryDecl entry, Expr when) {
         this.body = body;
         this.result = result;
         this.entry = entry;
+        this.when = when;
         this.endsAnything = holds(body.steps, CompletionStmt.Ends.class::isInstance);
     }
 
@@ -88,6 +90,16 @@ public final class CompletionCheck {
                             QueueCode.SET_TWICE,
                             "the request's data is copied twice");
                     checkKept(emit, ends);
+                    if (ends != null && ends.stmt() instanceof CompletionStmt.Ends ended) {
+                        DataPlace.fault(
+                                        Objects.requireNonNull(body.queue),
+                                        when,
+                                        ended,
+                                        deliver,
+                                        path,
+                                        span(emit.node()))
+                                .ifPresent(this::add);
+                    }
                 }
                 case Stmt.Require require -> {}
                 case CompletionStmt.If branch -> throw new IllegalStateException("a path holds no choices");
@@ -110,12 +122,12 @@ public final class CompletionCheck {
             return;
         }
         Ring ring = Objects.requireNonNull(body.queue).sibling(ended.queue()).ring();
-        if (ring.keptSges() == null) {
+        if (ring.keptSges() == null || Exprs.is(ring.keptSges(), 0)) {
             add(Finding.of(
                             QueueCode.BAD_RING,
                             span(copy.node()),
                             "'%s' does not keep the buffers of its requests".formatted(ended.queue()))
-                    .withHelp("give '%s' the setting 'kept_sges'".formatted(ring.name()))
+                    .withHelp("give '%s' the setting 'kept_sges', above 0".formatted(ring.name()))
                     .withRelated(ring.origin().name(), "its ring"));
         }
     }

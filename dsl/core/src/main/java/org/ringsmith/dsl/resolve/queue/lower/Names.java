@@ -111,6 +111,15 @@ final class Names {
                     "a queue reads a record only as its ring's 'head' or 'tail'; to ring only when the device asks,"
                             + " put the doorbell in an action, and have the application test the flag and call it");
         }
+        QueueParts sibling = queue == null || env.place() != Place.COMPLETION ? null : queue.siblings.get(name);
+        if (sibling != null && sibling.requests != null && !env.inquiry().concerns(name)) {
+            return env.fail(
+                    QueueCode.BAD_ENDS,
+                    node,
+                    "the queue '" + name + "' is not shared, so it serves no other context",
+                    "to share it, add 'for' and the context that it serves, as in 'takes " + sibling.requests.name()
+                            + " for Qp'");
+        }
         List<NameTable> tables =
                 SCOPES.stream().flatMap(scope -> scope.apply(this).stream()).toList();
         env.inquiry().expect(name, expected.valueType());

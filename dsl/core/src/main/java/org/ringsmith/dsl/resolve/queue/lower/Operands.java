@@ -52,6 +52,13 @@ final class Operands {
         List<Variable> declared = env.ended().stream()
                 .flatMap(queue -> queue.operands(name).stream())
                 .toList();
+        if (declared.isEmpty() && name.equals("kind") && !env.inquiry().concerns(name)) {
+            return env.fail(
+                    QueueCode.UNSUPPORTED,
+                    node,
+                    "a request's kind is not kept until it completes",
+                    "take the opcode from the entry");
+        }
         if (declared.isEmpty()) {
             Stream<Candidate> known = env.ended().stream()
                     .flatMap(queue -> queue.operands().values().stream().map(List::getFirst))

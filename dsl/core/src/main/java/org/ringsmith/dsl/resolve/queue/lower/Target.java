@@ -146,7 +146,7 @@ public record Target(
     private void demandFit(Expr value, EObject node, Env env) {
         env.demand(facts -> {
             Range actual = facts.of(value);
-            return range.contains(actual) ? Optional.empty() : Optional.of(truncation(actual, node, env));
+            return range.contains(actual) ? Optional.empty() : Optional.of(truncation(value, actual, node, env));
         });
         if (encoding.scale() == 1) {
             return;
@@ -168,7 +168,7 @@ public record Target(
                         env)));
     }
 
-    private Finding truncation(Range actual, EObject node, Env env) {
+    private Finding truncation(Expr value, Range actual, EObject node, Env env) {
         String text = env.reporter().text(node);
         Span span = env.span(node);
         boolean whole = range.equals(Range.unsigned(range.bits()));
@@ -178,6 +178,12 @@ public record Target(
                 : "'%s' can be %s, but '%s' holds %s"
                         .formatted(text, actual.isSingle() ? actual.min() : actual, name, range);
         Finding finding = withDeclaration(Finding.of(QueueCode.TRUNCATION, span, message), env);
+        if (value instanceof Expr.RingValue place
+                && (place.property() == Expr.Property.LINK || place.property() == Expr.Property.SLOT)) {
+            return finding.withHelp(
+                    "widen '%s', or lower the greatest depth of '%s'; a part of the number would name the wrong slot"
+                            .formatted(name, place.ring()));
+        }
         if (actual.intersection(range).isEmpty()) {
             return finding;
         }
