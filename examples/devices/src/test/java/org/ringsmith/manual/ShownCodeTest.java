@@ -29,7 +29,9 @@ class ShownCodeTest {
                 arguments("loopback.md", List.of(pingPong)),
                 arguments(
                         "queue-kinds.md",
-                        List.of("ping-pong/src/test/java/org/ringsmith/examples/QueueKindsManualTest.java")),
+                        List.of(
+                                "ping-pong/src/test/java/org/ringsmith/examples/QueueKindsManualTest.java",
+                                "../generator/core/src/test/java/org/ringsmith/generator/java/sim/AddedOperandsTest.java")),
                 arguments(
                         "real-devices.md",
                         List.of(

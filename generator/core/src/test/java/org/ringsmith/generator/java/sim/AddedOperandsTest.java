@@ -98,8 +98,49 @@ class AddedOperandsTest {
                     assertThat(List.of(0, 1, 2)).map(i -> rest.get(i).member("lane")).containsExactly(2L, 6L, 2L);
                     assertThat(received.poll(rest)).isEqualTo(4);
 
+                    qp.recvQueue().recv(4, addr, 8, memory.lkey());
+                    qp.recvQueue().publish();
+                    sq.setOperand("priority", 4);
+                    sq.send(4, signaled, addr, 8, memory.lkey());
+                    sq.resetOperands();
+                    sq.publish();
+                    device.progress();
+                    long lane = sent.next() ? sent.member("lane") : -1;
+                    assertThat(lane).isEqualTo(4);
+
                     list.get(0).operand("urgency", 1);
                     assertThatIllegalArgumentException().isThrownBy(() -> sq.postSend(list)).withMessageContaining("urgency");
+                }
+                """);
+    }
+
+    @Test
+    void aSharedQueueThatIgnoresItsSizeRefusesWhatItCannotHold(@TempDir Path folder) throws Exception {
+        String shared = DEVICE.replace(
+                        "ends Rq(cqe.qpn) oldest",
+                        "if Pool.serves(cqe.qpn) { ends Pool(cqe.qpn) at cqe.index } else { ends Rq(cqe.qpn) oldest }")
+                .replace("queue Done", """
+                context Srq key srqn { srqn: u16  slots: 4..4096 = 64 }
+                layout Link size 8 { next: le16  reserved 6 }
+                queue Pool of Srq takes Recv for Qp {
+                  linked pool srq { depth = slots  slot_size = 32 }
+                  record srq_head: Head
+                  entry {
+                    require data.sges.count == 1
+                    let s = data.sges[0]
+                    write Link { next = srq.link }
+                    write Wqe { signaled = false  priority = 0  length = s.length  addr = s.addr  lkey = s.lkey }
+                  }
+                  publish { write srq_head { head = srq.next } }
+                }
+                queue Done""");
+        Caller.run(shared, folder, """
+                try (var device = new org.ringsmith.runtime.loopback.Loopback(new AcmeSimulator())) {
+                    assertThat(device.createSrq(63, 1).recv(1, 64, 64, 1)).isZero();
+                    assertThatIllegalArgumentException().isThrownBy(() -> device.createSrq(1000, 1))
+                            .withMessageContainingAll("takes 63 of them", "srq_depth");
+                    assertThatIllegalArgumentException().isThrownBy(() -> device.createSrq(4, 2))
+                            .withMessageContaining("of 2 buffers: it takes 0");
                 }
                 """);
     }
