@@ -41,6 +41,7 @@ import org.ringsmith.dsl.resolve.queue.check.MarkedWord;
 import org.ringsmith.dsl.resolve.queue.check.OperandCheck;
 import org.ringsmith.dsl.resolve.queue.check.Paths;
 import org.ringsmith.dsl.resolve.queue.check.PoolCheck;
+import org.ringsmith.dsl.resolve.queue.check.TransportCheck;
 import org.ringsmith.dsl.resolve.queue.lower.Counters;
 import org.ringsmith.dsl.resolve.queue.lower.Env;
 import org.ringsmith.dsl.resolve.queue.lower.Expressions;
@@ -70,6 +71,7 @@ final class WorkQueueResolver {
     private final MarkedWord marked;
     private WorkQueue.@Nullable Held held;
     private EntryStmt.@Nullable Write filler;
+    private final TransportCheck transports;
     private boolean hasGaps;
 
     /** What is found on the paths whose entries are larger than any ring, and whether there is another path. */
@@ -82,6 +84,7 @@ final class WorkQueueResolver {
         this.requests = requests;
         this.reporter = reporter;
         marked = new MarkedWord(queue);
+        this.transports = new TransportCheck(queue);
         checkRequests();
         declareCounters();
         PoolCheck.checkRings(queue, reporter);
@@ -105,6 +108,9 @@ final class WorkQueueResolver {
             });
             held = marked.applies() ? marked.word() : HeldWord.check(bodies, reporter);
             findings.report(accepted.size(), reporter);
+            if (!hasGaps) {
+                transports.report(reporter.keyword(entry), reporter);
+            }
         }
         publish = Blocks.publish(queue, reporter);
         actions = Blocks.actions(queue, reporter);
@@ -197,6 +203,7 @@ final class WorkQueueResolver {
             }
             noteAccepted(kind, path.facts());
             noteSteps(path);
+            transports.note(kind, path.facts());
             if (!body.hasGaps) {
                 operands.check(
                         path,

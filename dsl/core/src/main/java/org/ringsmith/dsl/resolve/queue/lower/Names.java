@@ -113,6 +113,15 @@ final class Names {
                             .formatted(queue.regionDeclarations.get(name).getKind(), name),
                     "in 'publish' or an action, load a record's field with 'read(" + name + ".FIELD)'");
         }
+        QueueParts sibling = queue == null || env.place() != Place.COMPLETION ? null : queue.siblings.get(name);
+        if (sibling != null && sibling.requests != null && !env.inquiry().concerns(name)) {
+            return env.fail(
+                    QueueCode.BAD_ENDS,
+                    node,
+                    "the queue '" + name + "' is not shared, so it serves no other context",
+                    "to share it, add 'for' and the context that it serves, as in 'takes " + sibling.requests.name()
+                            + " for Qp'");
+        }
         List<NameTable> tables =
                 SCOPES.stream().flatMap(scope -> scope.apply(this).stream()).toList();
         env.inquiry().expect(name, expected.valueType());
