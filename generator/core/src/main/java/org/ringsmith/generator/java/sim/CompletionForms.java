@@ -28,10 +28,8 @@ import org.ringsmith.dsl.model.queue.ExprText;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Stmt;
-import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.queue.CompletionPlan;
 import org.ringsmith.generator.plan.queue.CompletionPlan.Delivery;
-import org.ringsmith.generator.plan.queue.Ledger;
 import org.ringsmith.generator.plan.queue.Refusals;
 import org.ringsmith.generator.plan.queue.Rewrites;
 import org.ringsmith.generator.plan.queue.Tables;
@@ -41,11 +39,7 @@ import org.ringsmith.generator.plan.queue.Tables;
  * of each field that the description tests, until nothing is left to test.
  */
 final class CompletionForms {
-    static final Expr KEY = input("#key");
-    static final Expr INDEX = input("#index");
-    static final Expr TAG = input("#tag");
-    static final Expr CONSUMED = input("#consumed");
-    static final Expr DATA_LENGTH = input("#data_length");
+    static final Expr DATA_LENGTH = EntryNumbers.input("#data_length");
 
     private static final int MOST_TRIES = 20_000;
     private static final int MOST_FORMS = 1_000;
@@ -185,10 +179,6 @@ final class CompletionForms {
 
     Collection<Entry> entries() {
         return found.values();
-    }
-
-    private static Expr input(String name) {
-        return new Expr.Named(Expr.Source.RESULT, name, Range.U64);
     }
 
     private Expr numbered(CompletionPlan.Ending ending) {
@@ -340,15 +330,15 @@ final class CompletionForms {
         String queue = ending < 0 ? "" : retires.get(ending).ends().queue();
         Map<Expr, Expr> equations = new LinkedHashMap<>(newness.lapFields());
         if (ending >= 0) {
-            placeOf(retires.get(ending)).forEach(equations::putIfAbsent);
+            EntryNumbers.placeOf(device, retires.get(ending)).forEach(equations::putIfAbsent);
         }
         for (int i = 0; i < numeric.size(); i++) {
             equations.putIfAbsent(
                     trial.exprs().get(RESULTS + discrete.size() + i),
-                    input(numeric.get(i).name()));
+                    EntryNumbers.input(numeric.get(i).name()));
         }
         equations.putIfAbsent(trial.exprs().getLast(), DATA_LENGTH);
-        List<Stmt.Assignment> numbers = numbers(equations, trial);
+        List<Stmt.Assignment> numbers = EntryNumbers.solve(equations, trial.chosen(), trial.fixed());
         if (ending >= 0 && !namesItsRequest(retires.get(ending).ends(), numbers, trial)) {
             return;
         }
@@ -427,66 +417,5 @@ final class CompletionForms {
 
     private static boolean isFilled(Field field, List<Stmt.Assignment> numbers) {
         return numbers.stream().anyMatch(number -> number.field().equals(field));
-    }
-
-    /** What says which request an entry ends, and what each of those is for the request at hand. */
-    private Map<Expr, Expr> placeOf(CompletionPlan.Retire retire) {
-        CompletionStmt.Ends ends = retire.ends();
-        WorkQueue work = device.queues().workQueue(ends.queue());
-        Expr depth = ExprTree.rewrite(
-                work.ring().depth(),
-                expr -> expr instanceof Expr.Input input ? input.from(Expr.Source.ENDED_CONTEXT) : expr);
-        Map<Expr, Expr> equations = new LinkedHashMap<>();
-        equations.put(ends.key(), KEY);
-        Expr position = work.ring().anyDepth() ? Exprs.binary(Expr.Operator.REMAINDER, INDEX, depth) : INDEX;
-        if (ends.mode() == CompletionStmt.Ends.Mode.TAGGED) {
-            position = TAG;
-        } else if (!ends.counter().isEmpty()) {
-            WorkQueue.Counter counter = work.counter(ends.counter());
-            position = Exprs.slice(
-                    Exprs.binary(Expr.Operator.SUBTRACT, Ledger.kept(counter), Expr.TRUE), counter.bits() - 1, 0);
-        }
-        equations.putIfAbsent(ends.position(), position);
-        equations.putIfAbsent(retire.tail(), Exprs.binary(Expr.Operator.REMAINDER, CONSUMED, depth));
-        return equations;
-    }
-
-    private static List<Stmt.Assignment> numbers(Map<Expr, Expr> equations, Trial trial) {
-        Witnesses witnesses = new Witnesses(
-                Expr.Read.class::isInstance, expr -> !ExprTree.contains(expr, Expr.Read.class::isInstance));
-        Map<Field, Stmt.Assignment> assignments = new LinkedHashMap<>();
-        equations.forEach((expr, value) -> {
-            Expr left = ExprTree.rewrite(
-                    expr,
-                    part -> trial.chosen().containsKey(part) ? trial.chosen().get(part) : part);
-            for (Witnesses.Witness witness : pieces(left)
-                    .flatMap(piece -> witnesses.solve(piece, value).stream())
-                    .toList()) {
-                Field field = ((Expr.Read) witness.unknown()).field();
-                boolean free = IntStream.range(0, field.bits())
-                        .noneMatch(bit -> trial.fixed().testBit((int) field.memoryBit(bit)));
-                Expr fitted = field.encoding().equals(Field.Encoding.PLAIN)
-                        ? Exprs.slice(witness.bits(), field.bits() - 1, 0)
-                        : witness.bits();
-                if (free) {
-                    assignments.putIfAbsent(field, new Stmt.Assignment(field, fitted, Expr.TRUE));
-                }
-            }
-        });
-        return List.copyOf(assignments.values());
-    }
-
-    /** The parts of a number that several fields make up, each of which is solved for alone. */
-    private static Stream<Expr> pieces(Expr expr) {
-        Predicate<Expr> joins = part -> part instanceof Expr.Binary(Expr.Operator operator, Expr left, Expr right)
-                && operator == Expr.Operator.BIT_OR
-                && Stream.of(left, right).allMatch(side -> ExprTree.contains(side, Expr.Read.class::isInstance));
-        if (expr instanceof Expr.Conditional(Expr condition, Expr then, Expr otherwise)
-                && ExprTree.contains(expr, joins)) {
-            return Stream.concat(
-                    pieces(then).map(piece -> Exprs.conditional(condition, piece, Expr.FALSE)),
-                    pieces(otherwise).map(piece -> Exprs.conditional(condition, Expr.FALSE, piece)));
-        }
-        return joins.test(expr) ? ExprTree.children(expr).stream().flatMap(CompletionForms::pieces) : Stream.of(expr);
     }
 }
