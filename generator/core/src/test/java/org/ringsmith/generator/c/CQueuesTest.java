@@ -43,6 +43,36 @@ class CQueuesTest {
     }
 
     @Test
+    void aCallbackMayHaveTheNameOfAMacro() throws Exception {
+        CProgram.assumeInstalled("gcc", "gcc");
+        String description = """
+                device bell {
+                  layout Index size 4 { at: le32 }
+                  layout Entry size 8 { at: le64 }
+                  requests Sets(to: u32) { set }
+                  context Q key n { n: u8 = 0 }
+                  queue Setter of Q takes Sets {
+                    ring sq { depth = 8  slot_size = 8  max_entries = 7  tail = taken.at }
+                    record taken: Index
+                    callback assert: Index
+                    callback barrier: Index
+                    entry { write Entry { at = to } }
+                    publish { write assert, barrier { at = sq.next } }
+                  }
+                }
+                """;
+        for (GeneratedFile file :
+                new CQueues(CompiledDevice.resolve(description), Flavor.USER, COptions.DEFAULT).files()) {
+            Files.writeString(folder.resolve(file.path()), file.text());
+        }
+        CProgram.check("gcc", folder, """
+                #define barrier() __asm__ volatile("" ::: "memory")
+                #include "bell-queues.h"
+                struct bell_setter_resources resources = { .assert = NULL, .barrier = NULL };
+                """);
+    }
+
+    @Test
     void aWordOfManyFlagsIsPrinted() {
         List<Integer> bits = IntStream.range(0, 60).boxed().toList();
         Function<String, String> each =

@@ -216,7 +216,8 @@ final class OpPrinter {
             case Op.KeepAlive keep -> out;
             case Op.Notify(Memory callback) -> {
                 String message = values.start(callback);
-                String function = values.member(Val.Var.SELF, names.of(callback));
+                // The parentheses keep a macro of the same name, such as assert or barrier, from expanding.
+                String function = "(" + values.member(Val.Var.SELF, names.of(callback)) + ")";
                 passOnFailure(Term.call(
                         function,
                         Width.NONE,
