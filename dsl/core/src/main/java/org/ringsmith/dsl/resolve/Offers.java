@@ -107,8 +107,10 @@ public final class Offers {
         List<Reading> requires = gap.readings().stream()
                 .filter(reading -> reading.keyword().equals("require"))
                 .toList();
-        ParsedFile asked =
-                ParsedFile.parse(unit.file().source().file(), gap.filled("require " + STAND_IN + " ||", requires));
+        String text = new StringBuilder(gap.filled("require", requires))
+                .insert(gap.word().offset() + "require".length(), " " + STAND_IN + " ||")
+                .toString();
+        ParsedFile asked = ParsedFile.parse(unit.file().source().file(), text);
         Inquiry inquiry = Resolution.answer(library, unit.with(asked).closure(), STAND_IN);
         return !inquiry.isAnswered()
                 || inquiry.candidates().stream().anyMatch(each -> each.name().equals("request"));

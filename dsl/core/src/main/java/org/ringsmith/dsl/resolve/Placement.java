@@ -43,7 +43,7 @@ final class Placement {
             on(RULES.getSplitDeclRule(), (place, reading, written) -> !isAlternative(reading)),
             on(RULES.getGuardRule(), (place, reading, written) -> place.allowsGuard(reading)),
             on(RULES.getChoiceRule(), (place, reading, written) -> place.allowsGuard(reading)),
-            on(RULES.getRingDeclRule(), (place, reading, written) -> place.allowsInRing(reading)),
+            on(RULES.getRingDeclRule(), Placement::allowsInRing),
             on(RULES.getRegionDeclRule(), Placement::allowsInRegion),
             on(RULES.getEntryDeclRule(), Placement::allowsInEntryHead),
             on(RULES.getBlankDeclRule(), (place, reading, written) -> place.gives(reading) || place.hasRecord(reading)),
@@ -117,9 +117,9 @@ final class Placement {
         return !isAlternative(reading) || isTagged(reading);
     }
 
-    /** A pool is a work queue's first ring. */
-    private boolean allowsInRing(Reading reading) {
-        return reading.keyword().equals("ring")
+    /** A pool or a combining ring is a work queue's first. */
+    private boolean allowsInRing(Reading reading, List<String> written) {
+        return (reading.keyword().equals("ring") && written.isEmpty())
                 || (!gives(reading)
                         && others(RULES.getRingDeclRule())
                                 .allMatch(ring -> ring.offset() > gap.word().offset()));

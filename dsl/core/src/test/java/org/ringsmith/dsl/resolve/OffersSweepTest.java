@@ -123,6 +123,21 @@ class OffersSweepTest {
         assertThat(offer.keywords().contains("copy")).isEqualTo(isOffered);
     }
 
+    @ParameterizedTest
+    @CsvSource({"u8, false", "bool, true"})
+    void offersAContextForAConditionOnlyIfItHasOne(String type, boolean isOffered) {
+        String text = """
+        device d {
+          context C key k { k: u8  mode: %s }
+          queue Q of C takes Recv { ring sq { depth = 4  slot_size = 8 }  entry { require !¦ } }
+        }""".formatted(type);
+
+        Offer offer = offer(ParsedFile.parse("d.wqe", text.replace("¦", "")), text.indexOf('¦'));
+
+        assertThat(offer.candidates().stream().anyMatch(each -> each.name().equals("C")))
+                .isEqualTo(isOffered);
+    }
+
     /** All but the new names. */
     private static List<Word> words(String name, String text) {
         ParsedFile file = ParsedFile.parse(name, text);

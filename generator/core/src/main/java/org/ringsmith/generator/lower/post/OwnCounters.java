@@ -70,7 +70,8 @@ record OwnCounters(QueueState state, WorkQueue queue) {
     /** Lets the device's side set each counter, and read it after a request. */
     void seek(Routine seek) {
         for (WorkQueue.Counter counter : queue.counters()) {
-            seek.body().set(field(counter, false), seek.addParameter(counter.name(), I64));
+            Val value = seek.addParameter(counter.name(), I64);
+            seek.body().set(field(counter, false), value).set(field(counter, true), value);
             state.add(new Routine("counted_" + counter.name(), Routine.Role.SEEK, I64))
                     .body()
                     .give(field(counter, false));

@@ -57,6 +57,7 @@ final class ShowTrial {
     private final Map<String, String> inputs = new HashMap<>();
 
     private int publishes;
+    private long lap = -1;
 
     ShowTrial(CompiledDevice compiled, WorkQueue queue, Samples samples) throws Exception {
         this.compiled = compiled;
@@ -126,13 +127,17 @@ final class ShowTrial {
         return refusal == null ? Optional.of(shown) : Optional.empty();
     }
 
-    /** Empties the queue at a place on one of the first laps, which is often just before the ring's end. */
+    /** Empties the queue at a place on a later lap, which is often just before the ring's end. */
     private void seek(Map<String, String> given) {
         List<Object> arguments = new ArrayList<>();
+        // A side ring's account goes by the index of the entries, so that must leave all earlier uses far behind.
+        long sideSlots = queue.sideRings().stream().mapToLong(live::depth).sum();
+        lap += lap < 0 ? 1 : 3 * (sideSlots + 1) + samples.random().nextInt(2);
         for (Ring ring : queue.rings()) {
             long depth = Math.max(live.depth(ring), 1);
             long slot = samples.oneIn(2) ? depth - 1 : samples.random().nextLong(depth);
-            long index = live.depth(ring) == 0 ? 0 : samples.random().nextInt(3) * depth + slot;
+            long ownLap = ring.equals(queue.ring()) ? lap : samples.random().nextInt(3);
+            long index = live.depth(ring) == 0 ? 0 : ownLap * depth + slot;
             given.put(ring.name() + ".index", Long.toString(index));
             arguments.add(index);
         }

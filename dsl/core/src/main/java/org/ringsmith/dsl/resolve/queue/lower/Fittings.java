@@ -12,7 +12,9 @@ import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
 import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
 import org.ringsmith.dsl.resolve.queue.parts.Expected;
 import org.ringsmith.dsl.resolve.queue.parts.Need;
 import org.ringsmith.dsl.resolve.queue.parts.Place;
@@ -82,6 +84,9 @@ final class Fittings {
             case Scalar(Expr kind, ScalarType.Kind type) ->
                 !(expected.type() instanceof ScalarType.Kind) && cannotStartEquality();
             case Scalar(Expr.Literal code, ScalarType type) -> isForeign(type);
+            case Value.ContextOf(ContextParts context, boolean ended) ->
+                env.inquiry().type() instanceof ValueType.Bool
+                        && context.values.values().stream().noneMatch(each -> each.type() instanceof ValueType.Bool);
             case Value.RingOf ring -> need == Need.ENTRY_BYTES && !Calls.isOwn(ring, env);
             default -> false;
         };
