@@ -201,7 +201,10 @@ final class Room {
         if (pool != null) {
             pool.seek(seek, index);
         }
-        countedSideRings().forEach(side -> body.set(work.next(side), seek.addParameter(side.name() + "_index", I64)));
+        for (Ring side : countedSideRings()) {
+            body.add(Service.RELEASE.run(work.sideRoom(side), Val.number(0), Val.number(0)))
+                    .set(work.next(side), seek.addParameter(side.name() + "_index", I64));
+        }
         if (ledger.isTagged()) {
             body.set(work.entries(), Val.number(0))
                     .set(work.freeTag(Val.number(0)), work.rowOf(seek.addParameter("tag", I64)));
