@@ -100,7 +100,7 @@ final class RandomCompletions {
                 maybe(true, "require request.a != 5 || cqe.mark < 99"),
                 oneOf("", "", "if !request.urgent { skip }", "if cqe.bad && request.kind == plain { skip }"),
                 maybe(true, "require cqe.mark != 4"),
-                maybe(true, "if cqe.brings { copy ring.bytes.skip(8).take(cqe.size[3:0]) to request.data }"),
+                maybe(true, "if cqe.brings { copy ring.bytes.skip(16).take(cqe.size[2:0]) to request.data }"),
                 extended && samples.oneIn(2)
                         ? "if cqe.long { %s } else { %s }"
                                 .formatted(
