@@ -71,6 +71,7 @@ final class Guess {
     private final boolean countIsGiven;
     private final Map<Stmt, List<Witnesses.Witness>> learnt = new IdentityHashMap<>();
     private final Map<Stmt, List<Witnesses.Witness>> learntOtherwise = new IdentityHashMap<>();
+    private final Map<Stmt, Expr> reliedOn = new IdentityHashMap<>();
     private final List<Witnesses.Witness> standIns = new ArrayList<>();
     private List<Witnesses.Witness> learning = new ArrayList<>();
     private Set<Expr> known = new HashSet<>();
@@ -137,6 +138,11 @@ final class Guess {
     /** What it takes from a statement; from a branch, where the condition comes out so. */
     List<Witnesses.Witness> learnt(Stmt stmt, boolean holds) {
         return (holds ? learnt : learntOtherwise).getOrDefault(stmt, List.of());
+    }
+
+    /** What it takes for the condition of a branch, or the number of items of a loop or a copy, unless it tries them all. */
+    Optional<Expr> reliedOn(Stmt stmt) {
+        return Optional.ofNullable(reliedOn.get(stmt));
     }
 
     int freeBranches() {
@@ -353,6 +359,7 @@ final class Guess {
         Expr condition = lower(branch.condition());
         boolean decided = isKnown(condition);
         if (decided) {
+            reliedOn.put(branch, condition);
             body.open("if ($L)", values.bool(values.simplify(condition)));
         } else {
             body.comment("Guessed: " + ExprText.of(branch.condition()))
@@ -383,6 +390,7 @@ final class Guess {
         if (StepPlanner.appendsNothing(loop.body())) {
             return;
         }
+        reliedOn.put(loop, count(loop.items()));
         String index = locals.claim(locals.isFree("i") ? "i" : "j");
         Val counter = owner.java(I64, "$L", index);
         body.open("for (long $1L = 0; $2L; $1L++)", index, counter.with(Sign.LESS, length(loop.items())));
@@ -399,6 +407,7 @@ final class Guess {
     private void copy(EntryStmt.Copy copy) {
         boolean isEmpty = copy.bytes() instanceof Items.Take take && take.count() == 0;
         if (copy.size() == 0 || !isEmpty) {
+            reliedOn.put(copy, count(copy.bytes()));
             copy(copy.bytes(), copy.align(), copy.size() == 0 && aligns);
         }
         if (copy.size() > 0) {

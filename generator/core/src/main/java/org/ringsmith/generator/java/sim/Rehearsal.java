@@ -23,6 +23,12 @@ final class Rehearsal {
     private static final int FEWEST_OF_A_FORM = 8;
     private static final int MOST_OF_A_FORM = 200;
 
+    /** A very long entry gets fewer requests, so that they hold no more parts of expressions than this. */
+    private static final int MOST_PARTS = 50_000;
+
+    /** The queue refuses many of the requests that are made up. */
+    private static final int TRIES_FOR_EACH = 5;
+
     /** So many of the forms that are tried earlier are held against each entry, on average. */
     private static final int RIVALS = 3;
 
@@ -60,15 +66,27 @@ final class Rehearsal {
         Rehearsal rehearsal = new Rehearsal(queue);
         int requests = Math.clamp(REQUESTS / Math.max(subjects.size(), 1), FEWEST_OF_A_FORM, MOST_OF_A_FORM);
         for (int i = 0; i < subjects.size(); i++) {
-            Subject subject = subjects.get(i);
-            for (int tried = 0; tried < requests; tried++) {
-                Optional<TrialEntry> entry = rehearsal
-                        .inputs
-                        .request(subject.kind(), subject.form())
-                        .flatMap(request -> TrialEntry.of(request, subject.statements()));
-                if (entry.isPresent()) {
-                    rehearsal.check(entry.get(), subject, subjects.subList(0, i));
-                }
+            long parts = 1 + ExprTree.parts(subjects.get(i).statements()).count();
+            rehearsal.run(subjects.get(i), subjects.subList(0, i), Math.clamp(MOST_PARTS / parts, 1, requests));
+        }
+    }
+
+    private void run(Subject subject, List<Subject> earlier, int requests) throws NotInvertible {
+        TrialRequest accepted = null;
+        boolean wasRefused = false;
+        for (int tried = 0, checked = 0; checked < requests && tried < TRIES_FOR_EACH * requests; tried++) {
+            TrialRequest request =
+                    inputs.request(subject.kind(), subject.form()).orElse(null);
+            if (request == null) {
+                return;
+            }
+            Optional<TrialEntry> entry = TrialEntry.of(
+                    wasRefused && accepted != null ? inputs.crossed(request, accepted) : request, subject.statements());
+            wasRefused = entry.isEmpty();
+            if (entry.isPresent()) {
+                accepted = entry.get().request();
+                check(entry.get(), subject, earlier);
+                checked++;
             }
         }
     }

@@ -29,6 +29,7 @@ final class TrialGuess extends TrialEntry {
     private final Map<Object, Long> found = new HashMap<>();
 
     private int skipped;
+    private boolean isAstray;
 
     private record Place(int index, String member) {}
 
@@ -43,11 +44,13 @@ final class TrialGuess extends TrialEntry {
         reading.found.put("#count", (long) count);
         reading.execute(subject.statements());
         reading.learn(subject.guess().standIns(), "", 0);
-        return reading.guessed();
+        return reading.isAstray ? Optional.empty() : reading.guessed();
     }
 
     @Override
     protected void visit(Stmt stmt, Runnable work) {
+        guess.reliedOn(stmt)
+                .ifPresent(relied -> isAstray |= !truth(stmt).equals(eval("", 0).value(relied)));
         if (stmt instanceof EntryStmt.For loop) {
             skipped = Geometry.skipped(loop.items());
         } else if (!(stmt instanceof EntryStmt.Write)) {
@@ -75,8 +78,18 @@ final class TrialGuess extends TrialEntry {
                         values.bytes.get(item.index()).longValue()));
     }
 
-    private void learn(List<Witnesses.Witness> witnesses, String ring, int start) {
-        Eval eval = new Eval(
+    private BigInteger truth(Stmt stmt) {
+        return values.value(
+                switch (stmt) {
+                    case EntryStmt.For loop -> new Expr.Count(loop.items());
+                    case EntryStmt.Copy copy -> new Expr.Count(copy.bytes());
+                    default -> ((EntryStmt.If) stmt).condition();
+                });
+    }
+
+    /** With the reader's variables, and the fields of the layout that starts at that byte. */
+    private Eval eval(String ring, int start) {
+        return new Eval(
                 part -> switch (part) {
                     case Expr.Read read -> read(ring, start, read.field());
                     case Expr.Input input
@@ -86,6 +99,10 @@ final class TrialGuess extends TrialEntry {
                     default -> values.value(part);
                 },
                 new Eval.Observer() {});
+    }
+
+    private void learn(List<Witnesses.Witness> witnesses, String ring, int start) {
+        Eval eval = eval(ring, start);
         for (Witnesses.Witness witness : witnesses) {
             BigInteger bits = eval.value(witness.bits());
             found.merge(key(witness.unknown()), bits == null ? 0 : bits.longValue(), (all, more) -> all | more);

@@ -100,6 +100,17 @@ final class TrialInputs {
         return Optional.of(request);
     }
 
+    /** The request with some of another's operands. One that was accepted leads to more that meet the same rules. */
+    TrialRequest crossed(TrialRequest fresh, TrialRequest accepted) {
+        TrialRequest child = (oneIn(2) ? fresh : accepted).blank(fresh.kind, fresh.form);
+        fresh.operands.forEach((name, value) ->
+                child.operands.put(name, oneIn(2) ? value : accepted.operands.getOrDefault(name, value)));
+        TrialRequest lists = oneIn(3) ? accepted : fresh;
+        child.items.addAll(lists.items);
+        child.bytes.addAll(lists.bytes);
+        return child;
+    }
+
     private IntStream times(int usually, int most) {
         return IntStream.range(0, in(Range.of(0, oneIn(5) ? most : usually)).intValue());
     }
@@ -124,7 +135,8 @@ final class TrialInputs {
             case 1 -> BigInteger.valueOf(random.nextInt(12) - 3);
             case 2 -> oneOf(named);
             case 3 -> oneOf(named).add(BigInteger.valueOf(oneIn(2) ? 1 : -1));
-            case 4, 5 -> new BigInteger(random.nextInt(range.bits() + 1), random);
+            case 4 -> BigInteger.ONE.shiftLeft(random.nextInt(range.bits() + 1));
+            case 5 -> new BigInteger(random.nextInt(range.bits() + 1), random);
             default -> new BigInteger(Long.SIZE, random);
         };
         return range.contains(value)

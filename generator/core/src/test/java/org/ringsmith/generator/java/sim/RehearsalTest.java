@@ -44,6 +44,7 @@ class RehearsalTest {
     @CsvSource(delimiter = ';', textBlock = """
         if a > 9 { write Word { value = 1 } } else { write Word { value = 2 } };                show too little
         require a >= 256  write Word { value = a[7:0] };                                        show too little
+        write Pair { low = a[7:0]  high = 0 }  if a > 255 { write Word { value = a } };         show too little
         write Pair { low = min(a, 5)  high = a };                                               show too little
         write Pair { low = a  high = bytes.index };                                             show too little
         write Word { value = a }  for page in pages { write Word { value = page } };            start like those of a shorter
