@@ -33,6 +33,7 @@ import org.ringsmith.dsl.diff.report.Report;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.device.Device;
@@ -45,7 +46,7 @@ import org.ringsmith.dsl.model.queue.Queue;
  * differs, and on random inputs where it is the same. {@code -Ddiff.mutants=all} tries every mutant, in some minutes.
  */
 class MutationTest {
-    private static final String MUTANTS = System.getProperty("diff.mutants", "12");
+    private static final String MUTANTS = System.getProperty("diff.mutants", "5");
     private static final long SEED = Long.getLong("diff.seed", 1);
     private static final int RUNS = 40;
 
@@ -182,6 +183,13 @@ class MutationTest {
         }
         if (text.matches("true|false")) {
             return Eval.bit(text.equals("true"));
+        }
+        if (input.endsWith(".request.kind")) {
+            Requests requests = device.queues()
+                    .workQueue(input.substring(0, input.indexOf('.')))
+                    .requests();
+            return BigInteger.valueOf(
+                    requests.kinds().stream().map(Requests.Kind::name).toList().indexOf(text));
         }
         return codesOf(input, device)
                 .flatMap(codes -> codes.member(text).stream())

@@ -74,7 +74,7 @@ class QueueProofTest {
 
     @Test
     void provesRewritesOfListsOfAnyLength() {
-        String split = LOOP.replace("in sges", "in sges.take(1)") + LOOP.replace("in sges", "in sges.skip(1)");
+        String split = LOOP.replace("in sges", "in sges.take(3)") + LOOP.replace("in sges", "in sges.skip(3)");
 
         assertThat(after(LIST, "length != 0", "length > 0").summary()).isEqualTo("No changes.");
         assertThat(after(LIST, LOOP, split).summary()).isEqualTo("No changes.");
@@ -231,6 +231,24 @@ class QueueProofTest {
                         .example()
                         .sentence())
                 .contains("w.count = 0x1e8481");
+    }
+
+    @Test
+    void readingTheFieldThatNowLiesInTheOldPlaceIsNoChangeOfTheQueue() {
+        Report report = after(
+                RING,
+                "[23:8] index  [47:24] qpn",
+                "[23:8] place  [47:24] qpn  [63:48] index",
+                "cqe.index",
+                "cqe.place");
+
+        assertThat(Diffs.lines(report)).noneMatch(line -> line.startsWith("queue-"));
+        assertThat(verdicts(report)).containsExactly("Sq same", "Done_q same");
+    }
+
+    @Test
+    void anEndedQueueHasAContextThatBothVersionsTake() {
+        assertThat(Diffs.lines(after(RING, "cqe.index", "cqe.index[8:0]"))).containsExactly("queue-restricted Qp WIRE");
     }
 
     @Test

@@ -126,7 +126,7 @@ public final class DiffPage {
                     .add("figcaption", isNew ? "After" : "Before")
                     .add(
                             drawn.isEmpty()
-                                    ? "<p>" + escape(example.side(isNew).summary()) + "</p>"
+                                    ? "<p>" + escape(example.summary(isNew)) + "</p>"
                                     : RequestPage.fragment(drawn))
                     .add("</figure>");
         }

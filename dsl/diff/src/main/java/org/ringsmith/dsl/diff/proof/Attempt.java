@@ -110,7 +110,8 @@ final class Attempt {
     /** An example is made small only if it is {@code shown}. */
     Result examine(Suspect suspect, boolean shown) {
         Result result = examine(suspect.symptom(), suspect.condition(), shown);
-        if (result != Open.UNCONFIRMED) {
+        // A few more items are cheaper than comparing bytes.
+        if (result != Open.UNCONFIRMED || (tails.unrolled == 1 && hasTails())) {
             return result;
         }
         Term sharper = suspect.sharper().get();

@@ -273,7 +273,7 @@ final class Effects {
     private void end(Ending ending) {
         Formulas old = new Formulas(new Inputs(inputs.question, inputs.unknowns, false), tails);
         old.end(ending.queue());
-        ending.premises().forEach(premise -> formulas.assume(old.holds(premise)));
+        ending.premises(false).forEach(premise -> formulas.assume(old.holds(premise)));
         if (!ending.queue().before.ring().anyDepth()) {
             takeAsPowerOfTwo(old.value(ending.depth()));
         }
@@ -283,6 +283,9 @@ final class Effects {
             formulas.assume(key.within(((Expr.Input) ownKey).range()).implies(key.is(old.value(ownKey))));
         }
         formulas.end(ending.queue());
+        if (inputs.isNew) {
+            ending.premises(true).forEach(premise -> formulas.assume(formulas.holds(premise)));
+        }
         Term position = formulas.value(ending.ends().position());
         note(Facts.ENDS, formulas.value(ending.how(inputs.isNew)));
         note(Facts.KEY, key);

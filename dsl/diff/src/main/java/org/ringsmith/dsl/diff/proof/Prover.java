@@ -40,7 +40,7 @@ public final class Prover {
         boolean isWhole = true;
         for (int unrolled : ROUNDS) {
             Attempt attempt = new Attempt(question, unrolled, budget);
-            boolean isUnconfirmed = false;
+            Set<String> unconfirmed = new HashSet<>();
             for (Suspect suspect : attempt.suspects()) {
                 List<Object> name = List.of(suspect.symptom(), suspect.where());
                 if (settled.contains(name) || found.containsKey(suspect.symptom())) {
@@ -53,15 +53,18 @@ public final class Prover {
                 if (found.size() == most) {
                     return new Answer(List.copyOf(found.values()), false);
                 }
-                isUnconfirmed |= result == Attempt.Open.UNCONFIRMED;
+                if (result == Attempt.Open.UNCONFIRMED) {
+                    unconfirmed.add(suspect.symptom().equals(Symptom.WRITES_OTHERS) ? suspect.where() : "another");
+                }
                 isWhole &= result != Attempt.Open.OUT_OF_STEPS;
-                // One that is cleared comes up again, since what it takes for granted may have been the false example.
-                if (result != Attempt.Open.UNCONFIRMED && result != Attempt.Open.CLEARED) {
+                // Fields are cleared only for equal lists of writes, so they come up again while those are in doubt.
+                boolean isInDoubt = result == Attempt.Open.CLEARED && unconfirmed.contains(suspect.where());
+                if (result != Attempt.Open.UNCONFIRMED && !isInDoubt) {
                     settled.add(name);
                 }
             }
-            if (!isUnconfirmed || !attempt.hasTails()) {
-                return new Answer(List.copyOf(found.values()), isWhole && !isUnconfirmed);
+            if (unconfirmed.isEmpty() || !attempt.hasTails()) {
+                return new Answer(List.copyOf(found.values()), isWhole && unconfirmed.isEmpty());
             }
         }
         return new Answer(List.copyOf(found.values()), false);

@@ -10,6 +10,7 @@ import org.ringsmith.dsl.model.queue.CompletionStmt;
 import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.run.CreationRule;
 
@@ -50,9 +51,10 @@ public record Ending(CompletionStmt.Ends ends, QueueMatch queue) {
         return seenFromCompletion(queue.before.ring().depth());
     }
 
-    /** What holds of the queue that is found, in the old version's words. */
-    public List<Expr> premises() {
-        return CreationRule.of(List.of(queue.before), queue.before).stream()
+    /** What holds of the queue that is found, in one version's words. */
+    public List<Expr> premises(boolean isNew) {
+        Queue ended = queue.side(isNew);
+        return CreationRule.of(List.of(ended), ended).stream()
                 .map(rule -> seenFromCompletion(rule.condition()))
                 .toList();
     }

@@ -17,6 +17,7 @@ import org.ringsmith.dsl.diff.question.Part.Stage;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Action;
@@ -177,7 +178,8 @@ public final class Parts {
                     null));
         }
         if (view.isLiteral()) {
-            Script refusal = Script.of(List.of(new Stmt.Require(Expr.FALSE)));
+            Script refusal = new Script(
+                    List.of(new CreationRule(Expr.FALSE, "it takes no such request", Span.NONE)), List.of(), List.of());
             for (WorkQueue.Entry gone : queue.entries.removed()) {
                 add(new Part(
                         Stage.ENTRY,

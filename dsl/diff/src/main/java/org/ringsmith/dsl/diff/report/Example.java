@@ -30,8 +30,7 @@ public record Example(String request, List<Input> inputs, Side before, Side afte
      * @param gives why it refuses, or the value that differs where no bytes show it; else empty
      */
     public record Side(String gives, List<Shown.Store> stores) {
-        /** One line, for a side whose bytes need not be compared. */
-        public String summary() {
+        private String summary() {
             if (!gives.isEmpty()) {
                 return gives;
             }
@@ -58,6 +57,12 @@ public record Example(String request, List<Input> inputs, Side before, Side afte
                         .filter(text -> !text.isEmpty())
                         .collect(Collectors.joining(", "))
                 + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    /** One line, for a side of which nothing is {@linkplain #drawn drawn}. */
+    public String summary(boolean isNew) {
+        Side side = side(isNew);
+        return side.stores().isEmpty() || drawn(!isNew).isEmpty() ? side.summary() : "stores the rest, but not that";
     }
 
     /** What a reviewer must see of one side: the parts of its stores that the other side does not have, or has with other bytes. */
@@ -94,7 +99,7 @@ public record Example(String request, List<Input> inputs, Side before, Side afte
             out.append(isNew ? "new:" : "old:")
                     .append(
                             drawn.isEmpty()
-                                    ? " " + side(isNew).summary() + "\n"
+                                    ? " " + summary(isNew) + "\n"
                                     : "\n"
                                             + RequestText.of(drawn)
                                                     .replace("\n\n", "\n")

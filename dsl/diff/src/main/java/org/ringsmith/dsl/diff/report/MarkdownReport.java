@@ -77,9 +77,11 @@ final class MarkdownReport {
     }
 
     private void addQueues(Report report, String sort, Predicate<QueueVerdict> listed) {
-        String head = "\n| Queue | Verdict | |\n| --- | --- | --- |\n";
+        String head = "\n| Queue | Verdict | Why |\n| --- | --- | --- |\n";
         for (QueueVerdict queue : report.queues().stream().filter(listed).toList()) {
-            String why = report.showsExampleOf(queue) && queue.undecided().isEmpty() ? "" : queue.explanation();
+            String why = report.showsExampleOf(queue) && queue.undecided().isEmpty()
+                    ? "see its changes"
+                    : queue.explanation();
             appendIfRoom(
                     head + "| " + escape(report.nameOf(queue)) + " | " + queue.id() + " | " + escape(why) + " |\n",
                     sort);

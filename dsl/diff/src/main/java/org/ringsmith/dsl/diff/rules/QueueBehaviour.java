@@ -134,6 +134,11 @@ final class QueueBehaviour {
                             .filter(each -> !each.symptom().subject().isEmpty())
                             .toList();
                 }
+                if (!witnesses.isEmpty() && !related.isEmpty() && isLiterallySame(part)) {
+                    // The part has made up for a changed declaration, as by reading the field that now lies where the
+                    // old one lay.
+                    continue;
+                }
                 for (Witness witness : witnesses) {
                     Found known = found.computeIfAbsent(
                             placeOf(part, witness.symptom()), any -> new Found(witness, new LinkedHashSet<>()));
@@ -142,6 +147,11 @@ final class QueueBehaviour {
                     }
                 }
             }
+        }
+
+        private boolean isLiterallySame(Part part) {
+            return Prover.firstDifference(new Question(match, queue, part, View.LITERAL), budget)
+                    .isWhole();
         }
 
         private List<Witness> answer(Question question, Predicate<Symptom> wantsExample) {
@@ -215,7 +225,7 @@ final class QueueBehaviour {
             String message = first.text()
                     + (requests.isEmpty() || kinds == 1
                             ? ""
-                            : "; in " + (requests.size() == kinds ? "every request" : Change.listed(requests)));
+                            : "; in " + (requests.size() == kinds ? "every kind of request" : Change.listed(requests)));
             differs(place.path() + " " + message, first.example());
             // Queues that share a context would each report its rules.
             if (reported.add(place)) {

@@ -96,7 +96,9 @@ final class Examples {
     }
 
     private Example.Side side(boolean isNew, String gives) {
-        if (part.stage() == Part.Stage.COMPLETION || part.stage() == Part.Stage.CREATION) {
+        if (!part.script(isNew).rules().isEmpty()
+                || part.stage() == Part.Stage.COMPLETION
+                || part.stage() == Part.Stage.CREATION) {
             return new Example.Side(gives.isEmpty() ? "accepted" : gives, List.of());
         }
         TrialValues values = new TrialValues(new Inputs(question, unknowns, isNew), model);

@@ -176,7 +176,7 @@ record Wording(Part part, Outcome old, Outcome now) {
                 })
                 .collect(Collectors.toSet());
         return outcome.rules.stream()
-                .filter(rule -> !others.contains(rule.text()))
+                .filter(rule -> !other.body().isEmpty() && !others.contains(rule.text()))
                 .findFirst();
     }
 

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.ringsmith.dsl.Descriptions;
@@ -127,6 +129,7 @@ class RangeOpinionTest {
     private static int check(Device device, Queue queue, Part part, List<String> misfits) {
         Effects effects = effects(device, queue, part);
         effects.run(part.before());
+        assumeAcceptedLengths(device, effects);
         Map<String, Term> claims = new LinkedHashMap<>();
         for (Output output : Stream.concat(effects.rings.values().stream(), Stream.of(effects.stores))
                 .toList()) {
@@ -157,6 +160,33 @@ class RangeOpinionTest {
             }
         });
         return claims.size();
+    }
+
+    /** The analysis knows that an ended request was accepted. So does the solver, for a length that it proves to have 32 bits. */
+    private static void assumeAcceptedLengths(Device device, Effects effects) {
+        Unknowns unknowns = effects.formulas.inputs.unknowns;
+        for (Unknowns.Unknown input : unknowns.all()) {
+            Matcher length =
+                    Pattern.compile("(\\w+)\\.request\\.(\\w+)\\.length").matcher(input.name());
+            if (length.matches()
+                    && hasShortPayloads(device, device.queues().workQueue(length.group(1)), length.group(2))) {
+                unknowns.assume(input.term().within(Range.U32));
+            }
+        }
+    }
+
+    private static boolean hasShortPayloads(Device device, WorkQueue queue, String payload) {
+        return partsOf(queue).stream()
+                .filter(part -> part.stage() == Part.Stage.ENTRY)
+                .allMatch(part -> {
+                    Effects posting = effects(device, queue, part);
+                    posting.run(part.before());
+                    return isProved(
+                            new Solver(new Budget(Diff.DEFAULT_BUDGET)),
+                            posting,
+                            posting.formulas.refused.or(
+                                    posting.formulas.lists.length(payload).within(Range.U32)));
+                });
     }
 
     private static Term fits(Effects effects, Written.Value value) {
