@@ -59,7 +59,6 @@ public final class DiffPage {
                 + escape(report.summary()) + "</p>");
         breaks("Wire breaks", "breaks", Change::fails);
         breaks("Accepted wire breaks", "accepted", change -> change.wire() == Verdict.BREAKING && !change.fails());
-        queues();
         if (!sections.isEmpty()) {
             page.add("h2", "All changes");
             page.note("Wire: whether all that the old version could say has the same bytes and meaning in the new."
@@ -69,6 +68,7 @@ public final class DiffPage {
                     + " <mark class=\"added\">added</mark> <mark class=\"removed\">removed</mark></p>");
         }
         sections.forEach(this::section);
+        queues();
         return page.add("</main>").finish(title, RequestPage.STYLES);
     }
 

@@ -183,7 +183,10 @@ final class Lists {
                 source.tail().count().isNotZero(),
                 () -> condition.add(passes(where, sample(where.root(), depth))));
         Tails.Window tail = tails.where(source.tail(), depth, condition.getFirst());
-        return new Listed(heads, passed, tail, passed.plus(tail.count()));
+        Term count = passed.plus(tail.count());
+        // It always holds, but a solver is slow to count.
+        formulas.inputs.unknowns.assume(count.atMost(source.count()));
+        return new Listed(heads, passed, tail, count);
     }
 
     private Term passes(Items.Where where, Item item) {

@@ -21,10 +21,11 @@ final class Tails {
     /**
      * Items in their order: a list's whole tail, or those of a window that meet a condition.
      *
+     * @param filter what each of them is known to meet, as a condition on the sample
      * @param hasSample whether the sample is among them
      * @param samplePlace where, if it is
      */
-    record Sequence(String list, int number, Term hasSample, Term samplePlace) {}
+    record Sequence(String list, int number, Term filter, Term hasSample, Term samplePlace) {}
 
     /** Adjacent items of a sequence. */
     record Window(Sequence sequence, Term from, Term count) {
@@ -74,15 +75,19 @@ final class Tails {
     Window whole(String list, Term count) {
         return wholes.computeIfAbsent(
                 list,
-                any -> new Window(new Sequence(list, sequences++, terms.yes(), terms.fresh(PLACE)), terms.no(), count));
+                any -> new Window(
+                        new Sequence(list, sequences++, terms.yes(), terms.yes(), terms.fresh(PLACE)),
+                        terms.no(),
+                        count));
     }
 
     /** The items that meet a condition on the sample. {@code depth} tells the samples of nested filters apart. */
     Window where(Window source, int depth, Term condition) {
-        if (source.count().isFalse() || solver.soonRefutes(condition.not())) {
+        Term given = depth == 0 ? source.sequence().filter() : terms.yes();
+        if (source.count().isFalse() || solver.soonRefutes(given.and(condition.not()))) {
             return source;
         }
-        if (solver.soonRefutes(condition)) {
+        if (solver.soonRefutes(given.and(condition))) {
             return new Window(source.sequence(), source.from(), terms.no());
         }
         List<Filter> known = filters.computeIfAbsent(List.of(source, depth), any -> new ArrayList<>());
@@ -93,7 +98,12 @@ final class Tails {
         }
         Term count = terms.fresh(PLACE);
         Term hasSample = depth == 0 ? source.hasSample().and(condition) : terms.no();
-        Sequence passed = new Sequence(source.sequence().list(), sequences++, hasSample, terms.fresh(PLACE));
+        Sequence passed = new Sequence(
+                source.sequence().list(),
+                sequences++,
+                depth == 0 ? given.and(condition) : source.sequence().filter(),
+                hasSample,
+                terms.fresh(PLACE));
         unknowns.assume(hasSample.implies(passed.samplePlace().below(count)));
         unknowns.assume(count.atMost(source.count()));
         for (Filter other : known) {
