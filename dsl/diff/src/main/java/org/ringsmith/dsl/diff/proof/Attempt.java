@@ -62,6 +62,7 @@ final class Attempt {
         old.run(question.part().before());
         now.run(question.part().after());
         isPossible = isPossible.and(old.isPossible).and(now.isPossible);
+        tails.relateSumsToFilters();
         noteDefaults();
     }
 

@@ -37,6 +37,8 @@ final class Tails {
 
     private record Filter(Term condition, Window passed) {}
 
+    private record Total(String list, Term value, Term sum) {}
+
     private static final Range PLACE = Range.unsigned(31);
 
     /** How many items of a list come before its tail. */
@@ -48,6 +50,8 @@ final class Tails {
     private final Map<String, Window> wholes = new LinkedHashMap<>();
     private final Map<List<Object>, List<Filter>> filters = new HashMap<>();
     private final Map<List<Object>, Term> numbers = new HashMap<>();
+    private final List<Total> totals = new ArrayList<>();
+    private final List<Window> filtered = new ArrayList<>();
     private final List<Term> sameness = new ArrayList<>();
     private int sequences;
 
@@ -123,19 +127,41 @@ final class Tails {
         sameness.add(count.is(condition.choose(source.count(), terms.no())));
         Window window = new Window(passed, terms.no(), count);
         known.add(new Filter(condition, window));
+        filtered.add(window);
         return window;
     }
 
-    /** The sum over a window of what the sample has for a value, which lies from 0 to {@code most}. */
+    /** The sum over a whole tail of what the sample has for a value, which lies from 0 to {@code most}. */
     Term sum(Window window, Term value, long most) {
         return numbers.computeIfAbsent(List.of(window, value), any -> {
             Term sum = terms.fresh(new Range(BigInteger.ZERO, PLACE.max().multiply(BigInteger.valueOf(most))));
             unknowns.assume(sum.atMost(window.count().times(most + 1)));
             unknowns.assume(window.hasSample().implies(value.atMost(sum)));
+            totals.add(new Total(window.sequence().list(), value, sum));
             // A product of two unknowns would be slow to solve.
             sameness.add(value.atMost(terms.yes()).and(sum.is(value.isNotZero().choose(window.count(), terms.no()))));
             return sum;
         });
+    }
+
+    /** Once all is asked: if any item passes a filter that only large values pass, their sum is large too. */
+    void relateSumsToFilters() {
+        for (Total total : totals) {
+            for (Window window : filtered.stream()
+                    .filter(each -> each.sequence().list().equals(total.list()))
+                    .toList()) {
+                Term least = terms.no();
+                for (int bit = 0;
+                        bit < Integer.SIZE
+                                && solver.soonRefutes(window.sequence()
+                                        .filter()
+                                        .and(total.value().below(terms.of(1L << bit))));
+                        bit++) {
+                    least = terms.of(1L << bit);
+                }
+                unknowns.assume(window.count().isNotZero().implies(least.atMost(total.sum())));
+            }
+        }
     }
 
     /** What the item at one place has for a value, of which the sample's is given. */

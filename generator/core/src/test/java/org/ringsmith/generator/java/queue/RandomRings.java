@@ -256,11 +256,14 @@ queue Outcomes of Cq gives Outcome {
     id = request.id
   }
 }""".formatted(
-                oneOf("8", "24"),
-                ending,
-                hasBytes
-                        ? ""
-                        : "if cqe.brings { copy %s.bytes.take(8) to request.data }"
-                                .formatted(combining || freeing.equals("tagged") ? "ring" : oneOf("ring", "sq")));
+                        oneOf("16", "24"),
+                        ending,
+                        hasBytes
+                                ? ""
+                                : "if cqe.brings { copy %s.take(8) to request.data }"
+                                        .formatted(
+                                                combining || freeing.equals("tagged")
+                                                        ? "ring.bytes.skip(8)"
+                                                        : oneOf("ring.bytes.skip(8)", "sq.bytes")));
     }
 }
