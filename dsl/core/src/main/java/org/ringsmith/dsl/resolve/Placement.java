@@ -61,6 +61,8 @@ final class Placement {
                     (place, reading, written) -> place.gives(reading)
                             && (!written.isEmpty() || place.isFirst(RULES.getExtensionDeclRule()))),
             on(RULES.getCopyStmtRule(), (place, reading, written) -> place.allowsInCopy(reading)),
+            // After an arm's one statement, the next arm is far more likely.
+            on(RULES.getAlignStmtRule(), (place, reading, written) -> !written.isEmpty()),
             on(RULES.getBoolExprRule(), (place, reading, written) -> place.takesBool()),
             on(RULES.getPrimaryRule(), (place, reading, written) -> place.mayRefuse(reading)));
 

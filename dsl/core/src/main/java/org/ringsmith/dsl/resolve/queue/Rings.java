@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.finding.CoreCode;
@@ -144,7 +145,7 @@ final class Rings {
         // What stands in for a faulty setting lets the rest of the queue be checked without false alarms.
         Expr depth = size(
                 "depth",
-                main
+                declared -> main
                         ? Range.of(
                                 order == Ring.Order.LONGEST_FREE ? 2 : 1,
                                 DEPTHS.max().longValue())
@@ -153,7 +154,7 @@ final class Rings {
                 size -> anyDepth);
         // No word may be cut in two by the ring's end.
         Expr slotSize = size(
-                "slot_size", maxSpan == 1 ? SMALL_SLOT_SIZES : SLOT_SIZES, 1 << 20, size -> size % Long.BYTES == 0);
+                "slot_size", declared -> slotSizes(declared, main, maxSpan), 1 << 20, size -> size % Long.BYTES == 0);
         RingSetting entries = settings.get("max_entries");
         Expr most = entries == null ? null : maxEntries(entries.getValue());
         Ring ring = new Ring(
@@ -353,8 +354,17 @@ final class Rings {
         return most == null ? allButOne : Exprs.binary(Expr.Operator.MIN, most, allButOne);
     }
 
-    /** {@code mayBeOdd} says which constants need be no power of two. */
-    private Expr size(String setting, Range allowed, int standIn, LongPredicate mayBeOdd) {
+    /** A size that is left open at its low end is taken to hold a word, which alignments and copies may then rely on. */
+    private Range slotSizes(Range declared, boolean main, int maxSpan) {
+        boolean isBesidePool =
+                !main && queue.ringDeclarations.values().iterator().next().isPool();
+        boolean isMeantSmall = declared.min().compareTo(SMALL_SLOT_SIZES.min()) >= 0
+                || declared.max().compareTo(SLOT_SIZES.min()) < 0;
+        return maxSpan == 1 && (isBesidePool || isMeantSmall) ? SMALL_SLOT_SIZES : SLOT_SIZES;
+    }
+
+    /** {@code limits} goes by the values that are declared. {@code mayBeOdd} says which constants need be no power of two. */
+    private Expr size(String setting, UnaryOperator<Range> limits, int standIn, LongPredicate mayBeOdd) {
         RingSetting given = settings.get(setting);
         Expr value = given == null ? null : Expressions.number(given.getValue(), Expected.NOTHING, env);
         if (given == null) {
@@ -362,6 +372,7 @@ final class Rings {
                     .report(QueueCode.BAD_RING, Syntax.origin(declaration).name(), "the ring has no '" + setting + "'");
         } else if (value != null) {
             Range range = env.body().facts.of(value);
+            Range allowed = limits.apply(range);
             if (range.intersection(allowed).isEmpty()
                     || (range.isSingle()
                             && range.min().bitCount() > 1

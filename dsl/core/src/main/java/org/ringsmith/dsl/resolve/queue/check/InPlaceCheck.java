@@ -37,9 +37,18 @@ final class InPlaceCheck {
         work.entries().forEach(entry -> collect(entry.body(), anySlot, posted));
         Facts facts = parts.facts(null);
         Span test = reporter.span(Objects.requireNonNull(parts.entry).getCondition());
+        long slot = Math.max(facts.of(work.ring().slotSize()).min().longValue(), Long.BYTES);
         for (EntryStmt stmt : posted) {
+            // One write may fill several slots.
+            long size = anySlot && stmt instanceof EntryStmt.Write write
+                    ? write.layout().byteSize()
+                    : 1;
             List<Expr> laps = Stream.of(0, 1)
-                    .map(lap -> bits(stmt, lap).read(Laps.on(lap, when)))
+                    .flatMap(lap -> {
+                        StoredBits bits = bits(stmt, lap);
+                        return Stream.iterate(0L, start -> start < size, start -> start + slot)
+                                .map(start -> bits.read(Laps.on(lap, when), start));
+                    })
                     .toList();
             if (!laps.stream().allMatch(facts::isFalse)) {
                 boolean certain = laps.stream().anyMatch(facts::isTrue);

@@ -61,7 +61,8 @@ final class Calls {
             return lookUp(table.get(), node, env);
         }
         Integer arity = ARITY.get(name);
-        Layout layout = arity == null
+        // The function 'read' is younger than layouts of that name.
+        Layout layout = (arity == null || name.equals("read"))
                         && !env.scope().declarations(LayoutDecl.class, name).isEmpty()
                 ? env.scope().layout(name, span).orElse(null)
                 : null;

@@ -86,7 +86,11 @@ final class Matches {
             MatchArm arm = node.getArms().get(i);
             cases.add(new Case(
                     faulty ? null : condition(rows.get(i)),
-                    arm.getBlock() != null ? arm.getBlock().getStatements() : List.of(arm.getStatement()),
+                    arm.getBlock() != null
+                            ? arm.getBlock().getStatements()
+                            : arm.getPadding() == null
+                                    ? List.of(arm.getStatement())
+                                    : List.of(arm.getStatement(), arm.getPadding()),
                     arm.getGuard()));
         }
         if (complete && subjects.stream().noneMatch(this::mayBeUnnamed)) {

@@ -33,22 +33,28 @@ public final class StoredBits {
 
     /** The test, with a value for each field whose bits are all known. */
     public Expr read(Expr test) {
+        return read(test, 0);
+    }
+
+    /** The same, for an entry that starts at that byte. */
+    public Expr read(Expr test, long start) {
+        long shift = start * Byte.SIZE;
         return ExprTree.rewrite(
                 test,
-                part -> part instanceof Expr.Read(Field field) && isKnown(field)
-                        ? Fields.valueOf(field, raw(field))
+                part -> part instanceof Expr.Read(Field field) && isKnown(field, shift)
+                        ? Fields.valueOf(field, raw(field, shift))
                         : part);
     }
 
-    private boolean isKnown(Field field) {
+    private boolean isKnown(Field field, long shift) {
         return IntStream.range(0, field.bits())
-                .mapToLong(field::memoryBit)
+                .mapToLong(bit -> shift + field.memoryBit(bit))
                 .noneMatch(bit -> unknown.contains(bit) || bit / Byte.SIZE >= size);
     }
 
-    private long raw(Field field) {
+    private long raw(Field field, long shift) {
         return IntStream.range(0, field.bits())
-                .filter(bit -> ones.contains(field.memoryBit(bit)))
+                .filter(bit -> ones.contains(shift + field.memoryBit(bit)))
                 .mapToLong(bit -> 1L << bit)
                 .sum();
     }
