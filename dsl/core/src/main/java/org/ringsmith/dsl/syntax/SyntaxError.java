@@ -197,10 +197,18 @@ final class SyntaxError {
         if (offender.startsWith("\"") && (offender.length() == 1 || !offender.endsWith("\""))) {
             return Finding.of(CoreCode.SYNTAX, span(error), "this string has no closing '\"' on its line");
         }
+        if (is(error - 1, "by") && followsPlainThrough(error - 1)) {
+            return Finding.of(CoreCode.SYNTAX, span(error - 1), "only 'each through' can end requests 'by' a counter")
+                    .withHelp("write 'each' before 'through'");
+        }
         String expected = expectation.describe();
         return cutShort
                 ? Finding.of(CoreCode.SYNTAX, span(error - 1), "expected " + expected + " after " + found(error - 1))
                 : Finding.of(CoreCode.SYNTAX, span(error), "expected " + expected + ", but found " + found(error));
+    }
+
+    private boolean followsPlainThrough(int index) {
+        return IntStream.range(firstOnLine(index), index).anyMatch(i -> is(i, "through") && !is(i - 1, "each"));
     }
 
     /** From the heads of the open blocks and the current item alone, so that trying a token costs little. */

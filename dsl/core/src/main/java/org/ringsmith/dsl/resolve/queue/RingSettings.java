@@ -59,7 +59,8 @@ final class RingSettings {
                 reporter.report(
                         QueueCode.BAD_RING,
                         span,
-                        "this ring cannot have '%s'; it takes %s".formatted(name, Reporter.names(allowed)));
+                        "this ring cannot have '%s'; it takes %s".formatted(name, Reporter.names(allowed)),
+                        otherEnd(name, allowed));
             } else if (rival.isPresent()) {
                 reporter.report(
                         QueueCode.BAD_RING, span, "a ring cannot have both '%s' and '%s'".formatted(rival.get(), name));
@@ -68,6 +69,12 @@ final class RingSettings {
             }
         }
         return settings;
+    }
+
+    /** Datasheets disagree on which end of a ring is its head. */
+    private static String otherEnd(String name, List<String> allowed) {
+        String other = name.startsWith("head") ? name.replace("head", "tail") : name.replace("tail", "head");
+        return allowed.contains(other) ? "the device's own position in this ring is called '" + other + "'" : "";
     }
 
     private static boolean exclude(String one, String other) {

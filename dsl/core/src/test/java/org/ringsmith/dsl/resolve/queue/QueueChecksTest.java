@@ -89,6 +89,25 @@ class QueueChecksTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "any_depth = true | \"\" | 'any_depth = true'",
+                "depth = 4  slot_size = 8 | depth = 6  slot_size = 8 | 'any_depth = true'",
+                "psn = psn.index | psn = psn | 'psn.index'",
+                "ends nothing | id = 0 | 'skip'",
+                "tail_count = | head_count = | 'tail_count'",
+                "rings = 2 | tail = 2 | 'head'",
+                "each through | through | 'each' before 'through'",
+            })
+    void helpNamesWhatWasMeant(String old, String faulty, String meant) {
+        String text = Acme.resource("shapes.wqe").replace(old, faulty);
+        assertThat(Descriptions.ofText(text).findings())
+                .anySatisfy(finding -> assertThat(finding.help()).contains(meant));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
             value = {
                 "target = qn | target = qn * 2",
                 "target = qn | ''",

@@ -138,11 +138,13 @@ public final class CompletionCheck {
                     blame(path, CompletionStmt.Ends.class::isInstance),
                     "a completion in place must end a request, or the queue cannot move on"));
         } else if (endsAnything && ends == null && nothing == null && !skips) {
-            add(Finding.of(
-                            QueueCode.BAD_ENDS,
-                            blame(path, CompletionStmt.Ends.class::isInstance),
-                            "this path ends no request, but others do")
-                    .withHelp("add an 'ends', say 'ends nothing', or refuse the completion with 'invalid'"));
+            add(
+                    Finding.of(
+                                    QueueCode.BAD_ENDS,
+                                    blame(path, CompletionStmt.Ends.class::isInstance),
+                                    "this path ends no request, but others do")
+                            .withHelp(
+                                    "add an 'ends', say 'ends nothing', pass over it with 'skip', or refuse the completion with 'invalid'"));
         }
         if (!skips) {
             checkAssigned(path, assigned);

@@ -61,11 +61,14 @@ final class RingCheck {
     }
 
     private void checkPowerOfTwo(Ring ring, String setting, Expr value, Defaults defaults) {
+        boolean isDepth = setting.equals("depth");
+        String anyDepth = "if the device takes such a depth, say 'any_depth = true'";
         if (!canBePowerOfTwo(value)) {
             reporter.report(
                     QueueCode.BAD_RING,
                     span(ring, setting),
-                    "'%s' is never a power of two, so '%s' cannot be created".formatted(setting, ring.name()));
+                    "'%s' is never a power of two, so '%s' cannot be created".formatted(setting, ring.name()),
+                    isDepth ? anyDepth : "");
         } else if (defaults.fold(value) instanceof Literal literal && !Probes.isPowerOfTwo(literal)) {
             // A default that is computed may be right once the values that it reads are given.
             reporter.report(Finding.of(
@@ -73,7 +76,8 @@ final class RingCheck {
                             defaults.span(value),
                             "by default the '%s' of '%s' is %s, which is no power of two"
                                     .formatted(setting, ring.name(), literal.value()))
-                    .withHelp("change the default, or round it up with 'power_of_two(...)'")
+                    .withHelp("change the default, or round it up with 'power_of_two(...)'"
+                            + (isDepth ? "; " + anyDepth : ""))
                     .withRelated(span(ring, setting), "the setting"));
         }
     }

@@ -98,7 +98,11 @@ public final class Expressions {
             env.fail(
                     CoreCode.TYPE_MISMATCH,
                     node,
-                    "'%s' is %s, but %s is needed here".formatted(Syntax.text(node), value.describe(), needed));
+                    "'%s' is %s, but %s is needed here".formatted(Syntax.text(node), value.describe(), needed),
+                    value instanceof Value.CounterOf
+                            ? "its value before a request is '%1$s.index', and after it '%1$s.next'"
+                                    .formatted(Syntax.text(node))
+                            : "");
         }
         env.markGap();
         return new Value.Broken();
