@@ -117,7 +117,8 @@ class ArchitectureTest {
     @Test
     void noCodeOutsideTheExamplesNamesADevice() throws IOException {
         assertThat(Descriptions.bundledNames()).isNotEmpty();
-        Pattern device = Pattern.compile("(?i)(?<![a-z])(" + String.join("|", Descriptions.bundledNames()) + ")");
+        Pattern device =
+                Pattern.compile("(?i)(?<![a-z])(" + String.join("|", Descriptions.bundledNames()) + ")(?![a-z])");
         Pattern textOrComment =
                 Pattern.compile("(?s)(\"\"\".*?\"\"\"|\"(?:[^\"\\\\\n]|\\\\.)*+\")|/\\*.*?\\*/|//[^\n]*");
         for (Path file : sources("dsl", "generator", "runtime", "language-server", "cli", "eclipse-client")) {

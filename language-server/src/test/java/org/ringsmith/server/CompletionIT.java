@@ -119,7 +119,7 @@ class CompletionIT extends SharedServer {
 
     @Test
     void offersTheFieldsThatAWriteHasYetToSet() {
-        assertThat(inQueues("rkey     = rkey", "¦")).startsWith("rkey", "if", "match");
+        assertThat(inQueues("rkey     = rkey", "¦")).startsWith("rkey", "held", "if", "match");
         assertThat(inQueues("length = piece.length  key = piece.lkey", "¦")).startsWith("length", "key");
     }
 
@@ -150,7 +150,7 @@ class CompletionIT extends SharedServer {
         assertThat(inQueues("slot_size = SLOT", "¦")).startsWith("slot_size").doesNotContain("depth");
         assertThat(inQueues("ignore solicited, fence", "write ¦")).contains("Header", "Sge");
         assertThat(inQueues("ends SendQueue(cqe.qpn) through cqe.index", "ends ¦"))
-                .containsExactly("SendQueue");
+                .containsExactly("SendQueue", "nothing");
         assertThat(inQueues("vendor_err = 0", "¦")).contains("vendor_err", "ends");
     }
 

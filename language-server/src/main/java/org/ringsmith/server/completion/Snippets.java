@@ -105,7 +105,8 @@ final class Snippets {
     static void offer(Offer offer, Proposals proposals) {
         int start = offer.word().offset();
         for (Snippet snippet : ALL) {
-            String first = snippet.body().split(" ", 2)[0];
+            // A register may start with "combining" too. Such a ring can stand just where a pool can.
+            String first = snippet.body().split(" ", 2)[0].replace("combining", "pool");
             if (offer.starts().contains(snippet.rule())
                     && (first.startsWith("$") || offer.keywords().contains(first))) {
                 CompletionItem item =
