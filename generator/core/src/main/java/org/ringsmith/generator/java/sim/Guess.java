@@ -69,9 +69,9 @@ final class Guess {
     private final Body body;
     private final boolean aligns;
     private final boolean countIsGiven;
-    private final Map<Stmt, List<Witnesses.Witness>> learnt = new IdentityHashMap<>();
-    private final Map<Stmt, List<Witnesses.Witness>> learntOtherwise = new IdentityHashMap<>();
-    private final Map<Stmt, Expr> reliedOn = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, List<Witnesses.Witness>> learnt = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, List<Witnesses.Witness>> learntOtherwise = new IdentityHashMap<>();
+    private final IdentityHashMap<Stmt, Expr> reliedOn = new IdentityHashMap<>();
     private final List<Witnesses.Witness> standIns = new ArrayList<>();
     private List<Witnesses.Witness> learning = new ArrayList<>();
     private Set<Expr> known = new HashSet<>();

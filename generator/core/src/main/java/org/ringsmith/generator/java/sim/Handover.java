@@ -5,6 +5,7 @@ import static org.ringsmith.generator.ir.Basic.I64;
 
 import com.palantir.javapoet.MethodSpec;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -91,7 +92,11 @@ final class Handover {
                                     .returns(long.class)
                                     .addParameter(long.class, "index"),
                             progress.distance(owner, true));
-                    return owner.java(I64, "$L(this.$L.index())", listed, lanes.get(progress.ring()))
+                    return owner.java(
+                                    I64,
+                                    "$L(this.$L.index())",
+                                    listed,
+                                    Objects.requireNonNull(lanes.get(progress.ring())))
                             .with(Sign.NOT_EQUAL, 0);
                 });
     }
