@@ -15,10 +15,13 @@ import org.ringsmith.dsl.model.Requests;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Context;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** The inputs of one kind of request, with their names and their samples. */
@@ -100,14 +103,27 @@ final class Signature {
                 ? Samples.size(range)
                 : Samples.of(value.type(), digit);
         Setting setting = new Setting(name, Shown.Role.CONTEXT, value.type(), sample, value.fallback() == null);
-        if (value.name().equals("datagram")
-                && kind.builtIn()
-                && kind.families().contains("datagrams")
-                && !Expr.TRUE.equals(value.fallback())) {
-            setting = new Setting(name, Shown.Role.CONTEXT, value.type(), BigInteger.ONE, true);
+        Range required = required()
+                .of(new Expr.Named(
+                        Expr.Source.CONTEXT, value.name(), value.type().range()));
+        if (required.isSingle()
+                && value.fallback() instanceof Expr.Literal usual
+                && !required.contains(usual.value())) {
+            setting = new Setting(name, Shown.Role.CONTEXT, value.type(), required.min(), true);
         }
         settings.put(name, setting);
         context.put(value.name(), setting);
+    }
+
+    /** What this kind of request requires on every path. A default that it can never have gives way. */
+    private Ranges required() {
+        Ranges known = new Ranges(queue.rings());
+        for (WorkQueue.Entry entry : queue.entries()) {
+            for (EntryStmt stmt : entry.kind().name().equals(kind.name()) ? entry.body() : List.<EntryStmt>of()) {
+                known = stmt instanceof Stmt.Require(Expr condition) ? known.assuming(condition) : known;
+            }
+        }
+        return known;
     }
 
     private void addPositions() {
