@@ -43,7 +43,7 @@ class InliningTest {
         Rig.Qp qp = rig.qp(5);
         // Irdma's inline sends are unrolled into a copy and a mark for each slot, and are not inlined.
         Predicate<String> isHot = method -> !method.contains("SgeList")
-                && !(card == Card.IRDMA && method.contains("Inline("))
+                && !(card == Card.IRDMA && method.contains("Inline"))
                 && !method.startsWith("<init>")
                 && !method.startsWith("remove")
                 && !method.startsWith("reclaim(");
