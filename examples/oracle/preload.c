@@ -15,8 +15,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE = 4096 };
-
 static void context_without_registers(void *response)
 {
 	find_device("mlx5")->get_context(response);

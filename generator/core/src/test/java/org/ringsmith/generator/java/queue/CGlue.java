@@ -41,7 +41,7 @@ final class CGlue {
     }
 
     private int sort(Struct struct) {
-        return sorts.computeIfAbsent(struct, unused -> sorts.size() + 1);
+        return sorts.computeIfAbsent(struct, _ -> sorts.size() + 1);
     }
 
     private int function(Object key, Supplier<String> body) {

@@ -97,7 +97,7 @@ final class CTape {
     }
 
     private QueueNames names(Device device) {
-        return devices.computeIfAbsent(device, unused -> {
+        return devices.computeIfAbsent(device, _ -> {
             CQueues queues = new CQueues(device, Flavor.USER, new COptions("d" + devices.size(), false, ""));
             files.addAll(queues.files());
             return queues.names();
