@@ -15,7 +15,7 @@ enum UdSrqCard {
             return new HnsUdSrqLoops(cases);
         }
 
-        /** A round is a lap of the index ring. */
+        // A round is a lap of the index ring.
         @Override
         int slotOf(Regions srq, int receive, int slotBefore) {
             return srq.segment("srq_index").getAtIndex(LE32, receive);
