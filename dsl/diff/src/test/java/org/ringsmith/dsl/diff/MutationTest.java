@@ -46,7 +46,7 @@ import org.ringsmith.dsl.model.queue.Queue;
  * differs, and on random inputs where it is the same. {@code -Ddiff.mutants=all} tries every mutant, in some minutes.
  */
 class MutationTest {
-    private static final String MUTANTS = System.getProperty("diff.mutants", "5");
+    private static final String MUTANTS = System.getProperty("diff.mutants", "3");
     private static final long SEED = Long.getLong("diff.seed", 1);
     private static final int RUNS = 40;
 

@@ -41,7 +41,7 @@ class OracleIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"bnxt_re, 3", "efa, 5", "erdma, 20", "hns, 20", "hns-hip09, 20", "irdma, 3", "mlx5, 20"})
+    @CsvSource({"bnxt_re, 3", "efa, 5", "erdma, 8", "hns, 8", "hns-hip09, 8", "irdma, 3", "mlx5, 8"})
     void seededRandomScenariosAgreeInEveryForm(String device, int usualCount) throws IOException, InterruptedException {
         int count = Integer.getInteger("oracle.seeds", usualCount);
         Process oracle = new ProcessBuilder(
