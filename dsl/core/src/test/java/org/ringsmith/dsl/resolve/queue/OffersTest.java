@@ -88,6 +88,12 @@ class OffersTest {
     }
 
     @Test
+    void aRecordsBlankMayReadTheContext() {
+        assertThat(names(offer("max_span = 4 }", "max_span = 4 }  record state: Bell  blank state { head = ¦ }")))
+                .contains("qn", "LIMIT");
+    }
+
+    @Test
     void anotherEnumHasNoMembersToOffer() {
         assertThat(names(offer("Code(kind)\n", "Reply.¦\n"))).isEmpty();
     }

@@ -3,8 +3,10 @@ package org.ringsmith.dsl.resolve.queue.parts;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.eclipse.emf.ecore.EObject;
+import org.eclipse.xtext.EcoreUtil2;
 import org.ringsmith.dsl.grammar.wqe.AlignStmt;
 import org.ringsmith.dsl.grammar.wqe.BinaryExpr;
+import org.ringsmith.dsl.grammar.wqe.BlankDecl;
 import org.ringsmith.dsl.grammar.wqe.CallExpr;
 import org.ringsmith.dsl.grammar.wqe.ConditionalExpr;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
@@ -63,8 +65,14 @@ public enum Need {
             when node.equals(binary.getRight()) && Set.of("<<", ">>").contains(binary.getOperator()) -> CONSTANT;
             case RingSetting setting when Set.of("max_span", "any_depth").contains(setting.getName()) -> CONSTANT;
             case CallExpr call -> ofArgument(call, place, isLayout);
-            default -> place == Place.BLANK ? CONSTANT : SCALAR;
+            default -> place == Place.BLANK && !isInRecordsBlank(node) ? CONSTANT : SCALAR;
         };
+    }
+
+    /** A record's first values may read the context, and a ring's may not. */
+    private static boolean isInRecordsBlank(Expression node) {
+        BlankDecl blank = EcoreUtil2.getContainerOfType(node, BlankDecl.class);
+        return blank != null && blank.getRegion() != null;
     }
 
     private static Need ofArgument(CallExpr call, Place place, Predicate<String> isLayout) {
