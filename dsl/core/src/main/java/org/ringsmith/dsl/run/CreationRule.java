@@ -26,14 +26,20 @@ public record CreationRule(Expr condition, String failure, Span source) {
         return of(queues.all(), queue);
     }
 
-    /** With the rings of these queues alone. */
-    public static List<CreationRule> of(List<Queue> queues, Queue queue) {
+    /** The context's own rules alone. */
+    public static List<CreationRule> of(Context context) {
         List<CreationRule> rules = new ArrayList<>();
-        for (Context.Rule rule : queue.context().rules()) {
+        for (Context.Rule rule : context.rules()) {
             String text = rule.text().replaceAll("\\s+", " ");
             rules.add(new CreationRule(
                     rule.condition(), "it requires " + text, rule.origin().name()));
         }
+        return rules;
+    }
+
+    /** With the rings of these queues alone. */
+    public static List<CreationRule> of(List<Queue> queues, Queue queue) {
+        List<CreationRule> rules = new ArrayList<>(of(queue.context()));
         for (Queue each : queues) {
             if (each.context().name().equals(queue.context().name())) {
                 each.rings().forEach(ring -> addSizes(each, ring, rules));

@@ -52,9 +52,10 @@ final class Signature {
             addOperand(kind.operands().get(i), 1 + i % 9);
         }
         addPositions();
+        Ranges known = required();
         List<Context.Value> values = queue.context().values();
         for (int i = 0; i < values.size(); i++) {
-            addContext(values.get(i), 0xd + i % 3);
+            addContext(values.get(i), 0xd + i % 3, known);
         }
     }
 
@@ -90,7 +91,7 @@ final class Signature {
         settings.put(name, new Setting(name, Shown.Role.OPERAND, type, sample, true));
     }
 
-    private void addContext(Context.Value value, int digit) {
+    private void addContext(Context.Value value, int digit, Ranges known) {
         boolean hidden = settings.containsKey(value.name())
                 || kind.operands().stream().anyMatch(operand -> operand.name().equals(value.name()));
         String name = hidden ? queue.context().name() + "." + value.name() : value.name();
@@ -103,9 +104,8 @@ final class Signature {
                 ? Samples.size(range)
                 : Samples.of(value.type(), digit);
         Setting setting = new Setting(name, Shown.Role.CONTEXT, value.type(), sample, value.fallback() == null);
-        Range required = required()
-                .of(new Expr.Named(
-                        Expr.Source.CONTEXT, value.name(), value.type().range()));
+        Range required = known.of(
+                new Expr.Named(Expr.Source.CONTEXT, value.name(), value.type().range()));
         if (required.isSingle()
                 && value.fallback() instanceof Expr.Literal usual
                 && !required.contains(usual.value())) {

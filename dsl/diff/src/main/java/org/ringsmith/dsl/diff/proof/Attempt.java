@@ -43,7 +43,7 @@ final class Attempt {
     private final Effects old;
     private final Effects now;
     private final Map<Term, Term> defaults = new LinkedHashMap<>();
-    private Term isPossible;
+    private final Term isPossible;
 
     Attempt(Question question, int unrolled, Budget budget) {
         this.question = question;
@@ -54,14 +54,13 @@ final class Attempt {
         now = effects(true);
         old.assumePremises();
         now.assumePremises();
-        isPossible = unknowns.terms.yes();
         Pairing.Pair<WorkQueue.Entry> posted = question.part().posted();
         if (posted != null) {
             assumePosted(posted.before());
         }
         old.run(question.part().before());
         now.run(question.part().after());
-        isPossible = isPossible.and(old.isPossible).and(now.isPossible);
+        isPossible = old.isPossible.and(now.isPossible);
         tails.relateSumsToFilters();
         noteDefaults();
     }
@@ -146,10 +145,11 @@ final class Attempt {
     }
 
     private void makeListsReal(Solver.Solution solution) {
-        if (tails.emptiness().stream()
-                        .filter(isEmpty -> !solution.prefer(isEmpty))
-                        .count()
-                > 0) {
+        boolean allAreEmpty = true;
+        for (Term isEmpty : tails.emptiness()) {
+            allAreEmpty &= solution.prefer(isEmpty);
+        }
+        if (!allAreEmpty) {
             tails.sameness().forEach(solution::prefer);
             unknowns.lengths().values().forEach(solution::shrink);
         }

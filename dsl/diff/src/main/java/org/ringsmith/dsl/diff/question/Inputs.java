@@ -74,9 +74,7 @@ public final class Inputs {
     public QueueMatch ended(String name) {
         DeviceMatch device = question.device();
         Queue own = (isNew ? device.after : device.before).queues().workQueue(name);
-        return (isNew ? device.queues.ofNew(name) : device.queues.ofOld(name))
-                .map(device::queue)
-                .orElseGet(() -> QueueMatch.ofOne(own));
+        return device.queues.side(isNew, name).map(device::queue).orElseGet(() -> QueueMatch.ofOne(own));
     }
 
     /**

@@ -90,8 +90,7 @@ public final class Parts {
 
     private Script contextRules(boolean isNew) {
         List<CreationRule> rules = ranges(isNew);
-        rules.addAll(CreationRule.of(List.of(), queue.side(isNew))
-                .subList(0, queue.side(isNew).context().rules().size()));
+        rules.addAll(CreationRule.of(queue.side(isNew).context()));
         return new Script(rules, List.of(), List.of());
     }
 

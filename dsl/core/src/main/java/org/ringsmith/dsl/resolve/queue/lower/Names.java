@@ -323,8 +323,8 @@ final class Names {
         }
         Place place = env.place();
         List<NameTable> tables = new ArrayList<>();
+        boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
         if (queue.entry != null && queue.entry.getName() != null) {
-            boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
             tables.add(NameTable.of(
                             List.of(queue.entry),
                             EntryDecl::getName,
@@ -333,7 +333,6 @@ final class Names {
                     .usableIf(isRead));
         }
         if (queue.extension != null) {
-            boolean isRead = place == Place.WHEN || place == Place.COMPLETION;
             tables.add(NameTable.of(
                             List.of(queue.extension),
                             ExtensionDecl::getName,
