@@ -50,7 +50,7 @@ class ManualTest {
         Regions cqRegions = Regions.allocate(ErdmaCompletionQueue.regions(cqSettings), arena);
         ErdmaCompletionQueue cq = new ErdmaCompletionQueue(cqSettings, cqRegions);
 
-        ErdmaQp qpSettings = ErdmaQp.of(Map.of("qpn", 17L, "sq_depth", 64L));
+        ErdmaQp qpSettings = ErdmaQp.ofStrict(Map.of("qpn", 17L, "sq_depth", 64L));
         Regions qpRegions = Regions.allocate(ErdmaSendQueue.regions(qpSettings), arena);
         ErdmaSendQueue sq = new ErdmaSendQueue(qpSettings, cq, qpRegions);
 

@@ -2,22 +2,51 @@ package org.ringsmith.runtime;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Creates one device's verbs queues for code that does not know the device. One is generated for each device that has
  * a completion queue, and a send or a receive queue. Every request of a side that it lacks is {@link Post#UNSUPPORTED}.
  *
  * <p>Settings are the values of the description's contexts, by name, with 0 and 1 for bools. Those that the device does
- * not have are ignored, and those that are left out take the description's defaults. Every method throws {@link
+ * not have are ignored, unless the driver is {@link #strict}, and those that are left out take the description's defaults.
+ * Every method throws {@link
  * IllegalArgumentException} for a setting that is missing or out of range, or a region that is missing or too small.
  */
 public interface Driver {
+    /** What settings are given for. */
+    enum Role {
+        /** A completion queue. */
+        CQ,
+        /** A completion queue for receives. */
+        RECV_CQ,
+        /** A QP, with both its work queues. */
+        QP,
+        /** A shared receive queue. */
+        SRQ
+    }
+
     /** The device's name in its description. */
     String name();
 
     /** Whether the description has that kind of queue. */
     default boolean supports(Feature feature) {
         return false;
+    }
+
+    /** The names of the settings that such a queue has. Empty if the driver was generated before this method existed. */
+    default Optional<Set<String>> settingNames(Role role) {
+        return Optional.empty();
+    }
+
+    /**
+     * The same driver, but each method refuses a setting that is not among its queue's {@link #settingNames}.
+     *
+     * @throws UnsupportedOperationException if this driver does not give those names
+     */
+    default Driver strict() {
+        return new StrictDriver(this);
     }
 
     /** What a completion queue with these settings needs. */

@@ -43,6 +43,7 @@ public abstract class CompletionWriter {
     private final Map<String, Form> silentForms = new HashMap<>();
 
     private final Map<Lane, Request> passed = new HashMap<>();
+    private @Nullable List<String> members;
     private @Nullable Second second;
     private long[] indices = {0};
     private long depth;
@@ -101,6 +102,14 @@ public abstract class CompletionWriter {
         this.enums = enums;
         this.bools = bools;
         this.wanted = new long[enums.size() + bools.size()];
+    }
+
+    /**
+     * Makes an empty set for {@link #write}, which refuses a name that is no member of this queue's result. A writer that was
+     * generated before this method existed does not list its members, and its set takes any name.
+     */
+    public final Values newResults() {
+        return members == null ? new Values() : Values.of(members);
     }
 
     /** Whether the host has left room for that many more entries. */
@@ -243,6 +252,11 @@ public abstract class CompletionWriter {
     /** The place of a request's kind among those of that queue, or 0 if it is another queue's. */
     protected static long kindOf(Request request, String queue, List<String> kinds) {
         return request.queue.equals(queue) ? kinds.indexOf(request.kind) : 0;
+    }
+
+    /** Lists the members of the queue's result. */
+    protected final void resultMembers(List<String> names) {
+        members = names;
     }
 
     /** Says that the memory holds so many rings. All completions with one key go to the same. */

@@ -59,6 +59,15 @@ public final class Request {
         return operands.get(name);
     }
 
+    /**
+     * The same as {@link #operand}, which gives 0 for a misspelt name.
+     *
+     * @throws IllegalArgumentException if this kind of request has no such operand
+     */
+    public long requireOperand(String name) {
+        return operands.require(kind.isEmpty() ? "an empty request" : kind, "operand", name);
+    }
+
     /** The payload's buffers; none if it is inline. */
     public SgeList sges() {
         return sges;
@@ -92,6 +101,15 @@ public final class Request {
     /** A value of its queue's context. */
     public long setting(String name) {
         return settings.get(name);
+    }
+
+    /**
+     * The same as {@link #setting}, which gives 0 for a misspelt name.
+     *
+     * @throws IllegalArgumentException if the context has no such value
+     */
+    public long requireSetting(String name) {
+        return settings.require(queue.isEmpty() ? "an empty request" : queue, "setting", name);
     }
 
     /** The index of its first slot; in a pool, the slot's number. */

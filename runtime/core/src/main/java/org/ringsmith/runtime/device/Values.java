@@ -1,17 +1,38 @@
 package org.ringsmith.runtime.device;
 
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.runtime.support.Settings;
 
 /** A few numbers by their names in a description. Bools are 0 and 1, enums their codes, and what is not set is 0. */
 public final class Values {
     private String[] names = new String[16];
     private long[] numbers = new long[16];
     private int count;
+    private final @Nullable Set<String> known;
 
-    /** Makes an empty set. */
-    public Values() {}
+    /** Makes an empty set that takes any name, so that a misspelt one goes unnoticed. Prefer {@link #of}. */
+    public Values() {
+        known = null;
+    }
+
+    private Values(Set<String> known) {
+        this.known = known;
+    }
+
+    /** Makes an empty set that refuses all names but these. {@link CompletionWriter#newResults} makes one for a completion. */
+    public static Values of(Collection<String> names) {
+        return new Values(Set.copyOf(names));
+    }
+
+    /** Whether {@link #set} and {@link #get} take that name. */
+    public boolean knows(String name) {
+        return known == null || known.contains(name);
+    }
 
     /** Empties the set, and returns it. */
     public Values clear() {
@@ -19,8 +40,13 @@ public final class Values {
         return this;
     }
 
-    /** Sets a value, and returns this set. */
+    /**
+     * Sets a value, and returns this set.
+     *
+     * @throws IllegalArgumentException unless this set {@link #knows} the name
+     */
     public Values set(String name, long value) {
+        checkKnown(name);
         int index = indexOf(name);
         if (index == names.length) {
             names = Arrays.copyOf(names, 2 * index);
@@ -38,10 +64,30 @@ public final class Values {
         }
     }
 
-    /** The value of that name. */
+    /**
+     * The value of that name.
+     *
+     * @throws IllegalArgumentException unless this set {@link #knows} the name
+     */
     public long get(String name) {
+        checkKnown(name);
         int index = indexOf(name);
         return index < count ? numbers[index] : 0;
+    }
+
+    /** The value, which must have been set. */
+    long require(String owner, String what, String name) {
+        int index = indexOf(name);
+        if (index == count) {
+            throw Settings.unknown(owner, what, name, Arrays.asList(names).subList(0, count));
+        }
+        return numbers[index];
+    }
+
+    private void checkKnown(String name) {
+        if (known != null && !known.contains(name)) {
+            throw Settings.unknown("this set", "value", name, known);
+        }
     }
 
     private int indexOf(String name) {

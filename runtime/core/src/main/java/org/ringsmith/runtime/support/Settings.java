@@ -1,6 +1,8 @@
 package org.ringsmith.runtime.support;
 
+import java.util.Collection;
 import java.util.Map;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the values of a generated context. Each method throws {@link IllegalArgumentException}. */
@@ -19,6 +21,21 @@ public final class Settings {
     /** The setting, or the fallback if it is not given; either must lie in the range. */
     public static long get(Map<String, Long> settings, String name, long min, long max, long fallback) {
         return inRange(name, settings.getOrDefault(name, fallback), min, max);
+    }
+
+    /** Refuses a setting whose name is not among the known ones. {@code owner} says whose they are. */
+    public static void refuseOthers(String owner, Map<String, Long> settings, Collection<String> known) {
+        for (String name : new TreeSet<>(settings.keySet())) {
+            if (!known.contains(name)) {
+                throw unknown(owner, "setting", name, known);
+            }
+        }
+    }
+
+    /** The refusal of a name, such as "Qp has no setting 'dept'; it has depth, qpn". It is returned, not thrown. */
+    public static IllegalArgumentException unknown(String owner, String what, String name, Collection<String> known) {
+        return new IllegalArgumentException(owner + " has no " + what + " '" + name + "'; it has "
+                + (known.isEmpty() ? "none" : String.join(", ", new TreeSet<>(known))));
     }
 
     /** The value, if it lies in the range. A range whose {@code min} is above its {@code max} reaches past 2^63. */

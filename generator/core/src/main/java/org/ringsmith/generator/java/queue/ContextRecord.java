@@ -12,6 +12,8 @@ import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.ringsmith.dsl.model.Versioned;
 import org.ringsmith.generator.GenerationException;
@@ -52,7 +54,10 @@ public final class ContextRecord {
         }
         type.recordConstructor(header.build()).addMethod(checks());
         Versioned.earlierVersions(context.values()).forEach(version -> type.addMethod(earlierConstructor(version)));
-        return type.addMethod(factory()).addFields(printer.constants().fields()).build();
+        return type.addMethod(factory())
+                .addMethod(strictFactory())
+                .addFields(printer.constants().fields())
+                .build();
     }
 
     private TypeName type(Settings.Value value) {
@@ -124,7 +129,7 @@ public final class ContextRecord {
                 .addJavadoc("""
                         Takes the settings by their names in the description, with its defaults for those left out.
 
-                        @param settings with 0 and 1 for bools; names that are not the context's are ignored
+                        @param settings with 0 and 1 for bools; names that are not the context's are ignored, unlike in {@link #ofStrict}
                         @return the checked settings
                         @throws $T if one is missing or out of range, or they do not go together
                         """, IllegalArgumentException.class)
@@ -132,6 +137,33 @@ public final class ContextRecord {
                 .addParameter(RuntimeTypes.SETTINGS_MAP, "settings")
                 .addCode(code(body.line("return new $T($L);", className, arguments())))
                 .build();
+    }
+
+    private MethodSpec strictFactory() {
+        return MethodSpec.methodBuilder("ofStrict")
+                .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+                .addJavadoc("""
+                        The same as {@link #of}, but refuses a name that is not the context's.
+                        @param settings with 0 and 1 for bools
+                        @return the checked settings
+                        """)
+                .returns(className)
+                .addParameter(RuntimeTypes.SETTINGS_MAP, "settings")
+                .addStatement(
+                        "$T.refuseOthers($S, settings,$W$L)",
+                        RuntimeTypes.SETTINGS,
+                        context.name(),
+                        setOf(context.values().stream()
+                                .map(value -> value.setting().name())))
+                .addStatement("return of(settings)")
+                .build();
+    }
+
+    static CodeBlock setOf(Stream<String> names) {
+        return CodeBlock.of(
+                "$T.of($L)",
+                Set.class,
+                names.distinct().map(name -> CodeBlock.of("$S", name)).collect(CodeBlock.joining(",$W")));
     }
 
     private void checkDefault(Settings.Value value, String unless, Body body) {

@@ -9,12 +9,15 @@ import com.palantir.javapoet.TypeSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.Context;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.generator.ir.Routine;
 import org.ringsmith.generator.ir.Struct;
@@ -93,7 +96,34 @@ public final class DriverClass {
                     .addMethod(createQp(cq, send, shared));
         }
         addFeatures(type);
-        return type.build();
+        return type.addMethod(settingNames()).build();
+    }
+
+    private MethodSpec settingNames() {
+        List<Queue> pair = Stream.of(send, recv)
+                .filter(Objects::nonNull)
+                .map(Ledger::queue)
+                .map(Queue.class::cast)
+                .toList();
+        return RuntimeTypes.override("settingNames")
+                .returns(ParameterizedTypeName.get(
+                        ClassName.get(Optional.class), ParameterizedTypeName.get(Set.class, String.class)))
+                .addParameter(RuntimeTypes.runtime("Driver").nestedClass("Role"), "role")
+                .addCode("$T<$T> names = switch (role) {\n$>", Set.class, String.class)
+                .addStatement("case CQ -> $L", settingNames(List.of(completions)))
+                .addStatement("case RECV_CQ -> $L", settingNames(List.of(queues.recvCompletions())))
+                .addStatement("case QP -> $L", settingNames(pair))
+                .addStatement("case SRQ -> $L", settingNames(shared == null ? List.of() : List.of(shared.queue())))
+                .addStatement("default -> $T.of()", Set.class)
+                .addCode("$<};\n")
+                .addStatement("return $T.of(names)", Optional.class)
+                .build();
+    }
+
+    private static CodeBlock settingNames(List<Queue> queues) {
+        return ContextRecord.setOf(queues.stream()
+                .flatMap(queue -> queue.context().values().stream())
+                .map(Context.Value::name));
     }
 
     private void addCq(TypeSpec.Builder type, CompletionQueue queue, TypeName specs, String regions, String create) {

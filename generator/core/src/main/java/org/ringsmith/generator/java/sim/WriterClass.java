@@ -157,12 +157,12 @@ final class WriterClass {
         return CodeBlock.of(
                 "$T.of($L)",
                 List.class,
-                names.map(name -> CodeBlock.of("$S", name)).collect(CodeBlock.joining(", ")));
+                names.map(name -> CodeBlock.of("$S", name)).collect(CodeBlock.joining(",$W")));
     }
 
-    /** The calls that say how the queue differs from one plain ring. */
+    /** The calls that say what the queue gives, and how it differs from one plain ring. */
     private Body traits(Optional<Progress> progress) {
-        Body body = owner.body();
+        Body body = owner.body().line("resultMembers($L);", names(queue.result().members()));
         Ring ring = queue.ring();
         if (!Exprs.is(ring.count(), 1)) {
             body.line("rings($L);", owner.state().ofContext(ring.count()).asInt());

@@ -170,7 +170,7 @@ final class PollingTrial {
         if (request != null && said.ended != null && trial.queue.serves() != null) {
             request.takeFor(key(trial).longValue());
         }
-        Values values = new Values();
+        Values values = device.newResults();
         said.results.forEach((name, value) -> values.set(name, value.longValue()));
         if (request == null || !device.write(request, values)) {
             return;

@@ -115,6 +115,48 @@ class AddedOperandsTest {
     }
 
     @Test
+    void theStrictFormsRefuseMisspeltNames(@TempDir Path folder) throws Exception {
+        Caller.run(DEVICE, folder, """
+                var misspelt = Map.of("qpn", 3L, "sq_dpeth", 8L);
+                assertThat(AcmeQp.of(misspelt).sqDepth()).isEqualTo(64);
+                assertThatIllegalArgumentException().isThrownBy(() -> AcmeQp.ofStrict(misspelt))
+                        .withMessage("Qp has no setting 'sq_dpeth'; it has qpn, rq_depth, sq_depth");
+
+                var driver = new AcmeDriver().strict();
+                var ofCq = Map.of("cqn", 1L, "depth", 8L);
+                var ofQp = Map.of("qpn", 3L, "sq_depth", 8L);
+                var cqRegions = org.ringsmith.runtime.Regions.allocate(driver.cqRegions(ofCq), Arena.ofAuto());
+                var qpRegions = org.ringsmith.runtime.Regions.allocate(driver.qpRegions(ofQp), Arena.ofAuto());
+                assertThatIllegalArgumentException().isThrownBy(() -> driver.createCq(ofQp, cqRegions))
+                        .withMessage("acme's CQ has no setting 'qpn'; it has cqn, depth");
+                assertThatIllegalArgumentException().isThrownBy(() -> driver.recvCqRegions(Map.of("cqn", 1L, "dept", 8L)));
+                var cq = (AcmeDone) driver.createCq(ofCq, cqRegions);
+                assertThatIllegalArgumentException().isThrownBy(() -> driver.qpRegions(misspelt));
+                assertThatIllegalArgumentException().isThrownBy(() -> driver.createQp(misspelt, cq, cq, qpRegions));
+                assertThatThrownBy(() -> driver.srqRegions(ofCq)).hasMessage("acme has no shared receive queues");
+                var sq = driver.createQp(ofQp, cq, cq, qpRegions).sendQueue();
+                sq.send(1, org.ringsmith.runtime.SendFlags.SIGNALED, 64, 8, 1);
+                sq.publish();
+
+                var request = new org.ringsmith.runtime.device.Request();
+                assertThat(new AcmeSimulator().sendReader(ofQp, qpRegions).next(request)).isTrue();
+                assertThat(request.requireOperand("priority")).isEqualTo(2);
+                assertThat(request.requireSetting("sq_depth")).isEqualTo(8);
+                assertThatIllegalArgumentException().isThrownBy(() -> request.requireOperand("prio"))
+                        .withMessageContainingAll("send has no operand 'prio'", "priority");
+                assertThatIllegalArgumentException().isThrownBy(() -> request.requireSetting("depth"));
+
+                var writer = new AcmeSimulator().completionWriter(ofCq, cqRegions, cq);
+                var results = writer.newResults();
+                assertThatIllegalArgumentException().isThrownBy(() -> results.set("bytelen", 8))
+                        .withMessageContainingAll("'bytelen'", "byte_len", "lane");
+                assertThatIllegalArgumentException().isThrownBy(() -> results.clear().get("bytelen"));
+                assertThat(writer.write(request, results.set("byte_len", 8)) && cq.next()).isTrue();
+                assertThat(cq.byteLen()).isEqualTo(8);
+                """);
+    }
+
+    @Test
     void aSharedQueueThatIgnoresItsSizeRefusesWhatItCannotHold(@TempDir Path folder) throws Exception {
         String shared = DEVICE.replace(
                         "ends Rq(cqe.qpn) oldest",

@@ -60,7 +60,7 @@ class DataWriterTest {
                         rq.recv(length, buffer.fill((byte) 0).address(), 32, 7);
                         rq.publish();
                         assertThat(reader.next(request)).isTrue();
-                        var results = new org.ringsmith.runtime.device.Values().set("opcode", 128).set("byte_len", length);
+                        var results = writer.newResults().set("opcode", 128).set("byte_len", length);
 
                         boolean brought = writer.writeWithData(request, results, List.of(arena.allocate(length).fill((byte) 9)));
                         assertThat(brought).as("%d bytes", length).isEqualTo(qp.small() && length <= 20);

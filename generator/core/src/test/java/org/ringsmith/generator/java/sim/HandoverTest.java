@@ -124,7 +124,7 @@ class HandoverTest {
             assertThat(reader.next(new org.ringsmith.runtime.device.Request())).isFalse();
             for (int i = 0; i < 3; i++) {
                 assertThat(filled.next()).isFalse();
-                writer.write(requests.get(i), new org.ringsmith.runtime.device.Values());
+                writer.write(requests.get(i), writer.newResults());
                 assertThat(filled.next()).isTrue();
                 assertThat(filled.id()).isEqualTo(10 * lap + i);
             }

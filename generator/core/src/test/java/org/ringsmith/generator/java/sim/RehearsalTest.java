@@ -80,7 +80,7 @@ class RehearsalTest {
         jobs.run(7, 5, new long[0]);
         jobs.publish();
         assertThat(new AcmeSimulator.JobsReader(settings, regions).next(request)).isTrue();
-        assertThat(List.of(request.operand("a"), request.operand("blocks"))).containsExactly(7L, 1L);
+        assertThat(List.of(request.requireOperand("a"), request.requireOperand("blocks"))).containsExactly(7L, 1L);
         """);
     }
 }
