@@ -74,7 +74,7 @@ public final class Offers {
         } else {
             // A type is a name or a range, and the two are looked up in different tables.
             ask(uses.stream().filter(reading -> !isLowerBound(reading)).toList());
-            ask(uses.stream()
+            askForBound(uses.stream()
                     .filter(reading -> isLowerBound(reading) && !reading.isIn(RULES.getFieldDeclRule()))
                     .toList());
         }
@@ -114,6 +114,23 @@ public final class Offers {
         Inquiry inquiry = Resolution.answer(library, unit.with(asked).closure(), STAND_IN);
         return !inquiry.isAnswered()
                 || inquiry.candidates().stream().anyMatch(each -> each.name().equals("request"));
+    }
+
+    /** Few types are ranges that start with a name. So such a name is offered once it is begun, or its range is there. */
+    private void askForBound(List<Reading> readings) {
+        String begun = unit.file().source().text(gap.word());
+        boolean isRange = gap.isBefore("..")
+                || gap.isBefore(".")
+                || readings.stream()
+                        .anyMatch(reading ->
+                                !gap.tokensOf(reading, RULES.getTypeRefRule()).isEmpty());
+        if (isRange || !begun.isEmpty()) {
+            int types = candidates.size();
+            ask(readings);
+            candidates
+                    .subList(types, candidates.size())
+                    .removeIf(each -> !isRange && !each.name().regionMatches(true, 0, begun, 0, begun.length()));
+        }
     }
 
     private static boolean isLowerBound(Reading reading) {

@@ -32,19 +32,25 @@ public final class Resolution {
 
     /** Each unit must come after those that it imports. */
     public Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings) {
-        this(library, units, loadFindings, new Inquiry(""));
+        this(library, units, loadFindings, new Inquiry());
     }
 
     private Resolution(ParsedFile library, List<Unit> units, List<Finding> loadFindings, Inquiry inquiry) {
         session = new Session(library, units, DeviceResolver::build, inquiry);
         loadFindings.forEach(session.findings::add);
-        units.forEach(this::resolve);
+        units.forEach(unit -> resolve(unit, unit == units.getLast()));
         findings = session.findings.finish();
     }
 
-    /** Resolves up to the first device that answers. Its later generations would add names that it lacks. */
+    /** Resolves the devices that have the stand-in, which is in the last unit, up to the first that answers. Its later generations would add names that it lacks. */
     static Inquiry answer(ParsedFile library, List<Unit> units, String standIn) {
-        return new Resolution(library, units, List.of(), new Inquiry(standIn)).session.inquiry;
+        return new Resolution(
+                        library,
+                        units,
+                        List.of(),
+                        new Inquiry(standIn, units.getLast().file().source()))
+                .session
+                .inquiry;
     }
 
     public List<Device> devices(List<Unit> units) {
@@ -71,18 +77,25 @@ public final class Resolution {
         return session.overrides;
     }
 
-    private void resolve(Unit unit) {
+    private void resolve(Unit unit, boolean isLast) {
         WqeFile tree = unit.file().tree();
         SinceMarks.checkPlaces(tree, session.findings::add);
         Namespace visible = Namespace.ofFile(session, unit);
-        shared.put(unit, DeviceResolver.resolve(session, visible, tree));
-
+        Inquiry inquiry = session.inquiry;
+        boolean isInDevice = inquiry.isIn(tree.getDevices());
+        boolean isPassedOver = inquiry.isAsking() && !isLast;
+        if (!isPassedOver && !isInDevice) {
+            shared.put(unit, DeviceResolver.resolve(session, visible, tree));
+        }
         Generations generations = new Generations(session, unit);
         for (DeviceDecl device : generations.oldestFirst()) {
-            if (session.inquiry.isAnswered()) {
+            if (isPassedOver || inquiry.isAnswered()) {
                 return;
             }
             List<DeviceDecl> chain = generations.chain(device);
+            if (isInDevice && !inquiry.isIn(chain)) {
+                continue;
+            }
             if (session.declarations.take(chain.stream()
                     .mapToLong(each -> each.getDeclarations().size())
                     .sum())) {

@@ -92,6 +92,10 @@ public final class Gap {
         return readings;
     }
 
+    public boolean isBefore(String token) {
+        return !after.isEmpty() && after.getFirst().text().equals(token);
+    }
+
     public boolean startsLine() {
         return before.isEmpty() || line(before.getLast()) < word.line();
     }

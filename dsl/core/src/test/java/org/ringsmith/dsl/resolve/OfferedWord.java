@@ -39,8 +39,7 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
         return findings(word + arguments).stream()
                 .filter(finding -> refuses(finding, word.length() + arguments.length(), isCall))
                 .findFirst()
-                .filter(finding -> !(MISFITS.contains(finding.code())
-                        && (startsAChoice(word + arguments) || hasBits(word + arguments, finding))))
+                .filter(finding -> !(MISFITS.contains(finding.code()) && startsAChoice(word + arguments, finding)))
                 .filter(finding -> (isCall && before.endsWith(").")) || !startsAPath(word + arguments))
                 .map(Finding::message);
     }
@@ -74,10 +73,11 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
         return path.find() ? path.start() : before.length();
     }
 
-    /** Wherever a single value stands, another may be compared to choose it. Nobody compares a code with itself. */
-    private boolean startsAChoice(String words) {
+    /** Wherever a single value stands, another may be compared to choose it. But nobody compares a code to get another. */
+    private boolean startsAChoice(String words, Finding misfit) {
         String path = before.substring(pathStart());
         boolean isCode = !path.isEmpty()
+                && !misfit.message().endsWith("a bool is needed here")
                 && OffersSweepTest.offer(ParsedFile.parse(file, before + after), before.length())
                         .what()
                         .startsWith("member of '");
@@ -96,14 +96,6 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
                 .findings("0").stream()
                         .noneMatch(finding -> finding.message().contains("is needed here")
                                 && finding.span().offset() == pathStart());
-    }
-
-    /** A bit of any number is a condition. */
-    private boolean hasBits(String words, Finding misfit) {
-        return misfit.message().endsWith("a bool is needed here")
-                && findings(words + "[0]").stream()
-                        .noneMatch(
-                                finding -> finding.isError() && finding.span().offset() == pathStart());
     }
 
     private boolean startsAPath(String word) {

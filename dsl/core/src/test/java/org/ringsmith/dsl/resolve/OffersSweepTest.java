@@ -38,8 +38,19 @@ import org.ringsmith.dsl.syntax.Reading;
 class OffersSweepTest {
     private static final boolean EVERY_WORD = Boolean.getBoolean("ringsmith.everyWord");
     private static final int SAMPLE = 40;
+    /** Takes all words of the lines that match, such as {@code efa.wqe:25[12]}. */
+    private static final String LINES = System.getProperty("ringsmith.lines", EVERY_WORD ? ".*" : "");
 
-    private record Word(String file, String source, Token token) {}
+    private record Word(String file, String source, Token token) {
+        String line() {
+            return file + ":"
+                    + (source.substring(0, token.offset())
+                                    .chars()
+                                    .filter(c -> c == '\n')
+                                    .count()
+                            + 1);
+        }
+    }
 
     private final Random random = new Random(1);
     private final List<String> faults = new ArrayList<>();
@@ -57,8 +68,15 @@ class OffersSweepTest {
         }
         assertThat(words).hasSizeGreaterThan(3000);
         Collections.shuffle(words, random);
-        List<Word> asked = EVERY_WORD ? words : words.subList(0, SAMPLE);
+        List<Word> asked = LINES.isEmpty()
+                ? words.subList(0, SAMPLE)
+                : words.stream().filter(word -> word.line().matches(LINES)).toList();
+        assertThat(asked).isNotEmpty();
+        int done = 0;
         for (Word word : asked) {
+            if (++done % 500 == 0) {
+                System.out.printf("%s of %s words%n", done, asked.size());
+            }
             String text = word.source();
             int lineEnd = text.indexOf('\n', word.token().end());
             ask(word, text.substring(word.token().end()), true);
@@ -81,7 +99,7 @@ class OffersSweepTest {
         write Head { op = ¦ }                    ; Other  ; urgent
         write Head { op = Other.¦ }              ; B      ;
             if ¦ { ignore urgent }                   ; nothing ; Op
-            require !¦                               ; nothing ; depth
+            require !¦                               ; depth   ; urgent
         """)
     void theSweepTellsAWordThatLeadsNowhere(String line, String wrong, @Nullable String right) {
         String[] around = """

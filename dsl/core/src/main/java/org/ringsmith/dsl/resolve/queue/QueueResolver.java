@@ -85,6 +85,9 @@ public final class QueueResolver {
     private Queues run() {
         scope.names(ContextDecl.class).forEach(this::context);
         scope.names(ResultDecl.class).forEach(this::result);
+        if (scope.inquiry().isAnswered()) {
+            return Queues.NONE;
+        }
         List<String> names = scope.names(QueueDecl.class);
         names.forEach(name -> collect(scope.declarations(QueueDecl.class, name)));
         queues.values().forEach(this::addRules);
@@ -99,25 +102,28 @@ public final class QueueResolver {
             RecordBlanks.resolve(queue, reporter);
             Halves.resolve(queue, reporter);
         }
+        List<QueueParts> needed = needed();
         // Completions come second: they know what the work queues accept.
-        for (QueueParts queue : queues.values()) {
+        for (QueueParts queue : needed) {
             if (queue.requests != null) {
                 workQueues.put(queue, new WorkQueueResolver(queue, queue.requests, reporter));
             }
         }
-        for (QueueParts queue : queues.values()) {
+        for (QueueParts queue : needed) {
             if (queue.result != null) {
                 completionQueues.put(queue, new CompletionQueueResolver(queue, queue.result, reporter));
             }
+        }
+        needed.forEach(this::visitUnusedLets);
+        contexts.values().forEach(this::visitUnusedLets);
+        if (scope.inquiry().isAsking()) {
+            return Queues.NONE;
         }
         if (queues.size() == names.size()
                 && completionQueues.values().stream().noneMatch(CompletionQueueResolver::hasGaps)) {
             workQueues.forEach((queue, resolver) -> resolver.checkEnding(kept(queue)));
         }
         checkRingNames();
-        queues.values().forEach(this::visitUnusedLets);
-        contexts.values().forEach(this::visitUnusedLets);
-
         if (reporter.hasFailed()) {
             return toModel();
         }
@@ -125,6 +131,17 @@ public final class QueueResolver {
         Queues model = toModel();
         ProtocolChecks.check(model, queues, reporter);
         return model;
+    }
+
+    /** All queues, unless an editor asks about a place in one of them. */
+    private List<QueueParts> needed() {
+        QueueParts asked = queues.values().stream()
+                .filter(queue -> scope.inquiry().isIn(scope.declarations(QueueDecl.class, queue.name)))
+                .findFirst()
+                .orElse(null);
+        return queues.values().stream()
+                .filter(queue -> asked == null || queue == asked || (asked.result != null && queue.requests != null))
+                .toList();
     }
 
     private @Nullable ContextParts context(String name) {

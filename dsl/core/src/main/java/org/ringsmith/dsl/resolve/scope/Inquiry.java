@@ -10,10 +10,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.eclipse.emf.ecore.EObject;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Origin;
+import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.symbol.Candidate;
+import org.ringsmith.dsl.syntax.SourceText;
+import org.ringsmith.dsl.syntax.Syntax;
 
 /**
  * Listens for the look-ups of one name, which stands in for the word at a place. No table has that name, so each look-up
@@ -21,15 +25,28 @@ import org.ringsmith.dsl.symbol.Candidate;
  */
 public final class Inquiry {
     private final String standIn;
+    private final @Nullable Span place;
     private final Map<List<Object>, Candidate> candidates = new LinkedHashMap<>();
     private final List<Set<String>> limits = new ArrayList<>();
     private final Map<Candidate, Boolean> verdicts = new HashMap<>();
     private @Nullable String what;
     private @Nullable ValueType type;
 
-    /** With an empty name, it hears nothing. */
-    public Inquiry(String standIn) {
+    /** Hears nothing. */
+    public Inquiry() {
+        standIn = "";
+        place = null;
+    }
+
+    /** The stand-in is in the text once. */
+    public Inquiry(String standIn, SourceText text) {
         this.standIn = standIn;
+        place = text.span(text.text().indexOf(standIn), standIn.length());
+    }
+
+    /** Whether the place lies in one of these. What does not lead to the place need not be resolved. */
+    public boolean isIn(List<? extends EObject> nodes) {
+        return place != null && nodes.stream().anyMatch(node -> Syntax.contains(Syntax.span(node), place));
     }
 
     /** If so, the text is unfinished: a row or a call may still lack its later keys. */

@@ -31,8 +31,9 @@ final class TypeResolver {
             .toList();
 
     /** An editor that did not know {@code u3} would complete it to {@code u32}. */
-    private static final List<String> WIDTHS =
-            IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> "u" + bits).toList();
+    private static final List<String> WIDTHS = Stream.of("u", "i")
+            .flatMap(sign -> IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> sign + bits))
+            .toList();
 
     private final Scope scope;
 

@@ -71,7 +71,14 @@ class OffersTest {
             op     = Code(kind)     ; op = Op.¦                ; PUT               ; DONE
             publish { write db      ; publish { copy ¦ to db  write db ; sq        ; qn alone min()
             publish { write db      ; publish { copy sq.¦ to db  write db ; entry first() ; next phase()
-            qn:    u20              ; qn: ¦                    ; u20 Op bool       ; Job Payload Destination
+            qn:    u20              ; qn: ¦                    ; u20 i32 Op bool   ; Job Payload Destination LIMIT
+            qn:    u20              ; qn: u¦                   ; u20               ; LIMIT
+            qn:    u20              ; qn: LI¦                  ; LIMIT             ; Job
+            qn:    u20              ; qn: ¦..9                 ; LIMIT             ; Job
+            qn:    u20              ; qn: (1 + ¦               ; LIMIT             ; u20
+            if data.inline          ; if !¦                    ; urgent data has() ; qn LIMIT Op pieces Code()
+            if data.inline          ; if !data.¦               ; inline            ; length sges
+            if data.inline          ; if !¦[3]                 ; qn                ; cqe
             reset(scope: u8)        ; reset(scope: ¦)          ; Op Bytes Destination ; Job
             Code(kind: Job) -> Op   ; Code(kind: ¦) -> Op      ; Job Op            ; Payload
             Code(kind: Job) -> Op   ; Code(kind: Job) -> ¦     ; Op bool           ; Job Bytes
@@ -110,6 +117,13 @@ class OffersTest {
         assertThat(offer("target = qn", "target = ¦").type()).isEqualTo(new ValueType.Int(Range.unsigned(20)));
         assertThat(offer("if data.inline", "if ¦").type()).isEqualTo(new ValueType.Bool());
         assertThat(offer("target = qn", "tar¦").what()).isEqualTo("field of 'Head'");
+    }
+
+    @Test
+    void offersTruthValuesAsPatternsOfOneBit() {
+        String arms = "match urgent, qn[%s] { true, ¦ -> {}  else -> {} }";
+        assertThat(offer("copy data.bytes", arms.formatted("0")).keywords()).contains("true", "false");
+        assertThat(offer("copy data.bytes", arms.formatted("1:0")).keywords()).doesNotContain("true", "false");
     }
 
     @Test

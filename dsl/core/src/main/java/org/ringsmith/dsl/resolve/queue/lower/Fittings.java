@@ -12,6 +12,7 @@ import org.ringsmith.dsl.grammar.wqe.MemberExpr;
 import org.ringsmith.dsl.grammar.wqe.NameExpr;
 import org.ringsmith.dsl.grammar.wqe.UnaryExpr;
 import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.resolve.queue.parts.ContextParts;
@@ -90,7 +91,29 @@ final class Fittings {
             case Value.RingOf ring -> need == Need.ENTRY_BYTES && !Calls.isOwn(ring, env);
             default -> false;
         };
-        return Optional.of(need.admits(value) && !isForeign);
+        return Optional.of(need.admits(value) && !isForeign && (!isNegated() || leadsToBool(value)));
+    }
+
+    /** No comparison can follow, as {@code !} binds more tightly. */
+    private boolean isNegated() {
+        return node.eContainer() instanceof UnaryExpr unary
+                && unary.getOperator().equals("!");
+    }
+
+    private boolean leadsToBool(Value value) {
+        return switch (value) {
+            case Scalar scalar ->
+                Expressions.isBool(scalar, env)
+                        || (scalar.type() instanceof ScalarType.Counter counter
+                                && counter.ring() != null
+                                && Members.hasLaps(counter.ring(), env));
+            case Value.EnumOf codes -> false;
+            case Value.Listed list -> false;
+            case Value.InlineBytes bytes -> false;
+            case Value.Sge buffer -> false;
+            case Value.ActionOf action -> false;
+            default -> true;
+        };
     }
 
     private boolean isForeign(ScalarType type) {
@@ -112,7 +135,7 @@ final class Fittings {
             return Optional.of(false);
         }
         boolean isForeign = Calls.table(word, env.span(node), env)
-                .filter(table -> isForeign(ScalarType.of(table.result())))
+                .filter(table -> isForeign(ScalarType.of(table.result())) || (isNegated() && !isBit(table.result())))
                 .isPresent();
         boolean mayBeConstant = env.scope().declarations(LayoutDecl.class, word).isEmpty() && !word.equals("follows");
         return Optional.of(!isForeign && (takesNumbers() || (need == Need.CONSTANT && mayBeConstant)));
@@ -138,6 +161,10 @@ final class Fittings {
                 || (node.eContainer() instanceof BinaryExpr binary
                         && node.equals(binary.getRight())
                         && !Set.of("??", "||", "&&", "|", "^", "&").contains(binary.getOperator()));
+    }
+
+    private static boolean isBit(ValueType type) {
+        return !(type instanceof ValueType.Named) && Range.BIT.contains(type.range());
     }
 
     private boolean isInHas() {

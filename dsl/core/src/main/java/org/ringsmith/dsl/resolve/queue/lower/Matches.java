@@ -24,6 +24,7 @@ import org.ringsmith.dsl.model.Mapping;
 import org.ringsmith.dsl.model.Origin;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Span;
+import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Literal;
 import org.ringsmith.dsl.model.queue.Expr.Source;
@@ -195,6 +196,11 @@ final class Matches {
             if (choice.isAny()) {
                 any = true;
                 continue;
+            }
+            if (choice.getValue() instanceof NameExpr name
+                    && env.inquiry().concerns(name.getName())
+                    && Expressions.isBool(subject, env)) {
+                env.inquiry().expect(name.getName(), new ValueType.Bool());
             }
             List<Literal> first = constants(choice.getValue(), target);
             List<Literal> last = choice.getLast() == null ? first : constants(choice.getLast(), target);

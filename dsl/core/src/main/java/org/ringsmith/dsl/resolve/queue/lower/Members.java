@@ -154,7 +154,7 @@ public final class Members {
     }
 
     /** Only the ring of entries has, and not where its counter is the sum over several rings. */
-    private static boolean hasLaps(Ring ring, Env env) {
+    static boolean hasLaps(Ring ring, Env env) {
         return !ring.isPool()
                 && ring.equals(Objects.requireNonNull(env.queue()).ring())
                 && (Exprs.is(ring.count(), 1) || !env.place().storesToRegions());
