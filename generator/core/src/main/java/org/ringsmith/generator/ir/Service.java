@@ -40,7 +40,7 @@ public enum Service {
     ADD_SGE,
     /** Side ring, the request's index, its first slot there, its span, the main ring's tail; gives a status. */
     RESERVE,
-    /** Side ring, the request's index, its first slot there, its span; gives whether it is known to have room, with no need to {@link #RESERVE}. A target may always say no. */
+    /** As {@link #RESERVE} takes them; gives whether the request is known to have room without it. A target may always say no. */
     CONTINUES,
     /** Side ring, the first request to undo, the next slot; gives the new next slot. */
     RELEASE,

@@ -20,6 +20,8 @@ public final class SideRing {
     /** Of the newest run, or 0 if no entry may join it. */
     private long runSpan;
 
+    /** The first entry of the newest run. */
+    private long runEntry;
     /** Where an entry with the index 0 would start in the newest run. */
     private long runOrigin;
 
@@ -31,9 +33,13 @@ public final class SideRing {
         this.depth = depth;
     }
 
-    /** Whether an entry with at least one slot continues the newest run and has room, so that it need not reserve any. */
-    public boolean continues(long entry, long start, long span) {
-        return isInRun(entry, start, span) && start + span <= limit;
+    /**
+     * Whether an entry with at least one slot continues the newest run and has room, so that it need not reserve any. A steady
+     * stream of like entries never reserves, which keeps that call out of the compiled loop.
+     */
+    public boolean continues(long entry, long start, long span, long tail) {
+        return isInRun(entry, start, span)
+                && (tail >= runEntry ? (entry + 1 - tail) * span <= depth : start + span <= limit);
     }
 
     private boolean isInRun(long entry, long start, long span) {
@@ -81,6 +87,7 @@ public final class SideRing {
         starts[place] = start;
         spans[place] = span;
         runSpan = span;
+        runEntry = entry;
         runOrigin = start - entry * span;
     }
 

@@ -36,7 +36,7 @@ class SideRingTest {
                     }
                     default -> {
                         boolean fits = span == 0
-                                || ring.continues(entry, start, span)
+                                || ring.continues(entry, start, span, tail)
                                 || ring.reserve(entry, start, span, tail) == Post.OK;
                         assertThat(fits).as("seed %d", seed).isEqualTo(start + span - starts.get(tail) <= DEPTH);
                         // Now and then a request fails after it has been given room.

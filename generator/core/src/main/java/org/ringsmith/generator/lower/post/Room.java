@@ -85,7 +85,8 @@ final class Room {
 
     void reserveSide(Block body, Ring side, Val index, Val span, UnaryOperator<Val> refusal) {
         Val status = Service.RESERVE.give(I32, work.sideRoom(side), index, work.next(side), span, freed.call());
-        Val unsure = new Val.Not(Service.CONTINUES.give(BOOL, work.sideRoom(side), index, work.next(side), span));
+        Val unsure = new Val.Not(
+                Service.CONTINUES.give(BOOL, work.sideRoom(side), index, work.next(side), span, work.tail()));
         boolean alwaysUsed = span instanceof Val.Const number && number.value() != 0;
         body.when(
                 alwaysUsed ? unsure : span.with(Sign.NOT_EQUAL, 0).with(Sign.BOTH, unsure),
