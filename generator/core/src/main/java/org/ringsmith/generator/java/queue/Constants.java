@@ -5,6 +5,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.TypeName;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Collection;
@@ -60,6 +61,18 @@ final class Constants {
                         byteSize,
                         ByteOrder.class,
                         big ? "BIG_ENDIAN" : "LITTLE_ENDIAN"),
+                Modifier.PRIVATE);
+    }
+
+    /** The handle for one little-endian word of 8 bytes, with no window. */
+    String loneWord() {
+        return add(
+                ClassName.get(VarHandle.class),
+                "LONE_LE64",
+                CodeBlock.of(
+                        "$T.JAVA_LONG_UNALIGNED$Z.withOrder($T.LITTLE_ENDIAN)$Z.varHandle()$Z.withInvokeExactBehavior()",
+                        ValueLayout.class,
+                        ByteOrder.class),
                 Modifier.PRIVATE);
     }
 

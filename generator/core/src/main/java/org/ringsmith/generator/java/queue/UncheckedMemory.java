@@ -85,15 +85,17 @@ final class UncheckedMemory {
     private void move(int size, String source, String target, MethodSpec.Builder method) {
         String words = constants.handle(size, WORD, ByteOrder.LITTLE_ENDIAN);
         for (int word = 0; word < size / WORD; word++) {
-            method.addStatement(
-                    "$1L.set($2L, $3L, $4LL, (long) $1L.get(from, $5L, $4LL))", words, SEGMENT, target, word, source);
+            store(
+                    CodeBlock.of("$L", target),
+                    word,
+                    CodeBlock.of("(long) $L.get(from, $L, $LL)", words, source, word),
+                    method);
         }
     }
 
     /** The method that zeroes the end of a block of that size, as far back as its padding goes. */
     String pad(int byteSize, Identifiers.Members members) {
         return method("pad" + byteSize, members, method -> {
-            String words = constants.handle(PAD_STEP, WORD, ByteOrder.LITTLE_ENDIAN);
             method.addParameter(long.class, "block").addParameter(long.class, "padding");
             method.beginControlFlow("if (padding > 0)");
             if (byteSize > PAD_STEP) {
@@ -105,11 +107,22 @@ final class UncheckedMemory {
                     CodeBlock offset = at == byteSize - PAD_STEP
                             ? CodeBlock.of("$L", at)
                             : at == 0 ? CodeBlock.of("first") : CodeBlock.of("$T.max(first, $L)", Math.class, at);
-                    method.addStatement("$L.set($L, block + $L, $LL, 0L)", words, SEGMENT, offset, word);
+                    store(CodeBlock.of("block + $L", offset), word, CodeBlock.of("0L"), method);
                 }
             }
             method.endControlFlow();
         });
+    }
+
+    /** A window's handle would use up more of the room that HotSpot has for inlining, and a request has many of these. */
+    private void store(CodeBlock address, int word, CodeBlock value, MethodSpec.Builder method) {
+        method.addStatement(
+                "$L.set($L, $L$L, $L)",
+                constants.loneWord(),
+                SEGMENT,
+                address,
+                word == 0 ? "" : " + " + word * WORD,
+                value);
     }
 
     private String method(String wanted, Identifiers.Members members, Consumer<MethodSpec.Builder> writer) {
