@@ -1,8 +1,14 @@
 package org.ringsmith.dsl.show;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.PublishStmt;
@@ -28,6 +34,23 @@ public class Drawing<V extends Valuation> extends Interpreter<V> {
     /** Those to the rings, and then the others in their order. */
     public final List<Shown.Store> stores() {
         return image.stores();
+    }
+
+    /** Bytes that the device has written in a layout, with the values of the fields that are read. Offsets count from its start. */
+    public static Shown.Store ofCompletion(String name, Layout layout, byte[] bytes, Map<Field, BigInteger> read) {
+        List<Shown.Value> fields = read.entrySet().stream()
+                .map(each -> Image.value(
+                        each.getKey(), each.getValue(), each.getKey().origin().name()))
+                .sorted(Comparator.comparingLong(Shown.Value::offset))
+                .toList();
+        Shown.Part part = new Shown.Part(
+                Shown.Content.COMPLETION,
+                layout.name(),
+                0,
+                bytes.length,
+                fields,
+                layout.origin().name());
+        return new Shown.Store(name, Shown.Memory.RING, 0, HexFormat.of().formatHex(bytes), null, List.of(part));
     }
 
     /** The statement or the assignment in hand, or else the queue. */

@@ -280,10 +280,7 @@ final class Image {
         for (Assigned each : assigned) {
             Field field = each.field();
             field.store(bytes, each.value());
-            BigInteger raw = field.encoding()
-                    .raw(each.value())
-                    .and(Range.unsigned(field.bits()).max());
-            fields.add(value(field, each.value(), Numbers.describe(field, each.value(), raw), each.source()));
+            fields.add(value(field, each.value(), each.source()));
         }
         // No statement can set an array or a wide word, but its zeros are still a field's.
         layout.fields().stream()
@@ -294,6 +291,12 @@ final class Image {
         return new Piece(
                 new Shown.Part(content, layout.name(), 0, bytes.length, fields, source),
                 HexFormat.of().formatHex(bytes));
+    }
+
+    static Shown.Value value(Field field, BigInteger number, Span source) {
+        BigInteger raw =
+                field.encoding().raw(number).and(Range.unsigned(field.bits()).max());
+        return value(field, number, Numbers.describe(field, number, raw), source);
     }
 
     private static Shown.Value value(Field field, BigInteger number, String text, Span source) {

@@ -79,7 +79,7 @@ public final class RequestText {
 
     public static String heading(Shown.Part part) {
         return switch (part.content()) {
-            case LAYOUT, INLINE -> part.name();
+            case LAYOUT, INLINE, COMPLETION -> part.name();
             case FILLER -> part.name() + ", as a filler";
             case PADDING -> "the rest of the slot";
             case ALIGNMENT -> "zeros up to the alignment";

@@ -86,7 +86,9 @@ public record Shown(
         /** The zeros that {@code align} adds. */
         ALIGNMENT,
         /** A layout in a slot that the entry passes over, so as not to cross a boundary. */
-        FILLER
+        FILLER,
+        /** A layout that the device has written. Only the fields that are read are named. */
+        COMPLETION
     }
 
     /**

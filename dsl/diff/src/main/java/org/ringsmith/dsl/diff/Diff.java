@@ -13,6 +13,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.diff.logic.Budget;
+import org.ringsmith.dsl.diff.logic.Proofs;
 import org.ringsmith.dsl.diff.match.Alike;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.LayoutMatch;
@@ -49,6 +51,7 @@ public final class Diff {
         Map<List<Object>, Change> changes = new LinkedHashMap<>();
         Consumer<Change> add = change -> changes.merge(editOf(change), change, Change::alsoIn);
         List<QueueVerdict> queues = new ArrayList<>();
+        Proofs proofs = new Proofs();
         List<Report.LayoutPair> layouts = new ArrayList<>();
         Set<String> inDevices = Stream.of(before, after)
                 .flatMap(version -> version.devices().stream())
@@ -70,7 +73,7 @@ public final class Diff {
         for (Pairing.Pair<Device> pair : devices.pairs()) {
             DeviceMatch match = new DeviceMatch(pair.before(), pair.after());
 
-            Rules.Findings findings = Rules.compare(match, budget);
+            Rules.Findings findings = Rules.compare(match, () -> new Budget(budget, proofs));
             queues.addAll(findings.queues());
             // A shared declaration that a device uses is judged there, along with its uses.
             findings.changes().stream()

@@ -265,4 +265,49 @@ class QueueProofTest {
                         .contains("undecided", "Sq.entry for go")
                         .doesNotContain("No changes", "No unaccepted"));
     }
+
+    private static final String CODED = Diffs.edit(
+            RING,
+            "go(x: u32) }",
+            "go(x: u32)  halt(x: u32) }  map Code(kind: R) -> u4 { go -> 1  halt -> 2 }",
+            "[16] own",
+            "[16] own  [23:20] op",
+            "own = true",
+            "own = true  op = Code(kind)");
+
+    @Test
+    void aChangedRowOfAMapOverKindIsOneChange() {
+        Report report = after(CODED, "halt -> 2", "halt -> 3");
+
+        assertThat(Diffs.lines(report)).containsExactly("map-row-changed Code(halt) WIRE");
+        assertThat(report.changes().getFirst().affects()).containsExactly("Sq");
+        assertThat(verdicts(report)).containsExactly("Sq differs", "Done_q same");
+        assertThat(report.queues().getFirst().example().request()).isEqualTo("halt");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        Code(kind)              ; x == 9 ? 4 : Code(kind)
+        x != 9 ? Code(kind) : 2 ; x != 9 ? Code(kind) : 3
+        """)
+    void aChangedRowHidesNoOtherEditOfItsField(String old, String now) {
+        String before = Diffs.edit(CODED, "op = Code(kind)", "op = kind == go ? 1 : " + old);
+        String edited = Diffs.edit(CODED, "op = Code(kind)", "op = kind == go ? 1 : " + now, "halt -> 2", "halt -> 3");
+
+        assertThat(Diffs.lines(Diffs.of(before, edited)))
+                .containsExactly("map-row-changed Code(halt) WIRE", "queue-write-changed Sq.entry.E.w.op WIRE");
+    }
+
+    @Test
+    void anExampleOfACompletionDrawsItsEntry() {
+        Report report = after(RING, "id = request.id", "id = cqe.index == 0x1234 ? 0 : request.id");
+
+        assertThat(report.text())
+                .containsPattern(
+                        "entry: ring, 8 bytes at 0x00\\n +Cqe .*\\n +0x00  0. 34 12 00 00 00 00 00  le64 \\[0] +w.owner")
+                .containsPattern("\\[23:8] +w.index +0x1234");
+        assertThat(report.json())
+                .containsPattern(
+                        "\"reads\": \\[\\s*\\{\\s*\"region\": \"entry\",\\s*\"offset\": 0,\\s*\"hex\": \"0.34120000000000\"");
+    }
 }

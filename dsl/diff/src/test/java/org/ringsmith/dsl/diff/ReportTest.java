@@ -24,6 +24,9 @@ class ReportTest {
     @Test
     void reportsASharedLayoutOnceWithWhatItAffects() {
         assertThat(MOVED.text()).isEqualTo("""
+                Wire breaks
+                  field-moved Sge.w.key in one, two
+
                 Sge in one, two (affects Batch, Reply, Request)
                   field-moved Sge.w.key  [wire BREAKING, source compatible]
                     moved from [7:0] of le32 at 0x08 to [15:8] of le32 at 0x08

@@ -119,6 +119,9 @@ public final class DiffPage {
         page.add(
                 "h4",
                 "Example for " + code(of) + (example.sentence().isEmpty() ? "" : ": " + escape(example.sentence())));
+        if (!example.reads().isEmpty()) {
+            page.add(RequestPage.fragment(example.reads()));
+        }
         page.add("<div class=\"pair\">");
         for (boolean isNew : List.of(false, true)) {
             List<Shown.Store> drawn = example.drawn(isNew);

@@ -29,6 +29,11 @@ public final class Eval {
 
         default void checked(Expr.Checked checked, boolean fits) {}
 
+        /** What a literal stands for. */
+        default BigInteger value(Expr.Literal literal) {
+            return literal.value();
+        }
+
         /** The table that a call of this one looks up in. */
         default Mapping table(Mapping called) {
             return called;
@@ -60,7 +65,7 @@ public final class Eval {
 
     public @Nullable BigInteger value(Expr expr) {
         return switch (expr) {
-            case Expr.Literal literal -> literal.value();
+            case Expr.Literal literal -> observer.value(literal);
             case Expr.Not not -> {
                 Boolean operand = holds(not.operand());
                 yield operand == null ? null : bit(!operand);

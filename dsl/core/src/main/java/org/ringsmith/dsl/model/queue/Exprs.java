@@ -150,7 +150,11 @@ public final class Exprs {
         if (condition instanceof Literal literal) {
             return literal.value().signum() != 0 ? then : otherwise;
         }
-        return then.equals(otherwise) && !canRefuse(condition) ? then : new Conditional(condition, then, otherwise);
+        if (!then.equals(otherwise) || canRefuse(condition)) {
+            return new Conditional(condition, then, otherwise);
+        }
+        // A copy, as Sites knows by identity that one side came from a map.
+        return then instanceof Literal same ? new Literal(same.value(), same.symbol()) : then;
     }
 
     public static Expr slice(Expr operand, int high, int low) {

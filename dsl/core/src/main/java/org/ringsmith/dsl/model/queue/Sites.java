@@ -2,6 +2,7 @@ package org.ringsmith.dsl.model.queue;
 
 import java.util.IdentityHashMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.model.Span;
 
 /**
@@ -19,6 +20,7 @@ public final class Sites {
     /** Gathers the places while a queue is resolved. */
     public static final class Builder {
         private final IdentityHashMap<Object, Site> sites = new IdentityHashMap<>();
+        private final IdentityHashMap<Expr.Literal, Expr.Lookup> calls = new IdentityHashMap<>();
 
         public void add(Stmt stmt, Span span) {
             sites.put(stmt, new Site.At(span));
@@ -28,14 +30,20 @@ public final class Sites {
             sites.put(assignment, site);
         }
 
+        public void add(Expr.Literal result, Expr.Lookup call) {
+            calls.put(result, call);
+        }
+
         public Sites build() {
-            return new Sites(new IdentityHashMap<>(sites));
+            return new Sites(new IdentityHashMap<>(sites), new IdentityHashMap<>(calls));
         }
     }
 
     private final IdentityHashMap<Object, Site> sites;
+    private final IdentityHashMap<Expr.Literal, Expr.Lookup> calls;
 
-    private Sites(IdentityHashMap<Object, Site> sites) {
+    private Sites(IdentityHashMap<Object, Site> sites, IdentityHashMap<Expr.Literal, Expr.Lookup> calls) {
+        this.calls = calls;
         this.sites = sites;
     }
 
@@ -51,5 +59,10 @@ public final class Sites {
             site = holds.test(choice.condition()) ? choice.then() : choice.otherwise();
         }
         return site instanceof Site.At(Span span) ? span : Span.NONE;
+    }
+
+    /** The call of a map with constant keys, such as {@code kind}, of which this very literal is the result. */
+    public Expr.@Nullable Lookup callOf(Expr.Literal literal) {
+        return calls.get(literal);
     }
 }

@@ -8,22 +8,30 @@ public final class Budget {
     /** One hard question must leave something for the others. */
     private static final int SHARES = 4;
 
+    /** What is among these costs no steps. */
+    final Proofs proofs;
+
     private final long perQuestion;
     private long left;
     private long leftForQuestion;
 
     public Budget(long steps) {
-        this(steps, Math.ceilDiv(steps, SHARES));
+        this(steps, new Proofs());
     }
 
-    private Budget(long steps, long perQuestion) {
+    public Budget(long steps, Proofs proofs) {
+        this(steps, Math.ceilDiv(steps, SHARES), proofs);
+    }
+
+    private Budget(long steps, long perQuestion, Proofs proofs) {
+        this.proofs = proofs;
         this.perQuestion = perQuestion;
         left = steps;
     }
 
     /** For questions whose answers are only nice to have. */
-    static Budget forWishes() {
-        return new Budget(20_000, 300);
+    Budget forWishes() {
+        return new Budget(20_000, 1_000, proofs);
     }
 
     void beginQuestion() {

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.ringsmith.dsl.model.queue.Eval;
 
@@ -18,6 +19,10 @@ public final class Model {
 
     public boolean holds(Term condition) {
         return value(condition).signum() != 0;
+    }
+
+    List<Term> broken(Set<Term> conditions) {
+        return conditions.stream().filter(each -> !holds(each)).toList();
     }
 
     public BigInteger value(Term term) {

@@ -3,13 +3,10 @@ package org.ringsmith.dsl.diff.logic;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalInt;
+import org.logicng.datastructures.Tristate;
 
 /** Finds values for which conditions hold, or proves that there are none. */
 public final class Solver {
-    private static final int MOST_GATES = 1_000_000;
-    private static final int GATES_PER_STEP = 20_000;
-
     /** What came of a question. */
     public sealed interface Answer permits Solution, None {}
 
@@ -18,12 +15,12 @@ public final class Solver {
         OUT_OF_STEPS
     }
 
-    private final Circuit circuit = new Circuit();
-    private final Budget wishes = Budget.forWishes();
+    private final Budget wishes;
     private final Budget budget;
 
     public Solver(Budget budget) {
         this.budget = budget;
+        wishes = budget.forWishes();
     }
 
     public Answer solve(List<Term> conditions) {
@@ -32,30 +29,24 @@ public final class Solver {
 
     /** Whether it is quick to see that the condition never holds. */
     public boolean soonRefutes(Term condition) {
-        return wish(List.of(condition)) == None.PROVED;
-    }
-
-    private Answer wish(List<Term> conditions) {
-        return solve(conditions, wishes);
+        return solve(List.of(condition), wishes) == None.PROVED;
     }
 
     private Answer solve(List<Term> conditions, Budget payer) {
         if (conditions.stream().anyMatch(Term::isFalse)) {
             return None.PROVED;
         }
-        List<Integer> wires = new ArrayList<>();
-        for (Term condition : conditions) {
-            OptionalInt wire = circuit.wire(condition, MOST_GATES);
-            if (wire.isEmpty()) {
-                return None.OUT_OF_STEPS;
-            }
-            wires.add(wire.getAsInt());
+        Proofs.Shape shape = Proofs.shapeOf(conditions);
+        if (payer.proofs.refute(shape)) {
+            return None.PROVED;
         }
-        int weight = 1 + circuit.gates.size() / GATES_PER_STEP;
-        payer.beginQuestion();
-        return switch (circuit.gates.solve(wires, () -> payer.spend(weight))) {
-            case TRUE -> new Solution(conditions, circuit.model());
-            case FALSE -> None.PROVED;
+        Search search = new Search();
+        return switch (search.meet(conditions, payer)) {
+            case TRUE -> new Solution(conditions, search);
+            case FALSE -> {
+                payer.proofs.add(shape);
+                yield None.PROVED;
+            }
             case UNDEF -> None.OUT_OF_STEPS;
         };
     }
@@ -63,25 +54,21 @@ public final class Solver {
     /** Values that meet the conditions. They can be made plainer, one wish after another; what is granted stays. */
     public final class Solution implements Answer {
         private final List<Term> conditions;
-        private Model model;
+        private final Search search;
 
-        private Solution(List<Term> conditions, Model model) {
+        private Solution(List<Term> conditions, Search search) {
             this.conditions = new ArrayList<>(conditions);
-            this.model = model;
+            this.search = search;
         }
 
         public Model model() {
-            return model;
+            return search.model();
         }
 
         /** Makes the condition hold too, and says whether it could. */
         public boolean prefer(Term condition) {
             conditions.add(condition);
-            if (model.holds(condition)) {
-                return true;
-            }
-            if (wish(conditions) instanceof Solution other) {
-                model = other.model;
+            if (model().holds(condition) || search.meet(conditions, wishes) == Tristate.TRUE) {
                 return true;
             }
             conditions.removeLast();
@@ -95,20 +82,24 @@ public final class Solver {
             }
             Term size = prefer(term.terms.no().atMost(term)) ? term : term.times(-1);
             BigInteger least = BigInteger.ZERO;
-            for (BigInteger most = model.value(size); least.compareTo(most) < 0; ) {
-                // Most values end up small, so the number of bits is halved first.
-                BigInteger middle = most.bitLength() > least.bitLength() + 1
-                        ? BigInteger.ONE
-                                .shiftLeft((most.bitLength() + least.bitLength()) / 2)
-                                .subtract(BigInteger.ONE)
-                        : least.add(most).shiftRight(1);
-                if (prefer(size.atMost(term.terms.of(middle)))) {
-                    most = model.value(size);
-                } else {
-                    least = middle.add(BigInteger.ONE);
-                }
+            // Most values end up small, so the number of bits is halved first.
+            while (model().value(size).bitLength() > least.bitLength() + 1) {
+                int bits = (model().value(size).bitLength() + least.bitLength()) / 2;
+                least = narrow(size, least, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
             }
-            prefer(term.is(term.terms.of(model.value(term))));
+            // Many of the rest can be no other than they are.
+            least = narrow(size, least, model().value(size).subtract(BigInteger.ONE));
+            while (least.compareTo(model().value(size)) < 0) {
+                least = narrow(size, least, least.add(model().value(size)).shiftRight(1));
+            }
+            prefer(term.is(term.terms.of(model().value(term))));
+        }
+
+        /** Wishes for a value up to {@code most}, and gives the least that is then left. */
+        private BigInteger narrow(Term size, BigInteger least, BigInteger most) {
+            return most.compareTo(least) < 0 || prefer(size.atMost(size.terms.of(most)))
+                    ? least
+                    : most.add(BigInteger.ONE);
         }
     }
 }

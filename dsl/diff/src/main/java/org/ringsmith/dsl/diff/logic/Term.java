@@ -3,8 +3,10 @@ package org.ringsmith.dsl.diff.logic;
 import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
@@ -263,5 +265,23 @@ public final class Term {
             }
         }
         return List.copyOf(found.values());
+    }
+
+    /** The conditions that all hold exactly when these do, with each "and" taken apart. */
+    static Set<Term> conjuncts(List<Term> conditions) {
+        Set<Term> seen = new LinkedHashSet<>();
+        Deque<Term> open = new ArrayDeque<>(conditions);
+        while (!open.isEmpty()) {
+            Term next = open.pop();
+            if (seen.add(next) && next.isConjunction()) {
+                next.operands.forEach(open::push);
+            }
+        }
+        seen.removeIf(Term::isConjunction);
+        return seen;
+    }
+
+    private boolean isConjunction() {
+        return op == Op.AND && operands.stream().allMatch(Term::isCondition);
     }
 }

@@ -48,24 +48,25 @@ public final class Usage {
             add(queue);
             for (WorkQueue.Entry entry : queue.entries()) {
                 entry.kind().operands().forEach(operand -> add(operand.type(), queue.name(), operand.name()));
-                add(queue.name(), entry.kind().name(), entry.body());
+                add(queue, entry.kind().name(), entry.body());
             }
         }
         for (CompletionQueue queue : device.queues().completionQueues()) {
             add(queue);
             add(queue.entry().name(), queue.name(), "entry");
-            add(queue.name(), "entry", queue.body());
+            add(queue, "entry", queue.body());
         }
     }
 
     private void add(Queue queue) {
         add(queue.context().name(), queue.name(), "context");
         queue.regions().forEach(region -> add(region.layout().name(), queue.name(), region.name()));
-        add(queue.name(), "publish", queue.publish());
-        queue.actions().forEach(action -> add(queue.name(), action.name(), action.body()));
+        add(queue, "publish", queue.publish());
+        queue.actions().forEach(action -> add(queue, action.name(), action.body()));
     }
 
-    private void add(String queue, String part, List<? extends Stmt> body) {
+    private void add(Queue user, String part, List<? extends Stmt> body) {
+        String queue = user.name();
         List<Stmt> writes = ExprTree.statements(body)
                 .filter(EntryStmt.Write.class::isInstance)
                 .toList();
@@ -73,7 +74,10 @@ public final class Usage {
             add(((EntryStmt.Write) writes.get(i)).layout().name(), queue, part + " " + i + " of " + writes.size());
         }
         ExprTree.parts(body).forEach(expr -> {
-            if (expr instanceof Expr.Lookup lookup) {
+            Expr call = expr instanceof Expr.Literal literal && user instanceof WorkQueue posting
+                    ? posting.sites().callOf(literal)
+                    : expr;
+            if (call instanceof Expr.Lookup lookup) {
                 add(
                         lookup.mapping().name(),
                         queue,

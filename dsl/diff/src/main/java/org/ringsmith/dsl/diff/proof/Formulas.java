@@ -99,7 +99,7 @@ final class Formulas {
 
     Term value(Expr expr) {
         return switch (expr) {
-            case Expr.Literal literal -> terms.of(literal.value());
+            case Expr.Literal literal -> terms.of(inputs.value(literal));
             case Expr.Not not -> holds(not.operand()).not();
             case Expr.Binary binary -> binary(binary);
             case Expr.OneOf oneOf -> {

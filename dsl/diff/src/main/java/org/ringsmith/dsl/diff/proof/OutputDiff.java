@@ -99,29 +99,30 @@ final class OutputDiff {
         List<Term> oldBytes = old.bytes();
         List<Term> newBytes = now.bytes();
         for (FieldPair field : FieldPair.of(question.device().layout(old.layout(), now.layout()))) {
-            Written.Value is = now.of(field.after());
-            Term isOther = is.isSet().and(terms.of(field.isPart()).or(setsBits(is)));
-            Field former = field.before();
-            if (former != null) {
-                Written.Value was = old.of(former);
-                Term expected = new Codes(terms, question.device())
-                        .translate(was.number(), former.type(), field.after().type());
-                isOther = was.isSet()
-                        .choose(
-                                is.isSet()
-                                        .choose(
-                                                terms.of(field.comparesValues()).and(expected.isNot(is.number())),
-                                                setsBits(was)),
-                                isOther);
-                // Where both are set alike, the formula must cancel without the solver.
-                isOther = was.isSet().isSameAs(is.isSet())
-                        ? is.isSet().and(terms.of(field.comparesValues())).and(expected.isNot(is.number()))
-                        : isOther;
-            }
+            Term isOther = isOther(field, old, now.of(field.after()));
             if (!isOther.isFalse()) {
                 suspects.merge(field.subject(), isOther.and(differIn(oldBytes, newBytes, field.bits())), Term::or);
             }
         }
+    }
+
+    private Term isOther(FieldPair field, Written old, Written.Value is) {
+        Field former = field.before();
+        if (former == null) {
+            return isNewlySet(field, is);
+        }
+        Written.Value was = old.of(former);
+        Term expected = new Codes(terms, question.device())
+                .translate(was.number(), former.type(), field.after().type());
+        Term hasOtherValue = terms.of(field.comparesValues()).and(expected.isNot(is.number()));
+        // Where both are set alike, the formula must cancel without the solver.
+        return was.isSet().isSameAs(is.isSet())
+                ? is.isSet().and(hasOtherValue)
+                : was.isSet().choose(is.isSet().choose(hasOtherValue, setsBits(was)), isNewlySet(field, is));
+    }
+
+    private Term isNewlySet(FieldPair field, Written.Value is) {
+        return is.isSet().and(terms.of(field.isPart()).or(setsBits(is)));
     }
 
     private Term setsBits(Written.Value value) {

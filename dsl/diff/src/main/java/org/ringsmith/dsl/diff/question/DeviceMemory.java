@@ -20,9 +20,9 @@ import org.ringsmith.dsl.show.Shown;
  *
  * @param name what the names of its fields start with in an example; it tells one memory from another
  */
-record DeviceMemory(Question question, Unknowns unknowns, String name, Layout before, Layout after) {
+public record DeviceMemory(Question question, Unknowns unknowns, String name, Layout before, Layout after) {
     /** Unless the view is literal, a field that was there before has the value that it had, wherever it now lies. */
-    Reading read(Field field, boolean isNew) {
+    public Reading read(Field field, boolean isNew) {
         Terms terms = unknowns.terms;
         DeviceMatch device = question.device();
         // Another layout altogether has no changes reported for it, and so must be held to the old bytes.
@@ -53,12 +53,15 @@ record DeviceMemory(Question question, Unknowns unknowns, String name, Layout be
                 codes.isAmong(value, now, match::isNew));
     }
 
+    public Term byteAt(int offset) {
+        return unknowns.unnamed(List.of(name, offset), Range.unsigned(8));
+    }
+
     private Term decode(Field field) {
         Terms terms = unknowns.terms;
         Term raw = terms.no();
         for (BitRun run : BitRun.of(field)) {
-            Term bits = unknowns.unnamed(List.of(name, run.byteOffset()), Range.unsigned(8))
-                    .slice(run.lowInByte() + run.bits() - 1, run.lowInByte());
+            Term bits = byteAt(run.byteOffset()).slice(run.lowInByte() + run.bits() - 1, run.lowInByte());
             raw = raw.or(bits.times(terms.of(BigInteger.ONE.shiftLeft(run.lowInValue()))));
         }
         Field.Encoding encoding = field.encoding();

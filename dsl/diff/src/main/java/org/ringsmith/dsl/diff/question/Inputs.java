@@ -25,11 +25,13 @@ import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprText;
+import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.show.Shown;
 
 /** One version's view of the unknowns. The new version gets the old one's values, under its own names and numbers. */
@@ -95,6 +97,16 @@ public final class Inputs {
                 .orElse(own);
     }
 
+    /** What a literal stands for. One that was looked up when the description was read follows its {@link #table}. */
+    public BigInteger value(Expr.Literal literal) {
+        Expr.Lookup call = isNew && queue.after instanceof WorkQueue posting
+                ? posting.sites().callOf(literal)
+                : null;
+        return call != null && Exprs.lookup(table(call.mapping()), call.arguments()) instanceof Expr.Literal kept
+                ? kept.value()
+                : literal.value();
+    }
+
     /** The default of a context value that is new, which old callers do not give. Null for any other expression. */
     public @Nullable Expr standIn(Expr expr, @Nullable QueueMatch ended) {
         if (!isNew || !(expr instanceof Expr.Input input)) {
@@ -115,14 +127,8 @@ public final class Inputs {
     public @Nullable Reading read(Expr expr, @Nullable QueueMatch ended) {
         return switch (expr) {
             case Expr.Input input -> input(input, ended);
-            case Expr.Read read -> slot("", CompletionQueue::entry).read(read.field(), isNew);
-            case Expr.ReadExtension read ->
-                slot(
-                                "extension.",
-                                each -> each.extension() == null
-                                        ? each.entry()
-                                        : each.extension().layout())
-                        .read(read.field(), isNew);
+            case Expr.Read read -> slot(false).read(read.field(), isNew);
+            case Expr.ReadExtension read -> slot(true).read(read.field(), isNew);
             case Expr.Load load -> record(load).read(load.field(), isNew);
             case Expr.CounterValue counter -> plain(ownCounter(counter));
             case Expr.FirstEnded first -> plain(unknowns.flag(POSITION, ExprText.of(first)));
@@ -139,10 +145,16 @@ public final class Inputs {
         };
     }
 
-    private DeviceMemory slot(String name, Function<CompletionQueue, Layout> layout) {
+    /** A completion's entry, or its extension. */
+    public DeviceMemory slot(boolean isExtension) {
+        Function<CompletionQueue, Layout> layout = each ->
+                isExtension && each.extension() != null ? each.extension().layout() : each.entry();
         return new DeviceMemory(
-                question, unknowns, name, layout.apply((CompletionQueue) queue.before), layout.apply((CompletionQueue)
-                        queue.after));
+                question,
+                unknowns,
+                isExtension ? "extension." : "",
+                layout.apply((CompletionQueue) queue.before),
+                layout.apply((CompletionQueue) queue.after));
     }
 
     /** The device may change a record between two loads. */
@@ -335,25 +347,25 @@ public final class Inputs {
         if (isOfThisForm.isFalse()) {
             return terms.no();
         }
-        Term count = unknowns.length(oldPath(list), LIST_LENGTH);
+        Term count = unknowns.length(oldPath(list), LIST_LENGTH, isOfThisForm);
         unknowns.assume(isOfThisForm.or(count.is(0)));
         return count;
     }
 
     /** {@code place} is an index, or a name for an item that stands for many. */
     public Term item(Items.Operand list, Object place, String member, Range range) {
-        Term value = unknowns.any(OPERAND, itemName(list, place, member), range);
+        Term value = unknowns.item(itemOf(list, place, member), range);
         // Another rule reports a list whose items have become narrower.
         unknowns.assume(value.within(range));
         return value;
     }
 
     public boolean hasItem(Items.Operand list, Object place, String member) {
-        return unknowns.has(OPERAND, itemName(list, place, member));
+        return unknowns.has(itemOf(list, place, member));
     }
 
-    private String itemName(Items.Operand list, Object place, String member) {
-        return oldPath(list) + "[" + place + "]" + (member.isEmpty() ? "" : "." + member);
+    private Unknowns.Item itemOf(Items.Operand list, Object place, String member) {
+        return new Unknowns.Item(oldPath(list), place, member, list instanceof Items.Bytes);
     }
 
     private Reading plain(Term value) {

@@ -1,7 +1,10 @@
 package org.ringsmith.dsl.diff.question;
 
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.diff.match.Pairing;
+import org.ringsmith.dsl.diff.report.ChangeKind;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 
@@ -35,5 +38,13 @@ public record Part(
 
     public Script script(boolean isNew) {
         return isNew ? after : before;
+    }
+
+    /** Empty unless the subject is a fact with a kind of change of its own. */
+    public Optional<ChangeKind> kindOf(String subject) {
+        return Stream.concat(before.facts().stream(), after.facts().stream())
+                .filter(fact -> fact.name().equals(subject))
+                .flatMap(fact -> Stream.ofNullable(fact.kind()))
+                .findFirst();
     }
 }

@@ -14,6 +14,7 @@ import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.match.Pairing;
 import org.ringsmith.dsl.diff.match.QueueMatch;
 import org.ringsmith.dsl.diff.question.Part.Stage;
+import org.ringsmith.dsl.diff.report.ChangeKind;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Requests;
@@ -99,7 +100,7 @@ public final class Parts {
         List<Script.Fact> facts = new ArrayList<>();
         BiConsumer<String, @Nullable Expr> note = (name, value) -> {
             if (value != null) {
-                facts.add(new Script.Fact(name, value));
+                facts.add(new Script.Fact(name, value, ChangeKind.RING_CHANGED));
             }
         };
         for (Pairing.Pair<Ring> pair : queue.rings.pairs()) {
@@ -122,9 +123,10 @@ public final class Parts {
             note.accept(name + ".kept_sges", Objects.requireNonNullElse(ring.keptSges(), Expr.FALSE));
         }
         for (Pairing.Pair<Region> pair : queue.regions.pairs()) {
-            note.accept(
+            facts.add(new Script.Fact(
                     pair.before().name() + ".alternate",
-                    Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE));
+                    Objects.requireNonNullElse(pair.side(isNew).half(), Expr.FALSE),
+                    ChangeKind.REGION_CHANGED));
         }
         List<Queue> queues = Stream.concat(
                         Stream.of(queue.side(isNew)),

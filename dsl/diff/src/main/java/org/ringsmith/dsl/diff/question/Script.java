@@ -2,6 +2,7 @@ package org.ringsmith.dsl.diff.question;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.diff.report.ChangeKind;
 import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Stmt;
@@ -13,7 +14,12 @@ import org.ringsmith.dsl.run.CreationRule;
  * @param facts are compared by their names
  */
 public record Script(List<CreationRule> rules, List<? extends Stmt> body, List<Fact> facts) {
-    public record Fact(String name, Expr value) {}
+    /** A value. A size of a ring or a region has a {@code kind} of change of its own. */
+    public record Fact(String name, Expr value, @Nullable ChangeKind kind) {
+        public Fact(String name, Expr value) {
+            this(name, value, null);
+        }
+    }
 
     public static Script of(List<? extends Stmt> body) {
         return new Script(List.of(), body, List.of());

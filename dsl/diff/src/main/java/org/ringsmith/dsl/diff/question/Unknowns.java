@@ -9,6 +9,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.ringsmith.dsl.diff.logic.Model;
 import org.ringsmith.dsl.diff.logic.Term;
 import org.ringsmith.dsl.diff.logic.Terms;
 import org.ringsmith.dsl.model.Enumeration;
@@ -25,11 +27,27 @@ public final class Unknowns {
      */
     public record Unknown(String name, Shown.Role role, ValueType type, Term term) {}
 
+    /** A member of the item at a place of a list. The place is an index, or a name for an item that stands for many. */
+    public record Item(String list, Object place, String member, boolean isByte) {
+        String name() {
+            return list + "[" + place + "]" + (member.isEmpty() ? "" : "." + member);
+        }
+
+        Item at(int index) {
+            return new Item(list, index, member, isByte);
+        }
+    }
+
     public final Terms terms = new Terms();
 
     private final Map<Object, Unknown> all = new LinkedHashMap<>();
     private final Map<String, List<Map.Entry<Term, Term>>> answers = new HashMap<>();
     private final Map<String, Term> lengths = new LinkedHashMap<>();
+    private final Map<String, Item> items = new HashMap<>();
+
+    /** By the name of a list's length, whether its payload has the form that uses the list. */
+    private final Map<String, Term> forms = new HashMap<>();
+
     private final Set<Term> assumptions = new LinkedHashSet<>();
 
     public List<Unknown> all() {
@@ -44,8 +62,34 @@ public final class Unknowns {
         return List.copyOf(assumptions);
     }
 
-    boolean has(Shown.Role role, String name) {
-        return all.containsKey(List.of(role, name));
+    Term item(Item item, Range range) {
+        items.put(item.name(), item);
+        return any(Shown.Role.OPERAND, item.name(), range);
+    }
+
+    boolean has(Item item) {
+        return items.containsKey(item.name());
+    }
+
+    /** False for an item past the end of its list, and for the sample of a tail that is empty. */
+    public boolean isPresent(Unknown input, Model model) {
+        Item item = items.get(input.name());
+        Term length = item == null ? null : lengths.get(item.list());
+        if (item == null || length == null) {
+            return true;
+        }
+        int count = model.value(length).intValue();
+        if (item.place() instanceof Integer index) {
+            return index < count;
+        }
+        return item.place().equals(Inputs.ANY_OTHER)
+                && !item.isByte()
+                && IntStream.range(0, count).anyMatch(index -> !has(item.at(index)));
+    }
+
+    /** Whether it is the length of the list that a payload does not use. */
+    public boolean isOfOtherForm(Unknown input, Model model) {
+        return !model.holds(forms.getOrDefault(input.name(), terms.yes()));
     }
 
     /** Any value of the type. Generated code takes an enum's members, and no other numbers. */
@@ -67,8 +111,10 @@ public final class Unknowns {
         return any(role, name, new ValueType.Bool(), false);
     }
 
-    Term length(String list, Range range) {
-        return lengths.computeIfAbsent(list, path -> any(Shown.Role.OPERAND, path + ".count", range));
+    Term length(String list, Range range, Term isOfThisForm) {
+        String name = list + ".count";
+        forms.put(name, isOfThisForm);
+        return lengths.computeIfAbsent(list, path -> any(Shown.Role.OPERAND, name, range));
     }
 
     /** Of the lists that have been read, by their paths. */

@@ -13,8 +13,9 @@ import org.ringsmith.dsl.show.Shown;
  * Inputs on which two versions of a queue differ, and what each does with them. The evaluator has run both.
  *
  * @param request the kind of request, or empty
+ * @param reads the entry of a completion and its extension, if they are read
  */
-public record Example(String request, List<Input> inputs, Side before, Side after) {
+public record Example(String request, List<Input> inputs, List<Shown.Store> reads, Side before, Side after) {
     private static final int MOST_INPUTS_IN_A_SENTENCE = 8;
 
     /**
@@ -91,21 +92,21 @@ public record Example(String request, List<Input> inputs, Side before, Side afte
         return List.of(store.region(), part.offset(), store.hex(part.offset(), part.size()));
     }
 
-    /** Both sides, for a terminal. */
+    /** What is read, and both sides, for a terminal. */
     String text() {
-        StringBuilder out = new StringBuilder();
+        StringBuilder out = new StringBuilder(table(reads).indent(0));
         for (boolean isNew : List.of(false, true)) {
             List<Shown.Store> drawn = drawn(isNew);
             out.append(isNew ? "new:" : "old:")
                     .append(
                             drawn.isEmpty()
                                     ? " " + summary(isNew) + "\n"
-                                    : "\n"
-                                            + RequestText.of(drawn)
-                                                    .replace("\n\n", "\n")
-                                                    .strip()
-                                                    .indent(2));
+                                    : "\n" + table(drawn).indent(2));
         }
         return out.toString();
+    }
+
+    private static String table(List<Shown.Store> stores) {
+        return RequestText.of(stores).replace("\n\n", "\n").strip();
     }
 }

@@ -67,6 +67,10 @@ final class JsonReport {
         Map<String, String> inputs = new LinkedHashMap<>();
         example.inputs().forEach(input -> inputs.putIfAbsent(input.name(), input.value()));
         members.put("inputs", inputs);
+        if (!example.reads().isEmpty()) {
+            members.put(
+                    "reads", example.reads().stream().map(JsonReport::members).toList());
+        }
         members.put("old", members(example.before()));
         members.put("new", members(example.after()));
         owner.put("example", members);

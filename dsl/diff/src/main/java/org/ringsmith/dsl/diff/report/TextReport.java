@@ -1,6 +1,9 @@
 package org.ringsmith.dsl.diff.report;
 
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A report for a terminal: each change's kind and path are as a list of accepted breaks wants them. */
@@ -9,6 +12,8 @@ final class TextReport {
 
     static String of(Report report) {
         StringBuilder out = new StringBuilder();
+        addBreaks("Wire breaks", report, Change::fails, out);
+        addBreaks("Accepted wire breaks", report, change -> change.wire() == Verdict.BREAKING && !change.fails(), out);
         report.sections().forEach((heading, changes) -> {
             List<String> affects = changes.getFirst().affects();
             out.append(heading)
@@ -26,6 +31,18 @@ final class TextReport {
         });
         addQueues(report, out);
         return out.append(report.summary()).append('\n').toString();
+    }
+
+    private static void addBreaks(String title, Report report, Predicate<Change> listed, StringBuilder out) {
+        Set<String> lines = new LinkedHashSet<>();
+        report.sections()
+                .forEach((heading, changes) -> changes.stream()
+                        .filter(listed)
+                        .forEach(change -> lines.add("  " + change.kind().id() + " " + change.path()
+                                + heading.substring(change.declaration().length()) + "\n")));
+        if (!lines.isEmpty()) {
+            out.append(title).append('\n').append(String.join("", lines)).append('\n');
+        }
     }
 
     private static void addQueues(Report report, StringBuilder out) {

@@ -6,8 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +41,7 @@ import org.ringsmith.dsl.model.Span;
 final class QueueBehaviour {
     private final DeviceMatch match;
     private final Changes changes;
-    private final long steps;
+    private final Supplier<Budget> budgets;
     private final View byMeaning;
     private final List<Change> declared;
     private final Set<Place> reported = new HashSet<>();
@@ -49,10 +51,10 @@ final class QueueBehaviour {
     /** The first difference that was seen at a place, and the kinds of request that have one there. */
     private record Found(Witness first, Set<String> requests) {}
 
-    QueueBehaviour(DeviceMatch match, Changes changes, long steps) {
+    QueueBehaviour(DeviceMatch match, Changes changes, Supplier<Budget> budgets) {
         this.match = match;
         this.changes = changes;
-        this.steps = steps;
+        this.budgets = budgets;
         declared = List.copyOf(changes.list());
         byMeaning = new View(
                 false,
@@ -74,7 +76,7 @@ final class QueueBehaviour {
 
     private final class Comparison {
         private final QueueMatch queue;
-        private final Budget budget = new Budget(steps);
+        private final Budget budget = budgets.get();
         private final Map<Place, Found> found = new LinkedHashMap<>();
         private final List<String> undecided = new ArrayList<>();
 
@@ -119,12 +121,13 @@ final class QueueBehaviour {
         }
 
         private void compareMeanings() {
-            for (Part part : Parts.of(match, queue, byMeaning)) {
+            List<Part> parts = Parts.of(match, queue, byMeaning);
+            if (hasNoCommonContext(parts)) {
+                reportNoCommonContext();
+                return;
+            }
+            for (Part part : parts) {
                 Question question = new Question(match, queue, part, byMeaning);
-                if (part.stage() == Part.Stage.CREATION && Prover.excludesBoth(question, budget)) {
-                    reportNoCommonContext();
-                    return;
-                }
                 List<Witness> witnesses = answer(question, symptom -> !found.containsKey(placeOf(part, symptom)));
                 if (part.stage() == Part.Stage.CREATION
                         && witnesses.stream()
@@ -149,6 +152,14 @@ final class QueueBehaviour {
             }
         }
 
+        /** The last part of the creation has the rules of those before it. */
+        private boolean hasNoCommonContext(List<Part> parts) {
+            return parts.reversed().stream()
+                    .filter(part -> part.stage() == Part.Stage.CREATION)
+                    .limit(1)
+                    .anyMatch(part -> Prover.excludesBoth(new Question(match, queue, part, byMeaning), budget));
+        }
+
         private boolean isLiterallySame(Part part) {
             return Prover.firstDifference(new Question(match, queue, part, View.LITERAL), budget)
                     .isWhole();
@@ -164,13 +175,9 @@ final class QueueBehaviour {
 
         private Place placeOf(Part part, Symptom symptom) {
             String subject = symptom.subject().isEmpty() ? "" : "." + symptom.subject();
-            if (part.stage() == Part.Stage.CREATION && !subject.isEmpty()) {
-                boolean isRing =
-                        queue.rings.ofOld(symptom.subject().split("\\.", 2)[0]).isPresent();
-                return new Place(
-                        isRing ? ChangeKind.RING_CHANGED : ChangeKind.REGION_CHANGED,
-                        queue.before.name() + subject,
-                        true);
+            Optional<ChangeKind> ofSize = part.kindOf(symptom.subject());
+            if (ofSize.isPresent()) {
+                return new Place(ofSize.get(), queue.before.name() + subject, true);
             }
             return new Place(
                     part.stage() == Part.Stage.DEFAULT ? ChangeKind.CONTEXT_CHANGED : symptom.kind(),

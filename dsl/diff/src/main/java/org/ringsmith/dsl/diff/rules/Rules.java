@@ -1,6 +1,8 @@
 package org.ringsmith.dsl.diff.rules;
 
 import java.util.List;
+import java.util.function.Supplier;
+import org.ringsmith.dsl.diff.logic.Budget;
 import org.ringsmith.dsl.diff.match.DeviceMatch;
 import org.ringsmith.dsl.diff.report.Change;
 import org.ringsmith.dsl.diff.report.QueueVerdict;
@@ -27,11 +29,11 @@ public final class Rules {
     /** What differs in one device. */
     public record Findings(List<Change> changes, List<QueueVerdict> queues) {}
 
-    /** {@code budget} is for each queue, in steps. */
-    public static Findings compare(DeviceMatch match, long budget) {
+    /** Each queue gets one of the {@code budgets}. */
+    public static Findings compare(DeviceMatch match, Supplier<Budget> budgets) {
         Changes found = new Changes(match);
         ALL.forEach(rule -> rule.find(match, found));
-        List<QueueVerdict> queues = new QueueBehaviour(match, found, budget).judge();
+        List<QueueVerdict> queues = new QueueBehaviour(match, found, budgets).judge();
         new RemovedLayouts().find(match, found);
         return new Findings(found.list(), queues);
     }

@@ -3,20 +3,24 @@ package org.ringsmith.dsl.diff.trial;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.diff.logic.Model;
 import org.ringsmith.dsl.diff.logic.Term;
+import org.ringsmith.dsl.diff.match.Alike;
 import org.ringsmith.dsl.diff.match.Pairing;
+import org.ringsmith.dsl.diff.question.DeviceMemory;
 import org.ringsmith.dsl.diff.question.Inputs;
 import org.ringsmith.dsl.diff.question.Part;
 import org.ringsmith.dsl.diff.question.Question;
 import org.ringsmith.dsl.diff.question.Unknowns;
 import org.ringsmith.dsl.diff.report.Example;
+import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.run.Refused;
 import org.ringsmith.dsl.show.Drawing;
@@ -24,8 +28,6 @@ import org.ringsmith.dsl.show.Shown;
 
 /** Presents a solver's values as an example: the inputs that matter, and the bytes as {@code show} draws them. */
 final class Examples {
-    private static final Pattern ITEM = Pattern.compile("(.+)\\[(.+)](.*)");
-
     private final Question question;
     private final Part part;
     private final Unknowns unknowns;
@@ -42,7 +44,8 @@ final class Examples {
         named = unknowns.all().stream().filter(each -> !each.name().isEmpty()).toList();
     }
 
-    Example of(Difference difference) {
+    /** {@code reads} are those of a completion's entry and extension, by either version. */
+    Example of(Difference difference, Set<Expr> reads) {
         List<Example.Input> inputs = new ArrayList<>();
         for (Unknowns.Unknown each : named.stream()
                 .sorted(Comparator.comparing(Unknowns.Unknown::role))
@@ -54,45 +57,46 @@ final class Examples {
                     ? model.value(fallback)
                     : BigInteger.ZERO.max(range.min()).min(range.max());
             boolean isTelling = !value.equals(plain) || difference.inputs().contains(each.name());
-            if (isPresent(each.name())) {
+            if (unknowns.isPresent(each, model)) {
                 inputs.add(new Example.Input(
-                        each.name(), Wording.spell(each.type(), value), isTelling && !isOfOtherForm(each.name())));
+                        each.name(),
+                        Wording.spell(each.type(), value),
+                        isTelling && !unknowns.isOfOtherForm(each, model)));
             }
         }
-        return new Example(part.request(), inputs, side(false, difference.was()), side(true, difference.is()));
+        return new Example(
+                part.request(),
+                inputs,
+                Stream.of(false, true)
+                        .flatMap(isExtension -> slot(isExtension, reads))
+                        .toList(),
+                side(false, difference.was()),
+                side(true, difference.is()));
     }
 
-    /** False for an item past the end of its list, and for the sample of a tail that is empty. */
-    private boolean isPresent(String input) {
-        Matcher item = ITEM.matcher(input);
-        Term length = item.matches() ? unknowns.lengths().get(item.group(1)) : null;
-        if (length == null) {
-            return true;
+    /** As the old version lays it out; nothing unless it is read. */
+    private Stream<Shown.Store> slot(boolean isExtension, Set<Expr> reads) {
+        List<Field> read = reads.stream()
+                .flatMap(each -> switch (each) {
+                    case Expr.Read(Field field) when !isExtension -> Stream.of(field);
+                    case Expr.ReadExtension(Field field) when isExtension -> Stream.of(field);
+                    default -> Stream.<Field>empty();
+                })
+                .toList();
+        if (read.isEmpty()) {
+            return Stream.empty();
         }
-        String place = item.group(2);
-        int index = Character.isDigit(place.charAt(0)) ? Integer.parseInt(place) : 0;
-        while (place.equals(Inputs.ANY_OTHER)
-                && valueOf(item.group(1) + "[" + index + "]" + item.group(3)).isPresent()) {
-            index++;
+        DeviceMemory memory = new Inputs(question, unknowns, false).slot(isExtension);
+        Map<Field, BigInteger> values = new LinkedHashMap<>();
+        memory.before().fields().stream()
+                .filter(field -> read.stream().anyMatch(each -> Alike.equal(each, field)))
+                .forEach(field ->
+                        values.put(field, model.value(memory.read(field, false).value())));
+        byte[] bytes = new byte[memory.before().byteSize()];
+        for (int at = 0; at < bytes.length; at++) {
+            bytes[at] = model.value(memory.byteAt(at)).byteValue();
         }
-        boolean isUsed = Character.isDigit(place.charAt(0))
-                || (place.equals(Inputs.ANY_OTHER) && !item.group(1).endsWith(".bytes"));
-        return isUsed && index < model.value(length).intValue();
-    }
-
-    /** Whether it is the length of the list that a payload does not use. */
-    private boolean isOfOtherForm(String input) {
-        String payload = input.replaceFirst("\\.(bytes|sges)\\.count$", "");
-        return valueOf(payload + ".inline")
-                .filter(inline -> (inline.signum() != 0) != input.endsWith(".bytes.count"))
-                .isPresent();
-    }
-
-    private Optional<BigInteger> valueOf(String input) {
-        return named.stream()
-                .filter(each -> each.name().equals(input))
-                .findFirst()
-                .map(each -> model.value(each.term()));
+        return Stream.of(Drawing.ofCompletion(isExtension ? "extension" : "entry", memory.before(), bytes, values));
     }
 
     private Example.Side side(boolean isNew, String gives) {

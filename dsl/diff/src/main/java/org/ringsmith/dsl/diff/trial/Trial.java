@@ -1,8 +1,10 @@
 package org.ringsmith.dsl.diff.trial;
 
 import java.math.BigInteger;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.diff.logic.Model;
 import org.ringsmith.dsl.diff.logic.Term;
@@ -12,6 +14,7 @@ import org.ringsmith.dsl.diff.question.Part;
 import org.ringsmith.dsl.diff.question.Question;
 import org.ringsmith.dsl.diff.question.Script;
 import org.ringsmith.dsl.diff.question.Unknowns;
+import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.run.Refused;
 
@@ -49,11 +52,13 @@ public final class Trial {
         boolean posts = part.stage() == Part.Stage.ENTRY;
         Outcome was = new TrialRun(old).run(part.before(), posts);
         Outcome is = new TrialRun(now).run(part.after(), posts);
+        Set<Expr> reads = new HashSet<>(old.entryReads);
+        reads.addAll(now.entryReads);
         return new OutcomeDiff(question, was, is)
                 .find().stream()
                         .filter(each -> each.symptom().equals(symptom))
                         .findFirst()
-                        .map(each -> new Witness(each.symptom(), each.text(), examples.of(each), each.source()));
+                        .map(each -> new Witness(each.symptom(), each.text(), examples.of(each, reads), each.source()));
     }
 
     private TrialValues values(boolean isNew) {

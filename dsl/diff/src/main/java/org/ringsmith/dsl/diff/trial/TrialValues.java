@@ -33,6 +33,9 @@ final class TrialValues extends Valuation {
     /** The inputs that have been read, by the names that an example gives them. */
     final Set<String> readings = new LinkedHashSet<>();
 
+    /** Every {@link Expr.Read} and {@link Expr.ReadExtension} so far. */
+    final Set<Expr> entryReads = new LinkedHashSet<>();
+
     /** Of the entry that another run has posted, by the old names of the rings. */
     final Map<String, BigInteger> postedSizes = new HashMap<>();
 
@@ -53,6 +56,11 @@ final class TrialValues extends Valuation {
             @Override
             public Mapping table(Mapping called) {
                 return usesOwnTables ? called : inputs.table(called);
+            }
+
+            @Override
+            public BigInteger value(Expr.Literal literal) {
+                return usesOwnTables ? literal.value() : inputs.value(literal);
             }
 
             @Override
@@ -80,6 +88,9 @@ final class TrialValues extends Valuation {
         Reading reading = inputs.read(expr, ended);
         if (reading != null) {
             readings.add(ExprText.of(expr));
+            if (expr instanceof Expr.Read || expr instanceof Expr.ReadExtension) {
+                entryReads.add(expr);
+            }
             BigInteger value = model.value(reading.value());
             return expr instanceof Expr.RingValue position ? inRing(position, value) : value;
         }

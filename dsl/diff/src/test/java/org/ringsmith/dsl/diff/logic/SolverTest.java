@@ -135,4 +135,35 @@ class SolverTest {
         assertThat(poor.solve(List.of(a.times(b).is((1L << 61) - 1)))).isEqualTo(Solver.None.OUT_OF_STEPS);
         assertThat(poor.solve(List.of(a.below(b), b.below(terms.of(3))))).isEqualTo(Solver.None.PROVED);
     }
+
+    @Test
+    void aProofServesForOtherVariablesButNotForOtherRanges() {
+        Proofs proofs = new Proofs();
+        Solver penniless = new Solver(new Budget(0, proofs));
+
+        assertThat(penniless.solve(factors(250))).isEqualTo(Solver.None.OUT_OF_STEPS);
+        assertThat(new Solver(new Budget(200_000, proofs)).solve(factors(250))).isEqualTo(Solver.None.PROVED);
+        assertThat(penniless.solve(factors(250))).isEqualTo(Solver.None.PROVED);
+        assertThat(new Solver(new Budget(200_000, proofs)).solve(factors(251))).isInstanceOf(Solver.Solution.class);
+    }
+
+    private static List<Term> factors(int most) {
+        Terms own = new Terms();
+        return List.of(
+                own.fresh(Range.of(2, most)).times(own.fresh(Range.of(2, most))).is(251 * 13));
+    }
+
+    @Test
+    void aConditionThatNoTryBreaksCostsNothing() {
+        Term a = terms.variable("a", Range.of(2, 0xffffffffL));
+        Term b = terms.variable("b", Range.of(2, 0xffffffffL));
+        Term huge = a;
+        for (int i = 0; i < 200; i++) {
+            huge = huge.times(b).slice(63, 0).xor(a);
+        }
+
+        // Its circuit would have more gates than a question may.
+        Term holdsAtOnce = a.is(2).or(huge.is(7));
+        assertThat(solver.solve(List.of(holdsAtOnce.and(x.is(5))))).isInstanceOf(Solver.Solution.class);
+    }
 }

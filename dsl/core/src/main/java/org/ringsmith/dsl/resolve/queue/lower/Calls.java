@@ -165,7 +165,11 @@ final class Calls {
         }
         ScalarType type = ScalarType.of(table.result());
         Expr result = Exprs.lookup(table, arguments);
-        if (result instanceof Literal) {
+        if (result instanceof Literal literal) {
+            QueueParts queue = env.queue();
+            if (queue != null) {
+                queue.sites.add(literal, new Expr.Lookup(table, List.copyOf(arguments)));
+            }
             return new Scalar(result, type);
         }
         boolean constant = arguments.stream().allMatch(Literal.class::isInstance);
