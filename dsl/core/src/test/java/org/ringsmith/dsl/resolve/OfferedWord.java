@@ -31,10 +31,21 @@ record OfferedWord(String file, String before, String after, boolean isKeyword) 
             Set.of(CoreCode.TYPE_MISMATCH, CoreCode.BAD_CONSTANT, QueueCode.MIXED_ENUMS);
 
     private static final Pattern PATH = Pattern.compile("(\\w+(\\(\\w*\\))?\\.)+$");
+    /** It was written for another word, which may have other members. */
+    private static final Pattern REST_OF_PATH = Pattern.compile("\\s*(\\.\\w+)+");
+
     private static final int MOST_MEMBERS_TRIED = 4;
 
     /** Why neither the word nor a path that starts with it can stand here. */
     Optional<String> refusal(String word, boolean isCall) {
+        Matcher rest = REST_OF_PATH.matcher(after);
+        return refusalAsItStands(word, isCall)
+                .filter(why -> isKeyword
+                        || !rest.lookingAt()
+                        || !new OfferedWord(file, before, after.substring(rest.end()), false).startsAPath(word));
+    }
+
+    private Optional<String> refusalAsItStands(String word, boolean isCall) {
         String arguments = isCall && !after.stripLeading().startsWith("(") ? "(0)" : "";
         return findings(word + arguments).stream()
                 .filter(finding -> refuses(finding, word.length() + arguments.length(), isCall))

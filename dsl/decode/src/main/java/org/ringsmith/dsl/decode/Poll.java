@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /**
@@ -181,14 +182,7 @@ final class Poll implements Eval.Observer {
 
     /** Whether the expression reads the number of the lap, and not just the phase. */
     static boolean countsLaps(Expr expr) {
-        return ExprTree.contains(expr, Poll::isLap);
-    }
-
-    private static boolean isLap(Expr part) {
-        return part instanceof Expr.Binary binary
-                && binary.operator() == Expr.Operator.DIVIDE
-                && binary.left() instanceof Expr.RingValue value
-                && value.property() == Expr.Property.INDEX;
+        return ExprTree.contains(expr, Laps::isOwnLap);
     }
 
     /** The lap may be known where neither the index nor the depth is. */
@@ -196,7 +190,7 @@ final class Poll implements Eval.Observer {
         Long known = lap;
         return known == null || !countsLaps(expr)
                 ? expr
-                : ExprTree.rewrite(expr, part -> isLap(part) ? Exprs.literal(known) : part);
+                : ExprTree.rewrite(expr, part -> Laps.isOwnLap(part) ? Exprs.literal(known) : part);
     }
 
     private @Nullable BigInteger input(Expr expr) {

@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.ringsmith.dsl.finding.CoreCode;
+import org.ringsmith.dsl.grammar.wqe.CounterDecl;
 import org.ringsmith.dsl.grammar.wqe.EnumDecl;
 import org.ringsmith.dsl.grammar.wqe.ErrorsDecl;
 import org.ringsmith.dsl.grammar.wqe.KindDecl;
@@ -28,11 +29,6 @@ final class TypeResolver {
     private static final List<String> OF_ANY_VALUE = List.of("bool", "u8", "u16", "u32", "u64");
     private static final List<String> OF_OPERANDS = Stream.concat(
                     OF_ANY_VALUE.stream(), Stream.of("Payload", "Buffers", "Bytes", "Destination"))
-            .toList();
-
-    /** An editor that did not know {@code u3} would complete it to {@code u32}. */
-    private static final List<String> WIDTHS = Stream.of("u", "i")
-            .flatMap(sign -> IntStream.rangeClosed(1, Long.SIZE).mapToObj(bits -> sign + bits))
             .toList();
 
     private final Scope scope;
@@ -116,9 +112,19 @@ final class TypeResolver {
                                 || decl instanceof ErrorsDecl
                                 || (decl instanceof RequestsDecl && owner instanceof MapDecl),
                         owner instanceof RequestsDecl || owner instanceof KindDecl ? OF_OPERANDS : OF_ANY_VALUE);
-                scope.inquiry().offer(name, "type of value", Candidate.builtIn(WIDTHS));
+                scope.inquiry().offer(name, "type of value", Stream.concat(widths("u"), widths("i")));
+                if (ref.eContainer() instanceof CounterDecl) {
+                    scope.inquiry().restrict(name, widths("u"));
+                }
                 yield Optional.empty();
             }
         };
+    }
+
+    /** An editor that did not know {@code u3} would complete it to {@code u32}. */
+    private static Stream<Candidate> widths(String sign) {
+        return Candidate.builtIn(IntStream.rangeClosed(1, Long.SIZE)
+                .mapToObj(bits -> sign + bits)
+                .toList());
     }
 }

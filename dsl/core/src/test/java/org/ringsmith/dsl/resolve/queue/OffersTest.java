@@ -77,6 +77,7 @@ class OffersTest {
             qn:    u20              ; qn: ¦..9                 ; LIMIT             ; Job
             qn:    u20              ; qn: (1 + ¦               ; LIMIT             ; u20
             if data.inline          ; if !¦                    ; urgent data has() ; qn LIMIT Op pieces Code()
+            publish { write db      ; counter n: ¦ step 1  publish { write db ; u24   ; i24 bool Op
             if data.inline          ; if !data.¦               ; inline            ; length sges
             if data.inline          ; if !¦[3]                 ; qn                ; cqe
             reset(scope: u8)        ; reset(scope: ¦)          ; Op Bytes Destination ; Job

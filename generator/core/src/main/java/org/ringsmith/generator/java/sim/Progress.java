@@ -11,6 +11,7 @@ import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
@@ -77,7 +78,7 @@ record Progress(Ring ring, Region region, Field field, Expr counter, Expr modulu
 
     /** Whether the counter is made of this ring's slots alone, and not of its laps. */
     private boolean countsSlots() {
-        return !ExprTree.contains(counter, Geometry::isLap) && Geometry.isOfContext(at(next(ring), Expr.FALSE));
+        return !ExprTree.contains(counter, Laps::isLap) && Geometry.isOfContext(at(next(ring), Expr.FALSE));
     }
 
     /** The field's first value, from the record's {@code blank}. */

@@ -16,6 +16,7 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Ranges;
 import org.ringsmith.dsl.model.queue.Region;
@@ -161,7 +162,7 @@ public final class QueueState {
             return tables.computeIfAbsent(mapping.name(), name -> add(table(mapping)))
                     .call(keys.stream().map(values::number).toArray(Val[]::new));
         }
-        if (expr instanceof Expr.Binary lap && !(lap.right() instanceof Expr.Literal) && Geometry.isLap(lap)) {
+        if (expr instanceof Expr.Binary lap && !(lap.right() instanceof Expr.Literal) && Laps.isLap(lap)) {
             return queue.rings().stream()
                     .filter(ring -> ring.depth().equals(lap.right()))
                     .findFirst()

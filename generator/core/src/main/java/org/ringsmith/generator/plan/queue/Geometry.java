@@ -159,17 +159,4 @@ public final class Geometry {
     public static Expr value(Ring ring, Expr.Property property) {
         return new Expr.RingValue(ring.name(), property);
     }
-
-    /** Whether this part is a phase or a lap, which is a counter divided by a depth. */
-    public static boolean isLap(Expr part) {
-        return part instanceof Expr.Phase
-                || (part instanceof Expr.Binary(Expr.Operator operator, Expr left, Expr right)
-                        && operator == Expr.Operator.DIVIDE
-                        && ExprTree.contains(left, Geometry::isCounter));
-    }
-
-    private static boolean isCounter(Expr part) {
-        return part instanceof Expr.RingValue value
-                && (value.property() == Expr.Property.INDEX || value.property() == Expr.Property.NEXT);
-    }
 }

@@ -10,8 +10,8 @@ import org.ringsmith.dsl.model.Range;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.model.queue.Ranges;
-import org.ringsmith.dsl.model.queue.Ring;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.generator.plan.Unit;
 
@@ -41,15 +41,15 @@ public record OwnerBits(Word ofLap, long alwaysSet, boolean inOtherWords) {
                         ? run.words().stream()
                         : Stream.empty())
                 .flatMap(OwnerBits::terms)
-                .anyMatch(term -> ExprTree.contains(term.value(), Geometry::isLap));
+                .anyMatch(term -> ExprTree.contains(term.value(), Laps::isLap));
         return new OwnerBits(
                 new Word(
                         place.byteOffset(),
                         place.byteSize(),
                         place.order(),
                         0,
-                        common(queue, held, Word::terms),
-                        common(queue, held, Word::swapped),
+                        common(held, Word::terms),
+                        common(held, Word::swapped),
                         List.of()),
                 held.stream()
                         .mapToLong(Word::constant)
@@ -62,25 +62,14 @@ public record OwnerBits(Word ofLap, long alwaysSet, boolean inOtherWords) {
         return Stream.concat(word.terms().stream(), word.swapped().stream());
     }
 
-    private static List<Word.Term> common(WorkQueue queue, List<Word> words, Function<Word, List<Word.Term>> part) {
+    private static List<Word.Term> common(List<Word> words, Function<Word, List<Word.Term>> part) {
         return words.stream()
                 .limit(1)
                 .flatMap(word -> part.apply(word).stream())
-                .filter(term -> ExprTree.contains(term.value(), Geometry::isLap)
-                        && Geometry.isOfContext(onLap(queue, 0, term.value())))
+                .filter(term -> ExprTree.contains(term.value(), Laps::isLap)
+                        && Geometry.isOfContext(Laps.startingOn(0, term.value())))
                 .filter(term -> words.stream().allMatch(word -> part.apply(word).contains(term)))
                 .toList();
-    }
-
-    /** The expression for an entry on that lap, if it reads the entry's place only as its lap. */
-    private static Expr onLap(WorkQueue queue, int lap, Expr expr) {
-        if (expr instanceof Expr.Phase phase) {
-            return Exprs.bool(phase.firstLap() == (lap % 2 == 0));
-        }
-        Ring ring = queue.ring();
-        return expr.equals(Exprs.binary(Expr.Operator.DIVIDE, Geometry.value(ring, Expr.Property.INDEX), ring.depth()))
-                ? Exprs.literal(lap)
-                : ExprTree.mapChildren(expr, child -> onLap(queue, lap, child));
     }
 
     /** Whether the held word shows that an entry is of this lap, and not of the one before or of zeroed memory. */
@@ -89,8 +78,8 @@ public record OwnerBits(Word ofLap, long alwaysSet, boolean inOtherWords) {
         BiPredicate<Expr, Expr> differ =
                 (one, other) -> ranges.isTrue(Exprs.binary(Expr.Operator.NOT_EQUAL, one, other));
         List<Expr> values = terms(ofLap).map(Word.Term::value).toList();
-        return values.stream().anyMatch(value -> differ.test(onLap(queue, 0, value), Expr.FALSE))
-                && values.stream().anyMatch(value -> differ.test(onLap(queue, 0, value), onLap(queue, 1, value)));
+        return values.stream().anyMatch(value -> differ.test(Laps.startingOn(0, value), Expr.FALSE))
+                && values.stream().anyMatch(value -> differ.test(Laps.startingOn(0, value), Laps.startingOn(1, value)));
     }
 
     /** The same bits as {@link #ofLap}, all set. */

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.eclipse.emf.ecore.EObject;
 import org.eclipse.xtext.EcoreUtil2;
+import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.grammar.wqe.CopyStmt;
 import org.ringsmith.dsl.grammar.wqe.Path;
@@ -21,29 +22,37 @@ import org.ringsmith.dsl.model.queue.PublishStmt;
 import org.ringsmith.dsl.model.queue.Queue;
 import org.ringsmith.dsl.model.queue.Region;
 import org.ringsmith.dsl.model.queue.Ring;
+import org.ringsmith.dsl.model.queue.Stmt;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 import org.ringsmith.dsl.resolve.queue.parts.Reporter;
+import org.ringsmith.dsl.syntax.Syntax;
 
-/** Checks what a queue tells its device: that each region is written, and that a position names one slot. */
+/** Checks what a queue tells its device: that each region is written, but not the device's field, and that a position names one slot. */
 final class DoorbellCheck {
     private final QueueParts queue;
     private final Reporter reporter;
 
-    /** Where each region is first named as a target, be it in a branch that this generation never takes. */
-    private final Map<String, Path> targets = new LinkedHashMap<>();
+    /** Where a region is named as a target, be it in a branch that this generation never takes. */
+    private final List<Path> targets;
 
     private DoorbellCheck(QueueParts queue, Reporter reporter) {
         this.queue = queue;
         this.reporter = reporter;
-        Stream.<EObject>concat(Stream.ofNullable(queue.publish), queue.actions.values().stream())
+        targets = Stream.<EObject>concat(Stream.ofNullable(queue.publish), queue.actions.values().stream())
                 .flatMap(block -> EcoreUtil2.eAllOfType(block, Path.class).stream())
                 .filter(path -> path.eContainer() instanceof WriteStmt || path.eContainer() instanceof CopyStmt)
-                .forEach(path -> targets.putIfAbsent(path.getSegments().getFirst(), path));
+                .toList();
     }
 
     static void check(QueueParts queue, Queue model, Reporter reporter) {
         DoorbellCheck check = new DoorbellCheck(queue, reporter);
         model.regions().forEach(check::checkWritten);
+        List<PublishStmt> stores = Stream.concat(
+                        model.publish().stream(), model.actions().stream().flatMap(action -> action.body().stream()))
+                .toList();
+        queue.siblings.values().stream()
+                .filter(check::sharesRecords)
+                .forEach(owner -> check.checkIndexIsKept(owner.ring(), stores));
         check.checkPositions(model.publish());
         check.checkParts(model.publish());
         model.actions().forEach(action -> check.checkPositions(action.body()));
@@ -53,13 +62,58 @@ final class DoorbellCheck {
         Ring.Index index = queue.ring().deviceIndex();
         boolean isRead = queue.readRegions.contains(region.name())
                 || (index != null && index.region().name().equals(region.name()));
-        if (!isRead && !targets.containsKey(region.name())) {
+        if (!isRead && targetsIn(region.name()).findAny().isEmpty()) {
             reporter.report(
                     QueueCode.UNWRITTEN_REGION,
                     region.origin().name(),
                     "nothing writes '" + region.name() + "'",
                     "write it in 'publish' or in an action, or remove it");
         }
+    }
+
+    /** The two work queues of a QP get their memory by name, from one set. */
+    private boolean sharesRecords(QueueParts other) {
+        return other == queue
+                || (other.context == queue.context
+                        && queue.requests != null
+                        && queue.requests.builtIn()
+                        && other.requests != null
+                        && other.requests.builtIn()
+                        && !other.requests.name().equals(queue.requests.name()));
+    }
+
+    private void checkIndexIsKept(Ring ring, List<PublishStmt> stores) {
+        Ring.Index index = ring.deviceIndex();
+        if (index == null || ExprTree.statements(stores).noneMatch(stmt -> covers(stmt, index))) {
+            return;
+        }
+        String region = index.region().name();
+        Span span = targetsIn(region)
+                .filter(path -> (region + "." + index.field().path() + ".").startsWith(Syntax.dotted(path) + "."))
+                .findFirst()
+                .map(reporter::span)
+                .orElseGet(() -> span(region));
+        reporter.report(Finding.of(
+                        QueueCode.OVERWRITTEN_INDEX,
+                        span,
+                        "this stores over '%s.%s', in which the device keeps its place in '%s'"
+                                .formatted(region, index.field().path(), ring.name()))
+                .withHelp("store only your own word, as in 'write %s.WORD', or give it a record of its own"
+                        .formatted(region))
+                .withRelated(ring.origin().name(), "the ring"));
+    }
+
+    private static boolean covers(Stmt stmt, Ring.Index index) {
+        int start = index.field().wordOffset();
+        return switch (stmt) {
+            case PublishStmt.Store store ->
+                store.region().name().equals(index.region().name())
+                        && store.byteOffset() < start + index.field().wordSize()
+                        && start < store.byteOffset() + store.byteSize();
+            case PublishStmt.CopyFirst copy ->
+                copy.region().name().equals(index.region().name()) && start < copy.byteSize();
+            default -> false;
+        };
     }
 
     /** Of a part of a batch, nothing is kept but where it ends. */
@@ -134,6 +188,10 @@ final class DoorbellCheck {
     }
 
     private Span span(String region) {
-        return reporter.span(Objects.requireNonNull(targets.get(region)));
+        return reporter.span(targetsIn(region).findFirst().orElseThrow());
+    }
+
+    private Stream<Path> targetsIn(String region) {
+        return targets.stream().filter(path -> path.getSegments().getFirst().equals(region));
     }
 }

@@ -18,10 +18,10 @@ import org.ringsmith.dsl.model.queue.Expr.Operator;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
 import org.ringsmith.dsl.model.queue.Items;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.resolve.queue.parts.BodyDraft;
 import org.ringsmith.dsl.resolve.queue.parts.DraftStep;
 import org.ringsmith.dsl.resolve.queue.parts.Fields;
-import org.ringsmith.dsl.resolve.queue.parts.Laps;
 import org.ringsmith.dsl.resolve.queue.parts.QueueParts;
 
 /** Checks that the entries of one kind of request say to the device what the description means them to. */

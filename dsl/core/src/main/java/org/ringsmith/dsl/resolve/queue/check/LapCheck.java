@@ -7,8 +7,8 @@ import org.ringsmith.dsl.finding.QueueCode;
 import org.ringsmith.dsl.model.Span;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.resolve.queue.parts.Facts;
-import org.ringsmith.dsl.resolve.queue.parts.Laps;
 
 /** Checks that a {@code when} passes the entries of this lap, and not those that the last lap left. */
 public final class LapCheck {

@@ -40,9 +40,11 @@ public final class ProtocolChecks {
                             reporter);
                     DoorbellCheck.check(own, queue, reporter);
                 });
-        model.workQueues()
-                .forEach(
-                        queue -> KeyCheck.checkIndex(Objects.requireNonNull(parts.get(queue.name())), queue, reporter));
+        for (WorkQueue queue : model.workQueues()) {
+            QueueParts own = Objects.requireNonNull(parts.get(queue.name()));
+            KeyCheck.checkIndex(own, queue, reporter);
+            WrapCheck.check(own, queue, reporter);
+        }
         model.completionQueues()
                 .forEach(queue ->
                         InPlaceCheck.check(queue, model, Objects.requireNonNull(parts.get(queue.name())), reporter));

@@ -68,6 +68,9 @@ final class Completions {
             checkCounter(position, ended, node, after);
         } else if (position != null && node.getValue() != null) {
             checkWidth(position, ended, node.getValue(), after);
+            if (env.live() && mode != CompletionStmt.Ends.Mode.TAGGED) {
+                ended.slotsNamed.put(node.getValue(), position);
+            }
         }
         if (env.live()) {
             pair(ended, new QueueParts.Ending(own, mode, node), env);

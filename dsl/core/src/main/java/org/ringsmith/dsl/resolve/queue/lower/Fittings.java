@@ -107,12 +107,14 @@ final class Fittings {
                         || (scalar.type() instanceof ScalarType.Counter counter
                                 && counter.ring() != null
                                 && Members.hasLaps(counter.ring(), env));
-            case Value.EnumOf codes -> false;
-            case Value.Listed list -> false;
-            case Value.InlineBytes bytes -> false;
-            case Value.Sge buffer -> false;
-            case Value.ActionOf action -> false;
-            default -> true;
+            case Value.Handle handle -> handle.layout() != null;
+            default ->
+                value instanceof Value.Payload
+                        || value instanceof Value.ContextOf
+                        || value instanceof Value.Entry
+                        || value instanceof Value.Request
+                        || value instanceof Value.RingOf
+                        || value instanceof Value.QueueOf;
         };
     }
 

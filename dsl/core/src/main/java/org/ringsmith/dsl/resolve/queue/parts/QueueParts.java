@@ -115,6 +115,9 @@ public final class QueueParts {
     /** The values that the key of each {@code ends} which names this queue can have. */
     public final Map<EObject, Range> keys = new LinkedHashMap<>();
 
+    /** The number by which each {@code ends} names a slot of this queue. */
+    public final Map<EObject, Expr> slotsNamed = new LinkedHashMap<>();
+
     public boolean writesPhase;
 
     /** The counters that are assigned whole, and so are known to tell its slots apart. */

@@ -8,6 +8,7 @@ import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Exprs;
+import org.ringsmith.dsl.model.queue.Laps;
 import org.ringsmith.dsl.model.queue.Stmt;
 
 /** What a test of an entry comes to over bytes that the host has stored itself. */
