@@ -40,6 +40,7 @@
               <reportNameSuffix>checked</reportNameSuffix>
               <includes>
                 <include>**/LoopbackTest.java</include>
+                <include>**/StrictLoopbackTest.java</include>
                 <include>**/DatagramTest.java</include>
                 <include>**/DataInCompletionsTest.java</include>
                 <include>**/HeaderAndInvalidationTest.java</include>

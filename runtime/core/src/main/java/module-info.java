@@ -1,4 +1,5 @@
 /** What generated code needs when it runs. It depends on nothing but the JDK. */
+@SuppressWarnings("module") // The module that the last export names is built later.
 module org.ringsmith.runtime {
     requires static org.jspecify;
 
@@ -6,4 +7,6 @@ module org.ringsmith.runtime {
     exports org.ringsmith.runtime.device;
     exports org.ringsmith.runtime.loopback;
     exports org.ringsmith.runtime.support;
+    exports org.ringsmith.runtime.registration to
+            org.ringsmith.uverbs;
 }

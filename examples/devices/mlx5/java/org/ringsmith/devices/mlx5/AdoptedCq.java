@@ -42,7 +42,7 @@ public final class AdoptedCq implements AutoCloseable {
         }
         Map<String, Long> settings =
                 Map.of("cqn", (long) memory.cqn(), "depth", (long) memory.depth(), "cqe_size", (long) memory.cqeSize());
-        this.queue = new Mlx5CompletionQueue(Mlx5Cq.of(settings), regions);
+        this.queue = new Mlx5CompletionQueue(Mlx5Cq.ofStrict(settings), regions);
     }
 
     /**

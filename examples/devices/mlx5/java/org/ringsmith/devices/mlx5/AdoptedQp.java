@@ -43,7 +43,7 @@ public final class AdoptedQp implements AutoCloseable {
         this.register = new SendRegister(memory.register(), memory.blueFlameSize());
         try {
             settings.putAll(register.settings());
-            this.queues = new Mlx5Driver().createQp(settings, sendCq.queue(), recvCq.queue(), regions(memory));
+            this.queues = new Mlx5Driver().strict().createQp(settings, sendCq.queue(), recvCq.queue(), regions(memory));
         } catch (RuntimeException e) {
             register.release();
             throw e;
@@ -80,7 +80,7 @@ public final class AdoptedQp implements AutoCloseable {
                 "max_inline", (long) grant.maxInline()));
         // The application has sized its CQ by the grant; the description knows how many of its requests fit the ring.
         settings.put("max_send_wr", (long)
-                Math.min(grant.maxSendWr(), Mlx5Qp.of(settings).maxSendWr()));
+                Math.min(grant.maxSendWr(), Mlx5Qp.ofStrict(settings).maxSendWr()));
         return settings;
     }
 

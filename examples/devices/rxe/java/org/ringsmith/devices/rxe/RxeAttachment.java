@@ -55,7 +55,7 @@ public final class RxeAttachment implements Attachment {
     @Override
     public void attachCq(NewQueue cq) {
         mapRing(cq, 0, "ring", "");
-        cq.set("handle", cq.handle());
+        cq.setStrict("handle", cq.handle());
         cq.regions().put("db", cq.commandDoorbell());
     }
 
@@ -65,8 +65,8 @@ public final class RxeAttachment implements Attachment {
             mapRing(qp, 0, "rq", "rq_");
         }
         mapRing(qp, Mapping.SIZE, "sq", "sq_");
-        qp.set("handle", qp.handle());
-        qp.set("response", qp.allocate(Integer.BYTES).address());
+        qp.setStrict("handle", qp.handle());
+        qp.setStrict("response", qp.allocate(Integer.BYTES).address());
         qp.regions().put("sq_db", qp.commandDoorbell());
     }
 
@@ -104,8 +104,8 @@ public final class RxeAttachment implements Attachment {
     private static void mapRing(NewQueue queue, long replyOffset, String ring, String prefix) {
         MemorySegment memory =
                 queue.map(Mapping.fileOffset(queue.reply(), replyOffset), Mapping.length(queue.reply(), replyOffset));
-        queue.set(prefix + "depth", RingHeader.indexMask(memory, 0) + 1L);
-        queue.set(prefix + "slot_size", 1L << RingHeader.log2SlotSize(memory, 0));
+        queue.setStrict(prefix + "depth", RingHeader.indexMask(memory, 0) + 1L);
+        queue.setStrict(prefix + "slot_size", 1L << RingHeader.log2SlotSize(memory, 0));
         queue.regions()
                 .put(prefix + "header", memory.asSlice(0, RingHeader.SIZE))
                 .put(ring, memory.asSlice(RingHeader.SIZE));

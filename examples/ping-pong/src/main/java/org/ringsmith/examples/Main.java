@@ -63,7 +63,7 @@ public final class Main {
     /** A count of 0 stands for the application's own. */
     static String run(String application, Simulator simulator, long count) {
         try (Arena arena = Arena.ofShared();
-                Loopback device = new Loopback(simulator).start()) {
+                Loopback device = Loopback.strict(simulator).start()) {
             return switch (application) {
                 case "bandwidth" -> Bandwidth.run(device, arena, count == 0 ? 100_000 : (int) count, 4096);
                 case "stress" -> Stress.run(device, arena, count == 0 ? 50_000_000 : count, 1);

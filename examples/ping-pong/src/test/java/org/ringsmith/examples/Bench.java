@@ -35,7 +35,11 @@ final class Bench implements AutoCloseable {
     final int inKey;
 
     Bench(Simulator simulator, Map<String, Long> settings) {
-        device = new Loopback(simulator, settings);
+        this(Loopback.strict(simulator, settings));
+    }
+
+    Bench(Loopback device) {
+        this.device = device;
         outKey = device.register(out).lkey();
         inRegion = device.register(in);
         inKey = inRegion.lkey();

@@ -27,6 +27,8 @@ import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.runtime.WcFlags;
 import org.ringsmith.runtime.WcList;
+import org.ringsmith.runtime.device.Simulator;
+import org.ringsmith.runtime.loopback.Loopback;
 
 /** Data that a completion brings reaches its buffers only as it is polled, which is how these tests tell the two ways apart. */
 @ParameterizedClass(name = "{0} {1}")
@@ -37,6 +39,8 @@ class DataInCompletionsTest {
     @AutoClose
     private final Bench bench;
 
+    private final Simulator simulator;
+    private final Map<String, Long> settings;
     private final int mostReceived;
     private final int mostShared;
     private final int mostRead;
@@ -49,7 +53,9 @@ class DataInCompletionsTest {
         this.mostReceived = mostReceived;
         this.mostShared = mostShared;
         this.mostRead = mostRead;
-        bench = new Bench(Bench.simulator(device), settings);
+        this.simulator = Bench.simulator(device);
+        this.settings = settings;
+        bench = new Bench(simulator, settings);
         sent = bench.device.createCq(16);
         received = bench.device.createCq(16);
         QueuePair receiver = bench.device.createQp(LIMITS, received, received);
@@ -189,11 +195,27 @@ class DataInCompletionsTest {
 
     @Test
     void aMessageThatInvalidatesTheKeyOfItsOwnBufferArrives() {
-        publish(rq, rq.recv(1, buffers(bench.inKey)));
-        publish(sq, sq.sendWithInv(2, 0, bench.inKey, bench.out.address(), 8, bench.outKey));
+        try (Loopback device = new Loopback(simulator, settings)) {
+            int inKey = device.register(bench.in).lkey();
+            CompletionQueue cq = device.createCq(16);
+            QueuePair qp = device.createQp(LIMITS, cq, cq);
+            device.connect(qp, device.address(qp));
+            publish(qp.recvQueue(), qp.recvQueue().recv(1, buffers(inKey)));
+            publish(
+                    qp.sendQueue(),
+                    qp.sendQueue()
+                            .sendWithInv(
+                                    2,
+                                    0,
+                                    inKey,
+                                    bench.out.address(),
+                                    8,
+                                    device.register(bench.out).lkey()));
+            device.progress();
 
-        assertThat(bench.drain(received, cq -> cq.status() + " " + cq.invalidatedRkey()))
-                .containsExactly("SUCCESS " + bench.inKey);
+            assertThat(cq.next()).isTrue();
+            assertThat(cq.status() + " " + cq.invalidatedRkey()).isEqualTo("SUCCESS " + inKey);
+        }
         assertArrived(0, 8);
     }
 }

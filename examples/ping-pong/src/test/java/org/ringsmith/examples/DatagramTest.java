@@ -6,6 +6,7 @@ import static org.ringsmith.examples.Bench.publish;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -18,6 +19,7 @@ import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Destination;
 import org.ringsmith.runtime.Grh;
 import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.SendBuilder;
@@ -173,6 +175,7 @@ class DatagramTest {
         send(1, to, 8);
 
         assertThat(bench.drain(sent)).containsExactly("1 SUCCESS");
+        receiver.noteError();
         assertThat(bench.drain(received)).containsExactly("8 LOC_LEN_ERR", "9 WR_FLUSH_ERR");
     }
 
@@ -180,12 +183,12 @@ class DatagramTest {
     void aDatagramIsOnePacket() {
         receive(8, 0, 8192);
         receive(9, 0, 8192);
-        send(1, to, 4096);
-        send(2, to, 4097);
+        send(1, to, 1024);
+        send(2, to, 1025);
         send(3, to, 8);
 
         assertThat(bench.drain(sent)).containsExactly("1 SUCCESS", "2 SUCCESS", "3 SUCCESS");
-        assertThat(bench.drain(received, cq -> cq.byteLen() - Grh.SIZE)).containsExactly(4096, 8);
+        assertThat(bench.drain(received, cq -> cq.byteLen() - Grh.SIZE)).containsExactly(1024, 8);
     }
 
     @Test
@@ -193,6 +196,8 @@ class DatagramTest {
         publish(sender.recvQueue(), sender.recvQueue().recv(9, bench.in.address(), 8, bench.inKey));
         send(1, new Destination(to.handle(), sender.qpNum(), QKEY), 8);
 
+        bench.device.progress();
+        sender.noteError();
         assertThat(bench.drain(sent)).containsExactly("9 LOC_LEN_ERR", "1 WR_FLUSH_ERR");
     }
 
@@ -214,6 +219,32 @@ class DatagramTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> bench.connect(sender, connected))
                 .withMessageContaining("never connected");
+    }
+
+    @Test
+    void aDatagramToAnotherDeviceIsLostThoughThisHasAQpOfItsNumber() {
+        QpAddress here = bench.device.address(receiver);
+        AddressHandle away = bench.device.createAddressHandle(new QpAddress(0, here.qpNum(), 0, here.gidHigh(), -1));
+        receive(9, 0, 100);
+        send(1, new Destination(away, to.qpNum(), QKEY), 8);
+        send(2, to, 7);
+
+        assertThat(bench.drain(sent)).containsExactly("1 SUCCESS", "2 SUCCESS");
+        assertThat(bench.drain(received, CompletionQueue::byteLen)).containsExactly(Grh.SIZE + 7);
+    }
+
+    @Test
+    void aQpThatIsCutOffNeitherSendsNorReceives() {
+        receive(9, 0, 100);
+        for (QueuePair qp : List.of(sender, receiver)) {
+            bench.device.cutOff(qp);
+            send(1, to, 8);
+            assertThat(bench.drain(sent)).containsExactly("1 SUCCESS");
+            bench.device.restore(qp);
+        }
+        send(2, to, 7);
+
+        assertThat(bench.drain(received, CompletionQueue::byteLen)).containsExactly(Grh.SIZE + 7);
     }
 
     @Test

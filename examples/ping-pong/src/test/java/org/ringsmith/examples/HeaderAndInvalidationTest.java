@@ -21,8 +21,9 @@ import org.ringsmith.runtime.SendList;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.WcOpcode;
+import org.ringsmith.runtime.loopback.Loopback;
 
-/** The two requests that of the example devices only mlx5 has, with and without BlueFlame. */
+/** The two requests that of the example devices only mlx5 has, with and without BlueFlame. Only the lenient loopback lets keys be invalidated. */
 @ParameterizedClass
 @ValueSource(longs = {0, 256})
 class HeaderAndInvalidationTest {
@@ -35,7 +36,7 @@ class HeaderAndInvalidationTest {
     private final RecvQueue rq;
 
     HeaderAndInvalidationTest(long halfRegister) {
-        bench = new Bench(Bench.simulator("mlx5"), Map.of("bf_size", halfRegister));
+        bench = new Bench(new Loopback(Bench.simulator("mlx5"), Map.of("bf_size", halfRegister)));
         sent = bench.device.createCq(16);
         received = bench.device.createCq(16);
         QpLimits limits = QpLimits.of(8).withSges(2, 1).withInline(100);

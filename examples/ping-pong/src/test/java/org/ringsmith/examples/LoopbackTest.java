@@ -4,13 +4,18 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -27,6 +32,7 @@ import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
 import org.ringsmith.runtime.loopback.Loopback;
 
+/** The lenient loopback, whose way of moving bytes the strict one shares. */
 @ParameterizedClass
 @MethodSource("org.ringsmith.examples.ApplicationsTest#devices")
 class LoopbackTest {
@@ -155,6 +161,23 @@ class LoopbackTest {
         assertThat(remote.get(JAVA_LONG, 0)).isEqualTo(-1);
     }
 
+    /** An entry of mlx5 has no place for the length, so its card takes every such buffer for 8 bytes. */
+    @Test
+    void anAtomicsEmptyBufferIsNotFilled() {
+        int code = sq.atomicFetchAndAdd(1, SIGNALED, remote.address(), rkey, 5, local.address(), 0, lkey);
+        sq.publish();
+
+        List<String> expected = switch (name) {
+            case "erdma" -> List.of("1 GENERAL_ERR");
+
+            case "mlx5" -> List.of("1 SUCCESS");
+            default -> List.of();
+        };
+        assertThat(code == Post.OK).isEqualTo(!expected.isEmpty());
+        assertThat(drain(a)).isEqualTo(expected);
+        assertThat(remote.get(JAVA_LONG, 0)).isEqualTo(name.equals("mlx5") ? 5 : 0);
+    }
+
     @Test
     void aSendWaitsForItsReceiveAndNothingMovesBeforePublish() {
         assertThat(sq.send(1, SIGNALED, local.address(), 8, lkey)).isEqualTo(Post.OK);
@@ -227,8 +250,37 @@ class LoopbackTest {
     void aDestroyedQpLeavesNoCompletion() {
         posted(sq.rdmaWrite(1, SIGNALED, remote.address(), rkey, local.address(), 8, lkey));
         device.destroyQp(a.qp());
+        assertThatIllegalStateException().isThrownBy(() -> sq.send(1, 0, local.address(), 8, lkey));
 
         assertThat(drain(a)).isEmpty();
+    }
+
+    /** The JDK counts the memory that only the garbage collector frees. */
+    @Test
+    void aDestroyedQpLeavesNoCopyOfItsRingToTheCollector() {
+        BufferPoolMXBean collected = ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                .filter(pool -> pool.getName().equals("direct"))
+                .findFirst()
+                .orElseThrow();
+        long before = collected.getMemoryUsed();
+        device.destroyQp(device.createQp(QpLimits.of(1024), a.cq(), a.cq()));
+
+        assertThat(collected.getMemoryUsed() - before).isLessThan(32 * 1024);
+    }
+
+    @Test
+    void itForgivesWhatTheStrictOneDoesNot() {
+        QueuePair qp = device.createQp(QpLimits.of(1), a.cq(), a.cq(), Map.of("no_such_setting", 1L));
+        qp.sendQueue().rdmaWrite(1, SIGNALED, remote.address(), rkey, local.address(), 8, lkey);
+        qp.sendQueue().rdmaWrite(2, SIGNALED, remote.address(), rkey, local.address(), 8, lkey);
+        qp.sendQueue().publish();
+        device.connect(qp, a.address());
+        device.connect(qp, b.address());
+
+        assertThat(drain(a)).containsExactly("1 SUCCESS", "2 SUCCESS");
+        assertThatThrownBy(() -> device.awaitEvent(a.cq(), 0, TimeUnit.SECONDS))
+                .isInstanceOf(UnsupportedOperationException.class)
+                .hasMessageContaining("Loopback.strict");
     }
 
     @Test

@@ -31,7 +31,6 @@ import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Request;
-import org.ringsmith.runtime.device.Values;
 import org.ringsmith.runtime.loopback.Loopback;
 
 /** Runs the Java of docs/java-api.md and docs/loopback.md. */
@@ -64,10 +63,11 @@ class ManualTest {
         Request request = new Request();
         assertThat(code).isEqualTo(Post.OK);
         assertThat(reader.next(request)).isTrue();
-        assertThat(request.operand("remote_addr")).isEqualTo(remoteAddr);
+        assertThat(request.requireOperand("remote_addr")).isEqualTo(remoteAddr);
         assertThat(reader.next(request)).isTrue();
         assertThat(request.inlineBytes().mismatch(message)).isEqualTo(-1);
-        new ErdmaSimulator.CompletionQueueWriter(cqSettings, cqRegions, cq).write(request, new Values());
+        var writer = new ErdmaSimulator.CompletionQueueWriter(cqSettings, cqRegions, cq);
+        writer.write(request, writer.newResults());
 
         while (cq.next()) {
             done.add(cq.wrId() + " " + cq.status() + " " + cq.opcode());
@@ -93,8 +93,8 @@ class ManualTest {
     @Test
     void movesBytesAndInjectsAnError() {
         List<WcStatus> statuses = new ArrayList<>();
-        try (Arena arena = Arena.ofConfined();
-                Loopback device = new Loopback(new ErdmaSimulator())) {
+        try (Arena arena = Arena.ofShared();
+                Loopback device = Loopback.strict(new ErdmaSimulator())) {
             CompletionQueue cq = device.createCq(16);
             QueuePair one = device.createQp(QpLimits.of(4), cq, cq);
             QueuePair other = device.createQp(QpLimits.of(4), cq, cq);
@@ -139,8 +139,8 @@ class ManualTest {
         var writer = new NvmeSimulator.CompletionQueueWriter(cqSettings, cqRegions, cq);
         Request request = new Request();
         while (reader.next(request)) {
-            seen.add(request.kind() + " at " + request.operand("lba"));
-            writer.write(request, new Values());
+            seen.add(request.kind() + " at " + request.requireOperand("lba"));
+            writer.write(request, writer.newResults());
         }
 
         assertThat(seen).containsExactly("read at 7");

@@ -41,7 +41,7 @@ class QueueKindsManualTest {
     private final int lkey;
 
     QueueKindsManualTest(Simulator simulator) {
-        device = new Loopback(simulator).start();
+        device = Loopback.strict(simulator).start();
         cq = device.createCq(16);
         lkey = device.register(buffer).lkey();
     }
@@ -77,8 +77,6 @@ class QueueKindsManualTest {
                         () -> device.createQp(QpLimits.of(1).withInline(16), theirs, theirs))
                 .limit(10)
                 .toList();
-        clients.forEach(
-                client -> Bench.publish(client.sendQueue(), client.sendQueue().sendInline(1, 0, hello, 0, 6)));
         Map<Integer, String> messages = new HashMap<>();
 
         SharedRecvQueue pool = device.createSrq(BUFFERS, 1);
@@ -91,8 +89,11 @@ class QueueKindsManualTest {
             device.connect(qp, device.address(client));
             device.connect(client, device.address(qp));
         }
+        clients.forEach(
+                client -> Bench.publish(client.sendQueue(), client.sendQueue().sendInline(1, 0, hello, 0, 6)));
 
         while (messages.size() < clients.size() && cq.awaitNext(10, TimeUnit.SECONDS)) {
+            cq.publish();
             long id = cq.wrId();
             messages.put(cq.qpNum(), buffer.getString(id * SIZE));
             pool.recv(id, buffer.address() + id * SIZE, SIZE, lkey);

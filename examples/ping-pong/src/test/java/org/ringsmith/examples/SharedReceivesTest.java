@@ -42,6 +42,7 @@ import org.ringsmith.runtime.SharedRecvQueue;
 import org.ringsmith.runtime.WcFlags;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
+import org.ringsmith.runtime.loopback.Loopback;
 
 /** A server with one pool of buffers. A receive's id is the number of its buffer, and a message is 8 bytes of {@code out}. */
 @ParameterizedClass
@@ -54,6 +55,7 @@ class SharedReceivesTest {
     @AutoClose
     private final Bench bench;
 
+    private final Simulator simulator;
     private final SharedRecvQueue srq;
     private final CompletionQueue sent;
     private final CompletionQueue cq;
@@ -62,6 +64,7 @@ class SharedReceivesTest {
     private record Link(QueuePair client, QueuePair server) {}
 
     SharedReceivesTest(Simulator simulator) {
+        this.simulator = simulator;
         bench = new Bench(simulator, Map.of());
         srq = bench.device.createSrq(BUFFERS, 2);
         sent = bench.device.createCq(4096);
@@ -204,6 +207,8 @@ class SharedReceivesTest {
         bench.device.failNextRecv(failing.server, WcStatus.LOC_LEN_ERR);
         send(failing, 1);
         send(failing, 2);
+        bench.device.progress();
+        failing.client.noteError();
         assertThat(bench.drain(cq, done -> done.wrId() + " " + done.status() + " " + done.qpNum()))
                 .containsExactly("0 LOC_LEN_ERR " + failing.server.qpNum());
         assertThat(bench.drain(sent)).containsExactly("1 REM_OP_ERR", "2 WR_FLUSH_ERR");
@@ -319,6 +324,7 @@ class SharedReceivesTest {
         for (int i = 0; i < count; i++) {
             assertThat(from.awaitNext(1, TimeUnit.MINUTES)).isTrue();
             messages[i] = message(from.wrId());
+            from.publish();
             free.add(from.wrId());
         }
         return messages;
@@ -345,13 +351,15 @@ class SharedReceivesTest {
 
     @Test
     void aSizeIsGrantedWithTheLeastRingOrRefusedByTheNumbersGiven() {
-        SharedRecvQueue pool = bench.device.createSrq(64, 1);
-        int room = 0;
-        while (pool.recv(0, bench.in.address(), 8, bench.inKey) == Post.OK) {
-            room++;
+        assertThat(room()).isEqualTo(BUFFERS);
+        try (Loopback lenient = new Loopback(simulator)) {
+            SharedRecvQueue pool = lenient.createSrq(64, 1);
+            int room = 0;
+            while (pool.recv(0, bench.in.address(), 8, bench.inKey) == Post.OK) {
+                room++;
+            }
+            assertThat(room).isEqualTo(lenient.name().startsWith("hns") ? 64 : 127);
         }
-
-        assertThat(room).isEqualTo(bench.device.name().startsWith("hns") ? 64 : 127);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> bench.device.createSrq(10_000_000, 1))
                 .withMessageContaining("for 10000000 receives of 1 buffer");

@@ -1,7 +1,7 @@
 package org.ringsmith.runtime;
 
 /**
- * The least that a new QP must be able to take.
+ * The least that a new QP must be able to take, or what it {@linkplain RdmaDevice#limits was granted}.
  *
  * @param sendDepth outstanding send requests
  * @param recvDepth outstanding receives

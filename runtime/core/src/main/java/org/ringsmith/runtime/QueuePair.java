@@ -9,9 +9,25 @@ package org.ringsmith.runtime;
  */
 public record QueuePair(int qpNum, SendQueue sendQueue, RecvQueue recvQueue) {
 
-    /** Calls {@link WorkQueue#enterError()} on both queues, so that the receives are flushed before the sends. */
-    public void enterError() {
+    /**
+     * Tells both queues that the device has stopped this QP, by {@link WorkQueue#enterError()}, so that the receives are
+     * flushed before the sends. It does not stop the QP, whose buffers the device would go on using. {@link
+     * RdmaDevice#enterError} does both.
+     */
+    public void noteError() {
         recvQueue.enterError();
         sendQueue.enterError();
+    }
+
+    /**
+     * The same as {@link #noteError()}.
+     *
+     * @deprecated It does not move the QP to the error state. Call {@link RdmaDevice#enterError}, or {@link #noteError()} once
+     *     that is done.
+     */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // Most callers want the device's method.
+    public void enterError() {
+        noteError();
     }
 }

@@ -1,11 +1,12 @@
 package org.ringsmith.runtime;
 
 import java.lang.foreign.MemorySegment;
+import java.util.concurrent.TimeUnit;
 
 /**
  * An open device with one protection domain: what an application needs to set up its queues. The loopback device and
  * real ones implement it, so the same code runs on both. A method for a {@link Feature} that the device lacks throws
- * {@link UnsupportedOperationException}.
+ * {@link UnsupportedOperationException}, and so does one that an implementer has left to its default.
  */
 public interface RdmaDevice extends AutoCloseable {
     /** For messages. */
@@ -16,11 +17,51 @@ public interface RdmaDevice extends AutoCloseable {
         return false;
     }
 
+    /** The most bytes in a packet, and so in a datagram. */
+    default int mtu() {
+        throw lacks("known MTU");
+    }
+
     /** Opens native memory to local and remote reads, writes and atomics. It must outlive its registration. */
     MemoryRegion register(MemorySegment memory);
 
-    /** Creates a completion queue for at least that many completions. */
+    /**
+     * Registers memory for some kinds of access only.
+     *
+     * @param access flags of {@link MemoryAccess}
+     */
+    default MemoryRegion register(MemorySegment memory, int access) {
+        if (access != MemoryAccess.ALL) {
+            throw lacks("access rights");
+        }
+        return register(memory);
+    }
+
+    /**
+     * Creates a completion queue for at least that many completions. Each takes room until it has been polled and {@link
+     * CompletionQueue#publish() published}; one that finds no room is lost.
+     */
     CompletionQueue createCq(int depth);
+
+    /**
+     * Sleeps until the event that {@link CompletionQueue#arm} asked for, and reports it to the queue. A completion that
+     * came before arming may raise none: arm, poll until the queue is empty, and only then wait.
+     *
+     * @return false if the time is up
+     * @throws IllegalStateException if the queue is destroyed or the device closed while the thread waits
+     */
+    default boolean awaitEvent(CompletionQueue cq, long timeout, TimeUnit unit) throws InterruptedException {
+        throw lacks("completion events");
+    }
+
+    /**
+     * Frees a completion queue. Polling or arming it then throws {@link IllegalStateException}.
+     *
+     * @throws IllegalStateException if a QP still uses it
+     */
+    default void destroyCq(CompletionQueue cq) {
+        throw lacks("way to destroy a completion queue");
+    }
 
     /** Creates a reliable QP. The completion queues are this device's, and may be the same. */
     QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq);
@@ -76,8 +117,30 @@ public interface RdmaDevice extends AutoCloseable {
     /** What the peer needs to {@link #connect} to this QP, or to send it datagrams. */
     QpAddress address(QueuePair qp);
 
-    /** Makes a reliable QP ready to send to its peer, which must do the same in turn. */
+    /** What the QP was granted, which is at least what was asked for. With a shared queue, receives have its limits. */
+    default QpLimits limits(QueuePair qp) {
+        throw lacks("record of what it granted");
+    }
+
+    /** Makes a reliable QP ready to send to its peer, which must do the same in turn. It gets {@link RetryPolicy#DEFAULT}. */
     void connect(QueuePair qp, QpAddress peer);
+
+    /** Connects a QP with other timeouts and counts of retries. */
+    default void connect(QueuePair qp, QpAddress peer, RetryPolicy retries) {
+        if (!retries.equals(RetryPolicy.DEFAULT)) {
+            throw lacks("choice of retries");
+        }
+        connect(qp, peer);
+    }
+
+    /**
+     * Stops a QP for good, and has its outstanding requests flushed, and those that are posted later. Call this after a
+     * failed completion too, since some devices leave the flush to the host. Some flush a later receive only when this is
+     * called again.
+     */
+    default void enterError(QueuePair qp) {
+        throw lacks("way to stop a QP");
+    }
 
     /** Stops a QP, takes it off its completion queues and frees it. No other thread may be using it or them. */
     void destroyQp(QueuePair qp);

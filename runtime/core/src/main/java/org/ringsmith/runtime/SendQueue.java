@@ -140,6 +140,14 @@ public interface SendQueue extends WorkQueue {
     }
 
     /**
+     * Appends a request of a kind that only this device has. The function is given the generated queue, which it may cast,
+     * even if this queue is a wrapper around it, as those of the strict loopback are.
+     */
+    default int custom(long wrId, int flags, CustomRequest request) {
+        return request.appendTo(this, wrId, flags);
+    }
+
+    /**
      * Sets an operand that the device's description adds to its requests. It has its default at first, and a value
      * holds for every request that is appended until it is set again or reset. Posting a request that has its own {@link
      * SendRequest#operand} resets them all.

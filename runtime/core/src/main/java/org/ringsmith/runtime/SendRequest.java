@@ -237,7 +237,7 @@ public final class SendRequest {
         }
         return kind == LOCAL_INV
                 ? queue.localInv(wrId, flags, invalidateRkey)
-                : Objects.requireNonNull(custom).appendTo(queue, wrId, flags);
+                : queue.custom(wrId, flags, Objects.requireNonNull(custom));
     }
 
     private int appendInline(SendQueue queue) {

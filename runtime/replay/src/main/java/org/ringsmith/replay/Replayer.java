@@ -97,7 +97,7 @@ public final class Replayer implements Subject {
                 yield new JsonObject();
             }
             case QP_ERROR -> {
-                queues.qp(step).enterError();
+                queues.qp(step).noteError();
                 yield new JsonObject();
             }
             case ENCODE -> Codecs.encode(classes.layout(step.get("layout")), step);

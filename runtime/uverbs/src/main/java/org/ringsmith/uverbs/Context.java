@@ -5,11 +5,14 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RegisteredMemory;
 import org.ringsmith.runtime.SharedRecvQueue;
+import org.ringsmith.runtime.registration.ArenaHolds;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.ContextReply;
 import org.ringsmith.uverbs.abi.DeviceReply;
@@ -31,7 +34,7 @@ final class Context {
     final Gid gid;
     final int portNumber;
 
-    final ArenaHolds holds = new ArenaHolds();
+    final ArenaHolds holds = new ArenaHolds(Libc.SLEEP_HOLDING);
     final Set<Registration> regions = new LinkedHashSet<>();
     /** Where a completion queue may put data that came inside a completion. */
     final RegisteredMemory writable = new RegisteredMemory();
@@ -82,6 +85,12 @@ final class Context {
                 PortReply.linkLayer(reply, 0) == LINK_ETHERNET,
                 PortReply.lid(reply, 0),
                 128 << PortReply.activeMtu(reply, 0));
+    }
+
+    /** Null if the driver does not list them. */
+    @Nullable
+    Set<String> settingNames(Driver.Role role) {
+        return attachment.driver().settingNames(role).orElse(null);
     }
 
     void requireOpen() {

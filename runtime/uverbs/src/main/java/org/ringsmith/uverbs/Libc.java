@@ -12,6 +12,7 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
+import org.ringsmith.runtime.registration.ArenaHolds;
 
 /** The system calls of 64-bit Linux that uverbs needs. As in the kernel, a failure is the negated {@code errno}. */
 @SuppressWarnings("restricted")
@@ -58,6 +59,13 @@ final class Libc {
     private static final MethodHandle MUNMAP = link("munmap", FunctionDescriptor.ofVoid(JAVA_LONG, JAVA_LONG));
     private static final MethodHandle CLOSE = link("close", FunctionDescriptor.ofVoid(JAVA_INT));
     private static final MethodHandle STRERROR = link("strerror", FunctionDescriptor.of(ADDRESS, JAVA_INT));
+
+    /** For {@link ArenaHolds}, since the runtime's own module may lack native access. */
+    @SuppressWarnings("restricted")
+    static final MethodHandle SLEEP_HOLDING = Linker.nativeLinker()
+            .downcallHandle(
+                    Linker.nativeLinker().upcallStub(ArenaHolds.SLEEP, ArenaHolds.SLEEP_TYPE, Arena.global()),
+                    ArenaHolds.SLEEP_TYPE);
 
     private Libc() {}
 

@@ -5,16 +5,20 @@ import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.Doorbell;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RingArena;
+import org.ringsmith.runtime.support.Settings;
 
 /** A QP, completion queue or shared receive queue that the kernel has just created, for an {@link Attachment} to find the rings of. */
 public final class NewQueue {
     private final Descriptor node;
     private final int handle;
     private final MemorySegment reply;
+    private final @Nullable Set<String> settingNames;
     private final Map<String, Long> settings = new HashMap<>();
     private final Regions regions = new Regions();
     /** Closing it stops every thread's access, so no queue can touch a ring that the kernel has freed. */
@@ -24,7 +28,8 @@ public final class NewQueue {
 
     private boolean sharesReceives;
 
-    NewQueue(Descriptor node, int handle, MemorySegment reply) {
+    NewQueue(Descriptor node, int handle, MemorySegment reply, @Nullable Set<String> settingNames) {
+        this.settingNames = settingNames;
         this.node = node;
         this.handle = handle;
         this.reply = reply;
@@ -55,7 +60,19 @@ public final class NewQueue {
         return regions;
     }
 
-    /** Sets a value of the description's context. */
+    /**
+     * Sets a value of the description's context.
+     *
+     * @throws IllegalArgumentException if the driver lists its settings, and this is none of them
+     */
+    public void setStrict(String setting, long value) {
+        if (settingNames != null) {
+            Settings.refuseOthers("the queue's context", Map.of(setting, value), settingNames);
+        }
+        set(setting, value);
+    }
+
+    /** Sets a value if the description's context has it, so that a misspelt name goes unnoticed. Prefer {@link #setStrict}. */
     public void set(String setting, long value) {
         settings.put(setting, value);
     }

@@ -1,9 +1,9 @@
 package org.ringsmith.uverbs;
 
 import java.lang.foreign.MemorySegment;
-import java.util.Set;
+import org.ringsmith.runtime.MemoryAccess;
 import org.ringsmith.runtime.MemoryRegion;
-import org.ringsmith.uverbs.abi.AccessFlags;
+import org.ringsmith.runtime.registration.Registrable;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.Handle;
 import org.ringsmith.uverbs.abi.MrReply;
@@ -16,14 +16,8 @@ final class Registration implements MemoryRegion {
     private final MrReply.Value keys;
     private volatile boolean closed;
 
-    Registration(Context context, MemorySegment memory, Set<Access> allowed) {
-        int access = Access.flags(allowed);
-        if (!memory.isNative() || memory.byteSize() == 0) {
-            throw new IllegalArgumentException("a device needs at least a byte of native memory; use an Arena");
-        }
-        if (memory.isReadOnly() && (access & AccessFlags.LOCAL_WRITE) != 0) {
-            throw new IllegalArgumentException("the memory is read-only; allow no access but REMOTE_READ");
-        }
+    Registration(Context context, MemorySegment memory, int access) {
+        Registrable.require(memory, access);
         this.context = context;
         this.memory = memory;
         MemorySegment request = Commands.buffer(RegMr.SIZE);
@@ -37,7 +31,7 @@ final class Registration implements MemoryRegion {
             context.holds.release(memory);
             throw e;
         }
-        if ((access & AccessFlags.LOCAL_WRITE) != 0) {
+        if ((access & MemoryAccess.LOCAL_WRITE) != 0) {
             context.writable.add(keys.lkey(), memory);
         }
     }

@@ -1,26 +1,24 @@
 package org.ringsmith.uverbs;
 
 import java.lang.foreign.MemorySegment;
-import java.util.EnumSet;
+import java.time.Duration;
 import java.util.List;
+import org.ringsmith.runtime.MemoryAccess;
 import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.RetryPolicy;
 import org.ringsmith.uverbs.abi.ModifyQp;
 import org.ringsmith.uverbs.abi.QpFields;
 import org.ringsmith.uverbs.abi.QpState;
 import org.ringsmith.uverbs.abi.Route;
 
-/** The requests that move a QP from state to state. The timers are those of {@code ibv_rc_pingpong}. */
+/** The requests that move a QP from state to state. */
 final class Transitions {
     static final int HOP_LIMIT = 64;
 
-    /** Codes of the InfiniBand specification, for 67 ms and for 0.64 ms. */
-    private static final int ACK_TIMEOUT = 14;
+    private static final long TIMEOUT_UNIT_NANOS = 4096;
+    private static final long DELAY_UNIT_NANOS = 10_000;
+    private static final int DELAY_CODES = 32;
 
-    private static final int RNR_DELAY = 12;
-    /** The most that ends: rxe takes 7 for "for ever", and would never report a dead peer. */
-    private static final int RETRIES = 6;
-
-    private static final int RNR_RETRY_FOREVER = 7;
     /** The peer must have room for this many reads and atomics, and does not say how much it has. */
     private static final int READS_IN_FLIGHT = 16;
 
@@ -30,11 +28,11 @@ final class Transitions {
         MemorySegment request = to(QpState.INIT, QpFields.PKEY_INDEX | QpFields.PORT | QpFields.ACCESS);
         ModifyQp.setPort(request, 0, context.portNumber);
         // Each memory region says what a peer may do.
-        ModifyQp.setAccess(request, 0, Access.flags(EnumSet.allOf(Access.class)));
+        ModifyQp.setAccess(request, 0, MemoryAccess.ALL);
         return request;
     }
 
-    static MemorySegment toReadyToReceive(Context context, QpAddress peer) {
+    static MemorySegment toReadyToReceive(Context context, QpAddress peer, RetryPolicy retries) {
         MemorySegment request = to(
                 QpState.READY_TO_RECEIVE,
                 QpFields.ROUTE
@@ -57,11 +55,11 @@ final class Transitions {
         ModifyQp.setDestQpn(request, 0, peer.qpNum());
         ModifyQp.setRqPsn(request, 0, peer.psn());
         ModifyQp.setMaxDestRdAtomic(request, 0, Math.min(context.limits.maxQpRdAtom(), 128));
-        ModifyQp.setMinRnrTimer(request, 0, RNR_DELAY);
+        ModifyQp.setMinRnrTimer(request, 0, delayCode(retries.rnrDelay()));
         return request;
     }
 
-    static MemorySegment toReadyToSend(Context context, int psn) {
+    static MemorySegment toReadyToSend(Context context, int psn, RetryPolicy retries) {
         MemorySegment request = to(
                 QpState.READY_TO_SEND,
                 QpFields.TIMEOUT
@@ -69,12 +67,31 @@ final class Transitions {
                         | QpFields.RNR_RETRY
                         | QpFields.SQ_PSN
                         | QpFields.MAX_RD_ATOMIC);
-        ModifyQp.setTimeout(request, 0, ACK_TIMEOUT);
-        ModifyQp.setRetryCount(request, 0, RETRIES);
-        ModifyQp.setRnrRetry(request, 0, RNR_RETRY_FOREVER);
+        ModifyQp.setTimeout(request, 0, timeoutCode(retries.ackTimeout()));
+        ModifyQp.setRetryCount(request, 0, retries.retries());
+        ModifyQp.setRnrRetry(request, 0, retries.rnrRetries());
         ModifyQp.setSqPsn(request, 0, psn);
         ModifyQp.setMaxRdAtomic(request, 0, Math.min(context.limits.maxQpInitRdAtom(), READS_IN_FLIGHT));
         return request;
+    }
+
+    /** InfiniBand's code for at least that time: the unit is doubled so many times. Code 0 would mean "for ever". */
+    static int timeoutCode(Duration timeout) {
+        int code = 1;
+        while (TIMEOUT_UNIT_NANOS << code < timeout.toNanos()) {
+            code++;
+        }
+        return code;
+    }
+
+    /** Likewise. From code 1 on the units go 1, 2, 3, 4, 6, 8, 12 and so on, and code 0 follows 31. */
+    static int delayCode(Duration delay) {
+        long units = Math.ceilDiv(delay.toNanos(), DELAY_UNIT_NANOS);
+        int code = 1;
+        while (units > (code == 1 ? 1 : (2L + code % 2) << (code / 2 - 1))) {
+            code++;
+        }
+        return code % DELAY_CODES;
     }
 
     /** A datagram QP has no peer to wait for, so it takes all three steps at once. */

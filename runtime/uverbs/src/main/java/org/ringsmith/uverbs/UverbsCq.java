@@ -46,7 +46,8 @@ public final class UverbsCq implements AutoCloseable {
                 CqReply.SIZE,
                 driverReply,
                 errno -> context.failure("create a completion queue on", errno));
-        return new NewQueue(context.commands.node(), CqReply.handle(reply, 0), driverReply);
+        return new NewQueue(
+                context.commands.node(), CqReply.handle(reply, 0), driverReply, context.settingNames(Driver.Role.CQ));
     }
 
     private CompletionQueue attach() {

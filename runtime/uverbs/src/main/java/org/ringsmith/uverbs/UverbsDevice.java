@@ -3,27 +3,28 @@ package org.ringsmith.uverbs;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Feature;
+import org.ringsmith.runtime.MemoryAccess;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RdmaDevice;
+import org.ringsmith.runtime.RetryPolicy;
 import org.ringsmith.runtime.SharedRecvQueue;
 
 /**
  * An open Linux RDMA device with one protection domain. Any thread may call its methods. What the kernel refuses is a
  * {@link UverbsException}, and use after closing an {@link IllegalStateException}.
  *
- * <p>Each {@code open} method gives what its {@code create} method does, inside an object that can be closed by itself
- * and has what only a real device offers.
+ * <p>Each {@code open} method gives what its {@code create} method does, inside an object that can be closed by itself.
  */
 public final class UverbsDevice implements RdmaDevice {
     private final Context context;
@@ -111,10 +112,25 @@ public final class UverbsDevice implements RdmaDevice {
         return context.gid;
     }
 
-    /** Registers memory for every kind of access. See {@link #register(MemorySegment, Set)}. */
+    @Override
+    public int mtu() {
+        return context.mtu;
+    }
+
+    /** Registers memory for every kind of access. See {@link #register(MemorySegment, int)}. */
     @Override
     public MemoryRegion register(MemorySegment memory) {
-        return register(memory, EnumSet.allOf(Access.class));
+        return register(memory, MemoryAccess.ALL);
+    }
+
+    /**
+     * Registers memory for those kinds of access.
+     *
+     * @deprecated Use {@link #register(MemorySegment, int)}, which every device has.
+     */
+    @Deprecated
+    public MemoryRegion register(MemorySegment memory, Set<Access> allowed) {
+        return register(memory, Access.flags(allowed));
     }
 
     /**
@@ -124,10 +140,11 @@ public final class UverbsDevice implements RdmaDevice {
      * @throws IllegalArgumentException if the memory is empty, on the heap, of a confined arena, or read-only and open to
      *     writes
      */
-    public MemoryRegion register(MemorySegment memory, Set<Access> allowed) {
+    @Override
+    public MemoryRegion register(MemorySegment memory, int access) {
         synchronized (context) {
             context.requireOpen();
-            Registration region = new Registration(context, memory, allowed);
+            Registration region = new Registration(context, memory, access);
             context.regions.add(region);
             return region;
         }
@@ -197,6 +214,16 @@ public final class UverbsDevice implements RdmaDevice {
     }
 
     @Override
+    public boolean awaitEvent(CompletionQueue cq, long timeout, TimeUnit unit) throws InterruptedException {
+        return own(cq).awaitEvent(timeout, unit);
+    }
+
+    @Override
+    public void destroyCq(CompletionQueue cq) {
+        own(cq).close();
+    }
+
+    @Override
     public QueuePair createQp(QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq) {
         return openQp(Transport.RELIABLE, limits, sendCq, recvCq, null).queues();
     }
@@ -253,6 +280,21 @@ public final class UverbsDevice implements RdmaDevice {
     @Override
     public void connect(QueuePair qp, QpAddress peer) {
         own(qp).connect(peer);
+    }
+
+    @Override
+    public void connect(QueuePair qp, QpAddress peer, RetryPolicy retries) {
+        own(qp).connect(peer, retries);
+    }
+
+    @Override
+    public QpLimits limits(QueuePair qp) {
+        return own(qp).limits();
+    }
+
+    @Override
+    public void enterError(QueuePair qp) {
+        own(qp).enterError();
     }
 
     @Override

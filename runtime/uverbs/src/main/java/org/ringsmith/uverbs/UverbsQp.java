@@ -1,6 +1,7 @@
 package org.ringsmith.uverbs;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RetryPolicy;
 import org.ringsmith.uverbs.abi.Capacity;
 import org.ringsmith.uverbs.abi.Command;
 import org.ringsmith.uverbs.abi.CreateQp;
@@ -50,7 +52,8 @@ public final class UverbsQp implements AutoCloseable {
                 context.commands.run(
                         Command.CREATE_QP, request(limits), QpReply.SIZE, driverReply, errno -> refusal(limits, errno)),
                 0);
-        this.rings = new NewQueue(context.commands.node(), reply.handle(), driverReply);
+        this.rings = new NewQueue(
+                context.commands.node(), reply.handle(), driverReply, context.settingNames(Driver.Role.QP));
         try {
             Capacity.Value room = reply.capacity();
             this.granted = new QpLimits(
@@ -148,6 +151,12 @@ public final class UverbsQp implements AutoCloseable {
      * @throws IllegalStateException if it has been connected, or put in the error state, before
      */
     public void connect(QpAddress peer) {
+        connect(peer, RetryPolicy.DEFAULT);
+    }
+
+    /** The same, with other timeouts and counts of retries. */
+    public void connect(QpAddress peer, RetryPolicy retries) {
+        Objects.requireNonNull(retries, "retries");
         synchronized (context) {
             requireOpen();
             if (transport.datagram()) {
@@ -159,9 +168,9 @@ public final class UverbsQp implements AutoCloseable {
             context.requireWayTo(peer);
             IntFunction<UverbsException> failure =
                     errno -> Failures.routing("connect QP " + queues.qpNum(), context.gid, errno);
-            modify(Transitions.toReadyToReceive(context, peer), failure);
+            modify(Transitions.toReadyToReceive(context, peer, retries), failure);
             connectable = false;
-            modify(Transitions.toReadyToSend(context, firstPsn), failure);
+            modify(Transitions.toReadyToSend(context, firstPsn, retries), failure);
         }
     }
 
@@ -171,7 +180,7 @@ public final class UverbsQp implements AutoCloseable {
             requireOpen();
             modify(Transitions.toError(), errno -> context.failure("stop a QP of", errno));
             connectable = false;
-            queues.enterError();
+            queues.noteError();
         }
     }
 

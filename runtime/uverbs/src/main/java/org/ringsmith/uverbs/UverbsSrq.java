@@ -32,7 +32,8 @@ public final class UverbsSrq implements AutoCloseable {
                 driverReply,
                 errno -> context.failure("create a shared receive queue on", errno));
         this.granted = SrqReply.decode(reply, 0);
-        this.rings = new NewQueue(context.commands.node(), granted.handle(), driverReply);
+        this.rings = new NewQueue(
+                context.commands.node(), granted.handle(), driverReply, context.settingNames(Driver.Role.SRQ));
         this.queue = attach();
     }
 

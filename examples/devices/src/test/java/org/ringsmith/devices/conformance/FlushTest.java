@@ -56,8 +56,8 @@ class FlushTest {
         qp.received(Outcome.SUCCESS, 8);
         other.sent(0);
 
-        qp.pair.enterError();
-        qp.pair.enterError();
+        qp.pair.noteError();
+        qp.pair.noteError();
 
         List<Done> all = way.drain(rig.cq);
         boolean unsignaledToo = rig.card.flushesUnsignaledSends();
@@ -79,7 +79,7 @@ class FlushTest {
 
     @Test
     void requestsPostedLaterAreFlushedTooAndGiveTheirRoomBack() {
-        qp.pair.enterError();
+        qp.pair.noteError();
         for (Posting form : Posting.values()) {
             Map<String, String> doorbells = rig.shared.doorbells();
             form.post(qp, Wr.sends(0, 64).stream().map(wr -> wr.withFlags(0)).toList());
@@ -98,7 +98,7 @@ class FlushTest {
         Posting.LIST.post(qp, Wr.sends(0, 1));
         qp.sq.send(98, SendFlags.SIGNALED, 1, 8, 1);
         qp.rq.recv(99, 1, 8, 1);
-        qp.pair.enterError();
+        qp.pair.noteError();
         assertThat(way.ids(rig.cq)).containsExactly(0L);
 
         qp.sq.abort();
@@ -115,7 +115,7 @@ class FlushTest {
         Rig.Qp signaling = all.qp(5);
         Posting.LIST.post(signaling, Wr.send(0, 8).withFlags(0), Wr.send(1, 8).withFlags(0));
 
-        signaling.pair.enterError();
+        signaling.pair.noteError();
 
         assertThat(way.ids(all.cq)).containsExactly(0L, 1L);
     }
@@ -123,7 +123,7 @@ class FlushTest {
     @Test
     void aLateEntryForAFlushedRequestDoesNotReportItAgain() {
         Posting.LIST.post(qp, Wr.sends(0, 2));
-        qp.pair.enterError();
+        qp.pair.noteError();
         assertThat(way.ids(rig.cq)).containsExactly(0L, 1L);
 
         qp.sent(1);
@@ -134,7 +134,7 @@ class FlushTest {
     @Test
     void aRemovedQpOwesNothing() {
         Posting.LIST.post(qp, Wr.sends(0, 2));
-        qp.pair.enterError();
+        qp.pair.noteError();
 
         rig.cq.remove(5);
         Posting.LIST.post(rig.qp(5), Wr.sends(2, 4));
@@ -148,7 +148,7 @@ class FlushTest {
         Runnable post = () -> {
             for (int id = 0; id < total; id++) {
                 if (id == 10) {
-                    qp.pair.enterError();
+                    qp.pair.noteError();
                 }
                 for (long attempt = 0; qp.sq.send(id, SendFlags.SIGNALED, 1, 8, 1) == Post.FULL; attempt++) {
                     Backoff.DEFAULT.idle(attempt);

@@ -18,7 +18,6 @@ import org.ringsmith.devices.nvme.Outcome;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.device.Request;
-import org.ringsmith.runtime.device.Values;
 
 /** The generated host and the generated controller, against each other. */
 class NvmeRoundTripTest {
@@ -78,9 +77,10 @@ class NvmeRoundTripTest {
 
     /** Returns the cookie, which the test has also given as the block. */
     private long complete(Request command, Outcome outcome) {
-        long block = command.operand("lba");
+        long block = command.requireOperand("lba");
         assertThat(writer.write(
-                        command, new Values().set("outcome", outcome.code()).set("value", block + 1)))
+                        command,
+                        writer.newResults().set("outcome", outcome.code()).set("value", block + 1)))
                 .isTrue();
         assertThat(cq.next()).isTrue();
         assertThat(cq.cookie()).isEqualTo(block);

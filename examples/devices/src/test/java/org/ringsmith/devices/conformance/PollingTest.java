@@ -181,7 +181,7 @@ class PollingTest {
     void theErrorStateFlushesOnlyWhereTheDeviceDoesNot() {
         Posting.LIST.post(qp, Wr.sends(0, 2));
 
-        qp.pair.enterError();
+        qp.pair.noteError();
 
         assertThat(way.ids(rig.cq)).isEqualTo(card.flushesInSoftware() ? List.of(0L, 1L) : List.of());
     }

@@ -46,7 +46,7 @@ class GameTest {
     private static void assertPlaysItselfOnTheLoopback(BiFunction<RdmaDevice, Arena, Game> game, int size)
             throws Exception {
         try (Arena arena = Arena.ofShared();
-                Loopback device = new Loopback(new RxeSimulator()).start();
+                Loopback device = Loopback.strict(new RxeSimulator()).start();
                 ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 Socket toServer = new Socket(listener.getInetAddress(), listener.getLocalPort());
                 Socket toClient = listener.accept()) {

@@ -112,6 +112,18 @@ public abstract class CompletionWriter {
         return members == null ? new Values() : Values.of(members);
     }
 
+    /** How many completions the ring is sure to hold, however many entries and slots each takes. */
+    public final long capacity() {
+        return inPlace
+                ? Long.MAX_VALUE
+                : (depth - spareSlots) / (second == null ? 1 : 2) / (silentForms.isEmpty() ? 1 : 2);
+    }
+
+    /** Lets go of the queue that a request was read from, once that is destroyed. */
+    public final void forget(Request request) {
+        passed.remove(request.lane);
+    }
+
     /** Whether the host has left room for that many more entries. */
     public final boolean hasRoom(int entries) {
         // All that is unconsumed may lie in one of several rings.

@@ -13,6 +13,7 @@ import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
+import org.ringsmith.runtime.pages.Mirrors;
 
 /**
  * Reads what a host publishes on one work queue. One is generated for each queue whose entries can be told apart.
@@ -151,7 +152,7 @@ public abstract class RequestReader {
 
     /** Memory for the mirror queue. */
     protected static Regions mirrorRegions(List<RegionSpec> specs) {
-        Regions regions = Regions.allocate(specs, Arena.ofAuto());
+        Regions regions = Regions.allocate(specs, Mirrors.arena());
         specs.forEach(spec -> regions.put(spec.name(), message -> {}));
         return regions;
     }

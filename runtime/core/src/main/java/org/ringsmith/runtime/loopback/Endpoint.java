@@ -3,10 +3,14 @@ package org.ringsmith.runtime.loopback;
 import static org.ringsmith.runtime.loopback.Buffers.copy;
 import static org.ringsmith.runtime.loopback.Buffers.length;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.runtime.MemoryAccess;
+import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
@@ -16,79 +20,93 @@ import org.ringsmith.runtime.device.Values;
 /** The device's end of one QP: it executes the send queue's requests, and takes the messages of other QPs. */
 abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
     final QueuePair host;
+    final QpAddress address;
+    final QpLimits limits;
+    final QpState state;
     final Port sends;
     final Port receives;
-    final MemoryTable memory;
+    final Arena rings;
+    final Network network;
     /** The memory of the request that is being executed. */
     final List<MemorySegment> local = new ArrayList<>();
 
-    private final boolean signalAll;
+    boolean paused;
+    boolean cutOff;
+
     private final List<MemorySegment> inbox = new ArrayList<>();
-    private boolean failed;
 
     /** What an endpoint of either kind is made of. */
-    record Parts(QueuePair host, Port sends, Port receives, MemoryTable memory, boolean signalAll) {}
+    record Parts(
+            QueuePair host, QpLimits limits, QpState state, Port sends, Port receives, Arena rings, Network network) {}
 
-    Endpoint(Parts parts) {
+    Endpoint(Parts parts, boolean reliable) {
         this.host = parts.host();
+        this.address = parts.network().newAddress(host.qpNum(), reliable);
+        this.limits = parts.limits();
+        this.state = parts.state();
         this.sends = parts.sends();
         this.receives = parts.receives();
-        this.memory = parts.memory();
-        this.signalAll = parts.signalAll();
+        this.rings = parts.rings();
+        this.network = parts.network();
     }
-
-    abstract boolean isReadyToSend();
 
     /** Whether its sends wait for the same receives as those of other QPs. */
     boolean competesForReceives() {
         return false;
     }
 
-    /** Null while the peer is not ready. A success has been completed. */
+    /** Null while it waits for the peer. A success has been completed. */
     abstract @Nullable WcStatus execute(Request request);
 
     final boolean hasFailed() {
-        return failed;
+        return state.failed;
     }
 
-    /** As on a card, an error stops the QP, and all that follows is flushed. */
-    final void enterError() {
-        failed = true;
-        host.enterError();
+    /** As on a card, an error stops the QP, and all that follows is flushed. A card does not tell the host's queues. */
+    final void stop() {
+        state.failed = true;
+        if (!network.strict) {
+            host.noteError();
+        }
     }
 
     /** Ends one request if it can, and says whether it did. */
     final boolean step() {
-        if (failed) {
+        if (hasFailed()) {
             return receives.flush() || sends.flush();
         }
-        // Room for two: both completions of a send may go to the same queue.
-        if (!isReadyToSend() || !sends.peek() || !sends.completions.hasRoom(2)) {
+        boolean ready = network.strict ? state.announced : state.ready;
+        if (!ready || paused || !sends.peek() || !sends.hasRoom()) {
             return false;
         }
         local.clear();
-        WcStatus status = sends.injected.isEmpty() ? execute(sends.request) : sends.injected.pop();
-        if (status != null && status != WcStatus.SUCCESS) {
-            sends.fail(status);
-            enterError();
+        Port.Fault fault = sends.injected.peek();
+        WcStatus status = fault == null || fault.afterEffect() ? execute(sends.request) : fault.status();
+        if (status == null) {
+            return false;
         }
-        return status != null;
+        sends.injected.poll();
+        if (status != WcStatus.SUCCESS) {
+            sends.fail(status);
+            stop();
+        }
+        return true;
     }
 
-    /** Adds the request's inline bytes and buffers to {@code local}, and says whether their keys cover them. */
-    final boolean gather(Request request) {
+    /** Adds the request's inline bytes and buffers to {@code local}, and says whether their keys open them to that access. */
+    final boolean gather(Request request, int access) {
         if (request.inlineBytes().byteSize() > 0) {
             local.add(request.inlineBytes());
         }
-        return memory.findAll(request.sges(), local);
+        return network.memory.findAll(request.sges(), access, local);
     }
 
     /** Why the receive at the head cannot take a message of that length; null if it can. */
     final @Nullable WcStatus objection(long length) {
         inbox.clear();
         if (!receives.injected.isEmpty()) {
-            return receives.injected.pop();
-        } else if (!memory.findAll(receives.request.sges(), inbox)) {
+            return receives.injected.pop().status();
+        } else if (!network.memory.findAll(receives.request.sges(), MemoryAccess.LOCAL_WRITE, inbox)) {
             return WcStatus.LOC_PROT_ERR;
         }
         return length > length(inbox) ? WcStatus.LOC_LEN_ERR : null;
@@ -103,39 +121,37 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
     }
 
     /** Ends the receive that had no {@link #objection}. */
-    final void accept(List<MemorySegment> message) {
-        receives.complete(message, inbox);
+    final void accept(Endpoint sender) {
+        receives.complete(sender.local, inbox, sender.solicits());
+    }
+
+    /** Whether the request that is being executed wakes a peer that waits for solicited completions. */
+    final boolean solicits() {
+        return sends.request.operand("solicited") != 0;
     }
 
     final void failReceive(WcStatus status) {
         receives.fail(status);
-        enterError();
+        stop();
     }
 
     final WcStatus succeed(WcOpcode opcode, long length) {
-        if (isSignaled()) {
-            sends.success(opcode, length).set("with_imm", hasImm(sends.request) ? 1 : 0);
-            sends.complete();
-        } else {
-            sends.pass();
-        }
-        return WcStatus.SUCCESS;
+        return succeed(opcode, length, List.of());
     }
 
-    /** Ends a read or an atomic, whose answer goes to {@code local}. */
-    final WcStatus succeed(WcOpcode opcode, List<MemorySegment> answer) {
-        if (isSignaled()) {
-            sends.success(opcode, length(answer));
-            sends.complete(answer, local);
+    /** Ends a request that has had its effect, unless a fault was to follow that. The answer goes to {@code local}. */
+    final WcStatus succeed(WcOpcode opcode, long length, List<MemorySegment> answer) {
+        if (!sends.injected.isEmpty()) {
+            return sends.injected.getFirst().status();
+        }
+        if (limits.signalAll() || sends.request.operand("signaled") != 0) {
+            sends.success(opcode, length).set("with_imm", hasImm(sends.request) ? 1 : 0);
+            sends.complete(answer, local, false);
         } else {
             copy(answer, local);
             sends.pass();
         }
         return WcStatus.SUCCESS;
-    }
-
-    private boolean isSignaled() {
-        return signalAll || sends.request.operand("signaled") != 0;
     }
 
     private static boolean hasImm(Request request) {

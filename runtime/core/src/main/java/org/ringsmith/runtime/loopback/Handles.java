@@ -17,15 +17,21 @@ final class Handles {
 
     private final Set<AddressHandle> live = new HashSet<>();
     private final Set<Long> destroyed = new HashSet<>();
+    /** Those that lead to another port than the device's own. */
+    private final Set<Long> astray = new HashSet<>();
+
     private int count;
 
-    AddressHandle create() {
+    AddressHandle create(boolean leadsHere) {
         int number = count++;
         long half = Integer.toUnsignedLong(Integer.expand(number, EVEN_BITS) | Integer.expand(~number, ~EVEN_BITS));
         long[] words = new long[WORDS];
         Arrays.fill(words, (half << Integer.SIZE) | half);
         AddressHandle handle = AddressHandle.ofWords(words);
         live.add(handle);
+        if (!leadsHere) {
+            astray.add(handle.word(0));
+        }
         return handle;
     }
 
@@ -40,13 +46,22 @@ final class Handles {
 
     /** Whether the datagram's handle can be a destroyed one, and no live one. */
     boolean isDestroyed(Request datagram) {
-        if (destroyed.isEmpty()) {
+        return isOneOf(destroyed, datagram);
+    }
+
+    /** Whether it can be one that leads to another port, and none that leads here. */
+    boolean isAstray(Request datagram) {
+        return isOneOf(astray, datagram);
+    }
+
+    private boolean isOneOf(Set<Long> words, Request datagram) {
+        if (words.isEmpty()) {
             return false;
         }
         long bits = IntStream.range(0, WORDS)
                 .mapToLong(word -> datagram.operand("to.word" + word))
                 .reduce(0, (a, b) -> a | b);
-        return live.stream().noneMatch(handle -> (bits & ~handle.word(0)) == 0)
-                && destroyed.stream().anyMatch(word -> (bits & ~word) == 0);
+        return live.stream().noneMatch(handle -> !words.contains(handle.word(0)) && (bits & ~handle.word(0)) == 0)
+                && words.stream().anyMatch(word -> (bits & ~word) == 0);
     }
 }

@@ -1,179 +1,233 @@
 package org.ringsmith.runtime.loopback;
 
+import static org.ringsmith.runtime.loopback.QueueSettings.ringDepth;
+
 import java.lang.foreign.Arena;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Driver;
 import org.ringsmith.runtime.Feature;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RecvQueue;
 import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.SharedRecvQueue;
-import org.ringsmith.runtime.device.CompletionWriter;
+import org.ringsmith.runtime.device.RequestReader;
 import org.ringsmith.runtime.device.Simulator;
+import org.ringsmith.runtime.pages.Mirrors;
 
-/** Makes both sides of a loopback device's queues: it chooses their settings, and allocates their regions. */
+/** Makes both sides of a loopback device's queues, each in an arena of its own. */
 final class QueueFactory {
-    /** Some rings have no smaller size. */
-    private static final int LEAST_DEPTH = 64;
+    /** A ring may keep a slot free, and a completion may take two entries of two slots. */
+    private static final int MOST_DOUBLINGS = 3;
 
     private final Simulator simulator;
     private final Driver driver;
-    private final Map<String, Long> common;
-    private final Arena arena;
-    private final MemoryTable memory;
-    private final IdentityHashMap<CompletionQueue, CompletionWriter> writers = new IdentityHashMap<>();
+    private final QueueSettings settings;
+    private final Network network;
     private int lastSrqNumber;
+    private @Nullable Boolean hidesAtomicLength;
 
-    /** The address handles that datagram QPs send with. */
-    final Handles handles = new Handles();
+    /** What is asked of a new QP. {@code qkey} is null for a reliable one, and {@code overrides} are the caller's settings. */
+    record Order(
+            QpLimits limits,
+            @Nullable Integer qkey,
+            Cq sendCq,
+            Cq recvCq,
+            @Nullable Srq srq,
+            Map<String, Long> overrides) {}
 
-    /** Both sides of a shared receive queue. */
-    record Shared(SharedRecvQueue host, long number, Head head, Arena rings) {}
-
-    /** {@code common} are settings for every queue. */
-    QueueFactory(Simulator simulator, Map<String, Long> common, Arena arena, MemoryTable memory) {
+    QueueFactory(Simulator simulator, QueueSettings settings, Network network) {
         this.simulator = simulator;
         this.driver = simulator.driver();
-        this.common = Map.copyOf(common);
-        this.arena = arena;
-        this.memory = memory;
+        this.settings = settings;
+        this.network = network;
     }
 
-    CompletionQueue createCq(int depth) {
-        Map<String, Long> settings = settings(Map.of("cqn", writers.size() + 1L, "depth", ringDepth(depth)));
-        Regions regions = allocate(driver.cqRegions(settings), arena).withMemory(memory.ofHost);
-        CompletionQueue cq = driver.createCq(settings, regions);
-        writers.put(cq, simulator.completionWriter(settings, regions, cq));
-        return cq;
+    Cq createCq(int number, int depth) {
+        if (!network.strict) {
+            return createCq(number, depth, ringDepth(depth));
+        }
+        if (depth < 1) {
+            throw new IllegalArgumentException("a completion queue's depth must be at least 1, not " + depth);
+        }
+        // The device must find room for two more, or it would wait where it should overrun.
+        long wanted = depth + 2L;
+        String refusal = driver.name() + " has no completion queue for " + depth + " completions: ";
+        long room = 0;
+        for (int doublings = 0; doublings < MOST_DOUBLINGS; doublings++) {
+            long slots = ringDepth(wanted) << doublings;
+            Cq created = explained(refusal, () -> createCq(number, depth, slots));
+            room = created.writer().capacity();
+            if (room >= wanted) {
+                return created;
+            }
+            created.free();
+        }
+        throw new IllegalArgumentException(refusal + Capacity.takes(Math.max(room - 2, 0), "of them", "depth"));
     }
 
-    Shared createSrq(int depth, int maxSge) {
+    private Cq createCq(int number, int depth, long slots) {
+        Map<String, Long> values = settings.ofCq(number, slots);
+        return inNewArena(rings -> {
+            Regions regions = allocate(driver.cqRegions(values), rings).withMemory(network.memory.ofHost);
+            CompletionQueue cq = driver.createCq(values, regions);
+            StrictCompletionQueue strict = network.strict
+                    ? new StrictCompletionQueue(cq, new Backlog(driver.name() + " completion queue " + number, depth))
+                    : null;
+            return new Cq(number, cq, strict, simulator.completionWriter(values, regions, cq), rings);
+        });
+    }
+
+    Srq createSrq(int depth, int maxSge) {
         if (depth < 1 || maxSge < 0) {
             throw new IllegalArgumentException(
                     "a shared receive queue's depth must be at least 1, and its number of buffers at least 0");
         }
         long number = ++lastSrqNumber;
-        String refusal = driver.name() + " has no shared receive queue for " + depth + " receives of " + maxSge
-                + (maxSge == 1 ? " buffer: " : " buffers: ");
+        String refusal = driver.name() + " has no shared receive queue for " + depth + " receives of "
+                + Capacity.buffers(maxSge) + ": ";
         int room = 0;
         // Some queues keep a slot free, and need the second size.
         for (long slots : List.of(ringDepth(depth - 1L), 2 * ringDepth(depth - 1L))) {
-            Shared created;
+            Srq created;
             try {
-                created = createSrq(
-                        number, settings(Map.of("srqn", number, "srq_depth", slots, "max_srq_sge", (long) maxSge)));
+                created = createSrq(number, depth, maxSge, slots);
             } catch (IllegalArgumentException e) {
                 if (room == 0) {
                     throw new IllegalArgumentException(refusal + e.getMessage(), e);
                 }
                 break;
             }
-            room = Capacity.of(created.host(), depth, maxSge);
+            room = Capacity.of(created.generated(), depth, maxSge);
             if (room == depth) {
                 return created;
             }
             created.rings().close();
         }
-        throw new IllegalArgumentException(refusal + "it takes " + room
-                + " of them. Ask for less, or let the description size the queue by srq_depth and max_srq_sge");
+        throw new IllegalArgumentException(refusal + Capacity.takes(room, "of them", "srq_depth and max_srq_sge"));
     }
 
-    /** It has an arena of its own, so that it can be closed before the device is. */
-    private Shared createSrq(long number, Map<String, Long> settings) {
+    private Srq createSrq(long number, int depth, int maxSge, long slots) {
+        Map<String, Long> values = settings.ofSrq(number, slots, maxSge);
+        return inNewArena(rings -> {
+            Regions regions = allocate(driver.srqRegions(values), rings);
+            Head head = new Head(Mirrors.in(rings, () -> simulator.srqReader(values, regions)), true);
+            SharedRecvQueue srq = driver.createSrq(values, regions);
+            StrictRecvQueue.Shared strict =
+                    network.strict ? new StrictRecvQueue.Shared(srq, depth, maxSge, rings.scope()) : null;
+            return new Srq(number, depth, maxSge, srq, strict, head, rings);
+        });
+    }
+
+    /** The caller adds it to the network. */
+    Endpoint createQp(Order order) {
+        Map<String, Long> values =
+                settings.ofQp(network.freeQpNumber(), order.limits, order.qkey, order.srq, order.overrides);
+        if (network.find(values.getOrDefault("qpn", 0L).intValue()) != null) {
+            throw new IllegalArgumentException("the QP number " + values.get("qpn") + " is taken");
+        }
+        Endpoint.Parts parts = inNewArena(rings -> createQp(order, values, rings));
+        return isSet(values, "datagram") && driver.supports(Feature.DATAGRAMS)
+                ? new DatagramEndpoint(parts, values.getOrDefault("qkey", 0L).intValue())
+                : new ReliableEndpoint(parts, () -> hidesAtomicLength(values));
+    }
+
+    private Endpoint.Parts createQp(Order order, Map<String, Long> values, Arena rings) {
+        Srq srq = order.srq;
+        Regions regions = allocate(driver.qpRegions(values), rings);
+        Head sendHead = new Head(Mirrors.in(rings, () -> simulator.sendReader(values, regions)), false);
+        Head recvHead = srq == null
+                ? new Head(Mirrors.in(rings, () -> simulator.recvReader(values, regions)), false)
+                : srq.head();
+        QueuePair qp = srq == null
+                ? driver.createQp(values, order.sendCq.generated(), order.recvCq.generated(), regions)
+                : driver.createQp(values, order.sendCq.generated(), order.recvCq.generated(), srq.generated(), regions);
+        QpLimits granted = granted(order, isSet(values, "sig_all"));
+        QpState state = new QpState();
+        StrictSendQueue sq = null;
+        StrictRecvQueue rq = srq == null ? null : srq.strict();
+        if (network.strict) {
+            requireFit(qp, order);
+            sq = new StrictSendQueue(qp.sendQueue(), granted, state, rings.scope());
+            RecvQueue own = qp.recvQueue();
+            if (srq == null) {
+                rq = new StrictRecvQueue(own, granted.recvDepth(), granted.maxRecvSge(), state, rings.scope());
+                own = rq;
+            }
+            qp = new QueuePair(qp.qpNum(), sq, own);
+        }
+        Port sends = new Port(sendHead, qp.qpNum(), state, order.sendCq, sq);
+        Port receives = new Port(recvHead, qp.qpNum(), state, order.recvCq, rq);
+        return new Endpoint.Parts(qp, granted, state, sends, receives, rings, network);
+    }
+
+    private static QpLimits granted(Order order, boolean signalAll) {
+        QpLimits asked = order.limits;
+        return new QpLimits(
+                asked.sendDepth(),
+                order.srq == null ? asked.recvDepth() : order.srq.depth(),
+                asked.maxSendSge(),
+                order.srq == null ? asked.maxRecvSge() : order.srq.maxSge(),
+                asked.maxInline(),
+                signalAll);
+    }
+
+    private void requireFit(QueuePair qp, Order order) {
+        if (network.find(qp.qpNum()) != null) {
+            throw new IllegalArgumentException(
+                    "the QP number " + qp.qpNum() + " is taken; let the description number its QPs by qpn");
+        }
+        String shortfall = Capacity.shortfall(qp, order.limits);
+        if (shortfall != null) {
+            order.sendCq.generated().remove(qp.qpNum());
+            order.recvCq.generated().remove(qp.qpNum());
+            throw new IllegalArgumentException(driver.name() + " has no QP with " + order.limits + ": " + shortfall);
+        }
+    }
+
+    /** It is tried out once, on a spare QP with those settings. */
+    private boolean hidesAtomicLength(Map<String, Long> values) {
+        if (hidesAtomicLength == null) {
+            try (Arena scratch = Arena.ofConfined()) {
+                Map<String, Long> ofCq = settings.ofCq(1, ringDepth(1));
+                CompletionQueue cq = driver.createCq(ofCq, allocate(driver.cqRegions(ofCq), scratch));
+                Regions regions = allocate(driver.qpRegions(values), scratch);
+                RequestReader reader = simulator.sendReader(values, regions);
+                hidesAtomicLength = Capacity.hidesAtomicLength(
+                        driver.createQp(values, cq, cq, regions).sendQueue(), reader);
+            }
+        }
+        return hidesAtomicLength;
+    }
+
+    private static boolean isSet(Map<String, Long> values, String name) {
+        return values.getOrDefault(name, 0L) != 0;
+    }
+
+    private static <T> T explained(String refusal, Supplier<T> create) {
+        try {
+            return create.get();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(refusal + e.getMessage(), e);
+        }
+    }
+
+    /** The arena is closed if creating fails. */
+    private static <T> T inNewArena(Function<Arena, T> create) {
         Arena rings = RingArena.open();
         try {
-            Regions regions = allocate(driver.srqRegions(settings), rings);
-            Head head = new Head(simulator.srqReader(settings, regions), true);
-            return new Shared(driver.createSrq(settings, regions), number, head, rings);
+            return create.apply(rings);
         } catch (RuntimeException e) {
             rings.close();
             throw e;
         }
-    }
-
-    /** {@code network} has the device's QPs by their numbers; the caller adds the new one. */
-    Endpoint createQp(
-            QpLimits limits,
-            CompletionQueue sendCq,
-            CompletionQueue recvCq,
-            @Nullable Shared srq,
-            Map<String, Long> overrides,
-            Map<Integer, Endpoint> network) {
-        Map<String, Long> settings = settings(Map.of(
-                "qpn", (long) freeQpNumber(network),
-                "datagram", 0L,
-                "max_send_sge", (long) limits.maxSendSge(),
-                "max_inline", (long) limits.maxInline(),
-                "sig_all", limits.signalAll() ? 1L : 0L));
-        settings.putIfAbsent("rq_depth", ringDepth(srq == null ? limits.recvDepth() : 1));
-        settings.putIfAbsent("max_recv_sge", srq == null ? limits.maxRecvSge() : 1L);
-        if (srq != null) {
-            settings.put("srqn", srq.number());
-        }
-        settings.putAll(overrides);
-        if (network.containsKey(settings.getOrDefault("qpn", 0L).intValue())) {
-            throw new IllegalArgumentException("the QP number " + settings.get("qpn") + " is taken");
-        }
-        if (!settings.containsKey("sq_depth")) {
-            settings.put("sq_depth", sendDepth(limits.sendDepth(), settings));
-        }
-        Regions regions = allocate(driver.qpRegions(settings), arena);
-        CompletionWriter sendWriter = writer(sendCq);
-        CompletionWriter recvWriter = writer(recvCq);
-        Head sendHead = new Head(simulator.sendReader(settings, regions), false);
-        Head recvHead = srq == null ? new Head(simulator.recvReader(settings, regions), false) : srq.head();
-        QueuePair qp = srq == null
-                ? driver.createQp(settings, sendCq, recvCq, regions)
-                : driver.createQp(settings, sendCq, recvCq, srq.host(), regions);
-        Port sends = new Port(sendHead, qp.qpNum(), sendCq, sendWriter);
-        Port receives = new Port(recvHead, qp.qpNum(), recvCq, recvWriter);
-        Endpoint.Parts parts = new Endpoint.Parts(qp, sends, receives, memory, isSet(settings, "sig_all"));
-        return isSet(settings, "datagram") && driver.supports(Feature.DATAGRAMS)
-                ? new DatagramEndpoint(parts, settings.getOrDefault("qkey", 0L).intValue(), network, handles)
-                : new ReliableEndpoint(parts);
-    }
-
-    /** The slots of a ring that takes so many requests. Some devices keep many slots free. */
-    private long sendDepth(int requests, Map<String, Long> settings) {
-        long depth = Math.max(
-                ringDepth((long) requests * simulator.maxSendSpan()), ringDepth(simulator.leastSendDepth() - 1));
-        Map<String, Long> trial = new HashMap<>(settings);
-        trial.put("sq_depth", depth);
-        try (Arena scratch = Arena.ofConfined()) {
-            Regions regions = Regions.allocate(driver.qpRegions(trial), scratch);
-            return simulator.sendReader(trial, regions).capacity() < requests ? 2 * depth : depth;
-        }
-    }
-
-    private Map<String, Long> settings(Map<String, Long> usual) {
-        Map<String, Long> settings = new HashMap<>(usual);
-        settings.putAll(common);
-        return settings;
-    }
-
-    private static boolean isSet(Map<String, Long> settings, String name) {
-        return settings.getOrDefault(name, 0L) != 0;
-    }
-
-    /** Numbers are used again, as some devices have few. Those below 2 are special on every RDMA device. */
-    private static int freeQpNumber(Map<Integer, Endpoint> network) {
-        return IntStream.iterate(2, number -> number + 1)
-                .filter(number -> !network.containsKey(number))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    /** A power of two above the wanted count, since some rings keep a slot free. */
-    private static long ringDepth(long wanted) {
-        return Math.max(LEAST_DEPTH, 2 * Long.highestOneBit(wanted));
     }
 
     private static Regions allocate(List<RegionSpec> specs, Arena arena) {
@@ -181,13 +235,5 @@ final class QueueFactory {
         // The device watches the rings, so a doorbell that is a call has nothing to do.
         specs.forEach(spec -> regions.put(spec.name(), message -> {}));
         return regions;
-    }
-
-    private CompletionWriter writer(CompletionQueue cq) {
-        CompletionWriter writer = writers.get(cq);
-        if (writer == null) {
-            throw new IllegalArgumentException("the completion queue is not one of this device");
-        }
-        return writer;
     }
 }

@@ -6,17 +6,12 @@ import static org.ringsmith.examples.real.checks.Checks.expectEqual;
 import static org.ringsmith.examples.real.checks.Checks.expectThrows;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
-import org.ringsmith.runtime.MemoryRegion;
-import org.ringsmith.runtime.SendFlags;
-import org.ringsmith.runtime.WcOpcode;
-import org.ringsmith.runtime.WcStatus;
 
 /** Use after closing is an exception, and closing leaves nothing behind. */
 final class ClosingChecks {
@@ -26,7 +21,6 @@ final class ClosingChecks {
         checks.run("use of a closed device throws", ClosingChecks::closedDevice);
         checks.run("use of a closed QP, queue or region throws", ClosingChecks::closedParts);
         checks.run("closing stops threads that post, poll and wait", ClosingChecks::closedUnderThreads);
-        checks.run("an arena cannot close while its memory is registered", ClosingChecks::heldArena);
         checks.run("closing leaves no mapping, file or pinned page", ClosingChecks::nothingLeft);
     }
 
@@ -107,26 +101,6 @@ final class ClosingChecks {
         });
         Thread.ofPlatform().daemon().start(task);
         return task;
-    }
-
-    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is checked.
-    private static void heldArena() throws InterruptedException {
-        try (Link link = new Link(End.LIMITS)) {
-            End a = link.a;
-            Arena arena = Arena.ofShared();
-            MemoryRegion region = link.device.register(arena.allocate(8));
-            long addr = region.segment().address();
-            int rkey = region.rkey();
-            expectThrows(IllegalStateException.class, "", arena::close);
-            a.post(a.sq.rdmaWrite(1, SendFlags.SIGNALED, addr, rkey, a.addr, 8, a.lkey));
-            a.completed(1, WcOpcode.RDMA_WRITE);
-            expectEqual(region.segment().mismatch(a.model.asSlice(0, 8)), -1L);
-
-            region.close();
-            arena.close();
-            a.post(a.sq.rdmaWrite(2, SendFlags.SIGNALED, addr, rkey, a.addr, 8, a.lkey));
-            a.ended(2, WcStatus.REM_ACCESS_ERR);
-        }
     }
 
     private static void nothingLeft() throws IOException {

@@ -2,6 +2,9 @@ package org.ringsmith.examples.real.checks;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
+import org.ringsmith.devices.rxe.RxeAttachment;
+import org.ringsmith.uverbs.UverbsDevice;
 
 /** Runs every check in one JVM, as starting one is slow in the guest. */
 public final class GuestChecks {
@@ -19,6 +22,11 @@ public final class GuestChecks {
         RingChecks.run(checks);
         DatagramChecks.run(checks);
         SharedReceiveChecks.run(checks);
+        for (Parity.Case each : Parity.cases()) {
+            checks.run(
+                    "as on the loopback: " + each.name(),
+                    () -> each.run(UverbsDevice.open(new RxeAttachment()), Set.of()));
+        }
         ClosingChecks.run(checks);
         RefusalChecks.run(checks);
         ApplicationChecks.run(checks);

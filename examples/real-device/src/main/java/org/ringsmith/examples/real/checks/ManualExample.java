@@ -4,11 +4,15 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.TimeUnit;
 import org.ringsmith.devices.rxe.RxeAttachment;
+import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Destination;
 import org.ringsmith.runtime.Grh;
+import org.ringsmith.runtime.MemoryAccess;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RdmaDevice;
 import org.ringsmith.runtime.SendFlags;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.uverbs.UverbsCq;
@@ -24,21 +28,22 @@ final class ManualExample {
 
     static String run() throws InterruptedException {
         try (Arena arena = Arena.ofShared();
-                UverbsDevice device = UverbsDevice.open(new RxeAttachment());
-                UverbsCq cq = device.openCq(16);
-                UverbsQp qp = device.openQp(QpLimits.of(8), cq, cq)) {
-            qp.connect(qp.address()); // to itself; a peer's address would come over TCP
+                RdmaDevice device = UverbsDevice.open(new RxeAttachment())) {
+            CompletionQueue cq = device.createCq(16);
+            QueuePair qp = device.createQp(QpLimits.of(8), cq, cq);
+            byte[] address = device.address(qp).toBytes(); // its own; a peer's would come over TCP
+            device.connect(qp, QpAddress.fromBytes(address));
             MemorySegment buffer = arena.allocate(128);
             buffer.setString(0, "hello");
-            MemoryRegion region = device.register(buffer);
+            MemoryRegion region = device.register(buffer, MemoryAccess.REMOTE_WRITE);
 
-            cq.queue().arm(false);
-            SendQueue sq = qp.queues().sendQueue();
+            cq.arm(false);
+            SendQueue sq = qp.sendQueue();
             long addr = buffer.address();
             sq.rdmaWrite(1, SendFlags.SIGNALED, addr + 64, region.rkey(), addr, 6, region.lkey());
             sq.publish();
 
-            boolean done = cq.awaitEvent(10, TimeUnit.SECONDS) && cq.queue().next();
+            boolean done = device.awaitEvent(cq, 10, TimeUnit.SECONDS) && cq.next();
             return done ? buffer.getString(64) : "timed out";
         }
     }

@@ -119,8 +119,12 @@ final class RefusalChecks {
 
         @Override
         public void attachCq(NewQueue cq) {
-            RXE.attachCq(cq);
-            cq.regions().put("dbrec", cq.allocate(8)).put("db", cq.allocate(8));
+            expectThrows(IllegalArgumentException.class, "no setting 'slot_size'", () -> RXE.attachCq(cq));
+            cq.setStrict("depth", 1);
+            cq.regions()
+                    .put("ring", Arena.ofAuto().allocate(64, 64))
+                    .put("dbrec", cq.allocate(8))
+                    .put("db", cq.allocate(8));
         }
 
         @Override

@@ -65,8 +65,8 @@ class AddedOperandsTest {
     @Test
     void aDeviceThatAddsToVerbsKeepsItsListsBuilderAndLoopback(@TempDir Path folder) throws Exception {
         Caller.run(DEVICE, folder, """
-                try (Arena arena = Arena.ofConfined();
-                        var device = new org.ringsmith.runtime.loopback.Loopback(new AcmeSimulator())) {
+                try (Arena arena = Arena.ofShared();
+                        var device = org.ringsmith.runtime.loopback.Loopback.strict(new AcmeSimulator())) {
                     var sent = device.createCq(8);
                     var received = device.createCq(8);
                     var qp = device.createQp(org.ringsmith.runtime.QpLimits.of(8), sent, received);
@@ -177,12 +177,40 @@ class AddedOperandsTest {
                 }
                 queue Done""");
         Caller.run(shared, folder, """
-                try (var device = new org.ringsmith.runtime.loopback.Loopback(new AcmeSimulator())) {
+                try (var device = org.ringsmith.runtime.loopback.Loopback.strict(new AcmeSimulator())) {
                     assertThat(device.createSrq(63, 1).recv(1, 64, 64, 1)).isZero();
                     assertThatIllegalArgumentException().isThrownBy(() -> device.createSrq(1000, 1))
                             .withMessageContainingAll("takes 63 of them", "srq_depth");
                     assertThatIllegalArgumentException().isThrownBy(() -> device.createSrq(4, 2))
                             .withMessageContaining("of 2 buffers: it takes 0");
+                }
+                """);
+    }
+
+    @Test
+    void theStrictLoopbackRefusesSizesThatTheContextsDoNotTake(@TempDir Path folder) throws Exception {
+        String renamed = DEVICE.replace("sq_depth", "sends")
+                .replace("rq_depth", "receives")
+                .replace("depth: 2..4096 = 64 }\n  queue Sq", "entries: 2..4096 = 64 }\n  queue Sq")
+                .replace("depth = depth", "depth = entries");
+        Caller.run(renamed, folder, """
+                try (var device = org.ringsmith.runtime.loopback.Loopback.strict(new AcmeSimulator())) {
+                    var cq = device.createCq(8);
+                    var small = org.ringsmith.runtime.QpLimits.of(8);
+                    assertThatIllegalArgumentException().isThrownBy(() -> device.createCq(1000))
+                            .withMessageContainingAll("for 1000 completions", "by depth");
+                    java.util.Map.of(
+                            org.ringsmith.runtime.QpLimits.of(100), "takes 64 sends",
+                            new org.ringsmith.runtime.QpLimits(8, 100, 1, 1, 0, false), "rq_depth",
+                            small.withSges(2, 1), "max_send_sge",
+                            small.withSges(1, 2), "max_recv_sge",
+                            small.withInline(8), "max_inline")
+                        .forEach((limits, hint) -> assertThatIllegalArgumentException()
+                                .isThrownBy(() -> device.createQp(limits, cq, cq))
+                                .withMessageContaining(hint));
+                    var qp = device.createQp(
+                            org.ringsmith.runtime.QpLimits.of(100), cq, cq, java.util.Map.of("sends", 128L, "receives", 128L));
+                    assertThat(qp.qpNum()).isEqualTo(2);
                 }
                 """);
     }

@@ -64,8 +64,8 @@ class SilentEntriesTest {
     @Test
     void aFailureAfterUnsignalledSendsIsThatOfItsOwnRequest(@TempDir Path folder) throws Exception {
         Caller.run(DEVICE, folder, """
-                try (Arena arena = Arena.ofConfined();
-                        var device = new org.ringsmith.runtime.loopback.Loopback(new AcmeSimulator())) {
+                try (Arena arena = Arena.ofShared();
+                        var device = org.ringsmith.runtime.loopback.Loopback.strict(new AcmeSimulator())) {
                     var sent = device.createCq(8);
                     var qp = device.createQp(org.ringsmith.runtime.QpLimits.of(8), sent, device.createCq(8));
                     device.connect(qp, device.address(qp));
@@ -79,7 +79,7 @@ class SilentEntriesTest {
                     qp.recvQueue().publish();
                     qp.sendQueue().publish();
                     device.progress();
-                    qp.enterError();
+                    qp.noteError();
 
                     var polled = new java.util.ArrayList<String>();
                     while (sent.next()) {

@@ -1,4 +1,4 @@
-package org.ringsmith.uverbs;
+package org.ringsmith.runtime.registration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;

@@ -1,4 +1,4 @@
-package org.ringsmith.uverbs;
+package org.ringsmith.runtime.registration;
 
 import static java.lang.foreign.ValueLayout.ADDRESS;
 
@@ -19,18 +19,41 @@ import java.util.concurrent.CompletableFuture;
  * <p>The JDK has one way to hold an arena open: a native call keeps its arguments alive. So a thread for each arena
  * passes a segment to a native function that is really Java, and sleeps in it. Callers must not use this concurrently.
  */
-final class ArenaHolds {
-    private static final MethodHandle SLEEP_HOLDING = linkSleep();
+public final class ArenaHolds {
+    /** The type of {@link #SLEEP} as a native function. */
+    public static final FunctionDescriptor SLEEP_TYPE = FunctionDescriptor.ofVoid(ADDRESS);
+
+    /** The Java that the native function runs. */
+    public static final MethodHandle SLEEP = findSleep();
 
     private final Map<MemorySegment.Scope, Holder> holders = new HashMap<>();
+    private final MethodHandle sleepHolding;
+
+    /** Linked only when it is needed, since that takes native access. */
+    private static final class Own {
+        @SuppressWarnings("restricted")
+        static final MethodHandle SLEEP_HOLDING = Linker.nativeLinker()
+                .downcallHandle(Linker.nativeLinker().upcallStub(SLEEP, SLEEP_TYPE, Arena.global()), SLEEP_TYPE);
+    }
+
+    /** Makes one with the native access of this module. */
+    public ArenaHolds() {
+        this(Own.SLEEP_HOLDING);
+    }
+
+    /** Makes one for another module, which has linked a native call to {@link #SLEEP} with its own native access. */
+    public ArenaHolds(MethodHandle sleepHolding) {
+        this.sleepHolding = sleepHolding;
+    }
 
     /** From now on, closing the memory's arena throws {@link IllegalStateException}. */
-    void hold(MemorySegment memory) {
-        holders.computeIfAbsent(memory.scope(), _ -> new Holder(memory).enter()).count++;
+    public void hold(MemorySegment memory) {
+        Registrable.requireShared(memory);
+        holders.computeIfAbsent(memory.scope(), _ -> new Holder(memory, sleepHolding).enter()).count++;
     }
 
     /** Undoes one {@link #hold}. */
-    void release(MemorySegment memory) {
+    public void release(MemorySegment memory) {
         holders.computeIfPresent(memory.scope(), (_, holder) -> {
             if (--holder.count > 0) {
                 return holder;
@@ -40,19 +63,15 @@ final class ArenaHolds {
         });
     }
 
-    @SuppressWarnings("restricted")
-    private static MethodHandle linkSleep() {
+    private static MethodHandle findSleep() {
         try {
-            FunctionDescriptor type = FunctionDescriptor.ofVoid(ADDRESS);
-            MethodHandle sleep = MethodHandles.lookup().findStatic(ArenaHolds.class, "sleep", type.toMethodType());
-            Linker linker = Linker.nativeLinker();
-            return linker.downcallHandle(linker.upcallStub(sleep, type, Arena.global()), type);
+            return MethodHandles.lookup().findStatic(ArenaHolds.class, "sleep", SLEEP_TYPE.toMethodType());
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(e.getMessage(), e);
         }
     }
 
-    /** Reached through {@link #SLEEP_HOLDING}. It must not throw, which would end the JVM. */
+    /** Reached through {@link #SLEEP}. It must not throw, which would end the JVM. */
     static void sleep(MemorySegment held) {
         Holder holder = (Holder) Thread.currentThread();
         holder.entered.complete(true);
@@ -61,25 +80,23 @@ final class ArenaHolds {
 
     private static final class Holder extends Thread {
         private final MemorySegment memory;
+        private final MethodHandle sleepHolding;
         private final CompletableFuture<Boolean> entered = new CompletableFuture<>();
         private final CompletableFuture<Boolean> released = new CompletableFuture<>();
         private final CompletableFuture<Boolean> left = new CompletableFuture<>();
         private int count;
 
-        Holder(MemorySegment memory) {
+        Holder(MemorySegment memory, MethodHandle sleepHolding) {
             super("holder of registered memory");
             this.memory = memory;
+            this.sleepHolding = sleepHolding;
             setDaemon(true);
         }
 
         Holder enter() {
-            if (!memory.isAccessibleBy(this)) {
-                throw new IllegalArgumentException(
-                        "a confined arena could be closed while the device uses its memory; use Arena.ofShared()");
-            }
             start();
             if (!entered.join()) {
-                throw Failures.closed("the memory's arena");
+                throw new IllegalStateException("the memory's arena is closed");
             }
             return this;
         }
@@ -92,11 +109,11 @@ final class ArenaHolds {
         @Override
         public void run() {
             try {
-                SLEEP_HOLDING.invokeExact(memory);
+                sleepHolding.invokeExact(memory);
             } catch (IllegalStateException _) {
                 // The arena is closed already, which enter() reports.
             } catch (Throwable e) {
-                throw Libc.unchecked(e);
+                throw new LinkageError(e.getMessage(), e);
             } finally {
                 entered.complete(false);
                 left.complete(true);

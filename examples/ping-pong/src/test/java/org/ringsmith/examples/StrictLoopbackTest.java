@@ -1,0 +1,192 @@
+package org.ringsmith.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.ringsmith.examples.Bench.publish;
+import static org.ringsmith.runtime.SendFlags.SIGNALED;
+
+import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.CustomRequest;
+import org.ringsmith.runtime.MemoryRegion;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.SendList;
+import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.runtime.WcList;
+import org.ringsmith.runtime.WcStatus;
+import org.ringsmith.runtime.device.Simulator;
+import org.ringsmith.runtime.loopback.Loopback;
+
+/** Where the strict loopback is stricter than Soft-RoCE. The rest is in the checks that both run. */
+@ParameterizedClass
+@MethodSource("org.ringsmith.examples.ApplicationsTest#devices")
+class StrictLoopbackTest {
+    private static final QpLimits LIMITS = QpLimits.of(4);
+
+    @AutoClose
+    private final Bench bench;
+
+    private final Loopback device;
+    private final CompletionQueue sent;
+    private final CompletionQueue received;
+    private final QueuePair a;
+    private final QueuePair b;
+    private final SendQueue sq;
+
+    StrictLoopbackTest(Simulator simulator) {
+        bench = new Bench(simulator, Map.of());
+        device = bench.device;
+        sent = device.createCq(4);
+        received = device.createCq(4);
+        a = device.createQp(LIMITS, sent, sent);
+        b = device.createQp(LIMITS, received, received);
+        bench.connect(a, b);
+        sq = a.sendQueue();
+    }
+
+    private int write(SendQueue from, long id, int flags) {
+        return from.rdmaWrite(id, flags, bench.in.address(), bench.inKey, bench.out.address(), 8, bench.outKey);
+    }
+
+    @Test
+    void aQueueOfDepthFourIsFullAtTheFifthRequestUntilACompletionIsPolled() {
+        assertThat(device.limits(a)).isEqualTo(LIMITS);
+        for (int id = 1; id <= 4; id++) {
+            publish(sq, write(sq, id, id == 3 ? SIGNALED : 0));
+        }
+        device.progress();
+        assertThat(write(sq, 5, SIGNALED)).isEqualTo(Post.FULL);
+
+        assertThat(sent.poll(new WcList(4))).isEqualTo(1);
+        SendList list = new SendList();
+        IntStream.range(0, 4).forEach(id -> list.rdmaWrite(id, 0, bench.in.address(), bench.inKey));
+        assertThat(sq.postSend(list)).isEqualTo(Post.FULL);
+        assertThat(list.posted()).isEqualTo(3);
+        assertThat(bench.drain(sent)).isEmpty();
+        assertThat(write(sq, 5, SIGNALED)).isEqualTo(Post.FULL);
+    }
+
+    @Test
+    void aCustomRequestGetsTheGeneratedQueueAndTakesRoom() {
+        CustomRequest own = (queue, id, flags) -> {
+            assertThat(queue.getClass().getName()).startsWith("org.ringsmith.devices.");
+            return write(queue, id, flags);
+        };
+        SendList list = new SendList();
+        IntStream.range(0, 4).forEach(id -> list.custom(id, 0, own));
+
+        assertThat(sq.postSend(list)).isEqualTo(Post.OK);
+        assertThat(sq.custom(5, 0, own)).isEqualTo(Post.FULL);
+    }
+
+    @Test
+    void flushesMakeRoomAndOverrunNothing() {
+        device.enterError(a);
+        for (int lap = 0; lap < 40; lap++) {
+            IntStream.range(0, 4).forEach(id -> publish(sq, write(sq, id, SIGNALED)));
+            assertThat(bench.drain(sent, CompletionQueue::status)).hasSize(4).containsOnly(WcStatus.WR_FLUSH_ERR);
+        }
+        assertThat(device.hasOverrun(sent)).isFalse();
+    }
+
+    @Test
+    void aQueueThatHasOverrunTakesNoMore() {
+        for (int id = 1; id <= 4; id++) {
+            publish(sq, write(sq, id, SIGNALED));
+        }
+        device.progress();
+        assertThat(sent.next()).isTrue();
+        assertThat(device.hasOverrun(sent)).isFalse();
+
+        publish(sq, write(sq, 5, SIGNALED));
+        assertThat(warningsOf(device::progress))
+                .singleElement()
+                .asString()
+                .contains("overrun its depth of 4", "publish()");
+        assertThat(bench.drain(sent)).containsExactly("2 SUCCESS", "3 SUCCESS", "4 SUCCESS");
+        assertThat(device.hasOverrun(sent)).isTrue();
+        publish(sq, write(sq, 6, SIGNALED));
+        assertThat(bench.drain(sent)).isEmpty();
+    }
+
+    private static List<String> warningsOf(Runnable action) {
+        List<String> warnings = new ArrayList<>();
+        Logger logger = Logger.getLogger(Loopback.class.getName());
+        logger.setFilter(warning -> !warnings.add(warning.getMessage()));
+        try {
+            action.run();
+        } finally {
+            logger.setFilter(null);
+        }
+        return warnings;
+    }
+
+    @Test
+    void aNoteOfAnErrorThatHasNotHappenedIsRefused() {
+        assertThatIllegalStateException().isThrownBy(b::noteError).withMessageContaining("RdmaDevice.enterError");
+    }
+
+    @Test
+    void aFailureRaisesASolicitedEvent() throws InterruptedException {
+        sent.arm(true);
+        device.failNextSend(a, WcStatus.RETRY_EXC_ERR);
+        publish(sq, write(sq, 1, 0));
+        device.progress();
+
+        assertThat(device.awaitEvent(sent, 0, TimeUnit.SECONDS)).isTrue();
+    }
+
+    @Test
+    void theAddressOfADestroyedQpDoesNotLeadToTheNextWithItsNumber() {
+        QpAddress stale = device.address(a);
+        device.destroyQp(a);
+        QueuePair next = device.createQp(LIMITS, sent, sent);
+        QueuePair peer = device.createQp(LIMITS, received, received);
+        device.connect(peer, stale);
+        device.connect(next, device.address(peer));
+        publish(next.sendQueue(), write(next.sendQueue(), 1, 0));
+
+        assertThat(next.qpNum()).isEqualTo(stale.qpNum());
+        assertThat(bench.drain(sent)).containsExactly("1 RETRY_EXC_ERR");
+    }
+
+    @Test
+    void aMisspeltSettingIsRefused() {
+        Simulator simulator = Bench.simulator(device.name().replace(" loopback", ""));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Loopback.strict(simulator, Map.of("sig_al", 1L)))
+                .withMessageContainingAll("no setting 'sig_al'", "sig_all");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> device.createQp(LIMITS, sent, sent, Map.of("cqn", 1L)))
+                .withMessageContaining("no setting 'cqn'");
+    }
+
+    @Test
+    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is tested.
+    void anArenaThatIsClosedTooEarlyIsReportedWithOrWithoutNativeAccess() {
+        Arena arena = Arena.ofShared();
+        MemoryRegion region = device.register(arena.allocate(8));
+        if (Loopback.class.getModule().isNativeAccessEnabled()) {
+            assertThatIllegalStateException().isThrownBy(arena::close);
+            region.close();
+            arena.close();
+        } else {
+            arena.close();
+            assertThatIllegalStateException().isThrownBy(region::close).withMessageContaining("was registered");
+        }
+    }
+}
