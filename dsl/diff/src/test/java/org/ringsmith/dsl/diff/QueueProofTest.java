@@ -310,4 +310,17 @@ class QueueProofTest {
                 .containsPattern(
                         "\"reads\": \\[\\s*\\{\\s*\"region\": \"entry\",\\s*\"offset\": 0,\\s*\"hex\": \"0.34120000000000\"");
     }
+
+    @Test
+    void aSizeIsReportedAtItsRingOrRegion() {
+        String halved = Diffs.edit(RING, "register db: Db", "combining register db: Db alternate 64");
+
+        assertThat(Diffs.lines(after(
+                        halved,
+                        "alternate 64",
+                        "alternate 128",
+                        "depth = depth  slot_size = 8",
+                        "depth = depth  slot_size = 16")))
+                .contains("region-changed Sq.db.alternate WIRE", "ring-changed Sq.sq.slot_size WIRE");
+    }
 }

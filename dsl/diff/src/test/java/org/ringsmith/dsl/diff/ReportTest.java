@@ -95,7 +95,9 @@ class ReportTest {
                 "list", "\ufeff# why\r\n\r\nfield-moved\tSge.w.key  new firmware\r\nfield-moved Sge.addr old"));
         assertThat(report.breaksWire()).isFalse();
         assertThat(report.changes().getFirst().wire()).isEqualTo(Verdict.BREAKING);
-        assertThat(report.text()).contains("accepted: new firmware", "(1 accepted)");
+        assertThat(report.text())
+                .startsWith("Accepted wire breaks\n  field-moved Sge.w.key in one, two\n\nSge in")
+                .contains("accepted: new firmware", "(1 accepted)");
         assertThat(report.unusedAcceptances()).singleElement().asString().startsWith("list:4: field-moved Sge.addr");
     }
 
