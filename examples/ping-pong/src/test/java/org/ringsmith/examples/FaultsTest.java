@@ -5,49 +5,20 @@ import static org.ringsmith.examples.Bench.publish;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
 import java.time.Duration;
-import java.util.Map;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.ringsmith.runtime.CompletionQueue;
-import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RetryPolicy;
-import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
-import org.ringsmith.runtime.loopback.Loopback;
 
 /** The faults that a test can have the loopback make. */
 @ParameterizedClass
 @MethodSource("org.ringsmith.examples.ApplicationsTest#devices")
-class FaultsTest {
-    private static final QpLimits LIMITS = QpLimits.of(4);
-
-    @AutoClose
-    private final Bench bench;
-
-    private final Loopback device;
-    private final CompletionQueue sent;
-    private final CompletionQueue received;
-    private final QueuePair a;
-    private final QueuePair b;
-    private final SendQueue sq;
-
+class FaultsTest extends TwoQps {
     FaultsTest(Simulator simulator) {
-        bench = new Bench(simulator, Map.of());
-        device = bench.device;
-        sent = device.createCq(4);
-        received = device.createCq(4);
-        a = device.createQp(LIMITS, sent, sent);
-        b = device.createQp(LIMITS, received, received);
-        bench.connect(a, b);
-        sq = a.sendQueue();
-    }
-
-    private int write(SendQueue from, long id, int flags) {
-        return from.rdmaWrite(id, flags, bench.in.address(), bench.inKey, bench.out.address(), 8, bench.outKey);
+        super(simulator);
     }
 
     @Test

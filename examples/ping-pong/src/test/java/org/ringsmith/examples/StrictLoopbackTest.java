@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,10 +21,8 @@ import org.ringsmith.runtime.CustomRequest;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.QpAddress;
-import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.SendList;
-import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
@@ -34,32 +31,9 @@ import org.ringsmith.runtime.loopback.Loopback;
 /** Where the strict loopback is stricter than Soft-RoCE. The rest is in the checks that both run. */
 @ParameterizedClass
 @MethodSource("org.ringsmith.examples.ApplicationsTest#devices")
-class StrictLoopbackTest {
-    private static final QpLimits LIMITS = QpLimits.of(4);
-
-    @AutoClose
-    private final Bench bench;
-
-    private final Loopback device;
-    private final CompletionQueue sent;
-    private final CompletionQueue received;
-    private final QueuePair a;
-    private final QueuePair b;
-    private final SendQueue sq;
-
+class StrictLoopbackTest extends TwoQps {
     StrictLoopbackTest(Simulator simulator) {
-        bench = new Bench(simulator, Map.of());
-        device = bench.device;
-        sent = device.createCq(4);
-        received = device.createCq(4);
-        a = device.createQp(LIMITS, sent, sent);
-        b = device.createQp(LIMITS, received, received);
-        bench.connect(a, b);
-        sq = a.sendQueue();
-    }
-
-    private int write(SendQueue from, long id, int flags) {
-        return from.rdmaWrite(id, flags, bench.in.address(), bench.inKey, bench.out.address(), 8, bench.outKey);
+        super(simulator);
     }
 
     @Test
