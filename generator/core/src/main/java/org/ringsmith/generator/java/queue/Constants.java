@@ -5,7 +5,6 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.TypeName;
-import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Collection;
@@ -71,7 +70,7 @@ final class Constants {
                 "LONE_LE64",
                 CodeBlock.of(
                         "$T.JAVA_LONG_UNALIGNED$Z.withOrder($T.LITTLE_ENDIAN)$Z.varHandle()$Z.withInvokeExactBehavior()",
-                        ValueLayout.class,
+                        RuntimeTypes.foreign("ValueLayout"),
                         ByteOrder.class),
                 Modifier.PRIVATE);
     }
