@@ -88,6 +88,11 @@
         <version>4.7.7</version>
       </dependency>
       <dependency>
+        <groupId>org.agrona</groupId>
+        <artifactId>agrona</artifactId>
+        <version>2.6.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.palantir.javapoet</groupId>
         <artifactId>javapoet</artifactId>
         <version>0.23.0</version>

@@ -31,7 +31,6 @@
     <dependency>
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
-      <version>2.6.0</version>
     </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>

@@ -42,5 +42,17 @@
       <artifactId>gson</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The manual shows flyweights on their buffers. -->
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-buffer</artifactId>
+      <version>4.1.138.Final</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

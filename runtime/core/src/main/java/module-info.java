@@ -4,6 +4,7 @@ module org.ringsmith.runtime {
     requires static org.jspecify;
 
     exports org.ringsmith.runtime;
+    exports org.ringsmith.runtime.codec;
     exports org.ringsmith.runtime.device;
     exports org.ringsmith.runtime.loopback;
     exports org.ringsmith.runtime.support;

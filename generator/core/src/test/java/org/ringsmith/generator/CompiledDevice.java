@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,7 @@ import java.util.function.ToLongFunction;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
@@ -68,12 +70,19 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
 
     /** Compiles the device along with any other source files. */
     public static CompiledDevice of(Device device, Path folder, Path... others) throws Exception {
+        return of(device, folder, List.of(), others);
+    }
+
+    /** The same, with the jars of these classes at hand. */
+    public static CompiledDevice of(Device device, Path folder, List<Class<?>> libraries, Path... others)
+            throws Exception {
         Path sources = folder.resolve("sources");
         Path classes = Files.createDirectories(folder.resolve("classes"));
         List<Path> files = new ArrayList<>(
                 new OutputDirectory(sources).write(Target.JAVA, List.of(device)).files());
         files.addAll(List.of(others));
-        String classPath = locationOf(FieldTable.class) + File.pathSeparator + locationOf(Assertions.class);
+        String classPath =
+                classPathOf(Stream.concat(Stream.of(FieldTable.class, Assertions.class), libraries.stream()));
         List<String> options = List.of(
                 "-Xlint:all,-classfile",
                 "-Xdoclint:all,-missing",
@@ -98,8 +107,10 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         return new CompiledDevice(device, sources, loader);
     }
 
-    private static Path locationOf(Class<?> type) throws Exception {
-        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    public static String classPathOf(Stream<Class<?>> types) {
+        return types.map(type -> type.getProtectionDomain().getCodeSource().getLocation())
+                .map(location -> Path.of(URI.create(location.toString())).toString())
+                .collect(Collectors.joining(File.pathSeparator));
     }
 
     public Class<?> classOf(Layout layout) throws ClassNotFoundException {
@@ -167,7 +178,7 @@ public record CompiledDevice(Device device, Path sources, ClassLoader loader) {
         call(encoder, null, arguments.toArray());
     }
 
-    private static Object boxed(Class<?> type, long value) {
+    public static Object boxed(Class<?> type, long value) {
         return switch (type.getName()) {
             case "boolean" -> (Object) (value != 0);
             case "byte" -> (Object) (byte) value;

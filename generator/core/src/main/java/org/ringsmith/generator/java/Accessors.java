@@ -61,17 +61,30 @@ final class Accessors {
                 .build();
     }
 
-    private MethodSpec setter() {
-        CodeBlock.Builder code = CodeBlock.builder();
+    /** Adds what refuses a setter's {@code value}, and returns its raw bits. */
+    static Operand checkedValue(LayoutNames names, Quantity quantity, CodeBlock.Builder code) {
+        Primitive type = Primitive.of(quantity);
         Long fixed = quantity.fixed();
-        Operand raw = Operand.of(type, "value");
+        Operand value = Operand.of(type, "value");
         if (fixed != null) {
             String literal = type.literal(quantity.value(fixed));
             code.addStatement("$T.checkFixed($S, value == $L)", Bits.CODEC, names.label(quantity), literal);
         }
-        if (fixed == null || !quantity.isPlain()) {
-            raw = Bits.checked(quantity, names.label(quantity), raw, new NameScope(), code);
-        }
+        return fixed != null && quantity.isPlain()
+                ? value
+                : Bits.checked(quantity, names.label(quantity), value, new NameScope(), code);
+    }
+
+    /** The code of a setter's {@code value}, which is a constant of the enum. */
+    static CodeBlock codeOfValue(Enumeration codes, Quantity quantity) {
+        return Operand.of(Primitive.of(codes), "value.code()")
+                .as(Primitive.of(quantity), true)
+                .code();
+    }
+
+    private MethodSpec setter() {
+        CodeBlock.Builder code = CodeBlock.builder();
+        Operand raw = checkedValue(names, quantity, code);
         if (quantity.pieces().size() > 1) {
             code.addStatement("$T.checkBounds(segment, offset, SIZE)", Bits.CODEC);
         }
@@ -97,11 +110,10 @@ final class Accessors {
     }
 
     private MethodSpec enumSetter(Enumeration codes) {
-        Operand code = Operand.of(Primitive.of(codes), "value.code()").as(type, true);
         return LayoutNames.onLayout(names.setter(quantity))
                 .addJavadoc(setterDoc("", " to a constant's code"))
                 .addParameter(names.types().of(codes), "value")
-                .addStatement("$L(segment, offset, $L)", names.setter(quantity), code.code())
+                .addStatement("$L(segment, offset, $L)", names.setter(quantity), codeOfValue(codes, quantity))
                 .build();
     }
 
@@ -111,7 +123,7 @@ final class Accessors {
                 .returns(Primitive.typeOf(quantity));
         String count = names.countConstant(quantity);
         if (quantity.isBytes()) {
-            return getter.addStatement("return segment.asSlice($L, $L).toArray(U8)", firstByte(), count)
+            return getter.addStatement("return segment.asSlice($L, $L).toArray(U8)", names.firstByte(quantity), count)
                     .build();
         }
         return getter.addStatement("$1T[] values = new $1T[$2L]", type.type(), count)
@@ -129,7 +141,8 @@ final class Accessors {
                 .addParameter(Primitive.typeOf(quantity), "values")
                 .addCode(checkArray(quantity, names.label(quantity), "values", count, "value"));
         if (quantity.isBytes()) {
-            return setter.addStatement("$T.copy(values, 0, segment, U8, $L, $L)", Bits.SEGMENT, firstByte(), count)
+            return setter.addStatement(
+                            "$T.copy(values, 0, segment, U8, $L, $L)", Bits.SEGMENT, names.firstByte(quantity), count)
                     .build();
         }
         return setter.addStatement("$T.checkBounds(segment, offset, SIZE)", Bits.CODEC)
@@ -151,13 +164,6 @@ final class Accessors {
                 .addStatement(Bits.check(quantity, label, Operand.of(type, element)))
                 .endControlFlow()
                 .build();
-    }
-
-    private String firstByte() {
-        return "offset + "
-                + names.offsetConstant(Objects.requireNonNull(
-                                names.plan().wordOf(quantity.parts().getFirst()))
-                        .path());
     }
 
     private CodeBlock setterDoc(String before, String after) {

@@ -34,15 +34,18 @@ final class Bits {
     }
 
     static CodeBlock store(String segment, Unit unit, CodeBlock address, Operand word) {
-        CodeBlock narrowed = switch (unit.byteSize()) {
+        return CodeBlock.of("$L.set($L, $L, $L)", segment, wordType(unit), address, narrowed(unit, word));
+    }
+
+    static CodeBlock narrowed(Unit unit, Operand word) {
+        return switch (unit.byteSize()) {
             case 1 -> CodeBlock.of("(byte) $L", word.enclosed());
             case 2 -> CodeBlock.of("(short) $L", word.enclosed());
             default -> word.code();
         };
-        return CodeBlock.of("$L.set($L, $L, $L)", segment, wordType(unit), address, narrowed);
     }
 
-    private static String wordType(Unit unit) {
+    static String wordType(Unit unit) {
         return unit.typeName().toUpperCase(Locale.ROOT);
     }
 

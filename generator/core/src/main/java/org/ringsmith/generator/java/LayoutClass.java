@@ -58,7 +58,7 @@ final class LayoutClass {
         addConstants();
         type.addMethod(
                 MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
-        names.encoders().forEach(encoder -> type.addMethod(Encoder.of(names, encoder)));
+        names.encoders().forEach(encoder -> type.addMethod(EncodeMethodPrinter.of(names, encoder)));
         for (Entry entry : plan.entries()) {
             switch (entry) {
                 case Quantity quantity -> new Accessors(names, quantity).addTo(type);
@@ -68,6 +68,7 @@ final class LayoutClass {
         }
         plan.alternatives().stream().filter(Alternative::isRecognizable).forEach(this::addTest);
         ValueRecord value = new ValueRecord(names);
+        FlyweightNames flyweights = new FlyweightNames(names);
         return type.addMethod(clear())
                 .addMethod(value.decoder())
                 .addMethod(LayoutNames.onLayout("dump")
@@ -76,6 +77,8 @@ final class LayoutClass {
                         .addStatement("return fields().dump(segment, offset)")
                         .build())
                 .addMethod(fieldTable())
+                .addType(EncoderClass.of(flyweights))
+                .addType(DecoderClass.of(flyweights))
                 .addType(value.record())
                 .build();
     }
@@ -150,7 +153,7 @@ final class LayoutClass {
             test.addJavadoc(Docs.paragraphs("Whether " + Docs.code(tag.field().path()) + " selects "
                             + Docs.code(alternative.name()) + "."))
                     .addStatement("$T tag = $L", Primitive.of(tag.field()).type(), read(tag.field()));
-            conditions.add(CodeBlock.of(outer == null ? "$L" : "($L)", Encoder.selects(tag, "tag")));
+            conditions.add(CodeBlock.of(outer == null ? "$L" : "($L)", EncodeMethodPrinter.selects(tag, "tag")));
         } else {
             test.addJavadoc(Docs.paragraphs(
                     "Whether the fixed fields of " + Docs.code(alternative.name()) + " have their values."));
@@ -190,7 +193,7 @@ final class LayoutClass {
         return clear.build();
     }
 
-    private static CodeBlock repeated(Entry entry, String count, CodeBlock call) {
+    static CodeBlock repeated(Entry entry, String count, CodeBlock call) {
         CodeBlock.Builder code = CodeBlock.builder();
         return entry.isArray()
                 ? code.beginControlFlow("for (int i = 0; i < $L; i++)", count)

@@ -211,6 +211,14 @@ final class LayoutNames {
         return CodeBlock.of("offset$L$L", place.equals("0") ? "" : " + " + place, element);
     }
 
+    /** Where an array of bytes starts. */
+    String firstByte(Quantity bytes) {
+        return "offset + "
+                + offsetConstant(
+                        Objects.requireNonNull(plan.wordOf(bytes.parts().getFirst()))
+                                .path());
+    }
+
     /** Reads a quantity of this layout or of one that it nests. */
     CodeBlock read(Quantity quantity) {
         return Bits.value(quantity, unit -> Bits.load("segment", unit, address(quantity, unit)));

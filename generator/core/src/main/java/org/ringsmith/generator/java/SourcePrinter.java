@@ -12,7 +12,8 @@ final class SourcePrinter {
     private static final int LINE_WIDTH = 120;
     private static final Pattern JAVA_LANG_IMPORT = Pattern.compile("import java\\.lang\\.(\\w+);");
     private static final Pattern ONE_LINE_JAVADOC = Pattern.compile("( *)/\\*\\*\n *\\* (?!@)(.*)\n *\\*/");
-    private static final Pattern FIELD = Pattern.compile(" +(?:private|public) (static |(?!static)).*;");
+    private static final Pattern FIELD =
+            Pattern.compile(" +(?:private |public |(?=final |(?:int|long) \\w+;))(static |(?!static)).*;");
     private static final Pattern CONSTANT = Pattern.compile(" +[A-Z]\\w*(?:\\(.*\\))?,");
     private static final Pattern START_OF_CONSTANT = Pattern.compile(" +[A-Z]");
 

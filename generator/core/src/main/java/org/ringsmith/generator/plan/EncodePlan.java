@@ -135,7 +135,7 @@ public record EncodePlan(List<Alternative> alternatives, List<Quantity> inputs, 
         return new Store.Assemble(unit, any.count(), any.stride(), constant, List.copyOf(variable));
     }
 
-    private static void zeros(int start, int end, List<Store> stores) {
+    static void zeros(int start, int end, List<Store> stores) {
         if (end - start > MAX_UNROLLED_ZERO_BYTES) {
             stores.add(new Store.Zeros(start, end - start));
             return;

@@ -78,6 +78,12 @@ public record Quantity(
                 split.origin());
     }
 
+    /** The same, held by other pieces. */
+    Quantity in(List<Piece> others) {
+        return new Quantity(
+                path, parts, bits, count, stride, encoding, type, fixed, choices, List.copyOf(others), origin);
+    }
+
     /** A split is as new as its newest part. */
     @Override
     public int since() {

@@ -11,6 +11,8 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,13 +42,13 @@ import org.ringsmith.runtime.FieldTable;
 class CodecPropertyTest {
     private static final int ROUNDS = 6;
     private static final int MARGIN = 9;
-    private static final Pattern LAST_INDEX = Pattern.compile("\\[\\d+]$");
 
     private Random random;
     private CompiledDevice compiled;
     private RandomDevice.Shape shape;
     private Layout layout;
     private FieldTable table;
+    private Flyweights flyweights;
     private MemorySegment segment;
     private int offset;
     private byte[] before;
@@ -68,6 +70,7 @@ class CodecPropertyTest {
             shape = each;
             layout = compiled.device().layout(shape.name()).orElseThrow();
             table = compiled.fields(layout);
+            flyweights = new Flyweights(compiled, layout);
             assertThat(table.byteSize()).isEqualTo(shape.byteSize());
             assertThat(table.paths())
                     .containsExactlyInAnyOrderElementsOf(
@@ -79,6 +82,7 @@ class CodecPropertyTest {
                 misfitsWriteNothing();
                 clearLeavesOnlyFixedValues();
                 encodersWriteEveryByte(encoders);
+                flyweightsWriteJustWhatWasSet();
                 // A fixed field of a layout that is nested in an untagged union decides whether that alternative is
                 // decoded.
                 if (shape.fields().stream()
@@ -171,12 +175,14 @@ class CodecPropertyTest {
         }
     }
 
-    private void gettersReadTheirBits() {
+    private void gettersReadTheirBits() throws Exception {
         byte[] bytes = fill(randomBytes(shape.byteSize()));
+        Flyweights.wrap(flyweights.decoder, segment.asReadOnly(), offset, random);
         for (NaiveField field : shape.fields()) {
             assertThat(table.get(segment, offset, field.path()))
                     .as(field.path())
-                    .isEqualTo(field.value(field.raw(bytes)).longValue());
+                    .isEqualTo(field.value(field.raw(bytes)).longValue())
+                    .isEqualTo(flyweights.get(field.path()));
         }
     }
 
@@ -200,6 +206,15 @@ class CodecPropertyTest {
                                 field.path(),
                                 misfit)
                         .isInstanceOf(IllegalArgumentException.class);
+                if (flyweights.canPass(field.path(), misfit) && field.bits().size() != Integer.SIZE) {
+                    flyweights.encoder.wrap(segment, offset);
+                    assertThatThrownBy(
+                                    () -> flyweights.set(field.path(), misfit.longValue()),
+                                    "%s = %s",
+                                    field.path(),
+                                    misfit)
+                            .isInstanceOf(IllegalArgumentException.class);
+                }
             }
         }
         assertMemory(bytes, "misfits");
@@ -277,8 +292,72 @@ class CodecPropertyTest {
             assertMemory(untouched, "refusals of " + encoder.getName());
             CompiledDevice.encode(encoder, plan, segment, offset, values::get);
             assertMemory(bytes, encoder.getName());
+
+            fill(randomBytes(shape.byteSize()));
+            Flyweights.wrap(flyweights.encoder, segment, offset, random);
+            for (Quantity input : plan.inputs()) {
+                flyweights.set(input, values::get);
+            }
+            for (NaiveField field : chosen) {
+                if (field.fixed() != null) {
+                    flyweights.set(field.path(), field.value(field.fixed()).longValue());
+                }
+            }
+            flyweights.encoder.store();
+            assertMemory(bytes, "the flyweight, given what " + encoder.getName() + " was");
             encoded++;
         }
+    }
+
+    /** Sets some fields of one choice of alternatives, in any order and some twice. The encoder has been used before. */
+    private void flyweightsWriteJustWhatWasSet() throws Exception {
+        byte[] noise = randomBytes(shape.byteSize());
+        Set<String> tags = shape.fields().stream()
+                .flatMap(field -> field.guards().stream())
+                .filter(guard -> guard.tag() != null)
+                .map(guard -> guard.tag().path())
+                .collect(Collectors.toSet());
+        List<NaiveField> selected = new ArrayList<>(shape.fields());
+        selected.removeIf(field -> !field.isSelected(noise));
+        Collections.shuffle(selected, random);
+        // A tag that is left out would select something else.
+        selected.sort(Comparator.comparing(field -> !tags.contains(field.path())));
+
+        byte[] untouched = fill(randomBytes(shape.byteSize()));
+        byte[] bytes = new byte[shape.byteSize()];
+        Map<String, Field.Choice> made = new HashMap<>();
+        Flyweights.wrap(flyweights.encoder, segment, offset, random);
+        for (NaiveField field : selected) {
+            List<Field.Choice> choices = choicesOf(field);
+            boolean isFree = choices.stream()
+                    .allMatch(
+                            choice -> made.getOrDefault(choice.union(), choice).equals(choice));
+            if (isFree && field.fixed() == null && (tags.contains(field.path()) || random.nextInt(4) > 0)) {
+                choices.forEach(choice -> made.put(choice.union(), choice));
+                flyweights.set(field.path(), field.value(field.anyRaw(random)).longValue());
+                flyweights.set(field.path(), field.value(field.raw(noise)).longValue());
+                field.write(bytes, field.raw(noise));
+            }
+        }
+        selected.stream()
+                .filter(field -> field.fixed() != null)
+                .filter(field -> choicesOf(field).stream()
+                        .allMatch(choice -> !choice.tagPath().isEmpty() || made.containsValue(choice)))
+                .forEach(field -> field.write(bytes, field.fixed()));
+        assertMemory(untouched, "the flyweight before its store");
+        flyweights.encoder.store();
+        assertMemory(bytes, "the flyweight");
+    }
+
+    private List<Field.Choice> choicesOf(NaiveField field) {
+        String path = Flyweights.withoutIndex(field.path());
+        return Stream.concat(
+                        layout.fields().stream().map(Quantity::of),
+                        layout.splits().stream().map(Quantity::of))
+                .filter(quantity -> quantity.path().equals(path))
+                .findFirst()
+                .orElseThrow()
+                .choices();
     }
 
     private static Set<Integer> bitsOf(Stream<NaiveField> fields) {
@@ -295,7 +374,7 @@ class CodecPropertyTest {
                 .map(Field::path)
                 .collect(Collectors.toSet());
         return shape.fields().stream()
-                .filter(field -> paths.contains(LAST_INDEX.matcher(field.path()).replaceAll("")))
+                .filter(field -> paths.contains(Flyweights.withoutIndex(field.path())))
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -112,6 +113,14 @@ class JavaGeneratorTest {
                 compiled.classOf(big).getMethod("encodeW7", MemorySegment.class, long.class, int.class, int.class);
         word.invoke(null, MemorySegment.ofArray(copy), 0, 5, -2);
         assertThat(HexFormat.of().formatHex(copy, 56, 64)).isEqualTo("fffffffe00000005");
+
+        Flyweights flyweights = new Flyweights(compiled, outer);
+        flyweights.encoder.wrap(MemorySegment.ofArray(copy), 0);
+        flyweights.set("big[1].w999.b999", -2);
+        flyweights.encoder.store();
+        byte[] expected = new byte[copy.length];
+        ByteBuffer.wrap(expected).putInt(2 * big.byteSize() - Long.BYTES, -2);
+        assertThat(copy).isEqualTo(expected);
     }
 
     @Test

@@ -1,13 +1,18 @@
 package org.ringsmith.runtime.support;
 
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Supplier;
 
 /** The word types and value checks of generated layout classes. Each check is small enough to be inlined. */
 public final class Codec {
@@ -31,6 +36,8 @@ public final class Codec {
 
     /** A big-endian word of 64 bits, at any address. */
     public static final ValueLayout.OfLong BE64 = LE64.withOrder(ByteOrder.BIG_ENDIAN);
+
+    private static final AtomicInteger REFUSALS = new AtomicInteger();
 
     private Codec() {}
 
@@ -74,27 +81,65 @@ public final class Codec {
     /** Refuses any value but the one that the description fixes. */
     public static void checkFixed(String field, boolean isTheFixedValue) {
         if (!isTheFixedValue) {
-            throw new IllegalArgumentException(field + " is fixed, and cannot be given another value");
+            throw refusal(field + " is fixed, and cannot be given another value");
         }
     }
 
     /** Refuses a tag that does not select the alternative that is being written. */
     public static void checkTag(String tag, boolean selects, String alternative) {
         if (!selects) {
-            throw new IllegalArgumentException(tag + " does not select " + alternative);
+            throw refusal(tag + " does not select " + alternative);
         }
+    }
+
+    /** Returns the number of a field's alternative; refuses the field if another is chosen already. 0 stands for none. */
+    public static int choose(String field, int chosen, int alternative) {
+        if (chosen != 0 && chosen != alternative) {
+            throw refusal(field + " cannot be set, since another alternative of its union has been");
+        }
+        return alternative;
+    }
+
+    /** Returns the chosen alternative, which is this one if there was none and the tag selects it. They must not disagree. */
+    public static int followTag(String tag, boolean selects, String name, int chosen, int alternative) {
+        checkTag(tag, selects || chosen != alternative, name);
+        return selects && chosen == 0 ? alternative : chosen;
+    }
+
+    /** Changes whenever a check here refuses something. By this an encoder tells a store that was cut short from a forgotten one. */
+    public static int refusals() {
+        return REFUSALS.get();
+    }
+
+    /** Fills an array with new elements, and returns it. */
+    public static <T> T[] filled(T[] array, Supplier<T> maker) {
+        Arrays.setAll(array, index -> maker.get());
+        return array;
     }
 
     /** Refuses an array of the wrong length. */
     public static void checkLength(String field, int length, int expected) {
         if (length != expected) {
-            throw new IllegalArgumentException(field + " has " + expected + " elements, not " + length);
+            throw refusal(field + " has " + expected + " elements, not " + length);
         }
     }
 
     /** Refuses a layout that does not lie wholly within the segment. */
     public static void checkBounds(MemorySegment segment, long offset, int size) {
         Objects.checkFromIndexSize(offset, size, segment.byteSize());
+    }
+
+    /**
+     * A handle of one word in a layout, whose coordinates are a segment and the layout's offset. It checks the bounds of the whole
+     * layout, so that the JIT compiler needs one check for all its words.
+     */
+    public static VarHandle word(int layoutSize, ValueLayout type, int byteOffset) {
+        return MemoryLayout.structLayout(
+                        MemoryLayout.sequenceLayout(byteOffset, U8),
+                        type,
+                        MemoryLayout.sequenceLayout(layoutSize - byteOffset - type.byteSize(), U8))
+                .varHandle(MemoryLayout.PathElement.groupElement(1))
+                .withInvokeExactBehavior();
     }
 
     /** Writes zeros. */
@@ -127,6 +172,11 @@ public final class Codec {
         }
     }
 
+    private static IllegalArgumentException refusal(String message) {
+        REFUSALS.incrementAndGet();
+        return new IllegalArgumentException(message);
+    }
+
     private static long mask(int bits) {
         return -1L >>> (Long.SIZE - bits);
     }
@@ -136,7 +186,7 @@ public final class Codec {
         long min = (signed ? -1L << (bits - 1) : 0) * scale + bias;
         long max = (signed ? ~(-1L << (bits - 1)) : mask(bits)) * scale + bias;
         boolean pastLong = max < min;
-        return new IllegalArgumentException(field + " cannot hold " + (pastLong ? Long.toUnsignedString(value) : value)
+        return refusal(field + " cannot hold " + (pastLong ? Long.toUnsignedString(value) : value)
                 + ": it takes " + min + " to " + (pastLong ? Long.toUnsignedString(max) : max)
                 + (scale == 1 ? "" : " in steps of " + scale));
     }

@@ -21,7 +21,7 @@ import org.ringsmith.generator.plan.ShortNames;
 import org.ringsmith.generator.plan.Store;
 
 /** Prints one method that takes fields as arguments and stores each word once. */
-final class Encoder {
+final class EncodeMethodPrinter {
     private final LayoutNames names;
     private final EncodePlan plan;
     private final NameScope locals = new NameScope();
@@ -33,7 +33,7 @@ final class Encoder {
     private final String target;
     private final String index;
 
-    private Encoder(LayoutNames names, EncodePlan plan) {
+    private EncodeMethodPrinter(LayoutNames names, EncodePlan plan) {
         this.names = names;
         this.plan = plan;
         plan.inputs().forEach(input -> parameters.put(input.path(), locals.claim(parameterName(input))));
@@ -49,7 +49,8 @@ final class Encoder {
         String summary = word == null
                 ? "Writes every byte" + (with.isEmpty() ? "" : ", with " + with + " chosen") + ", and reads none."
                 : "Writes all of the word " + Docs.code(word.path()) + ", without reading it.";
-        return new Encoder(names, method.plan()).method(names.encoder(method), (summary + " " + method.age()).strip());
+        return new EncodeMethodPrinter(names, method.plan())
+                .method(names.encoder(method), (summary + " " + method.age()).strip());
     }
 
     private MethodSpec method(String name, String summary) {
