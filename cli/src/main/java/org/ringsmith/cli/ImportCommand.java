@@ -61,6 +61,9 @@ final class ImportCommand implements Callable<Integer> {
     @Option(names = "-D", paramLabel = "NAME[=VALUE]", mapFallbackValue = "1", description = "Define a macro.")
     Map<String, String> macros = new LinkedHashMap<>();
 
+    @Option(names = "-U", paramLabel = "NAME", description = "Say that a macro is not defined.")
+    List<String> undefined = new ArrayList<>();
+
     @Option(names = "--struct", paramLabel = "NAME", description = "Import only this struct and what it uses.")
     List<String> structs = new ArrayList<>();
 
@@ -95,7 +98,7 @@ final class ImportCommand implements Callable<Integer> {
         }
         result.notes().forEach(err::println);
         if (!result.likelyMasks().isEmpty()) {
-            err.println("To make fields of those masks, confirm these guesses and add them to the command:");
+            err.println("To make fields of those masks, confirm these hints and add them to the command:");
             err.println(
                     result.likelyMasks().stream().map(tie -> "  --masks " + tie).collect(Collectors.joining(" \\\n")));
         }
@@ -112,6 +115,7 @@ final class ImportCommand implements Callable<Integer> {
                 .includes(includes)
                 .systemIncludes(!noSystemIncludes)
                 .macros(macros)
+                .undefined(undefined)
                 .structs(structs)
                 .masks(masks)
                 .overlapsAsUnions(overlapsAsUnions)

@@ -24,19 +24,6 @@ final class BitStructMembers {
         this.layoutName = layoutName;
     }
 
-    static boolean isBitStruct(Struct struct) {
-        return struct.name().endsWith("_bits") && holdsOnlyBits(struct);
-    }
-
-    private static boolean holdsOnlyBits(Struct struct) {
-        return struct.members().stream().allMatch(member -> {
-            Shape shape = Shape.of(member.type());
-            return shape.element() instanceof Struct inner
-                    ? (inner.name().isEmpty() || inner.name().endsWith("_bits")) && holdsOnlyBits(inner)
-                    : shape.isArray() && shape.element() instanceof CType.Scalar scalar && scalar.byteSize() == 1;
-        });
-    }
-
     List<Node> of(Struct struct, Names names) {
         if (struct.byteSize() % 8 != 0) {
             drafts.note(
@@ -115,8 +102,9 @@ final class BitStructMembers {
             nodes.add(new Node.Group(name, inner.isUnion(), offset, size, members(inner, offset, scope), member.doc()));
             return;
         }
-        if (shape.element() instanceof Struct inner && isBitStruct(inner) && inner.byteSize() % 8 == 0) {
-            Draft layout = drafts.of(inner, inner.name()).orElse(null);
+        if (shape.element() instanceof Struct inner && inner.byteSize() % 8 == 0) {
+            Draft layout = drafts.of(inner, inner.name().isEmpty() ? layoutName + "_" + name : inner.name())
+                    .orElse(null);
             if (layout != null) {
                 nodes.add(new Node.Nested(name, offset, layout, shape.count(), member.doc()));
                 return;

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Enumeration;
 import org.ringsmith.importer.c.Value;
+import org.ringsmith.importer.mask.MaskFinder;
 
 /** Writes enums, and the constants that have not become fields. */
 final class ConstantWriter {
@@ -35,7 +36,7 @@ final class ConstantWriter {
                     && e.members().stream()
                             .noneMatch(member -> member.value().number().signum() < 0
                                     || consumed.contains(member.name())
-                                    || member.name().matches(".*_(SHIFT|SHFT)"));
+                                    || MaskFinder.namesShift(member.name()));
             if (isType) {
                 used.add(e);
             }

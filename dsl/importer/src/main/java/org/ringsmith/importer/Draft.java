@@ -3,6 +3,7 @@ package org.ringsmith.importer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.ringsmith.importer.c.Place;
 
 /**
@@ -26,6 +27,23 @@ record Draft(
         Map<String, Word> words = new LinkedHashMap<>();
         collect(members, "", words);
         return words;
+    }
+
+    /** Adds this layout, and those that it holds. */
+    void collectWithHeld(Set<Draft> drafts) {
+        if (drafts.add(this)) {
+            collectHeld(members, drafts);
+        }
+    }
+
+    private static void collectHeld(List<Node> nodes, Set<Draft> drafts) {
+        for (Node node : nodes) {
+            if (node instanceof Node.Nested nested) {
+                nested.layout().collectWithHeld(drafts);
+            } else if (node instanceof Node.Group group) {
+                collectHeld(group.members(), drafts);
+            }
+        }
     }
 
     private static void collect(List<Node> nodes, String prefix, Map<String, Word> words) {

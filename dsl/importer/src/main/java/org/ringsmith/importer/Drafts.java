@@ -12,18 +12,24 @@ import org.ringsmith.importer.c.Struct;
 /** The layouts of an import, each drafted once, after those that it holds. */
 final class Drafts {
     private final Names declarations;
+    private final BitNotation notation;
     private final List<Remark> notes;
     private final IdentityHashMap<Struct, Optional<Draft>> byStruct = new IdentityHashMap<>();
     private final IdentityHashMap<Draft, Long> fieldCounts = new IdentityHashMap<>();
     private final List<Draft> all = new ArrayList<>();
 
-    Drafts(Names declarations, List<Remark> notes) {
+    Drafts(Names declarations, BitNotation notation, List<Remark> notes) {
+        this.notation = notation;
         this.declarations = declarations;
         this.notes = notes;
     }
 
     List<Draft> all() {
         return all;
+    }
+
+    boolean countsBits(Struct struct) {
+        return notation.countsBits(struct);
     }
 
     /** The struct's layout, if it has been drafted. */
@@ -42,10 +48,13 @@ final class Drafts {
     }
 
     private Optional<Draft> draft(Struct struct, String name) {
-        boolean inBits = BitStructMembers.isBitStruct(struct);
+        boolean inBits = countsBits(struct);
         long size = inBits ? Math.ceilDiv(struct.byteSize(), 8) : struct.byteSize();
         if (!struct.problem().isEmpty()) {
             return refuse(struct, struct.problem());
+        }
+        if (!notation.doubt(struct).isEmpty()) {
+            return refuse(struct, notation.doubt(struct));
         }
         if (size == 0) {
             return refuse(struct, "it takes no bytes");

@@ -8,31 +8,41 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ringsmith.importer.ImportResult.Note;
-import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.c.HeaderReader;
 import org.ringsmith.importer.c.LimitException;
+import org.ringsmith.importer.c.Place;
 import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.mask.Mask;
+import org.ringsmith.importer.mask.MaskFinder;
 
 /** Imports a C header. It needs no compiler, and writes no file. */
 public final class HeaderImporter {
     private static final String NAME = "[A-Za-z_]\\w*";
+
+    private static final int MOST_NAMED = 5;
 
     private final Path path;
     private final Header header;
     private final ImportOptions options;
     private final List<Remark> notes = new ArrayList<>();
     private final Names declarations = new Names();
-    private final Drafts drafts = new Drafts(declarations, notes);
+    private final BitNotation notation;
+    private final Drafts drafts;
 
     private HeaderImporter(Path path, Header header, ImportOptions options) {
         this.path = path;
         this.header = header;
         this.options = options;
+        this.notation = new BitNotation(header.structsByName().values());
+        this.drafts = new Drafts(declarations, notation, notes);
     }
 
     public static ImportResult importHeader(Path header, ImportOptions options) throws ImportException {
@@ -43,7 +53,9 @@ public final class HeaderImporter {
         }
         try {
             return new HeaderImporter(
-                            header, HeaderReader.read(header, includePath, options.includes, options.macros), options)
+                            header,
+                            HeaderReader.read(header, includePath, options.includes, options.macros, options.undefined),
+                            options)
                     .run();
         } catch (NoSuchFileException e) {
             throw new ImportException(header + ": no such file");
@@ -70,6 +82,11 @@ public final class HeaderImporter {
                 throw new ImportException("--include " + included + ": no such file");
             }
         }
+        for (String name : options.undefined) {
+            if (!name.matches(NAME)) {
+                throw new ImportException("-U " + name + ": a name has letters, digits and underscores");
+            }
+        }
         if (!options.device.isEmpty() && !options.device.matches(NAME)) {
             throw new ImportException("--device " + options.device + ": a name has letters, digits and underscores");
         }
@@ -89,26 +106,63 @@ public final class HeaderImporter {
             draftRequested(name);
         }
         List<Mask> masks = MaskFinder.find(header, notes);
-        Set<String> enumMembers = header.enums().stream()
-                .flatMap(enumeration -> enumeration.members().stream())
-                .map(Constant::name)
-                .collect(Collectors.toSet());
-        Ties ties = new Ties(drafts, header.structsByName(), masks);
+        Ties ties = new Ties(drafts, header, masks);
         ties.byOptions(options.masks);
-        ties.byNames(enumMembers);
+        ties.byNames();
         ties.byLocations(whole);
-        List<Mask> untied = ties.untied().stream()
-                .filter(mask -> !(mask.flag() && enumMembers.contains(mask.name())))
-                .toList();
-        List<String> likely = new Hints(drafts.all(), masks).suggest(untied, !whole, notes);
-
+        List<String> likely = new Hinting(header, options, notation, masks).suggest(drafts, ties.untied(), notes);
         DescriptionWriter writer =
                 new DescriptionWriter(header, options, drafts.all(), new ConstantWriter(declarations, ties.consumed()));
+        if (whole && header.structs().isEmpty()) {
+            pointToIncludedStructs(writer.isEmpty());
+        }
         if (writer.isEmpty()) {
             throw new ImportException(path + " has no struct, enum or constant that could be imported"
                     + sortedNotes().stream().map(note -> "\n" + note).collect(Collectors.joining()));
         }
         return new ImportResult(writer.write(), drafts.all().size(), sortedNotes(), likely);
+    }
+
+    /** The nearest headers that have structs: those beside it, else a project's, else, if it must, the system's. */
+    private void pointToIncludedStructs(boolean evenTheSystems) {
+        Path folder = Path.of(header.file()).resolveSibling("");
+        Map<Path, List<String>> byFile = new TreeMap<>();
+        header.structsByName().values().stream()
+                .filter(struct -> struct.place().line() != 0 && struct.problem().isEmpty())
+                .distinct()
+                .sorted(Comparator.comparingInt(
+                                (Struct struct) -> struct.place().line())
+                        .thenComparing(Struct::name))
+                .forEach(struct -> byFile.computeIfAbsent(
+                                Path.of(struct.place().file()).normalize(), file -> new ArrayList<>())
+                        .add(struct.name()));
+        List<Path> system = HeaderReader.systemFolders();
+        Stream.<Predicate<Path>>of(
+                        file -> file.startsWith(folder),
+                        file -> system.stream().noneMatch(file::startsWith),
+                        file -> evenTheSystems)
+                .map(near -> byFile.keySet().stream().filter(near).toList())
+                .filter(files -> !files.isEmpty())
+                .findFirst()
+                .orElse(List.of())
+                .stream()
+                .sorted(Comparator.comparingInt(
+                        file -> -byFile.getOrDefault(file, List.of()).size()))
+                .limit(MOST_NAMED)
+                .forEach(file -> {
+                    List<String> structs = byFile.getOrDefault(file, List.of());
+                    notes.add(new Remark(
+                            new Place(header.file(), 1),
+                            "this header defines no struct; import %s for %s%s"
+                                    .formatted(
+                                            file.startsWith(folder)
+                                                    ? path.resolveSibling(folder.relativize(file))
+                                                    : file,
+                                            structs.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
+                                            structs.size() > MOST_NAMED
+                                                    ? " and " + (structs.size() - MOST_NAMED) + " more"
+                                                    : "")));
+                });
     }
 
     private void draftRequested(String name) throws ImportException {

@@ -11,6 +11,7 @@ public final class ImportOptions {
     List<Path> includes = List.of();
     boolean systemIncludes = true;
     Map<String, String> macros = Map.of();
+    List<String> undefined = List.of();
     List<String> structs = List.of();
     List<String> masks = List.of();
     boolean overlapsAsUnions;
@@ -38,6 +39,12 @@ public final class ImportOptions {
     /** Macros to define first. */
     public ImportOptions macros(Map<String, String> definitions) {
         macros = new LinkedHashMap<>(definitions);
+        return this;
+    }
+
+    /** Macros that are known to be undefined, so that an {@code #if} on them is in no doubt. */
+    public ImportOptions undefined(List<String> names) {
+        undefined = List.copyOf(names);
         return this;
     }
 

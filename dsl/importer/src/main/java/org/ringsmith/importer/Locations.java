@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.ringsmith.importer.BitRun.Bytes;
+import org.ringsmith.importer.mask.Mask;
 
 /** Adds to a layout the fields whose bits count from its start, as those of {@code FIELD_LOC} do. */
 final class Locations {
@@ -91,7 +92,7 @@ final class Locations {
             Word holder = word.count == 0
                     ? word
                     : word.element(index(word, bytes(mask).from()), draft.names());
-            holder.fields.add(mask.field(prefixLength, 8 * (int) holder.byteOffset()));
+            holder.fields.add(Word.Bits.of(mask, prefixLength, 8 * (int) holder.byteOffset()));
         }
         return true;
     }
@@ -109,7 +110,7 @@ final class Locations {
         for (Bytes span : BitRun.merged(spans)) {
             int size = (int) (span.to() - span.from());
             List<Word.Bits> fields = within(masks, span).stream()
-                    .map(mask -> mask.field(prefixLength, 8 * (int) span.from()))
+                    .map(mask -> Word.Bits.of(mask, prefixLength, 8 * (int) span.from()))
                     .toList();
             Word.Bits first = fields.getFirst();
             boolean whole = fields.size() == 1 && first.low() == 0 && first.high() == 8 * size - 1;

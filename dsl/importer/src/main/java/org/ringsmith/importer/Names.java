@@ -1,8 +1,6 @@
 package org.ringsmith.importer;
 
 import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 
 /** The names of one scope. C's are kept wherever the language allows. */
@@ -35,28 +33,5 @@ final class Names {
     static String legal(String name) {
         String legal = name.replaceAll("\\W", "_");
         return legal.matches("\\d.*|_|") ? "_" + legal : legal;
-    }
-
-    /** Its parts between underscores, in lower case. */
-    static List<String> parts(String name) {
-        return List.of(lower(name).replaceAll("^_+", "").split("_+", -1));
-    }
-
-    static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
-    }
-
-    /** The longest start that all share and that ends in an underscore; it leaves something of each. */
-    static String commonPrefix(List<String> names) {
-        String prefix = names.getFirst();
-        for (String name : names) {
-            int length = 0;
-            while (length < Math.min(prefix.length(), name.length() - 1)
-                    && prefix.charAt(length) == name.charAt(length)) {
-                length++;
-            }
-            prefix = prefix.substring(0, length);
-        }
-        return prefix.substring(0, prefix.lastIndexOf('_') + 1);
     }
 }

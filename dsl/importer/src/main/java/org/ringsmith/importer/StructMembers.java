@@ -95,6 +95,7 @@ final class StructMembers {
             Word word = new Word(name, offset, (int) scalar.byteSize(), scalar.order(), member.place(), member.doc());
             word.count = shape.count();
             word.meaning = meaning(scalar);
+            word.pointer = scalar.kind() == CType.Kind.POINTER;
             nodes.add(word);
         } else if (shape.element() instanceof Struct inner && inner.name().isEmpty() && !shape.isArray()) {
             Names scope = name.isEmpty() ? names : new Names();
@@ -104,7 +105,7 @@ final class StructMembers {
             List<Node> members = members(inner, offset, scope);
             nodes.add(new Node.Group(name, inner.isUnion(), offset, inner.byteSize(), members, member.doc()));
         } else if (shape.element() instanceof Struct inner) {
-            Draft layout = BitStructMembers.isBitStruct(inner)
+            Draft layout = drafts.countsBits(inner)
                     ? null
                     : drafts.of(inner, inner.name().isEmpty() ? layoutName + "_" + name : inner.name())
                             .orElse(null);

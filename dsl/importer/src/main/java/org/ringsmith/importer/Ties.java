@@ -11,8 +11,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ringsmith.importer.c.Constant;
+import org.ringsmith.importer.c.Header;
+import org.ringsmith.importer.c.Identifiers;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.mask.Mask;
 
 /** Makes fields of the masks that an option or their own names tie to a word. It guesses nothing. */
 final class Ties {
@@ -26,12 +31,17 @@ final class Ties {
 
     private final Drafts drafts;
     private final Map<String, Struct> structsByName;
+    private final Set<String> enumMembers;
     private final List<Mask> masks;
     private final Set<String> tied = new HashSet<>();
 
-    Ties(Drafts drafts, Map<String, Struct> structsByName, List<Mask> masks) {
+    Ties(Drafts drafts, Header header, List<Mask> masks) {
         this.drafts = drafts;
-        this.structsByName = structsByName;
+        this.structsByName = header.structsByName();
+        this.enumMembers = header.enums().stream()
+                .flatMap(enumeration -> enumeration.members().stream())
+                .map(Constant::name)
+                .collect(Collectors.toSet());
         this.masks = masks;
     }
 
@@ -44,8 +54,12 @@ final class Ties {
         return names;
     }
 
+    /** Those that still lack a word. An enum of flags needs none: it is a type of its own, which any word may hold. */
     List<Mask> untied() {
-        return masks.stream().filter(mask -> !tied.contains(mask.name())).toList();
+        return masks.stream()
+                .filter(mask -> mask.owner() == null && !tied.contains(mask.name()))
+                .filter(mask -> !(mask.flag() && enumMembers.contains(mask.name())))
+                .toList();
     }
 
     /** A range wins over a prefix, and a longer prefix over a shorter. */
@@ -99,23 +113,24 @@ final class Ties {
 
     /** Cuts no more than the struct's name where that comes first, so that a few similar fields keep whole names. */
     private static int sharedLength(List<Mask> chosen, String target) {
-        String struct = Names.lower(target.replaceFirst("\\..*", "")) + "_";
+        String struct = Identifiers.lower(target.replaceFirst("\\..*", "")) + "_";
         boolean named =
-                chosen.stream().allMatch(mask -> Names.lower(mask.stem()).startsWith(struct));
+                chosen.stream().allMatch(mask -> Identifiers.lower(mask.stem()).startsWith(struct));
         return named
                 ? struct.length()
-                : Names.commonPrefix(chosen.stream().map(Mask::stem).toList()).length();
+                : Identifiers.commonPrefix(chosen.stream().map(Mask::stem).toList())
+                        .length();
     }
 
     private static int indexOf(List<Mask> masks, String name, String option) throws ImportException {
-        for (int i = 0; i < masks.size(); i++) {
-            Mask mask = masks.get(i);
-            if (mask.stem().equals(name)
-                    || mask.sources().stream().anyMatch(source -> source.name().equals(name))) {
-                return i;
-            }
-        }
-        throw refusal(option, name + " is no mask of this header");
+        return IntStream.concat(
+                        IntStream.range(0, masks.size())
+                                .filter(i -> masks.get(i).sources().stream()
+                                        .anyMatch(source -> source.name().equals(name))),
+                        IntStream.range(0, masks.size())
+                                .filter(i -> masks.get(i).stem().equals(name)))
+                .findFirst()
+                .orElseThrow(() -> refusal(option, name + " is no mask of this header"));
     }
 
     private Word word(Rule rule, String target) throws ImportException {
@@ -167,29 +182,25 @@ final class Ties {
                 type.startsWith("be") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN,
                 first.place(),
                 "");
-        String name = Names.lower(prefix.isEmpty() ? first.stem() : prefix.replaceFirst("_+$", ""));
+        String name = Identifiers.lower(prefix.isEmpty() ? first.stem() : prefix.replaceFirst("_+$", ""));
         drafts.empty(name, word.byteSize(), first.place()).members().add(word);
         return word;
     }
 
     /** Ties {@code ACME_CQE_HDR_OWNER} to {@code hdr} of {@code struct acme_cqe}; the longest match counts. */
-    void byNames(Set<String> enumMembers) {
+    void byNames() {
         Map<String, List<Word>> words = new HashMap<>();
         for (Draft draft : drafts.all()) {
             draft.words().forEach((path, word) -> {
                 if (word.count == 0 && word.fields.isEmpty()) {
                     String name = draft.cName().replaceFirst("_t$", "") + "_" + path.replace('.', '_');
-                    words.computeIfAbsent(Names.lower(name), key -> new ArrayList<>())
+                    words.computeIfAbsent(Identifiers.lower(name), key -> new ArrayList<>())
                             .add(word);
                 }
             });
         }
         for (Mask mask : untied()) {
-            // An enum of flags is a type of its own, which other words may hold too.
-            if (mask.owner() != null || (mask.flag() && enumMembers.contains(mask.name()))) {
-                continue;
-            }
-            String stem = Names.lower(mask.stem());
+            String stem = Identifiers.lower(mask.stem());
             for (int end = stem.length(); end > 0; end = stem.lastIndexOf('_', end - 1)) {
                 List<Word> named = words.getOrDefault(stem.substring(0, end), List.of());
                 if (named.size() == 1) {
@@ -222,7 +233,7 @@ final class Ties {
     /** Drivers also locate what follows a struct in its slot. That gets a layout of its own, and the struct its size. */
     private void locate(Draft draft, List<Mask> own) {
         int prefixLength =
-                Names.commonPrefix(own.stream().map(Mask::stem).toList()).length();
+                Identifiers.commonPrefix(own.stream().map(Mask::stem).toList()).length();
         List<Mask> beyond = own.stream()
                 .filter(mask -> Math.min(mask.high(), mask.low()) >= 8 * draft.byteSize())
                 .toList();
@@ -242,7 +253,7 @@ final class Ties {
     }
 
     private void tie(Mask mask, Word word, int prefixLength) {
-        word.fields.add(mask.field(prefixLength, 0));
+        word.fields.add(Word.Bits.of(mask, prefixLength, 0));
         tied.add(mask.name());
     }
 

@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Enumeration;
+import org.ringsmith.importer.c.Identifiers;
 import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.mask.Mask;
 
 /** A word, or an array of words, to which fields can be added. */
 final class Word implements Node {
@@ -16,6 +18,16 @@ final class Word implements Node {
 
     /** Some bits of the word, as the header gives them: perhaps reversed, too high or shared. */
     record Bits(String name, int high, int low, Meaning meaning, String doc) {
+        /** Named by what follows the prefix; {@code base} is the mask's number for its word's bit 0. */
+        static Bits of(Mask mask, int prefixLength, int base) {
+            String stem = mask.stem();
+            String rest = prefixLength < stem.length()
+                    ? stem.substring(prefixLength)
+                    : stem.substring(stem.lastIndexOf('_') + 1);
+            String name = Identifiers.lower(rest.replaceFirst("^_+(?=[A-Za-z])", ""));
+            return new Bits(Names.legal(name), mask.high() - base, mask.low() - base, Meaning.PLAIN, mask.doc());
+        }
+
         int top() {
             return Math.max(high, low);
         }
@@ -36,6 +48,7 @@ final class Word implements Node {
     long count;
 
     Meaning meaning = Meaning.PLAIN;
+    boolean pointer;
 
     /** An array's elements, once one of them needs fields of its own. */
     final List<Word> elements = new ArrayList<>();

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MasksTest {
     private static final String CQE = "struct acme_cqe { __be32 hdr; __le32 data[2]; };\n";
@@ -92,52 +93,123 @@ class MasksTest {
     }
 
     @Test
-    void untiedMasksGetOptionsThatWorkAsPrinted() throws Exception {
-        String header = """
-                struct acme_tx {
-                    /* 3:0 op_type, 4 has_imm */
-                    u8 ctrl1;
-                    /* 0 phase */
-                    u8 ctrl2;
-                };
-                #define ACME_TX_OP_TYPE_MASK GENMASK(3, 0)
-                #define ACME_TX_HAS_IMM_MASK BIT(4)
-                #define ACME_TX_PHASE_MASK BIT(0)
+    void masksWithNoStructGetALayoutOfOneWord() throws Exception {
+        assertThat(imported(
+                                "#define BELL_QUEUE GENMASK_ULL(55, 32)\n#define BELL_HEAD GENMASK_ULL(15, 0)\n",
+                                "BELL_=le64")
+                        .passingCheck()
+                        .fields("bell"))
+                .containsExactly("word.queue le64@0[55:32]", "word.head le64@0[15:0]");
+    }
 
-                struct acme_rx {
-                    __le16 length;
-                    u8 state;
-                #define ACME_RX_TOGGLE_MASK 0x1 /* flips each lap */
-                #define ACME_RX_TOGGLE_SHIFT 7
-                    u8 status;
-                };
-                struct acme_read_sqe { __le64 hdr; };
-                struct acme_send_sqe { __le64 hdr; };
-                #define ACME_SQE_HDR_QPN GENMASK_ULL(51, 32)
-                #define ACME_SQE_HDR_INDEX GENMASK_ULL(15, 0)
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "X_SFT",
+                "X_SHFT",
+                "X_SHF",
+                "X_SH",
+                "X_OFFS",
+                "X_OFST",
+                "X_OFF",
+                "X_LBN",
+                "X_Pos",
+                "X_BIT_POS",
+                "X_MASK_SHIFT",
+                "SHIFT_X"
+            })
+    void everyUsualSpellingOfAShiftIsRead(String shift) throws Exception {
+        String pair = "#define X_MASK %s\n#define " + shift + " 16\n";
 
-                #define BELL_QUEUE GENMASK_ULL(55, 32)
-                #define BELL_HEAD GENMASK_ULL(15, 0)
-                """;
-        Imported first = imported(header).passingCheck();
-        assertThat(first.fields("acme_tx")).containsExactly("ctrl1 le8@0", "ctrl2 le8@1");
-        assertThat(first.result().likelyMasks())
+        assertThat(imported(CQE + pair.formatted("0xff").replace("X", "ACME_CQE_HDR_KIND"))
+                        .fields("acme_cqe"))
+                .startsWith("hdr.kind be32@0[23:16]");
+        assertThat(imported(CQE + pair.formatted("0xc00")).notes())
+                .containsExactly("2: X_MASK (0xc00) disagrees with " + shift + " (16); kept as a constant");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WQE_BASE_S 3",
+                "WQE_BASE_SHIFT 0",
+                "WQE_BASE_SFT 3\n#define WQE_BASE_M 0xff",
+                "WQE_BASE_POS 3\n#define WQE_BASE_WIDTH 4"
+            })
+    void aLocationIsAFieldWhateverItsNeighboursAreCalled(String neighbour) throws Exception {
+        Imported imported = imported(LOCATED + "#define " + neighbour + "\n#define WQE_BASE WQE_LOC(159, 128)\n");
+
+        assertThat(imported.passingCheck().fields("acme_wqe")).contains("rest_0.base le32@16");
+        assertThat(imported.constants()).noneMatch(constant -> constant.startsWith("WQE_BASE="));
+        assertThat(imported.notes()).noneMatch(note -> note.contains("disagrees") || note.contains("has no mask"));
+    }
+
+    @Test
+    void locationsThatAreNamedLikeMasksAndShiftsAreFields() throws Exception {
+        Imported imported = imported(LOCATED + """
+                #define WQE_PAGE_MASK WQE_LOC(131, 128)
+                #define WQE_PAGE_SHIFT WQE_LOC(135, 132)
+                #define WQE_PAGE_S 2
+                #define WQE_PAGE WQE_LOC(139, 136)
+                """);
+
+        assertThat(imported.passingCheck().fields("acme_wqe"))
+                .contains(
+                        "rest_0.page_mask le32@16[3:0]", "rest_0.page_shift le32@16[7:4]", "rest_0.page le32@16[11:8]");
+    }
+
+    @Test
+    void whatABitStructHoldsCountsBitsWhateverItIsCalled() throws Exception {
+        Imported imported = imported("""
+                struct acme_caps_bits1 { u8 a[0x1]; u8 b[0x1f]; };
+                union acme_control { u8 c[0x20]; };
+                struct acme_reg_bits { u8 valid[0x1]; u8 reserved_at_1[0x7]; u8 id[0x18]; struct acme_caps_bits1 caps; };
+                struct acme_all_bits { struct acme_reg_bits reg; union acme_control control; };
+                struct acme_status_bits { u32 ready : 1; u8 rest[4]; };
+                """).passingCheck();
+
+        assertThat(imported.fields("acme_reg_bits")).startsWith("dw0.valid be32@0[31:31]", "dw0.id be32@0[23:0]");
+        assertThat(imported.device().layouts())
+                .extracting(layout -> layout.name() + " " + layout.byteSize())
                 .containsExactly(
-                        "ACME_TX_OP_TYPE_MASK..ACME_TX_HAS_IMM_MASK=acme_tx.ctrl1",
-                        "ACME_TX_PHASE_MASK=acme_tx.ctrl2",
-                        "ACME_RX_=acme_rx.state",
-                        "ACME_SQE_HDR_=acme_read_sqe.hdr,acme_send_sqe.hdr",
-                        "BELL_=le64");
+                        "acme_caps_bits1 4",
+                        "acme_control 4",
+                        "acme_reg_bits 8",
+                        "acme_all_bits 12",
+                        "acme_status_bits 8");
+    }
 
-        Imported tied = imported(header, first.result().likelyMasks().toArray(String[]::new));
-        assertThat(tied.passingCheck().notes()).isEmpty();
-        assertThat(tied.fields("acme_tx"))
-                .containsExactly("ctrl1.op_type le8@0[3:0]", "ctrl1.has_imm le8@0[4:4]", "ctrl2.phase le8@1[0:0]");
-        assertThat(tied.fields("acme_send_sqe")).containsExactly("hdr.qpn le64@0[51:32]", "hdr.index le64@0[15:0]");
-        assertThat(tied.fields("bell")).containsExactly("word.queue le64@0[55:32]", "word.head le64@0[15:0]");
-        assertThat(tied.layout("acme_rx").fields())
-                .extracting(field -> field.name() + ":" + field.origin().doc())
-                .containsExactly("length:", "toggle:flips each lap", "status:");
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"u8 odd;", "__be32 odd;", "u16 odd[2];", "struct plain odd;", "union { u32 a; u8 b[0x20]; } odd;"
+            })
+    void aBitStructWithAnOddMemberIsLeftOutWithAllThatHoldIt(String member) throws Exception {
+        Imported imported = imported("""
+                struct plain { u32 a; };
+                struct acme_reg_bits { u8 id[0x20]; %s };
+                struct acme_all_bits { struct acme_reg_bits reg; };
+                """.formatted(member));
+
+        assertThat(imported.device().layouts())
+                .extracting(layout -> layout.name())
+                .containsExactly("plain");
+        assertThat(imported.notes())
+                .hasSize(2)
+                .first()
+                .asString()
+                .contains("left out struct acme_reg_bits", "odd at line 2");
+    }
+
+    @Test
+    void aStructThatMayCountBitsOrBytesIsLeftOut() throws Exception {
+        Imported imported = imported("""
+                struct acme_ifc_reg_bits { u8 id[0x20]; };
+                struct acme_ifc_caps { u8 a[0x1]; u8 b[0x1f]; };
+                struct acme_mac { u8 bytes[6]; };
+                """);
+
+        assertThat(imported.layout("acme_mac").byteSize()).isEqualTo(6);
+        assertThat(imported.notes()).singleElement().asString().contains("left out struct acme_ifc_caps");
     }
 
     @Test

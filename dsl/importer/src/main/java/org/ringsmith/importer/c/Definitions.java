@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
@@ -12,6 +13,7 @@ import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTNamedTypeSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Attributes.Attribute;
 import org.ringsmith.importer.c.StructLayout.Placement;
@@ -30,15 +32,19 @@ final class Definitions {
     private final Types types;
     private final Attributes attributes;
     private final PackPragmas pragmas;
+    private final Conditions conditions;
+    private final UnknownMacros unknownMacros;
     private final Comments comments;
     private final List<Remark> omissions;
     private final List<Struct> structs = new ArrayList<>();
     private final List<Enumeration> enums = new ArrayList<>();
 
-    Definitions(Types types, Attributes attributes, PackPragmas pragmas, Comments comments, List<Remark> omissions) {
+    Definitions(Types types, IASTTranslationUnit unit, Scanner scanner, Comments comments, List<Remark> omissions) {
         this.types = types;
-        this.attributes = attributes;
-        this.pragmas = pragmas;
+        this.attributes = scanner.attributes();
+        this.conditions = new Conditions(unit);
+        this.pragmas = new PackPragmas(unit, scanner.pragmaOperators(), conditions);
+        this.unknownMacros = new UnknownMacros(unit, scanner, conditions);
         this.comments = comments;
         this.omissions = omissions;
     }
@@ -58,10 +64,20 @@ final class Definitions {
         int first = declarators.length == 0 ? last : Attributes.start(declarators[0]);
         boolean typedef = specifier.getStorageClass() == IASTDeclSpecifier.sc_typedef;
         String alias = typedef && declarators.length > 0 ? name(declarators[0]) : "";
+        String doubt = unknownMacros.doubt(declaration);
+        if (doubt.isEmpty()
+                && (specifier instanceof IASTCompositeTypeSpecifier
+                        || (typedef && !(specifier instanceof IASTEnumerationSpecifier)))) {
+            doubt = conditions.doubt(declaration);
+        }
         CType base = switch (specifier) {
-            case IASTCompositeTypeSpecifier composite -> struct(composite, first, alias, doc);
-            case IASTEnumerationSpecifier enumeration -> enumeration(enumeration, first, alias, doc);
-            default -> types.of(specifier);
+            case IASTCompositeTypeSpecifier composite -> struct(composite, first, alias, doc, doubt);
+            case IASTEnumerationSpecifier enumeration -> enumeration(enumeration, first, alias, doc, doubt);
+            default ->
+                doubt.isEmpty()
+                        ? types.of(specifier)
+                        : new CType.Unknown(
+                                (alias.isEmpty() ? "" : "the size of " + alias + " is unknown, as ") + doubt);
         };
         List<Attribute> common = attributes.take(Attributes.start(declaration), first);
         List<Declared> declared = new ArrayList<>();
@@ -69,6 +85,12 @@ final class Definitions {
             // gcc ignores the attributes of such a declaration, but for _Alignas.
             common.removeIf(attribute -> !attribute.name().equals("_Alignas"));
             declared.add(new Declared("", base, common, null));
+        } else if (declarators.length == 0
+                && base.plain() instanceof Struct
+                && !(declaration.getParent() instanceof IASTTranslationUnit)) {
+            CType unclear = new CType.Unknown(
+                    "it has a type's name and none of its own, so it takes room only with -fms-extensions, or if that name is a macro");
+            declared.add(new Declared("", unclear, common, null));
         }
         for (int i = 0; i < declarators.length; i++) {
             int limit = i + 1 < declarators.length ? Attributes.start(declarators[i + 1]) - 1 : last;
@@ -93,19 +115,22 @@ final class Definitions {
                 : name(declarator.getNestedDeclarator());
     }
 
-    private Struct struct(IASTCompositeTypeSpecifier specifier, int limit, String alias, String doc) {
+    private CType struct(IASTCompositeTypeSpecifier specifier, int limit, String alias, String doc, String doubt) {
         boolean union = specifier.getKey() == IASTCompositeTypeSpecifier.k_union;
         Struct struct = types.struct(union, specifier.getName().toString());
         Place place = Comments.place(specifier);
         if (struct.place().line() != 0) {
             omissions.add(new Remark(place, "left out this second definition of " + struct.title()));
-            return struct;
+            return place.equals(struct.place())
+                    ? struct
+                    : new CType.Unknown(
+                            struct.title() + " is defined twice; if its tag is a macro, define that with -I or -D");
         }
         struct.nameIfUntagged(alias);
         struct.begin(place, Comments.lastLine(specifier), doc);
         struct.fail(struct.title() + " contains itself");
         List<Member> members = new ArrayList<>();
-        String problem = "";
+        String problem = doubt;
         int previousLine = place.line();
         for (IASTDeclaration declaration : specifier.getMembers()) {
             Place at = Comments.place(declaration);
@@ -119,10 +144,17 @@ final class Definitions {
             previousLine = Comments.lastLine(declaration);
         }
         List<Attribute> own = attributes.takeOfDefinition(specifier, limit);
-        problem =
-                problem.isEmpty() ? Types.attributed(CType.Scalar.POINTER, own).problem() : problem;
+        PackPragmas.Packing packing = pragmas.at(Attributes.end(specifier));
+        problem = Stream.of(
+                        problem,
+                        Types.attributed(CType.Scalar.POINTER, own).problem(),
+                        packing.doubt(),
+                        unknownMacros.region(Attributes.end(specifier)))
+                .filter(reason -> !reason.isEmpty())
+                .findFirst()
+                .orElse("");
         if (problem.isEmpty()) {
-            place(struct, members, own, pragmas.at(Attributes.end(specifier)));
+            place(struct, members, own, packing.limit());
         } else {
             struct.fail(problem);
         }
@@ -171,7 +203,7 @@ final class Definitions {
         return width.intValue();
     }
 
-    private CType enumeration(IASTEnumerationSpecifier specifier, int limit, String alias, String doc) {
+    private CType enumeration(IASTEnumerationSpecifier specifier, int limit, String alias, String doc, String doubt) {
         List<Constant> members = new ArrayList<>();
         BigInteger next = BigInteger.ZERO;
         int previousLine = Comments.place(specifier).line();
@@ -198,11 +230,12 @@ final class Definitions {
         String tag = specifier.getName().toString();
         Enumeration enumeration = new Enumeration(tag.isEmpty() ? alias : tag, members, Comments.place(specifier), doc);
         enums.add(enumeration);
-        boolean packed = attributes.takeOfDefinition(specifier, limit).stream()
-                .anyMatch(attribute -> attribute.name().equals("packed"));
-        CType type = packed && members.size() < specifier.getEnumerators().length
-                ? new CType.Unknown("a packed enum has members of unknown value")
-                : enumType(enumeration, packed);
+        List<Attribute> own = attributes.takeOfDefinition(specifier, limit);
+        boolean packed = own.stream().anyMatch(attribute -> attribute.name().equals("packed"));
+        String problem = members.size() < specifier.getEnumerators().length ? "it has members of unknown value" : doubt;
+        CType type = problem.isEmpty()
+                ? Types.attributed(enumType(enumeration, packed), own)
+                : new CType.Unknown("the size of enum " + enumeration.name() + " is unknown, as " + problem);
         types.defineEnum(tag, type);
         return type;
     }

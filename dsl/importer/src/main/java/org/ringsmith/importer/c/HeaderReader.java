@@ -6,13 +6,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclaration;
-import org.eclipse.cdt.core.dom.ast.IASTFunctionDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTFunctionDefinition;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorFunctionStyleMacroDefinition;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorIncludeStatement;
@@ -26,10 +23,6 @@ import org.ringsmith.importer.c.Definitions.Declared;
 
 /** Reads one header and what it includes. It needs no compiler. */
 public final class HeaderReader {
-    /** The compiler's own headers, for which the prelude stands in. */
-    private static final Set<String> BUILT_IN =
-            Set.of("stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
-
     private static final List<Integer> HARMLESS =
             List.of(IProblem.PREPROCESSOR_INCLUSION_NOT_FOUND, IProblem.PREPROCESSOR_INVALID_MACRO_REDEFN);
 
@@ -48,18 +41,23 @@ public final class HeaderReader {
         this.scanner = scanner;
         this.unit = scanner.parse();
         this.comments = new Comments(unit, text);
-        this.definitions = new Definitions(
-                types, scanner.attributes(), new PackPragmas(unit, scanner.pragmaOperators()), comments, omissions);
+        this.definitions = new Definitions(types, unit, scanner, comments, omissions);
     }
 
-    public static Header read(Path header, List<Path> includePath, List<Path> includes, Map<String, String> macros)
+    public static Header read(
+            Path header,
+            List<Path> includePath,
+            List<Path> includes,
+            Map<String, String> macros,
+            List<String> undefined)
             throws IOException {
         String text = Includes.read(header);
         if (text.indexOf('\0') >= 0) {
             throw new LimitException("it is a binary file, not a C header");
         }
         String file = header.toAbsolutePath().normalize().toString();
-        Scanner scanner = Scanner.ofHeader(file, text + "\n", absolute(includePath), absolute(includes), macros);
+        Scanner scanner =
+                Scanner.ofHeader(file, text + "\n", absolute(includePath), absolute(includes), macros, undefined);
         return new HeaderReader(file, text, scanner).read();
     }
 
@@ -158,23 +156,9 @@ public final class HeaderReader {
             types.defineTypedef(declared.name(), aligned(declared));
         } else if (declared.name().isEmpty()) {
             omissions.add(new Remark(place, "left out a declaration that has no name"));
-        } else if (specifier instanceof IASTCompositeTypeSpecifier
-                && declared.type() instanceof Struct struct
-                && looksLikeAttribute(declared)) {
-            struct.fail(declared.name() + " after its brace may change its layout; define that with -I or -D");
-        } else if (specifier instanceof IASTCompositeTypeSpecifier composite
-                && declared.declarator() instanceof IASTFunctionDeclarator
-                && !composite.getName().toString().isEmpty()) {
-            types.struct(false, composite.getName().toString())
-                    .fail(declared.name() + " after its brace may change its layout; define that with -I or -D");
         } else {
             functions.add(new Remark(place, declared.name()));
         }
-    }
-
-    /** An undefined macro after a struct reads as a variable, which a header would hardly define. */
-    private static boolean looksLikeAttribute(Declared declared) {
-        return declared.name().matches("(?i).*(pack|align).*");
     }
 
     private CType aligned(Declared typedef) {
@@ -190,8 +174,14 @@ public final class HeaderReader {
         for (IASTPreprocessorIncludeStatement include : unit.getIncludeDirectives()) {
             Place place = Comments.place(include);
             String name = include.getName().toString();
-            if (isOwn(place) && include.isActive() && !include.isResolved() && !BUILT_IN.contains(name)) {
+            if (isOwn(place) && include.isActive() && !include.isResolved() && !Includes.BUILT_IN.contains(name)) {
                 omissions.add(new Remark(place, name + " was not found; went on without it (-I adds a folder)"));
+            }
+        }
+        for (StrayMacro stray : scanner.strays()) {
+            Place place = scanner.place(stray.offset());
+            if (isOwn(place)) {
+                omissions.add(new Remark(place, stray.name() + " is not defined; went on without it"));
             }
         }
         for (IASTProblem problem : unit.getPreprocessorProblems()) {

@@ -7,7 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.eclipse.cdt.core.index.IIndexFileLocation;
 import org.eclipse.cdt.core.parser.FileContent;
 import org.eclipse.cdt.internal.core.parser.IMacroDictionary;
@@ -19,10 +22,26 @@ import org.jspecify.annotations.Nullable;
 final class Includes extends InternalFileContentProvider {
     static final String PRELUDE = "/built-in/prelude.h";
 
+    /** The compiler's own headers, for which the prelude stands in. */
+    static final Set<String> BUILT_IN =
+            Set.of("stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
+
     private static final int MAX_FILE_BYTES = 16 << 20;
     private static final int MAX_INCLUSIONS = 10_000;
 
+    private final List<String> undefined;
     private int inclusions;
+
+    /** The prelude ends by undefining these macros. */
+    Includes(List<String> undefined) {
+        this.undefined = undefined;
+    }
+
+    private String prelude() {
+        return resource("prelude.h")
+                + resource("masks.h")
+                + undefined.stream().map(name -> "#undef " + name + "\n").collect(Collectors.joining());
+    }
 
     static String read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
@@ -73,7 +92,7 @@ final class Includes extends InternalFileContentProvider {
             throw new LimitException("it includes files more than " + MAX_INCLUSIONS + " times");
         }
         try {
-            String text = path.equals(PRELUDE) ? resource("prelude.h") + resource("masks.h") : read(Path.of(path));
+            String text = path.equals(PRELUDE) ? prelude() : read(Path.of(path));
             return (InternalFileContent) FileContent.create(path, text.toCharArray());
         } catch (IOException reportedAsMissing) {
             return null;

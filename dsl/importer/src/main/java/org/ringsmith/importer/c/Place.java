@@ -1,4 +1,9 @@
 package org.ringsmith.importer.c;
 
 /** A line of a header. */
-public record Place(String file, int line) {}
+public record Place(String file, int line) {
+    /** Without its folder. */
+    String fileName() {
+        return file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1);
+    }
+}

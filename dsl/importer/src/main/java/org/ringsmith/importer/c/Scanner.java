@@ -2,12 +2,15 @@ package org.ringsmith.importer.c;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.eclipse.cdt.core.dom.ast.IASTFileLocation;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.eclipse.cdt.core.dom.parser.c.GCCParserExtensionConfiguration;
@@ -22,43 +25,62 @@ import org.eclipse.cdt.core.parser.ParserLanguage;
 import org.eclipse.cdt.core.parser.ParserMode;
 import org.eclipse.cdt.internal.core.dom.parser.c.GNUCSourceParser;
 import org.eclipse.cdt.internal.core.parser.scanner.CPreprocessor;
+import org.jspecify.annotations.Nullable;
 
 /**
- * CDT's preprocessor, with attributes and {@code _Pragma} taken out of the stream of tokens. CDT's parser drops them in several of the
- * places where gcc honours them.
+ * CDT's preprocessor, with attributes, {@code _Pragma} and stray macros taken out of the stream of tokens. CDT's parser
+ * drops attributes in several of the places where gcc honours them, and guesses its way past what is not C.
  */
 final class Scanner extends CPreprocessor {
     private static final int MAX_NESTING = 100;
     private static final String PRAGMA = "__ringsmith_pragma";
-    private static final Set<String> TAKEN_OUT = Set.of("_Alignas", PRAGMA);
+    private static final Set<String> TAKEN_OUT = Set.of("_Alignas", "__declspec", PRAGMA);
+    private static final Set<Integer> DEFINING =
+            Set.of(IToken.t_struct, IToken.t_union, IToken.t_enum, IToken.t_typedef);
+
+    private static final int MAX_STRAYS_IN_A_ROW = 1000;
     private static final int GCC_VERSION = 120_200;
 
     private final Attributes attributes = new Attributes();
     private final NavigableSet<Integer> openBraces = new TreeSet<>();
     private final Map<Integer, String> pragmaOperators = new HashMap<>();
-    private int previousType;
+    private final List<StrayMacro> strays = new ArrayList<>();
+    private final Set<Integer> semicolonEnds = new HashSet<>();
+    private final Tokens tokens = new Tokens(super::nextToken);
+    private @Nullable IToken previous;
+    private int previousType = IToken.tSEMI;
     private int nesting;
 
-    private Scanner(String file, String text, ExtendedScannerInfo settings) {
+    /** Whether the last brace that opened outside all others began a function's body. */
+    private boolean inFunction;
+
+    private Scanner(String file, String text, ExtendedScannerInfo settings, List<String> undefined) {
         super(
                 FileContent.create(file, text.toCharArray()),
                 settings,
                 ParserLanguage.C,
                 new NullLogService(),
                 new GCCScannerExtensionConfiguration(GCC_VERSION),
-                new Includes());
+                new Includes(undefined));
     }
 
     static Scanner ofHeader(
-            String file, String text, List<String> includePath, List<String> includes, Map<String, String> macros) {
+            String file,
+            String text,
+            List<String> includePath,
+            List<String> includes,
+            Map<String, String> macros,
+            List<String> undefined) {
         String[] none = {};
         String[] first =
                 Stream.concat(Stream.of(Includes.PRELUDE), includes.stream()).toArray(String[]::new);
-        return new Scanner(file, text, new ExtendedScannerInfo(macros, includePath.toArray(none), none, first));
+        return new Scanner(
+                file, text, new ExtendedScannerInfo(macros, includePath.toArray(none), none, first), undefined);
     }
 
     static Scanner ofText(String text) {
-        return new Scanner("/built-in/expressions.c", text, new ExtendedScannerInfo(Map.of(), new String[0]));
+        return new Scanner(
+                "/built-in/expressions.c", text, new ExtendedScannerInfo(Map.of(), new String[0]), List.of());
     }
 
     IASTTranslationUnit parse() {
@@ -84,26 +106,47 @@ final class Scanner extends CPreprocessor {
         return !openBraces.subSet(Attributes.start(node), Attributes.end(node)).isEmpty();
     }
 
+    List<StrayMacro> strays() {
+        return strays;
+    }
+
+    /** The parser also lets a missing semicolon pass, and takes what follows for the next declaration. */
+    boolean endsInSemicolon(IASTNode node) {
+        return semicolonEnds.contains(Attributes.end(node));
+    }
+
+    Place place(int offset) {
+        IASTFileLocation location = getLocationResolver().getMappedFileLocation(offset, 1);
+        return location == null
+                ? new Place("", 0)
+                : new Place(location.getFileName(), location.getStartingLineNumber());
+    }
+
     @Override
     public IToken nextToken() throws EndOfFileException {
         List<Attributes.Attribute> found = new ArrayList<>();
-        IToken token = super.nextToken();
-        while (token.getType() == IGCCToken.t__attribute__ || TAKEN_OUT.contains(token.getImage())) {
-            List<String> tokens = parenthesized();
-            if (token.getType() == IGCCToken.t__attribute__) {
-                found.addAll(Attributes.parse(tokens));
-            } else if (token.getImage().equals(PRAGMA)) {
-                pragmaOperators.put(token.getOffset(), String.join("", tokens));
-            } else {
-                found.add(new Attributes.Attribute("_Alignas", String.join(" ", tokens)));
-            }
-            token = super.nextToken();
+        for (IToken next = tokens.peek(0); next != null && takeOut(next, found); ) {
+            next = tokens.peek(0);
         }
+        // The parser follows these links when it backtracks, and must not find what was taken out.
+        if (previous != null) {
+            previous.setNext(null);
+        }
+        IToken token = tokens.take();
+        token.setNext(null);
+        if (previous != null) {
+            previous.setNext(token);
+        }
+        previous = token;
         attributes.add(token.getOffset(), previousType, found);
+        if (nesting == 0 && token.getType() == IToken.tLBRACE) {
+            inFunction = previousType == IToken.tRPAREN;
+        }
         previousType = token.getType();
         switch (previousType) {
             case IToken.tLPAREN, IToken.tLBRACE, IToken.tLBRACKET -> nesting++;
             case IToken.tRPAREN, IToken.tRBRACE, IToken.tRBRACKET -> nesting = Math.max(0, nesting - 1);
+            case IToken.tSEMI -> semicolonEnds.add(token.getEndOffset());
             default -> {}
         }
         if (previousType == IToken.tLBRACE) {
@@ -117,15 +160,59 @@ final class Scanner extends CPreprocessor {
         return token;
     }
 
-    /** The tokens within the parentheses that come next. */
-    private List<String> parenthesized() throws EndOfFileException {
-        List<String> tokens = new ArrayList<>();
-        int depth = 0;
-        do {
-            IToken token = super.nextToken();
-            depth += token.getType() == IToken.tLPAREN ? 1 : token.getType() == IToken.tRPAREN ? -1 : 0;
-            tokens.add(token.getImage());
-        } while (depth > 0);
-        return tokens.size() < 2 ? List.of() : tokens.subList(1, tokens.size() - 1);
+    /** False if the parser is to have the next token. */
+    private boolean takeOut(IToken next, List<Attributes.Attribute> found) {
+        boolean attribute = next.getType() == IGCCToken.t__attribute__;
+        if (!attribute && !TAKEN_OUT.contains(next.getImage())) {
+            return next.getType() == IToken.tIDENTIFIER && isBeforeDeclaration() && takeOutStray(next);
+        }
+        int end = tokens.afterCall(0);
+        List<String> arguments = tokens.images(2, end - 1);
+        if (attribute) {
+            found.addAll(Attributes.parse(arguments));
+        } else if (next.getImage().equals(PRAGMA)) {
+            pragmaOperators.put(next.getOffset(), String.join("", arguments));
+        } else {
+            found.add(new Attributes.Attribute(next.getImage(), String.join(" ", arguments)));
+        }
+        tokens.skip(end);
+        return true;
+    }
+
+    private boolean isBeforeDeclaration() {
+        return nesting == 0
+                && (previousType == IToken.tSEMI
+                        || previousType == IToken.t_typedef
+                        || (previousType == IToken.tRBRACE && inFunction));
+    }
+
+    private boolean takeOutStray(IToken name) {
+        int end = tokens.afterCall(0);
+        int last = end;
+        for (int count = 0; count < MAX_STRAYS_IN_A_ROW && tokens.type(last) == IToken.tIDENTIFIER; count++) {
+            last = tokens.afterCall(last);
+        }
+        boolean beforeKeyword = DEFINING.contains(tokens.type(last));
+        boolean alone = previousType != IToken.t_typedef
+                && end == 1
+                && (tokens.type(1) == IToken.tSEMI || tokens.type(1) == IToken.tEND_OF_INPUT);
+        boolean packing = previousType != IToken.t_typedef
+                && Identifiers.speaksOfPacking(name.getImage())
+                && (Identifiers.isSpelledAsMacro(name.getImage()) || (end > 1 && tokens.type(end) == IToken.tSEMI));
+        if (!beforeKeyword && !alone && !packing) {
+            return false;
+        }
+        boolean defines = previousType == IToken.t_typedef
+                || tokens.type(last) == IToken.t_typedef
+                || IntStream.rangeClosed(last + 1, last + 3).anyMatch(at -> tokens.type(at) == IToken.tLBRACE);
+        IToken after = tokens.peek(last);
+        strays.add(new StrayMacro(
+                name.getImage(),
+                String.join("", tokens.images(1, end)),
+                name.getOffset(),
+                after == null ? Integer.MAX_VALUE : after.getOffset(),
+                beforeKeyword && defines));
+        tokens.skip(end);
+        return true;
     }
 }

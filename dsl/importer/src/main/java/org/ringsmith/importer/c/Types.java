@@ -161,7 +161,13 @@ final class Types {
             if (attribute.name().equals("mode") && size != null && type.plain() instanceof Scalar scalar) {
                 return Scalar.of(size, scalar.kind());
             }
-            if (attribute.name().matches("mode|vector_size|ms_struct|scalar_storage_order")) {
+            if (Identifiers.isSpelledAsMacro(attribute.name())
+                    && !attribute.name().matches("_Alignas|__declspec")) {
+                return new Unknown("the attribute " + attribute.name() + " may be a macro; define that with -I or -D");
+            }
+            if (attribute
+                    .name()
+                    .matches("mode|vector_size|ms_struct|scalar_storage_order|copy|randomize_layout|__declspec")) {
                 return new Unknown("the attribute " + attribute.name() + " is not supported");
             }
         }

@@ -1,6 +1,7 @@
-package org.ringsmith.importer;
+package org.ringsmith.importer.mask;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Place;
@@ -14,38 +15,47 @@ import org.ringsmith.importer.c.Struct;
  * @param sources the constants that it is made of, the mask first
  * @param flag whether it is one bit whose name does not call it a mask, and so may be a value instead
  */
-record Mask(String stem, int high, int low, @Nullable Struct owner, List<Constant> sources, boolean flag) {
-    String name() {
+public record Mask(String stem, int high, int low, @Nullable Struct owner, List<Constant> sources, boolean flag) {
+    public String name() {
         return sources.getFirst().name();
     }
 
-    static String names(List<Mask> masks) {
+    public static String names(List<Mask> masks) {
         return String.join(", ", masks.stream().map(Mask::name).toList());
     }
 
-    Place place() {
+    public Place place() {
         return sources.getFirst().place();
     }
 
     /** Whether an option with this prefix picks it. */
-    boolean startsWith(String prefix) {
+    public boolean startsWith(String prefix) {
         return owner == null && (stem.startsWith(prefix) || name().startsWith(prefix));
     }
 
-    int top() {
+    public int top() {
         return Math.max(high, low);
     }
 
-    /** The field, named by what follows the prefix; {@code base} is the number here of its word's bit 0. */
-    Word.Bits field(int prefixLength, int base) {
-        String rest =
-                prefixLength < stem.length() ? stem.substring(prefixLength) : stem.substring(stem.lastIndexOf('_') + 1);
-        List<String> docs = sources.stream()
+    public int bottom() {
+        return Math.min(high, low);
+    }
+
+    /** The comments of its constants. */
+    public String doc() {
+        return sources.stream()
                 .map(Constant::doc)
                 .filter(doc -> !doc.isEmpty())
                 .distinct()
-                .toList();
-        String name = Names.lower(rest.replaceFirst("^_+(?=[A-Za-z])", ""));
-        return new Word.Bits(Names.legal(name), high - base, low - base, Word.Meaning.PLAIN, String.join("\n", docs));
+                .collect(Collectors.joining("\n"));
+    }
+
+    boolean overlaps(Mask other) {
+        return bottom() <= other.top() && other.bottom() <= top();
+    }
+
+    /** Whether it is a value of that field, as {@code X_MODE_FAST} is of {@code X_MODE_MASK}, rather than a field. */
+    boolean isValueOf(Mask field) {
+        return flag && !field.flag && overlaps(field) && stem.startsWith(field.stem + "_");
     }
 }

@@ -1,4 +1,4 @@
-package org.ringsmith.importer;
+package org.ringsmith.importer.mask;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -12,14 +12,46 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Header;
+import org.ringsmith.importer.c.Identifiers;
 import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Value;
 
 /** Recognizes the masks among a header's macros and enum members. */
-final class MaskFinder {
-    private static final List<String> MASK = List.of("%s_MASK", "%s_MSK", "%s_M", "M_%s");
-    private static final List<String> SHIFT =
-            List.of("%s_SHIFT", "%s_SHFT", "%s_S", "S_%s", "%s_POS", "%s_OFFSET", "%s_LSB");
+public final class MaskFinder {
+    private static final List<String> MASK =
+            List.of("%s_MASK", "%s_MSK", "%s_BMSK", "%s_BITMASK", "%s_M", "M_%s", "MASK_%s");
+
+    /** The plainest come first, since an offset beside a shift counts bytes. */
+    private static final List<String> SHIFT = List.of(
+            "%s_SHIFT",
+            "%s_SHFT",
+            "%s_SFT",
+            "%s_SHF",
+            "%s_SHIFT_BITS",
+            "%s_BITSHIFT",
+            "%s_BIT_SHIFT",
+            "%s_MASK_SHIFT",
+            "%s_SH",
+            "%s_LSH",
+            "%s_SHL",
+            "%s_S",
+            "S_%s",
+            "SHIFT_%s",
+            "%s_LBN",
+            "%s_LSB",
+            "%s_POS",
+            "%s_POSN",
+            "%s_POSITION",
+            "%s_BITPOS",
+            "%s_BIT_POS",
+            "%s_BIT_OFFSET",
+            "%s_START_BIT",
+            "%s_OFFSET",
+            "%s_OFFS",
+            "%s_OFST",
+            "%s_OFS",
+            "%s_OFF");
+
     private static final List<String> FLAG = List.of("%s_F", "F_%s");
     private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS");
 
@@ -33,12 +65,13 @@ final class MaskFinder {
     }
 
     /** In the order of their lines. */
-    static List<Mask> find(Header header, List<Remark> notes) {
+    public static List<Mask> find(Header header, List<Remark> notes) {
         List<Constant> constants = Stream.concat(
                         header.enums().stream().flatMap(e -> e.members().stream()), header.macros().stream())
                 .toList();
         MaskFinder finder = new MaskFinder(notes);
-        constants.forEach(constant -> finder.byName.putIfAbsent(constant.name(), constant));
+        constants.forEach(finder::fromLocation);
+        constants.forEach(constant -> finder.byName.putIfAbsent(Identifiers.lower(constant.name()), constant));
         constants.forEach(finder::fromMask);
         constants.forEach(finder::fromShift);
         constants.forEach(finder::fromSpelling);
@@ -46,16 +79,30 @@ final class MaskFinder {
         return finder.masks;
     }
 
+    /** Whether the name can hardly be anything but a shift's. */
+    public static boolean namesShift(String name) {
+        return name.matches("(?i).*_(SHIFT|SHFT|SFT)");
+    }
+
+    /** A location gives its own bits, whatever it or its neighbours are called. */
+    private void fromLocation(Constant constant) {
+        Value.Range range = constant.value().range();
+        if (range != null && range.owner() != null) {
+            used.add(constant.name());
+            masks.add(new Mask(constant.name(), range.high(), range.low(), range.owner(), List.of(constant), false));
+        }
+    }
+
     private void fromMask(Constant mask) {
         String stem = stem(mask.name(), MASK);
         if (stem.isEmpty() || used.contains(mask.name())) {
             return;
         }
-        Constant shift = partner(stem, SHIFT);
+        Constant shift = shift(stem);
         Value.Range range = range(mask.value());
         // A lone `_M` may mean anything, unless it is spelled as a mask.
         if (shift == null
-                && !mask.name().matches("(?i).*_MA?SK")
+                && !mask.name().matches("(?i).*_(B|BIT)?MA?SK")
                 && mask.value().range() == null) {
             return;
         }
@@ -84,10 +131,26 @@ final class MaskFinder {
         }
     }
 
+    /** {@code X_OFF} may also be the value that turns {@code X} off, and {@code X_S} a bit beside it. */
+    private @Nullable Constant shift(String stem) {
+        Constant shift = partner(stem, SHIFT);
+        boolean value = shift != null
+                && (isSpelledAsMask(shift.value())
+                        || (shift.name().matches("(?i).*_OFF") && partner(stem, List.of("%s_ON")) != null));
+        return value ? null : shift;
+    }
+
+    /** Whether a mask or another shift of this stem has been dealt with. */
+    private boolean isPaired(String stem) {
+        return Stream.concat(SHIFT.stream(), Stream.of("%s"))
+                .map(form -> byName.get(Identifiers.lower(form.replace("%s", stem))))
+                .anyMatch(constant -> constant != null && used.contains(constant.name()));
+    }
+
     private void fromShift(Constant shift) {
         String stem = stem(shift.name(), SHIFT);
         int low = bitNumber(shift);
-        if (stem.isEmpty() || low < 0 || used.contains(shift.name())) {
+        if (stem.isEmpty() || low < 0 || !shift.equals(shift(stem)) || isPaired(stem)) {
             return;
         }
         Constant width = partner(stem, WIDTH);
@@ -103,7 +166,7 @@ final class MaskFinder {
         } else if (placed != null && range != null && isSpelledAsMask(placed.value())) {
             used.add(placed.name());
             note(placed, "%s (%s) disagrees with %s (%d)".formatted(placed.name(), hex(placed), shift.name(), low));
-        } else if (shift.name().matches("(?i).*_SHI?FT") && !isSpelledAsMask(shift.value())) {
+        } else if (namesShift(shift.name()) && !isSpelledAsMask(shift.value())) {
             note(shift, shift.name() + " has no mask, so its width is unknown");
         }
     }
@@ -147,12 +210,13 @@ final class MaskFinder {
         return number.signum() < 0 || number.compareTo(BigInteger.valueOf(Long.SIZE)) > 0 ? -1 : number.intValue();
     }
 
-    /** Empty if the name has none of these forms. */
+    /** What the first of these forms that fits leaves of the name, or empty. */
     private static String stem(String name, List<String> forms) {
         for (String form : forms) {
             String affix = form.replace("%s", "");
-            if (form.startsWith("%s") && (name.endsWith(affix) || name.endsWith(Names.lower(affix)))) {
-                return name.substring(0, name.length() - affix.length());
+            int length = name.length() - affix.length();
+            if (form.startsWith("%s") && name.regionMatches(true, length, affix, 0, affix.length())) {
+                return name.substring(0, length);
             }
             if (form.endsWith("%s") && name.startsWith(affix)) {
                 return name.substring(affix.length());
@@ -163,11 +227,9 @@ final class MaskFinder {
 
     private @Nullable Constant partner(String stem, List<String> forms) {
         for (String form : forms) {
-            for (String spelling : List.of(form, Names.lower(form))) {
-                Constant partner = byName.get(spelling.replace("%s", stem));
-                if (partner != null && !used.contains(partner.name())) {
-                    return partner;
-                }
+            Constant partner = byName.get(Identifiers.lower(form.replace("%s", stem)));
+            if (partner != null && !used.contains(partner.name())) {
+                return partner;
             }
         }
         return null;

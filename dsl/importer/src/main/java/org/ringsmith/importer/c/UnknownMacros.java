@@ -1,0 +1,162 @@
+package org.ringsmith.importer.c;
+
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.eclipse.cdt.core.dom.ast.IASTArrayDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTPreprocessorIncludeStatement;
+import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
+import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+
+/**
+ * Finds the declarations that a macro without a definition may pack or align. Most such macros make the text no C, and
+ * the parser refuses it. These are the others, which pass for a tag or a name, or stand outside the declaration.
+ */
+final class UnknownMacros {
+    private static final Pattern OPENS = Pattern.compile("(?i)begin|start|push|psh|pragma|pack_?(on|\\d)|_on$");
+    private static final Pattern CLOSES =
+            Pattern.compile("(?i)(?<![a-z])end|end(?![a-z])|pop|stop|off|restore|reset|default|\\(\\)");
+    private static final Pattern LINKAGE = Pattern.compile("(?i)decls|extern_?c|c_?plus_?plus|cpp|namespace");
+
+    private final Scanner scanner;
+    private final Conditions conditions;
+    private final Set<String> defined;
+    private final NavigableMap<Integer, String> prefixes = new TreeMap<>();
+
+    /** From each offset on, why a {@code #pragma pack} may be in force unseen; empty if none may. */
+    private final NavigableMap<Integer, String> regions = new TreeMap<>(Map.of(Integer.MIN_VALUE, ""));
+
+    UnknownMacros(IASTTranslationUnit unit, Scanner scanner, Conditions conditions) {
+        this.scanner = scanner;
+        this.conditions = conditions;
+        this.defined = scanner.getMacroDefinitions().keySet();
+        for (IASTPreprocessorIncludeStatement include : unit.getIncludeDirectives()) {
+            String name = include.getName().toString().replaceAll(".*/|\\.h$", "");
+            if (include.isActive() && !include.isResolved() && Identifiers.speaksOfPacking(name)) {
+                if (CLOSES.matcher(name).find()) {
+                    regions.put(Attributes.start(include), "");
+                } else if (OPENS.matcher(name).find()) {
+                    regions.put(
+                            Attributes.start(include), include.getName() + " was not found, and may pack it; use -I");
+                }
+            }
+        }
+        scanner.strays().stream()
+                .filter(stray -> !LINKAGE.matcher(stray.name()).find())
+                .forEach(this::read);
+    }
+
+    private void read(StrayMacro stray) {
+        Place place = scanner.place(stray.offset());
+        String doubt = mayChange("%s at %s:%d".formatted(stray.name(), place.fileName(), place.line()));
+        // One that wraps a declaration or names an alignment is no pragma.
+        boolean packing = Identifiers.speaksOfPacking(stray.name())
+                && !stray.arguments().contains(";")
+                && !stray.name().matches("(?i)(?!.*(pack|pragma)).*align.*");
+        boolean bare = stray.arguments().isEmpty();
+        String text = stray.name() + (packing ? stray.arguments() : "");
+        if (CLOSES.matcher(text).find() && !region(stray.offset()).isEmpty()) {
+            regions.put(stray.offset(), "");
+            return;
+        }
+        boolean ownLine =
+                !stray.beforeDefinition() || scanner.place(stray.nextOffset()).line() > place.line();
+        boolean opens = (packing || bare) && OPENS.matcher(text).find();
+        if (opens || (ownLine && (packing || (bare && stray.beforeDefinition())))) {
+            regions.put(stray.offset(), doubt);
+        }
+        if (stray.beforeDefinition()) {
+            prefixes.put(stray.nextOffset(), doubt);
+        }
+    }
+
+    /** Why a struct that ends here may be packed by what stands far before it, or empty. */
+    String region(int offset) {
+        return regions.headMap(offset, true).lastEntry().getValue();
+    }
+
+    /** Why the type that this defines may be packed or aligned, or empty. */
+    String doubt(IASTSimpleDeclaration declaration) {
+        IASTDeclSpecifier specifier = declaration.getDeclSpecifier();
+        if (!scanner.endsInSemicolon(declaration)) {
+            return "what follows it is not valid C; if that is a macro, define it with -I or -D";
+        }
+        var before = prefixes.subMap(Attributes.start(declaration), Attributes.end(declaration));
+        if (!before.isEmpty()) {
+            return before.values().iterator().next();
+        }
+        String tag = switch (specifier) {
+            case IASTCompositeTypeSpecifier composite -> composite.getName().toString();
+            case IASTEnumerationSpecifier enumeration -> enumeration.getName().toString();
+            default -> null;
+        };
+        boolean member = !(declaration.getParent() instanceof IASTTranslationUnit);
+        if (tag == null || declaration.getDeclarators().length == 0) {
+            return tag != null && member && mayBeMacro(tag, specifier) ? mayChange(tag + " before its brace") : "";
+        }
+        IASTDeclarator declarator = declaration.getDeclarators()[0];
+        String name = declarator.getName().toString();
+        if (mayBeMacro(tag, specifier) && !isNamedAfter(tag, name)) {
+            return mayChange(tag + " before its brace");
+        }
+        boolean plain = declaration.getDeclarators().length == 1
+                && specifier.getStorageClass() == IASTDeclSpecifier.sc_unspecified
+                && declarator.getPointerOperators().length == 0
+                && declarator.getInitializer() == null
+                && !(declarator instanceof IASTArrayDeclarator || declarator instanceof IASTFieldDeclarator);
+        // Outside a struct it would be a variable, which a header hardly defines.
+        boolean variable = !member && !isDefined(name);
+        boolean odd = specifier instanceof IASTCompositeTypeSpecifier
+                && mayBeMacro(name, specifier)
+                && !isNamedAfter(tag, name);
+        return plain && !name.isEmpty() && (variable || odd) ? mayChange(name + " after its brace") : "";
+    }
+
+    /** As in {@code struct _FRAME { } frame_t}. */
+    private static boolean isNamedAfter(String tag, String name) {
+        String stem = Identifiers.lower(name).replaceAll("_t$|_", "");
+        return stem.length() > 2 && Identifiers.lower(tag).replace("_", "").contains(stem);
+    }
+
+    private boolean mayBeMacro(String name, IASTDeclSpecifier definition) {
+        if (isDefined(name)) {
+            return false;
+        }
+        if (!Identifiers.isSpelledAsMacro(name)) {
+            return conditions.isIncludeMissing() && name.matches("(?i)\\w*(packed|aligned)\\w*");
+        }
+        return Identifiers.speaksOfPacking(name) || !hasMembersSpelledAsMacros(definition);
+    }
+
+    /** Then that spelling is just the header's style. */
+    private static boolean hasMembersSpelledAsMacros(IASTDeclSpecifier definition) {
+        if (!(definition instanceof IASTCompositeTypeSpecifier composite)) {
+            return true;
+        }
+        List<String> names = Stream.of(composite.getMembers())
+                .flatMap(member -> member instanceof IASTSimpleDeclaration simple
+                        ? Stream.of(simple.getDeclarators())
+                        : Stream.empty())
+                .map(declarator -> declarator.getName().toString())
+                .toList();
+        return composite.getMembers().length == 0 || names.stream().anyMatch(name -> name.matches("(__|[A-Z]).*"));
+    }
+
+    /** {@code -D NAME=NAME} says that a name means itself. */
+    private boolean isDefined(String name) {
+        return defined.contains(name);
+    }
+
+    private static String mayChange(String subject) {
+        return subject + " may be a macro that changes its layout; define that with --include, -I or -D";
+    }
+}

@@ -1,0 +1,184 @@
+package org.ringsmith.importer.mask;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.c.Remark;
+import org.ringsmith.importer.c.Struct;
+
+/**
+ * Says which word the untied masks are for, where the header shows it. A hint is only ever printed, as an option for
+ * the user to confirm. Where clues disagree or are missing, it lists the words that could hold the masks.
+ */
+public final class Hints {
+    private static final int MOST_WORDS_LISTED = 8;
+    private static final int NEAR_LINES = 12;
+
+    private final List<Mask> all;
+    private final List<Mask> untied;
+    private final StructNames names;
+    private final Map<Mask, List<Clue>> clues;
+
+    /** The masks are in the header's order, and count within words. */
+    public Hints(List<Struct> structs, List<Holder> holders, List<Mask> all, List<Mask> untied) {
+        this.all = all;
+        this.untied = untied;
+        this.names = new StructNames(holders);
+        List<Run> runs = Run.of(untied);
+        Set<Mask> open = new HashSet<>(untied);
+        this.clues = Stream.of(
+                        PlaceClues.find(structs, holders, all),
+                        CommentClues.find(names, runs),
+                        NameClues.find(names, runs))
+                .flatMap(List::stream)
+                .filter(clue -> open.contains(clue.mask()))
+                .collect(Collectors.groupingBy(Clue::mask, LinkedHashMap::new, Collectors.toList()));
+    }
+
+    public List<Hint> hints() {
+        Map<Mask, Clue> settled = settled();
+        List<Hint> hints = new ArrayList<>();
+        for (int from = 0, to = 1; from < all.size(); from = to++) {
+            Clue first = settled.get(all.get(from));
+            if (first == null) {
+                continue;
+            }
+            Set<String> reasons = new LinkedHashSet<>(List.of(first.reason()));
+            for (; to < all.size(); to++) {
+                Clue next = settled.get(all.get(to));
+                if (next == null || !next.holders().equals(first.holders())) {
+                    break;
+                }
+                reasons.add(next.reason());
+            }
+            List<Mask> masks = all.subList(from, to);
+            String targets = first.holders().stream().map(Holder::target).collect(Collectors.joining(","));
+            hints.add(new Hint(masks, first.holders(), selector(masks) + "=" + targets, String.join("; ", reasons)));
+        }
+        return hints;
+    }
+
+    /** One clue for each mask whose clues agree, unless its word is also claimed by masks that it cannot share it with. */
+    private Map<Mask, Clue> settled() {
+        Map<Mask, Clue> settled = new HashMap<>();
+        Map<Holder, List<Mask>> claims = new HashMap<>();
+        clues.forEach((mask, own) -> {
+            List<Holder> agreed = new ArrayList<>(own.getFirst().holders());
+            own.forEach(clue -> agreed.retainAll(clue.holders()));
+            if (!agreed.isEmpty()) {
+                settled.put(mask, new Clue(mask, agreed, own.getFirst().reason()));
+                agreed.forEach(holder ->
+                        claims.computeIfAbsent(holder, key -> new ArrayList<>()).add(mask));
+            }
+        });
+        claims.forEach((holder, masks) -> {
+            List<Mask> fields = masks.stream()
+                    .filter(mask -> masks.stream().noneMatch(mask::isValueOf))
+                    .toList();
+            boolean sound = fields.stream()
+                    .allMatch(mask -> holder.fits(mask)
+                            && fields.stream().filter(mask::overlaps).count() == 1);
+            masks.stream().filter(mask -> !sound || !fields.contains(mask)).forEach(settled::remove);
+        });
+        return settled;
+    }
+
+    /** A prefix if it picks just these masks, else their range. */
+    private String selector(List<Mask> group) {
+        String prefix = Identifiers.commonPrefix(group.stream().map(Mask::stem).toList());
+        for (String start : List.of(prefix, group.getFirst().name())) {
+            if (!start.isEmpty()
+                    && all.stream()
+                            .filter(mask -> mask.startsWith(start))
+                            .toList()
+                            .equals(group)) {
+                return start;
+            }
+        }
+        return group.getFirst().name() + ".." + group.getLast().name();
+    }
+
+    /** One for each hint, and one for each run of other masks; with {@code onlyRelated}, if any word could hold it. */
+    public List<Remark> notes(List<Hint> hints, boolean onlyRelated) {
+        List<Remark> notes = new ArrayList<>();
+        Set<Mask> hinted = new HashSet<>();
+        for (Hint hint : hints) {
+            hinted.addAll(hint.masks());
+            notes.add(note(hint.masks(), "; likely --masks " + hint.option() + " (" + hint.reason() + ")"));
+        }
+        for (Run run : Run.of(untied)) {
+            List<Mask> rest =
+                    run.masks().stream().filter(mask -> !hinted.contains(mask)).toList();
+            List<String> words = rest.isEmpty() ? List.of() : possibleWords(rest, run.prefix(), !onlyRelated);
+            if (!rest.isEmpty() && !(onlyRelated && words.isEmpty())) {
+                boolean again =
+                        run.startsAgain() && rest.getFirst().equals(run.masks().getFirst());
+                notes.add(note(rest, (again ? "; the bits start again here" : "") + list(words)));
+            }
+        }
+        return notes;
+    }
+
+    private static Remark note(List<Mask> masks, String advice) {
+        return new Remark(
+                masks.getFirst().place(), "tied to no word, so kept as constants: " + Mask.names(masks) + advice);
+    }
+
+    private static String list(List<String> words) {
+        int more = words.size() - MOST_WORDS_LISTED;
+        return words.isEmpty()
+                ? ""
+                : "; words that could hold them: "
+                        + words.stream().limit(MOST_WORDS_LISTED).collect(Collectors.joining(", "))
+                        + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    /** Those with a clue, then those of the structs that are named most alike or stand near; else all, if few. */
+    private List<String> possibleWords(List<Mask> masks, List<String> prefix, boolean orAll) {
+        int best = names.structs().stream()
+                .mapToInt(struct -> names.likeness(struct, prefix))
+                .max()
+                .orElse(0);
+        Stream<Holder> clued = masks.stream()
+                .flatMap(mask -> clues.getOrDefault(mask, List.of()).stream())
+                .flatMap(clue -> clue.holders().stream());
+        Stream<Holder> alike = holders(struct -> best > 0 && names.likeness(struct, prefix) == best);
+        Stream<Holder> near =
+                holders(struct -> names.holders(struct).stream().anyMatch(holder -> isNear(holder, masks)));
+        List<String> related = fitting(Stream.of(clued, alike, near).flatMap(holders -> holders), masks);
+        if (!related.isEmpty() || !orAll) {
+            return related;
+        }
+        List<String> any = fitting(holders(struct -> true), masks);
+        return any.size() <= MOST_WORDS_LISTED ? any : List.of();
+    }
+
+    private static boolean isNear(Holder holder, List<Mask> masks) {
+        Place first = masks.getFirst().place();
+        int line = holder.place().line();
+        return holder.place().file().equals(first.file())
+                && line >= first.line() - NEAR_LINES
+                && line <= masks.getLast().place().line() + NEAR_LINES;
+    }
+
+    private Stream<Holder> holders(Predicate<String> structs) {
+        return names.structs().stream().filter(structs).flatMap(struct -> names.holders(struct).stream());
+    }
+
+    private static List<String> fitting(Stream<Holder> holders, List<Mask> masks) {
+        return holders.filter(holder -> !holder.isReserved() && masks.stream().allMatch(holder::fits))
+                .map(Holder::target)
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,115 @@
+package org.ringsmith.importer.mask;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IntSummaryStatistics;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.c.Struct;
+
+/** Clues from macros that stand within a struct, under the member that they are for. */
+final class PlaceClues {
+    /** The masks between two members; {@code above} and {@code below} are null at the struct's ends. */
+    private record Gap(Struct struct, Struct.@Nullable Member above, Struct.@Nullable Member below) {}
+
+    private final Map<Gap, List<Mask>> gaps = new LinkedHashMap<>();
+    private final Map<Place, List<Holder>> holders;
+
+    private PlaceClues(List<Holder> holders) {
+        this.holders = holders.stream().collect(Collectors.groupingBy(Holder::place));
+    }
+
+    /** {@code masks} are all of the header's, since those that are tied show its style too. */
+    static List<Clue> find(List<Struct> structs, List<Holder> holders, List<Mask> masks) {
+        PlaceClues places = new PlaceClues(holders);
+        for (Mask mask : masks) {
+            structs.stream()
+                    .filter(struct -> encloses(struct, mask))
+                    .max(Comparator.comparingInt(struct -> struct.place().line()))
+                    .ifPresent(struct -> places.gaps
+                            .computeIfAbsent(gap(struct, mask), gap -> new ArrayList<>())
+                            .add(mask));
+        }
+        // Some headers put masks above their member. In those, a place proves nothing by itself.
+        boolean mixed = places.gaps.entrySet().stream().anyMatch(gap -> leansDown(gap.getKey(), gap.getValue()));
+        List<Clue> clues = new ArrayList<>();
+        places.gaps.forEach((gap, within) -> {
+            Struct.Member above = gap.above();
+            if (above != null
+                    && !leansDown(gap, within)
+                    && (!mixed || names(within, above))
+                    && !namesAnother(gap, within)) {
+                List<Holder> words = places.holders.getOrDefault(above.place(), List.of());
+                if (words.size() == 1
+                        && !words.getFirst().isReserved()
+                        && !words.getFirst().isElement()) {
+                    within.forEach(
+                            mask -> clues.add(new Clue(mask, words, "defined within the struct, under that member")));
+                }
+            }
+        });
+        return clues;
+    }
+
+    private static boolean encloses(Struct struct, Mask mask) {
+        int line = mask.place().line();
+        return struct.place().file().equals(mask.place().file())
+                && struct.place().line() < line
+                && line < struct.lastLine();
+    }
+
+    private static Gap gap(Struct struct, Mask mask) {
+        Struct.Member above = null;
+        for (Struct.Member member : struct.members()) {
+            if (member.place().line() > mask.place().line()) {
+                return new Gap(struct, above, member);
+            }
+            if (member.type().plain() instanceof Struct inner && encloses(inner, mask)) {
+                return gap(inner, mask);
+            }
+            above = member;
+        }
+        return new Gap(struct, above, null);
+    }
+
+    /** Whether the masks seem to be for the member after them. */
+    private static boolean leansDown(Gap gap, List<Mask> masks) {
+        Struct.Member above = gap.above();
+        Struct.Member below = gap.below();
+        if (above == null || below == null) {
+            return above == null;
+        }
+        if (names(masks, above) || names(masks, below)) {
+            return !names(masks, above);
+        }
+        IntSummaryStatistics lines = masks.stream()
+                .flatMap(mask -> mask.sources().stream())
+                .mapToInt(source -> source.place().line())
+                .summaryStatistics();
+        int top = masks.stream().mapToInt(Mask::top).max().orElse(0);
+        boolean fitsOnlyBelow =
+                top >= 8 * above.type().byteSize() && top < 8 * below.type().byteSize();
+        boolean commented = !masks.getFirst().doc().isEmpty();
+        return fitsOnlyBelow
+                || (!commented
+                        && lines.getMin() == above.place().line() + 2
+                        && lines.getMax() + 1 == below.place().line());
+    }
+
+    /** Masks at a struct's end may be for any of its members. */
+    private static boolean namesAnother(Gap gap, List<Mask> masks) {
+        Struct.Member above = Objects.requireNonNull(gap.above());
+        return !names(masks, above) && gap.struct().members().stream().anyMatch(member -> names(masks, member));
+    }
+
+    private static boolean names(List<Mask> masks, Struct.Member member) {
+        String name = "_" + Identifiers.lower(member.name()) + "_";
+        return masks.stream().allMatch(mask -> ("_" + Identifiers.lower(mask.stem()) + "_").contains(name));
+    }
+}

@@ -1,0 +1,156 @@
+package org.ringsmith.importer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HintsTest {
+    @TempDir
+    Path folder;
+
+    /** Each {@code NAME=7:0} stands for a line that defines a mask. */
+    private Imported imported(String header, List<String> masks) throws Exception {
+        String text = header.replaceAll(" *(\\w+)=(\\d+):(\\d+) *\n?", "#define $1 GENMASK_ULL($2, $3)\n");
+        return Imported.of(folder, text, new ImportOptions().masks(masks));
+    }
+
+    /** Also follows the hints, which must leave nothing to find and nothing more to hint at. */
+    private Imported assertHints(String header, String... expected) throws Exception {
+        Imported first = imported(header, List.of()).passingCheck();
+        assertThat(first.result().likelyMasks()).containsExactly(expected);
+        assertThat(imported(header, List.of(expected)).passingCheck().result().likelyMasks())
+                .isEmpty();
+        return first;
+    }
+
+    @Test
+    void aMembersCommentListsItsFields() throws Exception {
+        assertHints("""
+                struct acme_tx {
+                    /* 3:0 op_type, 4 has_imm */
+                    u8 ctrl1;
+                    /* [0] phase; the last one is elsewhere */
+                    u8 ctrl2;
+                };
+                ACME_TX_OP_TYPE=3:0 ACME_TX_HAS_IMM=4:4 ACME_TX_PHASE=0:0 ACME_TX_LAST=7:7
+                """, "ACME_TX_OP_TYPE..ACME_TX_HAS_IMM=acme_tx.ctrl1", "ACME_TX_PHASE=acme_tx.ctrl2");
+    }
+
+    @Test
+    void masksStandUnderTheirMember() throws Exception {
+        Imported imported = assertHints("""
+                struct acme_rx {
+                    __le16 length;
+                    u8 state;
+                    RX_TOGGLE=7:7 RX_KIND_MASK=2:1
+                    #define RX_KIND_RAW (1 << 1)
+                    u8 status;
+                };
+                """, "RX_TOGGLE..RX_KIND_MASK=acme_rx.state");
+
+        assertThat(imported.notes().getFirst())
+                .endsWith("=acme_rx.state (defined within the struct, under that member)");
+    }
+
+    @Test
+    void aPlaceProvesNothingWhereMasksAlsoStandAboveTheirMember() throws Exception {
+        assertHints("""
+                struct acme_rx {
+                    RX_A=3:0 RX_B=7:4
+                    u8 first;
+                    RX_C=3:0 RX_D=7:4
+                    u8 second;
+                };
+                """);
+        assertHints("struct acme_in {\n u8 flags;\n u8 last;\n RX_FLAGS_A=3:0 RX_FLAGS_B=7:4 };\n");
+    }
+
+    @Test
+    void theNamesSayAKindOfStructAndAMember() throws Exception {
+        assertHints("""
+                struct acme_read_sqe { __le64 hdr; };
+                struct acme_send_sqe { __le64 hdr; };
+                struct acme_create_req { __le64 hdr; __le64 address; };
+                ACME_SQE_HDR_QPN=51:32 ACME_SQE_HDR_INDEX=15:0
+
+                ACME_EQE_HDR_OWNER=31:31 ACME_EQE_HDR_QUEUE=19:0
+                """, "ACME_SQE_HDR_=acme_read_sqe.hdr,acme_send_sqe.hdr");
+    }
+
+    @Test
+    void aMembersNameSpellsItsFields() throws Exception {
+        assertHints("""
+                struct acme_db_hdr { __le32 index; __le32 queue; };
+                struct acme_sqe { __le32 rsv_size_flags_type; __le32 key; };
+                ACME_HDR_TYPE=7:0 ACME_HDR_FLAGS=15:8 ACME_HDR_SIZE=23:16
+                """, "ACME_HDR_=acme_sqe.rsv_size_flags_type");
+        assertHints(
+                """
+                struct acme_key { __be32 valid_to_pd; __be32 flg_qpn; };
+                ACME_KEY_VALID=31:31 ACME_KEY_STATE=23:20 ACME_KEY_PD=19:0 ACME_KEY_FLAGS=31:24 ACME_KEY_QPN=23:0
+                """,
+                "ACME_KEY_VALID..ACME_KEY_PD=acme_key.valid_to_pd",
+                "ACME_KEY_FLAGS..ACME_KEY_QPN=acme_key.flg_qpn");
+    }
+
+    @Test
+    void aCommentAboveTheMasksNamesTheMember() throws Exception {
+        assertHints("""
+                /* create_cq cfg0 */
+                CMD_DEPTH=31:24 CMD_CQN=19:0
+
+                /* create_cq cfg1 */
+                CMD_PAGES=31:16 CMD_EQN=9:0
+
+                /* resize_cq cfg0 */
+                CMD_NEW=31:16 CMD_OLD=9:0
+                struct acme_create_cq { u32 cfg0; u32 address; u32 cfg1; };
+                """, "CMD_DEPTH..CMD_CQN=acme_create_cq.cfg0", "CMD_PAGES..CMD_EQN=acme_create_cq.cfg1");
+    }
+
+    @Test
+    void masksWhoseBitsStartAgainAreListedApartWithTheWordsThatCouldHoldThem() throws Exception {
+        Imported imported = assertHints("""
+                struct acme_cqe { __le64 qword[2]; u8 small; __le64 rsvd; };
+                ACMECQ_LENGTH=31:0 ACMECQ_SEQ=63:32 ACMECQ_KEY=31:0 ACMECQ_QUEUE=55:32
+                """);
+
+        String words = "; words that could hold them: acme_cqe.qword[0], acme_cqe.qword[1]";
+        assertThat(imported.notes())
+                .containsExactly(
+                        "2: tied to no word, so kept as constants: ACMECQ_LENGTH, ACMECQ_SEQ" + words,
+                        "4: tied to no word, so kept as constants: ACMECQ_KEY, ACMECQ_QUEUE; the bits start again here"
+                                + words);
+    }
+
+    @Test
+    void aWordThatTwoRunsClaimGetsNeither() throws Exception {
+        assertHints(
+                "struct acme_bell { __le32 word; };\nACME_BELL_A=7:0 ACME_BELL_B=15:8", "ACME_BELL_=acme_bell.word");
+        assertHints(
+                "struct acme_bell { __le32 word; };\nACME_BELL_A=7:0 ACME_BELL_B=15:8 ACME_BELL_C=3:0 ACME_BELL_D=9:4");
+        assertHints("struct acme_bell { __le32 word; };\nACME_BELL_A=7:0 ACME_BELL_B=35:8");
+    }
+
+    @Test
+    void aHintThatWouldNotPassCheckIsNotGiven() throws Exception {
+        Imported imported = imported("""
+                struct acme_cqe {
+                    __le32 flags;
+                    __le32 word;
+                    CQE_A=7:0 CQE_B=15:8
+                };
+                struct acme_eqe {
+                    __le32 word;
+                    EQE_A=7:0 EQE_B=15:8
+                };
+                ACME_CQE_FLAGS_KIND=3:0 ACME_CQE_FLAGS_OWNER=3:3
+                """, List.of());
+
+        assertThat(imported.findings()).singleElement().asString().startsWith("overlap");
+        assertThat(imported.result().likelyMasks()).containsExactly("EQE_=acme_eqe.word");
+    }
+}
