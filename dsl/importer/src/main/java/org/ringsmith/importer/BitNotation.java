@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ringsmith.importer.c.CType;
-import org.ringsmith.importer.c.Identifiers;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.source.Identifiers;
 
 /** Tells the structs in which each C byte stands for a bit, as in {@code struct x_bits { u8 qpn[0x18]; }}. */
 final class BitNotation {

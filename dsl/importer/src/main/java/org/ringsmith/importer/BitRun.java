@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongFunction;
-import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.source.Place;
 
 /** Consecutive members that do not lie on bytes, gathered into words. */
 final class BitRun {

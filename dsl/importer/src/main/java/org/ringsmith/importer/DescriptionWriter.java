@@ -8,8 +8,8 @@ import org.ringsmith.dsl.format.Formatter;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Enumeration;
 import org.ringsmith.importer.c.Header;
-import org.ringsmith.importer.c.Place;
-import org.ringsmith.importer.c.Remark;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /** Writes the whole file: what it takes from included headers, then the header's own declarations in their order. */
 final class DescriptionWriter {

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.source.Place;
 
 /**
  * A layout on its way to being written.

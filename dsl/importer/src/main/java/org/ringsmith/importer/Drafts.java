@@ -5,9 +5,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.ringsmith.dsl.finding.Limits;
-import org.ringsmith.importer.c.Place;
-import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /** The layouts of an import, each drafted once, after those that it holds. */
 final class Drafts {

@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 import org.ringsmith.importer.ImportResult.Note;
 import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.c.HeaderReader;
-import org.ringsmith.importer.c.LimitException;
-import org.ringsmith.importer.c.Place;
-import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.mask.Mask;
 import org.ringsmith.importer.mask.MaskFinder;
+import org.ringsmith.importer.source.LimitException;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /** Imports a C header. It needs no compiler, and writes no file. */
 public final class HeaderImporter {
@@ -116,6 +116,7 @@ public final class HeaderImporter {
         if (whole && header.structs().isEmpty()) {
             pointToIncludedStructs(writer.isEmpty());
         }
+        noteInstalledStructs();
         if (writer.isEmpty()) {
             throw new ImportException(path + " has no struct, enum or constant that could be imported"
                     + sortedNotes().stream().map(note -> "\n" + note).collect(Collectors.joining()));
@@ -163,6 +164,24 @@ public final class HeaderImporter {
                                                     ? " and " + (structs.size() - MOST_NAMED) + " more"
                                                     : "")));
                 });
+    }
+
+    /** A header from a source tree may be meant for other versions of them. */
+    private void noteInstalledStructs() {
+        List<Path> system = options.systemIncludes ? HeaderReader.systemFolders() : List.of();
+        Predicate<String> installed = file -> system.stream().anyMatch(Path.of(file)::startsWith);
+        List<String> files = drafts.all().stream()
+                .map(draft -> draft.place().file())
+                .filter(installed)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!files.isEmpty() && !installed.test(header.file())) {
+            notes.add(new Remark(
+                    new Place(header.file(), 1),
+                    "took structs from this machine's " + String.join(", ", files)
+                            + "; if the header has its own versions, name their folder with -I"));
+        }
     }
 
     private void draftRequested(String name) throws ImportException {

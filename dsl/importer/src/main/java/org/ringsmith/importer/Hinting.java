@@ -11,12 +11,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.importer.c.Header;
-import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.mask.Hint;
 import org.ringsmith.importer.mask.Hints;
 import org.ringsmith.importer.mask.Holder;
 import org.ringsmith.importer.mask.Mask;
+import org.ringsmith.importer.source.Remark;
 
 /** Offers hints for an import's untied masks, and keeps those that pass {@code check} when they are followed. */
 final class Hinting {

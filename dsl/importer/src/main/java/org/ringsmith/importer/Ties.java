@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Header;
-import org.ringsmith.importer.c.Identifiers;
 import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.mask.Mask;
+import org.ringsmith.importer.source.Identifiers;
 
 /** Makes fields of the masks that an option or their own names tie to a word. It guesses nothing. */
 final class Ties {

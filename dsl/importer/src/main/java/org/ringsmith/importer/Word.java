@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Enumeration;
-import org.ringsmith.importer.c.Identifiers;
-import org.ringsmith.importer.c.Place;
 import org.ringsmith.importer.mask.Mask;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Place;
 
 /** A word, or an array of words, to which fields can be added. */
 final class Word implements Node {

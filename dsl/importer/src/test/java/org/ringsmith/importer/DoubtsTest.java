@@ -76,6 +76,8 @@ class DoubtsTest {
             ~#pragma scalar_storage_order big-endian~struct s BODY;~#pragma scalar_storage_order default | scalar_storage_order
             struct s {~#if X_ORDER == X_BIG~u8 a;~#else~u32 a;~#endif~};            | X_ORDER
             struct s { u8 a;~#ifdef CONFIG_WIDE~u32 b;~#endif~};                    | CONFIG_WIDE
+            enum { A,~#ifdef CONFIG_B~B,~#endif~N }; struct s { u8 a[N]; };         | CONFIG_B
+            ~#include <x.h>~#ifndef TIGHT~#define TIGHT~#endif~struct s BODY TIGHT; | TIGHT
             struct s { u8 a;~#include "more.h"~};                                   | more.h
             struct s { u8 a;~#ifndef ORDER~#error which order?~#endif~};            | #error
             ~#include <x.h>~struct s { u8 a;~#if LINE_SIZE > 64~u8 pad[64];~#endif~}; | LINE_SIZE

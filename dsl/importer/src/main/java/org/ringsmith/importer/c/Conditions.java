@@ -28,6 +28,9 @@ import org.eclipse.cdt.core.dom.ast.IASTPreprocessorMacroExpansion;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorStatement;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorUndefStatement;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.ringsmith.importer.source.Comments;
+import org.ringsmith.importer.source.Includes;
+import org.ringsmith.importer.source.Place;
 
 /** Finds what rests on an {@code #if} whose outcome is not known, since it tests a macro that may be defined elsewhere. */
 final class Conditions {
@@ -57,6 +60,7 @@ final class Conditions {
         boolean decided;
         boolean hasAlternative;
         String doubt = "";
+        String tested = "";
         int firstLine;
 
         Group(int start, boolean reached) {
@@ -84,7 +88,7 @@ final class Conditions {
         }
         Map<String, String> macroDoubts = new HashMap<>();
         groupsOfMacros.forEach((name, groups) -> groups.stream()
-                .filter(group -> group.hasAlternative)
+                .filter(group -> group.hasAlternative || group.tested.equals(name))
                 .forEach(group -> macroDoubts.put(name, group.doubt)));
         if (!macroDoubts.isEmpty()) {
             for (IASTPreprocessorMacroExpansion use : unit.getMacroExpansions()) {
@@ -101,10 +105,8 @@ final class Conditions {
         return includeMissing;
     }
 
-    /** Why the declaration might read otherwise to a compiler, or empty. */
-    String doubt(IASTNode declaration) {
-        int start = Attributes.start(declaration);
-        int end = Attributes.end(declaration);
+    /** Why what lies between these offsets might read otherwise to a compiler, or empty. */
+    String doubt(int start, int end) {
         return Stream.concat(
                         doubtsAtPoints.subMap(start, end).values().stream(),
                         doubtful.headMap(end).values().stream()
@@ -205,6 +207,7 @@ final class Conditions {
         if (!cause.isEmpty()) {
             Place place = Comments.place(test);
             group.doubt = "it depends on the #if at %s:%d, %s".formatted(place.fileName(), place.line(), cause);
+            group.tested = new String(condition).replaceAll("\\bdefined\\b|\\W", "");
             group.firstLine = place.line();
             doubtful.put(group.start, group);
         }

@@ -17,6 +17,9 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Attributes.Attribute;
 import org.ringsmith.importer.c.StructLayout.Placement;
+import org.ringsmith.importer.source.Comments;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /** Reads declarations, and the structs and enums that they define. */
 final class Definitions {
@@ -68,7 +71,7 @@ final class Definitions {
         if (doubt.isEmpty()
                 && (specifier instanceof IASTCompositeTypeSpecifier
                         || (typedef && !(specifier instanceof IASTEnumerationSpecifier)))) {
-            doubt = conditions.doubt(declaration);
+            doubt = conditions.doubt(Attributes.start(declaration), Attributes.end(declaration));
         }
         CType base = switch (specifier) {
             case IASTCompositeTypeSpecifier composite -> struct(composite, first, alias, doc, doubt);
@@ -119,6 +122,9 @@ final class Definitions {
         boolean union = specifier.getKey() == IASTCompositeTypeSpecifier.k_union;
         Struct struct = types.struct(union, specifier.getName().toString());
         Place place = Comments.place(specifier);
+        if (struct.place().line() != 0 && !doubt.isEmpty()) {
+            return new CType.Unknown(doubt);
+        }
         if (struct.place().line() != 0) {
             omissions.add(new Remark(place, "left out this second definition of " + struct.title()));
             return place.equals(struct.place())
@@ -225,6 +231,15 @@ final class Definitions {
             } catch (NotConstantException e) {
                 omissions.add(new Remark(at, "left out " + name + ": " + e.reason()));
                 next = null;
+            }
+        }
+        for (IASTEnumerationSpecifier.IASTEnumerator enumerator : specifier.getEnumerators()) {
+            // One with no value of its own counts those before it.
+            String condition = conditions.doubt(
+                    Attributes.start(enumerator.getValue() == null ? specifier : enumerator),
+                    Attributes.end(enumerator));
+            if (!condition.isEmpty()) {
+                types.doubtEnumerator(enumerator.getName().toString(), condition);
             }
         }
         String tag = specifier.getName().toString();

@@ -1,6 +1,7 @@
 package org.ringsmith.importer.c;
 
 import java.util.List;
+import org.ringsmith.importer.source.Place;
 
 /**
  * A C enum.

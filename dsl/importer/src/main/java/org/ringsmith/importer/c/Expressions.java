@@ -11,6 +11,7 @@ import org.eclipse.cdt.core.dom.ast.IASTEqualsInitializer;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IMacroBinding;
+import org.ringsmith.importer.source.Includes;
 
 /** Parses expressions that stand in no declaration: the bodies of macros and the arguments of attributes. */
 final class Expressions {

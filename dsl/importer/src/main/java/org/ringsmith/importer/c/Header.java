@@ -2,6 +2,7 @@ package org.ringsmith.importer.c;
 
 import java.util.List;
 import java.util.Map;
+import org.ringsmith.importer.source.Remark;
 
 /**
  * What a header declares, in its own order.

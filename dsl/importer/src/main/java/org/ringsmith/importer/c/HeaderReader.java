@@ -20,6 +20,11 @@ import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.eclipse.cdt.core.parser.IProblem;
 import org.ringsmith.importer.c.Definitions.Declared;
+import org.ringsmith.importer.source.Comments;
+import org.ringsmith.importer.source.Includes;
+import org.ringsmith.importer.source.LimitException;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /** Reads one header and what it includes. It needs no compiler. */
 public final class HeaderReader {

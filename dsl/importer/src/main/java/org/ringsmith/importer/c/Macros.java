@@ -10,6 +10,8 @@ import java.util.regex.Pattern;
 import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorMacroDefinition;
 import org.eclipse.cdt.core.dom.ast.IMacroBinding;
+import org.ringsmith.importer.source.Comments;
+import org.ringsmith.importer.source.Remark;
 
 /** Evaluates a header's object-like macros, as they stand at its end. */
 final class Macros {

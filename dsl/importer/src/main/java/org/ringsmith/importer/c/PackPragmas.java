@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorPragmaStatement;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorStatement;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.ringsmith.importer.source.Identifiers;
 
 /** What the pragmas that change layouts ask for at each offset. */
 final class PackPragmas {

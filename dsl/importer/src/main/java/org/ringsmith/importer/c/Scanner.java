@@ -26,6 +26,10 @@ import org.eclipse.cdt.core.parser.ParserMode;
 import org.eclipse.cdt.internal.core.dom.parser.c.GNUCSourceParser;
 import org.eclipse.cdt.internal.core.parser.scanner.CPreprocessor;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Includes;
+import org.ringsmith.importer.source.LimitException;
+import org.ringsmith.importer.source.Place;
 
 /**
  * CDT's preprocessor, with attributes, {@code _Pragma} and stray macros taken out of the stream of tokens. CDT's parser

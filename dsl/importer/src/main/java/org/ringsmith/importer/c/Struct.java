@@ -1,6 +1,7 @@
 package org.ringsmith.importer.c;
 
 import java.util.List;
+import org.ringsmith.importer.source.Place;
 
 /** A struct or a union. It is filled in when its definition is read, since a typedef may name it earlier. */
 public final class Struct implements CType {

@@ -2,6 +2,7 @@ package org.ringsmith.importer.c;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.ringsmith.importer.source.Place;
 
 /** Places the members of one struct or union, by the System V rules and gcc's for packing. */
 final class StructLayout {

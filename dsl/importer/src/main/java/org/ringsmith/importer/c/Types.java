@@ -22,6 +22,7 @@ import org.ringsmith.importer.c.Attributes.Attribute;
 import org.ringsmith.importer.c.CType.Kind;
 import org.ringsmith.importer.c.CType.Scalar;
 import org.ringsmith.importer.c.CType.Unknown;
+import org.ringsmith.importer.source.Identifiers;
 
 /** The typedefs, tags and enum members declared so far, and the types that are spelled with them. */
 final class Types {
@@ -37,6 +38,7 @@ final class Types {
     private final Map<String, Struct> structs = new HashMap<>();
     private final Map<String, CType> enums = new HashMap<>();
     private final Map<String, Value> enumerators = new HashMap<>();
+    private final Map<String, String> doubtfulEnumerators = new HashMap<>();
 
     Evaluator evaluator() {
         return new Evaluator(this);
@@ -75,7 +77,14 @@ final class Types {
         enumerators.put(name, value);
     }
 
+    void doubtEnumerator(String name, String reason) {
+        doubtfulEnumerators.put(name, reason);
+    }
+
     Value enumerator(String name) throws NotConstantException {
+        if (doubtfulEnumerators.containsKey(name)) {
+            throw new NotConstantException(name + " is in doubt (" + doubtfulEnumerators.get(name) + ")");
+        }
         Value value = enumerators.get(name);
         if (value == null) {
             throw new NotConstantException(name + (typedefs.containsKey(name) ? " is a type" : " is not defined"));

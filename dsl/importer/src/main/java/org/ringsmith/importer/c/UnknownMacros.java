@@ -16,6 +16,8 @@ import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorIncludeStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Place;
 
 /**
  * Finds the declarations that a macro without a definition may pack or align. Most such macros make the text no C, and
@@ -132,7 +134,8 @@ final class UnknownMacros {
             return false;
         }
         if (!Identifiers.isSpelledAsMacro(name)) {
-            return conditions.isIncludeMissing() && name.matches("(?i)\\w*(packed|aligned)\\w*");
+            return name.matches("(?i)\\w*(packed|aligned)\\w*")
+                    && (conditions.isIncludeMissing() || name.matches("(?i)\\w*_(packed|aligned)"));
         }
         return Identifiers.speaksOfPacking(name) || !hasMembersSpelledAsMacros(definition);
     }

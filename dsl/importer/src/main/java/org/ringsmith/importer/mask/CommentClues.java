@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.source.Identifiers;
 
 /** Clues from the comments on members and above masks. */
 final class CommentClues {

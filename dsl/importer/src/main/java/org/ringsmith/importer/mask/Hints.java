@@ -11,10 +11,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ringsmith.importer.c.Identifiers;
-import org.ringsmith.importer.c.Place;
-import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Place;
+import org.ringsmith.importer.source.Remark;
 
 /**
  * Says which word the untied masks are for, where the header shows it. A hint is only ever printed, as an option for

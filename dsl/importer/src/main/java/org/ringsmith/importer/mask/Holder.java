@@ -1,7 +1,7 @@
 package org.ringsmith.importer.mask;
 
-import org.ringsmith.importer.c.Identifiers;
-import org.ringsmith.importer.c.Place;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Place;
 
 /**
  * A word that has no fields yet, and so could take masks.

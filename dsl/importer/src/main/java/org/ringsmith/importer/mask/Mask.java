@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Constant;
-import org.ringsmith.importer.c.Place;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.source.Place;
 
 /**
  * Bits that one macro, or a pair, marks out.

@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Constant;
 import org.ringsmith.importer.c.Header;
-import org.ringsmith.importer.c.Identifiers;
-import org.ringsmith.importer.c.Remark;
 import org.ringsmith.importer.c.Value;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Remark;
 
 /** Recognizes the masks among a header's macros and enum members. */
 public final class MaskFinder {
@@ -102,7 +102,7 @@ public final class MaskFinder {
         Value.Range range = range(mask.value());
         // A lone `_M` may mean anything, unless it is spelled as a mask.
         if (shift == null
-                && !mask.name().matches("(?i).*_(B|BIT)?MA?SK")
+                && !mask.name().matches("(?i).*_(MASK|B?MSK)")
                 && mask.value().range() == null) {
             return;
         }

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.source.Identifiers;
 
 /** Clues from what masks, structs and members are called. */
 final class NameClues {
@@ -147,12 +147,14 @@ final class NameClues {
                 .filter(holder -> !holder.isElement() && !holder.isReserved());
     }
 
+    /** The same member at the same place, once in each of some structs. */
     private static boolean areAlike(List<Holder> words) {
         return words.stream()
-                        .map(word -> List.of(word.member(), word.byteOffset(), word.bits()))
-                        .distinct()
-                        .count()
-                == 1;
+                                .map(word -> List.of(word.member(), word.byteOffset(), word.bits()))
+                                .distinct()
+                                .count()
+                        == 1
+                && words.stream().map(Holder::struct).distinct().count() == words.size();
     }
 
     private void add(List<Mask> masks, List<Holder> words, String reason) {

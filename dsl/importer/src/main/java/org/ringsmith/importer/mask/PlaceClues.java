@@ -9,14 +9,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.importer.c.Identifiers;
-import org.ringsmith.importer.c.Place;
 import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.source.Identifiers;
+import org.ringsmith.importer.source.Place;
 
 /** Clues from macros that stand within a struct, under the member that they are for. */
 final class PlaceClues {
     /** The masks between two members; {@code above} and {@code below} are null at the struct's ends. */
     private record Gap(Struct struct, Struct.@Nullable Member above, Struct.@Nullable Member below) {}
+
+    private static final int MAJORITY = 8;
 
     private final Map<Gap, List<Mask>> gaps = new LinkedHashMap<>();
     private final Map<Place, List<Holder>> holders;
@@ -36,15 +38,24 @@ final class PlaceClues {
                             .computeIfAbsent(gap(struct, mask), gap -> new ArrayList<>())
                             .add(mask));
         }
-        // Some headers put masks above their member. In those, a place proves nothing by itself.
-        boolean mixed = places.gaps.entrySet().stream().anyMatch(gap -> leansDown(gap.getKey(), gap.getValue()));
+        // Some headers put masks above their member, so a gap that shows no side goes by the header's habit.
+        long down = places.gaps.entrySet().stream()
+                .filter(gap -> leansDown(gap.getKey(), gap.getValue()))
+                .count();
+        long up = places.gaps.entrySet().stream()
+                .filter(gap -> leansUp(gap.getKey(), gap.getValue()))
+                .count();
+        boolean habit = up >= 2 && up >= MAJORITY * down;
         List<Clue> clues = new ArrayList<>();
         places.gaps.forEach((gap, within) -> {
             Struct.Member above = gap.above();
-            if (above != null
-                    && !leansDown(gap, within)
-                    && (!mixed || names(within, above))
-                    && !namesAnother(gap, within)) {
+            if (above == null || leansDown(gap, within) || namesAnother(gap, within)) {
+                return;
+            }
+            boolean usual = places.gaps.keySet().stream()
+                    .noneMatch(other -> other.struct().equals(gap.struct()) && other.above() == null);
+            boolean plain = down == 0 && (leansUp(gap, within) || areFieldsOf(gap.struct(), within));
+            if (names(within, above) || (usual && (habit || plain))) {
                 List<Holder> words = places.holders.getOrDefault(above.place(), List.of());
                 if (words.size() == 1
                         && !words.getFirst().isReserved()
@@ -76,6 +87,27 @@ final class PlaceClues {
             above = member;
         }
         return new Gap(struct, above, null);
+    }
+
+    /** Whether the masks seem to be for the member before them. */
+    private static boolean leansUp(Gap gap, List<Mask> masks) {
+        Struct.Member above = gap.above();
+        Struct.Member below = gap.below();
+        int top = masks.stream().mapToInt(Mask::top).max().orElse(0);
+        return above != null
+                && !leansDown(gap, masks)
+                && (below == null
+                        || names(masks, above)
+                        || top >= 8 * below.type().byteSize());
+    }
+
+    /** Whether they are written as masks and named after the struct, as headers that are generated from a table have them. */
+    private static boolean areFieldsOf(Struct struct, List<Mask> masks) {
+        List<String> name = Identifiers.parts(struct.name());
+        return !name.isEmpty()
+                && masks.stream().anyMatch(mask -> !mask.flag())
+                && masks.stream()
+                        .allMatch(mask -> Identifiers.parts(mask.stem()).contains(name.getLast()));
     }
 
     /** Whether the masks seem to be for the member after them. */

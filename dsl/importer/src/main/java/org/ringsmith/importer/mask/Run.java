@@ -2,7 +2,7 @@ package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.source.Identifiers;
 
 /**
  * Masks that may share a word: they stand close together, start alike and have no bit in common.

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.ringsmith.importer.c.Identifiers;
+import org.ringsmith.importer.source.Identifiers;
 
 /** Compares the names of a header's structs with those of its masks. */
 final class StructNames {

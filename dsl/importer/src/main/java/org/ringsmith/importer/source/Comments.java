@@ -1,4 +1,4 @@
-package org.ringsmith.importer.c;
+package org.ringsmith.importer.source;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +13,7 @@ import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 
 /** Hands each comment to the declaration that it stands above or beside. */
-final class Comments {
+public final class Comments {
     /** One comment; it is {@code trailing} if code precedes it on its first line. */
     private record Comment(int firstLine, int lastLine, boolean trailing, String text) {}
 
@@ -22,7 +22,7 @@ final class Comments {
     private final String mainFile;
     private final String mainText;
 
-    Comments(IASTTranslationUnit unit, String mainText) {
+    public Comments(IASTTranslationUnit unit, String mainText) {
         this.mainFile = unit.getFilePath();
         this.mainText = mainText;
         for (IASTComment comment : unit.getComments()) {
@@ -31,24 +31,24 @@ final class Comments {
         }
     }
 
-    static Place place(IASTNode node) {
+    public static Place place(IASTNode node) {
         IASTFileLocation location = node.getFileLocation();
         return location == null
                 ? new Place("", 0)
                 : new Place(location.getFileName(), location.getStartingLineNumber());
     }
 
-    static int lastLine(IASTNode node) {
+    public static int lastLine(IASTNode node) {
         IASTFileLocation location = node.getFileLocation();
         return location == null ? 0 : location.getEndingLineNumber();
     }
 
     /** The comments that end just above the node, and those beside its first and last lines. */
-    String take(IASTNode node) {
+    public String take(IASTNode node) {
         return join(above(node), beside(node));
     }
 
-    String above(IASTNode node) {
+    private String above(IASTNode node) {
         Place place = place(node);
         NavigableMap<Integer, Comment> comments = of(place.file());
         String text = "";
@@ -65,14 +65,14 @@ final class Comments {
         return text;
     }
 
-    String beside(IASTNode node) {
+    public String beside(IASTNode node) {
         Place place = place(node);
         int last = lastLine(node);
         return join(takeLines(place.file(), place.line(), place.line()), takeLines(place.file(), last, last));
     }
 
     /** All that are left on these lines. */
-    String takeLines(String file, int first, int last) {
+    public String takeLines(String file, int first, int last) {
         if (first > last) {
             return "";
         }
@@ -82,14 +82,14 @@ final class Comments {
         return text;
     }
 
-    List<Remark> untaken(String file) {
+    public List<Remark> untaken(String file) {
         return of(file).values().stream()
                 .filter(comment -> !comment.trailing() && !comment.text().isEmpty())
                 .map(comment -> new Remark(new Place(file, comment.firstLine()), comment.text()))
                 .toList();
     }
 
-    static String join(String first, String second) {
+    public static String join(String first, String second) {
         return first.isEmpty() || second.isEmpty() ? first + second : first + "\n" + second;
     }
 

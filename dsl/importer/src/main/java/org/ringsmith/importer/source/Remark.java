@@ -1,4 +1,4 @@
-package org.ringsmith.importer.c;
+package org.ringsmith.importer.source;
 
 /** Text about a line. */
 public record Remark(Place place, String text) {}

@@ -1,4 +1,4 @@
-package org.ringsmith.importer.c;
+package org.ringsmith.importer.source;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,11 +19,11 @@ import org.eclipse.cdt.internal.core.parser.scanner.InternalFileContentProvider;
 import org.jspecify.annotations.Nullable;
 
 /** Gives CDT the text of included files. */
-final class Includes extends InternalFileContentProvider {
-    static final String PRELUDE = "/built-in/prelude.h";
+public final class Includes extends InternalFileContentProvider {
+    public static final String PRELUDE = "/built-in/prelude.h";
 
     /** The compiler's own headers, for which the prelude stands in. */
-    static final Set<String> BUILT_IN =
+    public static final Set<String> BUILT_IN =
             Set.of("stdalign.h", "stdarg.h", "stdatomic.h", "stdbool.h", "stddef.h", "stdint.h", "limits.h", "float.h");
 
     private static final int MAX_FILE_BYTES = 16 << 20;
@@ -33,7 +33,7 @@ final class Includes extends InternalFileContentProvider {
     private int inclusions;
 
     /** The prelude ends by undefining these macros. */
-    Includes(List<String> undefined) {
+    public Includes(List<String> undefined) {
         this.undefined = undefined;
     }
 
@@ -43,7 +43,7 @@ final class Includes extends InternalFileContentProvider {
                 + undefined.stream().map(name -> "#undef " + name + "\n").collect(Collectors.joining());
     }
 
-    static String read(Path file) throws IOException {
+    public static String read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
             if (bytes.length > MAX_FILE_BYTES) {
@@ -58,7 +58,7 @@ final class Includes extends InternalFileContentProvider {
         }
     }
 
-    static String textOrEmpty(String path) {
+    public static String textOrEmpty(String path) {
         try {
             return read(Path.of(path));
         } catch (IOException | InvalidPathException noFile) {
@@ -66,7 +66,7 @@ final class Includes extends InternalFileContentProvider {
         }
     }
 
-    static String resource(String name) {
+    public static String resource(String name) {
         try (InputStream in = Objects.requireNonNull(Includes.class.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

@@ -1,4 +1,4 @@
-package org.ringsmith.importer.c;
+package org.ringsmith.importer.source;
 
 import java.util.List;
 import java.util.Locale;
@@ -37,11 +37,11 @@ public final class Identifiers {
     }
 
     /** In capitals, or in the style that C keeps for compilers and their libraries. */
-    static boolean isSpelledAsMacro(String name) {
+    public static boolean isSpelledAsMacro(String name) {
         return name.matches("__\\w+|_[A-Z]\\w*|[A-Z][A-Z\\d_]+");
     }
 
-    static boolean speaksOfPacking(String text) {
+    public static boolean speaksOfPacking(String text) {
         return PACKING.matcher(text).find();
     }
 }
