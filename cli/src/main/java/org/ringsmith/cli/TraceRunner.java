@@ -108,11 +108,14 @@ final class TraceRunner {
             List<Device> named = devices.stream()
                     .filter(each -> each.name().equals(trace.device()))
                     .toList();
-            return named.size() == 1
-                    ? action.applyAsInt(trace, named.getFirst())
-                    : refuse(
-                            file.toString(),
-                            "the trace is for the device " + trace.device() + ", but PATH has " + choice(named));
+            if (named.size() != 1) {
+                return refuse(
+                        file.toString(),
+                        "the trace is for the device " + trace.device() + ", but PATH has " + choice(named));
+            }
+            MisspeltSettings.warnings(trace.header(), named.getFirst())
+                    .forEach(warning -> err.println(file + ": warning: " + warning));
+            return action.applyAsInt(trace, named.getFirst());
         });
     }
 

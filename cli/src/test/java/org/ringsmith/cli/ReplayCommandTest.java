@@ -24,7 +24,8 @@ class ReplayCommandTest {
     void theManualsTracePassesAndOneWrongBitFailsIt() throws IOException {
         String good = write(manualsTrace());
         String wrong = write(manualsTrace().replace("\"length\": 64", "\"length\": 65"));
-        String unchecked = write(manualsTrace().replace("\"expect\"", "\"note\""));
+        String unchecked =
+                write(manualsTrace().replace("\"expect\"", "\"note\"").replace("sig_all", "sigall"));
 
         var run = Cli.run("replay", ERDMA, good, wrong, unchecked, "--check", "--form", "builder");
 
@@ -33,7 +34,9 @@ class ReplayCommandTest {
                 .startsWith(good + ": ok, 2 steps")
                 .contains(wrong + ": steps[0] (post_recv qp0): qp0.rq[24] (byte 24 of the entry at 0) is 0x41");
         assertThat(run.err())
-                .isEqualToIgnoringNewLines(unchecked + ": warning: no step has an \"expect\", so nothing was compared");
+                .isEqualToIgnoringNewLines(
+                        unchecked + ": warning: qps.qp0 has the key 'sigall', which is ignored; did you mean 'sig_all'?"
+                                + unchecked + ": warning: no step has an \"expect\", so nothing was compared");
     }
 
     @Test

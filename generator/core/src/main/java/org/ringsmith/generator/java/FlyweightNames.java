@@ -1,5 +1,6 @@
 package org.ringsmith.generator.java;
 
+import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
@@ -93,6 +94,10 @@ final class FlyweightNames {
                         .build())
                 .addMethod(MethodSpec.methodBuilder("wrap")
                         .addAnnotation(Override.class)
+                        // Error Prone would otherwise fail a user's build.
+                        .addAnnotation(AnnotationSpec.builder(SuppressWarnings.class)
+                                .addMember("value", "{$S, $S}", "ReferenceEquality", "MemorySegmentReferenceEquality")
+                                .build())
                         .addModifiers(Modifier.PUBLIC)
                         .returns(type(role))
                         .addParameter(Bits.SEGMENT, "segment")

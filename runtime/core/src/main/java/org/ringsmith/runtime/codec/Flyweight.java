@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <F> the generated class
  */
+@SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"
+}) // Only the very same object is known to be unchanged.
 public abstract class Flyweight<F> {
     /** The offset while it has no place. Adding a field's offset leaves it negative. */
     static final long NOWHERE = Integer.MIN_VALUE;
