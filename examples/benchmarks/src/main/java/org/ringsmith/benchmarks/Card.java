@@ -18,7 +18,7 @@ enum Card {
     ERDMA(32, 32, 16, 64) {
         @Override
         Driver driver() {
-            return new ErdmaDriver();
+            return new ErdmaDriver().strict();
         }
 
         @Override
@@ -47,7 +47,7 @@ enum Card {
     HNS(64, 32, 32, 32) {
         @Override
         Driver driver() {
-            return new HnsDriver();
+            return new HnsDriver().strict();
         }
 
         @Override
@@ -75,7 +75,7 @@ enum Card {
     MLX5(64, 64, 20, 64) {
         @Override
         Driver driver() {
-            return new Mlx5Driver();
+            return new Mlx5Driver().strict();
         }
 
         @Override

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.BIG_ENDIAN;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
@@ -17,11 +18,12 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.BenchmarkParams;
 import org.ringsmith.devices.mlx5.Control;
 
 /**
- * mlx5's control segment through its generated class, and through Agrona by hand with Agrona's bounds checks on, as they
- * are by default. Both refuse a value that does not fit its field.
+ * mlx5's control segment through its generated class and its flyweights, and through Agrona by hand with Agrona's bounds checks on, as they
+ * are by default. All refuse a value that does not fit its field.
  */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
@@ -34,14 +36,23 @@ public class CodecBenchmark {
     private final UnsafeBuffer buffer = new UnsafeBuffer(segment.address(), COUNT * Control.SIZE);
     private final int[] values = new SplittableRandom(1).ints(COUNT, 0, 1 << 24).toArray();
 
+    private final Control.Encoder encoder = new Control.Encoder();
+    private final Control.Decoder decoder = new Control.Decoder();
+
+    /** Runs only the method that is measured and its peer, so that no other shapes what the JIT compiler sees. */
     @Setup
-    public void requireSameResults() {
+    public void requireSameResults(BenchmarkParams params) throws ReflectiveOperationException {
         encodeAgrona();
         byte[] byHand = segment.toArray(ValueLayout.JAVA_BYTE);
-        segment.fill((byte) -1);
-        encodeGenerated();
-        Work.require(
-                Arrays.equals(byHand, segment.toArray(ValueLayout.JAVA_BYTE)) && decodeGenerated() == decodeAgrona());
+        String name = params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
+        Method measured = CodecBenchmark.class.getMethod(name);
+        if (name.startsWith("encode")) {
+            segment.fill((byte) -1);
+            measured.invoke(this);
+            Work.require(Arrays.equals(byHand, segment.toArray(ValueLayout.JAVA_BYTE)));
+        } else {
+            Work.require(measured.invoke(this).equals(decodeAgrona()));
+        }
     }
 
     @Benchmark
@@ -61,6 +72,33 @@ public class CodecBenchmark {
                     false,
                     ~value);
         }
+    }
+
+    @Benchmark
+    public void encodeFlyweight() {
+        for (int i = 0; i < COUNT; i++) {
+            encode(encoder, i);
+        }
+    }
+
+    /** The JIT compiler keeps such an encoder in registers. */
+    @Benchmark
+    public void encodeNewFlyweight() {
+        for (int i = 0; i < COUNT; i++) {
+            encode(new Control.Encoder(), i);
+        }
+    }
+
+    private void encode(Control.Encoder control, int i) {
+        int value = values[i];
+        control.wrap(segment, (long) i * Control.SIZE)
+                .opcode(value & 0x1f)
+                .index(i)
+                .size(value & 7)
+                .qpn(value)
+                .signaled((value & 8) != 0)
+                .immOrKey(~value)
+                .store();
     }
 
     @Benchmark
@@ -89,6 +127,17 @@ public class CodecBenchmark {
                     + Control.size(segment, at)
                     + Control.qpn(segment, at);
             sum += (Control.signaled(segment, at) ? 1L : 0L) + Control.immOrKey(segment, at);
+        }
+        return sum;
+    }
+
+    @Benchmark
+    public long decodeFlyweight() {
+        long sum = 0;
+        for (int i = 0; i < COUNT; i++) {
+            Control.Decoder control = decoder.wrap(segment, (long) i * Control.SIZE);
+            sum += control.opcode() + control.index() + control.size() + control.qpn();
+            sum += (control.signaled() ? 1L : 0L) + control.immOrKey();
         }
         return sum;
     }

@@ -2,6 +2,8 @@ package org.ringsmith.benchmarks;
 
 import java.io.PrintStream;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -10,15 +12,34 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Runs {@link CodecBenchmark} under JMH, and keeps each method's best iteration. */
-final class Codecs {
+public final class Codecs {
     static final String AGRONA = "agrona";
 
+    /** An encoder or a decoder that is kept, and an encoder that is made for each entry. */
+    static final String FLYWEIGHT = "flyweight";
+
+    static final String NEW_FLYWEIGHT = "new_flyweight";
+
+    /** By a method's name after {@code encode} or {@code decode}. */
+    private static final Map<String, String> SIDES = Map.of(
+            "Generated", Results.CODECS, "Agrona", AGRONA, "Flyweight", FLYWEIGHT, "NewFlyweight", NEW_FLYWEIGHT);
+
     private static final int ITERATIONS = 10;
+    private static final int TURNS = 3;
 
     /** About what JMH takes to start a JVM. */
     private static final double START_SECONDS = 0.5;
 
     private Codecs() {}
+
+    /** Times the codecs alone, and prints their table. The argument is about how many seconds to take. */
+    public static void main(String[] args) {
+        Results results = new Results();
+        for (int turn = 0; turn < TURNS; turn++) {
+            run(Double.parseDouble(args[0]) / TURNS, results);
+        }
+        System.out.print(TextReport.ofCodecs(results));
+    }
 
     /** Gives each method one JVM, and an equal part of the time. */
     static void run(double seconds, Results results) {
@@ -44,8 +65,8 @@ final class Codecs {
         try {
             for (RunResult run : new Runner(options).run()) {
                 String method = run.getPrimaryResult().getLabel();
-                String side = method.endsWith("Agrona") ? AGRONA : Results.CODECS;
                 String name = method.startsWith("encode") ? "encode" : "decode";
+                String side = Objects.requireNonNull(SIDES.get(method.substring(name.length())));
                 results.add(
                         side,
                         Card.MLX5.label(),

@@ -3,6 +3,7 @@ package org.ringsmith.benchmarks;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
+import java.util.List;
 
 /** The results for programs: the oracle's cases under {@code cases}, and each other measurement under its own key. */
 final class JsonReport {
@@ -24,6 +25,11 @@ final class JsonReport {
             json.addProperty("case", row.name());
             json.addProperty("java_ns", rounded(results.ns(Results.CODECS, row)));
             json.addProperty("agrona_ns", rounded(results.ns(Codecs.AGRONA, row)));
+            for (String side : List.of(Codecs.FLYWEIGHT, Codecs.NEW_FLYWEIGHT)) {
+                if (results.rows(side).contains(row)) {
+                    json.addProperty(side + "_ns", rounded(results.ns(side, row)));
+                }
+            }
             codecs.add(json);
         }
         report.add(Results.CODECS, codecs);

@@ -67,11 +67,13 @@ final class Rig {
 
     /** What the provider's reliable QP has, with the next QP number. */
     Map<String, Long> nextQpSettings(int maxInline) {
-        Map<String, Long> settings = new HashMap<>(card.settings());
-        settings.putAll(
+        Map<String, Long> settings = new HashMap<>(
                 Map.of("qpn", (long) FIRST_QPN + pairs.size(), "sig_all", 0L, "max_send_sge", 1L, "max_recv_sge", 1L));
         settings.put("max_inline", (long) maxInline);
         settings.put("rq_depth", (long) REQUESTS);
+        // A device may lack some of these, but not one of its own: the strict driver refuses that.
+        settings.keySet().retainAll(card.driver().settingNames(Driver.Role.QP).orElseThrow());
+        settings.putAll(card.settings());
         return settings;
     }
 

@@ -44,6 +44,12 @@ final class TextReport {
         return report.text + "## Targets\n\n" + Targets.of(results);
     }
 
+    static String ofCodecs(Results results) {
+        TextReport report = new TextReport(results);
+        report.codecs();
+        return report.text.toString();
+    }
+
     private void cases() {
         table(
                 "The cases",
@@ -184,7 +190,14 @@ final class TextReport {
                         new Column("Codec", "---", Row::name),
                         number("Generated", 2, row -> results.ns(Results.CODECS, row)),
                         number("Agrona", 2, row -> results.ns(Codecs.AGRONA, row)),
-                        ratio("Generated / Agrona", Results.CODECS, Codecs.AGRONA)));
+                        ratio("Generated / Agrona", Results.CODECS, Codecs.AGRONA),
+                        ratio("Flyweight / generated", Codecs.FLYWEIGHT, Results.CODECS),
+                        new Column(
+                                "New flyweight / generated",
+                                "---:",
+                                row -> results.rows(Codecs.NEW_FLYWEIGHT).contains(row)
+                                        ? decimal(results.ratio(Codecs.NEW_FLYWEIGHT, Results.CODECS, row), 2)
+                                        : "")));
     }
 
     private Column time(String title, String side) {
