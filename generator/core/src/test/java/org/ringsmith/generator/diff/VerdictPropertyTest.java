@@ -262,6 +262,10 @@ class VerdictPropertyTest {
                 sketch.enumName,
                 sketch.inner.name,
                 sketch.inner.name + "$Value",
+                sketch.inner.name + "$Encoder",
+                sketch.inner.name + "$Decoder",
+                sketch.outer.name + "$Encoder",
+                sketch.outer.name + "$Decoder",
                 sketch.outer.name,
                 sketch.outer.name + "$Value")) {
             Class<?> type = classes.loadClass("sketches." + device + "." + name);
