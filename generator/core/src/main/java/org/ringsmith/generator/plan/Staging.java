@@ -52,6 +52,9 @@ public final class Staging {
     /** A cell or else an entry, with its bytes and the alternatives that it lies in. */
     private record Part(@Nullable Cell cell, @Nullable Entry entry, int start, int end, List<Field.Choice> choices) {}
 
+    /** In a larger layout, the offsets of single stores of zeros could overflow a class file's constant pool. */
+    private static final int MOST_ENTRIES_TO_UNROLL = 256;
+
     private final LayoutPlan plan;
     private final List<Step> steps = new ArrayList<>();
     private final Map<Cell, Cell> widened = new LinkedHashMap<>();
@@ -209,10 +212,15 @@ public final class Staging {
         return result;
     }
 
-    private static List<Store> zeros(BitSet bytes) {
+    private List<Store> zeros(BitSet bytes) {
         List<Store> stores = new ArrayList<>();
         for (int at = bytes.nextSetBit(0); at >= 0; at = bytes.nextSetBit(bytes.nextClearBit(at))) {
-            EncodePlan.zeros(at, bytes.nextClearBit(at), stores);
+            int end = bytes.nextClearBit(at);
+            if (plan.entries().size() > MOST_ENTRIES_TO_UNROLL) {
+                stores.add(new Store.Zeros(at, end - at));
+            } else {
+                EncodePlan.zeros(at, end, stores);
+            }
         }
         return stores;
     }
