@@ -65,13 +65,16 @@ public final class Inquiry {
         }
         what = what == null ? noun : what;
         String before = name.substring(0, name.indexOf(standIn));
-        paths.filter(path -> path.name().startsWith(before)).forEach(path -> {
-            String rest = path.name().substring(before.length());
-            String next = rest.replaceFirst("[.\\[].*", "");
-            candidates.putIfAbsent(
-                    List.of(next, path.isFunction()),
-                    new Candidate(next, rest.contains(".") ? Origin.NONE : path.origin(), path.isFunction()));
-        });
+        boolean goesOn = name.contains(standIn + ".");
+        paths.filter(path -> path.name().startsWith(before)
+                        && (!goesOn || path.name().indexOf('.', before.length()) >= 0))
+                .forEach(path -> {
+                    String rest = path.name().substring(before.length());
+                    String next = rest.replaceFirst("[.\\[].*", "");
+                    candidates.putIfAbsent(
+                            List.of(next, path.isFunction()),
+                            new Candidate(next, rest.contains(".") ? Origin.NONE : path.origin(), path.isFunction()));
+                });
     }
 
     /** For a place that is read several times, as a {@code let} is, and where each reading must know the name. */

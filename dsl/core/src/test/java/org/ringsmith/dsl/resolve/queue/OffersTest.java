@@ -50,6 +50,7 @@ class OffersTest {
             id = request.id         ; id = ¦                   ; request qn cn cqe ; urgent kind
             id = request.id         ; id = request.¦           ; id urgent         ; qn
             id = request.id         ; id = cqe.¦               ; hdr owner moved   ; op
+            id = request.id         ; id = cqe.¦.owner         ; hdr               ; owner moved
             id = request.id         ; ¦                        ; id status short   ; qn sq
             Jobs(cqe.qn)            ; Jobs(¦)                  ; cqe cn            ; request qn
             Jobs(cqe.qn) through cqe.index ; ¦                 ; Jobs              ; Job
