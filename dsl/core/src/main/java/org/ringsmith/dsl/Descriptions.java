@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -29,6 +30,8 @@ import org.ringsmith.dsl.syntax.ParsedFile;
 public final class Descriptions {
     /** The file name in the spans of the verbs library. */
     public static final String LIBRARY = "@builtin/verbs.wqe";
+
+    private static final Map<String, Analysis> BUNDLED = new ConcurrentHashMap<>();
 
     private final Sources sources;
     private final List<Path> importFolders;
@@ -66,6 +69,14 @@ public final class Descriptions {
 
     public static List<String> bundledNames() {
         return List.copyOf(Bundled.folders().keySet());
+    }
+
+    /** One of {@link #bundledNames}, whatever files of that name there are. Each is analysed once. */
+    public static Analysis bundled(String name) {
+        return BUNDLED.computeIfAbsent(
+                name,
+                any -> new Descriptions()
+                        .analyze(Objects.requireNonNull(Bundled.folders().get(name), name)));
     }
 
     public static ParsedFile library() {

@@ -1,7 +1,13 @@
 package org.ringsmith.dsl.model;
 
-/** A device's error codes with their texts, and the status that each stands for. */
-public record ErrorTable(Enumeration codes, Mapping status) {
+import java.util.List;
+
+/**
+ * A device's error codes with their texts, and the status that each stands for.
+ *
+ * @param logNames the words that stand before such a code in a log
+ */
+public record ErrorTable(Enumeration codes, Mapping status, List<String> logNames) {
     public String name() {
         return codes.name();
     }

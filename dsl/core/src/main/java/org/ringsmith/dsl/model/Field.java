@@ -87,6 +87,19 @@ public record Field(
         }
     }
 
+    /** The value in the bytes of the outermost layout, with its encoding applied. */
+    public BigInteger load(byte[] bytes) {
+        byte[] magnitude = new byte[(bits + 7) / 8];
+        for (int bit = 0; bit < bits; bit++) {
+            long at = memoryBit(bit);
+            magnitude[magnitude.length - 1 - bit / 8] |= (byte) ((bytes[(int) (at / 8)] >> (at % 8) & 1) << (bit % 8));
+        }
+        BigInteger raw = new BigInteger(1, magnitude);
+        BigInteger number =
+                encoding.signed() && raw.testBit(bits - 1) ? raw.subtract(BigInteger.ONE.shiftLeft(bits)) : raw;
+        return number.multiply(BigInteger.valueOf(encoding.scale())).add(BigInteger.valueOf(encoding.bias()));
+    }
+
     /** The least and greatest value that it can hold, with its encoding applied. */
     public Range range() {
         Range raw = encoding.signed() ? Range.signed(bits) : Range.unsigned(bits);

@@ -142,7 +142,7 @@ public abstract class Valuation {
             case Items.Where where -> {
                 List<Item> passed = new ArrayList<>();
                 forEach(where.variable(), items(where.source()), item -> {
-                    if (holds(where.condition())) {
+                    if (passes(where.condition())) {
                         passed.add(item);
                     }
                 });
@@ -157,6 +157,11 @@ public abstract class Valuation {
                 yield all.subList(Math.min(skip.count(), all.size()), all.size());
             }
         };
+    }
+
+    /** Whether the item in hand stays in a list that {@code where} filters. */
+    protected boolean passes(Expr condition) {
+        return holds(condition);
     }
 
     /** A view, since a list that is only counted may be very long. */

@@ -104,7 +104,7 @@ public final class Numbers {
     }
 
     /** As {@link #parse} reads it. */
-    static String spell(ValueType type, BigInteger value) {
+    public static String spell(ValueType type, BigInteger value) {
         return switch (type) {
             case ValueType.Bool bool -> String.valueOf(value.signum() != 0);
             case ValueType.Named(Enumeration codes) -> names(codes, value).orElse(spell(value));
@@ -113,13 +113,13 @@ public final class Numbers {
     }
 
     /** Counts and sizes are mostly small, and keys and addresses large. */
-    static String spell(BigInteger value) {
+    public static String spell(BigInteger value) {
         boolean isSize = value.bitCount() == 1 && value.bitLength() <= 17;
         return isSize || value.abs().bitLength() <= 13 ? value.toString() : hex(value);
     }
 
     /** The value of a field, with what it means and how it is stored. */
-    static String describe(Field field, BigInteger value, BigInteger raw) {
+    public static String describe(Field field, BigInteger value, BigInteger raw) {
         String text = value.abs().compareTo(BigInteger.TEN) < 0 ? value.toString() : hex(value);
         Enumeration codes = field.type();
         if (codes != null) {

@@ -17,7 +17,7 @@ public final class RequestText {
     public static String of(Shown shown) {
         StringBuilder out = new StringBuilder(title(shown)).append('\n');
         for (Shown.Basis basis : Shown.Basis.values()) {
-            addInputs(basis, inputs(shown, basis), out);
+            out.append(listed(word(basis), inputs(shown, basis)));
         }
         Shown.Refusal refusal = shown.refusal();
         if (refusal != null) {
@@ -104,9 +104,10 @@ public final class RequestText {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    private static void addInputs(Shown.Basis basis, List<String> inputs, StringBuilder out) {
-        StringBuilder line =
-                new StringBuilder(word(basis)).append(INDENT, word(basis).length(), INDENT.length());
+    /** The inputs after a short heading, in as many lines as they need; empty if there are none. */
+    public static String listed(String heading, List<String> inputs) {
+        StringBuilder out = new StringBuilder();
+        StringBuilder line = new StringBuilder(heading).append(INDENT, heading.length(), INDENT.length());
         for (String input : inputs) {
             if (line.length() > INDENT.length() && line.length() + 1 + input.length() > WIDTH) {
                 out.append(line).append('\n');
@@ -114,9 +115,7 @@ public final class RequestText {
             }
             line.append(' ').append(input);
         }
-        if (!inputs.isEmpty()) {
-            out.append(line).append('\n');
-        }
+        return inputs.isEmpty() ? "" : out.append(line).append('\n').toString();
     }
 
     private static List<String> cells(Row row, Shown.Part part) {

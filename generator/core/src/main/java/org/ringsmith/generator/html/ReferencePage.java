@@ -159,6 +159,12 @@ public final class ReferencePage {
 
     private void errors(ErrorTable table) {
         page.doc(table.codes().origin().doc());
+        if (!table.logNames().isEmpty()) {
+            page.note("Logs call such a code "
+                    + String.join(
+                            " or ",
+                            table.logNames().stream().map(name -> code(name)).toList()) + ".");
+        }
         List<List<String>> rows = new ArrayList<>();
         for (Enumeration.Member error : table.codes().members()) {
             rows.add(List.of(

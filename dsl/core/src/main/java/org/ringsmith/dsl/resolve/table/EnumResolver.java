@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -87,11 +88,28 @@ public final class EnumResolver {
         return new ErrorTable(
                 codes,
                 new Mapping(
-                        decl.getName(),
-                        List.of(key),
-                        new ValueType.Named(statuses),
-                        List.copyOf(rows),
-                        codes.origin()));
+                        decl.getName(), List.of(key), new ValueType.Named(statuses), List.copyOf(rows), codes.origin()),
+                logNames(decl));
+    }
+
+    private List<String> logNames(ErrorsDecl decl) {
+        Map<String, Span> seen = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (int i = 0; i < decl.getLogNames().size(); i++) {
+            String name = decl.getLogNames().get(i).strip();
+            Span span = Syntax.span(decl, "logNames", i);
+            Span twin = seen.putIfAbsent(name.toLowerCase(Locale.ROOT).replaceAll("[\\s_]+", " "), span);
+            if (name.chars().noneMatch(Character::isLetter)) {
+                scope.report(Finding.of(CoreCode.EMPTY, span, "this name holds no word")
+                        .withHelp("give the words that stand before the code in a log"));
+            } else if (twin != null) {
+                scope.report(Finding.of(CoreCode.DUPLICATE_NAME, span, "'" + name + "' is listed twice")
+                        .withRelated(twin, "it stands here first"));
+            } else {
+                names.add(name);
+            }
+        }
+        return List.copyOf(names);
     }
 
     private Optional<Enumeration> statusType(ErrorsDecl decl) {
