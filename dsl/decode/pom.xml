@@ -18,5 +18,9 @@
       <groupId>org.ringsmith</groupId>
       <artifactId>ringsmith-dsl</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -7,6 +7,7 @@ const RESULT = vscode.Uri.from({ scheme: "ringsmith-decode", path: "/Decoded" })
 /** Its lines wrap. */
 const LANGUAGE = "ringsmith-decoded";
 const AGAIN = "ringsmith.decodeAgain";
+const ANY_DEVICE = "Try the bundled devices";
 
 /** Decodes the hex dumps in the selection of any editor, or in its whole text, into a read-only document. */
 export class Decoder implements vscode.Disposable {
@@ -36,7 +37,7 @@ export class Decoder implements vscode.Disposable {
     const text = selection.isEmpty
       ? document.getText()
       : "\n".repeat(selection.start.line) + document.getText(selection);
-    const device = await this.pickDevice();
+    const device = await this.pickDevice(askForLayout ? [] : [ANY_DEVICE]);
     if (device === undefined) {
       return;
     }
@@ -46,7 +47,7 @@ export class Decoder implements vscode.Disposable {
     if (layout === undefined) {
       return;
     }
-    await this.show({ text, device, layout: layout.trim() || undefined });
+    await this.show({ text, device: device === ANY_DEVICE ? undefined : device, layout: layout.trim() || undefined });
   }
 
   dispose(): void {
@@ -77,8 +78,8 @@ export class Decoder implements vscode.Disposable {
     );
   }
 
-  private async pickDevice(): Promise<string | undefined> {
-    const devices = await this.server.request("devices", {});
+  private async pickDevice(more: string[]): Promise<string | undefined> {
+    const devices = [...more, ...(await this.server.request("devices", {}))];
     devices.sort((a, b) => Number(b === this.lastDevice) - Number(a === this.lastDevice));
     const device = await vscode.window.showQuickPick(devices, { title: TITLE, placeHolder: "Which device wrote it?" });
     this.lastDevice = device ?? this.lastDevice;

@@ -16,7 +16,8 @@ export interface Diagram {
 
 export interface Dump {
   text: string;
-  device: string;
+  /** Without it, the server tries the bundled devices. */
+  device?: string;
   layout?: string;
   wordOrder?: string;
   all?: boolean;

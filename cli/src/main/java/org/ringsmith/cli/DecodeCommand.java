@@ -12,7 +12,9 @@ import org.ringsmith.dsl.FileErrors;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
+import org.ringsmith.dsl.decode.DeviceSearch;
 import org.ringsmith.dsl.decode.DumpDecoder;
+import org.ringsmith.dsl.decode.DumpInput;
 import org.ringsmith.dsl.model.device.Device;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,7 +26,7 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "decode",
-        description = "Shows the fields of the dumps on standard input: a log, hex or raw bytes.",
+        description = "Explains the dumps and error codes on standard input: a log, hex or raw bytes.",
         sortOptions = false)
 @SuppressWarnings("NullAway.Init")
 final class DecodeCommand implements Callable<Integer> {
@@ -36,14 +38,19 @@ final class DecodeCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(index = "0", paramLabel = "PATH", description = Inputs.PATH_HELP)
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "PATH",
+            description = Inputs.PATH_HELP + " Without it, the bundled devices are tried.")
+    @Nullable
     String path;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "LAYOUT",
-            description = "The completion queue's entry by default.")
+            description = "A layout or a work queue. By default, completions and requests.")
     @Nullable
     String layout;
 
@@ -82,12 +89,17 @@ final class DecodeCommand implements Callable<Integer> {
         if (hex != null && (file != null || binary)) {
             throw new ParameterException(spec.commandLine(), "--hex goes with neither --file nor --binary");
         }
-        Device device = device(inputs.loadValid(path));
+        Device device = path == null ? null : device(inputs.loadValid(path), path);
         ByteOrder order =
                 wordOrder == null ? null : wordOrder == WordOrder.BE ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         DecodeOptions options = new DecodeOptions(layout, order, stride, skip, all);
         try {
-            spec.commandLine().getOut().print(decode(device, options));
+            spec.commandLine()
+                    .getOut()
+                    .print(
+                            device == null
+                                    ? DeviceSearch.decode(input(), options)
+                                    : DumpDecoder.decode(device, input(), options));
         } catch (DecodeException e) {
             throw new InputException((file == null ? "" : file + ": ") + e.getMessage(), e);
         }
@@ -95,21 +107,18 @@ final class DecodeCommand implements Callable<Integer> {
     }
 
     /** Of several, the one named like its file. A file of shared layouts serves too. */
-    private Device device(Analysis analysis) throws InputException {
+    private Device device(Analysis analysis, String path) throws InputException {
         if (analysis.devices().isEmpty() && analysis.shared().size() == 1) {
             return analysis.shared().getFirst();
         }
         return Namesake.pick(analysis, path, "Decoding as", spec.commandLine().getErr());
     }
 
-    private String decode(Device device, DecodeOptions options) throws DecodeException, InputException, IOException {
+    private DumpInput input() throws DecodeException, InputException, IOException {
         if (hex != null) {
-            return DumpDecoder.decode(device, hex, options);
+            return DumpInput.text(hex);
         }
-        byte[] content = read();
-        return binary
-                ? DumpDecoder.decodeBinary(device, content, options)
-                : DumpDecoder.decode(device, content, options);
+        return binary ? DumpInput.binary(read()) : DumpInput.content(read());
     }
 
     /** One byte past the limit is enough for the decoder to refuse it. */

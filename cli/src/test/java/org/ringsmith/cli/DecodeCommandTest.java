@@ -78,4 +78,19 @@ class DecodeCommandTest {
         assertThat(run.out()).isEmpty();
         assertThat(run.err()).contains("has 2 bytes, but Pair takes 4");
     }
+
+    @Test
+    void withNoDeviceTheBundledOnesAreTried() {
+        String error = "00".repeat(52) + "00008914100009e8000045d2";
+        assertThat(Cli.run("decode", "--hex", error).out())
+                .startsWith("Decoding as mlx5, the bundled device that fits best.")
+                .contains("rem_op_err");
+        assertThat(Cli.run("decode", "--hex", "hns_0: error cqe status 0x15").out())
+                .startsWith("Decoding as hns, which the log names");
+        assertThat(Cli.run("decode", "--hex", "status=12 vendor err 129").out())
+                .startsWith("Several devices fit")
+                .contains("mlx5\n  Codes at line 1: retry_exc_err")
+                .doesNotContain("efa");
+        assertThat(Cli.run("decode", "--hex", "nothing here").status()).isEqualTo(2);
+    }
 }

@@ -196,6 +196,8 @@ class ToolsIT extends SharedServer {
                         await(EDITOR.server.decode(Map.of("text", "12 34", "device", "acme", "layout", "First"))),
                         "text"))
                 .contains("0x3412");
+        assertThat(string(await(EDITOR.server.decode(Map.of("text", "mlx5_0: synd 0x4 vend 0x32"))), "text"))
+                .contains("Decoding as mlx5", "loc_prot_err");
         assertThat(string(await(EDITOR.server.decode(Map.of("text", "12 34", "device", "absent"))), "error"))
                 .contains("absent", "acme");
     }

@@ -3,6 +3,7 @@ package org.ringsmith.eclipse.commands;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.eclipse.core.commands.AbstractHandler;
 import org.eclipse.core.commands.ExecutionEvent;
 import org.eclipse.core.commands.ExecutionException;
@@ -32,10 +33,16 @@ import org.ringsmith.eclipse.views.DecodedView.Dump;
 /** Decodes the hex dumps in the selection of an editor or a console, or else in the editor's whole text. */
 public class DecodeHandler extends AbstractHandler {
     private static final String TITLE = "Decode Selection";
+    private static final String ANY_DEVICE = "(try the bundled devices)";
     private static final String LAST_DEVICE = "lastDevice";
 
     /** Decodes as a layout that the user names, and not as completions. */
     public static final class AsLayout extends DecodeHandler {
+        @Override
+        List<String> choices(List<String> devices) {
+            return devices;
+        }
+
         @Override
         Optional<Dump> complete(String dump, String device, Shell shell) {
             InputDialog dialog = new InputDialog(
@@ -46,9 +53,13 @@ public class DecodeHandler extends AbstractHandler {
         }
     }
 
+    List<String> choices(List<String> devices) {
+        return Stream.concat(Stream.of(ANY_DEVICE), devices.stream()).toList();
+    }
+
     /** Empty if the user cancels. */
     Optional<Dump> complete(String dump, String device, Shell shell) {
-        return Optional.of(new Dump(dump, device, null));
+        return Optional.of(new Dump(dump, device.equals(ANY_DEVICE) ? null : device, null));
     }
 
     @Override
@@ -63,7 +74,7 @@ public class DecodeHandler extends AbstractHandler {
         Ui.whenAnswered(
                 TITLE,
                 RingsmithPlugin.server().request(remote -> remote.devices(Map.of())),
-                devices -> pick(devices, shell)
+                devices -> pick(choices(devices), shell)
                         .flatMap(device -> complete(dump.get(), device, shell))
                         .ifPresent(chosen -> decode(chosen, page)));
         return null;

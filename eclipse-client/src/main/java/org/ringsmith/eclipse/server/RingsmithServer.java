@@ -59,7 +59,7 @@ public interface RingsmithServer extends LanguageServer {
 
     record DecodeParams(
             String text,
-            String device,
+            @Nullable String device,
             @Nullable String layout,
             @Nullable String wordOrder,
             boolean all) {}

@@ -1,5 +1,6 @@
 package org.ringsmith.eclipse.views;
 
+import java.util.Objects;
 import org.eclipse.jface.action.Action;
 import org.eclipse.jface.action.IAction;
 import org.eclipse.jface.action.IToolBarManager;
@@ -14,7 +15,8 @@ public final class DecodedView extends TextView {
     public static final String ID = RingsmithPlugin.ID + ".decoded";
 
     /** A text with hex in it, and what wrote it. Without a layout it holds completions. */
-    public record Dump(String text, String device, @Nullable String layout) {}
+    public record Dump(
+            String text, @Nullable String device, @Nullable String layout) {}
 
     private final IAction all = option("All", "Show everything, as --all does");
     private final IAction little = option("LE", "The dump's words are little endian, as with --word-order le");
@@ -58,8 +60,8 @@ public final class DecodedView extends TextView {
         Ui.whenAnswered(
                 "Decode Selection", RingsmithPlugin.server().request(remote -> remote.decode(params)), answer -> {
                     if (!text().isDisposed()) {
-                        setContentDescription(
-                                (shown.layout() == null ? "Completions" : shown.layout()) + " of " + shown.device());
+                        setContentDescription((shown.layout() == null ? "Completions" : shown.layout()) + " of "
+                                + Objects.requireNonNullElse(shown.device(), "the bundled devices that fit"));
                         text().setText(answer.error() == null ? answer.text() : answer.error());
                     }
                 });

@@ -1,7 +1,6 @@
 package org.ringsmith.server.tool;
 
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,7 +11,9 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.InputException;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
+import org.ringsmith.dsl.decode.DeviceSearch;
 import org.ringsmith.dsl.decode.DumpDecoder;
+import org.ringsmith.dsl.decode.DumpInput;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.server.tool.RingsmithService.DecodeParams;
 import org.ringsmith.server.tool.RingsmithService.DecodeResult;
@@ -24,11 +25,13 @@ public final class Decoding {
 
     public static DecodeResult run(Workspace workspace, DecodeParams params) throws InputException {
         try {
-            return new DecodeResult(DumpDecoder.decode(
-                    device(workspace, params),
-                    Objects.requireNonNullElse(params.text(), ""),
-                    new DecodeOptions(
-                            params.layout(), wordOrder(params.wordOrder()), 0, 0, Boolean.TRUE.equals(params.all()))));
+            DumpInput input = DumpInput.text(Objects.requireNonNullElse(params.text(), ""));
+            DecodeOptions options = new DecodeOptions(
+                    params.layout(), wordOrder(params.wordOrder()), 0, 0, Boolean.TRUE.equals(params.all()));
+            return new DecodeResult(
+                    params.device() == null && params.textDocument() == null
+                            ? DeviceSearch.decode(input, options)
+                            : DumpDecoder.decode(device(workspace, params), input, options));
         } catch (DecodeException e) {
             throw new InputException(String.valueOf(e.getMessage()));
         }
@@ -76,7 +79,9 @@ public final class Decoding {
 
     /** The workspace's come first, so that a user's own copy of a bundled device counts. */
     private static List<Analysis> analyses(Workspace workspace) {
-        return Stream.concat(workspace.roots().stream().map(workspace::analysis), Bundled.ANALYSES.stream())
+        return Stream.concat(
+                        workspace.roots().stream().map(workspace::analysis),
+                        Descriptions.bundledNames().stream().map(Descriptions::bundled))
                 .toList();
     }
 
@@ -87,22 +92,5 @@ public final class Decoding {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    /** Loaded when first needed. */
-    private static final class Bundled {
-        static final List<Analysis> ANALYSES = load();
-
-        private static List<Analysis> load() {
-            List<Analysis> analyses = new ArrayList<>();
-            for (String name : Descriptions.bundledNames()) {
-                try {
-                    analyses.add(new Descriptions().load(name));
-                } catch (InputException e) {
-                    throw new IllegalStateException("cannot load the bundled device " + name, e);
-                }
-            }
-            return List.copyOf(analyses);
-        }
     }
 }

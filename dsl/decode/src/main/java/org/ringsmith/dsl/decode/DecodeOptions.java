@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read a dump.
  *
- * @param layout its name, or null for the entry of the device's completion queue
+ * @param layout its name or a work queue's, or null for the device's completions and requests
  * @param wordOrder how a printed word of several bytes lies in memory, or null to work it out
  * @param stride bytes from one entry to the next, or 0 for the queue's slot size or else the layout's size
  * @param skip bytes to pass over at the start of each dump

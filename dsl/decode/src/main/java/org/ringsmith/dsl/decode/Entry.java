@@ -13,10 +13,12 @@ import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.EntryStmt;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Expr;
 import org.ringsmith.dsl.model.queue.ExprTree;
 import org.ringsmith.dsl.model.queue.Stmt;
+import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** One entry's bytes, and what the description makes of them. */
 final class Entry {
@@ -25,6 +27,8 @@ final class Entry {
         FLUSHED,
         /** A poll would refuse it. */
         MALFORMED,
+        /** Its rows may be damaged, so it gets no verdict. */
+        DOUBTFUL,
         SUCCESS,
         /** A poll passes over it, and gives no result. */
         SKIPPED,
@@ -36,12 +40,15 @@ final class Entry {
     /** A device's code in one of its error tables. */
     record Code(ErrorTable table, long value) {}
 
+    static final String FLUSH = "wr_flush_err";
+
     private static final String STATUS_TYPE = "WcStatus";
 
     private final Target target;
     private final byte[] bytes;
     private final byte @Nullable [] second;
     private final Poll poll;
+    private final Poll anyStatus;
     private final Alternatives alternatives;
     private final List<Field> fields;
 
@@ -57,7 +64,7 @@ final class Entry {
         CompletionQueue queue = target.queue();
         List<CompletionStmt> body = queue == null ? List.of() : queue.body();
         poll = new Poll(bytes).withSecond(second).run(body);
-        Poll anyStatus = new Poll(bytes).withSecond(second).whateverTheStatus().run(body);
+        anyStatus = new Poll(bytes).withSecond(second).whateverTheStatus().run(body);
         alternatives = new Alternatives(target.layout(), bytes, List.of(poll.pathsRead(), anyStatus.pathsRead()));
         fields =
                 target.layout().fields().stream().filter(alternatives::mayApply).toList();
@@ -117,6 +124,27 @@ final class Entry {
         return alternatives.isCertain(field);
     }
 
+    /** Whether the field is for a code of another queue's requests, holds none, and is not read. */
+    boolean isIdle(Field field) {
+        Poll.Ended ended = poll.ended();
+        Enumeration codes = field.type();
+        if (ended == null
+                || codes == null
+                || !field.isScalar()
+                || (field.load(bytes).signum() != 0 && !Values.isUnexpected(field, bytes))
+                || anyStatus.pathsRead().contains(field.path())) {
+            return false;
+        }
+        List<String> writers = target.device().queues().workQueues().stream()
+                .filter(queue -> queue.entries().stream()
+                        .flatMap(entry -> ExprTree.statements(entry.body()))
+                        .anyMatch(stmt -> stmt instanceof EntryStmt.Write write
+                                && write.layout().fields().stream().anyMatch(own -> codes.equals(own.type()))))
+                .map(WorkQueue::name)
+                .toList();
+        return !writers.isEmpty() && !writers.contains(ended.statement().queue());
+    }
+
     Verdict verdict() {
         if (isUnwritten()) {
             return Verdict.UNWRITTEN;
@@ -127,7 +155,7 @@ final class Entry {
         return switch (status().orElse("")) {
             case "" -> poll.refused() ? Verdict.MALFORMED : Verdict.OTHER;
             case "success" -> poll.refused() ? Verdict.MALFORMED : Verdict.SUCCESS;
-            case "wr_flush_err" -> Verdict.FLUSHED;
+            case FLUSH -> Verdict.FLUSHED;
             default -> Verdict.ERROR;
         };
     }
@@ -222,8 +250,20 @@ final class Entry {
 
     /** Whether nothing in it is at odds with the description. */
     boolean isPlausible() {
-        return verdict() != Verdict.MALFORMED
-                && ReservedBits.of(this).isEmpty()
-                && fields.stream().noneMatch(field -> isCertain(field) && Values.isUnexpected(field, bytes));
+        return !holdsNonsense() && ReservedBits.of(this).isEmpty();
+    }
+
+    /** Whether it has failed with a code of the description's. */
+    boolean isKnownFailure() {
+        return (verdict() == Verdict.ERROR || verdict() == Verdict.FLUSHED)
+                && code().map(code -> code.table().codes().member(code.value()).isPresent())
+                        .orElse(!holdsNonsense());
+    }
+
+    /** Whether a poll would refuse it, or a field holds a code that the description lacks. */
+    boolean holdsNonsense() {
+        return verdict() == Verdict.MALFORMED
+                || fields.stream()
+                        .anyMatch(field -> isCertain(field) && Values.isUnexpected(field, bytes) && !isIdle(field));
     }
 }

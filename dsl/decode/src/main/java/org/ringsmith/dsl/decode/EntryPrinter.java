@@ -20,19 +20,22 @@ final class EntryPrinter {
     /** What happened, in a few words; empty for a layout with no status. */
     static String outcome(Entry entry) {
         String status = entry.status().orElse("");
-        String code = entry.code()
-                .map(c -> Values.hex(Range.unsignedValue(c.value())) + " "
-                        + Values.meaning(c.table().codes(), c.value()))
-                .orElse("");
+        String code = entry.code().map(EntryPrinter::code).orElse("");
         return switch (entry.verdict()) {
             case UNWRITTEN ->
                 "not written by the device" + otherwise(entry.target().queue());
             case SKIPPED -> "skipped: a poll gives no result for it";
             case MALFORMED -> "malformed: a poll would refuse it";
             case SUCCESS -> status;
+            case DOUBTFUL -> "doubtful";
             case OTHER -> code.isEmpty() ? "" : "code " + code;
             case ERROR, FLUSHED -> code.isEmpty() ? status : status + ", code " + code;
         };
+    }
+
+    static String code(Entry.Code code) {
+        return Values.hex(Range.unsignedValue(code.value())) + " "
+                + Values.meaning(code.table().codes(), code.value());
     }
 
     /** What else a slot that is not new may hold. */
@@ -148,7 +151,7 @@ final class EntryPrinter {
         return String.join(", ", members);
     }
 
-    private static List<String> fields(Entry entry) {
+    static List<String> fields(Entry entry) {
         List<List<String>> rows = new ArrayList<>();
         for (Field field : entry.fields()) {
             boolean wholeWord = field.bits() == 8 * field.wordSize();
@@ -156,7 +159,9 @@ final class EntryPrinter {
                     "0x%02x".formatted(field.wordOffset()),
                     wholeWord ? "" : Values.bitRange(field.lowBit(), field.bits()),
                     field.path() + (entry.isCertain(field) ? "" : " ?"),
-                    Values.of(field, entry.bytes())));
+                    entry.isIdle(field)
+                            ? Values.number(field.load(entry.bytes())) + " (does not apply to this queue)"
+                            : Values.of(field, entry.bytes())));
         }
         for (Layout.Split split : entry.target().layout().splits()) {
             if (entry.fields().containsAll(split.parts())) {

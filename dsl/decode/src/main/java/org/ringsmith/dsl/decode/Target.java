@@ -103,10 +103,11 @@ record Target(Device device, Layout layout, @Nullable CompletionQueue queue, int
         return layout.byteSize();
     }
 
-    /** The order of most of the layout's bits. */
-    ByteOrder byteOrder() {
+    /** The order of most of the layouts' bits. */
+    static ByteOrder byteOrder(List<Layout> layouts) {
         long bigLead = 0;
-        for (Field field : layout.fields()) {
+        for (Field field :
+                layouts.stream().flatMap(layout -> layout.fields().stream()).toList()) {
             if (field.wordSize() > 1) {
                 bigLead += field.order().equals(ByteOrder.BIG_ENDIAN) ? field.totalBits() : -field.totalBits();
             }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.ringsmith.dsl.decode.log.Dump;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;
@@ -170,12 +171,14 @@ public final class TrialEntry {
 
     /** The first entry of a dump, in any form that {@link DumpDecoder} reads. */
     public TrialEntry withDump(String text) throws DecodeException {
-        DumpDecoder.checkSize(text.length());
-        List<Dump> dumps = DumpScanner.scan(text, bytes.length);
+        List<Dump> dumps = DumpInput.text(text).dumps(bytes.length);
         for (Dump dump : dumps) {
-            if (dump.lineOf(0, bytes.length) != 0) {
+            if (dump.lineOf(0, bytes.length) != 0 && dump.doubt().isEmpty()) {
                 WordOrder order = WordOrder.of(
-                        dump, target, all -> new Entry(target, Arrays.copyOf(all, bytes.length)).isPlausible());
+                        dump,
+                        target.layout().name(),
+                        Target.byteOrder(List.of(target.layout())),
+                        all -> new Entry(target, Arrays.copyOf(all, bytes.length)).isPlausible());
                 // What follows the semicolon is advice for the command line.
                 String assumed = order.assumption().replaceFirst(";.*", ".");
                 byte[] all = dump.bytes(order.order());
@@ -189,7 +192,7 @@ public final class TrialEntry {
                 ? "this is no hex dump"
                 : found < bytes.length
                         ? "this dump has " + Values.count(found, "byte", "bytes")
-                        : "this dump lacks rows";
+                        : "this dump lacks rows, or is damaged";
         throw new DecodeException("%s; give the %d bytes of a %s, with two hex digits for each"
                 .formatted(problem, bytes.length, queue.entry().name()));
     }

@@ -7,6 +7,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.ringsmith.dsl.decode.log.Dump;
+import org.ringsmith.dsl.decode.log.Row;
 
 /**
  * How the words of a dump lie in memory.
@@ -14,8 +16,8 @@ import java.util.function.Predicate;
  * @param assumption for the user, or empty if the order is certain or does not matter
  */
 record WordOrder(ByteOrder order, String assumption) {
-    /** {@code fits} tells whether bytes agree with the description in every way. */
-    static WordOrder of(Dump dump, Target target, Predicate<byte[]> fits) {
+    /** {@code own} is the order of the subject's words, and {@code fits} tells whether bytes agree with the description in every way. */
+    static WordOrder of(Dump dump, String subject, ByteOrder own, Predicate<byte[]> fits) {
         if (dump.wordSize() == 1 || Arrays.equals(dump.bytes(BIG_ENDIAN), dump.bytes(LITTLE_ENDIAN))) {
             return new WordOrder(BIG_ENDIAN, "");
         }
@@ -31,19 +33,11 @@ record WordOrder(ByteOrder order, String assumption) {
                 && !dump.first().prefixed()
                 && !dump.first().hasOffset();
         // Drivers print the values of words, so the digits follow the device's order.
-        ByteOrder usual = typed ? BIG_ENDIAN : target.byteOrder();
+        ByteOrder usual = typed ? BIG_ENDIAN : own;
         if (!fits.test(dump.bytes(usual)) && fits.test(dump.bytes(opposite(usual)))) {
-            return assumed(
-                    dump,
-                    opposite(usual),
-                    "as only that fits " + target.layout().name());
+            return assumed(dump, opposite(usual), "as only that fits " + subject);
         }
-        return assumed(
-                dump,
-                usual,
-                typed
-                        ? "as for plain hex"
-                        : "like the words of " + target.layout().name());
+        return assumed(dump, usual, typed ? "as for plain hex" : "like the words of " + subject);
     }
 
     private static WordOrder assumed(Dump dump, ByteOrder order, String reason) {

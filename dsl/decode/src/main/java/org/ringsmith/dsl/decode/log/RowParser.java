@@ -1,17 +1,18 @@
-package org.ringsmith.dsl.decode;
+package org.ringsmith.dsl.decode.log;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the hex in one line: {@code [any prefix] [offset] groups [characters]}. */
+/** Finds the hex in one line: {@code [any prefix] [offset] groups [characters] [any text]}. */
 final class RowParser {
     private static final Pattern TOKEN = Pattern.compile("[^\\s,;{}\\[\\]\"'`=]+");
     private static final Pattern NEXT_WORD = Pattern.compile(" \\w");
@@ -21,6 +22,14 @@ final class RowParser {
     /** The kernel prints addresses as 32-bit hashes, which say nothing of the order of rows. */
     private static final Pattern HASHED_ADDRESS = Pattern.compile("0{8}(?!000)\\p{XDigit}{8}");
 
+    private static final Pattern SYMBOL = Pattern.compile("(?<=\\p{XDigit}) <[^\\t]{1,400}?>:(?=\\s+0x)");
+    private static final Pattern REPEATS = Pattern.compile("(0x\\p{XDigit}{1,16}) <repeats (\\d{1,3}) times>");
+    private static final Pattern GLUED_OFFSET =
+            Pattern.compile("(?<![\\w.])(0x\\p{XDigit}{4,16}|\\p{XDigit}{7,15}0):$");
+    private static final Pattern CHARACTER_COLUMN = Pattern.compile("^\\| ?|\\|$");
+
+    private static final int ROW = 16;
+    private static final int MOST_ROWS_IN_A_LINE = 64;
     private static final int WIDEST_ROW_WITH_CHARACTERS = 256;
 
     /** A word of the line; {@code digits} is empty unless it is hex. */
@@ -34,6 +43,9 @@ final class RowParser {
     private final int line;
     private final List<Token> tokens = new ArrayList<>();
 
+    /** Where the text after the row starts. */
+    private int rest;
+
     private RowParser(String text, int line) {
         this.text = text;
         this.line = line;
@@ -42,19 +54,44 @@ final class RowParser {
         }
     }
 
-    static @Nullable Row parse(String text, int line) {
-        return new RowParser(text, line).row();
+    /** Several if writers have shared the line, or a paste has lost its line ends. */
+    static List<Row> rows(Line line) {
+        String text = line.text();
+        if (text.indexOf('<') >= 0) {
+            text = SYMBOL.matcher(text).replaceAll(":");
+            text = REPEATS.matcher(text)
+                    .replaceAll(run ->
+                            String.join(", ", Collections.nCopies(Integer.parseInt(run.group(2)), run.group(1))));
+        }
+        List<Row> rows = new ArrayList<>(0);
+        while (!text.isEmpty() && rows.size() < MOST_ROWS_IN_A_LINE) {
+            RowParser parser = new RowParser(text, line.number());
+            Row row = parser.row();
+            if (row == null || (!rows.isEmpty() && row.byteSize() < ROW)) {
+                break;
+            }
+            rows.add(row);
+            text = text.substring(parser.rest).strip();
+        }
+        // In a paste without line ends, what stands before the first row is its caption too.
+        if (rows.size() > 2
+                && Label.words(rows.getFirst().label()).size()
+                        > Label.words(rows.get(1).label()).size()) {
+            rows.set(0, rows.getFirst().withLabel(rows.get(1).label()));
+        }
+        return rows;
     }
 
     private @Nullable Row row() {
         if (!tokens.isEmpty()
                 && tokens.stream().allMatch(Token::isData)
-                && (tokens.size() == 1 || offsetBefore(1).isEmpty())) {
+                && (tokens.size() == 1
+                        || (offsetBefore(1).isEmpty() && !startsWithLabel(0, endOfRun(0)) && !hasBracket(1)))) {
             return row(0, tokens.size(), null);
         }
         for (int from = 0; from < tokens.size(); ) {
             int to = endOfRun(from);
-            Row row = to == from ? null : rowOfRun(from, to);
+            Row row = to == from ? null : rowAround(from, to);
             if (row != null) {
                 return row;
             }
@@ -63,12 +100,77 @@ final class RowParser {
         return null;
     }
 
+    /** Text may be glued to either end of a row. A group is taken from it only if the row lacks just that. */
+    private @Nullable Row rowAround(int from, int to) {
+        if (startsWithLabel(from, to)) {
+            return rowOfRun(from + 1, to);
+        }
+        int width = tokens.get(from).digits().length();
+        int lacking = Math.floorMod(-(to - from) * width, 2 * ROW) / width;
+        if (width > ROW || lacking == 0 || lacking > 2 || (to - from < 2 && width < ROW)) {
+            return rowOfRun(from, to);
+        }
+        String before = from > 0 && isBlankBefore(from) ? tokens.get(from - 1).text() : "";
+        String after = to < tokens.size() && isBlankBefore(to) ? tokens.get(to).text() : "";
+        boolean left = before.length() > width
+                && isHex(before.substring(before.length() - width))
+                && !isHex(withoutRadix(before));
+        boolean right = after.length() > width && isHex(after.substring(0, width)) && !isHex(after);
+        // Where either end would do, the digits before the row are more likely a time's or a name's.
+        left &= lacking == 2 || !right;
+        if ((left ? 1 : 0) + (right ? 1 : 0) != lacking) {
+            return rowOfRun(from, to);
+        }
+        if (right) {
+            split(to, width);
+        }
+        if (left) {
+            split(from - 1, before.length() - width);
+        }
+        return rowOfRun(from, to + lacking);
+    }
+
+    private void split(int index, int at) {
+        Token whole = tokens.get(index);
+        String head = whole.text().substring(0, at);
+        String tail = whole.text().substring(at);
+        tokens.set(index, new Token(head, whole.start(), whole.start() + at, digits(head)));
+        tokens.add(index + 1, new Token(tail, whole.start() + at, whole.end(), digits(tail)));
+    }
+
+    /** Whether the run is a whole row and one more group, which stands apart at its start, as a line's number does. */
+    private boolean startsWithLabel(int from, int to) {
+        if (to - from < 3
+                || !offsetBefore(from).isEmpty()
+                || (to - from - 1) * tokens.get(from).digits().length() != 2 * ROW) {
+            return false;
+        }
+        int start = tokens.get(from).start();
+        return tokens.get(from).digits().length() == 2
+                && (!gapBefore(from + 1).equals(gapBefore(from + 2)) || text.startsWith("=", start - 1));
+    }
+
+    private String gapBefore(int index) {
+        return text.substring(tokens.get(index - 1).end(), tokens.get(index).start());
+    }
+
+    private boolean isBlankBefore(int index) {
+        return gapBefore(index).isBlank();
+    }
+
+    /** A bracket ends a label or starts one. */
+    private boolean hasBracket(int index) {
+        String gap = gapBefore(index);
+        return gap.contains("]") != gap.contains("[") || gap.contains("] [");
+    }
+
     private int endOfRun(int from) {
         int width = tokens.get(from).digits().length();
         int to = from;
         while (to < tokens.size()
                 && tokens.get(to).isData()
-                && tokens.get(to).digits().length() == width) {
+                && tokens.get(to).digits().length() == width
+                && (to == from || !hasBracket(to))) {
             to++;
         }
         // A dump may end within a word.
@@ -76,6 +178,7 @@ final class RowParser {
                 && to < tokens.size()
                 && tokens.get(to).isData()
                 && tokens.get(to).digits().length() < width
+                && !hasBracket(to)
                 && !offsetBefore(from).isEmpty();
         return shortLast ? to + 1 : to;
     }
@@ -87,7 +190,9 @@ final class RowParser {
             boolean big = shows(characters, from, end, BIG_ENDIAN);
             boolean little = shows(characters, from, end, LITTLE_ENDIAN);
             if (big || little) {
-                return row(from, end, big == little ? null : big ? BIG_ENDIAN : LITTLE_ENDIAN);
+                Row row = row(from, end, big == little ? null : big ? BIG_ENDIAN : LITTLE_ENDIAN);
+                rest = text.length();
+                return row;
             }
         }
         boolean trailingText = !offsetBefore(from).isEmpty()
@@ -96,7 +201,10 @@ final class RowParser {
                         .matcher(text)
                         .region(tokens.get(to - 1).end(), text.length())
                         .lookingAt();
-        return to == tokens.size() || trailingText ? row(from, to, null) : null;
+        boolean wholeRows = to - from >= (offsetBefore(from).isEmpty() ? 4 : 2)
+                && Row.byteSize(groups(from, to)) % ROW == 0
+                && tokens.get(from).digits().length() <= ROW;
+        return to == tokens.size() || trailingText || wholeRows ? row(from, to, null) : null;
     }
 
     private String charactersAfter(int end) {
@@ -130,13 +238,41 @@ final class RowParser {
         boolean words = (width == 4 || width == 8 || width == 16)
                 && !BYTE_SEPARATOR.matcher(tokens.get(from).text()).find()
                 && (!offset.isEmpty() || groups.stream().allMatch(group -> group.length() == width));
-        boolean prefixed = from > (offset.isEmpty() ? 0 : 1);
-        return new Row(line, prefixed, offset, groups, words ? width / 2 : 1, proven, customaryOrder(from, width));
+        rest = tokens.get(to - 1).end();
+        return new Row(
+                line,
+                labelBefore(from, offset),
+                offset,
+                groups,
+                words ? width / 2 : 1,
+                proven,
+                customaryOrder(from, width),
+                isContradicted(from, to));
+    }
+
+    private String labelBefore(int from, String offset) {
+        String label = text.substring(0, tokens.get(from).start());
+        if (!offset.isEmpty()) {
+            label = label.substring(0, label.lastIndexOf(offset)).replaceFirst("0[xX]$", "");
+        }
+        return TOKEN.matcher(label).find() ? label.strip() : "";
+    }
+
+    /** Whether a column of as many characters as bytes follows, which shows them in neither order. */
+    private boolean isContradicted(int from, int to) {
+        String characters = charactersAfter(to);
+        return characters.startsWith("|")
+                && CHARACTER_COLUMN.matcher(characters).replaceAll("").length() == Row.byteSize(groups(from, to))
+                && !shows(characters, from, to, BIG_ENDIAN)
+                && !shows(characters, from, to, LITTLE_ENDIAN);
     }
 
     /** hexdump, od and debuggers print the host's words; xxd prints pairs of bytes as they lie. */
     private @Nullable ByteOrder customaryOrder(int from, int width) {
-        boolean debugger = from == 1 && tokens.getFirst().text().matches("0x\\p{XDigit}{6,}:");
+        boolean debugger = from > 0
+                && tokens.get(from - 1).text().matches("(.*\\W)?0x\\p{XDigit}{4,}:")
+                && (tokens.get(from).text().startsWith("0x")
+                        || (from == 1 && offsetBefore(from).length() >= 6));
         if (debugger || (from == 1 && startsWithBareOffset())) {
             return LITTLE_ENDIAN;
         }
@@ -155,6 +291,10 @@ final class RowParser {
         if (before.text().endsWith(":")) {
             String digits =
                     withoutRadix(before.text().substring(0, before.text().length() - 1));
+            Matcher glued = GLUED_OFFSET.matcher(before.text());
+            if (!isHex(digits) && glued.find()) {
+                digits = withoutRadix(glued.group(1));
+            }
             boolean usable = isHex(digits)
                     && digits.length() <= 16
                     && !HASHED_ADDRESS.matcher(digits).matches();

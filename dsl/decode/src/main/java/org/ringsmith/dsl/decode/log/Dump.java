@@ -1,4 +1,4 @@
-package org.ringsmith.dsl.decode;
+package org.ringsmith.dsl.decode.log;
 
 import java.nio.ByteOrder;
 import java.util.List;
@@ -10,30 +10,56 @@ import org.jspecify.annotations.Nullable;
 /**
  * Rows that belong together.
  *
- * @param caption the line before the first row, or empty
- * @param pieces in the order of their offsets; a gap between two is a row that the log lost
+ * @param before the last few messages that its writer printed before it
+ * @param pieces in the order of their offsets; a gap between two is a row that the log lost or damaged
+ * @param damage what is wrong with single rows, and what became of them
+ * @param doubt why no entry of it can be trusted, or empty
+ * @param counted whether the numbers before its rows were taken to count them
  */
-record Dump(String caption, List<Piece> pieces) {
+public record Dump(
+        Row first,
+        List<String> before,
+        List<Piece> pieces,
+        int byteSize,
+        List<String> damage,
+        String doubt,
+        boolean counted) {
     /** A row's bytes, repeated to fill {@code byteSize} where the tool wrote {@code *}. */
-    record Piece(Row row, int byteOffset, int byteSize) {
+    public record Piece(Row row, int byteOffset, int byteSize) {
         int end() {
             return byteOffset + byteSize;
         }
     }
 
-    Row first() {
-        return pieces.getFirst().row();
+    public int line() {
+        return first.line();
     }
 
-    int byteSize() {
-        return pieces.getLast().end();
+    /** The message just before it, or empty. */
+    public String caption() {
+        return before.isEmpty() ? "" : before.getLast();
     }
 
-    int wordSize() {
+    public boolean hasOffsets() {
+        return first.hasOffset();
+    }
+
+    Dump doubted(String reason) {
+        return new Dump(first, before, pieces, byteSize, damage, reason, counted);
+    }
+
+    /** Whether each row but the last is as long as the first, and that one is no longer. */
+    public boolean isEven() {
+        return pieces.stream()
+                .allMatch(piece -> piece.byteSize() == first.byteSize()
+                        || (piece.end() == byteSize && piece.byteSize() < first.byteSize()));
+    }
+
+    public int wordSize() {
         return first().wordSize();
     }
 
-    byte[] bytes(ByteOrder order) {
+    public byte[] bytes(ByteOrder order) {
         byte[] bytes = new byte[byteSize()];
         for (Piece piece : pieces) {
             // The short last line of a stream of digits is no word.
@@ -45,7 +71,7 @@ record Dump(String caption, List<Piece> pieces) {
         return bytes;
     }
 
-    Optional<ByteOrder> order(Function<Row, @Nullable ByteOrder> evidence) {
+    public Optional<ByteOrder> order(Function<Row, @Nullable ByteOrder> evidence) {
         return pieces.stream()
                 .map(Piece::row)
                 .map(evidence)
@@ -54,7 +80,7 @@ record Dump(String caption, List<Piece> pieces) {
     }
 
     /** The line that holds these bytes' first, or 0 if the log lost any of them. */
-    int lineOf(int byteOffset, int size) {
+    public int lineOf(int byteOffset, int size) {
         int low = 0;
         int high = pieces.size() - 1;
         while (low < high) {

@@ -1,4 +1,4 @@
-package org.ringsmith.dsl.decode;
+package org.ringsmith.dsl.decode.log;
 
 import java.nio.ByteOrder;
 import java.util.HexFormat;
@@ -8,31 +8,70 @@ import org.jspecify.annotations.Nullable;
 /**
  * The hex of one line.
  *
- * @param prefixed whether other text, such as a timestamp, comes first
+ * @param label the text before it and its offset, such as a time or a rank
  * @param offset the digits of the offset or address before the data, or empty
  * @param groups the data, an even number of digits each
  * @param wordSize bytes in a group that may be a number; 1 where the digits can only be in memory order
  * @param proven the order that the column of characters proves
  * @param customary the order in which the tool that writes this form prints words
+ * @param contradicted whether that column shows other bytes
  */
-record Row(
+public record Row(
         int line,
-        boolean prefixed,
+        String label,
         String offset,
         List<String> groups,
         int wordSize,
         @Nullable ByteOrder proven,
-        @Nullable ByteOrder customary) {
+        @Nullable ByteOrder customary,
+        boolean contradicted) {
 
-    int byteSize() {
+    public boolean prefixed() {
+        return !label.isEmpty();
+    }
+
+    /** Whether it is more than a number at the end of a message. */
+    boolean standsAlone(int entrySize) {
+        if (!prefixed() || byteSize() >= entrySize) {
+            return true;
+        }
+        return hasOffset() ? byteSize() >= 4 : byteSize() >= 16 || groups.size() >= 4;
+    }
+
+    /** With what seemed to be its offset as the end of its label. */
+    Row asLabelled() {
+        return withoutOffset().withLabel(label + " " + offset + ":");
+    }
+
+    Row withoutOffset() {
+        return new Row(line, label, "", groups, wordSize, proven, customary, contradicted);
+    }
+
+    Row withLabel(String newLabel) {
+        return new Row(line, newLabel, offset, groups, wordSize, proven, customary, contradicted);
+    }
+
+    Row withFirstGroupAsOffset() {
+        return new Row(
+                line,
+                label,
+                groups.getFirst(),
+                groups.subList(1, groups.size()),
+                wordSize,
+                proven,
+                customary,
+                contradicted);
+    }
+
+    public int byteSize() {
         return byteSize(groups);
     }
 
-    boolean hasOffset() {
+    public boolean hasOffset() {
         return !offset.isEmpty();
     }
 
-    boolean isLoneNumber() {
+    public boolean isLoneNumber() {
         return !hasOffset() && groups.size() == 1;
     }
 

@@ -1,0 +1,242 @@
+package org.ringsmith.dsl.decode;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.decode.log.Line;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.ErrorTable;
+import org.ringsmith.dsl.model.Field;
+import org.ringsmith.dsl.model.Mapping;
+import org.ringsmith.dsl.model.Range;
+import org.ringsmith.dsl.model.ValueType;
+import org.ringsmith.dsl.model.Variable;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.CompletionQueue;
+import org.ringsmith.dsl.model.queue.CompletionStmt;
+import org.ringsmith.dsl.model.queue.Expr;
+import org.ringsmith.dsl.model.queue.ExprTree;
+import org.ringsmith.dsl.model.queue.Stmt;
+
+/** Explains the messages that give a device's error code or a verbs status, by the device's error tables. */
+final class CodeLines {
+    private static final String NUMBER = "[\\s:=(\"]*+(0x\\p{XDigit}{1,8}|\\d{1,10})(?![\\w.]\\w|\\w)";
+    private static final String START = "(?i)(?<![\\p{L}_])";
+    private static final String VENDOR_MEMBER = "vendor_err";
+    private static final int LONGEST_QUESTION = 32;
+    private static final int LONGEST_LINE = 4096;
+
+    private static final Pattern STATUS = Pattern.compile(
+            START + "(?:(?:wc_)?status(?:[\\s:=]+[a-z][a-z_ -]{0,60}\\()?|error|(?=\\(\\d+\\): ))" + NUMBER);
+    private static final Pattern OF_COMPLETION =
+            Pattern.compile("(?i)(?<![a-z])(cqe|(?<!_)cq|completions?|wc|wr_?id)(?![a-z])");
+
+    /**
+     * What one line says.
+     *
+     * @param status its name, or empty if the line can be read in several ways
+     * @param fits whether the device has such a code
+     * @param own whether the line has the device's own code, and not just a status that any device gives
+     */
+    record Explained(Line line, String status, String meaning, String remark, boolean fits, boolean own) {}
+
+    private final Device device;
+    private final Map<ErrorTable, Pattern> labels = new LinkedHashMap<>();
+    private final Pattern vendor;
+    private final @Nullable Enumeration statuses;
+
+    private CodeLines(Device device) {
+        this.device = device;
+        List<String> names = new ArrayList<>(List.of("err(?:or)?(?:[ _]code)?"));
+        for (ErrorTable table : device.errors()) {
+            List<String> own = table.logNames().stream()
+                    .map(name -> Stream.of(name.split("[\\s_]+", -1))
+                            .map(Pattern::quote)
+                            .collect(Collectors.joining("[\\s_]+")))
+                    .toList();
+            if (!own.isEmpty()) {
+                labels.put(table, Pattern.compile(START + "(?:" + String.join("|", own) + ")" + NUMBER));
+                names.addAll(own);
+            }
+        }
+        vendor = Pattern.compile(START + "vend(?:(?:or)?[ _]?(?:" + String.join("|", names) + "))?" + NUMBER);
+        statuses = Stream.concat(
+                        device.errors().stream().map(table -> table.status().result()),
+                        device.queues().completionQueues().stream()
+                                .flatMap(queue -> queue.result().members().stream())
+                                .map(Variable::type))
+                .filter(Entry::isStatus)
+                .map(type -> ((ValueType.Named) type).enumeration())
+                .findFirst()
+                .orElse(null);
+    }
+
+    static List<Explained> of(List<Line> lines, Device device) {
+        CodeLines codes = new CodeLines(device);
+        return lines.stream()
+                .filter(line -> line.text().length() <= LONGEST_LINE)
+                .flatMap(line -> codes.explain(line).stream())
+                .toList();
+    }
+
+    /** The same words stand before other numbers too, so a line must show that it is about a completion. */
+    private Optional<Explained> explain(Line line) {
+        Matcher vendorCode = vendor.matcher(line.text());
+        String vendorErr = vendorCode.find() ? vendorCode.group(1) : null;
+        if (vendorErr == null
+                && line.text().length() > LONGEST_QUESTION
+                && !OF_COMPLETION.matcher(line.text()).find()) {
+            return Optional.empty();
+        }
+        String rest = vendorCode.replaceAll(" ");
+        for (Map.Entry<ErrorTable, Pattern> label : labels.entrySet()) {
+            Matcher code = label.getValue().matcher(rest);
+            if (code.find()) {
+                return Optional.of(ofCode(line, label.getKey(), code.group(1), vendorErr));
+            }
+        }
+        Matcher status = STATUS.matcher(rest);
+        return status.find() ? ofStatus(line, status.group(1), vendorErr) : ofVendorErr(line, vendorErr);
+    }
+
+    private Explained ofCode(Line line, ErrorTable table, String digits, @Nullable String vendorErr) {
+        long code = number(digits);
+        boolean known = table.codes().member(code).isPresent();
+        long asHex = Long.parseLong(digits.replaceFirst("(?i)0x", ""), 16);
+        if (asHex != code && table.codes().member(asHex).isPresent()) {
+            return new Explained(
+                    line,
+                    "",
+                    "ambiguous: in decimal " + meaning(table, code) + "; in hex " + meaning(table, asHex),
+                    remark(vendorErr),
+                    true,
+                    true);
+        }
+        return new Explained(line, status(table, code), meaning(table, code), remark(vendorErr), known, true);
+    }
+
+    private Optional<Explained> ofStatus(Line line, String digits, @Nullable String vendorErr) {
+        long number = number(digits);
+        String status = statuses == null || number == 0
+                ? ""
+                : statuses.member(number).map(Enumeration.Member::name).orElse("");
+        if (status.isEmpty()) {
+            return Optional.empty();
+        }
+        // Libraries print a verbs status in decimal. In hex it may be the device's code.
+        for (ErrorTable table : digits.matches("\\d+") ? List.<ErrorTable>of() : device.errors()) {
+            if (table.codes().member(number).isPresent()
+                    && !status(table, number).equals(status)) {
+                return Optional.of(new Explained(
+                        line,
+                        "",
+                        "ambiguous: as a verbs status " + status + "; as the device's own " + meaning(table, number),
+                        remark(vendorErr),
+                        true,
+                        false));
+            }
+        }
+        List<Entry.Code> codes = codes().filter(
+                        code -> status(code.table(), code.value()).equals(status))
+                .toList();
+        List<Entry.Code> agreeing = codes.stream()
+                .filter(code -> vendorErr == null || mayGive(code, number(vendorErr)))
+                .toList();
+        boolean fits = !agreeing.isEmpty();
+        String remark = fits || codes.isEmpty()
+                ? remark(vendorErr)
+                : remark(vendorErr) + "; " + device.name() + " does not give that with this status";
+        return Optional.of(
+                new Explained(line, status, status + (fits ? ", code " + names(agreeing) : ""), remark, fits, false));
+    }
+
+    private Optional<Explained> ofVendorErr(Line line, @Nullable String vendorErr) {
+        if (vendorErr == null || number(vendorErr) == 0) {
+            return Optional.empty();
+        }
+        List<Entry.Code> codes = codes().filter(code -> vendorErrs(code)
+                        .filter(values -> values.contains(number(vendorErr)))
+                        .isPresent())
+                .toList();
+        return codes.size() == 1
+                ? Optional.of(new Explained(
+                        line,
+                        status(codes.getFirst().table(), codes.getFirst().value()),
+                        meaning(codes.getFirst().table(), codes.getFirst().value()),
+                        remark(vendorErr),
+                        true,
+                        false))
+                : Optional.empty();
+    }
+
+    private Stream<Entry.Code> codes() {
+        return device.errors().stream()
+                .flatMap(table -> table.codes().members().stream().map(code -> new Entry.Code(table, code.value())));
+    }
+
+    private boolean mayGive(Entry.Code code, long vendorErr) {
+        return vendorErrs(code).map(values -> values.contains(vendorErr)).orElse(true);
+    }
+
+    /** What a poll may give as the vendor's code; empty if that depends on more than the device's code. */
+    private Optional<Set<Long>> vendorErrs(Entry.Code code) {
+        Set<Long> values = new HashSet<>();
+        for (CompletionQueue queue : device.queues().completionQueues()) {
+            List<Field> holders = Refusals.fields(ExprTree.parts(queue.body())).stream()
+                    .filter(field -> code.table().codes().equals(field.type()))
+                    .toList();
+            byte[] entry = new byte[queue.entry().byteSize()];
+            holders.forEach(field -> field.store(entry, Range.unsignedValue(code.value())));
+            for (Stmt stmt : ExprTree.statements(queue.body()).toList()) {
+                if (stmt instanceof CompletionStmt.SetResult(String member, Expr expr)
+                        && member.equals(VENDOR_MEMBER)) {
+                    BigInteger value = new Poll(entry).value(expr);
+                    if (value == null || !holders.containsAll(Refusals.fields(ExprTree.parts(expr)))) {
+                        return Optional.empty();
+                    }
+                    values.add(value.longValue());
+                }
+            }
+        }
+        return values.isEmpty() ? Optional.empty() : Optional.of(values);
+    }
+
+    /** Some drivers print hex without its mark. */
+    private static String remark(@Nullable String vendorErr) {
+        if (vendorErr == null) {
+            return "";
+        }
+        BigInteger value = BigInteger.valueOf(number(vendorErr));
+        return "gives " + VENDOR_MEMBER + " "
+                + (vendorErr.matches("\\d{2,}")
+                        ? vendorErr + " (" + Values.hex(value) + ", if that is decimal)"
+                        : Values.number(value));
+    }
+
+    private static String names(List<Entry.Code> codes) {
+        return codes.stream().map(EntryPrinter::code).distinct().collect(Collectors.joining(" or "));
+    }
+
+    private static String meaning(ErrorTable table, long code) {
+        String status = status(table, code);
+        return (status.isEmpty() ? "" : status + ", ") + "code " + EntryPrinter.code(new Entry.Code(table, code));
+    }
+
+    private static String status(ErrorTable table, long code) {
+        return table.status().lookup(code).map(Mapping.Value::name).orElse("");
+    }
+
+    private static long number(String digits) {
+        return digits.matches("\\d+") ? Long.parseLong(digits) : Long.parseLong(digits.substring(2), 16);
+    }
+}

@@ -1,0 +1,165 @@
+package org.ringsmith.dsl.decode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.decode.request.RequestReader;
+import org.ringsmith.dsl.model.device.Device;
+import org.ringsmith.dsl.model.queue.WorkQueue;
+import org.ringsmith.dsl.show.Show;
+
+class DumpedRequestsTest {
+    private static final String ERROR = "00".repeat(52) + "601068010a001dbb000f9fd2";
+
+    /** An Ethernet send, with an empty segment where its headers would be. */
+    private static final String FOREIGN =
+            "00000f0a001dbb030000000800000000" + "00".repeat(16) + "0000002b00080000000000059ee30800" + "00".repeat(16);
+
+    private static String decode(String text) throws DecodeException {
+        return DumpDecoder.decode(Examples.named("mlx5"), text, DecodeOptions.DEFAULT);
+    }
+
+    private static String rows(String caption, String hex) {
+        return IntStream.range(0, hex.length() / 32)
+                .mapToObj(row -> "%08x:%s\n"
+                        .formatted(
+                                16 * row, hex.substring(32 * row, 32 * row + 32).replaceAll("..", " $0")))
+                .collect(Collectors.joining("", caption + "\n", ""));
+    }
+
+    private static String written(String device, String kind, String... inputs) throws InputException {
+        Map<String, String> given = Stream.of(inputs)
+                .collect(Collectors.toMap(
+                        input -> input.replaceFirst("=.*", ""), input -> input.replaceFirst(".*=", "")));
+        return Show.request(Examples.named(device), kind, given)
+                .stores()
+                .getFirst()
+                .hex();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WQE DUMP: WQ size 1024 WQ cur size 0, WQE index 0xf, len: 64",
+                "MLX5 Error SQ: at [0x100001000], len=64",
+                "and then",
+                ""
+            })
+    void aRequestIsJoinedToItsErrorAndIsNoCompletion(String caption) throws DecodeException {
+        assertThat(decode(rows("Error cqe on cqn 0x817", ERROR) + rows(caption, FOREIGN)))
+                .startsWith("Cqe at line 2: loc_len_err")
+                .contains(
+                        "Its request at line 7: send on SendQueue, but not as the description writes it",
+                        "the index and the qpn",
+                        "0x59ee30800")
+                .containsPattern("(?s)Control .*Segment .*length +0 .*Segment .*length +0x2b")
+                .containsOnlyOnce("Cqe at");
+    }
+
+    @Test
+    void aRequestOfAnotherQueueOrIndexIsNotJoined() throws DecodeException {
+        for (String other : List.of(FOREIGN.replace("1dbb", "1dbc"), FOREIGN.replace("0f0a", "100a"))) {
+            assertThat(decode(rows("Error cqe", ERROR) + rows("WQE DUMP", other)))
+                    .contains("no error in this input names it")
+                    .doesNotContain("Its request");
+        }
+    }
+
+    @Test
+    void inAWholeRingTheNamedRequestIsShownAndMayWrap() throws Exception {
+        String wrapping = written(
+                "mlx5", "rdma_write", "qpn=0x1dbb", "sq.index=15", "max_send_sge=4", "data.sges.count=4", "rkey=0x77");
+        StringBuilder ring = new StringBuilder(wrapping.substring(128));
+        for (int index = 9; index < 15; index++) {
+            ring.append(written("mlx5", "send_with_imm", "qpn=0x1dbb", "sq.index=" + index));
+        }
+        assertThat(decode(rows("Error CQ", ERROR) + rows("Error SQ", ring + wrapping.substring(0, 128))))
+                .contains(
+                        "Its request at line 35, slot 7: rdma_write on SendQueue\n",
+                        "rkey=119",
+                        "data.sges.count=4",
+                        "Request at line 11, slot 1: send_with_imm on SendQueue\n")
+                .doesNotContain("slot 0:");
+    }
+
+    @Test
+    void aRequestThatTheDescriptionLacksShowsItsHeader() throws DecodeException {
+        assertThat(decode(rows("", FOREIGN.replace("0f0a", "0f0e"))))
+                .startsWith("Request at line 2: no kind of request on SendQueue has op.opcode 0xe TSO")
+                .contains("bytes that the description does not explain")
+                .doesNotContain("Segment");
+    }
+
+    @Test
+    void oldBytesAfterARequestAndADumpThatEndsEarlyAreNamed() throws Exception {
+        String send = written("mlx5", "send");
+        assertThat(decode(rows("WQE", send.substring(0, 64) + "ab".repeat(32))))
+                .contains("confirmed: send", "old ones in the rest of the slot");
+        assertThat(decode(rows(
+                        "WQE",
+                        written("mlx5", "send", "max_send_sge=5", "data.sges.count=5")
+                                .substring(0, 128))))
+                .contains("the dump lacks its last 32 bytes")
+                .doesNotContain("confirmed");
+    }
+
+    @Test
+    void aQueueCanBeNamed() throws Exception {
+        assertThat(DumpDecoder.decode(
+                        Examples.named("mlx5"),
+                        written("mlx5", "RecvQueue.recv", "max_recv_sge=2", "data.sges=0x1000:64:7"),
+                        DecodeOptions.forLayout("RecvQueue")))
+                .startsWith("Request at line 1: recv on RecvQueue")
+                .contains("data.sges.count=1", "data.sges[0].addr=4096");
+    }
+
+    @Test
+    void aTagJoinsToo() throws Exception {
+        String completion = "00".repeat(8) + "00000100" + "0500" + "0500";
+        assertThat(DumpDecoder.decode(
+                        Examples.named("nvme"),
+                        rows("cqe", completion) + rows("sqe", written("nvme", "read", "sq.tag=5")),
+                        DecodeOptions.DEFAULT))
+                .contains("Its request at line 4: read", "it holds the tag");
+    }
+
+    @Test
+    void noiseIsNeverConfirmedAndCrashesNothing() throws Exception {
+        Random random = new Random(5);
+        for (Device device : Examples.all()) {
+            for (WorkQueue queue : device.queues().workQueues()) {
+                byte[] noise = new byte[128];
+                random.nextBytes(noise);
+                assertThat(RequestReader.read(List.of(queue), noise, 0, 0)
+                                .map(reading -> reading.details(0) + " " + reading.trust())
+                                .orElse(""))
+                        .doesNotEndWith("CONFIRMED");
+            }
+        }
+    }
+
+    @Test
+    void theHardwareSyndromeAndOtherDriversOpcodesHaveNames() throws DecodeException {
+        assertThat(decode("00".repeat(52) + "930052041b0001bd45c8e0d2"))
+                .containsPattern("0x34 +failure.hw_syndrome +0x93")
+                .contains("0x1b LOCAL_INVAL")
+                .doesNotContain("reserved bits");
+        assertThat(decode("00".repeat(52) + "0200510400000316a71710e3"))
+                .containsPattern("qp.opcode +0 \\(does not apply");
+    }
+
+    @Test
+    void aWrappedCaptionThatEndsWithAQueueAnnouncesNoRequest() throws DecodeException {
+        assertThat(decode(rows("Error cqe on cqn 0xa,\nSQ qpn 0xe", "5a".repeat(52) + "b2e900021e00000e000030d2")))
+                .startsWith("Cqe at line 3: loc_qp_op_err");
+    }
+}
