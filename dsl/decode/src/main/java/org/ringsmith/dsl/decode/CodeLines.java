@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -52,6 +53,7 @@ final class CodeLines {
 
     private final Device device;
     private final Map<ErrorTable, Pattern> labels = new LinkedHashMap<>();
+    private final List<String> cues = new ArrayList<>(List.of("vend", "status", "error", "): "));
     private final Pattern vendor;
     private final @Nullable Enumeration statuses;
 
@@ -67,6 +69,8 @@ final class CodeLines {
             if (!own.isEmpty()) {
                 labels.put(table, Pattern.compile(START + "(?:" + String.join("|", own) + ")" + NUMBER));
                 names.addAll(own);
+                table.logNames()
+                        .forEach(name -> cues.add(name.toLowerCase(Locale.ROOT).split("[\\s_]", -1)[0]));
             }
         }
         vendor = Pattern.compile(START + "vend(?:(?:or)?[ _]?(?:" + String.join("|", names) + "))?" + NUMBER);
@@ -84,9 +88,14 @@ final class CodeLines {
     static List<Explained> of(List<Line> lines, Device device) {
         CodeLines codes = new CodeLines(device);
         return lines.stream()
-                .filter(line -> line.text().length() <= LONGEST_LINE)
+                .filter(line -> line.text().length() <= LONGEST_LINE && codes.hasCue(line.text()))
                 .flatMap(line -> codes.explain(line).stream())
                 .toList();
+    }
+
+    /** Spares most lines the patterns. */
+    private boolean hasCue(String text) {
+        return cues.stream().anyMatch(text.toLowerCase(Locale.ROOT)::contains);
     }
 
     /** The same words stand before other numbers too, so a line must show that it is about a completion. */

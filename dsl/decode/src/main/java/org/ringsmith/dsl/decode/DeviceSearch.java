@@ -1,11 +1,13 @@
 package org.ringsmith.dsl.decode;
 
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ringsmith.dsl.Descriptions;
@@ -26,12 +28,20 @@ public final class DeviceSearch {
     /** Loading takes most of the time, so the devices that the log names go first, and the others only if none of those fits. */
     public static String decode(DumpInput input, DecodeOptions options) throws DecodeException {
         List<String> all = Descriptions.bundledNames();
-        List<String> named = all.stream().filter(name -> mentions(input, name)).toList();
+        List<String> named =
+                all.stream().filter(mentioned(all, input)::contains).toList();
         List<Trial> best = best(named, input, options);
         if (!best.isEmpty()) {
             return report(best, "which the log names");
         }
         best = best(all.stream().filter(name -> !named.contains(name)).toList(), input, options);
+        if (named.size() == 1
+                && (best.isEmpty() || best.getFirst().suitability().best() != Suitability.Grade.GOOD)) {
+            // Damaged rows fit no device well, and the one that is named says best what is wrong.
+            Device device = Descriptions.bundled(named.getFirst()).devices().getFirst();
+            return "Decoding as " + device.name() + ", which the log names, although it fits badly.\n\n"
+                    + DumpDecoder.decode(device, input, options);
+        }
         if (best.isEmpty()) {
             throw new DecodeException("found no dump or error code that fits a bundled device; to see why, name one of "
                     + String.join(", ", all) + ", or a description of your own");
@@ -39,11 +49,21 @@ public final class DeviceSearch {
         return report(best, "the bundled device that fits best");
     }
 
-    private static boolean mentions(DumpInput input, String name) {
-        Pattern word = Pattern.compile("(?i)(?<![a-z])" + Pattern.quote(name) + "(?![a-z])");
-        return input.log().lines().stream()
-                .map(Line::text)
-                .anyMatch(text -> word.matcher(text).find());
+    private static Set<String> mentioned(List<String> names, DumpInput input) {
+        Set<String> found = new HashSet<>();
+        for (Line line : input.log().lines()) {
+            String text = line.text().toLowerCase(Locale.ROOT);
+            for (String name : names) {
+                if (!found.contains(name)
+                        && text.contains(name)
+                        && Pattern.compile("(?<![a-z])" + Pattern.quote(name) + "(?![a-z])")
+                                .matcher(text)
+                                .find()) {
+                    found.add(name);
+                }
+            }
+        }
+        return found;
     }
 
     private static List<Trial> best(List<String> names, DumpInput input, DecodeOptions options) {
@@ -53,12 +73,12 @@ public final class DeviceSearch {
                     .devices()
                     .forEach(device -> attempt(name, device, input, options).ifPresent(trials::add));
         }
-        Suitability top = trials.stream()
+        Optional<Suitability> top = trials.stream()
                 .map(Trial::suitability)
-                .max(Comparator.naturalOrder())
-                .orElse(Suitability.NONE);
+                .max(Suitability.BETTER)
+                .filter(best -> best.best() != Suitability.Grade.NONE);
         return trials.stream()
-                .filter(trial -> trial.suitability() == top && top != Suitability.NONE)
+                .filter(trial -> top.equals(Optional.of(trial.suitability())))
                 .toList();
     }
 

@@ -234,7 +234,7 @@ final class Examination {
     }
 
     private static String doubtOfRequests(Dump dump) {
-        boolean ragged = !dump.hasOffsets() && !dump.isEven() && dump.byteSize() % SHORTEST_DUMP_WORTH_A_NOTE != 0;
+        boolean ragged = dump.pieces().size() > 1 && dump.byteSize() % SHORTEST_DUMP_WORTH_A_NOTE != 0;
         return ragged ? "its rows differ in length, so one may be damaged" : dump.doubt();
     }
 

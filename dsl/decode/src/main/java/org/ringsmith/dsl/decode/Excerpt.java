@@ -5,12 +5,26 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.decode.log.Dump;
 
-/**
- * Bytes to decode, and where they come from.
- *
- * @param dump null for raw input
- */
-record Excerpt(byte[] bytes, @Nullable Dump dump) {
+/** Bytes to decode, and where they come from. */
+final class Excerpt {
+    private final byte[] bytes;
+    private final @Nullable Dump dump;
+
+    Excerpt(byte[] bytes, @Nullable Dump dump) {
+        this.bytes = bytes;
+        this.dump = dump;
+    }
+
+    byte[] bytes() {
+        return bytes;
+    }
+
+    /** Null for raw input. */
+    @Nullable
+    Dump dump() {
+        return dump;
+    }
+
     String name() {
         return dump == null ? "the input" : "the dump at line " + dump.line();
     }

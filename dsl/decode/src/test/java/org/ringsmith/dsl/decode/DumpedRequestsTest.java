@@ -162,4 +162,12 @@ class DumpedRequestsTest {
         assertThat(decode(rows("Error cqe on cqn 0xa,\nSQ qpn 0xe", "5a".repeat(52) + "b2e900021e00000e000030d2")))
                 .startsWith("Cqe at line 3: loc_qp_op_err");
     }
+
+    @Test
+    void aRequestWithADamagedRowIsNotRead() {
+        for (String row : List.of("00 1d bb 03", "9e e3 08 00", "00000030: 00 00")) {
+            String log = rows("WQE DUMP", FOREIGN).replace(row, row.substring(0, row.length() - 3));
+            assertThatThrownBy(() -> decode(log)).isInstanceOf(DecodeException.class);
+        }
+    }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
@@ -124,6 +125,9 @@ class LogsTest {
                 "C~Z~Z~Z~L2026-01-02 more",
                 "C~Z~ZEpoch 3 done~Z~L and so on",
                 "CZ~Z~Z~L",
+                "C~Z~loss=0.25Z~step 12 done Z~L",
+                "[1,3]:C~[1,3]:Z~[1,3]:Z~[1,3]:Z~[1,3]:loading...L",
+                "[1200ms] C~[1200ms] Z~[1203ms] Z~[1203ms] Z~[1206ms] L",
                 "C Z Z Z L node: next message",
                 "C\\nZ\\nZ\\nZ\\nL\\n",
                 "Jan  2 03:04:05 node app: C#012Z#012Z#012Z#012L",
@@ -147,6 +151,26 @@ class LogsTest {
                 .as(log)
                 .containsPattern("^Cqe at line \\d+: rem_op_err")
                 .contains("SendQueue 0x9e8");
+    }
+
+    @Test
+    void wordsMayBeJoinedByColonsAndRowsCutByALauncher() throws DecodeException {
+        assertThat(decode(CAPTION + "\n" + String.join("\n", ONE.subList(1, 5)).replace(' ', ':')))
+                .containsPattern(FIRST);
+        String cut = String.join("\n", ONE).replace(" 100009e8", "\n 100009e8");
+        assertThat(decode(cut.replaceAll("(?m)^", "[1,3]<stderr>:"))).containsPattern(FIRST);
+    }
+
+    @Test
+    void manyRanksNeedNoCaptions() throws DecodeException {
+        List<Integer> ranks = new ArrayList<>(IntStream.range(0, 32).boxed().toList());
+        StringBuilder log = new StringBuilder();
+        Random random = new Random(1);
+        for (String row : ONE.subList(1, 5)) {
+            Collections.shuffle(ranks, random);
+            ranks.forEach(rank -> log.append("%2d: %s\n".formatted(rank, row)));
+        }
+        assertThat(decode(log.toString())).startsWith("32 entries: 32 errors");
     }
 
     @Test

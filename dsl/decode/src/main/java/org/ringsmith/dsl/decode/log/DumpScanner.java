@@ -30,21 +30,24 @@ final class DumpScanner {
 
     private List<List<Sighting>> runs(List<Sighting> stream) {
         List<List<Sighting>> runs = new ArrayList<>();
+        long size = 0;
         for (Sighting each : stream) {
-            if (runs.isEmpty() || !continues(runs.getLast(), each)) {
+            if (runs.isEmpty() || !continues(runs.getLast(), size, each)) {
                 // A stray number, such as the wrapped end of a caption, does not hide that caption.
-                if (!runs.isEmpty() && each.before.isEmpty() && size(runs.getLast()) < Math.min(4, entrySize)) {
+                if (!runs.isEmpty() && each.before.isEmpty() && size < Math.min(4, entrySize)) {
                     each.before = runs.removeLast().getFirst().before;
                 }
                 runs.add(new ArrayList<>());
+                size = 0;
             }
             runs.getLast().add(each);
+            size += each.row.byteSize();
         }
         runs.forEach(DumpScanner::takeOffsetsFromFirstColumn);
         return runs;
     }
 
-    private boolean continues(List<Sighting> run, Sighting next) {
+    private boolean continues(List<Sighting> run, long size, Sighting next) {
         Row first = run.getFirst().row;
         Sighting last = run.getLast();
         Row row = next.row;
@@ -65,7 +68,7 @@ final class DumpScanner {
             return false;
         }
         if (row.prefixed()) {
-            return sameWords && (row.standsAlone(entrySize) || run.size() * (long) first.byteSize() % entrySize != 0);
+            return sameWords && (row.standsAlone(entrySize) || size % entrySize != 0);
         }
         return sameWords || first.wordSize() == 1;
     }

@@ -22,6 +22,10 @@ final class Envelopes {
     private static final Pattern REPEATED = Pattern.compile("message repeated (\\d{1,2}) times(?:: \\[ ?(.*)])?");
     private static final Pattern MAIL_ESCAPE =
             Pattern.compile("(?m)=20$|=3D|=C2=A0|quoted-printable|[\\p{XDigit} ]{8}=$");
+
+    /** Each escape starts with one of these. */
+    private static final String MARKS = "#&=\\<";
+
     private static final List<String> MESSAGE_KEYS = List.of("log", "message", "msg", "text", "line");
 
     private final List<Line> lines = new ArrayList<>();
@@ -30,7 +34,8 @@ final class Envelopes {
 
     static List<Line> opened(String log) {
         Envelopes envelopes = new Envelopes();
-        boolean softBreaks = MAIL_ESCAPE.matcher(log).find();
+        boolean softBreaks = (log.contains("=\n") || log.contains("=\r") || log.contains("=20"))
+                && MAIL_ESCAPE.matcher(log).find();
         int number = 0;
         for (Iterator<String> rest = log.lines().iterator(); rest.hasNext(); ) {
             StringBuilder text = new StringBuilder(rest.next());
@@ -97,18 +102,24 @@ final class Envelopes {
     }
 
     private void addEach(int number, String prefix, String message) {
+        if (message.chars().allMatch(c -> c >= ' ' && c < 0x7f && MARKS.indexOf(c) < 0)) {
+            add(number, prefix + message);
+            return;
+        }
         String clean = BLANK.matcher(NOISE.matcher(message).replaceAll("")).replaceAll(" ");
         for (String part : LINE_END.split(clean, -1)) {
             if (!part.isBlank()) {
-                add(number, QUOTE.matcher(prefix + part).replaceFirst("").strip());
+                add(number, prefix + part);
             }
         }
     }
 
     /** Syslog counts equal messages, and the rows of a dump are often equal. */
-    private void add(int number, String text) {
+    private void add(int number, String quoted) {
+        Matcher quote = QUOTE.matcher(quoted);
+        String text = quoted.substring(quote.lookingAt() ? quote.end() : 0).strip();
         Matcher repeated = REPEATED.matcher(text);
-        if (!lines.isEmpty() && repeated.find()) {
+        if (!lines.isEmpty() && text.contains("message repeated") && repeated.find()) {
             String again = repeated.group(2) == null
                     ? lines.getLast().text()
                     : text.substring(0, repeated.start()) + repeated.group(2);

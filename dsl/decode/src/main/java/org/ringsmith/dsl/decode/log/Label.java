@@ -14,6 +14,7 @@ final class Label {
             "(?<!\\d)\\d{1,2}:\\d\\d:\\d\\d(?:[.,:]\\d+)?(?:Z|[+-]\\d\\d:?\\d\\d)?",
             "(?<=\\[)\\p{L}{3} ?\\d{1,2} \\d\\d:\\d\\d(?=])",
             "\\[ *\\d+\\.\\d+]",
+            "\\b\\d++(?:\\.\\d+)? ?[mun]?s\\b",
             "(?<![\\d.])\\d++\\.\\d{3,}+(?!\\.)"));
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
 

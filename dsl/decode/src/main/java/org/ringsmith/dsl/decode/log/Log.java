@@ -43,7 +43,8 @@ public final class Log {
         if (found == null) {
             found = new ArrayList<>();
             long total = 0;
-            for (List<Sighting> stream : Streams.of(Sighting.all(lines, rows, entrySize), lines)) {
+            for (List<Sighting> stream :
+                    Strays.adopted(Streams.of(Sighting.all(lines, rows, entrySize), lines), entrySize)) {
                 for (Dump dump : DumpScanner.scan(stream, entrySize)) {
                     total += dump.byteSize();
                     checkSize(total);

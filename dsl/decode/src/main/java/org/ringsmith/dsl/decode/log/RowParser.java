@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the hex in one line: {@code [any prefix] [offset] groups [characters] [any text]}. */
 final class RowParser {
-    private static final Pattern TOKEN = Pattern.compile("[^\\s,;{}\\[\\]\"'`=]+");
+    private static final String SEPARATORS = ",;{}[]\"'`=";
     private static final Pattern NEXT_WORD = Pattern.compile(" \\w");
     private static final Pattern BYTE_SEPARATOR = Pattern.compile("\\\\x|[:-]");
     private static final Pattern SHORT_BRACKETED_OFFSET = Pattern.compile("\\[([ \\p{XDigit}]\\p{XDigit})\\]\\s+$");
@@ -23,13 +23,17 @@ final class RowParser {
     private static final Pattern HASHED_ADDRESS = Pattern.compile("0{8}(?!000)\\p{XDigit}{8}");
 
     private static final Pattern SYMBOL = Pattern.compile("(?<=\\p{XDigit}) <[^\\t]{1,400}?>:(?=\\s+0x)");
+    private static final Pattern JOINED_WORDS = Pattern.compile("\\b\\p{XDigit}{8}(?::\\p{XDigit}{8}){3,}+\\b");
     private static final Pattern REPEATS = Pattern.compile("(0x\\p{XDigit}{1,16}) <repeats (\\d{1,3}) times>");
     private static final Pattern GLUED_OFFSET =
             Pattern.compile("(?<![\\w.])(0x\\p{XDigit}{4,16}|\\p{XDigit}{7,15}0):$");
     private static final Pattern CHARACTER_COLUMN = Pattern.compile("^\\| ?|\\|$");
 
     private static final int ROW = 16;
-    private static final int MOST_ROWS_IN_A_LINE = 64;
+
+    /** Each row of a line costs a search of its rest, so only so many characters are searched. */
+    private static final int MOST_WORK_ON_A_LINE = 1 << 24;
+
     private static final int WIDEST_ROW_WITH_CHARACTERS = 256;
 
     /** A word of the line; {@code digits} is empty unless it is hex. */
@@ -49,9 +53,20 @@ final class RowParser {
     private RowParser(String text, int line) {
         this.text = text;
         this.line = line;
-        for (Matcher m = TOKEN.matcher(text); m.find(); ) {
-            tokens.add(new Token(m.group(), m.start(), m.end(), digits(m.group())));
+        int start = 0;
+        for (int end = 0; end <= text.length(); end++) {
+            if (end == text.length() || isSeparator(text.charAt(end))) {
+                if (end > start) {
+                    String word = text.substring(start, end);
+                    tokens.add(new Token(word, start, end, digits(word)));
+                }
+                start = end + 1;
+            }
         }
+    }
+
+    private static boolean isSeparator(int c) {
+        return c <= ' ' || SEPARATORS.indexOf(c) >= 0;
     }
 
     /** Several if writers have shared the line, or a paste has lost its line ends. */
@@ -63,8 +78,11 @@ final class RowParser {
                     .replaceAll(run ->
                             String.join(", ", Collections.nCopies(Integer.parseInt(run.group(2)), run.group(1))));
         }
+        if (hasJoinedWords(text)) {
+            text = JOINED_WORDS.matcher(text).replaceAll(words -> words.group().replace(':', ' '));
+        }
         List<Row> rows = new ArrayList<>(0);
-        while (!text.isEmpty() && rows.size() < MOST_ROWS_IN_A_LINE) {
+        while (!text.isEmpty() && (long) rows.size() * text.length() < MOST_WORK_ON_A_LINE) {
             RowParser parser = new RowParser(text, line.number());
             Row row = parser.row();
             if (row == null || (!rows.isEmpty() && row.byteSize() < ROW)) {
@@ -80,6 +98,15 @@ final class RowParser {
             rows.set(0, rows.getFirst().withLabel(rows.get(1).label()));
         }
         return rows;
+    }
+
+    private static boolean hasJoinedWords(String text) {
+        for (int colon = text.indexOf(':'); colon >= 0; colon = text.indexOf(':', colon + 1)) {
+            if (text.startsWith(":", colon + 9)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private @Nullable Row row() {
@@ -107,6 +134,15 @@ final class RowParser {
         }
         int width = tokens.get(from).digits().length();
         int lacking = Math.floorMod(-(to - from) * width, 2 * ROW) / width;
+        if (lacking != 0
+                && width >= 8
+                && to == tokens.size()
+                && from > 0
+                && tokens.get(from - 1).text().matches(".*:\\p{XDigit}{" + width + "}")) {
+            // A launcher has cut the row, and put its prefix before each part.
+            split(from - 1, tokens.get(from - 1).text().length() - width);
+            return rowOfRun(from, to + 1);
+        }
         if (width > ROW || lacking == 0 || lacking > 2 || (to - from < 2 && width < ROW)) {
             return rowOfRun(from, to);
         }
@@ -255,7 +291,7 @@ final class RowParser {
         if (!offset.isEmpty()) {
             label = label.substring(0, label.lastIndexOf(offset)).replaceFirst("0[xX]$", "");
         }
-        return TOKEN.matcher(label).find() ? label.strip() : "";
+        return label.chars().allMatch(RowParser::isSeparator) ? "" : label.strip();
     }
 
     /** Whether a column of as many characters as bytes follows, which shows them in neither order. */
@@ -339,6 +375,9 @@ final class RowParser {
         if (isHex(digits)) {
             return digits.length() == 1 && token.length() > 1 ? "0" + digits : digits;
         }
+        if (!token.startsWith("\\x") && (token.length() < 3 || ":-".indexOf(token.charAt(2)) < 0)) {
+            return "";
+        }
         String[] bytes = BYTE_SEPARATOR.split(token.startsWith("\\x") ? token.substring(2) : token, -1);
         // Fewer would be a time of day or a MAC address.
         if (bytes.length < (token.startsWith("\\x") ? 1 : 8)) {
@@ -357,6 +396,11 @@ final class RowParser {
     }
 
     static boolean isHex(String digits) {
-        return !digits.isEmpty() && digits.chars().allMatch(HexFormat::isHexDigit);
+        for (int i = 0; i < digits.length(); i++) {
+            if (!HexFormat.isHexDigit(digits.charAt(i))) {
+                return false;
+            }
+        }
+        return !digits.isEmpty();
     }
 }

@@ -1,12 +1,16 @@
 package org.ringsmith.dsl.decode.log;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** A row in its place in the log. */
 final class Sighting {
+    /** How many lines of other writers may lie between a row and what belongs to it. */
+    static final int REACH = 1000;
+
     private static final int FEWEST_LONE_WORDS = 8;
 
     /** Of its line among the log's lines. */
@@ -44,15 +48,21 @@ final class Sighting {
                 .map(Row::label)
                 .distinct()
                 .forEach(label -> labels.add(Label.wording(label)));
+        BitSet near = new BitSet();
+        for (int i = 0; i < rows.size(); i++) {
+            if (rows.get(i).stream().anyMatch(row -> row.standsAlone(entrySize) || row.wordSize() >= 4)) {
+                near.set(Math.max(0, i - REACH), i + REACH);
+            }
+        }
         List<Sighting> all = new ArrayList<>();
-        for (int i = 0; i < lines.size(); i++) {
+        for (int i = near.nextSetBit(0); i >= 0 && i < lines.size(); i = near.nextSetBit(i + 1)) {
             if (!all.isEmpty() && all.getLast().takes(i, lines.get(i).text())) {
                 continue;
             }
             for (Row row : rows.get(i)) {
                 if (row.standsAlone(entrySize)
                         || labels.contains(Label.wording(row.label()))
-                        || startsColumn(rows, i)) {
+                        || (row.wordSize() >= 4 && startsColumn(rows, i))) {
                     if (!row.standsAlone(entrySize)) {
                         labels.add(Label.wording(row.label()));
                     }

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,18 +32,19 @@ final class Streams {
 
     private final List<Line> lines;
     private final Map<Integer, List<String>> messages = new LinkedHashMap<>();
-    private final Map<Sighting, List<Node>> paths = new IdentityHashMap<>();
+    private final Map<Sighting, List<Node>> paths = new HashMap<>();
     private final Node root = new Node();
 
     private Streams(List<Sighting> all, List<Line> lines) {
         this.lines = lines;
-        BitSet taken = new BitSet();
+        BitSet near = new BitSet();
+        all.forEach(each -> near.set(Math.max(0, each.index - Sighting.REACH), each.index));
         int longest = 0;
         for (Sighting each : all) {
-            taken.set(each.index, each.lastIndex + 1);
+            near.clear(each.index, each.lastIndex + 1);
             longest = Math.max(longest, each.row.label().length());
         }
-        for (int i = taken.nextClearBit(0); i <= all.getLast().index; i = taken.nextClearBit(i + 1)) {
+        for (int i = near.nextSetBit(0); i >= 0; i = near.nextSetBit(i + 1)) {
             String text = lines.get(i).text();
             messages.put(i, Label.words(text.substring(0, Math.min(text.length(), longest + 32))));
         }
@@ -74,19 +74,21 @@ final class Streams {
     /** A number and a colon before a row may be a rank or a process, and not an offset. */
     private void tellLabelsFromOffsets(List<Sighting> group) {
         Row first = group.getFirst().row;
-        boolean steps = false;
+        int steps = 0;
         boolean numbered = true;
         for (int i = 1; i < group.size(); i++) {
             Row last = group.get(i - 1).row;
             Row row = group.get(i).row;
-            steps |= Placement.follows(last, row) || group.get(i - 1).repeated;
+            steps += Placement.follows(last, row) || group.get(i - 1).repeated ? 1 : 0;
             boolean starts = group.get(i).index > group.get(i - 1).index + 1
                     && row.offset().matches("0+");
             numbered &= starts || Placement.countsOn(last.offset(), row.offset());
         }
         boolean narrow = first.offset().length() <= WIDEST_RANK;
         boolean named = narrow && startsMessage(Label.words(first.asLabelled().label()));
-        if (!named && (steps || group.size() == 1)) {
+        // Among many ranks, a few differ by the size of a row.
+        boolean areOffsets = narrow ? 2 * steps >= group.size() - 1 : steps > 0;
+        if (!named && (areOffsets || group.size() == 1)) {
             return;
         }
         if (!named && numbered) {

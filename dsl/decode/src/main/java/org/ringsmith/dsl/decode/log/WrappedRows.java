@@ -56,7 +56,7 @@ final class WrappedRows {
             joins = (start + rest) % ROW == 0;
         } else {
             // The first row stands on its caption's line.
-            joins = start == ROW && rest % (2 * ROW) == ROW && bytesAtEnd(first - 1, word) < ROW && !hasOffset(first);
+            joins = start == ROW && rest % (2 * ROW) == ROW && bytesAtEnd(first - 1, word) == 0 && !hasOffset(first);
         }
         return joins ? end : first + 1;
     }

@@ -43,7 +43,7 @@ final class Guess extends Valuation implements Eval.Observer {
     final Set<Expr> failedFilters = new LinkedHashSet<>();
 
     private final Map<Unknown, BigInteger> values = new HashMap<>();
-    private final Map<Expr, Unknown> unknowns = new IdentityHashMap<>();
+    private final IdentityHashMap<Expr, Unknown> unknowns = new IdentityHashMap<>();
     private final Set<Unknown> fixed = new HashSet<>();
     private final List<Change> changes = new ArrayList<>();
     private final Eval eval = new Eval(this::input, this);

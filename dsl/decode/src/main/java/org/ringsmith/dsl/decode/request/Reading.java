@@ -64,6 +64,11 @@ public final class Reading {
         return trust;
     }
 
+    /** How many codes, constants and sizes in it are right. */
+    public int marks() {
+        return run.marks;
+    }
+
     public WorkQueue queue() {
         return guess.queue;
     }

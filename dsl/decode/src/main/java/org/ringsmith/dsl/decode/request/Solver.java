@@ -26,7 +26,7 @@ final class Solver {
     /** What alone can give a field its value is pinned. */
     void read(Expr expr, BigInteger value) {
         mayResize = true;
-        if (!solve(expr, value, true)) {
+        if (!solve(expr, value, true) && ExprTree.contains(expr, Solver::movesBits)) {
             flipBits(expr, value);
         }
     }
@@ -212,6 +212,14 @@ final class Solver {
                 return;
             }
         }
+    }
+
+    private static boolean movesBits(Expr part) {
+        return part instanceof Expr.Binary binary
+                && switch (binary.operator()) {
+                    case BIT_AND, BIT_OR, BIT_XOR, ADD, MULTIPLY -> true;
+                    default -> false;
+                };
     }
 
     /** For what only moves bits about, such as a big-endian field of an address handle: keeps each flip that comes closer. */
