@@ -87,14 +87,25 @@ public record Field(
         }
     }
 
-    /** The value in the bytes of the outermost layout, with its encoding applied. */
-    public BigInteger load(byte[] bytes) {
+    /** Its bits in the bytes of the outermost layout. */
+    public BigInteger raw(byte[] bytes) {
+        return rawElement(0, bytes);
+    }
+
+    /** The same, for one element of an array. */
+    public BigInteger rawElement(int element, byte[] bytes) {
         byte[] magnitude = new byte[(bits + 7) / 8];
         for (int bit = 0; bit < bits; bit++) {
-            long at = memoryBit(bit);
-            magnitude[magnitude.length - 1 - bit / 8] |= (byte) ((bytes[(int) (at / 8)] >> (at % 8) & 1) << (bit % 8));
+            long at = memoryBit(element * bits + bit);
+            magnitude[magnitude.length - 1 - bit / 8] |=
+                    (byte) (((bytes[(int) (at / 8)] >> (at % 8)) & 1) << (bit % 8));
         }
-        BigInteger raw = new BigInteger(1, magnitude);
+        return new BigInteger(1, magnitude);
+    }
+
+    /** The value that those bits stand for. */
+    public BigInteger load(byte[] bytes) {
+        BigInteger raw = raw(bytes);
         BigInteger number =
                 encoding.signed() && raw.testBit(bits - 1) ? raw.subtract(BigInteger.ONE.shiftLeft(bits)) : raw;
         return number.multiply(BigInteger.valueOf(encoding.scale())).add(BigInteger.valueOf(encoding.bias()));

@@ -17,8 +17,8 @@ final class Alternatives {
         for (Field field : layout.fields()) {
             for (Field.Choice choice : field.choices()) {
                 layout.field(choice.tagPath())
-                        .filter(tag -> choice.tagValues()
-                                .contains(Bits.value(tag, Bits.raw(tag, bytes)).longValue()))
+                        .filter(tag ->
+                                choice.tagValues().contains(tag.load(bytes).longValue()))
                         .ifPresent(tag -> choose(choice));
             }
         }

@@ -187,7 +187,7 @@ final class Entry {
         }
         if (Poll.countsLaps(when)) {
             return Refusals.fields(ExprTree.parts(when)).stream()
-                    .map(field -> Bits.raw(field, bytes))
+                    .map(field -> field.raw(bytes))
                     .toList();
         }
         boolean even = !new Poll(bytes).onLap(0).isFalse(when);
@@ -235,7 +235,7 @@ final class Entry {
                     && field.isScalar()
                     && isCertain(field)
                     && table(type.name()).isPresent()) {
-                long value = Bits.raw(field, bytes).longValue();
+                long value = field.raw(bytes).longValue();
                 return table(type.name()).map(table -> new Code(table, value));
             }
         }

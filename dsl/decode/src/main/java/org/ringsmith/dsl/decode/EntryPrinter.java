@@ -167,7 +167,7 @@ final class EntryPrinter {
             if (entry.fields().containsAll(split.parts())) {
                 BigInteger value = BigInteger.ZERO;
                 for (Field part : split.parts()) {
-                    value = value.shiftLeft(part.bits()).or(Bits.raw(part, entry.bytes()));
+                    value = value.shiftLeft(part.bits()).or(part.raw(entry.bytes()));
                 }
                 rows.add(List.of("", "", split.path(), Values.number(value)));
             }

@@ -197,7 +197,7 @@ final class Poll implements Eval.Observer {
         return switch (expr) {
             case Expr.Read read -> {
                 pathsRead.add(read.field().path());
-                yield Bits.value(read.field(), Bits.raw(read.field(), bytes));
+                yield read.field().load(bytes);
             }
             case Expr.Input input
             when input.source() == Expr.Source.RESULT -> resultsUnknown ? null : results.get(input.name());
@@ -205,7 +205,7 @@ final class Poll implements Eval.Observer {
             // No entry says whether its QP has a shared queue, and most have none.
             case Expr.Serves serves -> BigInteger.ZERO;
             case Expr.Phase phase -> lap == null ? null : Eval.bit((lap % 2 == 0) == phase.firstLap());
-            case Expr.ReadExtension(Field field) -> second == null ? null : Bits.value(field, Bits.raw(field, second));
+            case Expr.ReadExtension(Field field) -> second == null ? null : field.load(second);
             case Expr.FirstEnded first -> BigInteger.ONE;
             default -> null;
         };

@@ -18,8 +18,8 @@ final class Values {
         if (field.count() > 0) {
             return array(field, bytes);
         }
-        BigInteger raw = Bits.raw(field, bytes);
-        BigInteger value = Bits.value(field, raw);
+        BigInteger raw = field.raw(bytes);
+        BigInteger value = field.load(bytes);
         Enumeration type = field.type();
         String text = type != null ? hex(value) + " " + meaning(type, value.longValue()) : number(value);
         if (!value.equals(raw)) {
@@ -33,14 +33,14 @@ final class Values {
 
     private static String array(Field field, byte[] bytes) {
         return IntStream.range(0, field.count())
-                .mapToObj(i -> Bits.raw(field, i, bytes))
+                .mapToObj(i -> field.rawElement(i, bytes))
                 .map(raw -> field.bits() == 8 ? HexFormat.of().toHexDigits(raw.byteValue()) : hex(raw))
                 .collect(Collectors.joining(" "));
     }
 
     /** Whether it holds a code that its enum lacks, or differs from its fixed value. */
     static boolean isUnexpected(Field field, byte[] bytes) {
-        long raw = Bits.raw(field, bytes).longValue();
+        long raw = field.raw(bytes).longValue();
         Enumeration type = field.type();
         Long fixed = field.fixed();
         return (fixed != null && fixed != raw)
