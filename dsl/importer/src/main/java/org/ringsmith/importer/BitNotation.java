@@ -16,15 +16,29 @@ final class BitNotation {
     private final Set<Struct> inBits = new HashSet<>();
     private final Map<Struct, Boolean> onlyArrays = new HashMap<>();
     private final Map<Struct, String> doubts = new HashMap<>();
+    private final Set<Struct> suspects = new HashSet<>();
     private final Set<List<String>> families = new HashSet<>();
 
     BitNotation(Collection<Struct> structs) {
-        for (Struct struct : structs) {
-            if (isNamedSo(struct) && holdsOnlyArrays(struct)) {
-                spread(struct);
-                families.add(family(struct));
-            }
-        }
+        List<Struct> named = structs.stream().filter(BitNotation::isNamedSo).toList();
+        named.stream()
+                .filter(struct -> holdsOnlyArrays(struct) && struct.byteSize() % Byte.SIZE == 0)
+                .forEach(struct -> families.add(family(struct)));
+        // One that is no whole number of bytes, and has no relatives, may as well be an ordinary struct.
+        named.stream()
+                .filter(struct -> holdsOnlyArrays(struct) && families.contains(family(struct)))
+                .forEach(this::spread);
+        named.stream().filter(struct -> !doubt(struct).isEmpty()).forEach(this::suspectHeld);
+    }
+
+    private void suspectHeld(Struct holder) {
+        inner(holder)
+                .filter(held ->
+                        !countsBits(held) && (held.name().isEmpty() || holdsOnlyArrays(held)) && suspects.add(held))
+                .forEach(held -> {
+                    doubts.put(held, "it may count bits, like the struct that holds it");
+                    suspectHeld(held);
+                });
     }
 
     /** What a bit struct holds counts bits too, whatever it is called. */
@@ -49,6 +63,9 @@ final class BitNotation {
     }
 
     private String oddMember(Struct struct) {
+        if (holdsOnlyArrays(struct)) {
+            return "its name says that it counts bits, but they would make no whole number of bytes";
+        }
         boolean hasBitfields = struct.members().stream().anyMatch(member -> member.bitfieldWidth() > 0);
         return hasBitfields || !holdsAnyArray(struct)
                 ? ""
@@ -78,7 +95,7 @@ final class BitNotation {
         return struct.name().matches(".*_bits(_?\\d+|_t)?");
     }
 
-    /** The vendor and one more part of its name. */
+    /** The vendor and one more part of its name, such as {@code acme_ifc}. */
     private static List<String> family(Struct struct) {
         return Identifiers.parts(struct.name()).stream().limit(2).toList();
     }

@@ -129,7 +129,9 @@ public final class HeaderImporter {
         Path folder = Path.of(header.file()).resolveSibling("");
         Map<Path, List<String>> byFile = new TreeMap<>();
         header.structsByName().values().stream()
-                .filter(struct -> struct.place().line() != 0 && struct.problem().isEmpty())
+                .filter(struct -> struct.place().line() != 0
+                        && struct.problem().isEmpty()
+                        && !struct.name().startsWith("_"))
                 .distinct()
                 .sorted(Comparator.comparingInt(
                                 (Struct struct) -> struct.place().line())

@@ -190,8 +190,17 @@ final class Ties {
     /** Ties {@code ACME_CQE_HDR_OWNER} to {@code hdr} of {@code struct acme_cqe}; the longest match counts. */
     void byNames() {
         Map<String, List<Word>> words = new HashMap<>();
+        Set<Word> withNamesakes = new HashSet<>();
         for (Draft draft : drafts.all()) {
-            draft.words().forEach((path, word) -> {
+            Map<String, Word> own = draft.words();
+            Set<String> endings = own.keySet().stream()
+                    .filter(path -> path.contains("_"))
+                    .map(path -> path.replaceFirst(".*_", ""))
+                    .collect(Collectors.toSet());
+            own.forEach((path, word) -> {
+                if (endings.contains(path)) {
+                    withNamesakes.add(word);
+                }
                 if (word.count == 0 && word.fields.isEmpty()) {
                     String name = draft.cName().replaceFirst("_t$", "") + "_" + path.replace('.', '_');
                     words.computeIfAbsent(Identifiers.lower(name), key -> new ArrayList<>())
@@ -199,16 +208,32 @@ final class Ties {
                 }
             });
         }
+        Map<Word, List<Mask>> claims = new LinkedHashMap<>();
+        Map<Word, Integer> prefixLengths = new HashMap<>();
         for (Mask mask : untied()) {
             String stem = Identifiers.lower(mask.stem());
             for (int end = stem.length(); end > 0; end = stem.lastIndexOf('_', end - 1)) {
                 List<Word> named = words.getOrDefault(stem.substring(0, end), List.of());
                 if (named.size() == 1) {
-                    tie(mask, named.getFirst(), end + 1);
+                    claims.computeIfAbsent(named.getFirst(), word -> new ArrayList<>())
+                            .add(mask);
+                    prefixLengths.put(named.getFirst(), end + 1);
                     break;
                 }
             }
         }
+        // Masks named after `flags` that cannot all lie in it are rather for `length_flags` too than faulty.
+        claims.forEach((word, own) -> {
+            if (!withNamesakes.contains(word) || canShare(own, word)) {
+                own.forEach(mask -> tie(mask, word, prefixLengths.getOrDefault(word, 0)));
+            }
+        });
+    }
+
+    private static boolean canShare(List<Mask> masks, Word word) {
+        return masks.stream()
+                .allMatch(mask -> mask.top() < 8 * word.wordSize
+                        && masks.stream().filter(mask::overlaps).count() == 1);
     }
 
     void byLocations(boolean draftOwners) {

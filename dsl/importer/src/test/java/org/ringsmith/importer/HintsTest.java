@@ -65,7 +65,7 @@ class HintsTest {
                     u8 second;
                 };
                 """);
-        assertHints("struct acme_vf {\n u16 number;\n#define TRUSTED BIT(0)\n u64 rights;\n};\n");
+        assertHints("struct acme_vf {\n u16 vf;\n#define VF_TRUSTED BIT(0)\n u64 rights;\n};\n");
         assertHints("struct acme_in {\n u8 flags;\n u8 last;\n RX_FLAGS_A=3:0 RX_FLAGS_B=7:4 };\n");
     }
 

@@ -112,6 +112,8 @@ class MasksTest {
                 "X_OFFS",
                 "X_OFST",
                 "X_OFF",
+                "X_BIT",
+                "X_START",
                 "X_LBN",
                 "X_Pos",
                 "X_BIT_POS",
@@ -201,15 +203,39 @@ class MasksTest {
     }
 
     @Test
+    void aNameThatFitsSeveralWordsTiesNoMasksThatCannotShareOne() throws Exception {
+        Imported imported = imported("""
+                struct acme_rx { __le16 index_flags; u8 flags; };
+                #define ACME_RX_FLAGS_PORT BIT(12)
+                #define ACME_RX_FLAGS_CHECKED BIT(0)
+                """);
+
+        assertThat(imported.passingCheck().fields("acme_rx")).containsExactly("index_flags le16@0", "flags le8@2");
+        assertThat(imported.result().likelyMasks()).isEmpty();
+    }
+
+    @Test
+    void aValueThatIsCalledOffIsNoShift() throws Exception {
+        String macros = "#define X_MASK 3\n#define X_BLINK 1\n#define X_OFF 2\n".replace("X", "ACME_CQE_HDR_LED");
+
+        assertThat(imported(CQE + macros).fields("acme_cqe")).startsWith("hdr.led be32@0[1:0]");
+    }
+
+    @Test
     void aStructThatMayCountBitsOrBytesIsLeftOut() throws Exception {
         Imported imported = imported("""
                 struct acme_ifc_reg_bits { u8 id[0x20]; };
                 struct acme_ifc_caps { u8 a[0x1]; u8 b[0x1f]; };
                 struct acme_mac { u8 bytes[6]; };
+                struct acme_status_bits { u8 raw[3]; };
+                struct held { u8 a[0x20]; };
+                struct acme_odd_bits { struct held held; u8 b[0x20]; u64 rest[]; };
                 """);
 
-        assertThat(imported.layout("acme_mac").byteSize()).isEqualTo(6);
-        assertThat(imported.notes()).singleElement().asString().contains("left out struct acme_ifc_caps");
+        assertThat(imported.device().layouts())
+                .extracting(layout -> layout.name() + " " + layout.byteSize())
+                .containsExactly("acme_ifc_reg_bits 4", "acme_mac 6");
+        assertThat(imported.notes()).hasSize(4).first().asString().contains("left out struct acme_ifc_caps");
     }
 
     @Test

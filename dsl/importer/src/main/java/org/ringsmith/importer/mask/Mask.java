@@ -50,7 +50,7 @@ public record Mask(String stem, int high, int low, @Nullable Struct owner, List<
                 .collect(Collectors.joining("\n"));
     }
 
-    boolean overlaps(Mask other) {
+    public boolean overlaps(Mask other) {
         return bottom() <= other.top() && other.bottom() <= top();
     }
 

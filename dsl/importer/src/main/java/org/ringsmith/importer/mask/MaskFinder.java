@@ -3,11 +3,11 @@ package org.ringsmith.importer.mask;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.importer.c.Constant;
@@ -28,6 +28,7 @@ public final class MaskFinder {
             "%s_SFT",
             "%s_SHF",
             "%s_SHIFT_BITS",
+            "%s_SHIFT_VAL",
             "%s_BITSHIFT",
             "%s_BIT_SHIFT",
             "%s_MASK_SHIFT",
@@ -49,13 +50,15 @@ public final class MaskFinder {
             "%s_OFFSET",
             "%s_OFFS",
             "%s_OFST",
-            "%s_OFS",
-            "%s_OFF");
+            "%s_OFS");
+
+    /** These are shifts only beside a mask, and only if the field has no named values that they could be among. */
+    private static final List<String> SHIFT_OR_VALUE = List.of("%s_OFF", "%s_START", "%s_BIT");
 
     private static final List<String> FLAG = List.of("%s_F", "F_%s");
     private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS");
 
-    private final Map<String, Constant> byName = new HashMap<>();
+    private final NavigableMap<String, Constant> byName = new TreeMap<>();
     private final Set<String> used = new HashSet<>();
     private final List<Mask> masks = new ArrayList<>();
     private final List<Remark> notes;
@@ -98,7 +101,7 @@ public final class MaskFinder {
         if (stem.isEmpty() || used.contains(mask.name())) {
             return;
         }
-        Constant shift = shift(stem);
+        Constant shift = shiftOf(mask, stem);
         Value.Range range = range(mask.value());
         // A lone `_M` may mean anything, unless it is spelled as a mask.
         if (shift == null
@@ -131,13 +134,30 @@ public final class MaskFinder {
         }
     }
 
-    /** {@code X_OFF} may also be the value that turns {@code X} off, and {@code X_S} a bit beside it. */
     private @Nullable Constant shift(String stem) {
         Constant shift = partner(stem, SHIFT);
-        boolean value = shift != null
-                && (isSpelledAsMask(shift.value())
-                        || (shift.name().matches("(?i).*_OFF") && partner(stem, List.of("%s_ON")) != null));
-        return value ? null : shift;
+        return shift == null || isSpelledAsMask(shift.value()) ? null : shift;
+    }
+
+    private @Nullable Constant shiftOf(Constant mask, String stem) {
+        Constant weak = partner(stem, SHIFT_OR_VALUE);
+        if (shift(stem) != null || weak == null || isSpelledAsMask(weak.value()) || bitNumber(weak) < 0) {
+            return shift(stem);
+        }
+        String start = Identifiers.lower(stem) + "_";
+        boolean amongValues = byName.subMap(start, start + "~").values().stream()
+                .filter(other -> !other.equals(mask)
+                        && !other.equals(weak)
+                        && !other.name().substring(start.length()).matches("(?i).*_.*|END|LEN|WIDTH|BITS|SIZE|MAX"))
+                .anyMatch(other ->
+                        other.value().number().andNot(mask.value().number()).signum() == 0);
+        boolean couldBeValue =
+                weak.value().number().andNot(mask.value().number()).signum() == 0;
+        Value.Range range = range(mask.value());
+        boolean sameBits = range != null
+                && range.low() > 0
+                && weak.value().number().equals(mask.value().number());
+        return sameBits || (couldBeValue && amongValues) ? null : weak;
     }
 
     /** Whether a mask or another shift of this stem has been dealt with. */

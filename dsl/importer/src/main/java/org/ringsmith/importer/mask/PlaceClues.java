@@ -19,6 +19,7 @@ final class PlaceClues {
     private record Gap(Struct struct, Struct.@Nullable Member above, Struct.@Nullable Member below) {}
 
     private static final int MAJORITY = 8;
+    private static final int SHORTEST_TELLING_NAME = 3;
 
     private final Map<Gap, List<Mask>> gaps = new LinkedHashMap<>();
     private final Map<Place, List<Holder>> holders;
@@ -117,6 +118,11 @@ final class PlaceClues {
         if (above == null || below == null) {
             return above == null;
         }
+        if (masks.stream().allMatch(Mask::flag)
+                && below.name().contains("flag")
+                && !above.name().contains("flag")) {
+            return true;
+        }
         if (names(masks, above) || names(masks, below)) {
             return !names(masks, above);
         }
@@ -142,6 +148,7 @@ final class PlaceClues {
 
     private static boolean names(List<Mask> masks, Struct.Member member) {
         String name = "_" + Identifiers.lower(member.name()) + "_";
-        return masks.stream().allMatch(mask -> ("_" + Identifiers.lower(mask.stem()) + "_").contains(name));
+        return member.name().length() >= SHORTEST_TELLING_NAME
+                && masks.stream().allMatch(mask -> ("_" + Identifiers.lower(mask.stem()) + "_").contains(name));
     }
 }
