@@ -230,7 +230,14 @@ final class Report {
                 continue;
             }
             if (all || requests.all().size() <= MOST_REQUESTS_IN_FULL) {
-                write(out, "Request", request, anyError ? List.of("no error in this input names it") : List.of());
+                write(
+                        out,
+                        "Request",
+                        request,
+                        anyError
+                                ? List.of(
+                                        "no error in this input names it; if one should, its slot may have been overwritten")
+                                : List.of());
             } else {
                 out.append(headline("Request", request)).append('\n');
                 note(SHORTENED);

@@ -171,4 +171,11 @@ class DumpedRequestsTest {
             assertThatThrownBy(() -> decode(log)).isInstanceOf(DecodeException.class);
         }
     }
+
+    @Test
+    void aListThatOnlyMarksItsLastItemIsFollowedToIt() throws Exception {
+        String recv = written("efa", "recv", "max_recv_sge=3", "data.sges.count=3");
+        assertThat(DumpDecoder.decode(Examples.named("efa"), recv, DecodeOptions.forLayout("RecvQueue")))
+                .contains("data.sges.count=3", "writes the same bytes");
+    }
 }

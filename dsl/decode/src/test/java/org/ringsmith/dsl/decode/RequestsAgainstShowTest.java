@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.ringsmith.dsl.Analysis;
+import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.decode.request.Reading;
 import org.ringsmith.dsl.decode.request.RequestReader;
 import org.ringsmith.dsl.model.Requests;
@@ -35,8 +37,40 @@ import org.ringsmith.dsl.show.Shown;
 class RequestsAgainstShowTest {
     private static final int ROUNDS = Integer.getInteger("decode.rounds", 1);
 
+    /** Has what the examples lack: a flag that adds a segment, a split, a scale, and no count of buffers. */
+    private static final String ODD = """
+        device odd {
+          enum Op { SEND = 1  WRITE = 2 }
+          map Code(kind: Send) -> Op { send -> SEND  rdma_write -> WRITE  else -> invalid }
+          layout Header size 8 { w: le32 { [3:0] op: Op  [4] quiet  [5] fence  [6] inline  [15:8] end bias 1 }  length: be32 }
+          layout Fence size 8 { magic: le32 = 0xfe  high: le16  low: le16  split queue = high, low }
+          layout Buffer size 16 { addr: le64  length: le32  key: le32 }
+          context Qp key qpn { qpn: u32 }
+          queue SendQueue of Qp takes Send {
+            ring sq { depth = 64  slot_size = 32  max_span = 6  tail = state.tail }
+                record state: State
+            entry {
+              require data.sges.count <= 6 && data.bytes.count <= 64
+              ignore wr_id, solicited
+              write Header {
+                op = Code(kind)  quiet = !signaled  fence = fence  inline = data.inline
+                end = sq.span  length = checked(data.length)
+              }
+              if fence { write Fence { queue = qpn } }
+              if has(rkey) { write Buffer { addr = remote_addr  length = 0  key = rkey ^ 0xff } }
+              for s in data.sges { write Buffer { addr = s.addr  length = s.length  key = s.lkey } }
+              copy data.bytes
+            }
+            publish {}
+          }
+        }
+        """;
+
     static Stream<Named<Device>> devices() throws IOException {
-        return Examples.all().stream().map(device -> Named.of(device.name(), device));
+        Analysis odd = Descriptions.ofText(ODD);
+        assertThat(odd.hasErrors()).as("%s", odd.findings()).isFalse();
+        return Stream.concat(Examples.all().stream(), odd.devices().stream())
+                .map(device -> Named.of(device.name(), device));
     }
 
     @ParameterizedTest

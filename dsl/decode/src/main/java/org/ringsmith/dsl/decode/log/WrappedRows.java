@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Puts together the rows that a mailer has broken over several lines. */
 final class WrappedRows {
@@ -18,13 +19,17 @@ final class WrappedRows {
     private static final Pattern BARE = Pattern.compile("(?:(?:0x)?(?:\\p{XDigit}{2})++\\s*+)++");
     private static final Pattern OFFSET = Pattern.compile("\\p{XDigit}{4}:$");
 
+    private static final Pattern NEXT_MESSAGE = Pattern.compile(
+            " (?=\\[[^\\[\\]]{0,20}\\d[.:]\\d[^\\[\\]]{0,20}])(?<=(?:\\b\\p{XDigit}{8} |^)\\p{XDigit}{8} |(?:^| )\\p{XDigit}{2} \\p{XDigit}{2} )");
+
     private final List<Line> lines;
 
     private WrappedRows(List<Line> lines) {
         this.lines = lines;
     }
 
-    static List<Line> joined(List<Line> lines) {
+    static List<Line> joined(List<Line> given) {
+        List<Line> lines = given.stream().flatMap(WrappedRows::unfilled).toList();
         WrappedRows wrapped = new WrappedRows(lines);
         List<Line> joined = new ArrayList<>();
         for (int i = 0; i < lines.size(); ) {
@@ -34,6 +39,13 @@ final class WrappedRows {
             i = end;
         }
         return joined;
+    }
+
+    /** A mailer that fills its lines also pulls the start of the next message up behind a row. */
+    private static Stream<Line> unfilled(Line line) {
+        return line.text().contains(" [")
+                ? NEXT_MESSAGE.splitAsStream(line.text()).map(text -> new Line(line.number(), text))
+                : Stream.of(line);
     }
 
     private int endOfRow(int first) {
@@ -49,9 +61,9 @@ final class WrappedRows {
         int start = bytesAtEnd(first, word);
         boolean joins;
         if (start == 0) {
-            joins = end == first + 2
-                    && rest == ROW
-                    && (OFFSET.matcher(text(first)).find() || isLonePrefix(first));
+            boolean waits = OFFSET.matcher(text(first)).find()
+                    || (text(first).startsWith("[") && Label.words(text(first)).isEmpty());
+            joins = rest == ROW && (waits || (end == first + 2 && isLonePrefix(first)));
         } else if (start % ROW != 0) {
             joins = (start + rest) % ROW == 0;
         } else {

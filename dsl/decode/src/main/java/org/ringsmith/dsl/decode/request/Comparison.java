@@ -147,12 +147,13 @@ final class Comparison extends Interpreter<Guess> {
         return mismatches.stream().anyMatch(mismatch -> readsSize(mismatch.expr()));
     }
 
-    /** Whether a field asks for more than it writes, and for no more than a list can give. */
+    /** Whether a size asks for more, within what a list can give, or a bit such as the last item's mark is wrong. */
     boolean isTooSmall() {
         return mismatches.stream()
                 .anyMatch(each -> readsSize(each.expr())
                         && each.written() != null
-                        && each.found().compareTo(each.written()) > 0
+                        && (each.found().compareTo(each.written()) > 0
+                                || each.field().bits() == 1)
                         && each.found().bitLength() <= Short.SIZE);
     }
 

@@ -166,7 +166,7 @@ public final class RequestReader {
             boolean full = !ofBytes && run != null && (run.tooLong || idle > MOST_IDLE_STEPS);
             if (hopeless
                     || full
-                    || (idle >= 2 && !ofBytes && (!best.hasWrongSize() || (run != null && !run.isTooSmall())))
+                    || (idle >= 2 && !ofBytes && (best.isExact() || run == null || !run.isTooSmall()))
                     || (ofBytes && step > 0 && best.isExact())) {
                 break;
             }
