@@ -45,10 +45,11 @@ class RequestsAgainstShowTest {
           layout Header size 8 { w: le32 { [3:0] op: Op  [4] quiet  [5] fence  [6] inline  [15:8] end bias 1 }  length: be32 }
           layout Fence size 8 { magic: le32 = 0xfe  high: le16  low: le16  split queue = high, low }
           layout Buffer size 16 { addr: le64  length: le32  key: le32 }
+          layout State size 4 { tail: le32 }
           context Qp key qpn { qpn: u32 }
           queue SendQueue of Qp takes Send {
             ring sq { depth = 64  slot_size = 32  max_span = 6  tail = state.tail }
-                record state: State
+            record state: State
             entry {
               require data.sges.count <= 6 && data.bytes.count <= 64
               ignore wr_id, solicited
