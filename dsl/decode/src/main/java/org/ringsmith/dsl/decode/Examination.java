@@ -131,6 +131,7 @@ final class Examination {
         int length = asEntries.bytes().length;
         int end;
         if (queues.isEmpty()
+                || (options.layout() != null && !topic.requests())
                 || (topic.completions() && slots.holdsAnEntry(length) && slots.isPlausible(asEntries.bytes()))) {
             end = length;
         } else {
@@ -191,16 +192,11 @@ final class Examination {
             boolean plausible = entry.isPlausible() && entry.verdict() != Entry.Verdict.UNWRITTEN;
             boolean mayBeRequest = !plausible || (probed == 0 && !topic.completions());
             probed++;
+            // Among several slots of other bytes, one is likely by chance.
+            boolean needsProof = plausible || entry.isKnownFailure() || at > start;
             if (mayBeRequest
-                    && isRequest(
-                            queues,
-                            bytes,
-                            at,
-                            plausible || entry.isKnownFailure() ? Reading.Trust.CONFIRMED : Reading.Trust.LIKELY)) {
+                    && isRequest(queues, bytes, at, needsProof ? Reading.Trust.CONFIRMED : Reading.Trust.LIKELY)) {
                 if (plausible && entries.isPlausible(asEntries.bytes())) {
-                    if (options.layout() != null) {
-                        return bytes.length;
-                    }
                     report.note("Ambiguous: %s also fits %s; name that layout to read it so."
                             .formatted(asEntries.name(), entry.target().layout().name()));
                 }

@@ -178,4 +178,18 @@ class DumpedRequestsTest {
         assertThat(DumpDecoder.decode(Examples.named("efa"), recv, DecodeOptions.forLayout("RecvQueue")))
                 .contains("data.sges.count=3", "writes the same bytes");
     }
+
+    @Test
+    void noiseIsNotTakenForRequests() throws Exception {
+        Random random = new Random(9);
+        for (Device device : Examples.all()) {
+            if (device.queues().completionQueues().size() == 1) {
+                byte[] noise = new byte[256];
+                random.nextBytes(noise);
+                assertThat(DumpDecoder.decodeBinary(device, noise, DecodeOptions.DEFAULT))
+                        .as(device.name())
+                        .doesNotContain("Request at");
+            }
+        }
+    }
 }

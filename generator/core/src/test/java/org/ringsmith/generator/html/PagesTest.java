@@ -238,4 +238,12 @@ class PagesTest {
     private static String text(String page) {
         return page.replaceAll("</(td|p)>", " ").replaceAll("<[^>]*>", "").replaceAll("\\s+", " ");
     }
+
+    @Test
+    void anErrorTableSaysWhatLogsCallItsCodes() {
+        String text =
+                "device acme { errors Fault logged \"<why>\", \"cause\" { LATE = 1 -> retry_exc_err  else -> general_err } }";
+        assertThat(ReferencePage.of(Descriptions.ofText(text).devices().getFirst()))
+                .contains("Logs call such a code <code>&lt;why&gt;</code> or <code>cause</code>.");
+    }
 }

@@ -58,8 +58,11 @@ final class Comparison extends Interpreter<Guess> {
     /** The parts that hold bits which the entry leaves zero. */
     final Set<Integer> stray = new LinkedHashSet<>();
 
-    /** How many fields hold a code, a constant or a size that is right, and that zeros would not give. */
-    int marks;
+    /** How many fields hold a code, or a constant that neither zeros nor chance would give. */
+    private int codes;
+
+    /** Whether a field holds its size, and that is not zero. */
+    boolean statesSize;
 
     /** How many bits the entry fixes, whatever the operands are. */
     int fixedBits;
@@ -118,6 +121,11 @@ final class Comparison extends Interpreter<Guess> {
 
     byte[] bytes() {
         return bytes;
+    }
+
+    /** How many fields speak for this reading. A list is cut to fit a size, so that says nothing without a code. */
+    int marks() {
+        return codes == 0 ? 0 : codes + (statesSize ? 1 : 0);
     }
 
     boolean isCut() {
@@ -251,10 +259,13 @@ final class Comparison extends Interpreter<Guess> {
         }
         BigInteger written = values.written(expr);
         Mismatch mismatch = new Mismatch(assignment.field(), parts.size(), expr, found, written);
+        boolean isTelling = found.signum() != 0 && assignment.field().bits() > 1;
         if (!found.equals(written)) {
             mismatches.add(mismatch);
-        } else if (mismatch.isOfKind() || (found.signum() != 0 && (expr instanceof Expr.Literal || readsSize(expr)))) {
-            marks++;
+        } else if (mismatch.isOfKind() || (isTelling && expr instanceof Expr.Literal)) {
+            codes++;
+        } else {
+            statesSize |= isTelling && readsSize(expr);
         }
     }
 

@@ -13,7 +13,7 @@ import org.ringsmith.dsl.show.Shown;
 public final class Reading {
     /** From the most to the least. */
     public enum Trust {
-        /** The entry writes these very bytes, and a code, a constant or a size among them is right. */
+        /** The entry writes these very bytes, and a code or a constant among them is right. */
         CONFIRMED,
         /** Its codes and sizes are right, although the entry would not write it so. */
         LIKELY,
@@ -34,7 +34,7 @@ public final class Reading {
         this.slotIsGuessed = slotIsGuessed;
         guess = run.guess();
         if (run.isExact()) {
-            trust = run.marks > 0 ? Trust.CONFIRMED : Trust.POSSIBLE;
+            trust = run.marks() > 0 ? Trust.CONFIRMED : Trust.POSSIBLE;
         } else {
             trust = isLikely(run) ? Trust.LIKELY : Trust.POOR;
         }
@@ -42,11 +42,11 @@ public final class Reading {
 
     private static boolean isLikely(Comparison run) {
         if (!run.isOfOtherKind()) {
-            return run.marks > 1 && !run.hasWrongSize();
+            return run.marks() > 1 && !run.hasWrongSize();
         }
         Comparison.Mismatch first = run.mismatches.getFirst();
         Enumeration codes = first.field().type();
-        return run.marks > 0
+        return run.statesSize
                 && !run.stray.contains(first.part())
                 && run.mismatches.stream()
                                 .filter(each -> each.part() <= first.part())
@@ -66,7 +66,7 @@ public final class Reading {
 
     /** How many codes, constants and sizes in it are right. */
     public int marks() {
-        return run.marks;
+        return run.marks();
     }
 
     public WorkQueue queue() {
