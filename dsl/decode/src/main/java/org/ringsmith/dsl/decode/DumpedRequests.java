@@ -165,7 +165,9 @@ final class DumpedRequests {
         Optional<Boolean> key = Optional.ofNullable(ended.key()).flatMap(reading::hasKey);
         Optional<Boolean> at = Optional.ofNullable(position)
                 .flatMap(number -> reading.isAt(tagged ? Expr.Property.TAG : Expr.Property.INDEX, number));
-        if (!key.orElse(true) || !at.orElse(true) || reading.trust() == Reading.Trust.POOR) {
+        if (!key.orElse(true)
+                || !at.orElse(true)
+                || (reading.trust() == Reading.Trust.POOR && (key.isEmpty() || at.isEmpty()))) {
             return Optional.empty();
         }
         String what = tagged ? "tag" : "index";

@@ -22,6 +22,8 @@ public final class Reading {
         POOR
     }
 
+    private static final int MOST_FIELDS_OFF = 2;
+
     private final Comparison run;
     private final Guess guess;
     private final List<String> otherKinds;
@@ -42,7 +44,7 @@ public final class Reading {
 
     private static boolean isLikely(Comparison run) {
         if (!run.isOfOtherKind()) {
-            return run.marks() > 1 && !run.hasWrongSize();
+            return run.marks() > 1 && !run.hasWrongSize() && !run.tooLong && run.mismatches.size() <= MOST_FIELDS_OFF;
         }
         Comparison.Mismatch first = run.mismatches.getFirst();
         Enumeration codes = first.field().type();
