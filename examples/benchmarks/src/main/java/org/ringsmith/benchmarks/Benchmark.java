@@ -60,7 +60,7 @@ public final class Benchmark {
                 }
             }
         }
-        add("codecs", new Share(10, 1, 3), seconds -> Codecs.run(seconds, results));
+        add("codecs", new Share(20, 1, 3), seconds -> Codecs.run(seconds, results));
         schedule.run(deadline);
         return results;
     }

@@ -76,8 +76,16 @@ public class CodecBenchmark {
 
     @Benchmark
     public void encodeFlyweight() {
+        Control.Encoder control = encoder.wrap(segment, 0);
         for (int i = 0; i < COUNT; i++) {
-            encode(encoder, i);
+            encode(control.moveTo((long) i * Control.SIZE), i);
+        }
+    }
+
+    @Benchmark
+    public void encodeRewrappedFlyweight() {
+        for (int i = 0; i < COUNT; i++) {
+            encode(encoder.wrap(segment, (long) i * Control.SIZE), i);
         }
     }
 
@@ -85,14 +93,13 @@ public class CodecBenchmark {
     @Benchmark
     public void encodeNewFlyweight() {
         for (int i = 0; i < COUNT; i++) {
-            encode(new Control.Encoder(), i);
+            encode(new Control.Encoder().wrap(segment, (long) i * Control.SIZE), i);
         }
     }
 
     private void encode(Control.Encoder control, int i) {
         int value = values[i];
-        control.wrap(segment, (long) i * Control.SIZE)
-                .opcode(value & 0x1f)
+        control.opcode(value & 0x1f)
                 .index(i)
                 .size(value & 7)
                 .qpn(value)
@@ -133,9 +140,10 @@ public class CodecBenchmark {
 
     @Benchmark
     public long decodeFlyweight() {
+        Control.Decoder control = decoder.wrap(segment, 0);
         long sum = 0;
         for (int i = 0; i < COUNT; i++) {
-            Control.Decoder control = decoder.wrap(segment, (long) i * Control.SIZE);
+            control.moveTo((long) i * Control.SIZE);
             sum += control.opcode() + control.index() + control.size() + control.qpn();
             sum += (control.signaled() ? 1L : 0L) + control.immOrKey();
         }

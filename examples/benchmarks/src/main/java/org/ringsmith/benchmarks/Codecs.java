@@ -15,14 +15,24 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Codecs {
     static final String AGRONA = "agrona";
 
-    /** An encoder or a decoder that is kept, and an encoder that is made for each entry. */
+    /** A kept encoder or decoder that is moved, a kept encoder that is wrapped for each entry, and one that is made for each. */
     static final String FLYWEIGHT = "flyweight";
 
+    static final String REWRAPPED_FLYWEIGHT = "rewrapped_flyweight";
     static final String NEW_FLYWEIGHT = "new_flyweight";
 
     /** By a method's name after {@code encode} or {@code decode}. */
     private static final Map<String, String> SIDES = Map.of(
-            "Generated", Results.CODECS, "Agrona", AGRONA, "Flyweight", FLYWEIGHT, "NewFlyweight", NEW_FLYWEIGHT);
+            "Generated",
+            Results.CODECS,
+            "Agrona",
+            AGRONA,
+            "Flyweight",
+            FLYWEIGHT,
+            "RewrappedFlyweight",
+            REWRAPPED_FLYWEIGHT,
+            "NewFlyweight",
+            NEW_FLYWEIGHT);
 
     private static final int ITERATIONS = 10;
     private static final int TURNS = 3;

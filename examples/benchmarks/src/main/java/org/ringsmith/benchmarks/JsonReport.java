@@ -25,7 +25,7 @@ final class JsonReport {
             json.addProperty("case", row.name());
             json.addProperty("java_ns", rounded(results.ns(Results.CODECS, row)));
             json.addProperty("agrona_ns", rounded(results.ns(Codecs.AGRONA, row)));
-            for (String side : List.of(Codecs.FLYWEIGHT, Codecs.NEW_FLYWEIGHT)) {
+            for (String side : List.of(Codecs.FLYWEIGHT, Codecs.REWRAPPED_FLYWEIGHT, Codecs.NEW_FLYWEIGHT)) {
                 if (results.rows(side).contains(row)) {
                     json.addProperty(side + "_ns", rounded(results.ns(side, row)));
                 }

@@ -191,13 +191,16 @@ final class TextReport {
                         number("Generated", 2, row -> results.ns(Results.CODECS, row)),
                         number("Agrona", 2, row -> results.ns(Codecs.AGRONA, row)),
                         ratio("Generated / Agrona", Results.CODECS, Codecs.AGRONA),
-                        ratio("Flyweight / generated", Codecs.FLYWEIGHT, Results.CODECS),
-                        new Column(
-                                "New flyweight / generated",
-                                "---:",
-                                row -> results.rows(Codecs.NEW_FLYWEIGHT).contains(row)
-                                        ? decimal(results.ratio(Codecs.NEW_FLYWEIGHT, Results.CODECS, row), 2)
-                                        : "")));
+                        overCodec("Moved", Codecs.FLYWEIGHT),
+                        overCodec("Rewrapped", Codecs.REWRAPPED_FLYWEIGHT),
+                        overCodec("New", Codecs.NEW_FLYWEIGHT)));
+    }
+
+    private Column overCodec(String title, String side) {
+        return new Column(
+                title + " / generated",
+                "---:",
+                row -> results.rows(side).contains(row) ? decimal(results.ratio(side, Results.CODECS, row), 2) : "");
     }
 
     private Column time(String title, String side) {

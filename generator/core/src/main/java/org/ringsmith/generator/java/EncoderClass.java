@@ -26,6 +26,7 @@ final class EncoderClass {
     private final LayoutNames layout;
     private final TypeSpec.Builder type;
     private final GuardedMethod clear;
+    private final GuardedMethod adopt;
 
     private EncoderClass(FlyweightNames names) {
         this.names = names;
@@ -33,6 +34,7 @@ final class EncoderClass {
         this.type = names.begin(
                 ROLE, "Takes the fields by name after {@code wrap}, and writes them all at {@link #store}.");
         this.clear = new GuardedMethod(names, "clear", false);
+        this.adopt = new GuardedMethod(names, "adoptNested", false);
     }
 
     static TypeSpec of(FlyweightNames names) {
@@ -45,6 +47,7 @@ final class EncoderClass {
     }
 
     private TypeSpec build() {
+        clear.addStatement("super.clear()");
         // The fields are not private, since the encoder of an outer layout may read its union's tag from one.
         names.staging().cells().forEach(cell -> addNumber(Bits.register(cell.unit()), names.field(cell)));
         layout.plan().alternatives().stream()
@@ -61,6 +64,9 @@ final class EncoderClass {
             }
         }
         clear.addTo(type);
+        if (names.entries().stream().anyMatch(Child.class::isInstance)) {
+            adopt.addTo(type);
+        }
         new EncoderStore(names, type).addMethods();
         return type.build();
     }
@@ -150,7 +156,7 @@ final class EncoderClass {
                     .addStatement("$L(i, values[i])", names.accessor(array))
                     .endControlFlow();
         }
-        type.addMethod(all.addStatement("return this").build());
+        type.addMethod(all.addStatement("return changed()").build());
     }
 
     private void addNested(Child child) {
@@ -179,6 +185,19 @@ final class EncoderClass {
         }
         type.addMethod(accessor.build());
         clear.add(GuardedMethod.ALWAYS, EncoderStore.onEach(names, child, CodeBlock.of("clear()")));
+        adopt.add(GuardedMethod.ALWAYS, adopting(child));
+    }
+
+    private CodeBlock adopting(Child child) {
+        CodeBlock.Builder code = CodeBlock.builder();
+        if (child.isArray()) {
+            code.beginControlFlow("for (int i = 0; i < $L; i++)", layout.countConstant(child.path()));
+        }
+        code.beginControlFlow("if (hasChanged($L$L))", names.field(child), child.isArray() ? "[i]" : "")
+                .add(choose(child))
+                .addStatement("changed()")
+                .endControlFlow();
+        return (child.isArray() ? code.endControlFlow() : code).build();
     }
 
     /** Notes that the alternatives around it are in use. */
@@ -203,7 +222,7 @@ final class EncoderClass {
         }
         type.addMethod(setter.addParameter(Primitive.of(quantity).type(), "value")
                 .addCode(code.build())
-                .addStatement("return this")
+                .addStatement("return changed()")
                 .build());
     }
 

@@ -31,8 +31,18 @@ final class FlyweightNames {
 
     private final LayoutNames layout;
     private final Staging staging;
-    private final NameScope methods =
-            new NameScope("wrap", "moveTo", "store", "discard", "settleFields", "clear", "encode", "dump");
+    private final NameScope methods = new NameScope(
+            "wrap",
+            "moveTo",
+            "store",
+            "discard",
+            "changed",
+            "hasChanged",
+            "adoptNested",
+            "settleFields",
+            "clear",
+            "encode",
+            "dump");
     private final NameScope fieldScope = new NameScope();
     private final Map<String, String> accessors = new HashMap<>();
     private final Map<Object, String> fields = new HashMap<>();

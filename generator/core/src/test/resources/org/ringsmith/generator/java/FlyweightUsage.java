@@ -17,6 +17,7 @@ import p.acme.Header;
 import p.acme.Joined;
 import p.acme.Opcode;
 import p.acme.Request;
+import p.acme.Untagged;
 
 /** Uses flyweights.wqe as a program would. A layout there is called Decoder, so the decoders are Decoder_. */
 public final class FlyweightUsage {
@@ -70,6 +71,7 @@ public final class FlyweightUsage {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> header.moveTo(4).signaled(true).index(70_000).store())
                 .withMessage("Header.w.index cannot hold 70000: it takes 0 to 65535");
+        header.discard();
         header.moveTo(8).store();
         assertThatIllegalStateException().isThrownBy(header::store);
         assertThat(hex(0, 12)).isEqualTo("ffffffffffffffff05000000");
@@ -77,6 +79,35 @@ public final class FlyweightUsage {
         assertThatIllegalStateException()
                 .isThrownBy(() -> request.wrap(memory, 0).header().store())
                 .withMessageContaining("nested");
+    }
+
+    public void onlyLostValuesAreReported() {
+        header.wrap(memory, 0).moveTo(4).index(1).store();
+        header.index(2);
+        assertThatIllegalStateException().isThrownBy(() -> header.moveTo(8)).withMessageContaining("never written");
+        request.more(0).length(3);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> request.wrap(memory, 8))
+                .withMessageContaining("never written");
+        assertThat(hex(0, 12)).isEqualTo("ffffffff05000001ffffffff");
+    }
+
+    public void aNestedEncoderThatWasKeptStillChoosesItsAlternative() {
+        var data = request.wrap(memory, 0).data();
+        request.moveTo(0).header().opcode(Opcode.FLUSH);
+        data.addr(0);
+        assertThatIllegalArgumentException().isThrownBy(request::store).withMessageContaining("does not select");
+
+        Untagged.Encoder untagged = new Untagged.Encoder();
+        var deep = untagged.wrap(memory, 0).inner().header();
+        untagged.moveTo(4);
+        deep.index(0x1234);
+        untagged.store();
+        assertThat(hex(0, 8)).isEqualTo("ffffffff05001234");
+
+        untagged.moveTo(0).plain(1);
+        deep.index(0);
+        assertThatIllegalArgumentException().isThrownBy(untagged::store).withMessageContaining("another alternative");
     }
 
     public void aPlaceWithoutRoomIsRefusedAndLeavesNoPlace() {
@@ -88,7 +119,9 @@ public final class FlyweightUsage {
             assertThatIndexOutOfBoundsException().isThrownBy(decoder::index);
         }
         assertThatIndexOutOfBoundsException().isThrownBy(() -> header.wrap(memory.asSlice(0, 2), 0));
-        assertThatIndexOutOfBoundsException().isThrownBy(() -> new Header.Encoder().moveTo(0));
+        assertThatIndexOutOfBoundsException()
+                .isThrownBy(() -> new Header.Encoder().moveTo(0))
+                .withMessageContaining("call wrap()");
     }
 
     public void aBufferIsIndexedFromItsStartUpToItsLimit() {

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <F> the generated class
  */
-@SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"
-}) // Only the very same object is known to be unchanged.
+// Only the very same object is known to be unchanged.
+@SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
 public abstract class Flyweight<F> {
     /** The offset while it has no place. Adding a field's offset leaves it negative. */
     static final long NOWHERE = Integer.MIN_VALUE;
@@ -80,6 +80,9 @@ public abstract class Flyweight<F> {
 
     private IndexOutOfBoundsException noRoom(long start, long limit) {
         offset = NOWHERE;
+        if (segment == MemorySegment.NULL) {
+            return new IndexOutOfBoundsException("no memory is wrapped; call wrap() before moveTo()");
+        }
         return new IndexOutOfBoundsException("a layout of " + byteSize + " bytes at offset " + start
                 + " does not lie within the " + limit + " that are wrapped");
     }

@@ -1,14 +1,13 @@
 package org.ringsmith.runtime.codec;
 
 import java.lang.foreign.MemorySegment;
-import org.ringsmith.runtime.support.Codec;
 
 /**
  * Writes a layout's fields by name. {@code wrap} or {@code moveTo} starts with every field's bits at zero, the setters gather
  * values in this object, and {@link #store} writes them all. Until then the memory is not touched.
  *
- * <p>With assertions enabled, starting again is an {@link IllegalStateException} if the last start led to no {@link #store},
- * {@link #discard} or refused value.
+ * <p>With assertions enabled, starting again is an {@link IllegalStateException} if a value has been set since the last {@link
+ * #store} or {@link #discard}, because it would be lost.
  *
  * @param <E> the generated class
  */
@@ -16,7 +15,7 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
     /** Not always, or an exception in the middle of one message would fail the next one too. */
     private static final boolean WATCHES_FOR_STORE = LayoutEncoder.class.desiredAssertionStatus();
 
-    private int refusalsAtStart;
+    private boolean changed;
 
     /** Makes one for a layout of that size. */
     protected LayoutEncoder(int byteSize) {
@@ -27,7 +26,7 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
     @SuppressWarnings("unchecked")
     public final E moveTo(long offset) {
         if (WATCHES_FOR_STORE) {
-            requireEnded();
+            refuseLostValues();
         }
         place(offset);
         clear();
@@ -49,17 +48,43 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
                     "store() needs a wrap() or moveTo() before it; a nested layout is stored by the encoder that holds it");
         }
         offset = NOWHERE;
-        settleFields();
-        encode(segment, start);
+        try {
+            adoptNested();
+            settleFields();
+            encode(segment, start);
+        } finally {
+            if (WATCHES_FOR_STORE) {
+                clear();
+            }
+        }
     }
 
     /** Gives up what was set, and writes nothing. */
     public final void discard() {
         offset = NOWHERE;
+        clear();
     }
 
     /** Forgets all values, and which alternatives were chosen. */
-    protected abstract void clear();
+    protected void clear() {
+        changed = false;
+    }
+
+    /** Notes that a value has been set, and gives this encoder. */
+    @SuppressWarnings("unchecked")
+    protected final E changed() {
+        changed = true;
+        return (E) this;
+    }
+
+    /** Whether a value has been set in that encoder, or in one inside it. */
+    protected static boolean hasChanged(LayoutEncoder<?> encoder) {
+        encoder.adoptNested();
+        return encoder.changed;
+    }
+
+    /** Chooses the alternative of each nested encoder that has changed, as a caller may have kept it from an earlier message. */
+    protected void adoptNested() {}
 
     /** Sets the fixed fields, and holds each union against its tag. */
     protected void settleFields() {}
@@ -67,13 +92,14 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
     /** Writes the values to a place that has room for them. */
     protected abstract void encode(MemorySegment segment, long offset);
 
-    private void requireEnded() {
-        boolean forgotten = offset >= 0 && refusalsAtStart == Codec.refusals();
-        offset = NOWHERE;
-        refusalsAtStart = Codec.refusals();
-        if (forgotten) {
-            throw new IllegalStateException(
-                    "what was set since the last wrap() or moveTo() was never written; end it with store() or discard()");
+    private void refuseLostValues() {
+        try {
+            if (hasChanged(this)) {
+                throw new IllegalStateException(
+                        "a value was set and never written; set values between wrap() or moveTo() and store(), and end a message that is given up with discard()");
+            }
+        } finally {
+            discard();
         }
     }
 }

@@ -9,7 +9,6 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
@@ -36,8 +35,6 @@ public final class Codec {
 
     /** A big-endian word of 64 bits, at any address. */
     public static final ValueLayout.OfLong BE64 = LE64.withOrder(ByteOrder.BIG_ENDIAN);
-
-    private static final AtomicInteger REFUSALS = new AtomicInteger();
 
     private Codec() {}
 
@@ -81,21 +78,22 @@ public final class Codec {
     /** Refuses any value but the one that the description fixes. */
     public static void checkFixed(String field, boolean isTheFixedValue) {
         if (!isTheFixedValue) {
-            throw refusal(field + " is fixed, and cannot be given another value");
+            throw new IllegalArgumentException(field + " is fixed, and cannot be given another value");
         }
     }
 
     /** Refuses a tag that does not select the alternative that is being written. */
     public static void checkTag(String tag, boolean selects, String alternative) {
         if (!selects) {
-            throw refusal(tag + " does not select " + alternative);
+            throw new IllegalArgumentException(tag + " does not select " + alternative);
         }
     }
 
     /** Returns the number of a field's alternative; refuses the field if another is chosen already. 0 stands for none. */
     public static int choose(String field, int chosen, int alternative) {
         if (chosen != 0 && chosen != alternative) {
-            throw refusal(field + " cannot be set, since another alternative of its union has been");
+            throw new IllegalArgumentException(
+                    field + " cannot be set, since another alternative of its union has been");
         }
         return alternative;
     }
@@ -104,11 +102,6 @@ public final class Codec {
     public static int followTag(String tag, boolean selects, String name, int chosen, int alternative) {
         checkTag(tag, selects || chosen != alternative, name);
         return selects && chosen == 0 ? alternative : chosen;
-    }
-
-    /** Changes whenever a check here refuses something. By this an encoder tells a store that was cut short from a forgotten one. */
-    public static int refusals() {
-        return REFUSALS.get();
     }
 
     /** Fills an array with new elements, and returns it. */
@@ -120,7 +113,7 @@ public final class Codec {
     /** Refuses an array of the wrong length. */
     public static void checkLength(String field, int length, int expected) {
         if (length != expected) {
-            throw refusal(field + " has " + expected + " elements, not " + length);
+            throw new IllegalArgumentException(field + " has " + expected + " elements, not " + length);
         }
     }
 
@@ -172,11 +165,6 @@ public final class Codec {
         }
     }
 
-    private static IllegalArgumentException refusal(String message) {
-        REFUSALS.incrementAndGet();
-        return new IllegalArgumentException(message);
-    }
-
     private static long mask(int bits) {
         return -1L >>> (Long.SIZE - bits);
     }
@@ -186,7 +174,7 @@ public final class Codec {
         long min = (signed ? -1L << (bits - 1) : 0) * scale + bias;
         long max = (signed ? ~(-1L << (bits - 1)) : mask(bits)) * scale + bias;
         boolean pastLong = max < min;
-        return refusal(field + " cannot hold " + (pastLong ? Long.toUnsignedString(value) : value)
+        return new IllegalArgumentException(field + " cannot hold " + (pastLong ? Long.toUnsignedString(value) : value)
                 + ": it takes " + min + " to " + (pastLong ? Long.toUnsignedString(max) : max)
                 + (scale == 1 ? "" : " in steps of " + scale));
     }
