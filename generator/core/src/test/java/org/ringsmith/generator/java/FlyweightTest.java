@@ -29,11 +29,16 @@ class FlyweightTest {
         Class<?> tests = CompiledDevice.of(CompiledDevice.resolve(description), folder, usage)
                 .loader()
                 .loadClass("FlyweightUsage");
-        return Stream.of(tests.getMethods())
+        DynamicTest withoutAssertions = dynamicTest(
+                "without assertions",
+                () -> assertThat(java(System.getProperty("java.class.path"), "FlyweightUsage"))
+                        .isEqualTo("assertions: false"));
+        Stream<DynamicTest> inThisJvm = Stream.of(tests.getMethods())
                 .filter(method -> method.getDeclaringClass() == tests)
                 .map(method -> dynamicTest(
                         method.getName(),
                         () -> CompiledDevice.call(method, tests.getConstructor().newInstance())));
+        return Stream.concat(inThisJvm, Stream.of(withoutAssertions));
     }
 
     /** In a JVM of its own, since Agrona needs a flag. */
@@ -59,17 +64,26 @@ class FlyweightTest {
                 uninitialized("io.netty.util.ReferenceCounted"));
         CompiledDevice.of(CompiledDevice.resolve(page.block("wqe")), folder, libraries, example);
 
+        assertThat(java(
+                        CompiledDevice.classPathOf(libraries.stream()),
+                        "-ea",
+                        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+                        "Example"))
+                .isEqualToNormalizingNewlines(
+                        sections.stream().map(section -> section.block("text")).collect(Collectors.joining()));
+    }
+
+    /** What a JVM prints that has the compiled device on its class path. */
+    private String java(String libraries, String... arguments) throws Exception {
         Path out = folder.resolve("out.txt");
         Path errors = folder.resolve("errors.txt");
-        Process run = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-ea",
-                        "-XX:TieredStopAtLevel=1",
-                        "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
-                        "-cp",
-                        folder.resolve("classes") + File.pathSeparator + CompiledDevice.classPathOf(libraries.stream()),
-                        "Example")
-                .redirectOutput(out.toFile())
+        ProcessBuilder builder = new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                folder.resolve("classes") + File.pathSeparator + libraries);
+        builder.command().addAll(List.of(arguments));
+        Process run = builder.redirectOutput(out.toFile())
                 .redirectError(errors.toFile())
                 .start();
         try {
@@ -78,9 +92,7 @@ class FlyweightTest {
             run.destroyForcibly();
         }
         assertThat(run.exitValue()).as(Files.readString(errors)).isZero();
-        assertThat(Files.readString(out))
-                .isEqualToNormalizingNewlines(
-                        sections.stream().map(section -> section.block("text")).collect(Collectors.joining()));
+        return Files.readString(out);
     }
 
     private static Class<?> uninitialized(String name) throws ClassNotFoundException {

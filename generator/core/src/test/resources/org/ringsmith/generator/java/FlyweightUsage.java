@@ -26,6 +26,13 @@ public final class FlyweightUsage {
     private final Header.Encoder header = new Header.Encoder();
     private final byte[] tag = {1, 2, 3, 4};
 
+    /** What must hold with assertions off too. */
+    static void main() {
+        new FlyweightUsage().aNestedEncoderThatWasKeptStillChoosesItsAlternative();
+        new FlyweightUsage().aTagChoosesItsAlternativeWithItsFixedFields();
+        System.out.print("assertions: " + FlyweightUsage.class.desiredAssertionStatus());
+    }
+
     public void aTagChoosesItsAlternativeWithItsFixedFields() {
         request.wrap(memory, 0).header().opcode(Opcode.FLUSH);
         request.store();

@@ -47,12 +47,12 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
             throw new IllegalStateException(
                     "store() needs a wrap() or moveTo() before it; a nested layout is stored by the encoder that holds it");
         }
-        offset = NOWHERE;
         try {
             adoptNested();
             settleFields();
             encode(segment, start);
         } finally {
+            offset = NOWHERE;
             if (WATCHES_FOR_STORE) {
                 clear();
             }
@@ -67,13 +67,13 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
 
     /** Forgets all values, and which alternatives were chosen. */
     protected void clear() {
-        changed = false;
+        noteChanged(false);
     }
 
     /** Notes that a value has been set, and gives this encoder. */
     @SuppressWarnings("unchecked")
     protected final E changed() {
-        changed = true;
+        noteChanged(true);
         return (E) this;
     }
 
@@ -91,6 +91,13 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
 
     /** Writes the values to a place that has room for them. */
     protected abstract void encode(MemorySegment segment, long offset);
+
+    /** Otherwise only a nested encoder is asked, which has no place. So the JIT compiler spares the outer one this store. */
+    private void noteChanged(boolean value) {
+        if (WATCHES_FOR_STORE || offset < 0) {
+            changed = value;
+        }
+    }
 
     private void refuseLostValues() {
         try {
