@@ -33,6 +33,8 @@ final class Bench implements AutoCloseable {
     final MemoryRegion inRegion;
     final int outKey;
     final int inKey;
+    final int outRkey;
+    final int inRkey;
 
     Bench(Simulator simulator, Map<String, Long> settings) {
         this(Loopback.strict(simulator, settings));
@@ -40,9 +42,12 @@ final class Bench implements AutoCloseable {
 
     Bench(Loopback device) {
         this.device = device;
-        outKey = device.register(out).lkey();
+        MemoryRegion outRegion = device.register(out);
+        outKey = outRegion.lkey();
+        outRkey = outRegion.rkey();
         inRegion = device.register(in);
         inKey = inRegion.lkey();
+        inRkey = inRegion.rkey();
         for (int i = 0; i < SIZE; i++) {
             out.set(JAVA_BYTE, i, (byte) (i % 251 + 1));
         }

@@ -130,7 +130,7 @@ class DataInCompletionsTest {
             SgeList halves = new SgeList()
                     .add(bench.in.address(), length / 2, bench.inKey)
                     .add(bench.in.address() + length / 2, length - length / 2, bench.inKey);
-            publish(sq, sq.rdmaRead(length, SIGNALED, bench.out.address() + 3, bench.outKey, halves));
+            publish(sq, sq.rdmaRead(length, SIGNALED, bench.out.address() + 3, bench.outRkey, halves));
 
             assertThat(waitsForThePoll()).as("%d bytes", length).isEqualTo(length <= mostRead);
             assertThat(sent.poll(new WcList(2))).isEqualTo(1);
@@ -141,11 +141,11 @@ class DataInCompletionsTest {
     @Test
     void anAtomicsAnswerArrivesAndSoDoesThatOfAnUnsignaledReadBeforeIt() {
         long old = bench.out.get(JAVA_LONG, 64);
-        sq.rdmaRead(1, 0, bench.out.address(), bench.outKey, bench.in.address() + 16, 8, bench.inKey);
+        sq.rdmaRead(1, 0, bench.out.address(), bench.outRkey, bench.in.address() + 16, 8, bench.inKey);
         publish(
                 sq,
                 sq.atomicFetchAndAdd(
-                        2, SIGNALED, bench.out.address() + 64, bench.outKey, 1, bench.in.address(), 8, bench.inKey));
+                        2, SIGNALED, bench.out.address() + 64, bench.outRkey, 1, bench.in.address(), 8, bench.inKey));
 
         assertThat(waitsForThePoll()).isEqualTo(mostRead > 0);
         assertThat(bench.drain(sent)).containsExactly("2 SUCCESS");
@@ -159,7 +159,7 @@ class DataInCompletionsTest {
         publish(
                 sq,
                 sq.rdmaWriteWithImm(
-                        2, 0, bench.in.address() + 200, bench.inKey, 77, bench.out.address(), 8, bench.outKey));
+                        2, 0, bench.in.address() + 200, bench.inRkey, 77, bench.out.address(), 8, bench.outKey));
 
         assertThat(bench.drain(received)).containsExactly("1 SUCCESS");
         assertThat(bench.received(0, 100)).containsOnly(0);

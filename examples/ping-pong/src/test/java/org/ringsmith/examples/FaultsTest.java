@@ -66,7 +66,7 @@ class FaultsTest extends TwoQps {
     @Test
     void theAnswerOfAReadIsLost() {
         device.failNextSendAfterEffect(a, WcStatus.RETRY_EXC_ERR);
-        publish(sq, sq.rdmaRead(1, SIGNALED, bench.out.address(), bench.outKey, bench.in.address(), 8, bench.inKey));
+        publish(sq, sq.rdmaRead(1, SIGNALED, bench.out.address(), bench.outRkey, bench.in.address(), 8, bench.inKey));
 
         assertThat(bench.drain(sent)).containsExactly("1 RETRY_EXC_ERR");
         assertThat(bench.received(0, 8)).containsOnly(0);

@@ -95,7 +95,7 @@ class HeaderAndInvalidationTest {
         publish(
                 sq,
                 sq.rdmaWrite(
-                        3, SIGNALED, bench.in.address() + 4, bench.inKey, bench.out.address() + 4, 4, bench.outKey));
+                        3, SIGNALED, bench.in.address() + 4, bench.inRkey, bench.out.address() + 4, 4, bench.outKey));
         assertThat(bench.drain(sent, CompletionQueue::opcode))
                 .containsExactly(WcOpcode.RDMA_WRITE, WcOpcode.LOCAL_INV, WcOpcode.RDMA_WRITE);
 
@@ -110,15 +110,15 @@ class HeaderAndInvalidationTest {
     void invalidationsThatAreAbortedOrFollowEachOtherAreReadBackOverManyLaps() {
         for (int i = 0; i < 100; i++) {
             publish(sq, sq.localInv(1, 0, bench.device.register(bench.in).rkey()));
-            sq.rdmaWrite(9, SIGNALED, bench.in.address(), bench.inKey, bench.out.address(), 4, bench.outKey);
+            sq.rdmaWrite(9, SIGNALED, bench.in.address(), bench.inRkey, bench.out.address(), 4, bench.outKey);
             sq.abort();
             sq.localInv(2, SIGNALED, bench.device.register(bench.in).rkey());
-            publish(sq, sq.rdmaWrite(3, 0, bench.in.address(), bench.inKey, bench.out.address(), 4, bench.outKey));
+            publish(sq, sq.rdmaWrite(3, 0, bench.in.address(), bench.inRkey, bench.out.address(), 4, bench.outKey));
             sq.localInv(9, SIGNALED, bench.inKey);
             sq.abort();
             publish(
                     sq,
-                    sq.rdmaWrite(4, SIGNALED, bench.in.address(), bench.inKey, bench.out.address(), 4, bench.outKey));
+                    sq.rdmaWrite(4, SIGNALED, bench.in.address(), bench.inRkey, bench.out.address(), 4, bench.outKey));
 
             assertThat(bench.drain(sent)).containsExactly("2 SUCCESS", "4 SUCCESS");
         }

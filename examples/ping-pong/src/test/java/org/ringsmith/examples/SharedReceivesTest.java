@@ -213,7 +213,7 @@ class SharedReceivesTest {
                 .containsExactly("0 LOC_LEN_ERR " + failing.server.qpNum());
         assertThat(bench.drain(sent)).containsExactly("1 REM_OP_ERR", "2 WR_FLUSH_ERR");
 
-        srq.enterError();
+        srq.noteError();
         send(other, 3);
         send(other, 4);
 

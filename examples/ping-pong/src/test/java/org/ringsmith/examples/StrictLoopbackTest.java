@@ -7,6 +7,8 @@ import static org.ringsmith.examples.Bench.publish;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
 import java.lang.foreign.Arena;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +20,16 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.CustomRequest;
+import org.ringsmith.runtime.Driver;
+import org.ringsmith.runtime.LockedSendQueue;
 import org.ringsmith.runtime.MemoryRegion;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.QpAddress;
+import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.SendList;
+import org.ringsmith.runtime.SendQueue;
+import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Simulator;
@@ -32,8 +39,11 @@ import org.ringsmith.runtime.loopback.Loopback;
 @ParameterizedClass
 @MethodSource("org.ringsmith.examples.ApplicationsTest#devices")
 class StrictLoopbackTest extends TwoQps {
+    private final Simulator simulator;
+
     StrictLoopbackTest(Simulator simulator) {
         super(simulator);
+        this.simulator = simulator;
     }
 
     @Test
@@ -47,7 +57,7 @@ class StrictLoopbackTest extends TwoQps {
 
         assertThat(sent.poll(new WcList(4))).isEqualTo(1);
         SendList list = new SendList();
-        IntStream.range(0, 4).forEach(id -> list.rdmaWrite(id, 0, bench.in.address(), bench.inKey));
+        IntStream.range(0, 4).forEach(id -> list.rdmaWrite(id, 0, bench.in.address(), bench.inRkey));
         assertThat(sq.postSend(list)).isEqualTo(Post.FULL);
         assertThat(list.posted()).isEqualTo(3);
         assertThat(bench.drain(sent)).isEmpty();
@@ -65,6 +75,73 @@ class StrictLoopbackTest extends TwoQps {
 
         assertThat(sq.postSend(list)).isEqualTo(Post.OK);
         assertThat(sq.custom(5, 0, own)).isEqualTo(Post.FULL);
+    }
+
+    @Test
+    void aCustomRequestWithTooManyInlineBytesFails() {
+        QueuePair qp = withRoomyRings(LIMITS.withInline(8), "max_inline", 16);
+        SendQueue own = qp.sendQueue();
+        for (int length : List.of(8, 9)) {
+            publish(
+                    own,
+                    own.custom(
+                            length,
+                            SIGNALED,
+                            (queue, id, flags) -> queue.rdmaWriteInline(
+                                    id, flags, bench.in.address(), bench.inRkey, bench.out, 0, length)));
+        }
+
+        assertThat(bench.drain(sent))
+                .satisfiesExactly(
+                        first -> assertThat(first).isEqualTo("8 SUCCESS"),
+                        second -> assertThat(second).isIn("9 LOC_QP_OP_ERR", "9 GENERAL_ERR"));
+        assertThat(bench.received(8, 1)).containsOnly(0);
+    }
+
+    @Test
+    void aCustomRequestWithTooManyBuffersFails() {
+        QueuePair qp = withRoomyRings(LIMITS, "max_send_sge", 2);
+        SendQueue own = qp.sendQueue();
+        SgeList two = new SgeList().add(bench.out.address(), 4, bench.outKey).add(bench.out.address(), 4, bench.outKey);
+        publish(
+                own,
+                own.custom(
+                        1, 0, (queue, id, flags) -> queue.rdmaWrite(id, flags, bench.in.address(), bench.inRkey, two)));
+
+        assertThat(bench.drain(sent)).singleElement().isIn("1 LOC_QP_OP_ERR", "1 GENERAL_ERR");
+        assertThat(bench.received(0, 8)).containsOnly(0);
+    }
+
+    /** A QP, connected to itself, whose generated queue takes more than the limits. */
+    private QueuePair withRoomyRings(QpLimits limits, String setting, long value) {
+        boolean known =
+                simulator.driver().settingNames(Driver.Role.QP).orElseThrow().contains(setting);
+        QueuePair qp = device.createQp(limits, sent, sent, known ? Map.of(setting, value) : Map.of());
+        device.connect(qp, device.address(qp));
+        return qp;
+    }
+
+    @Test
+    void neitherKeyPassesForTheOther() {
+        publish(sq, sq.rdmaWrite(1, 0, bench.in.address(), bench.inKey, bench.out.address(), 8, bench.outKey));
+        assertThat(bench.drain(sent)).containsExactly("1 REM_ACCESS_ERR");
+
+        QueuePair qp = device.createQp(LIMITS, sent, sent);
+        device.connect(qp, device.address(qp));
+        SendQueue own = qp.sendQueue();
+        publish(own, own.rdmaWrite(2, 0, bench.in.address(), bench.inRkey, bench.out.address(), 8, bench.outRkey));
+        assertThat(bench.drain(sent)).singleElement().isIn("2 LOC_PROT_ERR", "2 GENERAL_ERR");
+    }
+
+    @Test
+    void everyUseOfADestroyedQueueSaysSo() {
+        device.destroyQp(a);
+        device.destroyCq(sent);
+
+        for (Runnable use : List.<Runnable>of(
+                sq::publish, a.recvQueue()::publish, sent::next, sent::publish, sent::event, () -> sent.arm(true))) {
+            assertThatIllegalStateException().isThrownBy(use::run).withMessageEndingWith("queue is closed");
+        }
     }
 
     @Test
@@ -112,6 +189,8 @@ class StrictLoopbackTest extends TwoQps {
     @Test
     void aNoteOfAnErrorThatHasNotHappenedIsRefused() {
         assertThatIllegalStateException().isThrownBy(b::noteError).withMessageContaining("RdmaDevice.enterError");
+        assertThatIllegalStateException().isThrownBy(sq::noteError).withMessageContaining("RdmaDevice.enterError");
+        assertThatIllegalStateException().isThrownBy(new LockedSendQueue(sq)::noteError);
     }
 
     @Test
@@ -139,11 +218,31 @@ class StrictLoopbackTest extends TwoQps {
     }
 
     @Test
+    void theDescriptionIsToldTheMtu() {
+        List<Object> told = new ArrayList<>();
+        InvocationHandler spy = (proxy, method, arguments) -> {
+            if (method.getName().equals("sendReader")) {
+                told.add(((Map<?, ?>) arguments[0]).get("path_mtu"));
+            }
+            return method.invoke(simulator, arguments);
+        };
+        try (Loopback spied = Loopback.strict((Simulator)
+                Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Simulator.class}, spy))) {
+            CompletionQueue cq = spied.createCq(4);
+            spied.createQp(LIMITS, cq, cq);
+
+            assertThat(told).containsOnly((long) spied.mtu());
+        }
+    }
+
+    @Test
     void aMisspeltSettingIsRefused() {
-        Simulator simulator = Bench.simulator(device.name().replace(" loopback", ""));
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Loopback.strict(simulator, Map.of("sig_al", 1L)))
                 .withMessageContainingAll("no setting 'sig_al'", "sig_all");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new Loopback(simulator, Map.of("sig_al", 1L)))
+                .withMessageContaining("no setting 'sig_al'");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> device.createQp(LIMITS, sent, sent, Map.of("cqn", 1L)))
                 .withMessageContaining("no setting 'cqn'");

@@ -35,6 +35,6 @@ abstract class TwoQps {
     }
 
     int write(SendQueue from, long id, int flags) {
-        return from.rdmaWrite(id, flags, bench.in.address(), bench.inKey, bench.out.address(), 8, bench.outKey);
+        return from.rdmaWrite(id, flags, bench.in.address(), bench.inRkey, bench.out.address(), 8, bench.outKey);
     }
 }

@@ -11,8 +11,8 @@ import java.util.Set;
  *
  * <p>Settings are the values of the description's contexts, by name, with 0 and 1 for bools. Those that the device does
  * not have are ignored, unless the driver is {@link #strict}, and those that are left out take the description's defaults.
- * Every method throws {@link
- * IllegalArgumentException} for a setting that is missing or out of range, or a region that is missing or too small.
+ * Every method throws {@link IllegalArgumentException} for a setting that is missing or out of range, or a region that is
+ * missing or too small.
  */
 public interface Driver {
     /** What settings are given for. */

@@ -50,8 +50,20 @@ public sealed class LockedQueue<Q extends WorkQueue> permits LockedSendQueue, Lo
         }
     }
 
-    /** Calls {@link WorkQueue#enterError()}, which needs no lock. */
+    /** Calls {@link WorkQueue#noteError()}, which needs no lock. */
+    public final void noteError() {
+        queue.noteError();
+    }
+
+    /**
+     * The same as {@link #noteError()}.
+     *
+     * @deprecated It does not move the QP to the error state. Call {@link RdmaDevice#enterError}, or {@link #noteError()} once
+     *     that is done.
+     */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester") // Most callers want the device's method.
     public final void enterError() {
-        queue.enterError();
+        noteError();
     }
 }

@@ -2,10 +2,12 @@ package org.ringsmith.runtime;
 
 /**
  * What may be done to registered memory, as flags for {@link RdmaDevice#register(java.lang.foreign.MemorySegment, int)}.
- * The bits are those of {@code verbs.h}.
+ * Join them with {@code |}, and pass the result to verbs as it is.
+ *
+ * <p>Some have two bits and one has none, so test for a right with {@code (access & right) == right}, not {@code != 0}.
  */
 public final class MemoryAccess {
-    /** Sends and writes may take their bytes from it, which is always allowed. */
+    /** Sends and writes may take their bytes from it, which is always allowed. Give this alone to allow nothing more. */
     public static final int LOCAL_READ = 0;
 
     /** Receives, and the results of reads and atomics, may land in it. */

@@ -10,13 +10,13 @@ package org.ringsmith.runtime;
 public record QueuePair(int qpNum, SendQueue sendQueue, RecvQueue recvQueue) {
 
     /**
-     * Tells both queues that the device has stopped this QP, by {@link WorkQueue#enterError()}, so that the receives are
+     * Tells both queues that the device has stopped this QP, by {@link WorkQueue#noteError()}, so that the receives are
      * flushed before the sends. It does not stop the QP, whose buffers the device would go on using. {@link
      * RdmaDevice#enterError} does both.
      */
     public void noteError() {
-        recvQueue.enterError();
-        sendQueue.enterError();
+        recvQueue.noteError();
+        sendQueue.noteError();
     }
 
     /**

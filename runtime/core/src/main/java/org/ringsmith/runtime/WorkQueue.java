@@ -13,10 +13,15 @@ public interface WorkQueue {
     void abort();
 
     /**
-     * Says that the queue's QP is in the error state. If the device does not flush, polling now gives a flush
-     * completion for each request that is outstanding or is published later; if it does, nothing changes here. Any
-     * thread may call this.
+     * Takes note that the queue's QP is in the error state. It stops nothing: {@link RdmaDevice#enterError} does that. If the
+     * device does not flush, polling now gives a flush completion for each request that is outstanding or is published later; if it
+     * does, nothing changes here. Any thread may call this.
      */
+    default void noteError() {
+        enterError();
+    }
+
+    /** What a queue implements for {@link #noteError()}, which callers should prefer. Despite its name, it stops nothing. */
     void enterError();
 
     /**

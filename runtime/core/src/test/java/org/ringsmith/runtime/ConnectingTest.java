@@ -40,7 +40,9 @@ class ConnectingTest {
         "PT1S, 7, PT0.1S, 0, retries",
         "PT1S, -1, PT0.1S, 0, retries",
         "PT1S, 0, PT0.656S, 0, rnrDelay",
-        "PT1S, 0, PT0.1S, 8, rnrRetries"
+        "PT1S, 2147483647, PT0.1S, 0, retries",
+        "PT1S, 0, PT0.1S, 7, rnrRetries",
+        "PT1S, 0, PT0.1S, -1, rnrRetries"
     })
     void retriesThatNoDeviceHasAreRefused(Duration timeout, int retries, Duration delay, int rnrRetries, String wrong) {
         assertThatIllegalArgumentException()

@@ -18,6 +18,7 @@ final class Transitions {
     private static final long TIMEOUT_UNIT_NANOS = 4096;
     private static final long DELAY_UNIT_NANOS = 10_000;
     private static final int DELAY_CODES = 32;
+    private static final int RNR_FOR_EVER = 7;
 
     /** The peer must have room for this many reads and atomics, and does not say how much it has. */
     private static final int READS_IN_FLIGHT = 16;
@@ -69,10 +70,14 @@ final class Transitions {
                         | QpFields.MAX_RD_ATOMIC);
         ModifyQp.setTimeout(request, 0, timeoutCode(retries.ackTimeout()));
         ModifyQp.setRetryCount(request, 0, retries.retries());
-        ModifyQp.setRnrRetry(request, 0, retries.rnrRetries());
+        ModifyQp.setRnrRetry(request, 0, rnrRetryCode(retries.rnrRetries()));
         ModifyQp.setSqPsn(request, 0, psn);
         ModifyQp.setMaxRdAtomic(request, 0, Math.min(context.limits.maxQpInitRdAtom(), READS_IN_FLIGHT));
         return request;
+    }
+
+    static int rnrRetryCode(int count) {
+        return count == RetryPolicy.UNLIMITED_RNR_RETRIES ? RNR_FOR_EVER : count;
     }
 
     /** InfiniBand's code for at least that time: the unit is doubled so many times. Code 0 would mean "for ever". */

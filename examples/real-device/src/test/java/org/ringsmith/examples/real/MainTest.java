@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,5 +24,17 @@ class MainTest {
         assertThat(status).isEqualTo(2);
         assertThat(out.size()).isZero();
         assertThat(err.toString(UTF_8)).startsWith("usage: run");
+    }
+
+    @Test
+    void theScriptExplainsItselfBeforeItCompiles() throws Exception {
+        Process run = new ProcessBuilder("sh", "run", "--help")
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(run.getInputStream().readAllBytes(), UTF_8))
+                .contains("usage: run", "run-in-guest")
+                .doesNotContain("compiling");
+        assertThat(run.waitFor()).isZero();
     }
 }

@@ -109,17 +109,17 @@ public abstract class CompletionWriter {
      * generated before this method existed does not list its members, and its set takes any name.
      */
     public final Values newResults() {
-        return members == null ? new Values() : Values.of(members);
+        return members == null ? new Values() : new Values(members);
     }
 
-    /** How many completions the ring is sure to hold, however many entries and slots each takes. */
+    /** How many completions the ring is sure to hold, however many entries and slots each takes. The loopback sizes its rings by this. */
     public final long capacity() {
         return inPlace
                 ? Long.MAX_VALUE
                 : (depth - spareSlots) / (second == null ? 1 : 2) / (silentForms.isEmpty() ? 1 : 2);
     }
 
-    /** Lets go of the queue that a request was read from, once that is destroyed. */
+    /** Lets go of the queue that a request was read from, once that is destroyed. Only a device that outlives many queues needs this, as the loopback does. */
     public final void forget(Request request) {
         passed.remove(request.lane);
     }

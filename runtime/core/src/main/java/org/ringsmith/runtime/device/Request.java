@@ -65,7 +65,7 @@ public final class Request {
      * @throws IllegalArgumentException if this kind of request has no such operand
      */
     public long requireOperand(String name) {
-        return operands.require(kind.isEmpty() ? "an empty request" : kind, "operand", name);
+        return operands.requireOperand(kind.isEmpty() ? "an empty request" : kind, name);
     }
 
     /** The payload's buffers; none if it is inline. */
@@ -98,18 +98,9 @@ public final class Request {
         key = servedKey;
     }
 
-    /** A value of its queue's context. */
+    /** A value of its queue's context; 0 if that has none of this name. */
     public long setting(String name) {
         return settings.get(name);
-    }
-
-    /**
-     * The same as {@link #setting}, which gives 0 for a misspelt name.
-     *
-     * @throws IllegalArgumentException if the context has no such value
-     */
-    public long requireSetting(String name) {
-        return settings.require(queue.isEmpty() ? "an empty request" : queue, "setting", name);
     }
 
     /** The index of its first slot; in a pool, the slot's number. */

@@ -7,6 +7,7 @@ import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.ringsmith.runtime.AddressHandle;
 import org.ringsmith.runtime.Destination;
 import org.ringsmith.runtime.RegionSpec;
@@ -28,6 +29,8 @@ public abstract class RequestReader {
     /** What {@link #pending} gives where a slot shows only that it starts a published entry. */
     protected static final long UNCOUNTED = 1L << 40;
 
+    private static final Set<String> ATOMICS = Set.of("atomic_cmp_and_swp", "atomic_fetch_and_add");
+
     private final String queue;
     private final long key;
     private final boolean hostFlushes;
@@ -37,6 +40,7 @@ public abstract class RequestReader {
     private int itemCount;
     private long published;
     private boolean counted;
+    private boolean showsAtomicLength;
     private long boundary;
     private long mostSlots = Long.MAX_VALUE;
     private long mostRequests = Long.MAX_VALUE;
@@ -124,6 +128,11 @@ public abstract class RequestReader {
     protected final void limits(long slots, long requests) {
         mostSlots = slots;
         mostRequests = requests;
+    }
+
+    /** Says that an atomic's entry holds the length of its buffer. Otherwise that is taken for 8 bytes, as by the device. */
+    protected final void showsAtomicLength() {
+        showsAtomicLength = true;
     }
 
     /** How many requests the host can have outstanding, however long they are. */
@@ -281,6 +290,9 @@ public abstract class RequestReader {
 
     /** Ends a confirmed guess, and returns the place for its operands. */
     protected final Values found(String kind, boolean inline, long tag) {
+        if (!showsAtomicLength && guess.sges.count() == 1 && guess.sges.length(0) == 0 && ATOMICS.contains(kind)) {
+            sges(1, Long.BYTES);
+        }
         guess.kind = kind;
         guess.inline = inline;
         guess.tag = tag;

@@ -15,23 +15,14 @@ public final class Values {
     private int count;
     private final @Nullable Set<String> known;
 
-    /** Makes an empty set that takes any name, so that a misspelt one goes unnoticed. Prefer {@link #of}. */
+    /** Makes an empty set that takes any name, so that a misspelt one goes unnoticed. Prefer {@link CompletionWriter#newResults}. */
     public Values() {
         known = null;
     }
 
-    private Values(Set<String> known) {
-        this.known = known;
-    }
-
-    /** Makes an empty set that refuses all names but these. {@link CompletionWriter#newResults} makes one for a completion. */
-    public static Values of(Collection<String> names) {
-        return new Values(Set.copyOf(names));
-    }
-
-    /** Whether {@link #set} and {@link #get} take that name. */
-    public boolean knows(String name) {
-        return known == null || known.contains(name);
+    /** Makes an empty set that refuses all names but these. */
+    Values(Collection<String> names) {
+        known = Set.copyOf(names);
     }
 
     /** Empties the set, and returns it. */
@@ -43,7 +34,7 @@ public final class Values {
     /**
      * Sets a value, and returns this set.
      *
-     * @throws IllegalArgumentException unless this set {@link #knows} the name
+     * @throws IllegalArgumentException if this set is from {@link CompletionWriter#newResults}, and the result has no such member
      */
     public Values set(String name, long value) {
         checkKnown(name);
@@ -67,7 +58,7 @@ public final class Values {
     /**
      * The value of that name.
      *
-     * @throws IllegalArgumentException unless this set {@link #knows} the name
+     * @throws IllegalArgumentException if this set is from {@link CompletionWriter#newResults}, and the result has no such member
      */
     public long get(String name) {
         checkKnown(name);
@@ -76,10 +67,10 @@ public final class Values {
     }
 
     /** The value, which must have been set. */
-    long require(String owner, String what, String name) {
+    long requireOperand(String owner, String name) {
         int index = indexOf(name);
         if (index == count) {
-            throw Settings.unknown(owner, what, name, Arrays.asList(names).subList(0, count));
+            throw Settings.unknown(owner, "operand", name, Arrays.asList(names).subList(0, count));
         }
         return numbers[index];
     }

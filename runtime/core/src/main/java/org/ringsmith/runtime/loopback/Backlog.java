@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.WcStatus;
 
 /**
@@ -73,6 +74,20 @@ final class Backlog {
                 state.uncounted = true;
             }
         }
+    }
+
+    /**
+     * Notes a poll that has published too, and began after {@code writtenBefore} completions. It is one step for the device,
+     * which would otherwise find no room for a request that was posted in a freed slot.
+     */
+    synchronized void polledAndPublished(WcList completions, int count, long writtenBefore) {
+        for (int i = 0; i < count; i++) {
+            polled(completions.get(i).qpNum(), completions.get(i).status());
+        }
+        if (count == 0 && completions.capacity() > 0) {
+            polledAll(writtenBefore);
+        }
+        published();
     }
 
     /** A queue with several rings keeps the order only within each QP. */

@@ -16,8 +16,6 @@ import org.ringsmith.runtime.RecvQueue;
 import org.ringsmith.runtime.SendQueue;
 import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.WorkQueue;
-import org.ringsmith.runtime.device.Request;
-import org.ringsmith.runtime.device.RequestReader;
 import org.ringsmith.runtime.support.NoRecvQueue;
 
 /**
@@ -80,16 +78,6 @@ final class Capacity {
         int code = queue.sendWithHeader(0, SIGNALED, MemorySegment.NULL, 0, 0, new SgeList());
         queue.abort();
         return code != Post.UNSUPPORTED;
-    }
-
-    /** Whether the length of an atomic's buffer is lost on the way through the ring. The queues are of no use afterwards. */
-    static boolean hidesAtomicLength(SendQueue queue, RequestReader reader) {
-        if (queue.atomicFetchAndAdd(0, SIGNALED, ADDRESS, 1, 1, ADDRESS, Long.BYTES, 1) != Post.OK) {
-            queue.atomicCmpAndSwp(0, SIGNALED, ADDRESS, 1, 1, 1, ADDRESS, Long.BYTES, 1);
-        }
-        queue.publish();
-        Request request = new Request();
-        return !reader.next(request) || request.sges().totalLength() == 0;
     }
 
     private static int sends(SendQueue queue, int wanted, int buffers) {

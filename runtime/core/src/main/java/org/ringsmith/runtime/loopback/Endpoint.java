@@ -30,10 +30,10 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
     /** The memory of the request that is being executed. */
     final List<MemorySegment> local = new ArrayList<>();
 
-    boolean paused;
     boolean cutOff;
 
     private final List<MemorySegment> inbox = new ArrayList<>();
+    private boolean paused;
 
     /** What an endpoint of either kind is made of. */
     record Parts(
@@ -58,6 +58,14 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
     /** Null while it waits for the peer. A success has been completed. */
     abstract @Nullable WcStatus execute(Request request);
 
+    void pause() {
+        paused = true;
+    }
+
+    final void resume() {
+        paused = false;
+    }
+
     final boolean hasFailed() {
         return state.failed;
     }
@@ -81,7 +89,7 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
         }
         local.clear();
         Port.Fault fault = sends.injected.peek();
-        WcStatus status = fault == null || fault.afterEffect() ? execute(sends.request) : fault.status();
+        WcStatus status = fault == null || fault.afterEffect() ? executeWithinLimits(sends.request) : fault.status();
         if (status == null) {
             return false;
         }
@@ -91,6 +99,14 @@ abstract sealed class Endpoint permits ReliableEndpoint, DatagramEndpoint {
             stop();
         }
         return true;
+    }
+
+    /** A strict send queue cannot see what a custom request appends, so the device must. */
+    private @Nullable WcStatus executeWithinLimits(Request request) {
+        // An entry with no payload may be read as having one empty buffer.
+        int buffers = request.sges().totalLength() == 0 ? 0 : request.sges().count();
+        boolean fits = buffers <= limits.maxSendSge() && request.inlineBytes().byteSize() <= limits.maxInline();
+        return fits || !network.strict ? execute(request) : WcStatus.LOC_QP_OP_ERR;
     }
 
     /** Adds the request's inline bytes and buffers to {@code local}, and says whether their keys open them to that access. */

@@ -68,9 +68,13 @@ public final class Loopback implements RdmaDevice {
         this(simulator, Map.of());
     }
 
-    /** Makes a lenient one with further settings. Those that no context has are ignored. */
-    public Loopback(Simulator simulator, Map<String, Long> overrides) {
-        this(simulator, overrides, false);
+    /**
+     * Makes a lenient one that gives each of its queues further settings.
+     *
+     * @throws IllegalArgumentException for a setting that no context has
+     */
+    public Loopback(Simulator simulator, Map<String, Long> settings) {
+        this(simulator, settings, false);
     }
 
     private Loopback(Simulator simulator, Map<String, Long> overrides, boolean strict) {
@@ -188,7 +192,7 @@ public final class Loopback implements RdmaDevice {
 
     /**
      * Creates a QP with further settings of the description's context, or other values for the usual ones. A strict device
-     * refuses a setting that the context lacks.
+     * refuses a setting that the context lacks, and holds the QP to {@code limits} however large the settings make its rings.
      */
     public QueuePair createQp(
             QpLimits limits, CompletionQueue sendCq, CompletionQueue recvCq, Map<String, Long> overrides) {
@@ -319,12 +323,12 @@ public final class Loopback implements RdmaDevice {
 
     /** Leaves the QP's send requests waiting, with no timeout, until {@link #resume}. It still serves its peer. */
     public void pause(QueuePair qp) {
-        change(() -> queues.own(qp).paused = true);
+        change(() -> queues.own(qp).pause());
     }
 
-    /** Undoes {@link #pause}. */
+    /** Undoes {@link #pause}. A request that was waiting to be sent again has all its tries anew. */
     public void resume(QueuePair qp) {
-        change(() -> queues.own(qp).paused = false);
+        change(() -> queues.own(qp).resume());
     }
 
     /**
@@ -372,7 +376,14 @@ public final class Loopback implements RdmaDevice {
             if (!closed) {
                 closed = true;
                 queues.close();
-                network.memory.close();
+                try {
+                    network.memory.close();
+                } catch (IllegalStateException e) {
+                    if (fault != null) {
+                        e.addSuppressed(fault);
+                    }
+                    throw e;
+                }
                 if (fault != null) {
                     throw new IllegalStateException("the device had stopped: " + fault.getMessage(), fault);
                 }

@@ -22,6 +22,9 @@ final class MemoryTable {
     /** Null without native access. An arena that was closed too early is then reported when its region is closed. */
     private final @Nullable ArenaHolds holds;
 
+    /** How far an rkey lies above its lkey. Verbs lets them differ, so on a strict device neither passes for the other. */
+    private final int rkeyOffset;
+
     private int lastKey = 0x1000;
 
     /** The host's own table, for data that comes in completions. Unlike the device's, no request can take a key out. */
@@ -30,6 +33,7 @@ final class MemoryTable {
     MemoryTable(boolean strict, Lock device) {
         this.device = device;
         this.strict = strict;
+        this.rkeyOffset = strict ? 1 : 0;
         this.holds = strict && MemoryTable.class.getModule().isNativeAccessEnabled() ? new ArenaHolds() : null;
     }
 
@@ -49,7 +53,8 @@ final class MemoryTable {
         if (holds != null) {
             holds.hold(memory);
         }
-        Registration region = new Registration(memory, access, ++lastKey);
+        lastKey += 1 + rkeyOffset;
+        Registration region = new Registration(memory, access, lastKey);
         regions.put(region.key, region);
         if (region.allows(MemoryAccess.LOCAL_WRITE)) {
             ofHost.add(region.key, memory);
@@ -57,13 +62,17 @@ final class MemoryTable {
         return region;
     }
 
-    /** The bytes that a request names, or null if the key does not open them to that access. */
+    /** The peer's bytes that a request names, or null if the key does not open them to that access. */
     @Nullable
-    MemorySegment find(long key, long address, long length, int access) {
+    MemorySegment findRemote(long rkey, long address, long length, int access) {
+        return find(rkey - rkeyOffset, address, length, access);
+    }
+
+    private @Nullable MemorySegment find(long lkey, long address, long length, int access) {
         if (length == 0) {
             return MemorySegment.NULL;
         }
-        Registration region = regions.get((int) key);
+        Registration region = regions.get((int) lkey);
         if (region == null || !region.allows(access) || !region.memory.scope().isAlive()) {
             return null;
         }
@@ -128,7 +137,7 @@ final class MemoryTable {
 
         @Override
         public int rkey() {
-            return lkey();
+            return lkey() + rkeyOffset;
         }
 
         @Override

@@ -32,7 +32,7 @@ final class Port {
     /** What a test wants a request to end with, and whether it is first carried out. */
     record Fault(WcStatus status, boolean afterEffect) {
         Fault {
-            if (Objects.requireNonNull(status) == WcStatus.SUCCESS) {
+            if (Objects.requireNonNull(status, "status") == WcStatus.SUCCESS) {
                 throw new IllegalArgumentException("SUCCESS is no error");
             }
         }

@@ -18,7 +18,6 @@ import org.ringsmith.runtime.RegionSpec;
 import org.ringsmith.runtime.Regions;
 import org.ringsmith.runtime.RingArena;
 import org.ringsmith.runtime.SharedRecvQueue;
-import org.ringsmith.runtime.device.RequestReader;
 import org.ringsmith.runtime.device.Simulator;
 import org.ringsmith.runtime.pages.Mirrors;
 
@@ -32,7 +31,6 @@ final class QueueFactory {
     private final QueueSettings settings;
     private final Network network;
     private int lastSrqNumber;
-    private @Nullable Boolean hidesAtomicLength;
 
     /** What is asked of a new QP. {@code qkey} is null for a reliable one, and {@code overrides} are the caller's settings. */
     record Order(
@@ -79,7 +77,8 @@ final class QueueFactory {
             Regions regions = allocate(driver.cqRegions(values), rings).withMemory(network.memory.ofHost);
             CompletionQueue cq = driver.createCq(values, regions);
             StrictCompletionQueue strict = network.strict
-                    ? new StrictCompletionQueue(cq, new Backlog(driver.name() + " completion queue " + number, depth))
+                    ? new StrictCompletionQueue(
+                            cq, new Backlog(driver.name() + " completion queue " + number, depth), rings.scope())
                     : null;
             return new Cq(number, cq, strict, simulator.completionWriter(values, regions, cq), rings);
         });
@@ -136,7 +135,7 @@ final class QueueFactory {
         Endpoint.Parts parts = inNewArena(rings -> createQp(order, values, rings));
         return isSet(values, "datagram") && driver.supports(Feature.DATAGRAMS)
                 ? new DatagramEndpoint(parts, values.getOrDefault("qkey", 0L).intValue())
-                : new ReliableEndpoint(parts, () -> hidesAtomicLength(values));
+                : new ReliableEndpoint(parts);
     }
 
     private Endpoint.Parts createQp(Order order, Map<String, Long> values, Arena rings) {
@@ -190,21 +189,6 @@ final class QueueFactory {
             order.recvCq.generated().remove(qp.qpNum());
             throw new IllegalArgumentException(driver.name() + " has no QP with " + order.limits + ": " + shortfall);
         }
-    }
-
-    /** It is tried out once, on a spare QP with those settings. */
-    private boolean hidesAtomicLength(Map<String, Long> values) {
-        if (hidesAtomicLength == null) {
-            try (Arena scratch = Arena.ofConfined()) {
-                Map<String, Long> ofCq = settings.ofCq(1, ringDepth(1));
-                CompletionQueue cq = driver.createCq(ofCq, allocate(driver.cqRegions(ofCq), scratch));
-                Regions regions = allocate(driver.qpRegions(values), scratch);
-                RequestReader reader = simulator.sendReader(values, regions);
-                hidesAtomicLength = Capacity.hidesAtomicLength(
-                        driver.createQp(values, cq, cq, regions).sendQueue(), reader);
-            }
-        }
-        return hidesAtomicLength;
     }
 
     private static boolean isSet(Map<String, Long> values, String name) {

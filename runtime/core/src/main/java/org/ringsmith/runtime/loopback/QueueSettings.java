@@ -26,14 +26,14 @@ final class QueueSettings {
     private final Map<String, Long> common;
     private final boolean strict;
 
-    /** {@code common} are settings for every queue. A strict device refuses those that none has. */
+    /** {@code common} are settings for every queue. Those that none has are refused. */
     QueueSettings(Simulator simulator, Map<String, Long> common, boolean strict) {
         this.simulator = simulator;
         this.driver = simulator.driver();
         this.common = Map.copyOf(common);
         this.strict = strict;
-        if (strict && driver.settingNames(Driver.Role.QP).isPresent()) {
-            Set<String> known = new HashSet<>(Set.of(MTU));
+        if (!common.isEmpty() && driver.settingNames(Driver.Role.QP).isPresent()) {
+            Set<String> known = new HashSet<>(strict ? Set.of(MTU) : Set.of());
             for (Driver.Role role : Driver.Role.values()) {
                 driver.settingNames(role).ifPresent(known::addAll);
             }
@@ -71,6 +71,9 @@ final class QueueSettings {
                 "sig_all", limits.signalAll() ? 1L : 0L));
         settings.putIfAbsent("rq_depth", ringDepth(srq == null ? limits.recvDepth() : 1));
         settings.putIfAbsent("max_recv_sge", srq == null ? limits.maxRecvSge() : 1L);
+        if (strict) {
+            settings.put(MTU, (long) mtu());
+        }
         if (srq != null) {
             settings.put("srqn", srq.number());
         }

@@ -10,12 +10,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.runtime.MemoryAccess;
 import org.ringsmith.runtime.QpAddress;
 import org.ringsmith.runtime.RetryPolicy;
-import org.ringsmith.runtime.SgeList;
 import org.ringsmith.runtime.WcOpcode;
 import org.ringsmith.runtime.WcStatus;
 import org.ringsmith.runtime.device.Request;
@@ -28,7 +26,6 @@ final class ReliableEndpoint extends Endpoint {
 
     private final List<MemorySegment> remote = new ArrayList<>();
     private final MemorySegment fetched = MemorySegment.ofArray(new long[1]);
-    private final BooleanSupplier hidesAtomicLength;
     /** Null until it is connected, and if the address is that of no reliable QP. */
     private @Nullable ReliableEndpoint peer;
 
@@ -39,10 +36,8 @@ final class ReliableEndpoint extends Endpoint {
 
     private long waitingSinceNanos;
 
-    /** {@code hidesAtomicLength} says whether the device's entries leave out the length of an atomic's buffer. */
-    ReliableEndpoint(Parts parts, BooleanSupplier hidesAtomicLength) {
+    ReliableEndpoint(Parts parts) {
         super(parts, true);
-        this.hidesAtomicLength = hidesAtomicLength;
     }
 
     void connect(QpAddress to, RetryPolicy policy) {
@@ -65,6 +60,13 @@ final class ReliableEndpoint extends Endpoint {
         return new IllegalArgumentException("a datagram QP is never connected; post to a Destination instead");
     }
 
+    /** Its tries start anew, so that no time counts against it while it is paused. */
+    @Override
+    void pause() {
+        super.pause();
+        threat = null;
+    }
+
     @Override
     boolean competesForReceives() {
         return peer != null && peer.receives.head.shared;
@@ -82,14 +84,8 @@ final class ReliableEndpoint extends Endpoint {
 
     private @Nullable WcStatus attempt(Request request) {
         remote.clear();
-        SgeList sges = request.sges();
-        boolean atomic = request.kind().startsWith("atomic_");
-        if (atomic && sges.count() == 1 && sges.length(0) == 0 && hidesAtomicLength.getAsBoolean()) {
-            long addr = sges.addr(0);
-            int lkey = sges.lkey(0);
-            sges.clear().add(addr, Long.BYTES, lkey);
-        }
-        boolean answered = atomic || request.kind().equals("rdma_read");
+        boolean answered =
+                request.kind().startsWith("atomic_") || request.kind().equals("rdma_read");
         if (!gather(request, answered ? MemoryAccess.LOCAL_WRITE : MemoryAccess.LOCAL_READ)) {
             return WcStatus.LOC_PROT_ERR;
         }
@@ -107,7 +103,7 @@ final class ReliableEndpoint extends Endpoint {
         }
         boolean takesReceive = TAKE_A_RECEIVE.contains(request.kind());
         if (takesReceive && !target.receives.peek()) {
-            if (retries.rnrRetries() != RetryPolicy.UNLIMITED) {
+            if (retries.rnrRetries() != RetryPolicy.UNLIMITED_RNR_RETRIES) {
                 return waitFor(target.retries.rnrDelay(), retries.rnrRetries(), WcStatus.RNR_RETRY_EXC_ERR);
             }
             threat = null;
@@ -202,7 +198,7 @@ final class ReliableEndpoint extends Endpoint {
 
     private boolean findRemote(Request request, long length, int access) {
         MemorySegment found =
-                network.memory.find(request.operand("rkey"), request.operand("remote_addr"), length, access);
+                network.memory.findRemote(request.operand("rkey"), request.operand("remote_addr"), length, access);
         return found != null && remote.add(found);
     }
 

@@ -1,5 +1,6 @@
 package org.ringsmith.runtime.loopback;
 
+import java.lang.foreign.MemorySegment;
 import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.WcOpcode;
@@ -11,14 +12,23 @@ final class StrictCompletionQueue implements CompletionQueue {
     final Events events = new Events();
 
     private final CompletionQueue queue;
+    private final MemorySegment.Scope rings;
 
-    StrictCompletionQueue(CompletionQueue queue, Backlog backlog) {
+    StrictCompletionQueue(CompletionQueue queue, Backlog backlog, MemorySegment.Scope rings) {
         this.queue = queue;
         this.backlog = backlog;
+        this.rings = rings;
+    }
+
+    private void requireOpen() {
+        if (!rings.isAlive()) {
+            throw new IllegalStateException("the completion queue is closed");
+        }
     }
 
     @Override
     public boolean next() {
+        requireOpen();
         long written = backlog.written();
         if (!queue.next()) {
             backlog.polledAll(written);
@@ -30,32 +40,30 @@ final class StrictCompletionQueue implements CompletionQueue {
 
     @Override
     public int poll(WcList completions) {
+        requireOpen();
         long written = backlog.written();
         int count = queue.poll(completions);
-        for (int i = 0; i < count; i++) {
-            backlog.polled(completions.get(i).qpNum(), completions.get(i).status());
-        }
-        if (count == 0 && completions.capacity() > 0) {
-            backlog.polledAll(written);
-        }
-        backlog.published();
+        backlog.polledAndPublished(completions, count, written);
         return count;
     }
 
     @Override
     public void publish() {
+        requireOpen();
         queue.publish();
         backlog.published();
     }
 
     @Override
     public void arm(boolean solicited) {
+        requireOpen();
         queue.arm(solicited);
         events.arm(solicited);
     }
 
     @Override
     public void event() {
+        requireOpen();
         queue.event();
     }
 

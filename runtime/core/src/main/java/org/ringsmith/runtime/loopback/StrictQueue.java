@@ -31,11 +31,15 @@ abstract sealed class StrictQueue<Q extends WorkQueue> implements WorkQueue perm
 
     /** Whether a request may go to the queue. If not, {@link #refusal()} says why. */
     final boolean admits(boolean withinLimits) {
+        requireOpen();
+        refusal = withinLimits ? Post.FULL : Post.INVALID;
+        return withinLimits && (appended - released.get() < depth || state.uncounted);
+    }
+
+    private void requireOpen() {
         if (!rings.isAlive()) {
             throw new IllegalStateException("the queue is closed");
         }
-        refusal = withinLimits ? Post.FULL : Post.INVALID;
-        return withinLimits && (appended - released.get() < depth || state.uncounted);
     }
 
     final int refusal() {
@@ -60,6 +64,7 @@ abstract sealed class StrictQueue<Q extends WorkQueue> implements WorkQueue perm
 
     @Override
     public final void publish() {
+        requireOpen();
         queue.publish();
         if (published != appended) {
             published = appended;

@@ -18,6 +18,8 @@ import org.ringsmith.runtime.CompletionQueue;
 import org.ringsmith.runtime.Post;
 import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.SgeList;
+import org.ringsmith.runtime.WcList;
+import org.ringsmith.uverbs.UverbsException;
 
 /** Queues take what was granted and no more, and are of no use once they are destroyed. */
 final class LimitParity {
@@ -92,9 +94,19 @@ final class LimitParity {
         expectThrows(IllegalArgumentException.class, "completion queue", () -> rig.device.createCq(Integer.MAX_VALUE));
         CompletionQueue cq = rig.device.createCq(1);
         for (QpLimits limits : List.of(LIMITS.withSges(100, 1), LIMITS.withSges(1, 100), LIMITS.withInline(5000))) {
-            expectThrows(RuntimeException.class, "", () -> rig.device.createQp(limits, cq, cq));
+            expectRefusal(() -> rig.device.createQp(limits, cq, cq));
         }
         rig.device.destroyCq(cq);
+    }
+
+    /** Either the description or the kernel may be the one to refuse. */
+    private static void expectRefusal(Runnable create) {
+        try {
+            create.run();
+        } catch (IllegalArgumentException | UverbsException expected) {
+            return;
+        }
+        throw new AssertionError("expected a refusal, but nothing was thrown");
     }
 
     private static void overrun(Rig rig) throws InterruptedException {
@@ -145,6 +157,8 @@ final class LimitParity {
         expectThrows(IllegalArgumentException.class, "not one of", () -> rig.device.enterError(a.qp));
         rig.device.destroyCq(a.cq);
         expectThrows(IllegalStateException.class, "closed", a.cq::next);
+        expectThrows(IllegalStateException.class, "closed", () -> a.cq.poll(new WcList(1)));
+        expectThrows(IllegalStateException.class, "closed", () -> a.cq.arm(false));
         expectThrows(IllegalArgumentException.class, "not one of", () -> rig.device.createQp(LIMITS, a.cq, a.cq));
     }
 }

@@ -34,6 +34,7 @@ public final class Identifiers {
             "publish",
             "abort",
             "enterError",
+            "noteError",
             "refuse",
             "next",
             "poll",

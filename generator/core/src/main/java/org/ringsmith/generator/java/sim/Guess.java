@@ -165,6 +165,15 @@ final class Guess {
                 .findFirst();
     }
 
+    /** Whether a field shows the length of the payload, or of its buffers. */
+    boolean showsLength() {
+        return witnessed.stream().anyMatch(unknown -> switch (unknown) {
+            case Expr.Element element -> "length".equals(element.member());
+            case Expr.Item item -> "length".equals(item.member());
+            default -> unknown instanceof Expr.PayloadLength;
+        });
+    }
+
     /** Spells lists by their root: every filter is taken to pass, since what it drops never reached the ring. */
     private Expr lower(Expr expr) {
         return switch (expr) {

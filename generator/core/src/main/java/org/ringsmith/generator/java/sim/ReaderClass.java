@@ -109,6 +109,9 @@ final class ReaderClass {
                 "limits($L, $L);",
                 owner.state().creating().number(ledger.mostSlots()),
                 owner.state().creating().number(ledger.mostEntries()));
+        if (attempts.stream().map(Attempt::subject).anyMatch(ReaderClass::showsAtomicLength)) {
+            last.line("showsAtomicLength();");
+        }
         keepCounters(last);
         for (Context.Value value : queue.context().values()) {
             Expr input = new Expr.Named(
@@ -127,6 +130,12 @@ final class ReaderClass {
                         .line("super($S, $L, $L);", queue.name(), key(), queue.flush() != null)
                         .line("$T scratch = mirrorRegions($T.regions(context));", RuntimeTypes.REGIONS, owner.host()),
                 last);
+    }
+
+    private static boolean showsAtomicLength(Rehearsal.Subject tried) {
+        return tried.kind().operands().stream()
+                        .anyMatch(operand -> operand.name().equals("compare_add"))
+                && tried.guess().showsLength();
     }
 
     private CodeBlock key() {

@@ -141,10 +141,9 @@ class AddedOperandsTest {
                 var request = new org.ringsmith.runtime.device.Request();
                 assertThat(new AcmeSimulator().sendReader(ofQp, qpRegions).next(request)).isTrue();
                 assertThat(request.requireOperand("priority")).isEqualTo(2);
-                assertThat(request.requireSetting("sq_depth")).isEqualTo(8);
+                assertThat(request.setting("sq_depth")).isEqualTo(8);
                 assertThatIllegalArgumentException().isThrownBy(() -> request.requireOperand("prio"))
                         .withMessageContainingAll("send has no operand 'prio'", "priority");
-                assertThatIllegalArgumentException().isThrownBy(() -> request.requireSetting("depth"));
 
                 var writer = new AcmeSimulator().completionWriter(ofCq, cqRegions, cq);
                 var results = writer.newResults();

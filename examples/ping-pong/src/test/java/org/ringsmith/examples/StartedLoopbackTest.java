@@ -1,0 +1,110 @@
+package org.ringsmith.examples;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.ringsmith.examples.Bench.publish;
+import static org.ringsmith.runtime.SendFlags.SIGNALED;
+
+import java.lang.foreign.Arena;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.ringsmith.runtime.CompletionQueue;
+import org.ringsmith.runtime.Post;
+import org.ringsmith.runtime.QpLimits;
+import org.ringsmith.runtime.QueuePair;
+import org.ringsmith.runtime.RetryPolicy;
+import org.ringsmith.runtime.WcList;
+import org.ringsmith.runtime.loopback.Loopback;
+
+/** What shows only when the device has a thread and a clock of its own. No case depends on the description. */
+class StartedLoopbackTest extends TwoQps {
+    StartedLoopbackTest() {
+        super(Bench.simulator("mlx5"));
+    }
+
+    @Test
+    @Timeout(120)
+    void aQueueWithRoomForAllThatIsOutstandingNeverOverrunsWhileAnotherThreadPolls() throws Exception {
+        int requests = 100_000;
+        CompletionQueue cq = device.createCq(64);
+        QueuePair qp = device.createQp(QpLimits.of(64), cq, cq);
+        device.start().connect(qp, device.address(qp));
+        CompletableFuture<Void> poster = CompletableFuture.runAsync(
+                () -> {
+                    for (int id = 0; id < requests; ) {
+                        int code = write(qp.sendQueue(), id, SIGNALED);
+                        qp.sendQueue().publish();
+                        id += code == Post.OK ? 1 : 0;
+                    }
+                },
+                task -> new Thread(task, "poster").start());
+
+        WcList completions = new WcList(64);
+        for (int polled = 0; polled < requests; ) {
+            int count = cq.awaitPoll(completions, 100, MILLISECONDS);
+            assertThat(count == 0 && device.hasOverrun(cq))
+                    .as("overrun after %d", polled)
+                    .isFalse();
+            polled += count;
+        }
+        poster.get();
+    }
+
+    @Test
+    void aPauseStopsTheClockOfARequestThatIsWaitingToBeSentAgain() throws InterruptedException {
+        Duration timeout = Duration.ofMillis(200);
+        QueuePair qp = device.createQp(LIMITS, sent, sent);
+        device.connect(qp, device.address(qp), RetryPolicy.DEFAULT.withRetries(0, timeout));
+        device.start().cutOff(qp);
+
+        long startNanos = System.nanoTime();
+        publish(qp.sendQueue(), write(qp.sendQueue(), 1, SIGNALED));
+        device.progress();
+        device.pause(qp);
+        long waitedNanos = System.nanoTime() - startNanos;
+        Thread.sleep(timeout);
+        startNanos = System.nanoTime();
+        device.resume(qp);
+        device.progress();
+        device.restore(qp);
+        waitedNanos = Math.max(waitedNanos, System.nanoTime() - startNanos);
+
+        assumeTrue(waitedNanos < timeout.toNanos(), "this thread was held up for a whole timeout");
+        assertThat(bench.drain(sent)).containsExactly("1 SUCCESS");
+    }
+
+    /** Without native access an arena can be closed too early, and closing the device then has both to report. */
+    @Test
+    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is tested.
+    void closingReportsWhatStoppedTheThread() throws Exception {
+        Arena arena = Arena.ofShared();
+        device.register(arena.allocate(8));
+        CompletableFuture<Thread> worker = new CompletableFuture<>();
+        Logger logger = Logger.getLogger(Loopback.class.getName());
+        logger.setFilter(warning -> {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> worker.complete(thread));
+            throw new UnsupportedOperationException("no warnings here");
+        });
+        try {
+            CompletionQueue small = device.createCq(1);
+            QueuePair qp = device.createQp(LIMITS, small, small);
+            device.start().connect(qp, device.address(qp));
+            write(qp.sendQueue(), 1, SIGNALED);
+            publish(qp.sendQueue(), write(qp.sendQueue(), 2, SIGNALED));
+            worker.get(30, SECONDS);
+        } finally {
+            logger.setFilter(null);
+        }
+        if (!Loopback.class.getModule().isNativeAccessEnabled()) {
+            arena.close();
+        }
+
+        assertThatThrownBy(device::close).hasStackTraceContaining("no warnings here");
+    }
+}
