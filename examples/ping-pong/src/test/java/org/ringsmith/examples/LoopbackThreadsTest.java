@@ -1,6 +1,5 @@
 package org.ringsmith.examples;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,6 +10,7 @@ import static org.ringsmith.runtime.SendFlags.SIGNALED;
 import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -22,36 +22,39 @@ import org.ringsmith.runtime.RetryPolicy;
 import org.ringsmith.runtime.WcList;
 import org.ringsmith.runtime.loopback.Loopback;
 
-/** What shows only when the device has a thread and a clock of its own. No case depends on the description. */
-class StartedLoopbackTest extends TwoQps {
-    StartedLoopbackTest() {
+/** What shows only with several threads, or by the clock. No case depends on the description. */
+class LoopbackThreadsTest extends TwoQps {
+    LoopbackThreadsTest() {
         super(Bench.simulator("mlx5"));
     }
 
     @Test
     @Timeout(120)
     void aQueueWithRoomForAllThatIsOutstandingNeverOverrunsWhileAnotherThreadPolls() throws Exception {
-        int requests = 100_000;
-        CompletionQueue cq = device.createCq(64);
-        QueuePair qp = device.createQp(QpLimits.of(64), cq, cq);
-        device.start().connect(qp, device.address(qp));
+        int depth = 256;
+        int requests = 200 * depth;
+        AtomicInteger ended = new AtomicInteger();
+        CompletionQueue cq = device.createCq(depth);
+        QueuePair qp = device.createQp(QpLimits.of(depth), cq, cq);
+        device.connect(qp, device.address(qp));
         CompletableFuture<Void> poster = CompletableFuture.runAsync(
                 () -> {
                     for (int id = 0; id < requests; ) {
-                        int code = write(qp.sendQueue(), id, SIGNALED);
+                        id += write(qp.sendQueue(), id, SIGNALED) == Post.OK ? 1 : 0;
                         qp.sendQueue().publish();
-                        id += code == Post.OK ? 1 : 0;
+                        ended.addAndGet(device.progress());
                     }
                 },
                 task -> new Thread(task, "poster").start());
 
-        WcList completions = new WcList(64);
+        WcList completions = new WcList(depth);
         for (int polled = 0; polled < requests; ) {
-            int count = cq.awaitPoll(completions, 100, MILLISECONDS);
-            assertThat(count == 0 && device.hasOverrun(cq))
-                    .as("overrun after %d", polled)
-                    .isFalse();
-            polled += count;
+            // With both queues full, the poster takes each slot as soon as a poll frees it.
+            while (ended.get() < Math.min(polled + depth, requests) && !poster.isDone()) {
+                Thread.yield();
+            }
+            polled += cq.poll(completions);
+            assertThat(device.hasOverrun(cq)).isFalse();
         }
         poster.get();
     }
