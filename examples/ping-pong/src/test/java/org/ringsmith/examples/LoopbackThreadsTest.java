@@ -1,17 +1,13 @@
 package org.ringsmith.examples;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.ringsmith.examples.Bench.publish;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
-import java.lang.foreign.Arena;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.ringsmith.runtime.CompletionQueue;
@@ -20,7 +16,6 @@ import org.ringsmith.runtime.QpLimits;
 import org.ringsmith.runtime.QueuePair;
 import org.ringsmith.runtime.RetryPolicy;
 import org.ringsmith.runtime.WcList;
-import org.ringsmith.runtime.loopback.Loopback;
 
 /** What shows only with several threads, or by the clock. No case depends on the description. */
 class LoopbackThreadsTest extends TwoQps {
@@ -80,34 +75,5 @@ class LoopbackThreadsTest extends TwoQps {
 
         assumeTrue(waitedNanos < timeout.toNanos(), "this thread was held up for a whole timeout");
         assertThat(bench.drain(sent)).containsExactly("1 SUCCESS");
-    }
-
-    /** Without native access an arena can be closed too early, and closing the device then has both to report. */
-    @Test
-    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is tested.
-    void closingReportsWhatStoppedTheThread() throws Exception {
-        Arena arena = Arena.ofShared();
-        device.register(arena.allocate(8));
-        CompletableFuture<Thread> worker = new CompletableFuture<>();
-        Logger logger = Logger.getLogger(Loopback.class.getName());
-        logger.setFilter(warning -> {
-            Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> worker.complete(thread));
-            throw new UnsupportedOperationException("no warnings here");
-        });
-        try {
-            CompletionQueue small = device.createCq(1);
-            QueuePair qp = device.createQp(LIMITS, small, small);
-            device.start().connect(qp, device.address(qp));
-            write(qp.sendQueue(), 1, SIGNALED);
-            publish(qp.sendQueue(), write(qp.sendQueue(), 2, SIGNALED));
-            worker.get(30, SECONDS);
-        } finally {
-            logger.setFilter(null);
-        }
-        if (!Loopback.class.getModule().isNativeAccessEnabled()) {
-            arena.close();
-        }
-
-        assertThatThrownBy(device::close).hasStackTraceContaining("no warnings here");
     }
 }

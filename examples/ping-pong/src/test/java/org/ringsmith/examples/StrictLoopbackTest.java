@@ -3,6 +3,7 @@ package org.ringsmith.examples;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.ringsmith.examples.Bench.publish;
 import static org.ringsmith.runtime.SendFlags.SIGNALED;
 
@@ -12,6 +13,7 @@ import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import java.util.stream.IntStream;
@@ -261,5 +263,34 @@ class StrictLoopbackTest extends TwoQps {
             arena.close();
             assertThatIllegalStateException().isThrownBy(region::close).withMessageContaining("was registered");
         }
+    }
+
+    /** Without native access an arena can be closed too early, and closing the device then has both to report. */
+    @Test
+    @SuppressWarnings("MustBeClosedChecker") // When the arena can be closed is what is tested.
+    void closingReportsWhatStoppedTheThread() throws Exception {
+        Arena arena = Arena.ofShared();
+        device.register(arena.allocate(8));
+        CompletableFuture<Thread> worker = new CompletableFuture<>();
+        Logger logger = Logger.getLogger(Loopback.class.getName());
+        logger.setFilter(warning -> {
+            Thread.currentThread().setUncaughtExceptionHandler((thread, e) -> worker.complete(thread));
+            throw new UnsupportedOperationException("no warnings here");
+        });
+        try {
+            CompletionQueue small = device.createCq(1);
+            QueuePair qp = device.createQp(LIMITS, small, small);
+            device.start().connect(qp, device.address(qp));
+            write(qp.sendQueue(), 1, SIGNALED);
+            publish(qp.sendQueue(), write(qp.sendQueue(), 2, SIGNALED));
+            worker.get(30, TimeUnit.SECONDS);
+        } finally {
+            logger.setFilter(null);
+        }
+        if (!Loopback.class.getModule().isNativeAccessEnabled()) {
+            arena.close();
+        }
+
+        assertThatThrownBy(device::close).hasStackTraceContaining("no warnings here");
     }
 }
