@@ -66,8 +66,8 @@ final class BitNotation {
         if (holdsOnlyArrays(struct)) {
             return "its name says that it counts bits, but they would make no whole number of bytes";
         }
-        boolean hasBitfields = struct.members().stream().anyMatch(member -> member.bitfieldWidth() > 0);
-        return hasBitfields || !holdsAnyArray(struct)
+
+        return isNamedAfterItsBitfields(struct) || !holdsAnyArray(struct)
                 ? ""
                 : struct.members().stream()
                         .filter(member -> !isArrayOfBits(member))
@@ -78,6 +78,15 @@ final class BitNotation {
                                                 odd.name().isEmpty() ? "the member" : odd.name(),
                                                 odd.place().line()))
                         .orElse("");
+    }
+
+    /** Bitfields of whole words, with at most one array beside them, as for padding. */
+    private boolean isNamedAfterItsBitfields(Struct struct) {
+        return struct.members().stream()
+                        .anyMatch(member ->
+                                member.bitfieldWidth() > 0 && member.type().byteSize() > 1)
+                && struct.members().stream().filter(BitNotation::isByteArray).count() <= 1
+                && !families.contains(family(struct));
     }
 
     private String oddName(Struct struct) {

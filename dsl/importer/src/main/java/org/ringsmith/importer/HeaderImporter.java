@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.importer.ImportResult.Note;
@@ -158,14 +159,19 @@ public final class HeaderImporter {
                             new Place(header.file(), 1),
                             "this header defines no struct; import %s for %s%s"
                                     .formatted(
-                                            file.startsWith(folder)
-                                                    ? path.resolveSibling(folder.relativize(file))
-                                                    : file,
+                                            quoted(
+                                                    file.startsWith(folder)
+                                                            ? path.resolveSibling(folder.relativize(file))
+                                                            : file),
                                             structs.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
                                             structs.size() > MOST_NAMED
                                                     ? " and " + (structs.size() - MOST_NAMED) + " more"
                                                     : "")));
                 });
+    }
+
+    private static String quoted(Path file) {
+        return file.toString().contains(" ") ? "\"" + file + "\"" : file.toString();
     }
 
     /** A header from a source tree may be meant for other versions of them. */
@@ -189,6 +195,13 @@ public final class HeaderImporter {
     private void draftRequested(String name) throws ImportException {
         Struct struct = header.structsByName().get(name.replaceFirst("^(struct|union)\\s+", ""));
         if (struct == null || struct.place().line() == 0) {
+            Pattern title = Pattern.compile(
+                    "left out .*\\b(struct|union) (\\S+ )?" + Pattern.quote(name.replaceFirst(".*\\s", "")) + "\\b.*");
+            for (Remark omission : header.omissions()) {
+                if (title.matcher(omission.text()).matches()) {
+                    throw new ImportException(note(omission).toString());
+                }
+            }
             String known = header.structs().stream().map(Struct::name).collect(Collectors.joining(", "));
             throw new ImportException(
                     path + " defines no struct " + name + (known.isEmpty() ? "" : "; it defines " + known));

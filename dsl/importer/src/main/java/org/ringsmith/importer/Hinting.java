@@ -37,7 +37,7 @@ final class Hinting {
     /** Adds a note for each group of masks, and gives the options. */
     List<String> suggest(Drafts drafts, List<Mask> untied, List<Remark> notes) {
         Hints hints = new Hints(
-                header.structs(),
+                header,
                 holders(drafts.all()),
                 masks.stream().filter(mask -> mask.owner() == null).toList(),
                 untied);

@@ -31,12 +31,14 @@ final class Ties {
 
     private final Drafts drafts;
     private final Map<String, Struct> structsByName;
+    private final List<Struct> structs;
     private final Set<String> enumMembers;
     private final List<Mask> masks;
     private final Set<String> tied = new HashSet<>();
 
     Ties(Drafts drafts, Header header, List<Mask> masks) {
         this.drafts = drafts;
+        this.structs = header.structs();
         this.structsByName = header.structsByName();
         this.enumMembers = header.enums().stream()
                 .flatMap(enumeration -> enumeration.members().stream())
@@ -187,53 +189,9 @@ final class Ties {
         return word;
     }
 
-    /** Ties {@code ACME_CQE_HDR_OWNER} to {@code hdr} of {@code struct acme_cqe}; the longest match counts. */
     void byNames() {
-        Map<String, List<Word>> words = new HashMap<>();
-        Set<Word> withNamesakes = new HashSet<>();
-        for (Draft draft : drafts.all()) {
-            Map<String, Word> own = draft.words();
-            Set<String> endings = own.keySet().stream()
-                    .filter(path -> path.contains("_"))
-                    .map(path -> path.replaceFirst(".*_", ""))
-                    .collect(Collectors.toSet());
-            own.forEach((path, word) -> {
-                if (endings.contains(path)) {
-                    withNamesakes.add(word);
-                }
-                if (word.count == 0 && word.fields.isEmpty()) {
-                    String name = draft.cName().replaceFirst("_t$", "") + "_" + path.replace('.', '_');
-                    words.computeIfAbsent(Identifiers.lower(name), key -> new ArrayList<>())
-                            .add(word);
-                }
-            });
-        }
-        Map<Word, List<Mask>> claims = new LinkedHashMap<>();
-        Map<Word, Integer> prefixLengths = new HashMap<>();
-        for (Mask mask : untied()) {
-            String stem = Identifiers.lower(mask.stem());
-            for (int end = stem.length(); end > 0; end = stem.lastIndexOf('_', end - 1)) {
-                List<Word> named = words.getOrDefault(stem.substring(0, end), List.of());
-                if (named.size() == 1) {
-                    claims.computeIfAbsent(named.getFirst(), word -> new ArrayList<>())
-                            .add(mask);
-                    prefixLengths.put(named.getFirst(), end + 1);
-                    break;
-                }
-            }
-        }
-        // Masks named after `flags` that cannot all lie in it are rather for `length_flags` too than faulty.
-        claims.forEach((word, own) -> {
-            if (!withNamesakes.contains(word) || canShare(own, word)) {
-                own.forEach(mask -> tie(mask, word, prefixLengths.getOrDefault(word, 0)));
-            }
-        });
-    }
-
-    private static boolean canShare(List<Mask> masks, Word word) {
-        return masks.stream()
-                .allMatch(mask -> mask.top() < 8 * word.wordSize
-                        && masks.stream().filter(mask::overlaps).count() == 1);
+        NameClaims.of(drafts.all(), structs, untied())
+                .forEach(claim -> tie(claim.mask(), claim.word(), claim.prefixLength()));
     }
 
     void byLocations(boolean draftOwners) {
@@ -262,6 +220,12 @@ final class Ties {
         List<Mask> beyond = own.stream()
                 .filter(mask -> Math.min(mask.high(), mask.low()) >= 8 * draft.byteSize())
                 .toList();
+        own.stream()
+                .filter(mask -> mask.top() >= 8 * draft.byteSize() && !beyond.contains(mask))
+                .forEach(mask -> drafts.note(
+                        mask.place(),
+                        "%s starts within the %d bytes of %s but ends past them, which `check` reports as a wrong size"
+                                .formatted(mask.name(), draft.byteSize(), draft.cName())));
         Locations.add(draft, own.stream().filter(mask -> !beyond.contains(mask)).toList(), prefixLength);
         if (!beyond.isEmpty()) {
             int top = beyond.stream().mapToInt(Mask::top).max().orElseThrow();

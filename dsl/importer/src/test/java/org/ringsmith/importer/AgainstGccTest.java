@@ -96,6 +96,15 @@ class AgainstGccTest {
                 struct still_four { char a; long b; };
                 #pragma pack()
                 struct flexible { char a; long rest[]; };
+                struct widest { char a; unsigned __int128 b; };
+                #if defined(__has_attribute) && __has_attribute(packed) && !__has_attribute(no_such)
+                #pragma pack(1)
+                #endif
+                struct asked { char a; long b; };
+                #if __amd64__ + __x86_64 + __SSE2__ + __ELF__ + __linux + __SIZEOF_SIZE_T__ == 13 || !__x86_64__
+                #pragma pack(2)
+                #endif
+                struct predefined { char a; long b; };
                 """));
     }
 

@@ -237,10 +237,10 @@ class HeaderImporterTest {
 
     @Test
     void aHeaderThatOnlyIncludesTheStructsSaysWhichToImport() throws Exception {
-        Path types = Files.writeString(folder.resolve("types.h"), "struct acme_cqe { __be32 flags; };\n");
-        Files.writeString(folder.resolve("all.h"), "#include \"types.h\"\n");
+        Path types = Files.writeString(folder.resolve("my types.h"), "struct acme_cqe { __be32 flags; };\n");
+        Files.writeString(folder.resolve("all.h"), "#include \"my types.h\"\n");
         String wrapper = "#include \"all.h\"\nstatic inline int is_new(struct acme_cqe *c) { return c->flags & 1; }\n";
-        String advice = "this header defines no struct; import " + types + " for acme_cqe";
+        String advice = "this header defines no struct; import \"" + types + "\" for acme_cqe";
 
         assertThatThrownBy(() -> imported(wrapper)).hasMessageContaining(advice);
         assertThat(imported(wrapper + "#define DEPTH 4\n").notes()).contains("1: " + advice);

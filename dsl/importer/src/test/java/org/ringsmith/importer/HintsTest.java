@@ -154,4 +154,38 @@ class HintsTest {
         assertThat(imported.findings()).singleElement().asString().startsWith("overlap");
         assertThat(imported.result().likelyMasks()).containsExactly("EQE_=acme_eqe.word");
     }
+
+    @Test
+    void aWordMacroOutweighsThePlace() throws Exception {
+        assertHints("""
+  struct acme_cqe {
+      u32 word2;
+      u32 word3;
+  valid=31:31
+  #define valid_WORD word3
+  extra=7:0
+  #define extra_WORD word2
+  };
+  """, "valid=acme_cqe.word3", "extra=acme_cqe.word2");
+    }
+
+    @Test
+    void theNamesSayTheStructAndACommentOrAnIndexTheWord() throws Exception {
+        assertHints("""
+  struct gid { __le32 dw0; __le32 dw1; };
+  /* dw0 */
+  GID_TYPE=3:0 GID_INDEX=15:4
+  /* dw1 */
+  GID_VLAN=31:20
+  """, "GID_TYPE..GID_INDEX=gid.dw0", "GID_VLAN=gid.dw1");
+        String array = "struct cmd { __le32 dw[4]; };\nCMD_DW1_LEN=15:0 ";
+        assertHints(array + "CMD_DW0_OP=7:0", "CMD_DW1_=cmd.dw[1]", "CMD_DW0_=cmd.dw[0]");
+        assertHints(array);
+    }
+
+    @Test
+    void masksThatNameAStructAreOfferedItsWordsAlone() throws Exception {
+        Imported imported = assertHints("struct rx { u32 a; u32 b; };\nstruct tx { u32 c; };\nRX_KIND=3:0 RX_MODE=7:4");
+        assertThat(imported.notes()).singleElement().asString().endsWith("could hold them: rx.a, rx.b");
+    }
 }

@@ -40,6 +40,15 @@ class MasksTest {
             define X_S 9~~define X_V(x) ((x) << X_S)~~define X_F X_V(1U) | 9:9
             define X_SHIFT 4~~define X_WIDTH 8                           | 11:4
             define X_MSB 11~~define X_LSB 4                              | 11:4
+            define X_SHIFT 4~~define X_BIT_MASK 0xff                     | 11:4
+            define X__SHIFT 4~~define X__MASK 0xff                       | 11:4
+            define X__SHIFT 4~~define X_MASK 0xff0                       | 11:4
+            define X_bp 4~~define X_bm 0xff0                             | 11:4
+            define X_SHIFT 4~~define X_SIZE 8                            | 11:4
+            define X_SHIFT 4~~define X_NBITS 8                           | 11:4
+            define X_OFFSET 4~~define X_MASK GENMASK(11, 4)              | 11:4
+            define X_MASK RTE_GENMASK32(11, 4)                           | 11:4
+            define X_MASK cpu_to_le32(0xff0)                             | 11:4
             define X 11, 4                                               | 11:4
             """)
     void aMacroThatNamesItsWordBecomesAField(String macros, String bits) throws Exception {
@@ -183,7 +192,14 @@ class MasksTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"u8 odd;", "__be32 odd;", "u16 odd[2];", "struct plain odd;", "union { u32 a; u8 b[0x20]; } odd;"
+            strings = {
+                "u8 odd;",
+                "u8 odd : 3;",
+                "u32 odd : 3; u8 rest[0x1d];",
+                "__be32 odd;",
+                "u16 odd[2];",
+                "struct plain odd;",
+                "union { u32 a; u8 b[0x20]; } odd;"
             })
     void aBitStructWithAnOddMemberIsLeftOutWithAllThatHoldIt(String member) throws Exception {
         Imported imported = imported("""
@@ -340,5 +356,58 @@ class MasksTest {
                 .containsExactly(
                         "7: reserved_at_28 lies at bit 0x20, not where its name says",
                         "13: left out the flexible array pages: it takes no bytes");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+ define X_MASK 0xff~~define X_SHIFT (BASE + 4)               | X_SHIFT was not read
+ define X_MASK 0xff~~define X_S 4~~#undef X_S                | X_S was not read
+ define X_MASK 0xff~~enum { X_POS = BASE };                  | X_POS was not read
+ define X_MASK 0xff~~#ifdef CONFIG_A~~define X_SHIFT 4~~#endif | X_SHIFT was not read
+ define X_MASK 0xff~~define X_SHIFT (1 << 3)                 | X_SHIFT may or may not be
+ define X_MASK 0xff~~define X 8                              | X may or may not be
+ define X_MASK 0xff~~define X_LO 8                           | X_LO may or may not be
+ define X_MASK GENMASK(7, 0)~~define X_OFFSET 16             | X_OFFSET may count bits or bytes
+ define X_MASK 0xff~~define X_OFF 0x10                       | X_OFF may count bits or bytes
+ define X_SHIFT 3~~define X_SIZE 8                           | X_SHIFT has no mask
+ """)
+    void aMaskWhosePlaceIsUnclearStaysAConstant(String macros, String reason) throws Exception {
+        String name = "ACME_CQE_HDR_KIND";
+        Imported imported = imported(
+                CQE + macros.replace("~~", "\n").replace("define", "#define").replace("X", name));
+        assertThat(imported.fields("acme_cqe")).startsWith("hdr be32@0");
+        assertThat(imported.constants()).isNotEmpty();
+        assertThat(imported.notes()).anyMatch(note -> note.contains(reason.replace("X", name)));
+    }
+
+    @Test
+    void aNameTiesNothingWhereTheHeaderSpeaksAgainstIt() throws Exception {
+        Imported imported = imported("""
+  struct ctx {
+      u8 flags0;
+  #define CTX_CONS_UPDATE_MASK GENMASK(7, 6)
+      u8 flags1;
+  #define CTX_B_MASK GENMASK(1, 0)
+  #define CTX_CONS_ON_MASK GENMASK(3, 2)
+      __le16 cons;
+      __le32 len;
+  };
+  #define CTX_LEN_ERROR BIT(3)
+  #define CTX_FLAGS0_MAX_SIZE (1 << 5)
+  """);
+        assertThat(imported.fields("ctx")).containsExactly("flags0 le8@0", "flags1 le8@1", "cons le16@2", "len le32@4");
+    }
+
+    @Test
+    void masksThatAllNameTheirWordsMayStandAtTheStructsEnd() throws Exception {
+        Imported imported = imported("struct ctx {\nu8 mode;\nu8 last;\n#define CTX_MODE_FAST BIT(1)\n};");
+        assertThat(imported.fields("ctx")).startsWith("mode.fast le8@0[1:1]");
+    }
+
+    @Test
+    void aLocationAcrossTheStructsEndIsNamed() throws Exception {
+        assertThat(imported(LOCATED + "#define WQE_NEW WQE_LOC(199, 190)").notes())
+                .anyMatch(note ->
+                        note.startsWith("8: WQE_NEW starts within the 24 bytes of acme_wqe but ends past them"));
     }
 }

@@ -16,7 +16,10 @@ final class Attributes {
 
     private record Run(int previousType, List<Attribute> attributes) {}
 
-    private static final Set<Integer> TAG_KEYWORDS = Set.of(IToken.t_struct, IToken.t_union, IToken.t_enum);
+    /** Stands for a macro that is not defined; the argument is its name. */
+    static final String UNKNOWN_MACRO = "unknown macro";
+
+    static final Set<Integer> TAG_KEYWORDS = Set.of(IToken.t_struct, IToken.t_union, IToken.t_enum);
 
     private final NavigableMap<Integer, Run> runs = new TreeMap<>();
 

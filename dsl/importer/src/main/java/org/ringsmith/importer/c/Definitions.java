@@ -12,6 +12,7 @@ import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTNamedTypeSpecifier;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +43,24 @@ final class Definitions {
     private final List<Struct> structs = new ArrayList<>();
     private final List<Enumeration> enums = new ArrayList<>();
 
-    Definitions(Types types, IASTTranslationUnit unit, Scanner scanner, Comments comments, List<Remark> omissions) {
+    Definitions(
+            Types types,
+            IASTTranslationUnit unit,
+            Scanner scanner,
+            Conditions conditions,
+            Comments comments,
+            List<Remark> omissions) {
         this.types = types;
         this.attributes = scanner.attributes();
-        this.conditions = new Conditions(unit);
+        this.conditions = conditions;
         this.pragmas = new PackPragmas(unit, scanner.pragmaOperators(), conditions);
-        this.unknownMacros = new UnknownMacros(unit, scanner, conditions);
+        this.unknownMacros = new UnknownMacros(unit, scanner, conditions, types);
         this.comments = comments;
         this.omissions = omissions;
+    }
+
+    String whyUnreadable(IASTNode declaration) {
+        return unknownMacros.whyUnreadable(declaration);
     }
 
     List<Struct> structs() {
@@ -145,15 +156,15 @@ final class Definitions {
                 String memberDoc = Comments.join(above, comments.beside(simple));
                 read(simple, memberDoc).forEach(declared -> members.add(new Member(declared, at, memberDoc)));
             } else if (problem.isEmpty()) {
-                problem = "line " + at.line() + " is not valid C; if it uses a macro, define that with -I or -D";
+                problem = "line " + at.line() + " " + unknownMacros.whyUnreadable(declaration);
             }
             previousLine = Comments.lastLine(declaration);
         }
         List<Attribute> own = attributes.takeOfDefinition(specifier, limit);
         PackPragmas.Packing packing = pragmas.at(Attributes.end(specifier));
         problem = Stream.of(
-                        problem,
                         Types.attributed(CType.Scalar.POINTER, own).problem(),
+                        problem,
                         packing.doubt(),
                         unknownMacros.region(Attributes.end(specifier)))
                 .filter(reason -> !reason.isEmpty())
@@ -171,7 +182,7 @@ final class Definitions {
     private void place(Struct struct, List<Member> members, List<Attribute> own, int packLimit) {
         String subject = "its alignment";
         try {
-            StructLayout layout = new StructLayout(struct, types.placement(own), packLimit);
+            StructLayout layout = new StructLayout(struct, types.placementOfType(own), packLimit);
             for (Member member : members) {
                 Declared declared = member.declared();
                 subject = (declared.name().isEmpty() ? "the member" : declared.name()) + " at line "
@@ -211,6 +222,8 @@ final class Definitions {
 
     private CType enumeration(IASTEnumerationSpecifier specifier, int limit, String alias, String doc, String doubt) {
         List<Constant> members = new ArrayList<>();
+        List<Constant> certain = new ArrayList<>();
+        int countedFrom = Attributes.start(specifier);
         BigInteger next = BigInteger.ZERO;
         int previousLine = Comments.place(specifier).line();
         for (IASTEnumerationSpecifier.IASTEnumerator enumerator : specifier.getEnumerators()) {
@@ -219,6 +232,9 @@ final class Definitions {
             String above = comments.takeLines(at.file(), previousLine + 1, at.line() - 1);
             String memberDoc = Comments.join(above, comments.beside(enumerator));
             previousLine = Comments.lastLine(enumerator);
+            // One with no value of its own counts on from the last that has one.
+            countedFrom = enumerator.getValue() == null ? countedFrom : Attributes.start(enumerator);
+            String condition = conditions.doubt(countedFrom, Attributes.end(enumerator));
             try {
                 Value value = enumerator.getValue() != null
                         ? types.evaluator().evaluate(enumerator.getValue())
@@ -228,28 +244,27 @@ final class Definitions {
                 types.defineEnumerator(name, value);
                 members.add(new Constant(name, value, at, memberDoc));
                 next = value.number().add(BigInteger.ONE);
+                if (condition.isEmpty()) {
+                    certain.add(members.getLast());
+                } else {
+                    types.doubtEnumerator(name, condition);
+                    omissions.add(new Remark(at, "left out " + name + ": " + condition));
+                }
             } catch (NotConstantException e) {
                 omissions.add(new Remark(at, "left out " + name + ": " + e.reason()));
                 next = null;
-            }
-        }
-        for (IASTEnumerationSpecifier.IASTEnumerator enumerator : specifier.getEnumerators()) {
-            // One with no value of its own counts those before it.
-            String condition = conditions.doubt(
-                    Attributes.start(enumerator.getValue() == null ? specifier : enumerator),
-                    Attributes.end(enumerator));
-            if (!condition.isEmpty()) {
-                types.doubtEnumerator(enumerator.getName().toString(), condition);
+                types.doubtEnumerator(name, e.reason());
             }
         }
         String tag = specifier.getName().toString();
-        Enumeration enumeration = new Enumeration(tag.isEmpty() ? alias : tag, members, Comments.place(specifier), doc);
+        boolean aliased = tag.isEmpty() || (!alias.isEmpty() && !doubt.isEmpty());
+        Enumeration enumeration = new Enumeration(aliased ? alias : tag, certain, Comments.place(specifier), doc);
         enums.add(enumeration);
         List<Attribute> own = attributes.takeOfDefinition(specifier, limit);
         boolean packed = own.stream().anyMatch(attribute -> attribute.name().equals("packed"));
         String problem = members.size() < specifier.getEnumerators().length ? "it has members of unknown value" : doubt;
         CType type = problem.isEmpty()
-                ? Types.attributed(enumType(enumeration, packed), own)
+                ? Types.attributed(enumType(enumeration, members, packed), own)
                 : new CType.Unknown("the size of enum " + enumeration.name() + " is unknown, as " + problem);
         types.defineEnum(tag, type);
         return type;
@@ -262,10 +277,10 @@ final class Definitions {
         return Value.of(next, Long.SIZE, next.signum() < 0);
     }
 
-    private static CType enumType(Enumeration enumeration, boolean packed) {
+    private static CType enumType(Enumeration enumeration, List<Constant> members, boolean packed) {
         boolean signed = false;
         int bits = 0;
-        for (Constant member : enumeration.members()) {
+        for (Constant member : members) {
             signed |= member.value().number().signum() < 0;
             bits = Math.max(bits, member.value().number().bitLength());
         }

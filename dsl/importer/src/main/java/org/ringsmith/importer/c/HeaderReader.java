@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -21,6 +22,7 @@ import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
 import org.eclipse.cdt.core.parser.IProblem;
 import org.ringsmith.importer.c.Definitions.Declared;
 import org.ringsmith.importer.source.Comments;
+import org.ringsmith.importer.source.Identifiers;
 import org.ringsmith.importer.source.Includes;
 import org.ringsmith.importer.source.LimitException;
 import org.ringsmith.importer.source.Place;
@@ -35,6 +37,7 @@ public final class HeaderReader {
     private final Scanner scanner;
     private final IASTTranslationUnit unit;
     private final Comments comments;
+    private final Conditions conditions;
     private final Definitions definitions;
     private final Types types = new Types();
     private final List<Remark> omissions = new ArrayList<>();
@@ -46,7 +49,8 @@ public final class HeaderReader {
         this.scanner = scanner;
         this.unit = scanner.parse();
         this.comments = new Comments(unit, text);
-        this.definitions = new Definitions(types, unit, scanner, comments, omissions);
+        this.conditions = new Conditions(unit);
+        this.definitions = new Definitions(types, unit, scanner, conditions, comments, omissions);
     }
 
     public static Header read(
@@ -88,7 +92,7 @@ public final class HeaderReader {
             read(declaration);
         }
         List<Constant> macros =
-                new Macros(scanner.getMacroDefinitions(), omissions).evaluate(objectMacros, docs, types);
+                new Macros(scanner.getMacroDefinitions(), conditions, omissions).evaluate(objectMacros, docs, types);
         omissions.removeIf(omission -> !isOwn(omission.place()));
         listPreprocessorProblems();
         return new Header(
@@ -100,12 +104,19 @@ public final class HeaderReader {
                 types.structsByName(),
                 definitions.enums().stream().filter(e -> isOwn(e.place())).toList(),
                 macros,
+                spellings(),
                 comments.untaken(file),
                 omissions,
                 Stream.concat(
                                 summary("functions and variables", functions),
                                 summary("macros with parameters", functionMacros))
                         .toList());
+    }
+
+    private Map<String, String> spellings() {
+        Map<String, String> spellings = new HashMap<>(conditions.spellings());
+        types.enumeratorNames().forEach(name -> spellings.putIfAbsent(name, ""));
+        return spellings;
     }
 
     private List<IASTPreprocessorMacroDefinition> objectMacros() {
@@ -150,7 +161,7 @@ public final class HeaderReader {
                                         .findFirst()
                                         .orElse("")
                                         .strip()
-                                + "`: it is not valid C; if it uses a macro, define that with -I or -D"));
+                                + "`: it " + definitions.whyUnreadable(problem)));
             default -> {}
         }
         comments.takeLines(place.file(), place.line(), Comments.lastLine(declaration));
@@ -161,14 +172,16 @@ public final class HeaderReader {
             types.defineTypedef(declared.name(), aligned(declared));
         } else if (declared.name().isEmpty()) {
             omissions.add(new Remark(place, "left out a declaration that has no name"));
-        } else {
+        } else if (!(declared.type() instanceof Struct struct
+                && !struct.problem().isEmpty()
+                && Identifiers.isSpelledAsMacro(declared.name()))) {
             functions.add(new Remark(place, declared.name()));
         }
     }
 
     private CType aligned(Declared typedef) {
         try {
-            int alignment = types.placement(typedef.attributes()).alignment();
+            int alignment = types.placementOfType(typedef.attributes()).alignment();
             return alignment == 0 ? typedef.type() : new CType.Aligned(typedef.type(), alignment);
         } catch (NotConstantException e) {
             return new CType.Unknown("the alignment of " + typedef.name() + " is unknown, as " + e.reason());
@@ -187,6 +200,10 @@ public final class HeaderReader {
             Place place = scanner.place(stray.offset());
             if (isOwn(place)) {
                 omissions.add(new Remark(place, stray.name() + " is not defined; went on without it"));
+                stray.wrapped()
+                        .forEach(title -> omissions.add(new Remark(
+                                place,
+                                "left out " + title + ": " + UnknownMacros.mayChange(stray.name() + " around it"))));
             }
         }
         for (IASTProblem problem : unit.getPreprocessorProblems()) {

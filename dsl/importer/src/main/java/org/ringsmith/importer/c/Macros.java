@@ -21,9 +21,12 @@ final class Macros {
     private final Map<String, IMacroBinding> defined;
     private final Map<String, IMacroBinding> needed = new LinkedHashMap<>();
     private final Map<String, Long> expansionSizes = new HashMap<>();
+    private final Map<String, String> doubts = new HashMap<>();
+    private final Conditions conditions;
     private final List<Remark> omissions;
 
-    Macros(Map<String, IMacroBinding> defined, List<Remark> omissions) {
+    Macros(Map<String, IMacroBinding> defined, Conditions conditions, List<Remark> omissions) {
+        this.conditions = conditions;
         this.defined = defined;
         this.omissions = omissions;
     }
@@ -46,6 +49,8 @@ final class Macros {
                 omit(definition, "it is undefined again");
             } else if (expansionSize(name(definition)) > MAX_EXPANSION_CHARS) {
                 omit(definition, "it is no integer constant, or expands to too much");
+            } else if (doubts.containsKey(name(definition))) {
+                omit(definition, doubts.get(name(definition)));
             } else {
                 usable.add(definition);
             }
@@ -66,10 +71,13 @@ final class Macros {
         return constants;
     }
 
-    /** An estimate, which is past the limit for a body that could unsettle the parsing of the next macro. */
+    /**
+     * An estimate, which is past the limit for a body that could unsettle the parsing of the next macro. On its way it
+     * collects the macros that are needed, and passes their doubts on.
+     */
     private long expansionSize(String name) {
         IMacroBinding macro = defined.get(name);
-        if (macro == null || macro.isDynamic() || name.matches("(__)?GENMASK(_U\\w+)?|FIELD_LOC")) {
+        if (macro == null || macro.isDynamic() || name.matches("(__|RTE_)?GENMASK(_U\\w+|32|64)?|FIELD_LOC")) {
             return 0;
         }
         Long known = expansionSizes.putIfAbsent(name, 0L);
@@ -77,10 +85,16 @@ final class Macros {
             return known;
         }
         needed.put(name, macro);
+        if (!conditions.doubt(name).isEmpty()) {
+            doubts.put(name, conditions.doubt(name));
+        }
         String body = new String(macro.getExpansion());
         long size = isSelfContained(body) ? body.length() : MAX_EXPANSION_CHARS + 1;
         for (Matcher used = NAME.matcher(body); used.find() && size <= MAX_EXPANSION_CHARS; ) {
             size += expansionSize(used.group());
+            if (doubts.containsKey(used.group())) {
+                doubts.putIfAbsent(name, doubts.get(used.group()));
+            }
         }
         if (body.contains("##")) {
             // Pasting can make any macro's name.

@@ -43,7 +43,8 @@ final class Scanner extends CPreprocessor {
             Set.of(IToken.t_struct, IToken.t_union, IToken.t_enum, IToken.t_typedef);
 
     private static final int MAX_STRAYS_IN_A_ROW = 1000;
-    private static final int GCC_VERSION = 120_200;
+    /** 12.2, as CDT counts. */
+    private static final int GCC_VERSION = (12 << 16) + 2;
 
     private final Attributes attributes = new Attributes();
     private final NavigableSet<Integer> openBraces = new TreeSet<>();
@@ -168,7 +169,8 @@ final class Scanner extends CPreprocessor {
     private boolean takeOut(IToken next, List<Attributes.Attribute> found) {
         boolean attribute = next.getType() == IGCCToken.t__attribute__;
         if (!attribute && !TAKEN_OUT.contains(next.getImage())) {
-            return next.getType() == IToken.tIDENTIFIER && isBeforeDeclaration() && takeOutStray(next);
+            return next.getType() == IToken.tIDENTIFIER
+                    && (isBeforeDeclaration() ? takeOutStray(next) : takeOutBeforeName(next, found));
         }
         int end = tokens.afterCall(0);
         List<String> arguments = tokens.images(2, end - 1);
@@ -179,6 +181,23 @@ final class Scanner extends CPreprocessor {
         } else {
             found.add(new Attributes.Attribute(next.getImage(), String.join(" ", arguments)));
         }
+        tokens.skip(end);
+        return true;
+    }
+
+    /** A macro before a struct's tag, or between its closing brace and a name. */
+    private boolean takeOutBeforeName(IToken macro, List<Attributes.Attribute> found) {
+        boolean opening = Attributes.TAG_KEYWORDS.contains(previousType);
+        if (!(opening || (previousType == IToken.tRBRACE && !inFunction))
+                || !Identifiers.isSpelledAsMacro(macro.getImage())) {
+            return false;
+        }
+        int end = tokens.afterCall(0);
+        if (tokens.type(end) != IToken.tIDENTIFIER
+                || tokens.type(end + 1) != (opening ? IToken.tLBRACE : IToken.tSEMI)) {
+            return false;
+        }
+        found.add(new Attributes.Attribute(Attributes.UNKNOWN_MACRO, macro.getImage()));
         tokens.skip(end);
         return true;
     }
@@ -203,7 +222,12 @@ final class Scanner extends CPreprocessor {
         boolean packing = previousType != IToken.t_typedef
                 && Identifiers.speaksOfPacking(name.getImage())
                 && (Identifiers.isSpelledAsMacro(name.getImage()) || (end > 1 && tokens.type(end) == IToken.tSEMI));
-        if (!beforeKeyword && !alone && !packing) {
+        String arguments = String.join(" ", tokens.images(1, end));
+        boolean statement = previousType != IToken.t_typedef && tokens.type(end) == IToken.tSEMI;
+        boolean telling = statement
+                && (end == 3 || StrayMacro.isPackLimit(arguments) || arguments.contains("{"))
+                && Identifiers.isSpelledAsMacro(name.getImage());
+        if (!beforeKeyword && !alone && !packing && !telling) {
             return false;
         }
         boolean defines = previousType == IToken.t_typedef
@@ -212,7 +236,7 @@ final class Scanner extends CPreprocessor {
         IToken after = tokens.peek(last);
         strays.add(new StrayMacro(
                 name.getImage(),
-                String.join("", tokens.images(1, end)),
+                arguments,
                 name.getOffset(),
                 after == null ? Integer.MAX_VALUE : after.getOffset(),
                 beforeKeyword && defines));

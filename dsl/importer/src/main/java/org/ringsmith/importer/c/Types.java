@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.cdt.core.dom.ast.IASTArrayDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTArrayModifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
@@ -79,6 +81,15 @@ final class Types {
 
     void doubtEnumerator(String name, String reason) {
         doubtfulEnumerators.put(name, reason);
+    }
+
+    Set<String> enumeratorNames() {
+        return Stream.concat(enumerators.keySet().stream(), doubtfulEnumerators.keySet().stream())
+                .collect(Collectors.toSet());
+    }
+
+    boolean declares(String name) {
+        return typedefs.containsKey(name) || enumerators.containsKey(name) || structs.containsKey(name);
     }
 
     Value enumerator(String name) throws NotConstantException {
@@ -170,6 +181,9 @@ final class Types {
             if (attribute.name().equals("mode") && size != null && type.plain() instanceof Scalar scalar) {
                 return Scalar.of(size, scalar.kind());
             }
+            if (attribute.name().equals(Attributes.UNKNOWN_MACRO)) {
+                return new Unknown(UnknownMacros.mayChange(attribute.argument()));
+            }
             if (Identifiers.isSpelledAsMacro(attribute.name())
                     && !attribute.name().matches("_Alignas|__declspec")) {
                 return new Unknown("the attribute " + attribute.name() + " may be a macro; define that with -I or -D");
@@ -193,6 +207,17 @@ final class Types {
             }
         }
         return new StructLayout.Placement(packed, alignment);
+    }
+
+    /** Of several alignments, a member takes the greatest. For a type, gcc takes the last and clang the greatest. */
+    StructLayout.Placement placementOfType(List<Attribute> attributes) throws NotConstantException {
+        StructLayout.Placement placement = placement(attributes);
+        for (Attribute attribute : attributes) {
+            if (attribute.name().equals("aligned") && alignment(attribute) != placement.alignment()) {
+                throw new NotConstantException("it is given two, and compilers differ on which counts");
+            }
+        }
+        return placement;
     }
 
     private int alignment(Attribute attribute) throws NotConstantException {

@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.eclipse.cdt.core.dom.ast.IASTArrayDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTCompositeTypeSpecifier;
@@ -13,9 +15,11 @@ import org.eclipse.cdt.core.dom.ast.IASTDeclSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTDeclarator;
 import org.eclipse.cdt.core.dom.ast.IASTEnumerationSpecifier;
 import org.eclipse.cdt.core.dom.ast.IASTFieldDeclarator;
+import org.eclipse.cdt.core.dom.ast.IASTNode;
 import org.eclipse.cdt.core.dom.ast.IASTPreprocessorIncludeStatement;
 import org.eclipse.cdt.core.dom.ast.IASTSimpleDeclaration;
 import org.eclipse.cdt.core.dom.ast.IASTTranslationUnit;
+import org.ringsmith.importer.source.Comments;
 import org.ringsmith.importer.source.Identifiers;
 import org.ringsmith.importer.source.Place;
 
@@ -24,9 +28,9 @@ import org.ringsmith.importer.source.Place;
  * the parser refuses it. These are the others, which pass for a tag or a name, or stand outside the declaration.
  */
 final class UnknownMacros {
-    private static final Pattern OPENS = Pattern.compile("(?i)begin|start|push|psh|pragma|pack_?(on|\\d)|_on$");
-    private static final Pattern CLOSES =
-            Pattern.compile("(?i)(?<![a-z])end|end(?![a-z])|pop|stop|off|restore|reset|default|\\(\\)");
+    private static final Pattern NAME = Pattern.compile("\\b[A-Za-z_]\\w*");
+    private static final Pattern UNSUPPORTED = Pattern.compile("\\[\\[|\\b(_Atomic|_BitInt)\\b");
+    private static final int MOST_NAMED = 3;
     private static final Pattern LINKAGE = Pattern.compile("(?i)decls|extern_?c|c_?plus_?plus|cpp|namespace");
 
     private final Scanner scanner;
@@ -34,56 +38,73 @@ final class UnknownMacros {
     private final Set<String> defined;
     private final NavigableMap<Integer, String> prefixes = new TreeMap<>();
 
-    /** From each offset on, why a {@code #pragma pack} may be in force unseen; empty if none may. */
-    private final NavigableMap<Integer, String> regions = new TreeMap<>(Map.of(Integer.MIN_VALUE, ""));
+    private final PackRegions regions = new PackRegions();
+    private final Types types;
 
-    UnknownMacros(IASTTranslationUnit unit, Scanner scanner, Conditions conditions) {
+    UnknownMacros(IASTTranslationUnit unit, Scanner scanner, Conditions conditions, Types types) {
+        this.types = types;
         this.scanner = scanner;
         this.conditions = conditions;
         this.defined = scanner.getMacroDefinitions().keySet();
+        Map<Integer, Runnable> inOrder = new TreeMap<>();
         for (IASTPreprocessorIncludeStatement include : unit.getIncludeDirectives()) {
-            String name = include.getName().toString().replaceAll(".*/|\\.h$", "");
-            if (include.isActive() && !include.isResolved() && Identifiers.speaksOfPacking(name)) {
-                if (CLOSES.matcher(name).find()) {
-                    regions.put(Attributes.start(include), "");
-                } else if (OPENS.matcher(name).find()) {
-                    regions.put(
-                            Attributes.start(include), include.getName() + " was not found, and may pack it; use -I");
-                }
+            int offset = Attributes.start(include);
+            if (include.isActive() && !include.isResolved()) {
+                inOrder.put(offset, () -> regions.missing(include.getName().toString(), offset));
             }
         }
         scanner.strays().stream()
                 .filter(stray -> !LINKAGE.matcher(stray.name()).find())
-                .forEach(this::read);
+                .forEach(stray -> inOrder.put(stray.offset(), () -> read(stray)));
+        inOrder.values().forEach(Runnable::run);
     }
 
     private void read(StrayMacro stray) {
         Place place = scanner.place(stray.offset());
         String doubt = mayChange("%s at %s:%d".formatted(stray.name(), place.fileName(), place.line()));
-        // One that wraps a declaration or names an alignment is no pragma.
-        boolean packing = Identifiers.speaksOfPacking(stray.name())
-                && !stray.arguments().contains(";")
-                && !stray.name().matches("(?i)(?!.*(pack|pragma)).*align.*");
-        boolean bare = stray.arguments().isEmpty();
-        String text = stray.name() + (packing ? stray.arguments() : "");
-        if (CLOSES.matcher(text).find() && !region(stray.offset()).isEmpty()) {
-            regions.put(stray.offset(), "");
-            return;
-        }
         boolean ownLine =
                 !stray.beforeDefinition() || scanner.place(stray.nextOffset()).line() > place.line();
-        boolean opens = (packing || bare) && OPENS.matcher(text).find();
-        if (opens || (ownLine && (packing || (bare && stray.beforeDefinition())))) {
-            regions.put(stray.offset(), doubt);
-        }
-        if (stray.beforeDefinition()) {
+        if (regions.stray(stray, ownLine, doubt) && stray.beforeDefinition()) {
             prefixes.put(stray.nextOffset(), doubt);
         }
     }
 
+    /** What to say of a declaration that the parser refused, after its subject. */
+    String whyUnreadable(IASTNode declaration) {
+        IASTNode holder = declaration.getParent();
+        // Of a member, the parser may have taken the start for a declaration of its own.
+        String raw = holder instanceof IASTCompositeTypeSpecifier
+                ? holder.getRawSignature()
+                                .lines()
+                                .skip(Math.max(
+                                        0,
+                                        Comments.place(declaration).line()
+                                                - Comments.place(holder).line()))
+                                .findFirst()
+                                .orElse("")
+                        + "\n" + declaration.getRawSignature()
+                : declaration.getRawSignature();
+        String text = raw.replaceAll("(?s)/\\*.*?\\*/|//[^\\n]*", " ");
+        Matcher unsupported = UNSUPPORTED.matcher(text);
+        if (unsupported.find()) {
+            return "has " + unsupported.group().replace("[[", "an attribute in [[ ]]") + ", which is not supported";
+        }
+        String names = NAME.matcher(text)
+                .results()
+                .map(name -> name.group())
+                .filter(name -> Identifiers.isSpelledAsMacro(name) && !isDefined(name) && !types.declares(name))
+                .filter(name ->
+                        !name.matches("__(attribute|asm|inline|typeof|signed|restrict|int128)(__)?|_[A-Z][a-z]\\w*"))
+                .distinct()
+                .limit(MOST_NAMED)
+                .collect(Collectors.joining(" or "));
+        return "is not valid C; if " + (names.isEmpty() ? "it uses" : names + " is")
+                + " a macro, define that with --include, -I or -D";
+    }
+
     /** Why a struct that ends here may be packed by what stands far before it, or empty. */
     String region(int offset) {
-        return regions.headMap(offset, true).lastEntry().getValue();
+        return regions.doubt(offset);
     }
 
     /** Why the type that this defines may be packed or aligned, or empty. */
@@ -159,7 +180,7 @@ final class UnknownMacros {
         return defined.contains(name);
     }
 
-    private static String mayChange(String subject) {
+    static String mayChange(String subject) {
         return subject + " may be a macro that changes its layout; define that with --include, -I or -D";
     }
 }

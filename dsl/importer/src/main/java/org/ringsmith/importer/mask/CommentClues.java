@@ -1,6 +1,7 @@
 package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -83,11 +84,15 @@ final class CommentClues {
         List<String> words = Stream.of(Identifiers.lower(heading).split("\\W+"))
                 .filter(word -> !word.isEmpty() && !FILLERS.contains(word))
                 .toList();
-        if (words.size() < 2 || words.size() > LONGEST_HEADING) {
+        boolean numbered = words.size() == 1 && words.getFirst().matches(".*\\d");
+        if ((words.size() < 2 && !numbered) || words.size() > LONGEST_HEADING) {
             return;
         }
         List<Holder> named = new ArrayList<>();
-        for (String struct : names.structs()) {
+        // A lone `dw1` leaves it to the masks' names to say the struct.
+        Collection<String> structs =
+                numbered ? names.namedByStart(Identifiers.parts(masks.getFirst().stem())) : names.structs();
+        for (String struct : structs) {
             for (Holder holder : names.holders(struct)) {
                 if (!holder.isElement()
                         && !holder.isReserved()

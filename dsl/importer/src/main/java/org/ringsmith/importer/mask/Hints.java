@@ -1,6 +1,7 @@
 package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ringsmith.importer.c.Struct;
+import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.source.Identifiers;
 import org.ringsmith.importer.source.Place;
 import org.ringsmith.importer.source.Remark;
@@ -30,15 +31,16 @@ public final class Hints {
     private final Map<Mask, List<Clue>> clues;
 
     /** The masks are in the header's order, and count within words. */
-    public Hints(List<Struct> structs, List<Holder> holders, List<Mask> all, List<Mask> untied) {
+    public Hints(Header header, List<Holder> holders, List<Mask> all, List<Mask> untied) {
         this.all = all;
         this.untied = untied;
         this.names = new StructNames(holders);
         List<Run> runs = Run.of(untied);
         Set<Mask> open = new HashSet<>(untied);
         this.clues = Stream.of(
-                        PlaceClues.find(structs, holders, all),
+                        PlaceClues.find(header, holders, all),
                         CommentClues.find(names, runs),
+                        NameClues.ofElements(names, untied),
                         NameClues.find(names, runs))
                 .flatMap(List::stream)
                 .filter(clue -> open.contains(clue.mask()))
@@ -143,7 +145,7 @@ public final class Hints {
                         + (more > 0 ? " and " + more + " more" : "");
     }
 
-    /** Those with a clue, then those of the structs that are named most alike or stand near; else all, if few. */
+    /** Those with a clue, then those of the struct that is named, else of those named most alike or near; else all, if few. */
     private List<String> possibleWords(List<Mask> masks, List<String> prefix, boolean orAll) {
         int best = names.structs().stream()
                 .mapToInt(struct -> names.likeness(struct, prefix))
@@ -152,10 +154,18 @@ public final class Hints {
         Stream<Holder> clued = masks.stream()
                 .flatMap(mask -> clues.getOrDefault(mask, List.of()).stream())
                 .flatMap(clue -> clue.holders().stream());
+        List<String> named =
+                names.namedByStart(Identifiers.parts(masks.getFirst().stem()));
         Stream<Holder> alike = holders(struct -> best > 0 && names.likeness(struct, prefix) == best);
-        Stream<Holder> near =
-                holders(struct -> names.holders(struct).stream().anyMatch(holder -> isNear(holder, masks)));
-        List<String> related = fitting(Stream.of(clued, alike, near).flatMap(holders -> holders), masks);
+        Stream<Holder> near = names.structs().stream()
+                .filter(struct -> distance(struct, masks) <= NEAR_LINES)
+                .sorted(Comparator.comparingInt(struct -> distance(struct, masks)))
+                .flatMap(struct -> names.holders(struct).stream());
+        boolean certain = !fitting(holders(named::contains), masks).isEmpty()
+                && names.named(prefix).equals(named);
+        Stream<Holder> others = certain ? Stream.empty() : Stream.concat(alike, near);
+        List<String> related =
+                fitting(Stream.of(clued, holders(named::contains), others).flatMap(holders -> holders), masks);
         if (!related.isEmpty() || !orAll) {
             return related;
         }
@@ -163,12 +173,16 @@ public final class Hints {
         return any.size() <= MOST_WORDS_LISTED ? any : List.of();
     }
 
-    private static boolean isNear(Holder holder, List<Mask> masks) {
+    /** In lines, from the masks to the struct's nearest word. */
+    private int distance(String struct, List<Mask> masks) {
         Place first = masks.getFirst().place();
-        int line = holder.place().line();
-        return holder.place().file().equals(first.file())
-                && line >= first.line() - NEAR_LINES
-                && line <= masks.getLast().place().line() + NEAR_LINES;
+        int last = masks.getLast().place().line();
+        return names.holders(struct).stream()
+                .map(Holder::place)
+                .filter(place -> place.file().equals(first.file()))
+                .mapToInt(place -> Math.max(first.line() - place.line(), place.line() - last))
+                .min()
+                .orElse(Integer.MAX_VALUE);
     }
 
     private Stream<Holder> holders(Predicate<String> structs) {

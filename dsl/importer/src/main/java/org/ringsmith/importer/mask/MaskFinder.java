@@ -3,8 +3,10 @@ package org.ringsmith.importer.mask;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
@@ -18,11 +20,24 @@ import org.ringsmith.importer.source.Remark;
 
 /** Recognizes the masks among a header's macros and enum members. */
 public final class MaskFinder {
-    private static final List<String> MASK =
-            List.of("%s_MASK", "%s_MSK", "%s_BMSK", "%s_BITMASK", "%s_M", "M_%s", "MASK_%s");
+    private static final List<String> MASK = List.of(
+            "%s_MASK",
+            "%s_MSK",
+            "%s_BMSK",
+            "%s_BITMASK",
+            "%s_M",
+            "%s_BM",
+            "M_%s",
+            "MASK_%s",
+            "%s_BIT_MASK",
+            "%s_BITS_MASK",
+            "%s_FIELD_MASK",
+            "%s_VAL_MASK",
+            "%s_VALUE_MASK");
 
     /** The plainest come first, since an offset beside a shift counts bytes. */
     private static final List<String> SHIFT = List.of(
+            "%s__SHIFT",
             "%s_SHIFT",
             "%s_SHFT",
             "%s_SFT",
@@ -43,6 +58,7 @@ public final class MaskFinder {
             "%s_POS",
             "%s_POSN",
             "%s_POSITION",
+            "%s_BP",
             "%s_BITPOS",
             "%s_BIT_POS",
             "%s_BIT_OFFSET",
@@ -55,10 +71,19 @@ public final class MaskFinder {
     /** These are shifts only beside a mask, and only if the field has no named values that they could be among. */
     private static final List<String> SHIFT_OR_VALUE = List.of("%s_OFF", "%s_START", "%s_BIT");
 
+    /** Beside a mask at bit 0 these may be its shift, or something else. */
+    private static final List<String> PERHAPS_SHIFT =
+            List.of("%s", "%s_", "%s_LO", "%s_LOW", "%s_LO_BIT", "%s_LOW_BIT", "%s_LOC");
+
     private static final List<String> FLAG = List.of("%s_F", "F_%s");
-    private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS");
+    private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS", "%s_NBITS", "%s_NUM_BITS", "%s_BIT_WIDTH");
+    /** These are widths only beside a plain shift, and only if that is not their logarithm. */
+    private static final List<String> WIDTH_OR_SIZE = List.of("%s_LEN", "%s_LENGTH", "%s_SIZE");
 
     private final NavigableMap<String, Constant> byName = new TreeMap<>();
+    /** The names that have no value here, by their lower case. */
+    private final Map<String, String> unread = new HashMap<>();
+
     private final Set<String> used = new HashSet<>();
     private final List<Mask> masks = new ArrayList<>();
     private final List<Remark> notes;
@@ -73,6 +98,10 @@ public final class MaskFinder {
                         header.enums().stream().flatMap(e -> e.members().stream()), header.macros().stream())
                 .toList();
         MaskFinder finder = new MaskFinder(notes);
+        header.spellings().keySet().stream()
+                .sorted()
+                .forEach(name -> finder.unread.putIfAbsent(Identifiers.lower(name), name));
+        constants.forEach(constant -> finder.unread.remove(Identifiers.lower(constant.name())));
         constants.forEach(finder::fromLocation);
         constants.forEach(constant -> finder.byName.putIfAbsent(Identifiers.lower(constant.name()), constant));
         constants.forEach(finder::fromMask);
@@ -97,7 +126,12 @@ public final class MaskFinder {
     }
 
     private void fromMask(Constant mask) {
-        String stem = stem(mask.name(), MASK);
+        String stem = MASK.stream()
+                .map(form -> stem(mask.name(), List.of(form)))
+                .filter(candidate -> !candidate.isEmpty()
+                        && (shift(candidate) != null || !unreadShift(candidate).isEmpty()))
+                .findFirst()
+                .orElse(stem(mask.name(), MASK));
         if (stem.isEmpty() || used.contains(mask.name())) {
             return;
         }
@@ -114,8 +148,11 @@ public final class MaskFinder {
             used.add(shift.name());
         }
         int by = shift == null ? 0 : bitNumber(shift);
+        String unplaced = range != null && range.low() == 0 ? whyUnplaced(mask, stem, shift) : "";
         if (range == null) {
             note(mask, "%s (%s) is not one run of bits".formatted(mask.name(), hex(mask)));
+        } else if (!unplaced.isEmpty()) {
+            note(mask, unplaced);
         } else if (shift == null) {
             add(stem, range, false, List.of(mask));
         } else if (by >= 0 && (range.low() == by || range.high() < range.low())) {
@@ -132,6 +169,45 @@ public final class MaskFinder {
                                     shift.name(),
                                     shift.value().number()));
         }
+    }
+
+    /** Why it is not clear where a mask that starts at bit 0 lies, or empty. */
+    private String whyUnplaced(Constant mask, String stem, @Nullable Constant shift) {
+        String unknown = unreadShift(stem);
+        if (!unknown.isEmpty() && (shift == null || isOffset(shift.name()))) {
+            return "the shift of %s is unknown, as %s was not read".formatted(mask.name(), unknown);
+        }
+        if (shift != null) {
+            boolean likeBytes = isSpelledAsMask(mask.value()) || shift.value().spelling() == Value.Spelling.HEX;
+            return isOffset(shift.name()) && likeBytes && bitNumber(shift) > 0
+                    ? "%s may count bits or bytes, so the place of %s is unknown".formatted(shift.name(), mask.name())
+                    : "";
+        }
+        Constant computed = partner(stem, List.of("%s_SHIFT", "%s_SHFT", "%s_SFT"));
+        Constant other = computed != null && computed.value().range() == null ? computed : partner(stem, PERHAPS_SHIFT);
+        boolean possible = other != null
+                && bitNumber(other) > 0
+                && bitNumber(other) < Long.SIZE
+                && (other.equals(computed) || !isSpelledAsMask(other.value()))
+                && !other.value().number().equals(mask.value().number());
+        if (other == null || !possible) {
+            return "";
+        }
+        used.add(other.name());
+        return "%s may or may not be the shift of %s".formatted(other.name(), mask.name());
+    }
+
+    private static boolean isOffset(String name) {
+        return name.matches("(?i).*(?<!_BIT)_(OFFSET|OFFS|OFST|OFS|OFF)");
+    }
+
+    /** The name of a shift that was left out or lies in another file, or empty. */
+    private String unreadShift(String stem) {
+        return Stream.concat(SHIFT.stream(), SHIFT_OR_VALUE.stream())
+                .map(form -> unread.getOrDefault(Identifiers.lower(form.replace("%s", stem)), ""))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("");
     }
 
     private @Nullable Constant shift(String stem) {
@@ -173,7 +249,7 @@ public final class MaskFinder {
         if (stem.isEmpty() || low < 0 || !shift.equals(shift(stem)) || isPaired(stem)) {
             return;
         }
-        Constant width = partner(stem, WIDTH);
+        Constant width = widthOf(shift, stem);
         Constant top = partner(stem, List.of("%s_MSB"));
         Constant placed = partner(stem, FLAG) != null ? partner(stem, FLAG) : partner(stem, List.of("%s"));
         Value.Range range = placed == null ? null : range(placed.value());
@@ -189,6 +265,16 @@ public final class MaskFinder {
         } else if (namesShift(shift.name()) && !isSpelledAsMask(shift.value())) {
             note(shift, shift.name() + " has no mask, so its width is unknown");
         }
+    }
+
+    private @Nullable Constant widthOf(Constant shift, String stem) {
+        Constant size = namesShift(shift.name()) ? partner(stem, WIDTH_OR_SIZE) : null;
+        int low = bitNumber(shift);
+        boolean inBits = size != null
+                && bitNumber(size) != 1L << low
+                && low + bitNumber(size) <= Long.SIZE
+                && !isSpelledAsMask(size.value());
+        return partner(stem, WIDTH) == null && inBits ? size : partner(stem, WIDTH);
     }
 
     private void fromSpelling(Constant constant) {
@@ -210,7 +296,7 @@ public final class MaskFinder {
             all.add(sameBit);
         }
         all.forEach(source -> used.add(source.name()));
-        masks.add(new Mask(stem, range.high(), range.low(), range.owner(), all, flag));
+        masks.add(new Mask(stem.replaceFirst("(?<=[^_])_+$", ""), range.high(), range.low(), range.owner(), all, flag));
     }
 
     private static Value.@Nullable Range range(Value value) {

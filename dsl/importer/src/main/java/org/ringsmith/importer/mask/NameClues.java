@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ringsmith.importer.source.Identifiers;
 
@@ -33,6 +34,31 @@ final class NameClues {
             }
         }
         return found.clues;
+    }
+
+    /** {@code ACME_CQE_DW1_} is for {@code dw[1]} of {@code acme_cqe}, if {@code ACME_CQE_DW0_} shows that they count from 0. */
+    static List<Clue> ofElements(StructNames names, List<Mask> masks) {
+        List<Clue> clues = new ArrayList<>();
+        for (String struct : names.structs()) {
+            String counted = "";
+            for (Holder holder : names.holders(struct)) {
+                if (!holder.isElement()) {
+                    continue;
+                }
+                String[] element = holder.member().split("[\\[\\]]", -1);
+                String start = String.join("_", names.parts(struct)) + "_" + element[0];
+                Pattern name = Pattern.compile("(?i)" + Pattern.quote(start) + "_?" + element[1] + "_.+");
+                List<Mask> own = masks.stream()
+                        .filter(mask -> name.matcher(mask.stem()).matches())
+                        .toList();
+                counted = element[1].equals("0") && !own.isEmpty() ? start : counted;
+                if (counted.equals(start)) {
+                    own.forEach(mask -> clues.add(
+                            new Clue(mask, List.of(holder), "the names say the struct, the array and the index")));
+                }
+            }
+        }
+        return clues;
     }
 
     /** {@code ACME_SQE_HDR_} is for {@code hdr} of each {@code acme_..._sqe}, if that lies at the same place in all. */

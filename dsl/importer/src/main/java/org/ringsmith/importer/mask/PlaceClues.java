@@ -1,23 +1,19 @@
 package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.source.Identifiers;
 import org.ringsmith.importer.source.Place;
 
 /** Clues from macros that stand within a struct, under the member that they are for. */
 final class PlaceClues {
-    /** The masks between two members; {@code above} and {@code below} are null at the struct's ends. */
-    private record Gap(Struct struct, Struct.@Nullable Member above, Struct.@Nullable Member below) {}
-
     private static final int MAJORITY = 8;
     private static final int SHORTEST_TELLING_NAME = 3;
 
@@ -29,14 +25,12 @@ final class PlaceClues {
     }
 
     /** {@code masks} are all of the header's, since those that are tied show its style too. */
-    static List<Clue> find(List<Struct> structs, List<Holder> holders, List<Mask> masks) {
+    static List<Clue> find(Header header, List<Holder> holders, List<Mask> masks) {
         PlaceClues places = new PlaceClues(holders);
         for (Mask mask : masks) {
-            structs.stream()
-                    .filter(struct -> encloses(struct, mask))
-                    .max(Comparator.comparingInt(struct -> struct.place().line()))
-                    .ifPresent(struct -> places.gaps
-                            .computeIfAbsent(gap(struct, mask), gap -> new ArrayList<>())
+            Gap.of(header.structs(), mask)
+                    .ifPresent(gap -> places.gaps
+                            .computeIfAbsent(gap, key -> new ArrayList<>())
                             .add(mask));
         }
         // Some headers put masks above their member, so a gap that shows no side goes by the header's habit.
@@ -66,28 +60,26 @@ final class PlaceClues {
                 }
             }
         });
+        places.gaps.forEach((gap, within) -> within.forEach(mask -> places.byWordMacro(header, gap, mask, clues)));
         return clues;
     }
 
-    private static boolean encloses(Struct struct, Mask mask) {
-        int line = mask.place().line();
-        return struct.place().file().equals(mask.place().file())
-                && struct.place().line() < line
-                && line < struct.lastLine();
-    }
-
-    private static Gap gap(Struct struct, Mask mask) {
-        Struct.Member above = null;
-        for (Struct.Member member : struct.members()) {
-            if (member.place().line() > mask.place().line()) {
-                return new Gap(struct, above, member);
-            }
-            if (member.type().plain() instanceof Struct inner && encloses(inner, mask)) {
-                return gap(inner, mask);
-            }
-            above = member;
+    /** A macro {@code X_WORD} names the member, and outweighs the place. */
+    private void byWordMacro(Header header, Gap gap, Mask mask, List<Clue> clues) {
+        String word = header.spellings()
+                .getOrDefault(mask.stem() + "_WORD", header.spellings().get(mask.stem() + "_word"));
+        if (word == null) {
+            return;
         }
-        return new Gap(struct, above, null);
+        clues.removeIf(clue -> clue.mask().equals(mask));
+        List<Holder> named = gap.struct().members().stream()
+                .flatMap(member -> holders.getOrDefault(member.place(), List.of()).stream())
+                .filter(holder -> ("." + holder.path()).endsWith("." + word))
+                .distinct()
+                .toList();
+        if (named.size() == 1) {
+            clues.add(new Clue(mask, named, "their _WORD macros name that member"));
+        }
     }
 
     /** Whether the masks seem to be for the member before them. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.cdt.core.index.IIndexFileLocation;
 import org.eclipse.cdt.core.parser.FileContent;
 import org.eclipse.cdt.internal.core.parser.IMacroDictionary;
@@ -40,7 +41,15 @@ public final class Includes extends InternalFileContentProvider {
     private String prelude() {
         return resource("prelude.h")
                 + resource("masks.h")
+                + attributes()
                 + undefined.stream().map(name -> "#undef " + name + "\n").collect(Collectors.joining());
+    }
+
+    /** What {@code __has_attribute} expands to for those that gcc has. */
+    private static String attributes() {
+        return Stream.of(resource("attributes.txt").strip().split("\\s+"))
+                .map(name -> "#define __ringsmith_has_%s 1\n#define __ringsmith_has___%1$s__ 1\n".formatted(name))
+                .collect(Collectors.joining());
     }
 
     public static String read(Path file) throws IOException {

@@ -10,6 +10,8 @@
 #define GENMASK_U64(high, low) __ringsmith_mask(high, low)
 #define __GENMASK(high, low) __ringsmith_mask(high, low)
 #define __GENMASK_ULL(high, low) __ringsmith_mask(high, low)
+#define RTE_GENMASK32(high, low) __ringsmith_mask(high, low)
+#define RTE_GENMASK64(high, low) __ringsmith_mask(high, low)
 #define FIELD_LOC(...) __VA_ARGS__
 
 /* Makes one expression of a macro that expands to `value`, `high, low` or `type, high, low`. */
