@@ -46,7 +46,7 @@ class LoopbackThreadsTest extends TwoQps {
         for (int polled = 0; polled < requests; ) {
             // With both queues full, the poster takes each slot as soon as a poll frees it.
             while (ended.get() < Math.min(polled + depth, requests) && !poster.isDone()) {
-                Thread.yield();
+                Thread.sleep(1);
             }
             polled += cq.poll(completions);
             assertThat(device.hasOverrun(cq)).isFalse();
