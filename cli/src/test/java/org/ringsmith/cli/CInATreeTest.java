@@ -7,11 +7,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.ringsmith.dsl.Descriptions;
+import org.ringsmith.dsl.model.Enumeration;
+import org.ringsmith.dsl.model.Field;
 
 /** Generated C, as its manual and its options put it into a project. */
 class CInATreeTest {
@@ -97,6 +101,24 @@ class CInATreeTest {
                 .allSatisfy(file -> assertThat(file)
                         .content()
                         .startsWith("/* SPDX-License-Identifier: GPL-2.0 OR Linux-OpenIB */\n"));
+    }
+
+    @Test
+    void mlx5NamesEveryOpcodeOfTheSystemsHeader() throws Exception {
+        withVerbs();
+        Enumeration named = Descriptions.bundled("mlx5").devices().getFirst().layouts().stream()
+                .flatMap(layout -> layout.fields().stream())
+                .map(Field::type)
+                .filter(type -> type != null && type.name().equals("Opcode"))
+                .findFirst()
+                .orElseThrow();
+
+        assertThat(Pattern.compile("\\bMLX5_OPCODE_\\w+\\s*= (0x\\w+)")
+                        .matcher(Files.readString(Path.of("/usr/include/infiniband/mlx5dv.h")))
+                        .results()
+                        .map(opcode -> Long.decode(opcode.group(1))))
+                .hasSizeGreaterThan(15)
+                .allMatch(code -> named.member(code).isPresent());
     }
 
     @Test

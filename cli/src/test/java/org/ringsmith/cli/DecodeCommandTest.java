@@ -93,4 +93,25 @@ class DecodeCommandTest {
                 .doesNotContain("efa");
         assertThat(Cli.run("decode", "--hex", "nothing here").status()).isEqualTo(2);
     }
+
+    @Test
+    void aStrayWordPicksNoDevice() {
+        String error = "00".repeat(52) + "00008914100009e8000045d2";
+        assertThat(Cli.run("decode", "--hex", "nvme nvme0: dump error cqe\n" + error)
+                        .out())
+                .startsWith("Decoding as mlx5, the bundled");
+        assertThat(Cli.run("decode", "--hex", "qpn 0xefa\n" + "00".repeat(56) + " 08000efa 002a7700")
+                        .out())
+                .doesNotContain("which the log names");
+        assertThat(Cli.run(
+                                "decode",
+                                "--hex",
+                                "nvme0: SEND for CQE 0xffff8817 failed with status local protection error (4)")
+                        .out())
+                .startsWith("Several devices fit")
+                .contains("loc_prot_err");
+        assertThat(Cli.run("decode", "--hex", "mlx5: got completion with error:\n" + error.substring(32))
+                        .err())
+                .contains("has 48 bytes");
+    }
 }

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.ringsmith.dsl.decode.DecodeException;
 import org.ringsmith.dsl.decode.DecodeOptions;
 import org.ringsmith.dsl.decode.DumpDecoder;
+import org.ringsmith.dsl.decode.DumpInput;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -88,8 +89,10 @@ class RingsInToolsTest {
     }
 
     private static String decode(Device device, String layout, String hex) throws DecodeException {
-        return DumpDecoder.decodeBinary(
-                device, HexFormat.of().parseHex(hex.replace(" ", "")), DecodeOptions.forLayout(layout));
+        return DumpDecoder.decode(
+                device,
+                DumpInput.binary(HexFormat.of().parseHex(hex.replace(" ", ""))),
+                DecodeOptions.forLayout(layout));
     }
 
     @ParameterizedTest
@@ -109,7 +112,7 @@ class RingsInToolsTest {
             String layout = queue.entry().name();
             byte[] noise = new byte[32 * queue.entry().byteSize()];
             random.nextBytes(noise);
-            assertThat(DumpDecoder.decodeBinary(device, noise, new DecodeOptions(layout, null, 0, 0, true)))
+            assertThat(DumpDecoder.decode(device, DumpInput.binary(noise), new DecodeOptions(layout, null, 0, 0, true)))
                     .contains(layout + " at byte ");
         }
         assertThat(ENTRY.matcher(text).results().map(entry -> view(entry.end(), Map.of())))

@@ -60,7 +60,7 @@ public final class DecodedView extends TextView {
         Ui.whenAnswered(
                 "Decode Selection", RingsmithPlugin.server().request(remote -> remote.decode(params)), answer -> {
                     if (!text().isDisposed()) {
-                        setContentDescription((shown.layout() == null ? "Completions" : shown.layout()) + " of "
+                        setContentDescription((shown.layout() == null ? "Decoded as " : shown.layout() + " of ")
                                 + Objects.requireNonNullElse(shown.device(), "the bundled devices that fit"));
                         text().setText(answer.error() == null ? answer.text() : answer.error());
                     }

@@ -178,7 +178,7 @@ final class AuthoringChecks {
         eventually(() -> assertThat(editor.menu()).extracting(MenuItem::getText).contains("Decode Selection..."));
         User.run("org.ringsmith.eclipse.decode");
         User.choose("erdma");
-        awaitView(DECODED, "Completions of erdma", "invalid key");
+        awaitView(DECODED, "Decoded as erdma", "invalid key");
         act(() -> {
             StyledText report = Fixture.inView(DECODED, StyledText.class).get(0);
             assertThat(report.getText()).contains("line 2");

@@ -34,22 +34,38 @@ final class CodeLines {
     private static final String NUMBER = "[\\s:=(\"]*+(0x\\p{XDigit}{1,8}|\\d{1,10})(?![\\w.]\\w|\\w)";
     private static final String START = "(?i)(?<![\\p{L}_])";
     private static final String VENDOR_MEMBER = "vendor_err";
-    private static final int LONGEST_QUESTION = 32;
+
     private static final int LONGEST_LINE = 4096;
 
     private static final Pattern STATUS = Pattern.compile(
-            START + "(?:(?:wc_)?status(?:[\\s:=]+[a-z][a-z_ -]{0,60}\\()?|error|(?=\\(\\d+\\): ))" + NUMBER);
-    private static final Pattern OF_COMPLETION =
-            Pattern.compile("(?i)(?<![a-z])(cqe|(?<!_)cq|completions?|wc|wr_?id)(?![a-z])");
+            START + "(?<!exit |exited with |exit[_-])(?:wc_)?status(?: number| code|[\\s:=]+[a-z][a-z_ -]{0,60}\\()?"
+                    + NUMBER);
+    private static final Pattern ERROR = Pattern.compile(START + "error" + NUMBER);
+    private static final Pattern ERROR_OF_COMPLETION =
+            Pattern.compile(START + "(?:completion with|wc)[ _]error" + NUMBER);
+    private static final Pattern STATUS_BEFORE_ITS_TEXT =
+            Pattern.compile("(?i)\\bcq error\\b.{0,200}?\\((\\d{1,2})\\): ");
+
+    /** Only RDMA's messages have these words. */
+    private static final Pattern OF_COMPLETION = Pattern.compile(
+            "(?i)(?<![a-z])(cqe|wc|wr_?id|(work|send|recv|receive|got|dto|rdma) completion(?! (queue|channel|event)))(?![a-z])");
+
+    /** Jobs and commands have completions too. */
+    private static final Pattern PERHAPS_OF_COMPLETION =
+            Pattern.compile("(?i)(?<![a-z])completion:? (with|err|error|status)(?![a-z])");
 
     /**
      * What one line says.
      *
-     * @param status its name, or empty if the line can be read in several ways
+     * @param status its name, or empty if the line can be read in another way too
      * @param fits whether the device has such a code
      * @param own whether the line has the device's own code, and not just a status that any device gives
      */
-    record Explained(Line line, String status, String meaning, String remark, boolean fits, boolean own) {}
+    record Explained(Line line, String status, String meaning, String remark, boolean fits, boolean own) {
+        Explained hedged() {
+            return new Explained(line, "", "if that is a verbs status, " + meaning, remark, fits, own);
+        }
+    }
 
     private final Device device;
     private final Map<ErrorTable, Pattern> labels = new LinkedHashMap<>();
@@ -67,7 +83,9 @@ final class CodeLines {
                             .collect(Collectors.joining("[\\s_]+")))
                     .toList();
             if (!own.isEmpty()) {
-                labels.put(table, Pattern.compile(START + "(?:" + String.join("|", own) + ")" + NUMBER));
+                labels.put(
+                        table,
+                        Pattern.compile(START + "(?<!hw |ext |hardware )(?:" + String.join("|", own) + ")" + NUMBER));
                 names.addAll(own);
                 table.logNames()
                         .forEach(name -> cues.add(name.toLowerCase(Locale.ROOT).split("[\\s_]", -1)[0]));
@@ -89,7 +107,7 @@ final class CodeLines {
         CodeLines codes = new CodeLines(device);
         return lines.stream()
                 .filter(line -> line.text().length() <= LONGEST_LINE && codes.hasCue(line.text()))
-                .flatMap(line -> codes.explain(line).stream())
+                .flatMap(line -> codes.explain(line, lines.size() == 1).stream())
                 .toList();
     }
 
@@ -99,23 +117,67 @@ final class CodeLines {
     }
 
     /** The same words stand before other numbers too, so a line must show that it is about a completion. */
-    private Optional<Explained> explain(Line line) {
+    private Optional<Explained> explain(Line line, boolean alone) {
         Matcher vendorCode = vendor.matcher(line.text());
         String vendorErr = vendorCode.find() ? vendorCode.group(1) : null;
-        if (vendorErr == null
-                && line.text().length() > LONGEST_QUESTION
-                && !OF_COMPLETION.matcher(line.text()).find()) {
-            return Optional.empty();
-        }
         String rest = vendorCode.replaceAll(" ");
+        boolean certain = vendorErr != null || OF_COMPLETION.matcher(rest).find();
+        boolean perhaps = certain || PERHAPS_OF_COMPLETION.matcher(rest).find();
         for (Map.Entry<ErrorTable, Pattern> label : labels.entrySet()) {
-            Matcher code = label.getValue().matcher(rest);
-            if (code.find()) {
-                return Optional.of(ofCode(line, label.getKey(), code.group(1), vendorErr));
+            if (perhaps || (alone && label.getValue().matcher(rest).matches())) {
+                List<Explained> readings = numbers(label.getValue(), rest)
+                        .filter(digits -> fitsAField(label.getKey(), number(digits)))
+                        .map(digits -> ofCode(line, label.getKey(), digits, vendorErr))
+                        .toList();
+                if (!readings.isEmpty()) {
+                    return either(readings);
+                }
             }
         }
-        Matcher status = STATUS.matcher(rest);
-        return status.find() ? ofStatus(line, status.group(1), vendorErr) : ofVendorErr(line, vendorErr);
+        boolean asked = alone && STATUS.matcher(rest).matches();
+        List<Pattern> forms = perhaps || asked
+                ? List.of(STATUS, vendorErr == null ? ERROR_OF_COMPLETION : ERROR, STATUS_BEFORE_ITS_TEXT)
+                : List.of(STATUS_BEFORE_ITS_TEXT);
+        for (Pattern form : forms) {
+            if (form.matcher(rest).find()) {
+                return either(numbers(form, rest)
+                                .flatMap(digits -> ofStatus(line, digits, vendorErr).stream())
+                                .toList())
+                        .map(reading -> perhaps && !certain ? reading.hedged() : reading);
+            }
+        }
+        return ofVendorErr(line, vendorErr);
+    }
+
+    private static Stream<String> numbers(Pattern label, String text) {
+        return label.matcher(text).results().map(match -> match.group(1));
+    }
+
+    /** Firmware and events have codes of the same name, which may be wider. */
+    private boolean fitsAField(ErrorTable table, long code) {
+        return Long.SIZE - Long.numberOfLeadingZeros(code)
+                <= device.layouts().stream()
+                        .flatMap(layout -> layout.fields().stream())
+                        .filter(field -> table.codes().equals(field.type()))
+                        .mapToInt(Field::bits)
+                        .max()
+                        .orElse(Long.SIZE);
+    }
+
+    private static Optional<Explained> either(List<Explained> readings) {
+        List<String> meanings =
+                readings.stream().map(Explained::meaning).distinct().toList();
+        return readings.stream()
+                .findFirst()
+                .map(first -> meanings.size() == 1
+                        ? first
+                        : new Explained(
+                                first.line(),
+                                "",
+                                "ambiguous: " + String.join("; or ", meanings),
+                                first.remark(),
+                                first.fits(),
+                                first.own()));
     }
 
     private Explained ofCode(Line line, ErrorTable table, String digits, @Nullable String vendorErr) {

@@ -1,17 +1,17 @@
 package org.ringsmith.dsl.decode;
 
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.Descriptions;
-import org.ringsmith.dsl.decode.log.Line;
+import org.ringsmith.dsl.decode.Suitability.Grade;
 import org.ringsmith.dsl.model.device.Device;
 
 /** Decodes an input whose device is not given, with the bundled devices that it suits best. */
@@ -23,63 +23,78 @@ public final class DeviceSearch {
         }
     }
 
+    private static final String NAMED = "which the log names";
+
     private DeviceSearch() {}
 
-    /** Loading takes most of the time, so the devices that the log names go first, and the others only if none of those fits. */
+    /** Loading takes most of the time, so the devices that the log names go first, and the others only if none of those fits well. */
     public static String decode(DumpInput input, DecodeOptions options) throws DecodeException {
         List<String> all = Descriptions.bundledNames();
-        List<String> named =
-                all.stream().filter(mentioned(all, input)::contains).toList();
-        List<Trial> best = best(named, input, options);
-        if (!best.isEmpty()) {
-            return report(best, "which the log names");
+        List<String> named = mentioned(all, input);
+        List<Trial> ofNamed = best(named, input, options);
+        if (grade(ofNamed) == Grade.GOOD) {
+            return report(ofNamed, NAMED);
         }
-        best = best(all.stream().filter(name -> !named.contains(name)).toList(), input, options);
-        if (named.size() == 1
-                && (best.isEmpty() || best.getFirst().suitability().best() != Suitability.Grade.GOOD)) {
-            // Damaged rows fit no device well, and the one that is named says best what is wrong.
-            Device device = Descriptions.bundled(named.getFirst()).devices().getFirst();
-            return "Decoding as " + device.name() + ", which the log names, although it fits badly.\n\n"
-                    + DumpDecoder.decode(device, input, options);
+        List<Trial> others =
+                best(all.stream().filter(name -> !named.contains(name)).toList(), input, options);
+        if (!ofNamed.isEmpty() && grade(ofNamed).compareTo(grade(others)) >= 0) {
+            return report(ofNamed, NAMED);
         }
-        if (best.isEmpty()) {
-            throw new DecodeException("found no dump or error code that fits a bundled device; to see why, name one of "
-                    + String.join(", ", all) + ", or a description of your own");
+        boolean onlyCodes = !others.isEmpty() && others.getFirst().report().holdsOnlyCodes();
+        if (named.isEmpty() || grade(others) == Grade.GOOD || onlyCodes) {
+            if (others.isEmpty()) {
+                throw new DecodeException(
+                        "found no dump or error code that fits a bundled device; to see why, name one of "
+                                + String.join(", ", all) + ", or a description of your own");
+            }
+            return report(others, "the bundled device that fits best");
         }
-        return report(best, "the bundled device that fits best");
+        // Damaged rows fit no device well, and the one that is named says best what is wrong.
+        Device device = Descriptions.bundled(named.getFirst()).devices().getFirst();
+        Report report = Examination.of(device, input, options);
+        if (grade(others) == Grade.FAIR) {
+            return several(Stream.concat(
+                            others.stream(),
+                            Stream.of(new Trial(named.getFirst(), device, report, report.suitability())))
+                    .toList());
+        }
+        return "Decoding as " + device.name() + ", " + NAMED + ", although it fits badly.\n\n" + ReportText.of(report);
     }
 
-    private static Set<String> mentioned(List<String> names, DumpInput input) {
-        Set<String> found = new HashSet<>();
-        for (Line line : input.log().lines()) {
-            String text = line.text().toLowerCase(Locale.ROOT);
-            for (String name : names) {
-                if (!found.contains(name)
-                        && text.contains(name)
-                        && Pattern.compile("(?<![a-z])" + Pattern.quote(name) + "(?![a-z])")
-                                .matcher(text)
-                                .find()) {
-                    found.add(name);
-                }
-            }
-        }
-        return found;
+    private static Grade grade(List<Trial> best) {
+        return best.isEmpty() ? Grade.NONE : best.getFirst().suitability().best();
+    }
+
+    /** A name may be made of hex digits, so it does not count within a number. */
+    private static List<String> mentioned(List<String> names, DumpInput input) {
+        Map<String, Pattern> unseen = new HashMap<>();
+        names.forEach(name -> unseen.put(
+                name, Pattern.compile("(?<![a-z\\d])(?!\\p{XDigit}{6})" + Pattern.quote(name) + "(?![a-z])")));
+        input.log()
+                .prose()
+                .map(text -> text.toLowerCase(Locale.ROOT))
+                .forEach(text -> unseen.entrySet()
+                        .removeIf(name -> text.contains(name.getKey())
+                                && name.getValue().matcher(text).find()));
+        return names.stream().filter(name -> !unseen.containsKey(name)).toList();
     }
 
     private static List<Trial> best(List<String> names, DumpInput input, DecodeOptions options) {
-        List<Trial> trials = new ArrayList<>();
+        List<Trial> best = new ArrayList<>();
         for (String name : names) {
-            Descriptions.bundled(name)
-                    .devices()
-                    .forEach(device -> attempt(name, device, input, options).ifPresent(trials::add));
+            for (Device device : Descriptions.bundled(name).devices()) {
+                attempt(name, device, input, options)
+                        .filter(trial -> trial.suitability().best() != Grade.NONE)
+                        .ifPresent(best::add);
+                // The report of a big log is big too, so only the best are kept.
+                best.stream()
+                        .map(Trial::suitability)
+                        .max(Suitability.BETTER)
+                        .ifPresent(top ->
+                                best.removeIf(trial -> !trial.suitability().equals(top)));
+            }
         }
-        Optional<Suitability> top = trials.stream()
-                .map(Trial::suitability)
-                .max(Suitability.BETTER)
-                .filter(best -> best.best() != Suitability.Grade.NONE);
-        return trials.stream()
-                .filter(trial -> top.equals(Optional.of(trial.suitability())))
-                .toList();
+        return best;
     }
 
     private static Optional<Trial> attempt(String name, Device device, DumpInput input, DecodeOptions options) {
@@ -94,20 +109,27 @@ public final class DeviceSearch {
     /** Generations of one device that say the same count as one. */
     private static String report(List<Trial> best, String reason) {
         Trial first = best.getFirst();
-        String headline = first.report().headline();
+        String headline = ReportText.headline(first.report());
         if (best.stream()
                 .allMatch(trial -> trial.description().equals(first.description())
-                        && trial.report().headline().equals(headline))) {
+                        && ReportText.headline(trial.report()).equals(headline))) {
             String others = best.stream().skip(1).map(Trial::path).collect(Collectors.joining(" and "));
             return "Decoding as " + first.path() + ", " + reason
                     + (others.isEmpty() ? "" : "; " + others + " would do too") + ".\n\n"
-                    + first.report().text();
+                    + ReportText.of(first.report());
         }
+        return several(best);
+    }
+
+    private static String several(List<Trial> best) {
         Map<String, String> alike = new LinkedHashMap<>();
-        best.forEach(trial -> alike.merge(trial.report().headline(), trial.path(), (some, more) -> some + ", " + more));
+        best.forEach(trial ->
+                alike.merge(ReportText.headline(trial.report()), trial.path(), (some, more) -> some + ", " + more));
         return alike.entrySet().stream()
                 .map(each -> each.getValue() + "\n  " + each.getKey() + "\n")
                 .collect(Collectors.joining(
-                        "", "Several devices fit. Name the one that wrote the log for its whole report.\n\n", ""));
+                        "",
+                        "Several devices fit. For the whole report, decode again with the one that wrote the log.\n\n",
+                        ""));
     }
 }

@@ -11,21 +11,6 @@ public final class DumpDecoder {
     private DumpDecoder() {}
 
     public static String decode(Device device, DumpInput input, DecodeOptions options) throws DecodeException {
-        return Examination.of(device, input, options).text();
-    }
-
-    /** Decodes every dump in the text. */
-    public static String decode(Device device, String text, DecodeOptions options) throws DecodeException {
-        return Examination.of(device, DumpInput.text(text), options).text();
-    }
-
-    /** Decodes a file's content: as text if that holds a dump, else as raw bytes if it is binary. */
-    public static String decode(Device device, byte[] content, DecodeOptions options) throws DecodeException {
-        return Examination.of(device, DumpInput.content(content), options).text();
-    }
-
-    /** Decodes raw bytes. */
-    public static String decodeBinary(Device device, byte[] bytes, DecodeOptions options) throws DecodeException {
-        return Examination.of(device, DumpInput.binary(bytes), options).text();
+        return ReportText.of(Examination.of(device, input, options));
     }
 }

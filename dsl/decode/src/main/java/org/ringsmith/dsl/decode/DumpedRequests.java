@@ -3,10 +3,18 @@ package org.ringsmith.dsl.decode;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.decode.log.Dump;
+import org.ringsmith.dsl.decode.log.Excerpt;
+import org.ringsmith.dsl.decode.log.Writer;
 import org.ringsmith.dsl.decode.request.Reading;
 import org.ringsmith.dsl.decode.request.RequestReader;
 import org.ringsmith.dsl.model.queue.CompletionStmt;
@@ -21,18 +29,39 @@ final class DumpedRequests {
     private static final int MOST_REQUESTS = 8192;
     private static final int FINEST_STEP = 16;
 
+    /** So many slots of a dump settle its queue and the size of its slots. */
+    private static final int SLOTS_PROBED = 8;
+
+    /** A search that finds no fit takes long. */
+    private static final int MOST_MISFITS = 1024;
+
     /**
      * A request in a dump.
      *
      * @param slots how many the dump holds
+     * @param doubt why its bytes cannot be trusted, or empty
      */
-    record Found(String place, Excerpt excerpt, int offset, int slot, int slots, Reading reading) {}
+    record Found(String place, Excerpt excerpt, int offset, int slot, int slots, Reading reading, String doubt) {
+        Found doubted(String reason) {
+            return new Found(place, excerpt, offset, slot, slots, reading, reason);
+        }
+
+        boolean hasSameBytes(Found other) {
+            return Arrays.equals(bytes(), other.bytes());
+        }
+
+        private byte[] bytes() {
+            return Arrays.copyOfRange(excerpt.bytes(), offset, offset + reading.writtenSize());
+        }
+    }
 
     /** A completion's request, and how that is known. */
     record Joined(Found request, String reason) {}
 
     private final List<Found> found = new ArrayList<>();
     private final Consumer<String> notes;
+    private @Nullable String whyGivenUp;
+    private int misfits;
 
     DumpedRequests(Consumer<String> notes) {
         this.notes = notes;
@@ -42,25 +71,49 @@ final class DumpedRequests {
         return found;
     }
 
+    Optional<String> whyGivenUp() {
+        return Optional.ofNullable(whyGivenUp);
+    }
+
     /** Reads one request after the other. The first that is recognised settles the queue. */
-    void read(Excerpt excerpt, int from, List<WorkQueue> candidates, int slotSize) throws DecodeException {
+    void read(Excerpt excerpt, int from, List<WorkQueue> candidates, int givenSize) throws DecodeException {
         byte[] bytes = excerpt.bytes();
         List<WorkQueue> queues = candidates;
         int first = found.size();
+        int slotSize = givenSize;
         int step = slotSize != 0
                 ? slotSize
                 : candidates.stream().mapToInt(DumpedRequests::finestStep).min().orElseThrow();
+        int coarsest =
+                candidates.stream().mapToInt(DumpedRequests::finestStep).max().orElseThrow();
+        int probed = 0;
         for (int at = from; at < bytes.length; ) {
-            Reading reading = excerpt.isZero(
-                            at,
-                            Math.max(
-                                    step,
-                                    candidates.stream()
-                                            .mapToInt(DumpedRequests::finestStep)
-                                            .max()
-                                            .orElseThrow()))
-                    ? null
-                    : RequestReader.read(queues, bytes, at, slotSize).orElse(null);
+            if (excerpt.isZero(at, Math.max(step, coarsest))) {
+                at += step;
+                continue;
+            }
+            if (probed++ == SLOTS_PROBED) {
+                if (queues.size() > 1) {
+                    found.subList(first, found.size()).clear();
+                    giveUp(
+                            excerpt.name()
+                                    + " starts with no request that is recognised; check the device and the word order, or name the queue");
+                    return;
+                }
+                slotSize = slotSize != 0 ? slotSize : usualSlotSize(found.subList(first, found.size()));
+            }
+            if (misfits >= MOST_MISFITS) {
+                giveUp(
+                        "more than " + MOST_MISFITS
+                                + " slots had to be guessed at, so the rest were not read as requests; pass a part of the input");
+                return;
+            }
+            Reading reading = RequestReader.read(queues, bytes, at, slotSize).orElse(null);
+            if (reading == null
+                    || reading.trust() == Reading.Trust.POOR
+                    || (reading.trust() == Reading.Trust.POSSIBLE && reading.slotIsGuessed())) {
+                misfits++;
+            }
             if (reading == null) {
                 at += step;
                 continue;
@@ -82,6 +135,35 @@ final class DumpedRequests {
                                 && each.reading().trust() != Reading.Trust.CONFIRMED
                                 && each.offset() + each.reading().slotSize() < bytes.length);
             }
+        }
+        doubtIfRagged(excerpt, from, found.subList(first, found.size()));
+    }
+
+    private void giveUp(String reason) {
+        whyGivenUp = reason;
+        notes.accept("Skipped: " + reason + ".");
+    }
+
+    private static int usualSlotSize(List<Found> requests) {
+        List<Integer> sizes =
+                requests.stream().map(each -> each.reading().slotSize()).toList();
+        return sizes.stream()
+                .max(Comparator.comparingInt(size -> Collections.frequency(sizes, size)))
+                .orElse(0);
+    }
+
+    /** Without offsets, a lost row shows only in the length. */
+    private static void doubtIfRagged(Excerpt excerpt, int from, List<Found> requests) {
+        Dump dump = excerpt.dump();
+        if (dump == null || dump.hasOffsets() || dump.pieces().size() < 2 || requests.isEmpty()) {
+            return;
+        }
+        Found last = requests.getLast();
+        int length = excerpt.bytes().length;
+        if ((length - from) % last.reading().slotSize() != 0
+                && last.offset() + last.reading().writtenSize() < length) {
+            requests.replaceAll(
+                    each -> each.doubted("its rows do not come to whole slots, so one may be lost or repeated"));
         }
     }
 
@@ -120,33 +202,54 @@ final class DumpedRequests {
                 at,
                 slot,
                 (excerpt.bytes().length - from) / reading.slotSize(),
-                reading));
+                reading,
+                ""));
         if (reading.slotIsGuessed() && !alone) {
             notes.accept("A context decides the size of the slots of "
                     + reading.queue().name() + ", so it was guessed; --stride gives it.");
         }
     }
 
-    /** Of the requests that the entry may end, the one that is best shown to be it, and then the first after it. */
-    Optional<Joined> of(Entry entry, int line, int nextLine) {
+    /**
+     * The requests that the entry may end and that are best shown to be its own: one, unless their bytes differ.
+     *
+     * @param nextLine of its writer's next dump of entries
+     * @param writers of all the entries
+     */
+    List<Joined> of(Entry entry, Excerpt excerpt, int nextLine, Set<Writer> writers) {
         Poll.Ended ended = entry.poll().ended();
         if (ended == null) {
-            return Optional.empty();
+            return List.of();
         }
-        return found.stream()
+        Writer writer = excerpt.writer();
+        Predicate<Found> follows = request ->
+                excerpt.line() <= request.excerpt().line() && request.excerpt().line() < nextLine;
+        List<Joined> fitting = found.stream()
                 .filter(request -> request.reading()
                         .queue()
                         .name()
                         .equals(ended.statement().queue()))
-                .sorted(Comparator.comparingLong(
-                        request -> Integer.toUnsignedLong(request.excerpt().line() - line)))
-                .flatMap(request -> join(
-                        entry,
-                        ended,
-                        request,
-                        line <= request.excerpt().line() && request.excerpt().line() < nextLine)
-                        .stream())
-                .findFirst();
+                .filter(request -> mayShare(writer, request.excerpt().writer(), writers))
+                .flatMap(request -> join(entry, ended, request, follows.test(request)).stream())
+                .toList();
+        Comparator<Joined> closer = Comparator.<Joined>comparingLong(
+                        each -> writer.wordsSharedWith(each.request().excerpt().writer()))
+                .thenComparing(each -> follows.test(each.request()))
+                .thenComparing(each -> each.request().reading().trust() != Reading.Trust.POOR);
+        return fitting.stream()
+                .max(closer)
+                .map(best -> Stream.concat(
+                                Stream.of(best),
+                                fitting.stream()
+                                        .filter(each -> closer.compare(each, best) == 0
+                                                && !each.request().hasSameBytes(best.request())))
+                        .toList())
+                .orElse(List.of());
+    }
+
+    /** The ranks of a job often have queues with the same keys, at the same index. */
+    private static boolean mayShare(Writer ofEntry, Writer ofRequest, Set<Writer> ofEntries) {
+        return ofEntry.equals(ofRequest) || !(ofEntry.isOtherThan(ofRequest) || ofEntries.contains(ofRequest));
     }
 
     private static Optional<Joined> join(Entry entry, Poll.Ended ended, Found request, boolean follows) {

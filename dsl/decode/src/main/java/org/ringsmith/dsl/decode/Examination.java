@@ -9,9 +9,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.ringsmith.dsl.decode.log.Dump;
+import org.ringsmith.dsl.decode.log.Excerpt;
 import org.ringsmith.dsl.decode.log.Log;
+import org.ringsmith.dsl.decode.log.WordOrder;
 import org.ringsmith.dsl.decode.request.Reading;
-import org.ringsmith.dsl.decode.request.RequestReader;
 import org.ringsmith.dsl.model.Layout;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -21,7 +22,8 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 /** Decides for one device what each dump of an input holds, and fills the report. */
 final class Examination {
     private static final int SHORTEST_DUMP_WORTH_A_NOTE = 16;
-    private static final int SLOTS_PROBED = 8;
+    private static final int SHORTEST_REQUEST = 16;
+    private static final int ROW = 16;
 
     private final Device device;
     private final DecodeOptions options;
@@ -62,13 +64,14 @@ final class Examination {
 
     private Report examine(DumpInput input) throws DecodeException {
         Log log = input.log();
-        List<Dump> dumps = input.dumps(target == null ? SHORTEST_DUMP_WORTH_A_NOTE : target.byteSize());
+        List<Dump> dumps = input.dumps(target == null ? SHORTEST_REQUEST : target.byteSize());
         byte[] raw = input.raw();
         if (raw != null && dumps.stream().noneMatch(this::isLongEnough)) {
             Excerpt excerpt = new Excerpt(raw, null);
             decode(order -> excerpt, null, new Topic(false, false, queues));
             if (report.isEmpty()) {
-                throw new DecodeException("the binary input " + whyNothing(raw.length));
+                throw new DecodeException(
+                        report.requests().whyGivenUp().orElse("the binary input " + whyNothing(raw.length)));
             }
             return report;
         }
@@ -89,17 +92,18 @@ final class Examination {
             }
         }
         if (target == null || target.queue() != null || options.layout() == null) {
-            CodeLines.of(log.lines(), device).forEach(report::add);
+            report.add(CodeLines.of(log.lines(), device));
         }
         if (report.isEmpty()) {
-            throw new DecodeException(log.oddLine().orElseGet(() -> whyNothing(dumps)));
+            throw new DecodeException(
+                    report.requests().whyGivenUp().or(log::oddLine).orElseGet(() -> whyNothing(dumps)));
         }
         return report;
     }
 
     private boolean isLongEnough(Dump dump) {
         return slots == null
-                ? dump.byteSize() - options.skip() >= SHORTEST_DUMP_WORTH_A_NOTE
+                ? dump.byteSize() - options.skip() >= SHORTEST_REQUEST
                 : slots.holdsAnEntry(dump.byteSize());
     }
 
@@ -112,33 +116,30 @@ final class Examination {
 
     private void decode(Function<ByteOrder, Excerpt> excerpts, @Nullable Dump dump, Topic topic)
             throws DecodeException {
-        if (dump != null
-                && topic.requests()
-                && queues.isEmpty()
-                && options.layout() == null
-                && !options.all()
-                && !report.isEmpty()) {
-            report.note("Skipped the hex at line %d, which is announced as a request; --all includes it."
-                    .formatted(dump.line()));
-            return;
-        }
         if (target == null || slots == null) {
-            addRequests(excerpts, dump, options.skip(), candidates(topic));
+            addRequests(excerpts, dump, options.skip(), candidates(topic, dump));
             return;
         }
         WordOrder order = order(dump, target.layout().name(), List.of(target.layout()), slots::isPlausible);
         Excerpt asEntries = excerpts.apply(order.order());
         int length = asEntries.bytes().length;
-        int end;
-        if (queues.isEmpty()
-                || (options.layout() != null && !topic.requests())
-                || (topic.completions() && slots.holdsAnEntry(length) && slots.isPlausible(asEntries.bytes()))) {
-            end = length;
-        } else {
-            Excerpt asRequests = excerpts.apply(requestOrder(dump, queues).order());
-            end = topic.requests() && !isOneFailure(asEntries, asRequests, slots)
-                    ? options.skip()
-                    : startOfRequests(asEntries, asRequests, topic, slots);
+        Boundary boundary = new Boundary(slots, queues, options, asEntries, report::note);
+        int end = length;
+        if (options.layout() == null) {
+            if (topic.requests()
+                    && queues.isEmpty()
+                    && !options.all()
+                    && !report.isEmpty()
+                    && !boundary.holdsOnlyCompletions()) {
+                report.note("Skipped the hex at line %d, which is announced as a request; --all includes it."
+                        .formatted(asEntries.line()));
+                return;
+            }
+            end = boundary.find(
+                    topic, () -> excerpts.apply(requestOrder(dump, queues).order()));
+        } else if (topic.requests() && !queues.isEmpty() && !boundary.holdsOnlyCompletions()) {
+            report.note(
+                    "The caption of " + asEntries.name() + " speaks of requests; leave out the layout to read it so.");
         }
         if (slots.holdsAnEntry(end)) {
             report.note(order.assumption());
@@ -147,7 +148,7 @@ final class Examination {
             report.note("Skipped " + asEntries.name() + ", which " + slots.tooShort(length) + ".");
         }
         if (end < length) {
-            addRequests(excerpts, dump, end, candidates(topic));
+            addRequests(excerpts, dump, end, candidates(topic, dump));
         }
         if (target.queue() == null && isWritten(target.layout()) && length - options.skip() > target.byteSize()) {
             report.note("To read whole requests, name their queue in place of the layout: "
@@ -157,62 +158,13 @@ final class Examination {
     }
 
     /** Those that the caption names, or else the one whose error has just been dumped. */
-    private List<WorkQueue> candidates(Topic topic) {
+    private List<WorkQueue> candidates(Topic topic, @Nullable Dump dump) {
+        String lastFailed = dump == null ? "" : report.lastFailedQueue(dump.writer());
         List<WorkQueue> named = queues.stream().filter(topic.queues()::contains).toList();
         List<WorkQueue> failed = named.stream()
-                .filter(queue -> topic.requests() && queue.name().equals(report.lastFailedQueue()))
+                .filter(queue -> topic.requests() && queue.name().equals(lastFailed))
                 .toList();
         return !failed.isEmpty() ? failed : named.isEmpty() ? queues : named;
-    }
-
-    /** A message such as "SQ 5 has failed" may stand before a completion too. */
-    private boolean isOneFailure(Excerpt asEntries, Excerpt asRequests, Slots entries) {
-        List<Integer> offsets = entries.offsets(asEntries.bytes().length);
-        return offsets.size() == 1
-                && entries.entry(asEntries.bytes(), offsets, 0).isKnownFailure()
-                && !isRequest(queues, asRequests.bytes(), options.skip(), Reading.Trust.LIKELY);
-    }
-
-    /** Where the bytes show that requests begin, whatever the caption says; their length if they show none. */
-    private int startOfRequests(Excerpt asEntries, Excerpt asRequests, Topic topic, Slots entries) {
-        byte[] bytes = asRequests.bytes();
-        List<Integer> offsets = entries.offsets(bytes.length);
-        if (offsets.isEmpty()) {
-            return isRequest(queues, bytes, options.skip(), Reading.Trust.CONFIRMED) ? options.skip() : bytes.length;
-        }
-        int stride = Objects.requireNonNull(target).stride();
-        int start = options.skip();
-        int probed = 0;
-        for (int slot = 0; slot < offsets.size() && probed < SLOTS_PROBED; slot++) {
-            int at = options.skip() + slot * stride;
-            Entry entry = entries.entry(asEntries.bytes(), offsets, slot);
-            if (asRequests.isZero(at, stride)) {
-                continue;
-            }
-            boolean plausible = entry.isPlausible() && entry.verdict() != Entry.Verdict.UNWRITTEN;
-            boolean mayBeRequest = !plausible || (probed == 0 && !topic.completions());
-            probed++;
-            // Among several slots of other bytes, one is likely by chance.
-            boolean needsProof = plausible || entry.isKnownFailure() || at > start;
-            if (mayBeRequest
-                    && isRequest(queues, bytes, at, needsProof ? Reading.Trust.CONFIRMED : Reading.Trust.LIKELY)) {
-                if (plausible && entries.isPlausible(asEntries.bytes())) {
-                    report.note("Ambiguous: %s also fits %s; name that layout to read it so."
-                            .formatted(asEntries.name(), entry.target().layout().name()));
-                }
-                return start;
-            }
-            start = entry.isKnownFailure() ? at + stride : start;
-        }
-        return bytes.length;
-    }
-
-    private boolean isRequest(List<WorkQueue> candidates, byte[] bytes, int at, Reading.Trust least) {
-        return at < bytes.length
-                && !new Excerpt(bytes, null).isZero(at, bytes.length)
-                && RequestReader.read(candidates, bytes, at, options.stride())
-                        .filter(reading -> reading.trust().compareTo(least) <= 0)
-                        .isPresent();
     }
 
     private void addRequests(
@@ -230,7 +182,7 @@ final class Examination {
     }
 
     private static String doubtOfRequests(Dump dump) {
-        boolean ragged = dump.pieces().size() > 1 && dump.byteSize() % SHORTEST_DUMP_WORTH_A_NOTE != 0;
+        boolean ragged = dump.pieces().size() > 1 && dump.byteSize() % ROW != 0;
         return ragged ? "its rows differ in length, so one may be damaged" : dump.doubt();
     }
 
@@ -247,7 +199,7 @@ final class Examination {
                 dump,
                 "the requests",
                 device.layouts(),
-                bytes -> isRequest(candidates, bytes, options.skip(), Reading.Trust.LIKELY));
+                bytes -> Boundary.isRequest(candidates, bytes, options.skip(), options.stride(), Reading.Trust.LIKELY));
     }
 
     private WordOrder order(@Nullable Dump dump, String subject, List<Layout> layouts, Predicate<byte[]> fits) {

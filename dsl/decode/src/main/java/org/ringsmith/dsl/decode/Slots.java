@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.ringsmith.dsl.decode.log.Dump;
+import org.ringsmith.dsl.decode.log.Excerpt;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
 import org.ringsmith.dsl.model.queue.Eval;
 import org.ringsmith.dsl.model.queue.Exprs;
@@ -22,6 +23,10 @@ final class Slots {
     Slots(Target target, int skip) {
         this.target = target;
         this.skip = skip;
+    }
+
+    int stride() {
+        return target.stride();
     }
 
     boolean holdsAnEntry(int byteSize) {
@@ -125,6 +130,16 @@ final class Slots {
         }
         long rest = bytes.length - skip - (long) offsets.size() * target.stride();
         String doubt = dump == null ? "" : doubt(dump, rest);
+        if (doubt.isEmpty()
+                && dump != null
+                && dump.counted()
+                && dump.pieces().size() > 1
+                && dump.first().byteSize() < target.byteSize()
+                && !Topic.of(dump.before(), target.device()).completions()
+                && !isPlausible(bytes)) {
+            doubt =
+                    "the numbers before its rows may be those of several processes, and together the rows make no sound entry";
+        }
         boolean logLines = dump != null && dump.first().prefixed() && !dump.hasOffsets();
         int oldest = logLines ? 0 : oldestSlot(bytes, offsets);
         if (oldest > 0) {
@@ -150,7 +165,7 @@ final class Slots {
                     offsets.size() == 1 && entry.verdict() == Entry.Verdict.SUCCESS && announcesFailure(excerpt);
             report.add(
                     offsets.size() > 1 ? place + ", " + slotName(slot) : place,
-                    excerpt.line(),
+                    excerpt,
                     slot > 0 ? "" : excerpt.caption(),
                     entry,
                     doubt.isEmpty() && belied ? "the log speaks of an error, but these bytes hold none" : doubt);

@@ -16,7 +16,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
  */
 record Topic(boolean requests, boolean completions, List<WorkQueue> queues) {
     /** What any driver calls them. The names of a device's own rings and queues count too. */
-    private static final Set<String> REQUESTS = Set.of("wqe", "wqes", "wqebb", "sqe", "rqe");
+    private static final Set<String> REQUESTS = Set.of("wqe", "wqes", "sqe", "rqe");
 
     private static final Set<String> QUEUES = Set.of("sq", "rq", "srq");
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.decode.log.Dump;
+import org.ringsmith.dsl.decode.log.WordOrder;
 import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.Field;
 import org.ringsmith.dsl.model.Layout;

@@ -12,12 +12,12 @@ class DumpDecoderTest {
     private static final String EMPTY = "000000f0" + "00".repeat(28);
 
     private static String decode(String text) throws DecodeException {
-        return DumpDecoder.decode(Acme.BIG_ENDIAN, text, DecodeOptions.DEFAULT);
+        return Decode.of(Acme.BIG_ENDIAN, text, DecodeOptions.DEFAULT);
     }
 
     @Test
     void aBlankIsKnownByItsBitsAndNotByItsValues() throws DecodeException {
-        assertThat(DumpDecoder.decode(Acme.BIASED_BLANK, "00 00 00 01" + " 00".repeat(28), DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.BIASED_BLANK, "00 00 00 01" + " 00".repeat(28), DecodeOptions.DEFAULT))
                 .contains("not written by the device");
     }
 
@@ -89,7 +89,7 @@ class DumpDecoderTest {
     @Test
     void aRingThatHasWrappedIsReadFromItsOldestSlot() throws Exception {
         byte[] ring = HexFormat.of().parseHex(failed(4, 0x15, 1) + failed(5, 5, 1) + DONE + failed(3, 0x13, 0));
-        assertThat(DumpDecoder.decode(Acme.BIG_ENDIAN, ring, DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.BIG_ENDIAN, ring, DecodeOptions.DEFAULT))
                 .contains("First error: Cqe at byte 96, slot 3: rem_access_err", "slot 2 is the oldest");
     }
 
@@ -104,16 +104,16 @@ class DumpDecoderTest {
     @Test
     void entriesFollowAtTheQueuesSlotSize() throws Exception {
         String slots = DONE + "ff".repeat(32) + failed(2, 0x13, 0);
-        assertThat(DumpDecoder.decode(Acme.WIDE_SLOTS, slots, DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.WIDE_SLOTS, slots, DecodeOptions.DEFAULT))
                 .startsWith("2 entries: 1 error, 1 successful");
-        assertThat(DumpDecoder.decode(Acme.BIG_ENDIAN, "ffff" + slots, new DecodeOptions(null, null, 64, 2, false)))
+        assertThat(Decode.of(Acme.BIG_ENDIAN, "ffff" + slots, new DecodeOptions(null, null, 64, 2, false)))
                 .startsWith("2 entries: 1 error, 1 successful");
     }
 
     @Test
     void anyLayoutCanBeNamed() throws Exception {
         DecodeOptions tagged = DecodeOptions.forLayout("Tagged");
-        assertThat(DumpDecoder.decode(Acme.BIG_ENDIAN, "ca 01 02 ff 7f 34 12 15", tagged))
+        assertThat(Decode.of(Acme.BIG_ENDIAN, "ca 01 02 ff 7f 34 12 15", tagged))
                 .isEqualTo("""
                         Tagged at line 1: retry_exc_err, code 0x15 LATE "timed out"
                           0x00  [3:0]  head.op    0x0a SEND
@@ -129,23 +129,23 @@ class DumpDecoderTest {
                                        size       0x1234 (4660)
                           ? marks the alternatives of a union that these bytes do not decide
                         """);
-        assertThat(DumpDecoder.decode(Acme.BIG_ENDIAN, "08 01 02 ff 7e 34 12 15", tagged))
+        assertThat(Decode.of(Acme.BIG_ENDIAN, "08 01 02 ff 7e 34 12 15", tagged))
                 .containsPattern("rkey +1")
                 .doesNotContain("imm");
     }
 
     @Test
     void anUnknownLayoutIsExplained() {
-        assertThatThrownBy(() -> DumpDecoder.decode(Acme.BIG_ENDIAN, DONE, DecodeOptions.forLayout("Wqe")))
+        assertThatThrownBy(() -> Decode.of(Acme.BIG_ENDIAN, DONE, DecodeOptions.forLayout("Wqe")))
                 .hasMessage("acme has no layout Wqe; name one of these layouts: Cqe, Tagged");
     }
 
     @Test
     void saysWhereTheDataOfACompletionLies() throws DecodeException {
         String entry = "00010a1000002abe0000000300000000" + "00".repeat(8) + "c0ffee0000000000";
-        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry, DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.DATA_INSIDE, entry, DecodeOptions.DEFAULT))
                 .contains("copies 3 bytes from the entry at 0x18 to the request's buffers: c0 ff ee\n");
-        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry.replaceFirst("0001", "0002"), DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.DATA_INSIDE, entry.replaceFirst("0001", "0002"), DecodeOptions.DEFAULT))
                 .contains("may copy 3 bytes from the request's slot at 0x00 to the request's buffers\n");
     }
 
@@ -154,10 +154,10 @@ class DumpDecoderTest {
         String entry = failed(7, 0x13, 0);
         String slot = "ee".repeat(32) + entry;
         for (int skip : new int[] {0, 32}) {
-            assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, slot, new DecodeOptions(null, null, 64, skip, false)))
+            assertThat(Decode.of(Acme.DATA_INSIDE, slot, new DecodeOptions(null, null, 64, skip, false)))
                     .contains("rem_access_err");
         }
-        assertThat(DumpDecoder.decode(Acme.DATA_INSIDE, entry, new DecodeOptions(null, null, 64, 0, false)))
+        assertThat(Decode.of(Acme.DATA_INSIDE, entry, new DecodeOptions(null, null, 64, 0, false)))
                 .contains("rem_access_err");
     }
 }

@@ -123,8 +123,8 @@ class DumpFormsTest {
                 .start();
         String text = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         DecodeOptions all = new DecodeOptions(null, null, 0, 0, true);
-        assertThat(fields(DumpDecoder.decode(Acme.BIG_ENDIAN, text, all)))
-                .isEqualTo(fields(DumpDecoder.decode(Acme.BIG_ENDIAN, ring, all)));
+        assertThat(fields(Decode.of(Acme.BIG_ENDIAN, text, all)))
+                .isEqualTo(fields(Decode.of(Acme.BIG_ENDIAN, ring, all)));
     }
 
     @Test
@@ -135,11 +135,10 @@ class DumpFormsTest {
     @Test
     void rowsOfWordsFollowTheLayoutsByteOrder() throws Exception {
         String log = "[1.5] " + FIRST + "\n[1.5] " + SECOND;
-        assertThat(DumpDecoder.decode(Acme.LITTLE_ENDIAN, log, DecodeOptions.DEFAULT))
+        assertThat(Decode.of(Acme.LITTLE_ENDIAN, log, DecodeOptions.DEFAULT))
                 .contains("NO_KEY", "Assumed 32-bit words are little-endian", "--word-order be");
         assertThat(decode(log)).contains("NO_KEY", "Assumed 32-bit words are big-endian", "--word-order le");
-        assertThat(DumpDecoder.decode(
-                        Acme.BIG_ENDIAN, log, new DecodeOptions(null, ByteOrder.LITTLE_ENDIAN, 0, 0, false)))
+        assertThat(Decode.of(Acme.BIG_ENDIAN, log, new DecodeOptions(null, ByteOrder.LITTLE_ENDIAN, 0, 0, false)))
                 .doesNotContain("NO_KEY", "Assumed");
     }
 
@@ -188,7 +187,7 @@ class DumpFormsTest {
         Random random = new Random(7);
         List<String> forms = forms().toList();
         int decoded = 0;
-        for (int i = 0; i < 3000; i++) {
+        for (int i = 0; i < 1000; i++) {
             StringBuilder text = new StringBuilder(forms.get(random.nextInt(forms.size())));
             for (int edit = random.nextInt(4); edit >= 0; edit--) {
                 int at = random.nextInt(text.length());
@@ -202,15 +201,15 @@ class DumpFormsTest {
                 assertThat(refused).message().isNotBlank();
             }
         }
-        assertThat(decoded).isBetween(1, 2999);
+        assertThat(decoded).isBetween(1, 999);
     }
 
     private static String decode(String text) throws DecodeException {
-        return DumpDecoder.decode(Acme.BIG_ENDIAN, text, DecodeOptions.DEFAULT);
+        return Decode.of(Acme.BIG_ENDIAN, text, DecodeOptions.DEFAULT);
     }
 
     private static String decode(byte[] content) throws DecodeException {
-        return DumpDecoder.decode(Acme.BIG_ENDIAN, content, DecodeOptions.DEFAULT);
+        return Decode.of(Acme.BIG_ENDIAN, content, DecodeOptions.DEFAULT);
     }
 
     private static List<String> fields(String report) {

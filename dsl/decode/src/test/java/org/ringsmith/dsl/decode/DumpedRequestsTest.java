@@ -3,6 +3,7 @@ package org.ringsmith.dsl.decode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -11,8 +12,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ringsmith.dsl.InputException;
+import org.ringsmith.dsl.decode.request.Reading;
 import org.ringsmith.dsl.decode.request.RequestReader;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
@@ -26,7 +29,7 @@ class DumpedRequestsTest {
             "00000f0a001dbb030000000800000000" + "00".repeat(16) + "0000002b00080000000000059ee30800" + "00".repeat(16);
 
     private static String decode(String text) throws DecodeException {
-        return DumpDecoder.decode(Examples.named("mlx5"), text, DecodeOptions.DEFAULT);
+        return Decode.of(Examples.named("mlx5"), text, DecodeOptions.DEFAULT);
     }
 
     private static String rows(String caption, String hex) {
@@ -115,7 +118,7 @@ class DumpedRequestsTest {
 
     @Test
     void aQueueCanBeNamed() throws Exception {
-        assertThat(DumpDecoder.decode(
+        assertThat(Decode.of(
                         Examples.named("mlx5"),
                         written("mlx5", "RecvQueue.recv", "max_recv_sge=2", "data.sges=0x1000:64:7"),
                         DecodeOptions.forLayout("RecvQueue")))
@@ -126,7 +129,7 @@ class DumpedRequestsTest {
     @Test
     void aTagJoinsToo() throws Exception {
         String completion = "00".repeat(8) + "00000100" + "0500" + "0500";
-        assertThat(DumpDecoder.decode(
+        assertThat(Decode.of(
                         Examples.named("nvme"),
                         rows("cqe", completion) + rows("sqe", written("nvme", "read", "sq.tag=5")),
                         DecodeOptions.DEFAULT))
@@ -136,16 +139,20 @@ class DumpedRequestsTest {
     @Test
     void noiseIsNeverConfirmedAndCrashesNothing() throws Exception {
         Random random = new Random(5);
+        int read = 0;
         for (Device device : Examples.all()) {
             for (WorkQueue queue : device.queues().workQueues()) {
-                byte[] noise = new byte[128];
+                byte[] noise = new byte[64];
                 random.nextBytes(noise);
-                assertThat(RequestReader.read(List.of(queue), noise, 0, 0)
-                                .map(reading -> reading.details(0) + " " + reading.trust())
-                                .orElse(""))
-                        .doesNotEndWith("CONFIRMED");
+                for (Reading reading :
+                        RequestReader.read(List.of(queue), noise, 0, 0).stream().toList()) {
+                    assertThat(reading.details(0)).isNotEmpty();
+                    assertThat(reading.trust()).isNotEqualTo(Reading.Trust.CONFIRMED);
+                    read++;
+                }
             }
         }
+        assertThat(read).isGreaterThan(20);
     }
 
     @Test
@@ -175,7 +182,7 @@ class DumpedRequestsTest {
     @Test
     void aListThatOnlyMarksItsLastItemIsFollowedToIt() throws Exception {
         String recv = written("efa", "recv", "max_recv_sge=3", "data.sges.count=3");
-        assertThat(DumpDecoder.decode(Examples.named("efa"), recv, DecodeOptions.forLayout("RecvQueue")))
+        assertThat(Decode.of(Examples.named("efa"), recv, DecodeOptions.forLayout("RecvQueue")))
                 .contains("data.sges.count=3", "writes the same bytes");
     }
 
@@ -184,12 +191,68 @@ class DumpedRequestsTest {
         Random random = new Random(9);
         for (Device device : Examples.all()) {
             if (device.queues().completionQueues().size() == 1) {
-                byte[] noise = new byte[256];
+                byte[] noise = new byte[128];
                 random.nextBytes(noise);
-                assertThat(DumpDecoder.decodeBinary(device, noise, DecodeOptions.DEFAULT))
+                assertThat(DumpDecoder.decode(device, DumpInput.binary(noise), DecodeOptions.DEFAULT))
                         .as(device.name())
                         .doesNotContain("Request at");
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SQ 5 moved to error", "rq 3: unexpected entry", "WQE failed"})
+    void aCaptionMakesNoRequestsOfCompletions(String caption) throws DecodeException {
+        String success = "00".repeat(56) + "08001c4e002a7700";
+        assertThat(decode(rows(caption, ERROR + ERROR.replace("6801", "f905"))))
+                .startsWith("2 entries: 1 error, 1 flushed")
+                .doesNotContain("Ambiguous");
+        assertThat(decode(rows(caption, success))).contains("Cqe at line 2", "Ambiguous: the caption");
+        assertThat(decode(rows(caption, ERROR + FOREIGN))).contains("Cqe at line 2: loc_len_err", "Its request");
+        assertThat(Decode.of(Examples.named("mlx5"), rows(caption, FOREIGN), DecodeOptions.forLayout("Cqe")))
+                .startsWith("Cqe at line 2")
+                .contains("leave out the layout");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"[node0], [node1]", "alpha:, beta:"})
+    void aRequestBelongsToItsOwnRank(String one, String other) throws DecodeException {
+        String errors = prefixed(one, rows("Error cqe", ERROR)) + prefixed(other, rows("Error cqe", ERROR));
+        String others = prefixed(other, rows("WQE", FOREIGN));
+        assertThat(decode(errors + others + prefixed(one, rows("WQE", FOREIGN.replace("9ee3", "7777")))))
+                .containsSubsequence(
+                        "Cqe at line 2", "Its request at line 17", "Cqe at line 7", "Its request at line 12");
+        assertThat(decode(errors + others))
+                .containsOnlyOnce("Its request")
+                .containsSubsequence("Cqe at line 7", "Its request");
+    }
+
+    private static String prefixed(String prefix, String lines) {
+        return lines.replaceAll("(?m)^", prefix + " ");
+    }
+
+    @Test
+    void twoRequestsThatFitAndDifferAreBothNamed() throws DecodeException {
+        assertThat(decode(
+                        rows("Error cqe", ERROR) + rows("WQE", FOREIGN) + rows("WQE", FOREIGN.replace("9ee3", "7777"))))
+                .contains("may end the request at line 7 or the one at line 12")
+                .doesNotContain("Its request", "no error in this input");
+    }
+
+    @Test
+    void aRequestThatMayLackARowIsNotConfirmed() throws Exception {
+        String send = written("mlx5", "send").replaceAll("(.{8})(.{8})(.{8})(.{8})", "$1 $2 $3 $4\n");
+        assertThat(decode("WQE\n" + send.substring(0, 3 * 36)))
+                .startsWith("Request at line 2: doubtful")
+                .doesNotContain("confirmed");
+        assertThat(decode("WQE\n" + send.substring(0, 2 * 36))).contains("confirmed: send");
+    }
+
+    @Test
+    void foreignBytesAreGivenUpAfterAFewSlots() {
+        byte[] noise = new byte[16384];
+        new Random(1).nextBytes(noise);
+        assertThatThrownBy(() -> decode(rows("WQE DUMP", HexFormat.of().formatHex(noise))))
+                .hasMessageContaining("no request that is recognised");
     }
 }

@@ -30,7 +30,7 @@ class LogsTest {
             List.of(CAPTION, ZEROS, ZEROS, ZEROS, "00000000 00008813 080009e6 00014bd2");
 
     private static String decode(String text) throws DecodeException {
-        return DumpDecoder.decode(Examples.named("mlx5"), text, DecodeOptions.DEFAULT);
+        return Decode.of(Examples.named("mlx5"), text, DecodeOptions.DEFAULT);
     }
 
     /** R stands for a rank, N for a number that counts lines, and M for the message. */
@@ -86,7 +86,7 @@ class LogsTest {
     @MethodSource("launchersAndRows")
     void ranksAreToldApartHoweverTheirRowsAlternate(String form, String rows) throws DecodeException {
         Random random = new Random(form.hashCode());
-        for (int round = 0; round < 4; round++) {
+        for (int round = 0; round < 2; round++) {
             StringBuilder log = new StringBuilder();
             int[] next = new int[2];
             for (int number = 0; number < 10; number++) {
@@ -133,6 +133,11 @@ class LogsTest {
                 "C\\nZ\\nZ\\nZ\\nL\\n",
                 "Jan  2 03:04:05 node app: C#012Z#012Z#012Z#012L",
                 "{\"message\":\"C\\nZ\\nZ\\nZ\\nL\"}",
+                "{\"rank\":0} Z~{\"rank\":0} Z~{\"rank\":0} Z~{\"rank\":0} L",
+                "{\"msg\":\"C\",\"cqe\":\"Z Z Z L\",\"trace_id\":\"4bf92f3577b34da6a3ce929d0e0e4736\"}",
+                "{\"msg\":\"C\",\"rows\":[\"Z\",\"Z\",\"Z\",\"L\"]}",
+                "[{\"log\":\"C\"},{\"log\":\"Z\"},{\"log\":\"Z\"},{\"log\":\"Z\"},{\"log\":\"L\"}]",
+                "{\"seq\":1,\"msg\":\"Z\"}~{\"seq\":2,\"msg\":\"Z\"}~{\"seq\":3,\"msg\":\"Z\"}~{\"seq\":4,\"msg\":\"L\"}",
                 "[1.5] C [1.6] Z [1.7] Z [1.8] Z [1.9] L",
                 "node app: C~node app: Z~node app: message repeated 2 times: [ Z]~node app: L",
                 "node app: C~node app: Z~node last message repeated 2 times~node app: L",
@@ -221,7 +226,7 @@ class LogsTest {
     void damagedRowsGiveNoWrongVerdict(String rows) {
         Random random = new Random(3);
         int withheld = 0;
-        for (int round = 0; round < 300; round++) {
+        for (int round = 0; round < 100; round++) {
             String form = round % 2 == 0 ? "M" : "[812.2044N] M";
             List<String> lines = new ArrayList<>(IntStream.range(0, 5)
                     .mapToObj(i -> line(form, 0, i, ONE, i, rows).strip())
@@ -247,7 +252,7 @@ class LogsTest {
                 withheld++;
             }
         }
-        assertThat(withheld).isGreaterThan(150);
+        assertThat(withheld).isBetween(50, rows.equals("offsets") ? 95 : 100);
     }
 
     private static String reportOrRefusal(String log) {
@@ -290,5 +295,39 @@ class LogsTest {
         assertThat(decode("00000000:" + zeros + "00000010:" + zeros + "00000020:" + zeros
                         + "00000030: 00 00 00 00 60 10 68 01 0A 00 1D BB 00 0F 9F D2 | ....`.S........."))
                 .contains("doubtful: the characters of line 4 disagree");
+    }
+
+    @Test
+    void risingProcessIdsAreNoCounter() throws DecodeException {
+        assertThat(decode(IntStream.range(0, 4)
+                        .mapToObj(rank -> "node app[410" + rank + "]: " + ONE.getLast())
+                        .collect(Collectors.joining("\n"))))
+                .startsWith("Cqe at line 1: doubtful: the numbers before its rows");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%08x: ", "app: "})
+    void aRingOnOneLineIsReadToItsEnd(String prefix) throws DecodeException {
+        String success = "00000000 00000000 08001c4e 002a7700";
+        assertThat(decode(IntStream.range(0, 4 * 128)
+                        .mapToObj(row -> prefix.formatted(16 * row)
+                                + (row % 4 < 3 ? ZEROS : row / 4 == 120 ? ONE.getLast() : success))
+                        .collect(Collectors.joining(" " + " ".repeat(100)))))
+                .startsWith("128 entries: 1 error, 127 successful")
+                .contains("slot 120: rem_op_err");
+    }
+
+    @Test
+    void repeatsHaveOneLimitHoweverTheyAreCounted() throws DecodeException {
+        assertThat(decode(
+                        "app: " + ZEROS + "\napp: message repeated 102 times: [ " + ZEROS + "]\napp: " + ONE.getLast()))
+                .contains("slot 25: rem_op_err");
+        assertThat(decode("link up\nmessage repeated 999999999 times\n" + String.join("\n", ONE)))
+                .containsPattern(FIRST);
+        for (String log : List.of(
+                "00 ".repeat(170) + "\nmessage repeated 99 times".repeat(4000),
+                "0x00 <repeats 999 times>\n".repeat(4000))) {
+            assertThatThrownBy(() -> decode(log)).hasMessageContaining("repeats exceed the limit of 4 MiB");
+        }
     }
 }

@@ -79,16 +79,20 @@ class RequestsAgainstShowTest {
     void requestsAreReadAsTheyWereWritten(Device device) throws DecodeException {
         Random random = new Random(device.name().hashCode());
         for (WorkQueue queue : device.queues().workQueues()) {
+            int checked = 0;
             for (WorkQueue.Entry entry : queue.entries()) {
                 Optional<Shown> sample = Show.accepted(device, queue, entry.kind(), Map.of());
                 if (sample.isEmpty()) {
                     continue;
                 }
-                check(device, queue, sample.get());
+                checked += check(device, queue, sample.get()) ? 1 : 0;
                 for (int round = 0; round < ROUNDS; round++) {
-                    check(device, queue, varied(device, queue, entry.kind(), sample.get(), random));
+                    checked += check(device, queue, varied(device, queue, entry.kind(), sample.get(), random)) ? 1 : 0;
                 }
             }
+            assertThat(checked)
+                    .as("requests read back on %s", queue.name())
+                    .isGreaterThanOrEqualTo(queue.entries().size());
         }
     }
 
@@ -139,13 +143,14 @@ class RequestsAgainstShowTest {
         return HexFormat.of().formatHex(bytes);
     }
 
-    private static void check(Device device, WorkQueue queue, Shown shown) throws DecodeException {
+    /** False if the request left nothing in the ring to read. */
+    private static boolean check(Device device, WorkQueue queue, Shown shown) throws DecodeException {
         List<Shown.Store> stores = shown.stores().stream()
                 .filter(store -> store.region().equals(queue.ring().name())
                         && store.parts().getFirst().content() != Shown.Content.FILLER)
                 .toList();
         if (stores.size() != 1 || stores.getFirst().hex().matches("0*")) {
-            return;
+            return false;
         }
         Shown.Store store = stores.getFirst();
         int slotSize = slotSize(queue, shown);
@@ -168,10 +173,11 @@ class RequestsAgainstShowTest {
         }
         if (reading.trust() == Reading.Trust.CONFIRMED
                 && device.queues().completionQueues().size() <= 1) {
-            assertThat(DumpDecoder.decode(device, HexFormat.ofDelimiter(" ").formatHex(bytes), DecodeOptions.DEFAULT))
+            assertThat(Decode.of(device, HexFormat.ofDelimiter(" ").formatHex(bytes), DecodeOptions.DEFAULT))
                     .as(both)
                     .startsWith("Request at line 1");
         }
+        return true;
     }
 
     private static int slotSize(WorkQueue queue, Shown shown) {

@@ -23,7 +23,8 @@ public record Dump(
         int byteSize,
         List<String> damage,
         String doubt,
-        boolean counted) {
+        boolean counted,
+        Writer writer) {
     /** A row's bytes, repeated to fill {@code byteSize} where the tool wrote {@code *}. */
     public record Piece(Row row, int byteOffset, int byteSize) {
         int end() {
@@ -45,7 +46,7 @@ public record Dump(
     }
 
     Dump doubted(String reason) {
-        return new Dump(first, before, pieces, byteSize, damage, reason, counted);
+        return new Dump(first, before, pieces, byteSize, damage, reason, counted, writer);
     }
 
     /** Whether each row but the last is as long as the first, and that one is no longer. */

@@ -1,17 +1,12 @@
 package org.ringsmith.dsl.decode.log;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ringsmith.dsl.InputException;
 
 /** Takes messages out of what terminals, JSON records, syslog and mail have put around them. */
 final class Envelopes {
@@ -19,20 +14,23 @@ final class Envelopes {
     private static final Pattern QUOTE = Pattern.compile("^[>\\s]+");
     private static final Pattern BLANK = Pattern.compile("\\u00a0|&nbsp;|=C2=A0|#011|\\\\t");
     private static final Pattern LINE_END = Pattern.compile("\\R|(?:\\\\r)?\\\\n|#012|<br ?/?>");
-    private static final Pattern REPEATED = Pattern.compile("message repeated (\\d{1,2}) times(?:: \\[ ?(.*)])?");
+    private static final Pattern REPEATED = Pattern.compile("message repeated (\\d{1,9}) times(?:: \\[ ?(.*)])?");
+    private static final Pattern REPEATS = Pattern.compile("(0x\\p{XDigit}{1,16}) <repeats (\\d{1,9}) times>");
     private static final Pattern MAIL_ESCAPE =
             Pattern.compile("(?m)=20$|=3D|=C2=A0|quoted-printable|[\\p{XDigit} ]{8}=$");
 
     /** Each escape starts with one of these. */
     private static final String MARKS = "#&=\\<";
 
-    private static final List<String> MESSAGE_KEYS = List.of("log", "message", "msg", "text", "line");
+    /** The most text that all counts of repeats may stand for. */
+    private static final int MOST_REPEATED = 4 << 20;
 
+    private long repeatedLength;
     private final List<Line> lines = new ArrayList<>();
 
     private Envelopes() {}
 
-    static List<Line> opened(String log) {
+    static List<Line> opened(String log) throws InputException {
         Envelopes envelopes = new Envelopes();
         boolean softBreaks = (log.contains("=\n") || log.contains("=\r") || log.contains("=20"))
                 && MAIL_ESCAPE.matcher(log).find();
@@ -45,8 +43,10 @@ final class Envelopes {
                 text.append(rest.next());
                 number++;
             }
-            envelopes.open(
-                    first, softBreaks ? text.toString().replaceFirst("=20$", "").replace("=3D", "=") : text.toString());
+            String line = softBreaks ? text.toString().replaceFirst("=20$", "").replace("=3D", "=") : text.toString();
+            for (JsonRecords.Message message : JsonRecords.of(line)) {
+                envelopes.addEach(first, message.prefix(), message.text());
+            }
         }
         return envelopes.lines;
     }
@@ -56,52 +56,7 @@ final class Envelopes {
         return length > 1 && text.charAt(length - 1) == '=' && text.charAt(length - 2) != '=';
     }
 
-    private void open(int number, String text) {
-        int brace = text.indexOf("{\"");
-        Map<String, String> members = brace < 0 ? Map.of() : members(text.substring(brace));
-        if (members.isEmpty()) {
-            addEach(number, "", text);
-            return;
-        }
-        // What else a record holds says who wrote the message, as a prefix does.
-        String key = messageKey(members);
-        StringBuilder prefix = new StringBuilder(text.substring(0, brace));
-        members.forEach((name, value) -> prefix.append(name.equals(key) ? "" : "[" + value + "] "));
-        addEach(number, prefix.toString(), members.getOrDefault(key, ""));
-    }
-
-    private static String messageKey(Map<String, String> members) {
-        return MESSAGE_KEYS.stream()
-                .flatMap(usual -> members.keySet().stream().filter(usual::equalsIgnoreCase))
-                .findFirst()
-                .orElseGet(() -> Collections.max(
-                        members.keySet(),
-                        Comparator.comparingLong(name -> members.getOrDefault(name, "")
-                                .chars()
-                                .filter(c -> c == ' ')
-                                .count())));
-    }
-
-    /** The values of a JSON object by their names, which are sorted since some writers shuffle them; none if it is no object. */
-    private static Map<String, String> members(String text) {
-        Map<String, String> members = new TreeMap<>();
-        try {
-            collect("", JsonParser.parseString(text.substring(0, text.lastIndexOf('}') + 1)), members);
-        } catch (JsonParseException notJson) {
-            return Map.of();
-        }
-        return members;
-    }
-
-    private static void collect(String name, JsonElement element, Map<String, String> members) {
-        if (element.isJsonObject()) {
-            element.getAsJsonObject().asMap().forEach((key, value) -> collect(key, value, members));
-        } else if (element.isJsonPrimitive()) {
-            members.merge(name, element.getAsString(), (first, second) -> first + " " + second);
-        }
-    }
-
-    private void addEach(int number, String prefix, String message) {
+    private void addEach(int number, String prefix, String message) throws InputException {
         if (message.chars().allMatch(c -> c >= ' ' && c < 0x7f && MARKS.indexOf(c) < 0)) {
             add(number, prefix + message);
             return;
@@ -109,24 +64,49 @@ final class Envelopes {
         String clean = BLANK.matcher(NOISE.matcher(message).replaceAll("")).replaceAll(" ");
         for (String part : LINE_END.split(clean, -1)) {
             if (!part.isBlank()) {
+                repeat(number, Math.max(0, prefix.length() - 8L * part.length() - 1024));
                 add(number, prefix + part);
             }
         }
     }
 
     /** Syslog counts equal messages, and the rows of a dump are often equal. */
-    private void add(int number, String quoted) {
+    private void add(int number, String quoted) throws InputException {
         Matcher quote = QUOTE.matcher(quoted);
         String text = quoted.substring(quote.lookingAt() ? quote.end() : 0).strip();
+        text = text.contains("<repeats") ? withRepeats(number, text) : text;
         Matcher repeated = REPEATED.matcher(text);
         if (!lines.isEmpty() && text.contains("message repeated") && repeated.find()) {
             String again = repeated.group(2) == null
                     ? lines.getLast().text()
                     : text.substring(0, repeated.start()) + repeated.group(2);
-            int times = again.length() > 512 ? 1 : Integer.parseInt(repeated.group(1));
+            int count = Integer.parseInt(repeated.group(1));
+            repeat(number, repeated.group(2) == null ? again.length() : 0);
+            int times = RowParser.rows(new Line(number, again)).isEmpty() ? 1 : count;
+            repeat(number, Math.max(0, times - 1L) * again.length());
             lines.addAll(Collections.nCopies(times, new Line(number, again)));
         } else if (!text.isEmpty()) {
             lines.add(new Line(number, text));
+        }
+    }
+
+    /** A debugger counts equal items of an array. */
+    private String withRepeats(int number, String text) throws InputException {
+        StringBuilder whole = new StringBuilder();
+        Matcher run = REPEATS.matcher(text);
+        while (run.find()) {
+            int times = Integer.parseInt(run.group(2));
+            repeat(number, times * (run.group(1).length() + 2L));
+            run.appendReplacement(whole, String.join(", ", Collections.nCopies(times, run.group(1))));
+        }
+        return run.appendTail(whole).toString();
+    }
+
+    private void repeat(int number, long length) throws InputException {
+        repeatedLength += length;
+        if (repeatedLength > MOST_REPEATED) {
+            throw new InputException("up to line %d, the log's repeats exceed the limit of %d MiB; pass a part of it"
+                    .formatted(number, MOST_REPEATED >> 20));
         }
     }
 }

@@ -6,6 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ringsmith.dsl.InputException;
 
 /** The messages of a log, and the dumps among them. */
@@ -69,5 +71,13 @@ public final class Log {
             }
         }
         return Optional.empty();
+    }
+
+    /** Its messages, and of each line that holds rows only what stands before them. */
+    public Stream<String> prose() {
+        return IntStream.range(0, lines.size())
+                .mapToObj(i -> rows.get(i).isEmpty()
+                        ? lines.get(i).text()
+                        : rows.get(i).getFirst().label());
     }
 }

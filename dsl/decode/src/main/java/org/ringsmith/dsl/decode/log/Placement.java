@@ -44,7 +44,8 @@ final class Placement {
                 (int) placement.size,
                 placement.damage,
                 doubt,
-                rows.getFirst().counted);
+                rows.getFirst().counted,
+                rows.getFirst().writer);
     }
 
     /** Whether the second row's offset is just past the first row. */

@@ -5,7 +5,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -24,15 +23,17 @@ final class RowParser {
 
     private static final Pattern SYMBOL = Pattern.compile("(?<=\\p{XDigit}) <[^\\t]{1,400}?>:(?=\\s+0x)");
     private static final Pattern JOINED_WORDS = Pattern.compile("\\b\\p{XDigit}{8}(?::\\p{XDigit}{8}){3,}+\\b");
-    private static final Pattern REPEATS = Pattern.compile("(0x\\p{XDigit}{1,16}) <repeats (\\d{1,3}) times>");
     private static final Pattern GLUED_OFFSET =
             Pattern.compile("(?<![\\w.])(0x\\p{XDigit}{4,16}|\\p{XDigit}{7,15}0):$");
     private static final Pattern CHARACTER_COLUMN = Pattern.compile("^\\| ?|\\|$");
 
     private static final int ROW = 16;
 
-    /** Each row of a line costs a search of its rest, so only so many characters are searched. */
-    private static final int MOST_WORK_ON_A_LINE = 1 << 24;
+    /** A long line is searched a part at a time, or each of its rows would cost a search of all the rest. */
+    private static final int SHORTEST_PART = 256;
+
+    /** How much must follow a row in such a part, so that the cut cannot change how it is read. */
+    private static final int MARGIN = 128;
 
     private static final int WIDEST_ROW_WITH_CHARACTERS = 256;
 
@@ -45,12 +46,14 @@ final class RowParser {
 
     private final String text;
     private final int line;
+    private final boolean endsLine;
     private final List<Token> tokens = new ArrayList<>();
 
     /** Where the text after the row starts. */
     private int rest;
 
-    private RowParser(String text, int line) {
+    private RowParser(String text, int line, boolean endsLine) {
+        this.endsLine = endsLine;
         this.text = text;
         this.line = line;
         int start = 0;
@@ -74,22 +77,33 @@ final class RowParser {
         String text = line.text();
         if (text.indexOf('<') >= 0) {
             text = SYMBOL.matcher(text).replaceAll(":");
-            text = REPEATS.matcher(text)
-                    .replaceAll(run ->
-                            String.join(", ", Collections.nCopies(Integer.parseInt(run.group(2)), run.group(1))));
         }
         if (hasJoinedWords(text)) {
             text = JOINED_WORDS.matcher(text).replaceAll(words -> words.group().replace(':', ' '));
         }
         List<Row> rows = new ArrayList<>(0);
-        while (!text.isEmpty() && (long) rows.size() * text.length() < MOST_WORK_ON_A_LINE) {
-            RowParser parser = new RowParser(text, line.number());
+        int start = 0;
+        int length = SHORTEST_PART;
+        while (start < text.length()) {
+            boolean last = text.length() - start <= length + 4 * WIDEST_ROW_WITH_CHARACTERS;
+            RowParser parser =
+                    new RowParser(text.substring(start, last ? text.length() : start + length), line.number(), last);
             Row row = parser.row();
-            if (row == null || (!rows.isEmpty() && row.byteSize() < ROW)) {
+            if (!last && (row == null || parser.rest + MARGIN > length)) {
+                length *= 2;
+                continue;
+            }
+            if (row == null) {
                 break;
             }
-            rows.add(row);
-            text = text.substring(parser.rest).strip();
+            if (rows.isEmpty() || row.byteSize() >= ROW) {
+                rows.add(row);
+            }
+            start += parser.rest;
+            while (start < text.length() && Character.isWhitespace(text.charAt(start))) {
+                start++;
+            }
+            length = SHORTEST_PART;
         }
         // In a paste without line ends, what stands before the first row is its caption too.
         if (rows.size() > 2
@@ -245,7 +259,7 @@ final class RowParser {
 
     private String charactersAfter(int end) {
         int start = tokens.get(end - 1).end();
-        if (text.length() - start > 4 * WIDEST_ROW_WITH_CHARACTERS) {
+        if (!endsLine || text.length() - start > 4 * WIDEST_ROW_WITH_CHARACTERS) {
             return "";
         }
         if (!text.startsWith("  ", start) && !text.startsWith(" |", start) && !text.startsWith("\t", start)) {
@@ -268,7 +282,10 @@ final class RowParser {
     }
 
     private Row row(int from, int to, @Nullable ByteOrder proven) {
-        List<String> groups = groups(from, to);
+        // A big dump would otherwise hold a string for each of its bytes.
+        List<String> groups = groups(from, to).stream()
+                .map(group -> group.length() == 2 ? group.intern() : group)
+                .toList();
         String offset = offsetBefore(from);
         int width = groups.getFirst().length();
         boolean words = (width == 4 || width == 8 || width == 16)
@@ -402,5 +419,10 @@ final class RowParser {
             }
         }
         return !digits.isEmpty();
+    }
+
+    /** Whether the text holds more hex than a number in a message would. */
+    static boolean holdsRow(String text) {
+        return rows(new Line(0, text)).stream().anyMatch(row -> row.byteSize() >= ROW || row.hasOffset());
     }
 }

@@ -30,6 +30,8 @@ final class Sighting {
     /** Whether a number before it was taken to count lines, although it may name a process. */
     boolean counted;
 
+    Writer writer = Writer.UNKNOWN;
+
     /** Of the last line that belongs to it. */
     int lastIndex;
 
@@ -98,6 +100,7 @@ final class Sighting {
                         .flatMap(List::stream)
                         .takeWhile(row -> row.wordSize() >= 4
                                 && Label.wording(row.label()).equals(wording))
+                        .limit(FEWEST_LONE_WORDS)
                         .count()
                 >= FEWEST_LONE_WORDS;
     }

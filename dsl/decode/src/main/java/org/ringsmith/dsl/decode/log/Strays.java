@@ -36,7 +36,10 @@ final class Strays {
                     .filter(stray -> !taken.contains(stray) && isLike(stray.row, own))
                     .toList();
             if ((size(stream) + size(found)) % entrySize == 0) {
-                found.forEach(stray -> stray.row = stray.row.withLabel(own.label()));
+                for (Sighting stray : found) {
+                    stray.row = stray.row.withLabel(own.label());
+                    stray.writer = stream.getFirst().writer;
+                }
                 taken.addAll(found);
                 insert(found, stream, entrySize);
             }

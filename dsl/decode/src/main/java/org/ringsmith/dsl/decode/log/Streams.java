@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -22,12 +23,14 @@ final class Streams {
     private static final int WIDEST_RANK = 5;
     private static final int NARROWEST_CLOCK = 9;
     private static final int NARROWEST_ID = 12;
+    private static final Set<String> COUNTS = Set.of("seq", "line", "lineno", "row", "n");
 
     /** The labels form a tree of words. A message belongs to the node that its own first words lead to. */
     private static final class Node {
         final Map<String, Node> next = new HashMap<>();
         final Deque<Integer> messages = new ArrayDeque<>();
         final List<Sighting> rows = new ArrayList<>();
+        Writer writer = Writer.UNKNOWN;
     }
 
     private final List<Line> lines;
@@ -122,10 +125,12 @@ final class Streams {
             List<String> values = labels.stream().map(words -> words.get(at)).toList();
             if (isClockOrId(values)) {
                 idle.set(column);
-            } else if (isCounter(values, column)
+            } else if (isCounter(
+                            values,
+                            column == 0 || COUNTS.contains(labels.getFirst().get(column - 1)))
                     && !startsMessage(labels.getFirst().subList(0, column + 1))) {
                 idle.set(column);
-                group.forEach(each -> each.counted |= values.getFirst().length() < 3);
+                group.forEach(each -> each.counted = true);
             }
         }
         for (int i = 0; i < group.size(); i++) {
@@ -134,6 +139,14 @@ final class Streams {
                 String word = idle.get(column) ? Label.ANY : labels.get(i).get(column);
                 path.add(path.getLast().next.computeIfAbsent(word, any -> new Node()));
             }
+            if (path.getLast().writer.words().isEmpty()) {
+                List<String> words = labels.get(i);
+                path.getLast().writer = new Writer(IntStream.range(0, words.size())
+                        .filter(column -> !idle.get(column))
+                        .mapToObj(words::get)
+                        .toList());
+            }
+            group.get(i).writer = path.getLast().writer;
             paths.put(group.get(i), path);
         }
     }
@@ -147,8 +160,8 @@ final class Streams {
     }
 
     /** A small number further on in a label is rather a rank, or a queue's. */
-    private static boolean isCounter(List<String> values, int column) {
-        return rises(values, 1) && (column == 0 || values.getFirst().length() >= 3);
+    private static boolean isCounter(List<String> values, boolean expected) {
+        return rises(values, 1) && (expected || values.getFirst().length() >= 3);
     }
 
     private static boolean rises(List<String> values, int leastStep) {

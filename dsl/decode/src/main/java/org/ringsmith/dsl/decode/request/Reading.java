@@ -55,6 +55,7 @@ public final class Reading {
                                 .count()
                         == 1
                 && codes != null
+                && first.found().signum() != 0
                 && codes.member(first.found().longValue()).isPresent();
     }
 
@@ -94,6 +95,11 @@ public final class Reading {
     /** The bytes of its slots. */
     public int byteSize() {
         return run.slotBytes;
+    }
+
+    /** Without the rest of its last slot. */
+    public int writtenSize() {
+        return run.size;
     }
 
     /** Whether the dump ends before it does. */
@@ -148,5 +154,10 @@ public final class Reading {
     /** The inputs, the differences from what the entry writes, and each segment. */
     public List<String> details(long start) {
         return ReadingText.details(this, start);
+    }
+
+    /** Each segment with its fields, and no judgement. */
+    public List<String> segments(long start) {
+        return ReadingText.segments(run, start);
     }
 }

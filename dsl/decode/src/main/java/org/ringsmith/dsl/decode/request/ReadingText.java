@@ -79,8 +79,12 @@ final class ReadingText {
         if (run.isCut()) {
             lines.add("the dump lacks its last " + FieldText.bytes(run.size - run.bytes().length));
         }
-        RequestText.of(List.of(store(run, start))).lines().skip(1).forEach(lines::add);
+        lines.addAll(segments(run, start));
         return lines;
+    }
+
+    static List<String> segments(Comparison run, long start) {
+        return RequestText.of(List.of(store(run, start))).lines().skip(1).toList();
     }
 
     private static List<String> differences(Comparison run, long start) {

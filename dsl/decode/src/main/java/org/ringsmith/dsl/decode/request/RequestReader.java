@@ -63,6 +63,16 @@ public final class RequestReader {
         return readings.stream().min(Comparator.comparing(Reading::trust).thenComparing(Reading::run, CLOSER));
     }
 
+    /** Whether its requests hold a code or a constant. If not, no reading is better than possible. */
+    public static boolean isRecognisable(WorkQueue queue) {
+        return queue.entries().stream()
+                .flatMap(entry -> ExprTree.statements(entry.body()))
+                .flatMap(stmt -> stmt instanceof EntryStmt.Write write ? write.assignments().stream() : Stream.empty())
+                .anyMatch(each -> each.field().type() != null
+                        || (each.value() instanceof Expr.Literal constant
+                                && constant.value().signum() != 0));
+    }
+
     private Optional<Reading> read(int slotSize) {
         List<Integer> sizes = slotSizes(slotSize);
         List<Comparison> runs = new ArrayList<>();

@@ -1,4 +1,4 @@
-package org.ringsmith.dsl.decode;
+package org.ringsmith.dsl.decode.log;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
@@ -7,17 +7,15 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Predicate;
-import org.ringsmith.dsl.decode.log.Dump;
-import org.ringsmith.dsl.decode.log.Row;
 
 /**
  * How the words of a dump lie in memory.
  *
  * @param assumption for the user, or empty if the order is certain or does not matter
  */
-record WordOrder(ByteOrder order, String assumption) {
+public record WordOrder(ByteOrder order, String assumption) {
     /** {@code own} is the order of the subject's words, and {@code fits} tells whether bytes agree with the description in every way. */
-    static WordOrder of(Dump dump, String subject, ByteOrder own, Predicate<byte[]> fits) {
+    public static WordOrder of(Dump dump, String subject, ByteOrder own, Predicate<byte[]> fits) {
         if (dump.wordSize() == 1 || Arrays.equals(dump.bytes(BIG_ENDIAN), dump.bytes(LITTLE_ENDIAN))) {
             return new WordOrder(BIG_ENDIAN, "");
         }

@@ -1,36 +1,35 @@
-package org.ringsmith.dsl.decode;
+package org.ringsmith.dsl.decode.log;
 
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.ringsmith.dsl.decode.log.Dump;
 
 /** Bytes to decode, and where they come from. */
-final class Excerpt {
+public final class Excerpt {
     private final byte[] bytes;
     private final @Nullable Dump dump;
 
-    Excerpt(byte[] bytes, @Nullable Dump dump) {
+    public Excerpt(byte[] bytes, @Nullable Dump dump) {
         this.bytes = bytes;
         this.dump = dump;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
     /** Null for raw input. */
     @Nullable
-    Dump dump() {
+    public Dump dump() {
         return dump;
     }
 
-    String name() {
+    public String name() {
         return dump == null ? "the input" : "the dump at line " + dump.line();
     }
 
     /** Empty if the log has lost any of these bytes. */
-    Optional<String> place(int offset, int size) {
+    public Optional<String> place(int offset, int size) {
         if (dump == null) {
             return Optional.of("byte " + offset);
         }
@@ -38,15 +37,19 @@ final class Excerpt {
         return line == 0 ? Optional.empty() : Optional.of("line " + line);
     }
 
-    int line() {
+    public int line() {
         return dump == null ? 0 : dump.line();
     }
 
-    String caption() {
+    public String caption() {
         return dump == null ? "" : dump.caption();
     }
 
-    boolean isZero(int offset, int size) {
+    public boolean isZero(int offset, int size) {
         return IntStream.range(offset, Math.min(bytes.length, offset + size)).allMatch(i -> bytes[i] == 0);
+    }
+
+    public Writer writer() {
+        return dump == null ? Writer.UNKNOWN : dump.writer();
     }
 }
