@@ -177,7 +177,8 @@ public final class QueueClass {
 
     private void addMissingActions() {
         if (struct.routines(Routine.Role.ACTION).noneMatch(this::isArm)) {
-            String message = names.program().device().name() + " is not armed through its queue";
+            String message = names.program().device().name()
+                    + " has no way to arm this queue; describe one as `action arm(solicited: bool)`";
             type.addMethod(RuntimeTypes.override("arm")
                     .addParameter(boolean.class, "solicited")
                     .addStatement("throw new $T($S)", UnsupportedOperationException.class, message)

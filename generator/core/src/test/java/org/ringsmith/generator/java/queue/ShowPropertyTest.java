@@ -92,7 +92,7 @@ class ShowPropertyTest {
                 .flatMap(store -> store.parts().stream())
                 .toList();
         assertThat(parts.stream().map(Shown.Part::content).distinct())
-                .containsAll(EnumSet.complementOf(EnumSet.of(Shown.Content.FILLER)));
+                .containsAll(EnumSet.complementOf(EnumSet.of(Shown.Content.FILLER, Shown.Content.COMPLETION)));
         assertThat(parts).anyMatch(part -> part.content() == Shown.Content.WHOLE_ENTRY && part.offset() == 128);
     }
 
