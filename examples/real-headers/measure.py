@@ -113,7 +113,10 @@ class Measurement:
 
     def findings(self) -> Counter[str]:
         report = run([*self.ringsmith, "check", str(self.output)])
-        return Counter(re.findall(r"(?m)^\S.*?: ((?:error|warning)\[.*)", report.stdout + report.stderr))
+        found = Counter(re.findall(r"(?m)^\S.*?: ((?:error|warning)\[.*)", report.stdout + report.stderr))
+        if report.returncode > 1 or (report.returncode == 1 and not found):
+            self.fault("FAILED checks", report.stderr[-300:])
+        return found
 
     def measure(self) -> None:
         alone = ["--no-system-includes"]
@@ -124,7 +127,7 @@ class Measurement:
             return
         source = self.compile()
         if source is None:
-            self.fault("headers that gcc cannot compile", "its layouts are not compared")
+            self.fault("FAILED compilations", "gcc refuses it, so its layouts are not compared")
             return
         self.counts["headers with structs"] += 1
         types = Types(self.scratch / "types.o")
@@ -172,6 +175,7 @@ class Measurement:
                 self.counts[f"layouts, {mode}"] += 1
                 fields = [item for item in layout["fields"] if here[item["path"]] not in places]
                 self.compare_layout(types, name, layout["size"], fields, mode)
+        self.find_lost(types, {layout["name"].rstrip("_") for layout in layouts}, mode, notes)
         for macro, place in locations.items():
             if any(at == place and macro.lower().endswith(field) for at, field in located):
                 self.counts[f"FIELD_LOC fields, {mode}"] += 1
@@ -179,6 +183,13 @@ class Measurement:
                 self.counts[f"FIELD_LOC fields left out with their struct, {mode}"] += 1
             else:
                 self.fault("LOST FIELD_LOC fields", f"{macro}, {mode}")
+
+    def find_lost(self, types: Types, imported: set[str], mode: str, notes: str) -> None:
+        """Each struct that the header defines for gcc is a layout, or is named in a note."""
+        for name in re.findall(r"\b(?:struct|union)\s+(\w+)\s*\{", self.header.read_text(errors="replace")):
+            noted = re.search(rf"left out .*\b(struct|union) {name}\b", notes)
+            if name in types.structs and name.rstrip("_") not in imported and not noted:
+                self.fault("LOST structs", f"{name}, {mode}")
 
     def compare_layout(self, types: Types, name: str, size: int, fields: list[Json], mode: str) -> None:
         struct = types.structs[name]
@@ -195,6 +206,8 @@ class Measurement:
         hints = HINT.findall(notes)
         listed = re.findall(r"kept as constants: ([^;\n]*)", notes)
         self.counts["masks tied to no word"] += sum(len(names.split(", ")) for names in listed)
+        if len(hints) != len(re.findall(r"(?m)^  --masks ", notes)):
+            self.fault("FAILED readings of hints", "the notes and the list of options differ")
         if not hints:
             return
         before = self.findings()

@@ -63,4 +63,12 @@ class ImportCommandTest {
         assertThat(run.err()).contains("2 cards.h:1: left out struct sge", "KEY is not defined");
         assertThat(output).doesNotExist();
     }
+
+    @Test
+    void undefiningANameSettlesItsTest() throws IOException {
+        Files.writeString(header, "struct s { u8 a;\n#ifdef CONFIG_WIDE\nu8 b;\n#endif\n};\n");
+        assertThat(Cli.run("import", header, "--struct", "s").status()).isEqualTo(2);
+        assertThat(Cli.run("import", header, "-U", "CONFIG_WIDE").out()).contains("layout s size 1");
+        assertThat(Cli.run("import", header, "-U", "A=1").err()).contains("-U A=1: a name has letters");
+    }
 }

@@ -17,24 +17,36 @@ final class BitNotation {
     private final Map<Struct, Boolean> onlyArrays = new HashMap<>();
     private final Map<Struct, String> doubts = new HashMap<>();
     private final Set<Struct> suspects = new HashSet<>();
-    private final Set<List<String>> families = new HashSet<>();
+    private final Map<List<String>, Integer> families = new HashMap<>();
+    /** Those that are known to count bytes, whoever holds them. */
+    private final Set<Struct> inBytes = new HashSet<>();
 
     BitNotation(Collection<Struct> structs) {
-        List<Struct> named = structs.stream().filter(BitNotation::isNamedSo).toList();
+        List<Struct> named =
+                structs.stream().distinct().filter(BitNotation::isNamedSo).toList();
+        Stream<Struct> usedAsBytes = structs.stream()
+                .filter(struct -> !isNamedSo(struct) && !holdsOnlyArrays(struct))
+                .flatMap(BitNotation::inner);
+        inBytes.addAll(Stream.concat(usedAsBytes, structs.stream().filter(struct -> struct.byteSize() % Byte.SIZE != 0))
+                .filter(struct -> !struct.name().isEmpty() && !isNamedSo(struct))
+                .toList());
+        onlyArrays.clear();
         named.stream()
                 .filter(struct -> holdsOnlyArrays(struct) && struct.byteSize() % Byte.SIZE == 0)
-                .forEach(struct -> families.add(family(struct)));
+                .forEach(struct -> families.merge(family(struct), 1, Integer::sum));
         // One that is no whole number of bytes, and has no relatives, may as well be an ordinary struct.
         named.stream()
-                .filter(struct -> holdsOnlyArrays(struct) && families.contains(family(struct)))
+                .filter(struct -> holdsOnlyArrays(struct) && families.containsKey(family(struct)))
                 .forEach(this::spread);
         named.stream().filter(struct -> !doubt(struct).isEmpty()).forEach(this::suspectHeld);
     }
 
     private void suspectHeld(Struct holder) {
         inner(holder)
-                .filter(held ->
-                        !countsBits(held) && (held.name().isEmpty() || holdsOnlyArrays(held)) && suspects.add(held))
+                .filter(held -> !countsBits(held)
+                        && !inBytes.contains(held)
+                        && (held.name().isEmpty() || holdsOnlyArrays(held))
+                        && suspects.add(held))
                 .forEach(held -> {
                     doubts.put(held, "it may count bits, like the struct that holds it");
                     suspectHeld(held);
@@ -73,7 +85,7 @@ final class BitNotation {
                         .filter(member -> !isArrayOfBits(member))
                         .findFirst()
                         .map(odd ->
-                                "its name says that it counts bits, but %s at line %d is no array of u8, nor made of them"
+                                "its name says that it counts bits, but %s at line %d is no array of u8, nor a struct that counts bits"
                                         .formatted(
                                                 odd.name().isEmpty() ? "the member" : odd.name(),
                                                 odd.place().line()))
@@ -86,11 +98,13 @@ final class BitNotation {
                         .anyMatch(member ->
                                 member.bitfieldWidth() > 0 && member.type().byteSize() > 1)
                 && struct.members().stream().filter(BitNotation::isByteArray).count() <= 1
-                && !families.contains(family(struct));
+                && !families.containsKey(family(struct));
     }
 
     private String oddName(Struct struct) {
-        boolean alike = families.contains(family(struct))
+        int relatives = families.getOrDefault(family(struct), 0);
+        boolean wholeWords = struct.members().size() > 1 && struct.byteSize() % Integer.SIZE == 0;
+        boolean alike = relatives > (wholeWords ? 0 : 1)
                 || inner(struct).anyMatch(held -> isNamedSo(held) && countsBits(held))
                 || (!families.isEmpty()
                         && struct.members().stream()
@@ -119,7 +133,9 @@ final class BitNotation {
     }
 
     private boolean isArrayOfBits(Struct.Member member) {
-        return Shape.of(member.type()).element() instanceof Struct inner ? holdsOnlyArrays(inner) : isByteArray(member);
+        return Shape.of(member.type()).element() instanceof Struct inner
+                ? !inBytes.contains(inner) && holdsOnlyArrays(inner)
+                : isByteArray(member);
     }
 
     private boolean holdsAnyArray(Struct struct) {

@@ -8,12 +8,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ringsmith.importer.ImportResult.Note;
 import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.c.HeaderReader;
@@ -21,14 +17,11 @@ import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.mask.Mask;
 import org.ringsmith.importer.mask.MaskFinder;
 import org.ringsmith.importer.source.LimitException;
-import org.ringsmith.importer.source.Place;
 import org.ringsmith.importer.source.Remark;
 
 /** Imports a C header. It needs no compiler, and writes no file. */
 public final class HeaderImporter {
     private static final String NAME = "[A-Za-z_]\\w*";
-
-    private static final int MOST_NAMED = 5;
 
     private final Path path;
     private final Header header;
@@ -108,88 +101,21 @@ public final class HeaderImporter {
         }
         List<Mask> masks = MaskFinder.find(header, notes);
         Ties ties = new Ties(drafts, header, masks);
-        ties.byOptions(options.masks);
-        ties.byNames();
-        ties.byLocations(whole);
-        List<String> likely = new Hinting(header, options, notation, masks).suggest(drafts, ties.untied(), notes);
+        ties.tie(options.masks, whole);
+        List<String> likely = new HintTrials(header, options, notation, masks).suggest(drafts, ties.untied(), notes);
         DescriptionWriter writer =
                 new DescriptionWriter(header, options, drafts.all(), new ConstantWriter(declarations, ties.consumed()));
         if (whole && header.structs().isEmpty()) {
-            pointToIncludedStructs(writer.isEmpty());
+            notes.addAll(IncludedStructs.toImportInstead(path, header, writer.isEmpty()));
         }
-        noteInstalledStructs();
+        if (options.systemIncludes) {
+            IncludedStructs.installed(header, drafts.all()).ifPresent(notes::add);
+        }
         if (writer.isEmpty()) {
             throw new ImportException(path + " has no struct, enum or constant that could be imported"
                     + sortedNotes().stream().map(note -> "\n" + note).collect(Collectors.joining()));
         }
         return new ImportResult(writer.write(), drafts.all().size(), sortedNotes(), likely);
-    }
-
-    /** The nearest headers that have structs: those beside it, else a project's, else, if it must, the system's. */
-    private void pointToIncludedStructs(boolean evenTheSystems) {
-        Path folder = Path.of(header.file()).resolveSibling("");
-        Map<Path, List<String>> byFile = new TreeMap<>();
-        header.structsByName().values().stream()
-                .filter(struct -> struct.place().line() != 0
-                        && struct.problem().isEmpty()
-                        && !struct.name().startsWith("_"))
-                .distinct()
-                .sorted(Comparator.comparingInt(
-                                (Struct struct) -> struct.place().line())
-                        .thenComparing(Struct::name))
-                .forEach(struct -> byFile.computeIfAbsent(
-                                Path.of(struct.place().file()).normalize(), file -> new ArrayList<>())
-                        .add(struct.name()));
-        List<Path> system = HeaderReader.systemFolders();
-        Stream.<Predicate<Path>>of(
-                        file -> file.startsWith(folder),
-                        file -> system.stream().noneMatch(file::startsWith),
-                        file -> evenTheSystems)
-                .map(near -> byFile.keySet().stream().filter(near).toList())
-                .filter(files -> !files.isEmpty())
-                .findFirst()
-                .orElse(List.of())
-                .stream()
-                .sorted(Comparator.comparingInt(
-                        file -> -byFile.getOrDefault(file, List.of()).size()))
-                .limit(MOST_NAMED)
-                .forEach(file -> {
-                    List<String> structs = byFile.getOrDefault(file, List.of());
-                    notes.add(new Remark(
-                            new Place(header.file(), 1),
-                            "this header defines no struct; import %s for %s%s"
-                                    .formatted(
-                                            quoted(
-                                                    file.startsWith(folder)
-                                                            ? path.resolveSibling(folder.relativize(file))
-                                                            : file),
-                                            structs.stream().limit(MOST_NAMED).collect(Collectors.joining(", ")),
-                                            structs.size() > MOST_NAMED
-                                                    ? " and " + (structs.size() - MOST_NAMED) + " more"
-                                                    : "")));
-                });
-    }
-
-    private static String quoted(Path file) {
-        return file.toString().contains(" ") ? "\"" + file + "\"" : file.toString();
-    }
-
-    /** A header from a source tree may be meant for other versions of them. */
-    private void noteInstalledStructs() {
-        List<Path> system = options.systemIncludes ? HeaderReader.systemFolders() : List.of();
-        Predicate<String> installed = file -> system.stream().anyMatch(Path.of(file)::startsWith);
-        List<String> files = drafts.all().stream()
-                .map(draft -> draft.place().file())
-                .filter(installed)
-                .distinct()
-                .sorted()
-                .toList();
-        if (!files.isEmpty() && !installed.test(header.file())) {
-            notes.add(new Remark(
-                    new Place(header.file(), 1),
-                    "took structs from this machine's " + String.join(", ", files)
-                            + "; if the header has its own versions, name their folder with -I"));
-        }
     }
 
     private void draftRequested(String name) throws ImportException {

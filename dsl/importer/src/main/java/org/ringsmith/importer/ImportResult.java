@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param text the description
  * @param notes what was left out or deserves a look, by file and line
- * @param likelyMasks guesses for {@link ImportOptions#masks}, for the masks that are tied to no word
+ * @param likelyMasks hints for {@link ImportOptions#masks}, for the masks that are tied to no word
  */
 public record ImportResult(String text, int layoutCount, List<Note> notes, List<String> likelyMasks) {
     public record Note(String file, int line, String message) {

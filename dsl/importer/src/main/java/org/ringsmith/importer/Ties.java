@@ -19,7 +19,7 @@ import org.ringsmith.importer.c.Struct;
 import org.ringsmith.importer.mask.Mask;
 import org.ringsmith.importer.source.Identifiers;
 
-/** Makes fields of the masks that an option or their own names tie to a word. It guesses nothing. */
+/** Makes fields of the masks that an option or their own names tie to a word. */
 final class Ties {
     private static final Pattern OPTION = Pattern.compile("(\\w+)(?:\\.\\.(\\w+))?=(.+)");
     private static final Pattern TARGET = Pattern.compile("(\\w+)\\.([\\w.]+)(?:\\[(\\d{1,6})\\])?");
@@ -64,8 +64,16 @@ final class Ties {
                 .toList();
     }
 
+    /** With {@code draftOwners}, a struct that has locations gets a layout even if it has none yet. */
+    void tie(List<String> options, boolean draftOwners) throws ImportException {
+        byOptions(options);
+        NameClaims.of(drafts.all(), structs, untied(), drafts::note)
+                .forEach(claim -> tie(claim.mask(), claim.word(), claim.prefixLength()));
+        byLocations(draftOwners);
+    }
+
     /** A range wins over a prefix, and a longer prefix over a shorter. */
-    void byOptions(List<String> options) throws ImportException {
+    private void byOptions(List<String> options) throws ImportException {
         List<Rule> rules = new ArrayList<>();
         for (String option : options.stream().distinct().toList()) {
             rules.add(rule(option));
@@ -189,12 +197,7 @@ final class Ties {
         return word;
     }
 
-    void byNames() {
-        NameClaims.of(drafts.all(), structs, untied())
-                .forEach(claim -> tie(claim.mask(), claim.word(), claim.prefixLength()));
-    }
-
-    void byLocations(boolean draftOwners) {
+    private void byLocations(boolean draftOwners) {
         Map<Struct, List<Mask>> byOwner = new LinkedHashMap<>();
         for (Mask mask : masks) {
             if (mask.owner() != null) {

@@ -3,6 +3,7 @@ package org.ringsmith.importer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -42,25 +43,25 @@ class DoubtsTest {
             struct s BODY WIRE;                                                     | WIRE
             struct s BODY tight;                                                    | tight
             struct s BODY ATTR(packed);                                             | ATTR
-            struct s BODY~ATTR(1, 2);                                               | left out
-            struct s BODY~WIRE TIGHT;                                               | left out
+            struct s BODY~ATTR(1, 2);                                               | ATTR
+            struct s BODY~WIRE TIGHT;                                               | WIRE
             struct s BODY __attribute__((TIGHT));                                   | TIGHT
             struct __declspec(align(16)) s BODY;                                    | __declspec
-            struct [[gnu::packed]] s BODY;                                          | left out
-            struct s { u8 a; u32 b [[gnu::packed]]; };                              | left out
-            struct s { u8 a; _Atomic struct first b; };                             | left out
-            struct s { u8 a; u32 b PACKED; };                                       | left out
-            struct s { u8 a; ALIGNED(8) u32 b; };                                   | left out
-            struct s { u8 a; u32 b~ALIGNED(8); };                                   | left out
-            struct s { u8 a; ALIGNED~u32 b; };                                      | left out
+            struct [[gnu::packed]] s BODY;                                          | [[ ]]
+            struct s { u8 a; u32 b [[gnu::packed]]; };                              | [[ ]]
+            struct s { u8 a; _Atomic struct first b; };                             | _Atomic
+            struct s { u8 a; u32 b PACKED; };                                       | PACKED is a macro
+            struct s { u8 a; ALIGNED(8) u32 b; };                                   | ALIGNED
+            struct s { u8 a; u32 b~ALIGNED(8); };                                   | ALIGNED
+            struct s { u8 a; ALIGNED~u32 b; };                                      | ALIGNED
             WIRE struct s BODY;                                                     | WIRE
             ALIGNED(8) typedef struct BODY s;                                       | ALIGNED
             typedef WIRE struct BODY s;                                             | WIRE
             typedef struct WIRE BODY s;                                             | WIRE
-            typedef struct BODY WIRE s;                                             | left out
-            typedef struct BODY WIRE~s;                                             | left out
-            typedef struct BODY s~ALIGNED(8);                                       | left out
-            typedef u32 t~ALIGNED(8); struct s { u8 a; t b; };                      | left out struct s
+            typedef struct BODY WIRE s;                                             | WIRE may be
+            typedef struct BODY WIRE~s;                                             | WIRE may be
+            typedef struct BODY s~ALIGNED(8);                                       | ALIGNED
+            typedef u32 t~ALIGNED(8); struct s { u8 a; t b; };                      | ALIGNED
             PACK(struct s BODY);                                                    | PACK
             enum e { A } PACKED; struct s { enum e a; };                            | PACKED
             typedef enum PACKED { A } e; struct s { e a; };                         | PACKED
@@ -85,6 +86,8 @@ class DoubtsTest {
             ~#include <x.h>~#ifdef WIDE~typedef u64 t;~#else~typedef u32 t;~#endif~struct s { t a; }; | WIDE
             ~#include <x.h>~#if TIGHT~#define P __packed~#else~#define P~#endif~struct s BODY P; | TIGHT
             ~#include <x.h>~#ifdef TIGHT~#pragma pack(1)~#endif~struct s BODY;~#pragma pack() | TIGHT
+            ~#ifdef CONFIG_A~#define N 8~#endif~#ifndef N~#define N 4~#endif~struct s { u8 a[N]; }; | CONFIG_A
+            ~#define __BIG_ENDIAN 4321~struct s {~#ifdef __BIG_ENDIAN~u8 a;~#else~u32 a;~#endif~}; | --no-system-includes
             typedef struct s BODY X_PACKED s_t;                                     | struct s: X_PACKED may be
             struct s { u8 a; u32 b WIDE(16); };                                     | if WIDE is a macro
             struct s { u8 a; _Atomic(long) b; };                                    | _Atomic, which is not supported
@@ -188,5 +191,14 @@ class DoubtsTest {
     void askingForAStructThatWasNotReadGivesTheReason() {
         assertThatThrownBy(() -> imported("WRAP(struct s BODY);", new ImportOptions().structs(List.of("s"))))
                 .hasMessageContaining("left out struct s: WRAP around it may be a macro");
+    }
+
+    @Test
+    void theKernelsConfigurationSettlesItsOptions() throws Exception {
+        Path configuration = Files.writeString(folder.resolve("autoconf.h"), "#define CONFIG_OTHER 1\n");
+        String text = "struct s { u8 a;~#ifdef CONFIG_WIDE~u32 b;~#endif~};";
+        assertThat(imported(text, new ImportOptions().includes(List.of(configuration)))
+                        .fields("s"))
+                .containsExactly("a le8@0");
     }
 }

@@ -2,6 +2,7 @@ package org.ringsmith.importer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -272,5 +273,14 @@ class HeaderImporterTest {
         assertThat(imported.notes())
                 .anyMatch(note -> note.contains("left out D49"))
                 .anyMatch(note -> note.contains("struct huge: it exceeds the limit"));
+    }
+
+    @Test
+    void structsFromInstalledHeadersAreNoted() throws Exception {
+        assumeTrue(Files.exists(Path.of("/usr/include/linux/time_types.h")), "needs linux-libc-dev");
+        Path header = Files.writeString(
+                folder.resolve("timed.h"), "#include <linux/time_types.h>\nstruct s { struct __kernel_timespec t; };");
+        assertThat(Imported.of(header, new ImportOptions()).notes())
+                .anyMatch(note -> note.contains("took structs from this machine's /usr/include/linux/time_types.h"));
     }
 }

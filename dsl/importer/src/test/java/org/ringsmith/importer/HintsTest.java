@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,13 +31,13 @@ class HintsTest {
     void aMembersCommentListsItsFields() throws Exception {
         assertHints("""
                 struct acme_tx {
-                    /* 3:0 op_type, 4 has_imm */
+                    /* 3:0 kind, 4 is_short */
                     u8 ctrl1;
                     /* [0] phase; the last one is elsewhere */
                     u8 ctrl2;
                 };
-                ACME_TX_OP_TYPE=3:0 ACME_TX_HAS_IMM=4:4 ACME_TX_PHASE=0:0 ACME_TX_LAST=7:7
-                """, "ACME_TX_OP_TYPE..ACME_TX_HAS_IMM=acme_tx.ctrl1", "ACME_TX_PHASE=acme_tx.ctrl2");
+                ACME_TX_KIND=3:0 ACME_TX_IS_SHORT=4:4 ACME_TX_PHASE=0:0 ACME_TX_LAST=7:7
+                """, "ACME_TX_KIND..ACME_TX_IS_SHORT=acme_tx.ctrl1", "ACME_TX_PHASE=acme_tx.ctrl2");
     }
 
     @Test
@@ -100,16 +101,16 @@ class HintsTest {
     @Test
     void aCommentAboveTheMasksNamesTheMember() throws Exception {
         assertHints("""
-                /* create_cq cfg0 */
+                /* open_ring word0 */
                 CMD_DEPTH=31:24 CMD_CQN=19:0
 
-                /* create_cq cfg1 */
+                /* open_ring word1 */
                 CMD_PAGES=31:16 CMD_EQN=9:0
 
-                /* resize_cq cfg0 */
+                /* grow_ring word0 */
                 CMD_NEW=31:16 CMD_OLD=9:0
-                struct acme_create_cq { u32 cfg0; u32 address; u32 cfg1; };
-                """, "CMD_DEPTH..CMD_CQN=acme_create_cq.cfg0", "CMD_PAGES..CMD_EQN=acme_create_cq.cfg1");
+                struct acme_open_ring { u32 word0; u32 address; u32 word1; };
+                """, "CMD_DEPTH..CMD_CQN=acme_open_ring.word0", "CMD_PAGES..CMD_EQN=acme_open_ring.word1");
     }
 
     @Test
@@ -153,6 +154,8 @@ class HintsTest {
 
         assertThat(imported.findings()).singleElement().asString().startsWith("overlap");
         assertThat(imported.result().likelyMasks()).containsExactly("EQE_=acme_eqe.word");
+        assertThat(imported.notes())
+                .contains("4: withheld a hint for CQE_A, CQE_B, as acme_cqe would not pass `check` with it");
     }
 
     @Test
@@ -187,5 +190,26 @@ class HintsTest {
     void masksThatNameAStructAreOfferedItsWordsAlone() throws Exception {
         Imported imported = assertHints("struct rx { u32 a; u32 b; };\nstruct tx { u32 c; };\nRX_KIND=3:0 RX_MODE=7:4");
         assertThat(imported.notes()).singleElement().asString().endsWith("could hold them: rx.a, rx.b");
+    }
+
+    @Test
+    void followingTheHintsOfRandomMasksLeavesNothingToFind() throws Exception {
+        Random random = new Random(21);
+        StringBuilder header = new StringBuilder();
+        for (int struct = 0; struct < 40; struct++) {
+            header.append("struct s%d {\n".formatted(struct));
+            for (int word = 0; word < 2; word++) {
+                header.append("u%d member%d;\n".formatted(8 << random.nextInt(3), word));
+                for (int mask = random.nextInt(4); mask > 0; mask--) {
+                    int low = random.nextInt(12);
+                    header.append(
+                            "F%d_MEMBER%d_BITS%d=%d:%d\n".formatted(struct, word, mask, low + random.nextInt(3), low));
+                }
+            }
+            header.append("};\n");
+        }
+        List<String> hints = imported(header.toString(), List.of()).result().likelyMasks();
+        assertThat(hints).hasSizeBetween(10, 70);
+        imported(header.toString(), hints).passingCheck();
     }
 }

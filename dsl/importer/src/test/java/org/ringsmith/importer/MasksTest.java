@@ -49,6 +49,7 @@ class MasksTest {
             define X_OFFSET 4~~define X_MASK GENMASK(11, 4)              | 11:4
             define X_MASK RTE_GENMASK32(11, 4)                           | 11:4
             define X_MASK cpu_to_le32(0xff0)                             | 11:4
+            define X_MASK 0xff~~define X_SHIFT (1 << 2)                  | 11:4
             define X 11, 4                                               | 11:4
             """)
     void aMacroThatNamesItsWordBecomesAField(String macros, String bits) throws Exception {
@@ -132,11 +133,14 @@ class MasksTest {
     void everyUsualSpellingOfAShiftIsRead(String shift) throws Exception {
         String pair = "#define X_MASK %s\n#define " + shift + " 16\n";
 
-        assertThat(imported(CQE + pair.formatted("0xff").replace("X", "ACME_CQE_HDR_KIND"))
+        assertThat(imported(CQE + pair.formatted("0xf").replace("X", "ACME_CQE_HDR_KIND"))
                         .fields("acme_cqe"))
-                .startsWith("hdr.kind be32@0[23:16]");
-        assertThat(imported(CQE + pair.formatted("0xc00")).notes())
-                .containsExactly("2: X_MASK (0xc00) disagrees with " + shift + " (16); kept as a constant");
+                .startsWith("hdr.kind be32@0[19:16]");
+        assertThat(imported(CQE + pair.formatted("0xc00"))
+                        .notes()
+                        .contains("2: X_MASK (0xc00) disagrees with " + shift + " (16); kept as a constant"))
+                .as("whether the name can only be a shift's")
+                .isEqualTo(!shift.matches("X_(OFF|BIT|START)"));
     }
 
     @ParameterizedTest
@@ -219,7 +223,7 @@ class MasksTest {
     }
 
     @Test
-    void aNameThatFitsSeveralWordsTiesNoMasksThatCannotShareOne() throws Exception {
+    void aNameThatFitsSeveralWordsTiesNoMasksIfSomeFitOnlyTheWider() throws Exception {
         Imported imported = imported("""
                 struct acme_rx { __le16 index_flags; u8 flags; };
                 #define ACME_RX_FLAGS_PORT BIT(12)
@@ -230,11 +234,39 @@ class MasksTest {
         assertThat(imported.result().likelyMasks()).isEmpty();
     }
 
-    @Test
-    void aValueThatIsCalledOffIsNoShift() throws Exception {
-        String macros = "#define X_MASK 3\n#define X_BLINK 1\n#define X_OFF 2\n".replace("X", "ACME_CQE_HDR_LED");
+    @ParameterizedTest
+    @CsvSource({"OFF, BLINK", "OFF, POWER_ON", "START, SOFT_RESET"})
+    void aNamedValueIsNoShift(String name, String sibling) throws Exception {
+        String macros = "#define X_MASK 3\n#define X_%s 1\n#define X_%s 2\n".formatted(sibling, name);
+        Imported imported = imported(CQE + macros.replace("X", "ACME_CQE_HDR_LED"));
+        assertThat(imported.fields("acme_cqe")).startsWith("hdr.led be32@0[1:0]");
+        assertThat(imported.constants()).contains("ACME_CQE_HDR_LED_" + name + "=2");
+    }
 
-        assertThat(imported(CQE + macros).fields("acme_cqe")).startsWith("hdr.led be32@0[1:0]");
+    @Test
+    void aMemberWithALongerNameHidesNoOverlap() throws Exception {
+        String header =
+                "struct h { __le32 ctrl; __le32 tx_ctrl; };\n#define H_CTRL_OP GENMASK(4, 0)\n#define H_CTRL_FENCE BIT(4)";
+        assertThat(imported(header).findings()).singleElement().asString().startsWith("overlap");
+    }
+
+    @Test
+    void anOrdinaryStructKeepsItsBytesBesideBitStructs() throws Exception {
+        Imported imported = imported("""
+ struct mac { u8 b[6]; };
+ struct cap_bits { u8 map[16]; struct mac m[4]; };
+ struct gid { u8 b[16]; };
+ struct path_bits { u8 map[16]; struct gid g; };
+ struct user { u32 a; struct gid g; };
+ struct rx_queue_bits { u8 id[0x20]; };
+ struct rx_queue_name { u8 name[16]; };
+ """);
+        assertThat(imported.device().layouts())
+                .extracting(layout -> layout.name() + " " + layout.byteSize())
+                .containsExactly("mac 6", "gid 16", "user 20", "rx_queue_bits 4", "rx_queue_name 16");
+        assertThat(imported.notes())
+                .hasSize(2)
+                .allMatch(note -> note.contains("_bits: its name says that it counts bits"));
     }
 
     @Test
@@ -364,7 +396,8 @@ class MasksTest {
  define X_MASK 0xff~~define X_S 4~~#undef X_S                | X_S was not read
  define X_MASK 0xff~~enum { X_POS = BASE };                  | X_POS was not read
  define X_MASK 0xff~~#ifdef CONFIG_A~~define X_SHIFT 4~~#endif | X_SHIFT was not read
- define X_MASK 0xff~~define X_SHIFT (1 << 3)                 | X_SHIFT may or may not be
+            define X_MASK 1~~define X_OFF 1                               | X_OFF may or may not be
+            define X_MASK 0xf~~define X_START 4                           | X_START may or may not be
  define X_MASK 0xff~~define X 8                              | X may or may not be
  define X_MASK 0xff~~define X_LO 8                           | X_LO may or may not be
  define X_MASK GENMASK(7, 0)~~define X_OFFSET 16             | X_OFFSET may count bits or bytes
@@ -396,6 +429,8 @@ class MasksTest {
   #define CTX_FLAGS0_MAX_SIZE (1 << 5)
   """);
         assertThat(imported.fields("ctx")).containsExactly("flags0 le8@0", "flags1 le8@1", "cons le16@2", "len le32@4");
+        assertThat(imported.notes())
+                .contains("3: CTX_CONS_UPDATE_MASK is not tied to cons by its name, as it stands under another member");
     }
 
     @Test

@@ -50,7 +50,7 @@ final class Macros {
             } else if (expansionSize(name(definition)) > MAX_EXPANSION_CHARS) {
                 omit(definition, "it is no integer constant, or expands to too much");
             } else if (doubts.containsKey(name(definition))) {
-                omit(definition, doubts.get(name(definition)));
+                omit(definition, doubts.getOrDefault(name(definition), ""));
             } else {
                 usable.add(definition);
             }

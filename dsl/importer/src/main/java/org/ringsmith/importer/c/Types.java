@@ -170,7 +170,8 @@ final class Types {
                     ? new Unknown("an array cannot have " + count + " elements")
                     : new CType.Array(element, count.longValue());
         } catch (NotConstantException e) {
-            return new Unknown("its length is unknown, as " + e.reason() + "; use --include, -I or -D");
+            return new Unknown("its length is unknown, as " + e.reason()
+                    + (e.reason().contains("; use ") ? "" : "; use --include, -I or -D"));
         }
     }
 

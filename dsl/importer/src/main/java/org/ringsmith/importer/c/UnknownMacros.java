@@ -71,20 +71,7 @@ final class UnknownMacros {
 
     /** What to say of a declaration that the parser refused, after its subject. */
     String whyUnreadable(IASTNode declaration) {
-        IASTNode holder = declaration.getParent();
-        // Of a member, the parser may have taken the start for a declaration of its own.
-        String raw = holder instanceof IASTCompositeTypeSpecifier
-                ? holder.getRawSignature()
-                                .lines()
-                                .skip(Math.max(
-                                        0,
-                                        Comments.place(declaration).line()
-                                                - Comments.place(holder).line()))
-                                .findFirst()
-                                .orElse("")
-                        + "\n" + declaration.getRawSignature()
-                : declaration.getRawSignature();
-        String text = raw.replaceAll("(?s)/\\*.*?\\*/|//[^\\n]*", " ");
+        String text = wholeText(declaration).replaceAll("(?s)/\\*.*?\\*/|//[^\\n]*", " ");
         Matcher unsupported = UNSUPPORTED.matcher(text);
         if (unsupported.find()) {
             return "has " + unsupported.group().replace("[[", "an attribute in [[ ]]") + ", which is not supported";
@@ -100,6 +87,26 @@ final class UnknownMacros {
                 .collect(Collectors.joining(" or "));
         return "is not valid C; if " + (names.isEmpty() ? "it uses" : names + " is")
                 + " a macro, define that with --include, -I or -D";
+    }
+
+    /** The parser may have cut a member in pieces, so this goes from the start of its line to a semicolon's. */
+    private static String wholeText(IASTNode declaration) {
+        if (!(declaration.getParent() instanceof IASTCompositeTypeSpecifier holder)) {
+            return declaration.getRawSignature();
+        }
+        List<String> lines = holder.getRawSignature()
+                .lines()
+                .skip(Math.max(
+                        0,
+                        Comments.place(declaration).line()
+                                - Comments.place(holder).line()))
+                .toList();
+        long before = lines.stream()
+                .takeWhile(line -> !line.matches(".*;\\s*(/[*/].*)?"))
+                .count();
+        return lines.stream()
+                .limit(before + 1)
+                .collect(Collectors.joining("\n", "", "\n" + declaration.getRawSignature()));
     }
 
     /** Why a struct that ends here may be packed by what stands far before it, or empty. */

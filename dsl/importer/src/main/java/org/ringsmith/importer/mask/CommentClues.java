@@ -1,7 +1,6 @@
 package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -55,7 +54,7 @@ final class CommentClues {
         return second.place().line() - first.place().line() <= first.sources().size();
     }
 
-    /** The mask names a struct, and a member's comment has {@code 3:0 op_type} or {@code [7] owner}. */
+    /** The mask names a struct, and a member's comment has {@code 3:0 kind} or {@code [7] owner}. */
     private void byListedBits(Mask mask) {
         List<String> parts = Identifiers.parts(mask.stem());
         for (int cut = parts.size() - 1; cut > 0; cut--) {
@@ -78,7 +77,7 @@ final class CommentClues {
         }
     }
 
-    /** A comment such as {@code create_cq cfg0} names a member, and says nothing else but which struct's. */
+    /** A comment such as {@code open_ring word0} names a member, and says nothing else but which struct's. */
     private void byHeading(List<Mask> masks) {
         String heading = masks.getFirst().doc();
         List<String> words = Stream.of(Identifiers.lower(heading).split("\\W+"))
@@ -88,20 +87,15 @@ final class CommentClues {
         if ((words.size() < 2 && !numbered) || words.size() > LONGEST_HEADING) {
             return;
         }
-        List<Holder> named = new ArrayList<>();
         // A lone `dw1` leaves it to the masks' names to say the struct.
-        Collection<String> structs =
-                numbered ? names.namedByStart(Identifiers.parts(masks.getFirst().stem())) : names.structs();
-        for (String struct : structs) {
-            for (Holder holder : names.holders(struct)) {
-                if (!holder.isElement()
-                        && !holder.isReserved()
-                        && isNamedBy(words, holder)
-                        && !isOneField(masks, holder)) {
-                    named.add(holder);
-                }
-            }
-        }
+        List<String> structs =
+                names.namedByStart(Identifiers.parts(masks.getFirst().stem()));
+        List<Holder> named = words.stream()
+                .distinct()
+                .flatMap(word -> names.called(word).stream())
+                .filter(holder -> !holder.isReserved() && (!numbered || structs.contains(holder.struct())))
+                .filter(holder -> isNamedBy(words, holder) && !isOneField(masks, holder))
+                .toList();
         if (named.size() == 1) {
             masks.forEach(mask -> clues.add(
                     new Clue(mask, named, "the comment \"" + heading.replace('\n', ' ') + "\" names that member")));

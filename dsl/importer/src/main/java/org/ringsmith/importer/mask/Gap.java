@@ -18,9 +18,9 @@ public record Gap(Struct struct, Struct.@Nullable Member above, Struct.@Nullable
 
     private static boolean encloses(Struct struct, Mask mask) {
         int line = mask.place().line();
-        return struct.place().file().equals(mask.place().file())
-                && struct.place().line() < line
-                && line < struct.lastLine();
+        return struct.place().line() < line
+                && line < struct.lastLine()
+                && struct.place().file().equals(mask.place().file());
     }
 
     private static Gap within(Struct struct, Mask mask) {

@@ -1,6 +1,7 @@
 package org.ringsmith.importer.mask;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,13 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.source.Identifiers;
-import org.ringsmith.importer.source.Place;
 import org.ringsmith.importer.source.Remark;
 
 /**
@@ -23,19 +24,21 @@ import org.ringsmith.importer.source.Remark;
  */
 public final class Hints {
     private static final int MOST_WORDS_LISTED = 8;
-    private static final int NEAR_LINES = 12;
 
     private final List<Mask> all;
-    private final List<Mask> untied;
+    private final List<Run> runs;
+    private final NavigableMap<Integer, List<Holder>> byLine;
     private final StructNames names;
     private final Map<Mask, List<Clue>> clues;
 
     /** The masks are in the header's order, and count within words. */
     public Hints(Header header, List<Holder> holders, List<Mask> all, List<Mask> untied) {
         this.all = all;
-        this.untied = untied;
+        this.byLine = holders.stream()
+                .filter(holder -> holder.place().file().equals(header.file()))
+                .collect(Collectors.groupingBy(holder -> holder.place().line(), TreeMap::new, Collectors.toList()));
         this.names = new StructNames(holders);
-        List<Run> runs = Run.of(untied);
+        this.runs = Run.of(untied);
         Set<Mask> open = new HashSet<>(untied);
         this.clues = Stream.of(
                         PlaceClues.find(header, holders, all),
@@ -118,7 +121,7 @@ public final class Hints {
             hinted.addAll(hint.masks());
             notes.add(note(hint.masks(), "; likely --masks " + hint.option() + " (" + hint.reason() + ")"));
         }
-        for (Run run : Run.of(untied)) {
+        for (Run run : runs) {
             List<Mask> rest =
                     run.masks().stream().filter(mask -> !hinted.contains(mask)).toList();
             List<String> words = rest.isEmpty() ? List.of() : possibleWords(rest, run.prefix(), !onlyRelated);
@@ -147,52 +150,45 @@ public final class Hints {
 
     /** Those with a clue, then those of the struct that is named, else of those named most alike or near; else all, if few. */
     private List<String> possibleWords(List<Mask> masks, List<String> prefix, boolean orAll) {
-        int best = names.structs().stream()
-                .mapToInt(struct -> names.likeness(struct, prefix))
-                .max()
-                .orElse(0);
         Stream<Holder> clued = masks.stream()
                 .flatMap(mask -> clues.getOrDefault(mask, List.of()).stream())
                 .flatMap(clue -> clue.holders().stream());
         List<String> named =
                 names.namedByStart(Identifiers.parts(masks.getFirst().stem()));
-        Stream<Holder> alike = holders(struct -> best > 0 && names.likeness(struct, prefix) == best);
-        Stream<Holder> near = names.structs().stream()
-                .filter(struct -> distance(struct, masks) <= NEAR_LINES)
-                .sorted(Comparator.comparingInt(struct -> distance(struct, masks)))
-                .flatMap(struct -> names.holders(struct).stream());
-        boolean certain = !fitting(holders(named::contains), masks).isEmpty()
+        boolean certain = fitting(holders(named), masks).findAny().isPresent()
                 && names.named(prefix).equals(named);
-        Stream<Holder> others = certain ? Stream.empty() : Stream.concat(alike, near);
-        List<String> related =
-                fitting(Stream.of(clued, holders(named::contains), others).flatMap(holders -> holders), masks);
+        Stream<Holder> others =
+                certain ? Stream.empty() : Stream.concat(holders(names.likest(prefix)), holders(near(masks)));
+        List<String> related = fitting(Stream.of(clued, holders(named), others).flatMap(holders -> holders), masks)
+                .toList();
         if (!related.isEmpty() || !orAll) {
             return related;
         }
-        List<String> any = fitting(holders(struct -> true), masks);
+        List<String> any = fitting(holders(names.structs()), masks)
+                .limit(MOST_WORDS_LISTED + 1)
+                .toList();
         return any.size() <= MOST_WORDS_LISTED ? any : List.of();
     }
 
-    /** In lines, from the masks to the struct's nearest word. */
-    private int distance(String struct, List<Mask> masks) {
-        Place first = masks.getFirst().place();
+    /** The structs with a word some lines from the masks, the nearest first. */
+    private List<String> near(List<Mask> masks) {
+        int first = masks.getFirst().place().line();
         int last = masks.getLast().place().line();
-        return names.holders(struct).stream()
-                .map(Holder::place)
-                .filter(place -> place.file().equals(first.file()))
-                .mapToInt(place -> Math.max(first.line() - place.line(), place.line() - last))
-                .min()
-                .orElse(Integer.MAX_VALUE);
-    }
-
-    private Stream<Holder> holders(Predicate<String> structs) {
-        return names.structs().stream().filter(structs).flatMap(struct -> names.holders(struct).stream());
-    }
-
-    private static List<String> fitting(Stream<Holder> holders, List<Mask> masks) {
-        return holders.filter(holder -> !holder.isReserved() && masks.stream().allMatch(holder::fits))
-                .map(Holder::target)
+        return byLine.subMap(first - Run.NEAR_LINES, true, last + Run.NEAR_LINES, true).entrySet().stream()
+                .sorted(Comparator.comparingInt(line -> Math.max(first - line.getKey(), line.getKey() - last)))
+                .flatMap(line -> line.getValue().stream())
+                .map(Holder::struct)
                 .distinct()
                 .toList();
+    }
+
+    private Stream<Holder> holders(Collection<String> structs) {
+        return structs.stream().flatMap(struct -> names.holders(struct).stream());
+    }
+
+    private static Stream<String> fitting(Stream<Holder> holders, List<Mask> masks) {
+        return holders.filter(holder -> !holder.isReserved() && masks.stream().allMatch(holder::fits))
+                .map(Holder::target)
+                .distinct();
     }
 }

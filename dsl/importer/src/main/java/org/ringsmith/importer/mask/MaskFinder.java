@@ -68,7 +68,7 @@ public final class MaskFinder {
             "%s_OFST",
             "%s_OFS");
 
-    /** These are shifts only beside a mask, and only if the field has no named values that they could be among. */
+    /** These may as well name a value of the field. */
     private static final List<String> SHIFT_OR_VALUE = List.of("%s_OFF", "%s_START", "%s_BIT");
 
     /** Beside a mask at bit 0 these may be its shift, or something else. */
@@ -79,6 +79,8 @@ public final class MaskFinder {
     private static final List<String> WIDTH = List.of("%s_WIDTH", "%s_BITS", "%s_NBITS", "%s_NUM_BITS", "%s_BIT_WIDTH");
     /** These are widths only beside a plain shift, and only if that is not their logarithm. */
     private static final List<String> WIDTH_OR_SIZE = List.of("%s_LEN", "%s_LENGTH", "%s_SIZE");
+
+    private static final List<String> NO_VALUE = List.of("%s_END", "%s_MAX", "%s_MIN", "%s_DEFAULT");
 
     private final NavigableMap<String, Constant> byName = new TreeMap<>();
     /** The names that have no value here, by their lower case. */
@@ -135,7 +137,7 @@ public final class MaskFinder {
         if (stem.isEmpty() || used.contains(mask.name())) {
             return;
         }
-        Constant shift = shiftOf(mask, stem);
+        Constant shift = shift(stem) == null ? weakShift(mask, stem) : shift(stem);
         Value.Range range = range(mask.value());
         // A lone `_M` may mean anything, unless it is spelled as a mask.
         if (shift == null
@@ -183,17 +185,17 @@ public final class MaskFinder {
                     ? "%s may count bits or bytes, so the place of %s is unknown".formatted(shift.name(), mask.name())
                     : "";
         }
-        Constant computed = partner(stem, List.of("%s_SHIFT", "%s_SHFT", "%s_SFT"));
-        Constant other = computed != null && computed.value().range() == null ? computed : partner(stem, PERHAPS_SHIFT);
+        Constant weak = partner(stem, SHIFT_OR_VALUE);
+        Constant other = weak != null && !hasValues(mask, stem) ? weak : partner(stem, PERHAPS_SHIFT);
         boolean possible = other != null
                 && bitNumber(other) > 0
                 && bitNumber(other) < Long.SIZE
-                && (other.equals(computed) || !isSpelledAsMask(other.value()))
-                && !other.value().number().equals(mask.value().number());
+                && !isSpelledAsMask(other.value())
+                && (other.equals(weak)
+                        || !other.value().number().equals(mask.value().number()));
         if (other == null || !possible) {
             return "";
         }
-        used.add(other.name());
         return "%s may or may not be the shift of %s".formatted(other.name(), mask.name());
     }
 
@@ -212,28 +214,39 @@ public final class MaskFinder {
 
     private @Nullable Constant shift(String stem) {
         Constant shift = partner(stem, SHIFT);
-        return shift == null || isSpelledAsMask(shift.value()) ? null : shift;
+        return shift == null
+                        || shift.value().range() != null
+                        || (isSpelledAsMask(shift.value()) && !namesShift(shift.name()))
+                ? null
+                : shift;
     }
 
-    private @Nullable Constant shiftOf(Constant mask, String stem) {
+    /** One whose name could be a value's, if it moves nothing or can be none. */
+    private @Nullable Constant weakShift(Constant mask, String stem) {
         Constant weak = partner(stem, SHIFT_OR_VALUE);
-        if (shift(stem) != null || weak == null || isSpelledAsMask(weak.value()) || bitNumber(weak) < 0) {
-            return shift(stem);
-        }
-        String start = Identifiers.lower(stem) + "_";
-        boolean amongValues = byName.subMap(start, start + "~").values().stream()
-                .filter(other -> !other.equals(mask)
-                        && !other.equals(weak)
-                        && !other.name().substring(start.length()).matches("(?i).*_.*|END|LEN|WIDTH|BITS|SIZE|MAX"))
-                .anyMatch(other ->
-                        other.value().number().andNot(mask.value().number()).signum() == 0);
-        boolean couldBeValue =
-                weak.value().number().andNot(mask.value().number()).signum() == 0;
         Value.Range range = range(mask.value());
-        boolean sameBits = range != null
-                && range.low() > 0
-                && weak.value().number().equals(mask.value().number());
-        return sameBits || (couldBeValue && amongValues) ? null : weak;
+        if (weak == null || range == null || isSpelledAsMask(weak.value()) || bitNumber(weak) < 0) {
+            return null;
+        }
+        if (range.low() > 0 || bitNumber(weak) == 0) {
+            return bitNumber(weak) == range.low() && !hasValues(mask, stem) ? weak : null;
+        }
+        // A wide field that can be off has other values too.
+        boolean offset = isOffset(weak.name()) && range.high() > 0 && !hasValues(mask, stem);
+        return offset || !fits(weak, mask) ? weak : null;
+    }
+
+    /** Whether the header names values of the field, other than those that could be its shift. */
+    private boolean hasValues(Constant mask, String stem) {
+        String start = Identifiers.lower(stem) + "_";
+        return byName.subMap(start, start + "~").values().stream()
+                .filter(other -> Stream.of(MASK, SHIFT, SHIFT_OR_VALUE, WIDTH, WIDTH_OR_SIZE, NO_VALUE)
+                        .allMatch(forms -> stem(other.name(), forms).isEmpty()))
+                .anyMatch(other -> fits(other, mask));
+    }
+
+    private static boolean fits(Constant value, Constant mask) {
+        return value.value().number().andNot(mask.value().number()).signum() == 0;
     }
 
     /** Whether a mask or another shift of this stem has been dealt with. */

@@ -18,10 +18,14 @@ final class NameClues {
     private static final int TELLING_FIELDS = 3;
 
     private final StructNames names;
+    private final List<Holder> telling;
     private final List<Clue> clues = new ArrayList<>();
 
     private NameClues(StructNames names) {
         this.names = names;
+        this.telling = holders(names.structs())
+                .filter(holder -> holder.memberParts().size() >= TELLING_FIELDS)
+                .toList();
     }
 
     static List<Clue> find(StructNames names, List<Run> runs) {
@@ -49,7 +53,8 @@ final class NameClues {
                 String start = String.join("_", names.parts(struct)) + "_" + element[0];
                 Pattern name = Pattern.compile("(?i)" + Pattern.quote(start) + "_?" + element[1] + "_.+");
                 List<Mask> own = masks.stream()
-                        .filter(mask -> name.matcher(mask.stem()).matches())
+                        .filter(mask -> mask.stem().regionMatches(true, 0, start, 0, start.length())
+                                && name.matcher(mask.stem()).matches())
                         .toList();
                 counted = element[1].equals("0") && !own.isEmpty() ? start : counted;
                 if (counted.equals(start)) {
@@ -67,15 +72,13 @@ final class NameClues {
         for (int cut = prefix.size() - 1; cut > 0; cut--) {
             List<String> kind = prefix.subList(0, cut);
             String member = String.join("_", prefix.subList(cut, prefix.size()));
-            List<String> structs = names.named(kind);
-            if (structs.isEmpty()) {
-                structs = names.structs().stream()
-                        .filter(struct -> names.parts(struct).containsAll(kind)
-                                && names.parts(struct).getLast().equals(kind.getLast()))
-                        .toList();
-            }
-            List<Holder> words = holders(structs)
-                    .filter(holder -> holder.member().equals(member))
+            List<String> named = names.named(kind);
+            List<Holder> words = names.called(member).stream()
+                    .filter(holder -> !holder.isElement() && !holder.isReserved())
+                    .filter(holder -> named.isEmpty()
+                            ? names.parts(holder.struct()).containsAll(kind)
+                                    && names.parts(holder.struct()).getLast().equals(kind.getLast())
+                            : named.contains(holder.struct()))
                     .toList();
             if (areAlike(words)) {
                 add(run.masks(), words, "the names say the kind of struct, and the member");
@@ -84,13 +87,17 @@ final class NameClues {
         }
     }
 
-    /** A word is often named after its fields: {@code size_flags_type}, {@code valid_to_pdid}. */
+    /** A word is often named after its fields: {@code size_flags_type}, {@code valid_to_owner}. */
     private void bySpelledFields(Run run) {
         List<String> prefix = run.prefix();
         List<String> named = names.namedByStart(prefix);
         Map<List<Mask>, List<Holder>> spellers = new LinkedHashMap<>();
-        holders(named.isEmpty() ? names.structs() : named).forEach(holder -> {
-            List<Mask> spelled = spelled(run.masks(), prefix.size(), Identifiers.parts(holder.member()));
+        List<List<String>> fields = run.masks().stream()
+                .map(mask -> Identifiers.parts(mask.stem()))
+                .map(parts -> parts.subList(prefix.size(), parts.size()))
+                .toList();
+        (named.isEmpty() ? telling.stream() : holders(named)).forEach(holder -> {
+            List<Mask> spelled = spelled(run.masks(), fields, holder.memberParts());
             if (spelled.size() >= (named.isEmpty() ? TELLING_FIELDS : 2)) {
                 spellers.computeIfAbsent(withThoseBetween(spelled, run), masks -> new ArrayList<>())
                         .add(holder);
@@ -111,15 +118,15 @@ final class NameClues {
     }
 
     /** The masks that have a part of the member's name to themselves, if those parts are in the order of their bits. */
-    private static List<Mask> spelled(List<Mask> masks, int prefixLength, List<String> member) {
+    private static List<Mask> spelled(List<Mask> masks, List<List<String>> fields, List<String> member) {
         if (member.size() < 2) {
             return List.of();
         }
         Map<Integer, Mask> byPart = new TreeMap<>();
         for (boolean whole : List.of(true, false)) {
-            for (Mask mask : masks) {
-                List<String> parts = Identifiers.parts(mask.stem());
-                List<String> field = parts.subList(prefixLength, parts.size());
+            for (int i = 0; i < masks.size(); i++) {
+                Mask mask = masks.get(i);
+                List<String> field = fields.get(i);
                 for (int at = 0; at < member.size() && !field.isEmpty() && !byPart.containsValue(mask); at++) {
                     boolean spells = whole
                             ? Collections.indexOfSubList(member.subList(at, member.size()), field) == 0

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.ringsmith.importer.c.Header;
 import org.ringsmith.importer.c.Struct;
@@ -41,22 +42,26 @@ final class PlaceClues {
                 .filter(gap -> leansUp(gap.getKey(), gap.getValue()))
                 .count();
         boolean habit = up >= 2 && up >= MAJORITY * down;
+        Set<Struct> startingWithMasks = places.gaps.keySet().stream()
+                .filter(gap -> gap.above() == null)
+                .map(Gap::struct)
+                .collect(Collectors.toSet());
         List<Clue> clues = new ArrayList<>();
         places.gaps.forEach((gap, within) -> {
             Struct.Member above = gap.above();
             if (above == null || leansDown(gap, within) || namesAnother(gap, within)) {
                 return;
             }
-            boolean usual = places.gaps.keySet().stream()
-                    .noneMatch(other -> other.struct().equals(gap.struct()) && other.above() == null);
+            boolean usual = !startingWithMasks.contains(gap.struct());
             boolean plain = down == 0 && (leansUp(gap, within) || areFieldsOf(gap.struct(), within));
             if (names(within, above) || (usual && (habit || plain))) {
                 List<Holder> words = places.holders.getOrDefault(above.place(), List.of());
                 if (words.size() == 1
                         && !words.getFirst().isReserved()
                         && !words.getFirst().isElement()) {
-                    within.forEach(
-                            mask -> clues.add(new Clue(mask, words, "defined within the struct, under that member")));
+                    String reason = "defined within the struct, under that member"
+                            + (plain || names(within, above) ? "" : ", as most masks of this header are under theirs");
+                    within.forEach(mask -> clues.add(new Clue(mask, words, reason)));
                 }
             }
         });

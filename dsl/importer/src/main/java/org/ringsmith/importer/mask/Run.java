@@ -10,7 +10,7 @@ import org.ringsmith.importer.source.Identifiers;
  * @param startsAgain whether only its bits part it from the run before
  */
 record Run(List<Mask> masks, boolean startsAgain) {
-    private static final int NEAR_LINES = 12;
+    static final int NEAR_LINES = 12;
 
     static List<Run> of(List<Mask> masks) {
         List<Run> runs = new ArrayList<>();

@@ -3,9 +3,12 @@ package org.ringsmith.importer.mask;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.ringsmith.importer.source.Identifiers;
 
 /** Compares the names of a header's structs with those of its masks. */
@@ -16,6 +19,11 @@ final class StructNames {
     private final Map<String, List<Holder>> holders = new LinkedHashMap<>();
     private final Map<String, List<String>> parts = new HashMap<>();
     private final Map<List<String>, Integer> starts = new HashMap<>();
+    private final Map<String, List<String>> ownParts = new HashMap<>();
+    private final Map<List<String>, List<String>> byParts;
+    private final Map<List<String>, List<String>> byOwnParts;
+    private final Map<String, Set<String>> byOwnPart = new HashMap<>();
+    private final Map<String, List<Holder>> byMember;
 
     StructNames(List<Holder> all) {
         all.forEach(holder -> holders.computeIfAbsent(holder.struct(), name -> new ArrayList<>())
@@ -29,6 +37,16 @@ final class StructNames {
                 starts.merge(own.subList(0, length), 1, Integer::sum);
             }
         }
+        for (String struct : holders.keySet()) {
+            ownParts.put(struct, withoutVendor(struct));
+            ownParts(struct)
+                    .forEach(part -> byOwnPart
+                            .computeIfAbsent(part, key -> new LinkedHashSet<>())
+                            .add(struct));
+        }
+        byParts = holders.keySet().stream().collect(Collectors.groupingBy(this::parts));
+        byOwnParts = holders.keySet().stream().collect(Collectors.groupingBy(this::ownParts));
+        byMember = all.stream().collect(Collectors.groupingBy(Holder::member));
     }
 
     Set<String> structs() {
@@ -43,8 +61,16 @@ final class StructNames {
         return parts.getOrDefault(struct, List.of());
     }
 
-    /** Without the vendor's, which are the first and any more that most structs start with. */
-    List<String> ownParts(String struct) {
+    List<Holder> called(String member) {
+        return byMember.getOrDefault(member, List.of());
+    }
+
+    private List<String> ownParts(String struct) {
+        return ownParts.getOrDefault(struct, List.of());
+    }
+
+    /** The vendor's parts are the first and any more that most structs start with. */
+    private List<String> withoutVendor(String struct) {
         List<String> all = parts(struct);
         int vendor = all.size() > 1 ? 1 : 0;
         while (vendor + 1 < all.size()
@@ -57,14 +83,16 @@ final class StructNames {
 
     /** The structs whose name is just this prefix, with or without the vendor's. */
     List<String> named(List<String> prefix) {
-        List<String> whole = structs().stream()
-                .filter(struct -> parts(struct).equals(prefix))
-                .toList();
-        return whole.isEmpty()
-                ? structs().stream()
-                        .filter(struct -> ownParts(struct).equals(prefix))
-                        .toList()
-                : whole;
+        return byParts.getOrDefault(prefix, byOwnParts.getOrDefault(prefix, List.of()));
+    }
+
+    /** The structs that are named most like the prefix, if any is at all. */
+    List<String> likest(List<String> prefix) {
+        TreeMap<Integer, List<String>> byLikeness = prefix.stream()
+                .flatMap(part -> byOwnPart.getOrDefault(part, Set.of()).stream())
+                .distinct()
+                .collect(Collectors.groupingBy(struct -> likeness(struct, prefix), TreeMap::new, Collectors.toList()));
+        return byLikeness.isEmpty() ? List.of() : byLikeness.lastEntry().getValue();
     }
 
     /** The structs that the longest start of these parts names. */

@@ -19,7 +19,7 @@ import org.ringsmith.importer.mask.Mask;
 import org.ringsmith.importer.source.Remark;
 
 /** Offers hints for an import's untied masks, and keeps those that pass {@code check} when they are followed. */
-final class Hinting {
+final class HintTrials {
     private static final int LONGEST_ARRAY_TO_LIST = 16;
 
     private final Header header;
@@ -27,7 +27,7 @@ final class Hinting {
     private final BitNotation notation;
     private final List<Mask> masks;
 
-    Hinting(Header header, ImportOptions options, BitNotation notation, List<Mask> masks) {
+    HintTrials(Header header, ImportOptions options, BitNotation notation, List<Mask> masks) {
         this.header = header;
         this.options = options;
         this.notation = notation;
@@ -42,7 +42,16 @@ final class Hinting {
                 masks.stream().filter(mask -> mask.owner() == null).toList(),
                 untied);
         List<Hint> kept = new ArrayList<>();
-        keepThoseThatCheck(hints.hints(), kept);
+        List<Hint> offered = hints.hints();
+        keepThoseThatCheck(offered, kept);
+        Set<String> passed = kept.stream().map(Hint::option).collect(Collectors.toSet());
+        offered.stream()
+                .filter(hint -> !passed.contains(hint.option()))
+                .forEach(hint -> notes.add(new Remark(
+                        hint.masks().getFirst().place(),
+                        "withheld a hint for %s, as %s would not pass `check` with it"
+                                .formatted(
+                                        Mask.names(hint.masks()), structs(hint).collect(Collectors.joining(", "))))));
         notes.addAll(hints.notes(kept, !options.structs.isEmpty()));
         return kept.stream().map(Hint::option).toList();
     }
@@ -86,7 +95,7 @@ final class Hinting {
 
     /** Tries all at once, and halves them only if that fails. */
     private void keepThoseThatCheck(List<Hint> hints, List<Hint> kept) {
-        Set<String> structs = hints.stream().flatMap(Hinting::structs).collect(Collectors.toSet());
+        Set<String> structs = hints.stream().flatMap(HintTrials::structs).collect(Collectors.toSet());
         Stream<Hint> earlier = kept.stream().filter(hint -> structs(hint).anyMatch(structs::contains));
         if (hints.isEmpty()
                 || checksClean(Stream.concat(earlier, hints.stream()).toList())) {
@@ -102,13 +111,13 @@ final class Hinting {
         Names declarations = new Names();
         Drafts drafts = new Drafts(declarations, notation, new ArrayList<>());
         List<String> structs =
-                hints.stream().flatMap(Hinting::structs).distinct().toList();
+                hints.stream().flatMap(HintTrials::structs).distinct().toList();
         try {
             Ties ties = new Ties(drafts, header, masks);
-            ties.byOptions(Stream.concat(options.masks.stream(), hints.stream().map(Hint::option))
-                    .toList());
-            ties.byNames();
-            ties.byLocations(false);
+            ties.tie(
+                    Stream.concat(options.masks.stream(), hints.stream().map(Hint::option))
+                            .toList(),
+                    false);
             Set<Draft> wanted = Collections.newSetFromMap(new IdentityHashMap<>());
             drafts.all().stream()
                     .filter(draft -> structs.contains(draft.cName()))
