@@ -13,6 +13,9 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 final class Boundary {
     private static final int SLOTS_PROBED = 8;
 
+    /** A request that starts with so many zeros shows nothing by which to know it. */
+    private static final int HEADER = 16;
+
     private final Slots slots;
     private final List<WorkQueue> queues;
     private final DecodeOptions options;
@@ -85,11 +88,19 @@ final class Boundary {
             int at = start(slot);
             Entry entry = entry(slot);
             boolean plausible = entry.isPlausible() && entry.verdict() != Entry.Verdict.UNWRITTEN;
-            boolean mayBeRequest = !plausible || (slot == used[0] && !topic.completions());
+            boolean mayBeRequest = topic.completions()
+                    ? !plausible && (start > options.skip() || !requests.isZero(at, Long.BYTES))
+                    : !plausible || slot == used[0];
             // Among several slots of other bytes, one is likely by chance.
             boolean needsProof = plausible || entry.isKnownFailure() || at > start;
             if (mayBeRequest && isRequest(requests, at, needsProof ? Reading.Trust.CONFIRMED : Reading.Trust.LIKELY)) {
-                if (plausible && slots.isPlausible(asEntries.bytes())) {
+                if (topic.completions() && start == options.skip()) {
+                    notes.accept(
+                            "Ambiguous: the caption of %s speaks of completions, and its rows may be out of order; name %s to read it so."
+                                    .formatted(
+                                            asEntries.name(),
+                                            entry.target().layout().name()));
+                } else if (plausible && slots.isPlausible(asEntries.bytes())) {
                     notes.accept("Ambiguous: %s also fits %s; name that layout to read it so."
                             .formatted(asEntries.name(), entry.target().layout().name()));
                 }
@@ -106,7 +117,7 @@ final class Boundary {
 
     static boolean isRequest(List<WorkQueue> queues, byte[] bytes, int at, int slotSize, Reading.Trust least) {
         return at < bytes.length
-                && !new Excerpt(bytes, null).isZero(at, bytes.length)
+                && !new Excerpt(bytes, null).isZero(at, HEADER)
                 && RequestReader.read(
                                 queues.stream()
                                         .filter(RequestReader::isRecognisable)

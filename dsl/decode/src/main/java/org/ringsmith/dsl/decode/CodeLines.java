@@ -46,6 +46,8 @@ final class CodeLines {
     private static final Pattern STATUS_BEFORE_ITS_TEXT =
             Pattern.compile("(?i)\\bcq error\\b.{0,200}?\\((\\d{1,2})\\): ");
 
+    private static final Pattern STATUS_BY_NAME = Pattern.compile("\\bIBV_WC_([A-Z_]+_ERR)\\b");
+
     /** Only RDMA's messages have these words. */
     private static final Pattern OF_COMPLETION = Pattern.compile(
             "(?i)(?<![a-z])(cqe|wc|wr_?id|(work|send|recv|receive|got|dto|rdma) completion(?! (queue|channel|event)))(?![a-z])");
@@ -62,6 +64,11 @@ final class CodeLines {
      * @param own whether the line has the device's own code, and not just a status that any device gives
      */
     record Explained(Line line, String status, String meaning, String remark, boolean fits, boolean own) {
+        /** Devices share many of their texts. */
+        Explained byText() {
+            return new Explained(line, status, meaning, remark, fits, false);
+        }
+
         Explained hedged() {
             return new Explained(line, "", "if that is a verbs status, " + meaning, remark, fits, own);
         }
@@ -69,7 +76,8 @@ final class CodeLines {
 
     private final Device device;
     private final Map<ErrorTable, Pattern> labels = new LinkedHashMap<>();
-    private final List<String> cues = new ArrayList<>(List.of("vend", "status", "error", "): "));
+    private final List<String> cues = new ArrayList<>(List.of("vend", "status", "error", "ibv_wc_", " (0x"));
+    private final Map<Entry.Code, String> texts = new LinkedHashMap<>();
     private final Pattern vendor;
     private final @Nullable Enumeration statuses;
 
@@ -77,6 +85,10 @@ final class CodeLines {
         this.device = device;
         List<String> names = new ArrayList<>(List.of("err(?:or)?(?:[ _]code)?"));
         for (ErrorTable table : device.errors()) {
+            table.codes().members().stream()
+                    .filter(code -> code.text().contains(" "))
+                    .forEach(code -> texts.put(
+                            new Entry.Code(table, code.value()), code.text().toLowerCase(Locale.ROOT)));
             List<String> own = table.logNames().stream()
                     .map(name -> Stream.of(name.split("[\\s_]+", -1))
                             .map(Pattern::quote)
@@ -125,7 +137,7 @@ final class CodeLines {
         boolean perhaps = certain || PERHAPS_OF_COMPLETION.matcher(rest).find();
         for (Map.Entry<ErrorTable, Pattern> label : labels.entrySet()) {
             if (perhaps || (alone && label.getValue().matcher(rest).matches())) {
-                List<Explained> readings = numbers(label.getValue(), rest)
+                List<Explained> readings = matches(label.getValue(), rest)
                         .filter(digits -> fitsAField(label.getKey(), number(digits)))
                         .map(digits -> ofCode(line, label.getKey(), digits, vendorErr))
                         .toList();
@@ -140,16 +152,35 @@ final class CodeLines {
                 : List.of(STATUS_BEFORE_ITS_TEXT);
         for (Pattern form : forms) {
             if (form.matcher(rest).find()) {
-                return either(numbers(form, rest)
+                return either(matches(form, rest)
                                 .flatMap(digits -> ofStatus(line, digits, vendorErr).stream())
                                 .toList())
                         .map(reading -> perhaps && !certain ? reading.hedged() : reading);
             }
         }
-        return ofVendorErr(line, vendorErr);
+        return ofWords(line, vendorErr).or(() -> ofVendorErr(line, vendorErr));
     }
 
-    private static Stream<String> numbers(Pattern label, String text) {
+    /** A status by its name, or a code by its text. Only the code itself or a vendor's code shows that such a text is no chance. */
+    private Optional<Explained> ofWords(Line line, @Nullable String vendorErr) {
+        List<Explained> readings = new ArrayList<>();
+        List<Enumeration.Member> members = statuses == null ? List.of() : statuses.members();
+        matches(STATUS_BY_NAME, line.text())
+                .flatMap(name -> members.stream().filter(member -> member.name().equalsIgnoreCase(name)))
+                .forEach(
+                        member -> ofStatus(line, "" + member.value(), vendorErr).ifPresent(readings::add));
+        String text = line.text().toLowerCase(Locale.ROOT);
+        texts.forEach((code, words) -> {
+            if (text.contains(words)
+                    && (vendorErr != null || text.contains(words + " (0x" + Long.toHexString(code.value()) + " "))) {
+                readings.add(ofCode(line, code.table(), "0x" + Long.toHexString(code.value()), vendorErr)
+                        .byText());
+            }
+        });
+        return either(readings);
+    }
+
+    private static Stream<String> matches(Pattern label, String text) {
         return label.matcher(text).results().map(match -> match.group(1));
     }
 
@@ -202,7 +233,10 @@ final class CodeLines {
                 ? ""
                 : statuses.member(number).map(Enumeration.Member::name).orElse("");
         if (status.isEmpty()) {
-            return Optional.empty();
+            return statuses != null && number != 0 && vendorErr != null && digits.matches("\\d+")
+                    ? Optional.of(new Explained(
+                            line, "", "there is no verbs status " + number, remark(vendorErr), false, false))
+                    : Optional.empty();
         }
         // Libraries print a verbs status in decimal. In hex it may be the device's code.
         for (ErrorTable table : digits.matches("\\d+") ? List.<ErrorTable>of() : device.errors()) {

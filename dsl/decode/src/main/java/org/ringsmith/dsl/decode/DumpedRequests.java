@@ -58,6 +58,13 @@ final class DumpedRequests {
     /** A completion's request, and how that is known. */
     record Joined(Found request, String reason) {}
 
+    /**
+     * The requests that a completion may end.
+     *
+     * @param best those that are best shown to be its own: one, unless their bytes differ
+     */
+    record Candidates(List<Joined> all, List<Joined> best) {}
+
     private final List<Found> found = new ArrayList<>();
     private final Consumer<String> notes;
     private @Nullable String whyGivenUp;
@@ -211,15 +218,15 @@ final class DumpedRequests {
     }
 
     /**
-     * The requests that the entry may end and that are best shown to be its own: one, unless their bytes differ.
+     * Finds the requests of an entry.
      *
      * @param nextLine of its writer's next dump of entries
      * @param writers of all the entries
      */
-    List<Joined> of(Entry entry, Excerpt excerpt, int nextLine, Set<Writer> writers) {
+    Candidates of(Entry entry, Excerpt excerpt, int nextLine, Set<Writer> writers) {
         Poll.Ended ended = entry.poll().ended();
         if (ended == null) {
-            return List.of();
+            return new Candidates(List.of(), List.of());
         }
         Writer writer = excerpt.writer();
         Predicate<Found> follows = request ->
@@ -236,15 +243,17 @@ final class DumpedRequests {
                         each -> writer.wordsSharedWith(each.request().excerpt().writer()))
                 .thenComparing(each -> follows.test(each.request()))
                 .thenComparing(each -> each.request().reading().trust() != Reading.Trust.POOR);
-        return fitting.stream()
-                .max(closer)
-                .map(best -> Stream.concat(
-                                Stream.of(best),
-                                fitting.stream()
-                                        .filter(each -> closer.compare(each, best) == 0
-                                                && !each.request().hasSameBytes(best.request())))
-                        .toList())
-                .orElse(List.of());
+        return new Candidates(
+                fitting,
+                fitting.stream()
+                        .max(closer)
+                        .map(best -> Stream.concat(
+                                        Stream.of(best),
+                                        fitting.stream()
+                                                .filter(each -> closer.compare(each, best) == 0
+                                                        && !each.request().hasSameBytes(best.request())))
+                                .toList())
+                        .orElse(List.of()));
     }
 
     /** The ranks of a job often have queues with the same keys, at the same index. */

@@ -53,7 +53,7 @@ final class Examination {
                                 && device.layout(name).isEmpty())
                 .toList();
         target = named.isEmpty() || (name == null && device.layouts().size() == 1) ? Target.of(device, options) : null;
-        slots = target == null ? null : new Slots(target, options.skip());
+        slots = target == null ? null : new Slots(target, options);
         queues = target == null ? named : target.queue() == null ? List.of() : all;
         report = new Report(options.all());
     }

@@ -141,7 +141,7 @@ final class Report {
     }
 
     /** The requests that may be those of each failure, for as many as are worth the search. Errors go before flushes. */
-    Map<Item, List<DumpedRequests.Joined>> joins() {
+    Map<Item, DumpedRequests.Candidates> joins() {
         if (requests.all().isEmpty()) {
             return Map.of();
         }

@@ -1,5 +1,6 @@
 package org.ringsmith.dsl.decode;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -16,17 +17,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ringsmith.dsl.decode.Entry.Verdict;
 import org.ringsmith.dsl.decode.Report.Item;
+import org.ringsmith.dsl.model.Field;
 
 /** Writes a report, with the first real error on top. */
 final class ReportText {
     private static final int MOST_ENTRIES_IN_FULL = 8;
     private static final int LONGEST_CAPTION = 160;
     private static final int MOST_REQUESTS_IN_FULL = 4;
+    private static final int MOST_LINES_LISTED = 8;
     private static final String SHORTENED = "--all shows every entry in full.";
 
     private final Report report;
     private final List<Item> items;
-    private final Map<Item, List<DumpedRequests.Joined>> joins;
+    private final Map<Item, DumpedRequests.Candidates> joins;
     private final Set<String> notes;
     private final Set<DumpedRequests.Found> shown = Collections.newSetFromMap(new IdentityHashMap<>());
     private final StringBuilder out = new StringBuilder();
@@ -131,10 +134,14 @@ final class ReportText {
                 "after",
                 item.caption,
                 item.doubt.isEmpty() ? EntryPrinter.details(entry) : EntryPrinter.fields(entry));
-        List<DumpedRequests.Joined> own = joins.getOrDefault(item, List.of());
+        DumpedRequests.Candidates candidates = joins.get(item);
+        List<DumpedRequests.Joined> own = candidates == null ? List.of() : candidates.best();
         if (own.size() == 1) {
             shown.add(own.getFirst().request());
-            write("Its request", own.getFirst().request(), own.getFirst().reason());
+            write(
+                    "Its request",
+                    own.getFirst().request(),
+                    own.getFirst().reason() + otherCode(entry, own.getFirst().request()));
         } else if (own.size() > 1) {
             notes.add("Ambiguous: the entry at %s may end the request at %s or the one at %s, and they differ."
                     .formatted(
@@ -142,6 +149,21 @@ final class ReportText {
                             own.get(0).request().place(),
                             own.get(1).request().place()));
         }
+    }
+
+    /** A completion may repeat its request's code. */
+    private static String otherCode(Entry entry, DumpedRequests.Found request) {
+        for (Field field : entry.fields()) {
+            if (field.type() == null || !field.isScalar() || !entry.isCertain(field) || entry.isIdle(field)) {
+                continue;
+            }
+            List<BigInteger> codes = request.reading().codes(field.type());
+            if (!codes.isEmpty() && !codes.contains(field.load(entry.bytes()))) {
+                return ", but not its " + field.path() + " " + Values.of(field, entry.bytes())
+                        + ", so the slot may have been overwritten";
+            }
+        }
+        return "";
     }
 
     private void writeOneLine(Item item) {
@@ -162,7 +184,7 @@ final class ReportText {
     private void writeOtherRequests(boolean errorsAreJoined) {
         separate();
         Set<DumpedRequests.Found> named = joins.values().stream()
-                .flatMap(List::stream)
+                .flatMap(candidates -> candidates.all().stream())
                 .map(DumpedRequests.Joined::request)
                 .collect(Collectors.toSet());
         List<DumpedRequests.Found> requests = report.requests().all();
@@ -212,7 +234,13 @@ final class ReportText {
             CodeLines.Explained first = lines.getFirst();
             String more = lines.size() == 1
                     ? ""
-                    : "the same in " + Values.count(lines.size() - 1L, "more line", "more lines");
+                    : "the same in " + Values.count(lines.size() - 1L, "more line", "more lines")
+                            + lines.stream()
+                                    .skip(1)
+                                    .limit(MOST_LINES_LISTED)
+                                    .map(each -> "" + each.line().number())
+                                    .collect(Collectors.joining(
+                                            ", ", ": ", lines.size() > MOST_LINES_LISTED + 1 ? ", ..." : ""));
             write(headline(first), "in", first.line().text(), List.of(first.remark(), more));
         }
     }

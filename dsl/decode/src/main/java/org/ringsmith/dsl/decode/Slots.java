@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.ringsmith.dsl.decode.log.Dump;
 import org.ringsmith.dsl.decode.log.Excerpt;
 import org.ringsmith.dsl.model.queue.CompletionQueue;
@@ -15,14 +16,22 @@ import org.ringsmith.dsl.model.queue.Exprs;
 final class Slots {
     private static final int MOST_ENTRIES = 1 << 17;
     private static final int LARGEST_OFFSET = 4096;
+    private static final int ROW = 16;
+
+    /** A longer dump is rather a ring, whose slots may hold anything. */
+    private static final int FEW_ENTRIES = 4;
+
+    private static final int MANY_RESERVED_PLACES = 4;
 
     private final Target target;
     private final int skip;
+    private final boolean named;
     private int entryCount;
 
-    Slots(Target target, int skip) {
+    Slots(Target target, DecodeOptions options) {
+        named = options.layout() != null;
         this.target = target;
-        this.skip = skip;
+        skip = options.skip();
     }
 
     int stride() {
@@ -147,6 +156,11 @@ final class Slots {
                     .formatted(excerpt.name(), oldest));
             Collections.rotate(offsets, -oldest);
         }
+        List<Entry.Verdict> few = offsets.size() > FEW_ENTRIES
+                ? List.of()
+                : IntStream.range(0, offsets.size())
+                        .mapToObj(slot -> entry(bytes, offsets, slot).verdict())
+                        .toList();
         int at = 0;
         while (at < offsets.size()) {
             int offset = offsets.get(at);
@@ -161,14 +175,14 @@ final class Slots {
                 continue;
             }
             int slot = (offset - skip) / target.stride();
-            boolean belied =
-                    offsets.size() == 1 && entry.verdict() == Entry.Verdict.SUCCESS && announcesFailure(excerpt);
             report.add(
                     offsets.size() > 1 ? place + ", " + slotName(slot) : place,
                     excerpt,
                     slot > 0 ? "" : excerpt.caption(),
                     entry,
-                    doubt.isEmpty() && belied ? "the log speaks of an error, but these bytes hold none" : doubt);
+                    doubt.isEmpty() && dump != null && target.queue() != null
+                            ? doubt(entry, offset, dump, few)
+                            : doubt);
         }
         if (rest > 0) {
             report.note("Left over at the end of %s: %s, too few for another %s."
@@ -179,9 +193,46 @@ final class Slots {
         }
     }
 
-    private boolean announcesFailure(Excerpt excerpt) {
-        return Topic.tellsOfError(excerpt.caption())
-                && Topic.of(List.of(excerpt.caption()), target.device()).completions();
+    /** Why one entry's verdict may be wrong, or empty. {@code few} has the verdicts of a short dump, and none of a long one. */
+    private String doubt(Entry entry, int offset, Dump dump, List<Entry.Verdict> few) {
+        boolean mayShift = !dump.hasOffsets() && dump.pieces().size() > few.size() && !isStream(dump);
+        if (mayShift
+                && few.size() > 1
+                && few.contains(Entry.Verdict.MALFORMED)
+                && entry.verdict() != Entry.Verdict.MALFORMED
+                && !entry.isPlausible()) {
+            return "it has reserved bits set and its neighbour is malformed, so rows may be lost or repeated";
+        }
+        if (entry.verdict() != Entry.Verdict.SUCCESS) {
+            return "";
+        }
+        if (dump.runsOn(offset, target.byteSize())) {
+            return "a message runs on from one of its rows, and may have filled up a row that was cut";
+        }
+        if (few.isEmpty() || few.size() > 2) {
+            return "";
+        }
+        List<String> captions = dump.before().stream()
+                .filter(text -> Topic.of(List.of(text), target.device()).completions())
+                .toList();
+        if (!captions.isEmpty()) {
+            boolean errorIsThere =
+                    !mayShift && (few.contains(Entry.Verdict.ERROR) || few.contains(Entry.Verdict.FLUSHED));
+            return Topic.tellsOfError(captions.getLast()) && !errorIsThere
+                    ? "the log speaks of an error, but these bytes hold none"
+                    : "";
+        }
+        return !named
+                        && !target.device().queues().workQueues().isEmpty()
+                        && entry.poll().copies().isEmpty()
+                        && ReservedBits.of(entry).size() >= MANY_RESERVED_PLACES
+                ? "many reserved bits are set, so it may be a part of a request; name the layout to read it as a completion"
+                : "";
+    }
+
+    /** Digits that run on from line to line are a file's, and no rows that a log can lose. */
+    private static boolean isStream(Dump dump) {
+        return dump.first().isLoneNumber() && dump.wordSize() == 1;
     }
 
     /** Why the entries may not start where they seem to, or empty. */
@@ -198,13 +249,14 @@ final class Slots {
                     && start % dump.first().byteSize() == 0;
             return lacksStart ? "its first offset lies within an entry, so rows before it may be lost" : "";
         }
-        // Digits that run on from line to line are a file's, and no rows that a log can lose.
-        boolean stream = dump.first().isLoneNumber() && dump.wordSize() == 1;
-        return !stream
+        return !isStream(dump)
                         && dump.pieces().size() > 1
                         && rest > 0
                         && (rest >= dump.first().byteSize()
                                 || !dump.isEven()
+                                || (dump.first().byteSize() < target.stride()
+                                        && target.stride() % dump.first().byteSize() != 0
+                                        && dump.first().byteSize() % ROW != 0)
                                 || dump.first().prefixed())
                 ? "its rows do not come to whole entries, so one may be damaged, lost or repeated"
                 : "";

@@ -31,6 +31,10 @@ class CodeLinesTest {
                 "mlx5 | status 12 | retry_exc_err | NO_RETRIES",
                 "mlx5 | job completion with status 2 | if that is a verbs status, loc_qp_op_err | LOCAL_QP_OP",
                 "mlx5 | {\"msg\":\"failed\",\"status\":12,\"vendor_err\":129} | retry_exc_err | 0x81",
+                "mlx5 | poll: IBV_WC_RNR_RETRY_EXC_ERR | rnr_retry_exc_err | NO_RNR_RETRIES",
+                "mlx5 | send completion with error: remote operation error qpn 0x12 vendor_err 0x89 | rem_op_err | 0x89",
+                "mlx5 | QP 123 error: remote access error (0x13 0x0 0x88) | rem_access_err | REMOTE_ACCESS",
+                "mlx5 | completion status=99 vendor err 3 | there is no verbs status 99 | vendor_err 3",
                 "mlx5 | SYND=0X77 | general_err, code 0x77 (unknown: not in Syndrome) | SYND",
                 "mlx5 | syndrome 13 | ambiguous: in decimal general_err | in hex rem_access_err",
                 "mlx5 | CQE ERR: status 0x13 vendor syndrome 0x88 | ambiguous: as a verbs status | own rem_access_err",
@@ -54,6 +58,9 @@ class CodeLinesTest {
                 "exit status 1",
                 "make: *** [all] Error 2",
                 "error 12",
+                "ssh: remote access error",
+                "ibv_reg_mr failed: error 14",
+                "RDMA_CM_EVENT_REJECTED status 8",
                 "failed to create completion queue, error 12",
                 "failed to create the send completion queue, status 12",
                 "CQ error on CQN 0x41a, syndrome 0x1",
@@ -71,7 +78,7 @@ class CodeLinesTest {
     void theCauseComesBeforeTheFlushesWhichAreCounted() throws DecodeException {
         assertThat(decode("mlx5", "synd 0x5 vend 0xf9\n".repeat(3) + "synd 0x15 vend 0x81"))
                 .startsWith("Codes at line 4: retry_exc_err")
-                .contains("Codes at line 1: wr_flush_err", "the same in 2 more lines");
+                .contains("Codes at line 1: wr_flush_err", "the same in 2 more lines: 2, 3");
     }
 
     @Test

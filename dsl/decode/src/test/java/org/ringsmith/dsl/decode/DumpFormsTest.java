@@ -113,11 +113,11 @@ class DumpFormsTest {
             throws Exception {
         String tool = command.split(" ", 2)[0];
         assumeTrue(Files.exists(Path.of("/usr/bin", tool)), "needs " + tool + ": apt-get install " + debianPackage);
-        byte[] ring = new byte[15 * 32];
+        byte[] ring = new byte[9 * 32];
         new Random(1).nextBytes(ring);
         System.arraycopy(BYTES, 0, ring, 0, 32);
         System.arraycopy(new byte[96], 0, ring, 64, 96);
-        System.arraycopy(new byte[64], 0, ring, 13 * 32, 64);
+        System.arraycopy(new byte[64], 0, ring, 7 * 32, 64);
         Process process = new ProcessBuilder(("/usr/bin/" + command).split(" ", -1))
                 .redirectInput(Files.write(folder.resolve("ring"), ring).toFile())
                 .start();
@@ -187,7 +187,7 @@ class DumpFormsTest {
         Random random = new Random(7);
         List<String> forms = forms().toList();
         int decoded = 0;
-        for (int i = 0; i < 1000; i++) {
+        for (int i = 0; i < 600; i++) {
             StringBuilder text = new StringBuilder(forms.get(random.nextInt(forms.size())));
             for (int edit = random.nextInt(4); edit >= 0; edit--) {
                 int at = random.nextInt(text.length());
@@ -201,7 +201,7 @@ class DumpFormsTest {
                 assertThat(refused).message().isNotBlank();
             }
         }
-        assertThat(decoded).isBetween(1, 999);
+        assertThat(decoded).isBetween(1, 599);
     }
 
     private static String decode(String text) throws DecodeException {

@@ -208,7 +208,8 @@ class DumpedRequestsTest {
                 .startsWith("2 entries: 1 error, 1 flushed")
                 .doesNotContain("Ambiguous");
         assertThat(decode(rows(caption, success))).contains("Cqe at line 2", "Ambiguous: the caption");
-        assertThat(decode(rows(caption, ERROR + FOREIGN))).contains("Cqe at line 2: loc_len_err", "Its request");
+        assertThat(decode(rows(caption.replace("rq", "sq"), ERROR + FOREIGN)))
+                .contains("Cqe at line 2: loc_len_err", "Its request");
         assertThat(Decode.of(Examples.named("mlx5"), rows(caption, FOREIGN), DecodeOptions.forLayout("Cqe")))
                 .startsWith("Cqe at line 2")
                 .contains("leave out the layout");
@@ -250,9 +251,30 @@ class DumpedRequestsTest {
 
     @Test
     void foreignBytesAreGivenUpAfterAFewSlots() {
-        byte[] noise = new byte[16384];
+        byte[] noise = new byte[1024];
         new Random(1).nextBytes(noise);
-        assertThatThrownBy(() -> decode(rows("WQE DUMP", HexFormat.of().formatHex(noise))))
+        assertThatThrownBy(() -> Decode.of(
+                        Examples.named("mlx5"),
+                        rows("WQE DUMP", HexFormat.of().formatHex(noise)),
+                        new DecodeOptions(null, null, 64, 0, false)))
                 .hasMessageContaining("no request that is recognised");
+    }
+
+    @Test
+    void aRequestWithAnotherCodeIsJoinedWithAWarningAndItsCopyIsNamedToo() throws DecodeException {
+        assertThat(decode(rows("Error cqe", ERROR.replace("0a00", "0800"))
+                        + rows("WQE", FOREIGN).repeat(2)))
+                .contains("but not its qp.opcode 0x08 WRITE")
+                .doesNotContain("no error in this input");
+    }
+
+    @Test
+    void swappedRowsOfACompletionAreNoRequest() throws DecodeException {
+        assertThat(Decode.of(
+                        Examples.named("erdma"),
+                        "cqe dump:\n00000000 00000000 00000000 00000000\n8000000a 00000007 00000055 00000000",
+                        DecodeOptions.DEFAULT))
+                .contains("Cqe at")
+                .doesNotContain("Request at");
     }
 }

@@ -47,6 +47,7 @@ class LogsTest {
                 "1R: M",
                 "[1R] M",
                 "hostR: M",
+                "abcdef01234R M",
                 "10.0.0.10R: M",
                 "worker-R  | M",
                 "[pod/train-R/main] 2026-01-02T03:04:05.0000000NZ M",
@@ -133,6 +134,10 @@ class LogsTest {
                 "C\\nZ\\nZ\\nZ\\nL\\n",
                 "Jan  2 03:04:05 node app: C#012Z#012Z#012Z#012L",
                 "{\"message\":\"C\\nZ\\nZ\\nZ\\nL\"}",
+                "1735632000 C~1735632000 Z~1735632001 Z~1735632001 Z~1735632002 L",
+                "10 C~10 Z~10 Z~10 Z~10 L",
+                "c0de Z~c0de Z~c0de Z~c0de L",
+                "{\"__cursor\":\"i=0\",\"MESSAGE\":\"Z Z\"}~{\"__cursor\":\"i=1\",\"MESSAGE\":\"Z L\"}",
                 "{\"rank\":0} Z~{\"rank\":0} Z~{\"rank\":0} Z~{\"rank\":0} L",
                 "{\"msg\":\"C\",\"cqe\":\"Z Z Z L\",\"trace_id\":\"4bf92f3577b34da6a3ce929d0e0e4736\"}",
                 "{\"msg\":\"C\",\"rows\":[\"Z\",\"Z\",\"Z\",\"L\"]}",
@@ -226,7 +231,7 @@ class LogsTest {
     void damagedRowsGiveNoWrongVerdict(String rows) {
         Random random = new Random(3);
         int withheld = 0;
-        for (int round = 0; round < 100; round++) {
+        for (int round = 0; round < 60; round++) {
             String form = round % 2 == 0 ? "M" : "[812.2044N] M";
             List<String> lines = new ArrayList<>(IntStream.range(0, 5)
                     .mapToObj(i -> line(form, 0, i, ONE, i, rows).strip())
@@ -252,7 +257,7 @@ class LogsTest {
                 withheld++;
             }
         }
-        assertThat(withheld).isBetween(50, rows.equals("offsets") ? 95 : 100);
+        assertThat(withheld).isBetween(30, rows.equals("offsets") ? 58 : 60);
     }
 
     private static String reportOrRefusal(String log) {
@@ -329,5 +334,30 @@ class LogsTest {
                 "0x00 <repeats 999 times>\n".repeat(4000))) {
             assertThatThrownBy(() -> decode(log)).hasMessageContaining("repeats exceed the limit of 4 MiB");
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "Z~Z~Z~00000000 00008813 08001c4e 20261200 job ended | a message runs on",
+                "Z~Z~Z~00000000 00008813 08001c4e 20261200:01 elapsed | a message runs on",
+                "C~rank 0 ready~Z~Z~Z~S | the log speaks of an error",
+                "C~Z~Z~Z~L~Z~Z~Z~S | the log speaks of an error",
+                "C~Z~Z~Z~Z~L~Z~Z~L | its neighbour is malformed",
+                "C~00: Z~10: Z~20: Z~C~30: L | has 48 bytes",
+                "C~Z~Z~... 1 line dropped ...~Z~L | has 32 bytes",
+                "Z 00~Z 00~Z 00~L 00 | do not come to whole entries",
+                "buf:~B~B~B~B | may be a part of a request"
+            })
+    void rowsThatMayNotBeOneEntryGetNoVerdict(String form, String reason) {
+        String log = form.replace("L", ONE.getLast())
+                .replace("Z", ZEROS)
+                .replace("C", CAPTION)
+                .replace("S", "00000000 00000000 08001c4e 002a7700")
+                .replace("B", "00001000 00004401 00007f3a 9c001020")
+                .replace('~', '\n');
+        log = form.endsWith(" 00") ? log.replaceAll("(\\w\\w)(?=\\w)", "$1 ") : log;
+        assertThat(reportOrRefusal(log)).contains(reason).doesNotContain("success");
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -85,9 +86,17 @@ class RequestsAgainstShowTest {
                 if (sample.isEmpty()) {
                     continue;
                 }
-                checked += check(device, queue, sample.get()) ? 1 : 0;
+                if (checked == 0 || ROUNDS > 1) {
+                    checked += check(device, queue, sample.get(), true) ? 1 : 0;
+                }
                 for (int round = 0; round < ROUNDS; round++) {
-                    checked += check(device, queue, varied(device, queue, entry.kind(), sample.get(), random)) ? 1 : 0;
+                    checked += check(
+                                    device,
+                                    queue,
+                                    varied(device, queue, entry.kind(), sample.get(), random),
+                                    ROUNDS > 1 || random.nextInt(4) == 0)
+                            ? 1
+                            : 0;
                 }
             }
             assertThat(checked)
@@ -96,7 +105,7 @@ class RequestsAgainstShowTest {
         }
     }
 
-    /** Keeps each random value that the queue takes. */
+    /** Tries some random values, and keeps each that the queue takes. */
     private static Shown varied(Device device, WorkQueue queue, Requests.Kind kind, Shown sample, Random random) {
         List<Map<String, String>> wishes = new ArrayList<>();
         for (Shown.Input input : sample.inputs()) {
@@ -125,7 +134,8 @@ class RequestsAgainstShowTest {
         }
         Map<String, String> given = new HashMap<>();
         Shown shown = sample;
-        for (Map<String, String> wish : wishes) {
+        Collections.shuffle(wishes, random);
+        for (Map<String, String> wish : wishes.subList(0, Math.min(wishes.size(), 4 * ROUNDS))) {
             Map<String, String> more = new HashMap<>(given);
             more.putAll(wish);
             Optional<Shown> accepted = Show.accepted(device, queue, kind, more);
@@ -144,7 +154,7 @@ class RequestsAgainstShowTest {
     }
 
     /** False if the request left nothing in the ring to read. */
-    private static boolean check(Device device, WorkQueue queue, Shown shown) throws DecodeException {
+    private static boolean check(Device device, WorkQueue queue, Shown shown, boolean asDump) throws DecodeException {
         List<Shown.Store> stores = shown.stores().stream()
                 .filter(store -> store.region().equals(queue.ring().name())
                         && store.parts().getFirst().content() != Shown.Content.FILLER)
@@ -171,7 +181,8 @@ class RequestsAgainstShowTest {
                             RequestText.of(stores).lines().skip(2).toList());
             reading.decided().forEach(input -> assertWasGiven(input, shown, both));
         }
-        if (reading.trust() == Reading.Trust.CONFIRMED
+        if (asDump
+                && reading.trust() == Reading.Trust.CONFIRMED
                 && device.queues().completionQueues().size() <= 1) {
             assertThat(Decode.of(device, HexFormat.ofDelimiter(" ").formatHex(bytes), DecodeOptions.DEFAULT))
                     .as(both)

@@ -56,6 +56,16 @@ public record Dump(
                         || (piece.end() == byteSize && piece.byteSize() < first.byteSize()));
     }
 
+    /** Whether a row among these bytes {@linkplain Row#runsOn runs on}. */
+    public boolean runsOn(int byteOffset, int size) {
+        for (int i = pieceAt(byteOffset); i < pieces.size() && pieces.get(i).byteOffset() < byteOffset + size; i++) {
+            if (pieces.get(i).row().runsOn() && pieces.get(i).end() <= byteOffset + size) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public int wordSize() {
         return first().wordSize();
     }
@@ -82,6 +92,18 @@ public record Dump(
 
     /** The line that holds these bytes' first, or 0 if the log lost any of them. */
     public int lineOf(int byteOffset, int size) {
+        int low = pieceAt(byteOffset);
+        int covered = byteOffset;
+        for (int i = low; i < pieces.size() && pieces.get(i).byteOffset() <= covered; i++) {
+            covered = Math.max(covered, pieces.get(i).end());
+            if (covered >= byteOffset + size) {
+                return pieces.get(low).row().line();
+            }
+        }
+        return 0;
+    }
+
+    private int pieceAt(int byteOffset) {
         int low = 0;
         int high = pieces.size() - 1;
         while (low < high) {
@@ -92,13 +114,6 @@ public record Dump(
                 high = middle - 1;
             }
         }
-        int covered = byteOffset;
-        for (int i = low; i < pieces.size() && pieces.get(i).byteOffset() <= covered; i++) {
-            covered = Math.max(covered, pieces.get(i).end());
-            if (covered >= byteOffset + size) {
-                return pieces.get(low).row().line();
-            }
-        }
-        return 0;
+        return low;
     }
 }

@@ -2,6 +2,7 @@ package org.ringsmith.dsl.decode.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.ringsmith.dsl.InputException;
 
@@ -10,6 +11,10 @@ final class DumpScanner {
     private static final int LONGEST_GAP = 4096;
     private static final String MIXED =
             "its rows may be mixed with those of another dump, and nothing before them tells them apart";
+
+    private static final Pattern CAPTION = Pattern.compile("(?i)[cws]qe|completion|dump|err");
+    private static final Pattern OMISSION = Pattern.compile(
+            "(?i)(line|message|callback|row)s? (dropped|lost|suppressed|skipped|omitted)|truncated|^\\W?(\\.{3}|snip)\\W?$");
 
     private final int entrySize;
 
@@ -59,6 +64,7 @@ final class DumpScanner {
         if (row.hasOffset()) {
             long step = Placement.distance(last.row.offset(), row.offset(), 16);
             return sameWords
+                    && !announcesAnother(run.getFirst(), next)
                     && step > 0
                     && (last.repeated
                             || Placement.follows(last.row, row)
@@ -71,6 +77,13 @@ final class DumpScanner {
             return sameWords && (row.standsAlone(entrySize) || size % entrySize != 0);
         }
         return sameWords || first.wordSize() == 1;
+    }
+
+    /** Rows after a second caption are another dump's, even if their offsets go on. */
+    private static boolean announcesAnother(Sighting first, Sighting next) {
+        return next.before.stream()
+                .filter(text -> CAPTION.matcher(text).find())
+                .anyMatch(text -> first.before.stream().anyMatch(caption -> Label.announceAlike(text, caption)));
     }
 
     /** An offset with no colon, as wide as the words, shows only by counting the bytes of the rows above it. */
@@ -117,6 +130,8 @@ final class DumpScanner {
         return next.row.wordSize() == first.row.wordSize()
                 && !first.row.hasOffset()
                 && !next.row.hasOffset()
+                && !announcesAnother(first, next)
+                && next.before.stream().noneMatch(text -> OMISSION.matcher(text).find())
                 && (first.before.isEmpty()
                         || next.before.stream().noneMatch(text -> Label.announceAlike(text, first.before.getLast())));
     }

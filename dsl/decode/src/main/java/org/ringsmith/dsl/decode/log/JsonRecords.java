@@ -6,6 +6,7 @@ import com.google.gson.JsonParser;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -88,7 +89,9 @@ final class JsonRecords {
         if (!dumps.isEmpty() && RowParser.holdsRow(message)) {
             dumps.clear();
         }
-        members.keySet().removeAll(dumps.keySet());
+        members.keySet()
+                .removeIf(name ->
+                        dumps.containsKey(name) || name.toLowerCase(Locale.ROOT).endsWith("cursor"));
         String prefix = start + asPrefix(members);
         messages.add(new Message(prefix, message));
         String caption = message.lines().findFirst().orElse("");

@@ -21,7 +21,7 @@ public final class Log {
 
     private Log(List<Line> lines) {
         this.lines = lines;
-        rows = lines.stream().map(RowParser::rows).toList();
+        rows = HexPrefixes.setApart(lines, lines.stream().map(RowParser::rows).toList());
     }
 
     public static Log of(String text) throws InputException {

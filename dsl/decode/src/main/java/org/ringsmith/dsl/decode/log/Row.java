@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param proven the order that the column of characters proves
  * @param customary the order in which the tool that writes this form prints words
  * @param contradicted whether that column shows other bytes
+ * @param runsOn whether a message follows so closely that its start may have been taken for the last group
  */
 public record Row(
         int line,
@@ -24,7 +25,8 @@ public record Row(
         int wordSize,
         @Nullable ByteOrder proven,
         @Nullable ByteOrder customary,
-        boolean contradicted) {
+        boolean contradicted,
+        boolean runsOn) {
 
     public boolean prefixed() {
         return !label.isEmpty();
@@ -44,11 +46,16 @@ public record Row(
     }
 
     Row withoutOffset() {
-        return new Row(line, label, "", groups, wordSize, proven, customary, contradicted);
+        return new Row(line, label, "", groups, wordSize, proven, customary, contradicted, runsOn);
     }
 
     Row withLabel(String newLabel) {
-        return new Row(line, newLabel, offset, groups, wordSize, proven, customary, contradicted);
+        return new Row(line, newLabel, offset, groups, wordSize, proven, customary, contradicted, runsOn);
+    }
+
+    /** What follows it is another row. */
+    Row ended() {
+        return new Row(line, label, offset, groups, wordSize, proven, customary, contradicted, false);
     }
 
     Row withFirstGroupAsOffset() {
@@ -60,7 +67,8 @@ public record Row(
                 wordSize,
                 proven,
                 customary,
-                contradicted);
+                contradicted,
+                runsOn);
     }
 
     public int byteSize() {

@@ -27,6 +27,7 @@ final class RowParser {
             Pattern.compile("(?<![\\w.])(0x\\p{XDigit}{4,16}|\\p{XDigit}{7,15}0):$");
     private static final Pattern CHARACTER_COLUMN = Pattern.compile("^\\| ?|\\|$");
 
+    private static final Pattern CLOSE_TEXT = Pattern.compile(" ?[\\p{L}\\d]|[:./%-]\\w");
     private static final int ROW = 16;
 
     /** A long line is searched a part at a time, or each of its rows would cost a search of all the rest. */
@@ -104,6 +105,9 @@ final class RowParser {
                 start++;
             }
             length = SHORTEST_PART;
+        }
+        for (int i = 0; i < rows.size() - 1; i++) {
+            rows.set(i, rows.get(i).ended());
         }
         // In a paste without line ends, what stands before the first row is its caption too.
         if (rows.size() > 2
@@ -300,7 +304,8 @@ final class RowParser {
                 words ? width / 2 : 1,
                 proven,
                 customaryOrder(from, width),
-                isContradicted(from, to));
+                isContradicted(from, to),
+                CLOSE_TEXT.matcher(text).region(rest, text.length()).lookingAt());
     }
 
     private String labelBefore(int from, String offset) {

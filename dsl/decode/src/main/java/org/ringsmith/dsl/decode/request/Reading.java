@@ -160,4 +160,13 @@ public final class Reading {
     public List<String> segments(long start) {
         return ReadingText.segments(run, start);
     }
+
+    /** What its fields of this type hold. */
+    public List<BigInteger> codes(Enumeration type) {
+        return store(0).parts().stream()
+                .flatMap(part -> part.fields().stream())
+                .filter(each -> type.equals(each.field().type()))
+                .map(Shown.Value::number)
+                .toList();
+    }
 }
