@@ -13,6 +13,9 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 final class Boundary {
     private static final int SLOTS_PROBED = 8;
 
+    /** After so many entries, one more failure is not worth the search for a request. */
+    private static final int FAILURES_PROBED = 64;
+
     /** A request that starts with so many zeros shows nothing by which to know it. */
     private static final int HEADER = 16;
 
@@ -36,6 +39,12 @@ final class Boundary {
     int find(Topic topic, Supplier<Excerpt> asRequests) {
         int length = asEntries.bytes().length;
         if (queues.isEmpty() || (topic.completions() && holdsOnlyCompletions())) {
+            return length;
+        }
+        if (!topic.requests()
+                && slots.entryCount() > FAILURES_PROBED
+                && !offsets.isEmpty()
+                && usedSlots().allMatch(slot -> entry(slot).isKnownFailure())) {
             return length;
         }
         Excerpt requests = asRequests.get();
@@ -118,14 +127,6 @@ final class Boundary {
     static boolean isRequest(List<WorkQueue> queues, byte[] bytes, int at, int slotSize, Reading.Trust least) {
         return at < bytes.length
                 && !new Excerpt(bytes, null).isZero(at, HEADER)
-                && RequestReader.read(
-                                queues.stream()
-                                        .filter(RequestReader::isRecognisable)
-                                        .toList(),
-                                bytes,
-                                at,
-                                slotSize)
-                        .filter(reading -> reading.trust().compareTo(least) <= 0)
-                        .isPresent();
+                && RequestReader.recognises(queues, bytes, at, slotSize, least);
     }
 }

@@ -26,7 +26,7 @@ import org.ringsmith.dsl.model.queue.WorkQueue;
 
 /** The requests that the dumps of one log hold, and the completions that name them. */
 final class DumpedRequests {
-    private static final int MOST_REQUESTS = 8192;
+    private static final int MOST_BYTES = 512 << 10;
     private static final int FINEST_STEP = 16;
 
     /** So many slots of a dump settle its queue and the size of its slots. */
@@ -69,6 +69,7 @@ final class DumpedRequests {
     private final Consumer<String> notes;
     private @Nullable String whyGivenUp;
     private int misfits;
+    private long byteCount;
 
     DumpedRequests(Consumer<String> notes) {
         this.notes = notes;
@@ -83,7 +84,7 @@ final class DumpedRequests {
     }
 
     /** Reads one request after the other. The first that is recognised settles the queue. */
-    void read(Excerpt excerpt, int from, List<WorkQueue> candidates, int givenSize) throws DecodeException {
+    void read(Excerpt excerpt, int from, List<WorkQueue> candidates, int givenSize) {
         byte[] bytes = excerpt.bytes();
         List<WorkQueue> queues = candidates;
         int first = found.size();
@@ -93,6 +94,13 @@ final class DumpedRequests {
                 : candidates.stream().mapToInt(DumpedRequests::finestStep).min().orElseThrow();
         int coarsest =
                 candidates.stream().mapToInt(DumpedRequests::finestStep).max().orElseThrow();
+        for (int at = from; at < bytes.length; at += coarsest) {
+            byteCount += excerpt.isZero(at, coarsest) ? 0 : coarsest;
+        }
+        if (byteCount > MOST_BYTES) {
+            giveUp("the input exceeds the limit of " + (MOST_BYTES >> 10) + " KiB of requests; pass a part of it");
+            return;
+        }
         int probed = 0;
         for (int at = from; at < bytes.length; ) {
             if (excerpt.isZero(at, Math.max(step, coarsest))) {
@@ -191,11 +199,7 @@ final class DumpedRequests {
                 .filter(reading -> reading.trust() == Reading.Trust.CONFIRMED);
     }
 
-    private void add(Excerpt excerpt, int from, int at, int size, Reading reading) throws DecodeException {
-        if (found.size() == MOST_REQUESTS) {
-            throw new DecodeException(
-                    "the input exceeds the limit of " + MOST_REQUESTS + " requests; pass a part of it");
-        }
+    private void add(Excerpt excerpt, int from, int at, int size, Reading reading) {
         Optional<String> place = excerpt.place(at, size);
         if (place.isEmpty()) {
             notes.accept("Skipped the requests of " + excerpt.name() + " that lack rows, by its offsets.");

@@ -168,8 +168,7 @@ final class Examination {
     }
 
     private void addRequests(
-            Function<ByteOrder, Excerpt> excerpts, @Nullable Dump dump, int from, List<WorkQueue> candidates)
-            throws DecodeException {
+            Function<ByteOrder, Excerpt> excerpts, @Nullable Dump dump, int from, List<WorkQueue> candidates) {
         WordOrder order = requestOrder(dump, candidates);
         Excerpt excerpt = excerpts.apply(order.order());
         String doubt = dump == null ? "" : doubtOfRequests(dump);

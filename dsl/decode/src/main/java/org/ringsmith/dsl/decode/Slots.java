@@ -38,6 +38,11 @@ final class Slots {
         return target.stride();
     }
 
+    /** How many it has added so far. */
+    int entryCount() {
+        return entryCount;
+    }
+
     boolean holdsAnEntry(int byteSize) {
         return byteSize - skip >= target.byteSize();
     }

@@ -277,4 +277,12 @@ class DumpedRequestsTest {
                 .contains("Cqe at")
                 .doesNotContain("Request at");
     }
+
+    @Test
+    void aRingPastTheLimitIsPassedOverAndItsErrorIsStillTold() throws DecodeException {
+        String ring = "00000000: " + FOREIGN.substring(0, 32).replaceAll(".{8}", "$0 ") + "\n*\n00100000";
+        assertThat(decode(rows("Error cqe", ERROR) + "SQ\n" + ring))
+                .startsWith("Cqe at line 2: loc_len_err")
+                .contains("limit of 512 KiB of requests");
+    }
 }

@@ -348,6 +348,7 @@ class LogsTest {
                 "C~00: Z~10: Z~20: Z~C~30: L | has 48 bytes",
                 "C~Z~Z~... 1 line dropped ...~Z~L | has 32 bytes",
                 "Z 00~Z 00~Z 00~L 00 | do not come to whole entries",
+                "cqe:~00: Z~10: Z~20: Z~second cqe:~30: S | has 48 bytes",
                 "buf:~B~B~B~B | may be a part of a request"
             })
     void rowsThatMayNotBeOneEntryGetNoVerdict(String form, String reason) {
@@ -359,5 +360,11 @@ class LogsTest {
                 .replace('~', '\n');
         log = form.endsWith(" 00") ? log.replaceAll("(\\w\\w)(?=\\w)", "$1 ") : log;
         assertThat(reportOrRefusal(log)).contains(reason).doesNotContain("success");
+    }
+
+    @Test
+    void aLongPrefixIsNotRepeatedForEachRecordOfItsLine() throws DecodeException {
+        assertThat(decode("x".repeat(200_000) + "{\"msg\":\"a\"}".repeat(3000) + "\n" + String.join("\n", ONE)))
+                .containsPattern(FIRST);
     }
 }

@@ -13,6 +13,7 @@ final class DumpScanner {
             "its rows may be mixed with those of another dump, and nothing before them tells them apart";
 
     private static final Pattern CAPTION = Pattern.compile("(?i)[cws]qe|completion|dump|err");
+    private static final Pattern PLAIN_CAPTION = Pattern.compile("(?i)[cws]qe(?: dump)?:$");
     private static final Pattern OMISSION = Pattern.compile(
             "(?i)(line|message|callback|row)s? (dropped|lost|suppressed|skipped|omitted)|truncated|^\\W?(\\.{3}|snip)\\W?$");
 
@@ -83,7 +84,11 @@ final class DumpScanner {
     private static boolean announcesAnother(Sighting first, Sighting next) {
         return next.before.stream()
                 .filter(text -> CAPTION.matcher(text).find())
-                .anyMatch(text -> first.before.stream().anyMatch(caption -> Label.announceAlike(text, caption)));
+                .anyMatch(text -> PLAIN_CAPTION.matcher(text).find() || isAmong(text, first.before));
+    }
+
+    private static boolean isAmong(String text, List<String> captions) {
+        return captions.stream().anyMatch(caption -> Label.announceAlike(text, caption));
     }
 
     /** An offset with no colon, as wide as the words, shows only by counting the bytes of the rows above it. */

@@ -62,9 +62,11 @@ final class Envelopes {
             return;
         }
         String clean = BLANK.matcher(NOISE.matcher(message).replaceAll("")).replaceAll(" ");
+        int before = lines.size();
         for (String part : LINE_END.split(clean, -1)) {
             if (!part.isBlank()) {
-                repeat(number, Math.max(0, prefix.length() - 8L * part.length() - 1024));
+                // Each further part repeats the prefix, which may be far longer than it.
+                repeat(number, lines.size() == before ? 0 : Math.max(0, prefix.length() - 8L * part.length()));
                 add(number, prefix + part);
             }
         }

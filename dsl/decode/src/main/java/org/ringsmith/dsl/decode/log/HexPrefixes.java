@@ -22,8 +22,9 @@ final class HexPrefixes {
         }
         Set<String> beforeMessages = IntStream.range(0, rows.size())
                 .filter(i -> rows.get(i).isEmpty())
-                .mapToObj(i -> lines.get(i).text().split("\\s", 2)[0])
-                .filter(RowParser::isHex)
+                .mapToObj(i -> lines.get(i).text().split("\\s+", 3))
+                .filter(words -> words.length > 1 && RowParser.isHex(words[0]) && !RowParser.isHex(words[1]))
+                .map(words -> words[0])
                 .collect(Collectors.toSet());
         List<List<Row>> mended = new ArrayList<>(rows);
         for (int i : suspects) {

@@ -20,6 +20,9 @@ final class JsonRecords {
     /** Such a member's hex is no dump. */
     private static final Pattern NAMES_AN_ID = Pattern.compile("(?i)(id|hash|sha\\d*|digest|cursor)$");
 
+    private static final int LONGEST_SHARED_PREFIX = 256;
+    private static final int MOST_DUMPS = 16;
+
     /** What else a record holds says who wrote the message, as a prefix does. */
     record Message(String prefix, String text) {}
 
@@ -48,6 +51,7 @@ final class JsonRecords {
             }
             add(prefix, members, messages);
             start = done;
+            prefix = prefix.substring(Math.max(0, prefix.length() - LONGEST_SHARED_PREFIX));
         }
         if (done < line.length()) {
             messages.add(new Message(done == 0 ? "" : prefix, line.substring(done)));
@@ -86,7 +90,7 @@ final class JsonRecords {
                 .removeIf(member -> member.getValue().length() < 32
                         || NAMES_AN_ID.matcher(member.getKey()).find()
                         || !RowParser.holdsRow(member.getValue()));
-        if (!dumps.isEmpty() && RowParser.holdsRow(message)) {
+        if (dumps.size() > MOST_DUMPS || (!dumps.isEmpty() && RowParser.holdsRow(message))) {
             dumps.clear();
         }
         members.keySet()

@@ -10,6 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.ringsmith.dsl.model.Enumeration;
 import org.ringsmith.dsl.model.ValueType;
 import org.ringsmith.dsl.model.Variable;
 import org.ringsmith.dsl.model.queue.EntryStmt;
@@ -43,6 +44,13 @@ public final class RequestReader {
     /** The lists that a request has. {@code growing} is tried at many lengths, and the rest start at {@code others}. */
     private record Form(List<Items.Operand> lists, Items.@Nullable Operand growing, int others) {}
 
+    /** What the bytes hold where an entry writes its own code. */
+    private record OtherCode(Enumeration codes, long value) {
+        boolean isNamed() {
+            return value != 0 && codes.member(value).isPresent();
+        }
+    }
+
     private final WorkQueue queue;
     private final byte[] bytes;
 
@@ -53,18 +61,31 @@ public final class RequestReader {
 
     /** The best reading that one of the queues gives. {@code slotSize} counts where a context decides it, and is 0 if unknown. */
     public static Optional<Reading> read(List<WorkQueue> queues, byte[] dump, int offset, int slotSize) {
+        return read(queues, dump, offset, slotSize, Reading.Trust.POOR);
+    }
+
+    /** Whether there is a reading that is likely, or confirmed. That is quicker to tell than which one comes closest. */
+    public static boolean recognises(
+            List<WorkQueue> queues, byte[] dump, int offset, int slotSize, Reading.Trust least) {
+        return read(queues.stream().filter(RequestReader::isRecognisable).toList(), dump, offset, slotSize, least)
+                .filter(reading -> reading.trust().compareTo(least) <= 0)
+                .isPresent();
+    }
+
+    private static Optional<Reading> read(
+            List<WorkQueue> queues, byte[] dump, int offset, int slotSize, Reading.Trust least) {
         byte[] bytes = Arrays.copyOfRange(dump, offset, Math.min(dump.length, offset + LARGEST_ENTRY));
         List<Reading> readings = new ArrayList<>();
         for (WorkQueue queue : queues) {
             if (readings.stream().noneMatch(reading -> reading.trust() == Reading.Trust.CONFIRMED)) {
-                new RequestReader(queue, bytes).read(slotSize).ifPresent(readings::add);
+                new RequestReader(queue, bytes).read(slotSize, least).ifPresent(readings::add);
             }
         }
         return readings.stream().min(Comparator.comparing(Reading::trust).thenComparing(Reading::run, CLOSER));
     }
 
     /** Whether its requests hold a code or a constant. If not, no reading is better than possible. */
-    public static boolean isRecognisable(WorkQueue queue) {
+    private static boolean isRecognisable(WorkQueue queue) {
         return queue.entries().stream()
                 .flatMap(entry -> ExprTree.statements(entry.body()))
                 .flatMap(stmt -> stmt instanceof EntryStmt.Write write ? write.assignments().stream() : Stream.empty())
@@ -73,15 +94,21 @@ public final class RequestReader {
                                 && constant.value().signum() != 0));
     }
 
-    private Optional<Reading> read(int slotSize) {
+    private Optional<Reading> read(int slotSize, Reading.Trust least) {
         List<Integer> sizes = slotSizes(slotSize);
         List<Comparison> runs = new ArrayList<>();
         for (WorkQueue.Entry entry : queue.entries()) {
-            if (!startsWithOtherCode(entry)) {
+            if (otherCode(entry).isEmpty()) {
                 closest(entry, sizes, true).ifPresent(runs::add);
             }
         }
         if (!queue.entries().isEmpty() && runs.stream().allMatch(Comparison::isOfOtherKind)) {
+            boolean mayBeLikely = otherCode(queue.entries().getFirst())
+                    .map(OtherCode::isNamed)
+                    .orElse(true);
+            if (least == Reading.Trust.CONFIRMED || (least == Reading.Trust.LIKELY && !mayBeLikely)) {
+                return Optional.empty();
+            }
             // The header of the first kind may still tell how long the request is.
             return closest(queue.entries().getFirst(), sizes, false)
                     .map(run -> new Reading(run, List.of(), sizes.size() > 1));
@@ -98,25 +125,28 @@ public final class RequestReader {
     }
 
     /** Rules out most kinds without a run, by the layouts that come before any choice. */
-    private boolean startsWithOtherCode(WorkQueue.Entry entry) {
+    private Optional<OtherCode> otherCode(WorkQueue.Entry entry) {
         int offset = 0;
         for (EntryStmt stmt : entry.body()) {
             if (stmt instanceof EntryStmt.Write write && offset + write.layout().byteSize() <= bytes.length) {
                 byte[] own = Arrays.copyOfRange(
                         bytes, offset, offset + write.layout().byteSize());
-                if (write.assignments().stream()
-                        .anyMatch(each -> each.field().type() != null
-                                && Exprs.is(each.guard(), 1)
-                                && each.value() instanceof Expr.Literal code
-                                && !code.value().equals(each.field().load(own)))) {
-                    return true;
+                for (Stmt.Assignment each : write.assignments()) {
+                    Enumeration codes = each.field().type();
+                    if (codes != null
+                            && Exprs.is(each.guard(), 1)
+                            && each.value() instanceof Expr.Literal code
+                            && !code.value().equals(each.field().load(own))) {
+                        return Optional.of(
+                                new OtherCode(codes, each.field().load(own).longValue()));
+                    }
                 }
                 offset += own.length;
             } else if (!(stmt instanceof Stmt.Require)) {
                 break;
             }
         }
-        return false;
+        return Optional.empty();
     }
 
     /** 0 stands for the size that the context's defaults give. */
