@@ -19,18 +19,22 @@ import org.ringsmith.dsl.model.queue.Stmt;
 /** Makes entries that look new, with random fields that often name an outstanding request. */
 final class RandomEntries {
     private static final int ATTEMPTS = 300;
+    /** While no request is outstanding, most queues have no valid entry to find. */
+    private static final int IDLE_ATTEMPTS = 30;
 
     private final CompletionQueue queue;
     private final LiveQueue live;
     private final Map<PostingTrial, BigInteger> keys;
     private final Samples samples;
     private final List<Expr> reads;
+    private final List<Stmt> statements;
 
     RandomEntries(CompletionQueue queue, LiveQueue live, Map<PostingTrial, BigInteger> keys, Samples samples) {
         this.queue = queue;
         this.live = live;
         this.keys = keys;
         this.samples = samples;
+        this.statements = ExprTree.statements(queue.body()).toList();
         this.reads = ExprTree.parts(queue.body())
                 .filter(RandomEntries::isRead)
                 .distinct()
@@ -43,7 +47,8 @@ final class RandomEntries {
 
     /** One of at most {@code room} slots, which has had its first run. If {@code careless}, it may be malformed. */
     Optional<ModelCompletion> at(long index, long room, boolean careless) {
-        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        boolean idle = !keys.isEmpty() && keys.keySet().stream().allMatch(trial -> trial.outstanding.isEmpty());
+        for (int attempt = 0; attempt < (idle ? IDLE_ATTEMPTS : ATTEMPTS); attempt++) {
             ModelCompletion entry = choose(index);
             if (entry.looksNew() && entry.span() <= room && (entry.run() || (careless && !entry.implausible))) {
                 return Optional.of(entry);
@@ -75,7 +80,6 @@ final class RandomEntries {
 
     private void aim(ModelCompletion entry, PostingTrial trial) {
         entry.endedQueue = trial;
-        List<Stmt> statements = ExprTree.statements(queue.body()).toList();
         CompletionStmt.Ends ends = samples.oneOf(statements.stream()
                 .flatMap(stmt ->
                         stmt instanceof CompletionStmt.Ends each && each.queue().equals(trial.queue.name())
