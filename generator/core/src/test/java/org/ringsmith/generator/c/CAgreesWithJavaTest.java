@@ -27,6 +27,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.CompiledDevice;
 import org.ringsmith.generator.GeneratedFile;
 import org.ringsmith.generator.RandomDevice;
+import org.ringsmith.generator.Sweep;
 import org.ringsmith.generator.plan.Alternative;
 import org.ringsmith.generator.plan.EncodeMethod;
 import org.ringsmith.generator.plan.EncodePlan;
@@ -98,9 +99,7 @@ class CAgreesWithJavaTest {
             List<Path> descriptions = files.filter(file -> file.toString().endsWith(".wqe"))
                     .sorted()
                     .toList();
-            new Descriptions()
-                    .analyze(descriptions)
-                    .devices()
+            Sweep.of(new Descriptions().analyze(descriptions).devices())
                     .forEach(device -> devices.add(Named.of(device.name(), device)));
         }
         assertThat(devices).as("example devices").isNotEmpty();

@@ -15,6 +15,7 @@ import org.ringsmith.dsl.Descriptions;
 import org.ringsmith.dsl.finding.Finding;
 import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.Sweep;
 import org.ringsmith.generator.java.JavaGenerator;
 import org.ringsmith.generator.java.names.JavaNames;
 
@@ -28,7 +29,10 @@ class QueueVariantsTest {
     }
 
     static Stream<Variant> variants() {
-        return Variant.all().filter(variant -> variant.title().contains(System.getProperty("queue.variant", "")));
+        String words = System.getProperty("queue.variant");
+        return words == null
+                ? Sweep.of(Variant.all().toList()).stream()
+                : Variant.all().filter(variant -> variant.title().contains(words));
     }
 
     @ParameterizedTest

@@ -21,6 +21,7 @@ import org.ringsmith.dsl.model.device.Device;
 import org.ringsmith.dsl.model.queue.WorkQueue;
 import org.ringsmith.dsl.show.Shown;
 import org.ringsmith.generator.CompiledDevice;
+import org.ringsmith.generator.Sweep;
 
 /** What {@code show} says of a request is what the generated Java does. {@code -Dshow.seeds=N} tries more queues. */
 class ShowPropertyTest {
@@ -46,7 +47,7 @@ class ShowPropertyTest {
                 }
             }
         }
-        return examples;
+        return Sweep.of(examples);
     }
 
     @ParameterizedTest
