@@ -114,4 +114,18 @@ class DecodeCommandTest {
                         .err())
                 .contains("has 48 bytes");
     }
+
+    @Test
+    void aDeviceThatFitsNearlyIsNamedToo() {
+        assertThat(Cli.run(
+                                "decode",
+                                "--hex",
+                                "8002000100000000000b94a2f2bfec5b000000001224afa1aa4ebd0bd2328af3".repeat(2)
+                                        + "8002001100000010000b94a220891d5e00000000749dbb9f5363a8ce42809284")
+                        .out())
+                .contains("errors of erdma too");
+        assertThat(Cli.run("decode", "--hex", ("00".repeat(63) + "f0").repeat(2))
+                        .out())
+                .contains("mlx5", "not written");
+    }
 }

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -17,6 +19,18 @@ import org.ringsmith.dsl.model.device.Device;
 /** Decodes an input whose device is not given, with the bundled devices that it suits best. */
 public final class DeviceSearch {
     private record Trial(String description, Device device, Report report, Suitability suitability) {
+        boolean findsMostlyFailures() {
+            int judged = Math.min(report.items().size(), Suitability.MOST_JUDGED);
+            return suitability.best().compareTo(Grade.FAIR) >= 0
+                    && 2
+                                    * report.items().stream()
+                                            .limit(judged)
+                                            .filter(item -> item.doubt.isEmpty()
+                                                    && item.entry().isKnownFailure())
+                                            .count()
+                            > judged;
+        }
+
         /** As the command takes it. */
         String path() {
             return device.name().equals(description) ? description : description + ":" + device.name();
@@ -31,12 +45,13 @@ public final class DeviceSearch {
     public static String decode(DumpInput input, DecodeOptions options) throws DecodeException {
         List<String> all = Descriptions.bundledNames();
         List<String> named = mentioned(all, input);
-        List<Trial> ofNamed = best(named, input, options);
+        Set<String> failing = new TreeSet<>();
+        List<Trial> ofNamed = best(named, input, options, failing);
         if (grade(ofNamed) == Grade.GOOD) {
             return report(ofNamed, NAMED);
         }
         List<Trial> others =
-                best(all.stream().filter(name -> !named.contains(name)).toList(), input, options);
+                best(all.stream().filter(name -> !named.contains(name)).toList(), input, options, failing);
         if (!ofNamed.isEmpty() && grade(ofNamed).compareTo(grade(others)) >= 0) {
             return report(ofNamed, NAMED);
         }
@@ -47,7 +62,13 @@ public final class DeviceSearch {
                         "found no dump or error code that fits a bundled device; to see why, name one of "
                                 + String.join(", ", all) + ", or a description of your own");
             }
-            return report(others, "the bundled device that fits best");
+            others.forEach(trial -> failing.remove(trial.description()));
+            return report(
+                    others,
+                    "the bundled device that fits best"
+                            + (failing.isEmpty()
+                                    ? ""
+                                    : ", although these bytes are errors of " + String.join(" or ", failing) + " too"));
         }
         // Damaged rows fit no device well, and the one that is named says best what is wrong.
         Device device = Descriptions.bundled(named.getFirst()).devices().getFirst();
@@ -79,13 +100,17 @@ public final class DeviceSearch {
         return names.stream().filter(name -> !unseen.containsKey(name)).toList();
     }
 
-    private static List<Trial> best(List<String> names, DumpInput input, DecodeOptions options) {
+    /** Adds to {@code failing} the descriptions that find mostly known failures. */
+    private static List<Trial> best(List<String> names, DumpInput input, DecodeOptions options, Set<String> failing) {
         List<Trial> best = new ArrayList<>();
         for (String name : names) {
             for (Device device : Descriptions.bundled(name).devices()) {
                 attempt(name, device, input, options)
                         .filter(trial -> trial.suitability().best() != Grade.NONE)
                         .ifPresent(best::add);
+                best.stream()
+                        .filter(trial -> trial.device().equals(device) && trial.findsMostlyFailures())
+                        .forEach(trial -> failing.add(name));
                 // The report of a big log is big too, so only the best are kept.
                 best.stream()
                         .map(Trial::suitability)

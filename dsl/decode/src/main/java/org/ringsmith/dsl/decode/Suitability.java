@@ -39,6 +39,14 @@ record Suitability(Grade best, double share) {
                 .limit(MOST_JUDGED)
                 .map(line -> !line.fits() ? Grade.NONE : line.own() ? Grade.GOOD : Grade.WEAK)
                 .forEach(each::add);
+        if (each.isEmpty()
+                && !entries.isEmpty()
+                && entries.stream()
+                        .allMatch(entry ->
+                                entry.verdict() == Entry.Verdict.UNWRITTEN && !isZero(entry) && entry.isPlausible())) {
+            // The marks of one device's unused slots may be successes to another.
+            return new Suitability(Grade.FAIR, 1);
+        }
         if (each.isEmpty() || 2 * Collections.frequency(each, Grade.NONE) >= each.size()) {
             return new Suitability(Grade.NONE, 0);
         }
@@ -49,8 +57,11 @@ record Suitability(Grade best, double share) {
     }
 
     private static boolean isBlank(Entry entry) {
-        return entry.verdict() == Entry.Verdict.UNWRITTEN
-                || Arrays.equals(entry.bytes(), new byte[entry.bytes().length]);
+        return entry.verdict() == Entry.Verdict.UNWRITTEN || isZero(entry);
+    }
+
+    private static boolean isZero(Entry entry) {
+        return Arrays.equals(entry.bytes(), new byte[entry.bytes().length]);
     }
 
     private static Grade of(Entry entry) {
