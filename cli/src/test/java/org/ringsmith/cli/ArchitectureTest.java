@@ -16,7 +16,6 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -134,13 +133,24 @@ class ArchitectureTest {
 
     /** The main Java of the modules in these folders. */
     private static List<Path> sources(String... folders) throws IOException {
-        PathMatcher main = ROOT.getFileSystem().getPathMatcher("glob:{*,*/*}/src/main/java/**.java");
         List<Path> sources = new ArrayList<>();
         for (String folder : folders) {
-            try (Stream<Path> files = Files.walk(ROOT.resolve(folder))) {
-                files.filter(file -> main.matches(ROOT.relativize(file))).forEach(sources::add);
+            // Only sources are walked, since another module's build may be deleting files.
+            for (Path module : modulesIn(ROOT.resolve(folder))) {
+                try (Stream<Path> files = Files.walk(module.resolve("src/main/java"))) {
+                    files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+                }
             }
         }
+        assertThat(sources).isNotEmpty();
         return sources;
+    }
+
+    private static List<Path> modulesIn(Path folder) throws IOException {
+        try (Stream<Path> inside = Files.list(folder)) {
+            return Stream.concat(Stream.of(folder), inside)
+                    .filter(each -> Files.isDirectory(each.resolve("src/main/java")))
+                    .toList();
+        }
     }
 }

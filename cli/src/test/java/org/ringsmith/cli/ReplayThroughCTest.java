@@ -127,9 +127,12 @@ class ReplayThroughCTest {
     @Test
     void everyStoredTracePasses() throws IOException {
         List<Object> arguments = new ArrayList<>(List.of("--check"));
-        List<Path> traces;
-        try (Stream<Path> all = Files.walk(DEVICES, 3)) {
-            traces = all.filter(file -> file.getParent().endsWith("traces")).toList();
+        List<Path> traces = new ArrayList<>();
+        // No walk, which would meet the files that another module's build is deleting.
+        for (File device : DEVICES.toFile().listFiles(folder -> new File(folder, "traces").isDirectory())) {
+            try (Stream<Path> files = Files.list(device.toPath().resolve("traces"))) {
+                files.forEach(traces::add);
+            }
         }
         arguments.addAll(traces);
 

@@ -127,11 +127,12 @@ abstract class SharedServer {
     }
 
     static List<Path> examples() throws IOException {
-        try (Stream<Path> files = Files.find(
-                Editor.ROOT.resolve("examples/devices"),
-                2,
-                (path, attributes) -> path.toString().endsWith(".wqe"))) {
-            return files.sorted().toList();
+        // No walk, which would meet the files that another module's build is deleting.
+        try (Stream<Path> folders = Files.list(Editor.ROOT.resolve("examples/devices"))) {
+            return folders.map(folder -> folder.resolve(folder.getFileName() + ".wqe"))
+                    .filter(Files::exists)
+                    .sorted()
+                    .toList();
         }
     }
 }
