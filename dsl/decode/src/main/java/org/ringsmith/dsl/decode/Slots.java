@@ -143,17 +143,7 @@ final class Slots {
             throw new DecodeException("the input exceeds the limit of " + MOST_ENTRIES + " entries; pass a part of it");
         }
         long rest = bytes.length - skip - (long) offsets.size() * target.stride();
-        String doubt = dump == null ? "" : doubt(dump, rest);
-        if (doubt.isEmpty()
-                && dump != null
-                && dump.counted()
-                && dump.pieces().size() > 1
-                && dump.first().byteSize() < target.byteSize()
-                && !Topic.of(dump.before(), target.device()).completions()
-                && !isPlausible(bytes)) {
-            doubt =
-                    "the numbers before its rows may be those of several processes, and together the rows make no sound entry";
-        }
+        String doubt = dump == null ? "" : doubt(dump, bytes, rest);
         boolean logLines = dump != null && dump.first().prefixed() && !dump.hasOffsets();
         int oldest = logLines ? 0 : oldestSlot(bytes, offsets);
         if (oldest > 0) {
@@ -240,8 +230,24 @@ final class Slots {
         return dump.first().isLoneNumber() && dump.wordSize() == 1;
     }
 
+    /** Why no entry of the dump can be trusted, or empty. */
+    private String doubt(Dump dump, byte[] bytes, long rest) {
+        String ofStarts = doubtOfStarts(dump, rest);
+        return ofStarts.isEmpty() && mayMixProcesses(dump, bytes)
+                ? "the numbers before its rows may be those of several processes, and together the rows make no sound entry"
+                : ofStarts;
+    }
+
+    private boolean mayMixProcesses(Dump dump, byte[] bytes) {
+        return dump.counted()
+                && dump.pieces().size() > 1
+                && dump.first().byteSize() < target.byteSize()
+                && !Topic.of(dump.before(), target.device()).completions()
+                && !isPlausible(bytes);
+    }
+
     /** Why the entries may not start where they seem to, or empty. */
-    private String doubt(Dump dump, long rest) {
+    private String doubtOfStarts(Dump dump, long rest) {
         if (!dump.doubt().isEmpty() || target.queue() == null) {
             return dump.doubt();
         }

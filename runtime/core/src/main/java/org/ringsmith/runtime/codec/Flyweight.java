@@ -56,7 +56,7 @@ public abstract class Flyweight<F> {
     }
 
     /**
-     * Goes to another offset in what was wrapped last. In a loop over one segment or buffer, this is the fastest way.
+     * Goes to another offset in what was wrapped last.
      *
      * @throws IndexOutOfBoundsException as {@code wrap} does
      */

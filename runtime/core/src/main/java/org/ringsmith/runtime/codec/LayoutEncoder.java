@@ -92,7 +92,7 @@ public abstract class LayoutEncoder<E> extends Flyweight<E> {
     /** Writes the values to a place that has room for them. */
     protected abstract void encode(MemorySegment segment, long offset);
 
-    /** Otherwise only a nested encoder is asked, which has no place. So the JIT compiler spares the outer one this store. */
+    /** With assertions off, only nested encoders need the flag. They have no place, so an outer one is spared the store. */
     private void noteChanged(boolean value) {
         if (WATCHES_FOR_STORE || offset < 0) {
             changed = value;
